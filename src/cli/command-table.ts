@@ -1,0 +1,14 @@
+import type { CommandUnknownOpts } from "@commander-js/extra-typings";
+
+export interface CommandEntry {
+  name: string;
+  alias?: string;
+  /** Absent for a command that only rea itself runs. */
+  summary?: string;
+  /** A command's modules load only when it is the one that runs. */
+  load(): Promise<{ command: CommandUnknownOpts }>;
+}
+
+// biome-ignore format: one command per line
+export const COMMANDS: readonly CommandEntry[] = [
+];

@@ -1,0 +1,18 @@
+#!/usr/bin/env bun
+import { VERSION } from "../core/version";
+
+const words = process.argv.slice(2);
+if (words[0] === "--version" || words[0] === "-V") {
+  console.log(VERSION);
+} else {
+  // A reader that has gone (a closed pipe or terminal) is no error, and must not cut a command's clean-up short.
+  for (const stream of [process.stdout, process.stderr]) {
+    stream.on("error", (error: NodeJS.ErrnoException) => {
+      if (error.code === "EPIPE" || error.code === "EIO") return;
+      if (stream === process.stdout) console.error(`error: cannot write the result: ${error.message}`);
+      process.once("exit", () => process.exit(4));
+    });
+  }
+  const { runCommandLine } = await import("./program");
+  await runCommandLine(words);
+}

@@ -1,0 +1,90 @@
+import { randomBytes } from "node:crypto";
+import { chmodSync, mkdirSync, realpathSync, renameSync, rmdirSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { basename, dirname, join, resolve } from "node:path";
+import { errnoOf, messageOf, refusal } from "../core/errors";
+import { listNames, systemPath } from "./path-bytes";
+
+/** Creates the folder and its missing parents, each 0700. */
+export function makePrivateFolder(path: string): void {
+  mkdirSync(systemPath(path), { recursive: true, mode: 0o700 });
+}
+
+/** Creates a file that must not exist yet, and its missing parents. */
+export function createPrivateFile(path: string, content: string | Uint8Array, mode = 0o600): void {
+  makePrivateFolder(dirname(path));
+  writeFileSync(systemPath(path), content, { flag: "wx", mode });
+}
+
+function unpublishedName(path: string): string {
+  return join(dirname(path), `.${basename(path).slice(0, 40)}.${randomBytes(4).toString("hex")}.partial`);
+}
+
+/** Writes a file under another name and renames it into place, replacing what was there. */
+export function publishPrivateFile(path: string, content: string | Uint8Array): void {
+  const unpublished = unpublishedName(path);
+  try {
+    createPrivateFile(unpublished, content);
+    renameSync(systemPath(unpublished), systemPath(path));
+  } finally {
+    rmSync(systemPath(unpublished), { force: true });
+  }
+}
+
+/** Refuses, writing nothing, unless `path` is new or is an empty folder of this user. */
+export function requireFreshFolder(path: string): void {
+  const remedy = "Name a new or empty folder.";
+  if (path === "") throw refusal("output_invalid", "The output folder's name is empty.", remedy);
+  let owner: number;
+  let names: string[];
+  try {
+    owner = statSync(systemPath(path)).uid;
+    names = listNames(path);
+  } catch (error) {
+    if (errnoOf(error) === "ENOENT") return;
+    throw refusal("output_invalid", `${path} cannot be the output folder: ${messageOf(error)}`, remedy);
+  }
+  if (names.length > 0) throw refusal("output_not_empty", `The output folder ${path} is not empty.`, remedy);
+  if (owner !== process.getuid?.()) {
+    throw refusal("output_not_owned", `The output folder ${path} belongs to another user.`, remedy);
+  }
+}
+
+/**
+ * Fills a hidden private folder, then publishes it as `path`, which must be new or empty. When `fill` throws, nothing
+ * remains. An existing folder is kept and filled, because it may be a mount point or somebody's working directory.
+ */
+export async function publishPrivateFolder<T>(path: string, fill: (staging: string) => T | Promise<T>): Promise<T> {
+  requireFreshFolder(path);
+  const existing = statSync(path, { throwIfNoEntry: false }) && realpathSync(path);
+  const staging = unpublishedName(existing ? join(existing, "rea") : resolve(path));
+  let firstCreated: string | undefined;
+  try {
+    firstCreated = mkdirSync(staging, { recursive: true, mode: 0o700 });
+  } catch (error) {
+    throw refusal("output_invalid", `Cannot create ${path}: ${messageOf(error)}`, "Name a folder that you may write.");
+  }
+  try {
+    const result = await fill(staging);
+    if (!existing) {
+      renameSync(staging, resolve(path));
+      return result;
+    }
+    chmodSync(existing, 0o700);
+    for (const name of listNames(staging))
+      renameSync(systemPath(join(staging, name)), systemPath(join(existing, name)));
+    rmdirSync(staging);
+    return result;
+  } catch (error) {
+    rmSync(staging, { recursive: true, force: true });
+    removeEmptyParents(staging, firstCreated ?? staging);
+    throw error;
+  }
+}
+
+function removeEmptyParents(path: string, outermost: string): void {
+  try {
+    for (let folder = dirname(path); folder.length >= outermost.length; folder = dirname(folder)) rmdirSync(folder);
+  } catch {
+    // Something else has been put there since, so the folder stays.
+  }
+}

@@ -1,0 +1,44 @@
+import { join } from "node:path";
+import { scratchFolder } from "./scratch";
+
+export const PROJECT = join(import.meta.dir, "../..");
+export const FIXTURES = join(PROJECT, "fixtures");
+/** The compiled executable, from build/compile. */
+export const REA = join(PROJECT, `dist/rea-linux-${process.arch}`);
+/** Python 3.12 with agentenv, from build/setup. */
+export const PYTHON = join(PROJECT, "dist/tools/python/bin/python");
+
+export interface RunOptions {
+  env?: Record<string, string | undefined>;
+  cwd?: string;
+  stdin?: string | Uint8Array;
+}
+
+/** Runs a program with a scratch home and none of the caller's display, buses or settings. */
+export async function run(command: string[], options: RunOptions = {}) {
+  const home = scratchFolder();
+  const child = Bun.spawn(command, {
+    cwd: options.cwd ?? home,
+    env: { PATH: "/usr/local/bin:/usr/bin:/bin", LANG: "C.UTF-8", HOME: home, ...options.env },
+    stdin: options.stdin === undefined ? "ignore" : Buffer.from(options.stdin),
+    stdout: "pipe",
+    stderr: "pipe",
+  });
+  const [stdout, stderr, exitCode] = await Promise.all([child.stdout.text(), child.stderr.text(), child.exited]);
+  return {
+    exitCode,
+    stdout,
+    stderr,
+    get json() {
+      try {
+        return JSON.parse(stdout);
+      } catch {
+        throw new Error(`exit ${exitCode}, and stdout is not JSON:\n${stdout}\n${stderr}`);
+      }
+    },
+  };
+}
+
+export function rea(words: string[], options: RunOptions = {}) {
+  return run([REA, ...words], options);
+}
