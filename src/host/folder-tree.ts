@@ -1,7 +1,7 @@
 import { closeSync, constants, fstatSync, lstatSync, openSync, readFileSync, readlinkSync } from "node:fs";
-import { dirname, isAbsolute, join, resolve } from "node:path";
 import { errnoOf, messageOf } from "../core/errors";
 import { type FileReading, type FileTree, isWithin, type Listing, MAX_FILE_BYTES } from "./file-tree";
+import { dirname, isAbsolute, join, resolve } from "./path";
 import { listNames, pathFromBytes, systemPath } from "./path-bytes";
 
 const MAX_LINKS = 40;

@@ -1,7 +1,7 @@
 import { randomBytes } from "node:crypto";
 import { chmodSync, mkdirSync, realpathSync, renameSync, rmdirSync, rmSync, statSync, writeFileSync } from "node:fs";
-import { basename, dirname, join, resolve } from "node:path";
 import { errnoOf, messageOf, refusal } from "../core/errors";
+import { basename, dirname, join, resolve } from "./path";
 import { listNames, systemPath } from "./path-bytes";
 
 /** Creates the folder and its missing parents, each 0700. */
