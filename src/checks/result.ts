@@ -1,0 +1,33 @@
+import type { Verdict } from "../core/exit-status";
+import type { Check } from "./task";
+
+export interface CheckResult {
+  /** The check's own id, or else its kind and position, such as `value_equals-2`. */
+  id: string;
+  kind: Check["kind"];
+  file?: string;
+  description?: string;
+  verdict: Verdict;
+  /** In words. Holds the user's text, so it must be escaped wherever it is shown. */
+  expected: string;
+  found: string;
+  /** The results inside `any_of` and `all_of`. */
+  checks?: CheckResult[];
+}
+
+export interface TaskResult {
+  task: string;
+  verdict: Verdict;
+  checks: CheckResult[];
+}
+
+/** One `fail` fails the whole; otherwise one `undecided` leaves it undecided. */
+export function verdictOfAll(results: readonly { verdict: Verdict }[]): Verdict {
+  if (results.some((result) => result.verdict === "fail")) return "fail";
+  return results.some((result) => result.verdict === "undecided") ? "undecided" : "pass";
+}
+
+export function verdictOfAny(results: readonly { verdict: Verdict }[]): Verdict {
+  if (results.some((result) => result.verdict === "pass")) return "pass";
+  return results.some((result) => result.verdict === "undecided") ? "undecided" : "fail";
+}
