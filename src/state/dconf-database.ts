@@ -1,7 +1,7 @@
 import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { join } from "node:path";
 import { failure } from "../core/errors";
+import { join } from "../host/path";
 
 /** The one database in which every application keeps its dconf keys, relative to the home. */
 export const DCONF_PATH = ".config/dconf/user";

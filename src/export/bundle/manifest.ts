@@ -1,10 +1,10 @@
-import { join, resolve } from "node:path";
 import { z } from "zod";
 import { messageOf, refusal } from "../../core/errors";
 import { refuseNewerFormat } from "../../core/format-version";
 import { isJsonObject } from "../../core/json";
 import { nearestName } from "../../core/nearest-name";
 import { folderTree } from "../../host/folder-tree";
+import { join, resolve } from "../../host/path";
 import { planSchema, relativePathSchema } from "../plan/schema";
 
 export const MANIFEST_NAME = "rea.json";

@@ -1,9 +1,9 @@
 import { chmodSync, constants, copyFileSync, lstatSync, mkdirSync, symlinkSync } from "node:fs";
-import { dirname, join } from "node:path";
 import { messageOf, refusal } from "../../core/errors";
 import { sha256 } from "../../core/sha256";
 import { type FileReading, type FileTree, isWithin } from "../../host/file-tree";
 import { folderTree } from "../../host/folder-tree";
+import { dirname, join } from "../../host/path";
 import { systemPath } from "../../host/path-bytes";
 import { createPrivateFile, makePrivateFolder } from "../../host/private-files";
 import { compileDconf, DCONF_PATH } from "../../state/dconf-database";
