@@ -1,0 +1,97 @@
+import { closeSync, lstatSync, openSync, readdirSync, readFileSync, readlinkSync, readSync } from "node:fs";
+import { pathFromBytes } from "./path-bytes";
+
+// A process may end, or belong to another user, at any moment. Every reader here answers "nothing" then.
+
+/** A pid is used again; a pid with a start time is not. */
+export interface ProcessIdentity {
+  pid: number;
+  /** In clock ticks since boot. */
+  startTime: number;
+}
+
+export interface ProcessStatus extends ProcessIdentity {
+  parentPid: number;
+  group: number;
+  session: number;
+  /** It has ended, and only waits for its parent to notice. */
+  ended: boolean;
+}
+
+function attempt<T>(read: () => T): T | undefined {
+  try {
+    return read();
+  } catch {
+    return undefined;
+  }
+}
+
+export function listPids(): number[] {
+  return readdirSync("/proc").map(Number).filter(Number.isInteger);
+}
+
+const statLine = Buffer.alloc(2048);
+
+export function readStatus(pid: number): ProcessStatus | undefined {
+  const line = attempt(() => {
+    const descriptor = openSync(`/proc/${pid}/stat`, "r");
+    try {
+      return statLine.toString("latin1", 0, readSync(descriptor, statLine));
+    } finally {
+      closeSync(descriptor);
+    }
+  });
+  if (!line) return undefined;
+  // The name, in parentheses, may itself hold spaces and parentheses.
+  const fields = line.slice(line.lastIndexOf(")") + 2).split(" ");
+  const threads = Number(fields[17]);
+  return {
+    pid,
+    startTime: Number(fields[19]),
+    parentPid: Number(fields[1]),
+    group: Number(fields[2]),
+    session: Number(fields[3]),
+    ended: fields[0] === "X" || (fields[0] === "Z" && threads <= 1),
+  };
+}
+
+export function isAlive({ pid, startTime }: ProcessIdentity): boolean {
+  const status = readStatus(pid);
+  return status?.startTime === startTime && !status.ended;
+}
+
+function readWords(pid: number, file: "cmdline" | "environ"): string[] {
+  const text = pathFromBytes(attempt(() => readFileSync(`/proc/${pid}/${file}`)) ?? Buffer.alloc(0));
+  return text === "" ? [] : text.replace(/\0$/, "").split("\0");
+}
+
+export function readCommand(pid: number): string[] {
+  return readWords(pid, "cmdline");
+}
+
+/** One variable of the environment that the process started with. */
+export function readVariable(pid: number, name: string): string | undefined {
+  return readWords(pid, "environ")
+    .find((entry) => entry.startsWith(`${name}=`))
+    ?.slice(name.length + 1);
+}
+
+function readLink(path: string): string | undefined {
+  return attempt(() => pathFromBytes(readlinkSync(path, "buffer")));
+}
+
+export function readExecutable(pid: number): string | undefined {
+  return readLink(`/proc/${pid}/exe`);
+}
+
+/** The paths that the process holds open, among those that `wanted` accepts. */
+export function readOpenPaths(pid: number, wanted: (path: string) => boolean): { path: string; written: boolean }[] {
+  return (attempt(() => readdirSync(`/proc/${pid}/fd`)) ?? []).flatMap((descriptor) => {
+    const link = `/proc/${pid}/fd/${descriptor}`;
+    const path = readLink(link);
+    if (!path?.startsWith("/") || !wanted(path)) return [];
+    // The link's own permission bits tell how the file was opened.
+    const mode = attempt(() => lstatSync(link).mode);
+    return mode === undefined ? [] : [{ path, written: (mode & 0o200) !== 0 }];
+  });
+}

@@ -1,0 +1,118 @@
+import { readFileSync } from "node:fs";
+import { homedir } from "node:os";
+import { parse } from "ini";
+import { errnoOf, messageOf, type ReaError, refusal } from "../core/errors";
+import { nearestName } from "../core/nearest-name";
+import { isAbsolute, join, resolve } from "./path";
+import type { Environment } from "./programs";
+
+const UNITS: Readonly<Record<string, number>> = { "": 0, k: 1, m: 2, g: 3, t: 4 };
+
+/** A number of bytes from `1048576`, `64MiB`, `64M` (both powers of 1024) or `1.5GB` (powers of 1000). */
+export function parseSize(text: string): number | undefined {
+  const [, amount, unit = "", suffix] = /^(\d+(?:\.\d+)?) ?([kmgt]?)(ib|b|)$/.exec(text.trim().toLowerCase()) ?? [];
+  const bytes = Math.floor(Number(amount) * (suffix === "b" ? 1000 : 1024) ** (UNITS[unit] ?? 0));
+  return Number.isSafeInteger(bytes) ? bytes : undefined;
+}
+
+function parsePositive(text: string, pattern: RegExp): number | undefined {
+  return pattern.test(text) && Number(text) > 0 && Number(text) <= Number.MAX_SAFE_INTEGER ? Number(text) : undefined;
+}
+
+/** The limits of a capture, as both config.ini and the flags spell their values. */
+export const LIMITS = {
+  max_duration_seconds: {
+    expected: "a number of seconds above 0",
+    parse: (text: string) => parsePositive(text, /^\d+(\.\d+)?$/),
+  },
+  max_entries: { expected: "a whole number above 0", parse: (text: string) => parsePositive(text, /^\d+$/) },
+  max_file_bytes: { expected: "a size such as 1048576 or 64MiB", parse: parseSize },
+  max_content_bytes: { expected: "a size such as 1048576 or 1GiB", parse: parseSize },
+} as const;
+export type LimitName = keyof typeof LIMITS;
+
+export interface Settings {
+  /** Where they were looked for. */
+  file: string;
+  /** Absolute. */
+  excludes: string[];
+  limits: Partial<Record<LimitName, number>>;
+  /** What the driver must not read or act on, verbatim. */
+  blockedApplications: string[];
+}
+
+const KEYS: Readonly<Record<string, readonly string[]>> = {
+  capture: ["exclude", ...Object.keys(LIMITS)],
+  driver: ["blocked_application"],
+};
+
+export function homeFolder(env: Environment): string {
+  return resolve(env.HOME || homedir());
+}
+
+/** $XDG_CONFIG_HOME, which counts only when it is absolute. */
+export function configFolder(env: Environment): string {
+  return env.XDG_CONFIG_HOME && isAbsolute(env.XDG_CONFIG_HOME)
+    ? resolve(env.XDG_CONFIG_HOME)
+    : join(homeFolder(env), ".config");
+}
+
+function invalid(file: string, problem: string, remedy = "Correct that file."): ReaError {
+  return refusal("config_invalid", `${file}: ${problem}.`, remedy);
+}
+
+/** `section.key` to its values. A misspelt exclude or block must not pass in silence, so unknown keys are refused. */
+function readValues(file: string): Map<string, string[]> {
+  let text: string;
+  try {
+    text = readFileSync(file, "utf8");
+  } catch (error) {
+    if (errnoOf(error) === "ENOENT" || errnoOf(error) === "ENOTDIR") return new Map();
+    throw invalid(file, messageOf(error));
+  }
+  const known = Object.entries(KEYS).flatMap(([section, keys]) => keys.map((key) => `[${section}] ${key}`));
+  const values = new Map<string, string[]>();
+  // `ini` would cut a path at any # or ;, so only those that follow a space are left to start a comment.
+  const lines = text
+    .replace(/^\ufeff/, "")
+    .replace(
+      /^([^=\n#;]*=[ \t]*)([^"'\s].*)$/gm,
+      (_, key: string, value: string) => key + value.replace(/(?<![\s\\])[#;]/g, "\\$&"),
+    );
+  for (const [section, body] of Object.entries<unknown>(parse(lines, { bracketedArray: false }))) {
+    const entries =
+      typeof body === "object" && body !== null && !Array.isArray(body) ? Object.entries(body) : undefined;
+    for (const [key, value] of entries ?? [[section, body]]) {
+      const name = `${entries ? `[${section}] ` : ""}${key.replace(/\[\]$/, "").replaceAll("-", "_")}`;
+      if (!known.includes(name)) {
+        const nearest = nearestName(name, known);
+        throw invalid(
+          file,
+          `there is no setting "${name}"`,
+          nearest ? `Did you mean "${nearest}"?` : `The settings are: ${known.join(", ")}.`,
+        );
+      }
+      values.set(name, [...(values.get(name) ?? []), ...[value].flat().map(String)]);
+    }
+  }
+  return values;
+}
+
+/** Reads $XDG_CONFIG_HOME/rea/config.ini. No file means no settings; a wrong one is refused. */
+export function readSettings(env: Environment = process.env): Settings {
+  const file = join(configFolder(env), "rea/config.ini");
+  const values = readValues(file);
+  const list = (name: string): string[] => (values.get(name) ?? []).filter((value) => value !== "");
+
+  const limits: Settings["limits"] = {};
+  for (const name of Object.keys(LIMITS) as LimitName[]) {
+    const text = list(`[capture] ${name}`).at(-1);
+    if (text === undefined) continue;
+    limits[name] = LIMITS[name].parse(text);
+    if (limits[name] === undefined) throw invalid(file, `${name} is "${text}", not ${LIMITS[name].expected}`);
+  }
+  const excludes = list("[capture] exclude").map((path) =>
+    resolve(homeFolder(env), path.replace(/^(~|\$HOME)(\/+|$)/, "")),
+  );
+  return { file, excludes, limits, blockedApplications: list("[driver] blocked_application") };
+}

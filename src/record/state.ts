@@ -1,0 +1,118 @@
+import { z } from "zod";
+
+// Every path here is absolute and physical (no symbolic link in it), unless it is called `named`.
+
+export const BASELINE = "baseline";
+/** The checkpoints that a capture takes by itself. */
+export const OWN_CHECKPOINTS: readonly string[] = [BASELINE, "stop", "time-limit", "exit"];
+
+const count = z.number().int().nonnegative();
+const absolutePath = z.string().startsWith("/");
+export const sha256Schema = z.string().regex(/^[0-9a-f]{64}$/);
+
+export const omissionReasonSchema = z.enum(["too_large", "content_budget", "changed_while_read", "unreadable"]);
+export type OmissionReason = z.infer<typeof omissionReasonSchema>;
+
+export const fileVersionSchema = z.object({
+  type: z.literal("file"),
+  size: count,
+  /** Permission bits. */
+  mode: count,
+  mtime_ms: z.number(),
+  /** Names the bytes in content/. Null when they were omitted, or lay outside the content roots at the baseline. */
+  sha256: sha256Schema.nullable(),
+});
+export type FileVersion = z.infer<typeof fileVersionSchema>;
+
+export const nonFileVersionSchema = z.object({
+  type: z.enum(["directory", "symlink", "other"]),
+  /** What a symbolic link says, verbatim. */
+  target: z.string().optional(),
+});
+export type NonFileVersion = z.infer<typeof nonFileVersionSchema>;
+
+export const versionSchema = z.discriminatedUnion("type", [fileVersionSchema, nonFileVersionSchema]);
+export type Version = z.infer<typeof versionSchema>;
+
+/** `modified` also covers a file saved again with the same bytes: compare `sha256` to tell. */
+export const changeSchema = z.object({
+  path: absolutePath,
+  kind: z.enum(["created", "modified", "deleted", "retyped"]),
+  before: versionSchema.nullable(),
+  after: versionSchema.nullable(),
+});
+export type Change = z.infer<typeof changeSchema>;
+
+export const checkpointSchema = z.object({
+  name: z.string(),
+  /** Milliseconds since the launch; 0 for the baseline. */
+  at_ms: count,
+  /** False at the baseline and at `exit`: only then has the application written all that it writes on its way out. */
+  application_running: z.boolean(),
+  entries: count,
+  /** Directories that this walk did not list completely. What lies below them is unknown. */
+  unlisted: z.array(z.object({ path: absolutePath, reason: z.enum(["unreadable", "mount_point", "max_entries"]) })),
+  /** Against the previous checkpoint, sorted by path. Empty for the baseline. */
+  changes: z.array(changeSchema),
+  /** How many paths came or went where one of the two walks was incomplete. They are not among `changes`. */
+  unconfirmed_changes: count,
+});
+export type Checkpoint = z.infer<typeof checkpointSchema>;
+
+export const rootSchema = z.object({
+  /** Absolute, as the caller or the inventory spelled it. */
+  named: absolutePath,
+  path: absolutePath,
+  /** What the first walk to see anything at `path` saw. Null when none did. */
+  type: z.enum(["file", "directory", "symlink", "other"]).nullable(),
+});
+export type Root = z.infer<typeof rootSchema>;
+
+export const selectedPathSchema = rootSchema.extend({ origin: z.enum(["argument", "state_path"]) });
+export type SelectedPath = z.infer<typeof selectedPathSchema>;
+
+export const limitsSchema = z.object({
+  max_duration_seconds: z.number(),
+  max_entries: count,
+  max_file_bytes: count,
+  max_content_bytes: count,
+});
+export type Limits = z.infer<typeof limitsSchema>;
+
+export const stateSchema = z.object({
+  /** What was walked: the home, and the content roots outside it. */
+  roots: z.array(absolutePath),
+  /** Files and folders, present or not, whose every file is in `baseline.files`. */
+  content_roots: z.array(absolutePath),
+  /** The whole home is a content root: all of it is the seed, and new files in its visible folders are documents. */
+  whole_home: z.boolean(),
+  /** The inventory's candidates, present or not. */
+  state_directories: z.array(rootSchema),
+  /** What the caller chose. The `-wal` and `-journal` paths beside them are content roots, but are not listed here. */
+  selected_paths: z.array(selectedPathSchema),
+  /** dconf's user database, which is always a content root. */
+  dconf_database: rootSchema,
+  /** Never walked: the output folder and the excludes. */
+  excluded: z.array(absolutePath),
+  limits: limitsSchema,
+  baseline: z.object({
+    files: z.array(fileVersionSchema.extend({ path: absolutePath })),
+    /** Under all of `roots`. */
+    non_files: z.array(nonFileVersionSchema.extend({ path: absolutePath })),
+  }),
+  /** In order, `baseline` first. */
+  checkpoints: z.array(checkpointSchema).min(1),
+  /** Every file whose bytes should have been retained and were not. */
+  omissions: z.array(
+    z.object({
+      checkpoint: z.string(),
+      path: absolutePath,
+      reason: omissionReasonSchema,
+      detail: z.string().optional(),
+    }),
+  ),
+  /** What content/ holds. */
+  content: z.object({ files: count, bytes: count }),
+});
+export type CapturedState = z.infer<typeof stateSchema>;
+export type Omission = CapturedState["omissions"][number];
