@@ -1,3 +1,5 @@
+import type { Path } from "./view";
+
 // The syntax of pointers: RFC 6901 with selectors on arrays. A place is a pointer that may also hold wildcards.
 
 export type Operator = "=" | "*=" | "^=";
@@ -15,9 +17,6 @@ export type Segment =
   /** The literal pieces between stars: `*` alone is `["", ""]`. */
   | { type: "glob"; pieces: string[] }
   | { type: "descend" };
-
-/** Keys and indexes from the top of a view. */
-export type RawPath = readonly (string | number)[];
 
 export class PointerSyntaxError extends Error {}
 
@@ -145,4 +144,4 @@ export const formatPlace = (segments: readonly Segment[]): string => format(segm
 
 export const keySegment = (key: string | number): Segment => ({ type: "key", key: String(key) });
 
-export const pointerOfPath = (path: RawPath): string => formatPointer(path.map(keySegment));
+export const pointerOfPath = (path: Path): string => formatPointer(path.map(keySegment));

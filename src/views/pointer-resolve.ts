@@ -1,0 +1,91 @@
+import { isJsonObject, type Json } from "../core/json";
+import { parsePlace, type Segment } from "./pointer";
+import { matchesGlob, matchesSelector } from "./pointer-match";
+import { isTagged, type Path } from "./view";
+
+export interface Found {
+  path: Path;
+  value: Json;
+}
+
+type Step = string | number;
+
+function stepsOfArray(members: Json[], segment: Segment, tolerance: number | undefined): Step[] {
+  if (segment.type === "key") {
+    return /^(0|[1-9][0-9]*)$/.test(segment.key) && Number(segment.key) < members.length ? [Number(segment.key)] : [];
+  }
+  if (segment.type === "glob" && segment.pieces.some((piece) => piece !== "")) return [];
+  const indexes: number[] = [];
+  for (let index = 0; index < members.length; index++) {
+    if (segment.type !== "selector" || matchesSelector(members[index] ?? null, segment.conditions, tolerance)) {
+      indexes.push(index);
+    }
+  }
+  return indexes;
+}
+
+/** The keys or indexes of `node` that one segment names. `**` names them all. */
+function stepsOf(node: Json, segment: Segment, tolerance: number | undefined): Step[] {
+  if (Array.isArray(node)) return stepsOfArray(node, segment, tolerance);
+  if (!isJsonObject(node)) return [];
+  if (segment.type === "key" || segment.type === "selector") {
+    return segment.key !== undefined && Object.hasOwn(node, segment.key) ? [segment.key] : [];
+  }
+  const keys = isTagged(node) ? [] : Object.keys(node);
+  return segment.type === "glob" ? keys.filter((key) => matchesGlob(key, segment.pieces)) : keys;
+}
+
+const childOf = (node: Json, step: Step): Json => (node as Record<Step, Json>)[step] ?? null;
+
+/** Every node that the segments reach, each once. With a `tolerance`, numerals in selectors compare by value. */
+export function findAll(view: Json, segments: readonly Segment[], tolerance?: number): Found[] {
+  const found: Found[] = [];
+  const path: Step[] = [];
+  // Only a second `**` can reach a node twice, and it would then repeat all the work below it.
+  const visited = segments.filter((segment) => segment.type === "descend").length > 1 ? new Set<string>() : undefined;
+  const visit = (node: Json, at: number): void => {
+    if (visited) {
+      const state = JSON.stringify([at, path]);
+      if (visited.has(state)) return;
+      visited.add(state);
+    }
+    const segment = segments[at];
+    if (!segment) {
+      found.push({ path: [...path], value: node });
+      return;
+    }
+    if (segment.type === "descend") visit(node, at + 1);
+    for (const step of stepsOf(node, segment, tolerance)) {
+      path.push(step);
+      visit(childOf(node, step), segment.type === "descend" ? at : at + 1);
+      path.pop();
+    }
+  };
+  visit(view, 0);
+  return found;
+}
+
+/** The paths that a place names in a view. Numerals in its selectors compare by value. */
+export function resolvePlace(view: Json, place: string): Path[] {
+  return findAll(view, parsePlace(place), 0).map((found) => found.path);
+}
+
+/** `depth` is the index of the segment that matched nothing, or too much. */
+export type Resolution =
+  | ({ state: "found" } & Found)
+  | { state: "absent"; depth: number }
+  | { state: "several"; depth: number; count: number };
+
+/** The one node that a pointer names. A selector that matches several members names none. */
+export function resolvePointer(view: Json, segments: readonly Segment[], tolerance?: number): Resolution {
+  const path: Step[] = [];
+  let value = view;
+  for (const [depth, segment] of segments.entries()) {
+    const steps = stepsOf(value, segment, tolerance);
+    if (steps[0] === undefined) return { state: "absent", depth };
+    if (steps.length > 1) return { state: "several", depth, count: steps.length };
+    path.push(steps[0]);
+    value = childOf(value, steps[0]);
+  }
+  return { state: "found", path, value };
+}
