@@ -1,0 +1,45 @@
+import type { Json } from "../core/json";
+import { MAX_DEPTH, tooDeep } from "./limits";
+
+/** Refuses deep nesting before the parser spends memory on it, and tells whether any number could be rounded. */
+function survey(text: string): { longNumbers: boolean } {
+  let [depth, digits, longNumbers] = [0, 0, false];
+  for (let at = 0; at < text.length; at++) {
+    const code = text.charCodeAt(at);
+    if ((code >= 0x30 && code <= 0x39) || code === 0x2e) {
+      if (++digits > 15) longNumbers = true;
+      continue;
+    }
+    if (digits > 0 && (code | 0x20) === 0x65) longNumbers = true;
+    digits = 0;
+    if (code === 0x22) {
+      for (at++; at < text.length && text.charCodeAt(at) !== 0x22; at++) if (text.charCodeAt(at) === 0x5c) at++;
+    } else if (code === 0x5b || code === 0x7b) {
+      if (++depth > MAX_DEPTH) throw tooDeep();
+    } else if (code === 0x5d || code === 0x7d) depth--;
+  }
+  return { longNumbers };
+}
+
+function significantDigits(numeral: string): string {
+  const digits = numeral.replace(/[eE].*|[-.]/g, "");
+  let end = digits.length;
+  while (digits[end - 1] === "0") end--;
+  return digits.slice(0, end).replace(/^0+/, "");
+}
+
+/** Whether printing `value` gives the number that `source` spells. */
+function isExact(value: number, source: string): boolean {
+  if (!/[.eE]/.test(source)) return Number.isSafeInteger(value);
+  return Number.isFinite(value) && significantDigits(String(value)) === significantDigits(source);
+}
+
+function tagInexact(_key: string, value: Json, context?: { source?: string }): Json {
+  const source = context?.source ?? "";
+  return typeof value === "number" && !isExact(value, source) ? { $number: source } : value;
+}
+
+/** Parses one JSON document without rounding a number. Throws a `SyntaxError` for anything else. */
+export function readJson(text: string): Json {
+  return survey(text).longNumbers ? JSON.parse(text, tagInexact) : JSON.parse(text);
+}

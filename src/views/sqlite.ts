@@ -1,0 +1,115 @@
+import type { Database } from "bun:sqlite";
+import { isUtf8 } from "node:buffer";
+import { messageOf } from "../core/errors";
+import type { FileReading } from "../host/file-tree";
+import { createPrivateFile } from "../host/private-files";
+import type { Allowance } from "./limits";
+import { withPrivateFolder } from "./private-copy";
+import { type SqliteView, type SqlRow, type SqlTable, type SqlValue, Unviewable } from "./view";
+
+/** Reads the file whose name is the database's with a suffix. */
+export type ReadBeside = (suffix: string) => FileReading;
+
+type Cell = null | number | bigint | string | Uint8Array;
+
+const JOURNAL_MAGIC = Buffer.from("d9d505f920a163d7", "hex");
+/** The modules that keep their rows in the database. Others could read anything. */
+const STORED_MODULE = /\busing\s+["'`[]?(?:fts[345]|rtree|rtree_i32)\b/i;
+
+const quoted = (name: string): string => `"${name.replaceAll('"', '""')}"`;
+const hex = (bytes: Uint8Array): string => Buffer.from(bytes).toString("hex");
+const codeOf = (error: unknown): string => String((error as { code?: unknown } | null)?.code ?? "");
+const isOwnTrouble = (error: unknown): boolean => /^SQLITE_(?:IOERR|FULL|CANTOPEN|NOMEM)/.test(codeOf(error));
+const isDamage = (error: unknown): boolean => /^SQLITE_(?:CORRUPT|NOTADB)/.test(codeOf(error));
+
+function plain(cell: Cell): SqlValue {
+  if (typeof cell === "bigint") return Number.isSafeInteger(Number(cell)) ? Number(cell) : { $number: String(cell) };
+  if (typeof cell === "number") return Number.isFinite(cell) ? cell : { $number: String(cell) };
+  return cell instanceof Uint8Array ? { $blob: hex(cell) } : cell;
+}
+
+function readRows(database: Database, table: string, columns: string[], allowance: Allowance): SqlRow[] {
+  const select = (expressions: string[]) =>
+    database.query(`SELECT ${expressions.join(",")} FROM ${quoted(table)} NOT INDEXED`).values() as Cell[][];
+  // The binding replaces bytes that are not UTF-8, so a column that shows the replacement is read again as bytes.
+  const asBytes: Cell[][][] = [];
+  const isUtf8Database = database.query("PRAGMA encoding").values()[0]?.[0] === "UTF-8";
+  const faithful = (text: string, row: number, column: number): SqlValue => {
+    asBytes[column] ??= select([`CAST(${quoted(columns[column] ?? "")} AS BLOB)`]);
+    const bytes = asBytes[column][row]?.[0];
+    return bytes instanceof Uint8Array && !isUtf8(bytes) ? { $text: hex(bytes) } : text;
+  };
+  // Copying a row that already has every key keeps `__proto__` an ordinary one.
+  const blank: SqlRow = Object.fromEntries(columns.map((name) => [name, null]));
+  return select(columns.map(quoted)).map((cells, index) => {
+    const row = { ...blank };
+    for (let column = 0; column < columns.length; column++) {
+      const cell = cells[column] ?? null;
+      if (cell instanceof Uint8Array) allowance.spend(cell.length);
+      const suspect = typeof cell === "string" && isUtf8Database && cell.includes("\ufffd");
+      row[columns[column] ?? ""] = suspect ? faithful(cell, index, column) : plain(cell);
+    }
+    return row;
+  });
+}
+
+function readTable(database: Database, name: string, sql: string, allowance: Allowance): SqlTable {
+  const table: SqlTable = { columns: [], primary_key: [], rows: [], truncated: false };
+  if (/^create\s+virtual\b/i.test(sql) && !STORED_MODULE.test(sql)) {
+    return { ...table, error: "It is a virtual table whose module is not read." };
+  }
+  try {
+    const described = database
+      .query<{ name: string; pk: bigint }, [string]>("SELECT name, pk FROM pragma_table_xinfo(?) WHERE hidden != 1")
+      .all(name);
+    const keyed = described.filter(({ pk }) => pk > 0).sort((left, right) => Number(left.pk - right.pk));
+    table.columns = described.map((column) => column.name);
+    table.primary_key = keyed.map((column) => column.name);
+    return { ...table, rows: readRows(database, name, table.columns, allowance) };
+  } catch (error) {
+    if (error instanceof Unviewable || isOwnTrouble(error) || isDamage(error)) throw error;
+    return { ...table, error: `Its rows could not be read: ${messageOf(error)}.` };
+  }
+}
+
+function readTables(database: Database, allowance: Allowance): SqliteView {
+  database.run("PRAGMA synchronous = OFF");
+  const schema = database
+    .query<{ name: string; sql: string }, []>(
+      "SELECT name, sql FROM sqlite_master WHERE type = 'table' AND name NOT LIKE 'sqlite!_%' ESCAPE '!' ORDER BY name",
+    )
+    .all();
+  const tables = schema.map(({ name, sql }) => [name, readTable(database, name, sql, allowance)] as const);
+  return { tables: Object.fromEntries(tables), tables_truncated: false };
+}
+
+function readLog(suffix: string, readBeside: ReadBeside): Uint8Array | undefined {
+  const log = readBeside(suffix);
+  if (log.state === "unknown") {
+    throw new Unviewable("unknown", `Its rows are unknown, because its ${suffix} file is: ${log.reason}`);
+  }
+  if (log.state === "too_large") throw new Unviewable("limit_exceeded", `Its ${suffix} file is larger than 64 MiB.`);
+  if (log.state !== "file") return undefined;
+  // Such a journal names a further file by its path, which SQLite would open and then delete.
+  if (suffix === "-journal" && JOURNAL_MAGIC.equals(log.bytes.subarray(-8))) {
+    throw new Unviewable("malformed", "It is in the middle of a transaction over several databases.");
+  }
+  return log.bytes;
+}
+
+/** Reads a private copy, so that SQLite can replay or roll back a log without touching the original. */
+export function readSqlite(bytes: Uint8Array, readBeside: ReadBeside, allowance: Allowance): SqliteView {
+  const files = [["", bytes], ...["-wal", "-journal"].map((suffix) => [suffix, readLog(suffix, readBeside)])] as const;
+  const sqlite: typeof import("bun:sqlite") = require("bun:sqlite");
+  return withPrivateFolder((folder) => {
+    for (const [suffix, content] of files) if (content) createPrivateFile(`${folder}/database${suffix}`, content);
+    try {
+      using database = new sqlite.Database(`${folder}/database`, { readwrite: true, safeIntegers: true });
+      return readTables(database, allowance);
+    } catch (error) {
+      if (error instanceof Unviewable) throw error;
+      if (isOwnTrouble(error)) throw new Unviewable("unknown", `SQLite could not work on a copy: ${messageOf(error)}.`);
+      throw new Unviewable("malformed", `The SQLite database is damaged: ${messageOf(error)}.`);
+    }
+  });
+}
