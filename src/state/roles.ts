@@ -1,0 +1,126 @@
+import { basename } from "../host/path";
+import type { CaptureResult } from "../record/capture";
+import { enclosing } from "../record/history";
+import { type HomePaths, relativeTo, SQLITE_LOG_SUFFIXES } from "./home-paths";
+import { isHidden, type TransientKind, transientKind } from "./transient";
+
+/** From the most telling to the least. */
+export const ROLES = ["document", "application_state", "shared_desktop", "unrelated"] as const;
+export type Role = (typeof ROLES)[number];
+
+const ROLE_BY_REASON = {
+  selected: "document",
+  window_title: "document",
+  visible_in_whole_home: "document",
+  state_directory: "application_state",
+  held_open: "application_state",
+  named_after_application: "application_state",
+  hidden_in_whole_home: "application_state",
+  dconf_keys: "application_state",
+  desktop_service: "shared_desktop",
+  no_link: "unrelated",
+} as const satisfies Record<string, Role>;
+
+export interface Reason {
+  code: keyof typeof ROLE_BY_REASON | "database_log";
+  text: string;
+}
+
+export interface Classification {
+  role: Role;
+  /** Every reason that applies. The first decides the role. */
+  reasons: Reason[];
+  transient: TransientKind | null;
+}
+
+type Evidence = Reason & { code: keyof typeof ROLE_BY_REASON };
+
+const DESKTOP_SERVICES: readonly (readonly [string, RegExp])[] = [
+  ["the Trash", /^\.local\/share\/Trash(\/|$)/],
+  ["a list of recent files", /^(\.local\/share\/)?(\.?recently-used(\.xbel[^/]*)?|RecentDocuments|user-places\.xbel[^/]*)(\/|$)/],
+  ["a cache", /^\.(cache|thumbnails|fontconfig|nv)(\/|$)/],
+  ["the settings of all applications", /^\.config\/dconf(\/|$)/],
+  ["a toolkit's own file", /^\.config\/(gtk-[\d.]+|QtProject\.conf[^/]*|Trolltech\.conf|kdeglobals|fontconfig|enchant)(\/|$)/],
+  ["a file of the desktop session", /^\.(dbus|gvfs|pki|Xauthority|ICEauthority|xsession-errors[^/]*)(\/|$)/],
+  ["a file of a desktop service", /^\.config\/(pulse|ibus|fcitx5?|session|mimeapps\.list|user-dirs\.\w+)(\/|$)/],
+  [
+    "a file of a desktop service",
+    /^\.local\/(share|state)\/(gvfs-metadata|keyrings|kwalletd|pki|mime|fonts|icons|applications|tracker\d?|baloo|kactivitymanagerd|zeitgeist|gnome-shell|wireplumber|xorg)(\/|$)/,
+  ],
+];
+
+/** `DB Browser`, `db-browser` and `DBBrowser` are one name. */
+export const foldName = (name: string): string => name.toLowerCase().replace(/[^\p{L}\p{N}]/gu, "");
+
+const stemOf = (name: string): string => name.replace(/(?<=.)\.[^.]*$/, "");
+
+/** Whether a title holds a file's name whole, or its name without the extension as one of the title's parts. */
+function titleNames(title: string, name: string, ownNames: ReadonlySet<string>): boolean {
+  const stem = stemOf(name);
+  if (!title.includes(stem)) return false;
+  const inName = "[\\p{L}\\p{N}_-]";
+  if (stem !== name && new RegExp(`(?<!${inName}|\\.)${RegExp.escape(name)}(?!\\.?${inName}|~)`, "u").test(title)) return true;
+  const parts = title.split(/\s[-–—|:]\s/).map((part) => part.replace(/^[\s*•●[]+|[\s*•●\]]+$/g, ""));
+  return !ownNames.has(foldName(stem)) && parts.some((part) => part === stem || part.endsWith(`/${name}`));
+}
+
+/** The rule that gives any physical path its role, whether the capture recorded the path or not. */
+export function roleRule(result: CaptureResult, homePaths: HomePaths): (physical: string) => Classification {
+  const { state, session, application } = result;
+  const selected = new Map(state.selected_paths.map((root) => [root.path, root]));
+  const stateDirectories = new Map(state.state_directories.map((root) => [root.path, root]));
+  const heldOpen = new Set(session.open_files.map((file) => file.path));
+  const titles = [...new Set(session.windows.flatMap((window) => window.titles.map(({ title }) => title)))];
+  const ownNames = new Set([application.name, ...application.names].map(foldName).filter((name) => name.length > 2));
+
+  function* evidenceFor(physical: string, homePath: string | undefined): Generator<Evidence> {
+    const root = selected.get(enclosing(physical, selected) ?? "");
+    const directory = stateDirectories.get(enclosing(physical, stateDirectories) ?? "");
+    const hidden = isHidden(homePath ?? physical);
+    const selection: Evidence | undefined = root && {
+      code: "selected",
+      text: `${root.path === physical ? "it" : root.named} was given as ${root.origin === "argument" ? "--argument" : "--state-path"}`,
+    };
+    const selectionIsNearer = (root?.path.length ?? 0) >= (directory?.path.length ?? 0);
+    if (selection && selectionIsNearer) yield selection;
+    if (directory) yield { code: "state_directory", text: `${directory.named} is one of the application's state paths` };
+    if (selection && !selectionIsNearer) yield selection;
+    const service = DESKTOP_SERVICES.find(([, pattern]) => pattern.test(homePath ?? ""));
+    if (service) yield { code: "desktop_service", text: `it is ${service[0]}` };
+    const title = titles.find((each) => titleNames(each, basename(physical), ownNames) && (!hidden || each.includes(basename(physical))));
+    if (title !== undefined) yield { code: "window_title", text: `the window title "${title}" names it` };
+    const inWholeHome = state.whole_home && homePath !== undefined;
+    if (inWholeHome && !hidden) yield { code: "visible_in_whole_home", text: "it is a visible file of a home captured whole" };
+    if (heldOpen.has(physical)) yield { code: "held_open", text: "the application held it open" };
+    if (!directory && homePath?.startsWith(".") && homePath.split("/").slice(0, 5).some((name) => ownNames.has(foldName(stemOf(name))))) {
+      yield { code: "named_after_application", text: "it is a hidden path named after the application" };
+    }
+    if (inWholeHome && hidden) yield { code: "hidden_in_whole_home", text: "it is a hidden file of a home captured whole" };
+  }
+
+  /** The caller's choice overrules a name: a selected file, or a selected cache, is wanted for what it holds. */
+  const transientOf = (physical: string, homePath: string | undefined, first: Evidence): TransientKind | null => {
+    const root = enclosing(physical, selected);
+    if (root === physical || first.code === "window_title") return null;
+    const rootIsTransient = root !== undefined && transientKind(homePaths.homePathOf(root) ?? "");
+    return transientKind((rootIsTransient ? relativeTo(physical, root) : homePath) ?? basename(physical)) ?? null;
+  };
+
+  const classify = (physical: string): Classification => {
+    const homePath = homePaths.homePathOf(physical);
+    const reasons = [...evidenceFor(physical, homePath)];
+    const [first = { code: "no_link", text: "nothing links it to the application" } satisfies Evidence] = reasons;
+    const own: Classification = {
+      role: ROLE_BY_REASON[first.code],
+      reasons: reasons.length > 0 ? reasons : [first],
+      transient: transientOf(physical, homePath, first),
+    };
+    const suffix = SQLITE_LOG_SUFFIXES.find((each) => physical.endsWith(each));
+    if (!suffix || selected.has(physical)) return own;
+    const database = classify(physical.slice(0, -suffix.length));
+    if (ROLES.indexOf(database.role) > ROLES.indexOf("application_state")) return own;
+    const text = `it is the log of the database ${basename(physical.slice(0, -suffix.length))}`;
+    return { role: "application_state", reasons: [{ code: "database_log", text }, ...reasons], transient: database.transient };
+  };
+  return classify;
+}
