@@ -11,8 +11,8 @@ export interface CheckResult {
   /** In words. Holds the user's text, so it must be escaped wherever it is shown. */
   expected: string;
   found: string;
-  /** The results inside `any_of` and `all_of`. */
-  checks?: CheckResult[];
+  /** The results inside `any_of`. */
+  alternatives?: CheckResult[][];
 }
 
 export interface TaskResult {
@@ -21,13 +21,22 @@ export interface TaskResult {
   checks: CheckResult[];
 }
 
+export type Outcome = Pick<CheckResult, "verdict" | "found">;
+
+export const outcome = (passes: boolean, found: string): Outcome => ({ verdict: passes ? "pass" : "fail", found });
+
+/** Ends a check early, because there is nothing to compare. */
+export class Obstacle extends Error {
+  constructor(
+    readonly verdict: "fail" | "undecided",
+    found: string,
+  ) {
+    super(found);
+  }
+}
+
 /** One `fail` fails the whole; otherwise one `undecided` leaves it undecided. */
 export function verdictOfAll(results: readonly { verdict: Verdict }[]): Verdict {
   if (results.some((result) => result.verdict === "fail")) return "fail";
   return results.some((result) => result.verdict === "undecided") ? "undecided" : "pass";
-}
-
-export function verdictOfAny(results: readonly { verdict: Verdict }[]): Verdict {
-  if (results.some((result) => result.verdict === "pass")) return "pass";
-  return results.some((result) => result.verdict === "undecided") ? "undecided" : "fail";
 }

@@ -117,6 +117,8 @@ const FILE_CHECKS = [
       ...atPointer,
       pointer: syntax(parsePlace).describe("Leads to arrays. May pass through * and **."),
       matching: syntax(parseSelector).optional().describe("Count only the members that this selector matches."),
+      after: syntax(parseSelector).optional().describe("Count only after the first member that this matches."),
+      before: syntax(parseSelector).optional().describe("Count only before the last member that this matches."),
       ...bound,
     })
     .superRefine(requireBound),
@@ -128,6 +130,7 @@ const FILE_CHECKS = [
     kind: z.literal("unchanged"),
     ...onFile,
     file: relativePath.describe('A file or folder, relative to the home. "." is the home.'),
+    from: relativePath.optional().describe("The path in the seed to compare with. Default: `file`."),
     within: places("Only these places are compared."),
     except: places("These places are left out on both sides."),
     defaults: objectOf(syntax(parsePlace)).optional().describe("Place to value: left out where it holds that value."),
@@ -146,15 +149,15 @@ export interface Bound {
 
 export type FileCheck = z.infer<(typeof FILE_CHECKS)[number]>;
 
-/** `any_of` passes when one of its checks does. `all_of` makes one alternative out of several checks. */
-export interface GroupCheck {
-  kind: "any_of" | "all_of";
+/** Passes when all the checks of one alternative pass. */
+export interface AnyOfCheck {
+  kind: "any_of";
   id?: string | undefined;
   description?: string | undefined;
-  checks: Check[];
+  alternatives: Check[][];
 }
 
-export type Check = FileCheck | GroupCheck;
+export type Check = FileCheck | AnyOfCheck;
 
 /** The checks that can have this kind, such as `CheckOf<"unchanged">`. */
 export type CheckOf<Kind extends Check["kind"], Each = Check> = Each extends { kind: infer Own }
@@ -163,15 +166,15 @@ export type CheckOf<Kind extends Check["kind"], Each = Check> = Each extends { k
     : never
   : never;
 
-const groupCheck = z.strictObject({
-  kind: z.literal(["any_of", "all_of"]),
+const anyOfCheck = z.strictObject({
+  kind: z.literal("any_of"),
   ...label,
-  get checks(): z.ZodType<Check[]> {
-    return z.array(checkSchema).min(1);
+  get alternatives(): z.ZodType<Check[][]> {
+    return z.array(z.array(checkSchema).min(1)).min(1);
   },
 });
 
-export const CHECK_SCHEMAS = [...FILE_CHECKS, groupCheck] as const;
+export const CHECK_SCHEMAS = [...FILE_CHECKS, anyOfCheck] as const;
 
 export const checkSchema: z.ZodType<Check> = z.discriminatedUnion("kind", CHECK_SCHEMAS).meta({ id: "check" });
 
@@ -192,11 +195,9 @@ export const taskSchema = z.strictObject({
 
 export type Task = z.infer<typeof taskSchema>;
 
-export const isGroup = (check: Check): check is GroupCheck => check.kind === "any_of" || check.kind === "all_of";
-
-/** Every check that reads a file, those inside groups included. */
+/** Every check that reads a file, those inside `any_of` included. */
 export function fileChecksOf(checks: readonly Check[]): FileCheck[] {
-  return checks.flatMap((check) => (isGroup(check) ? fileChecksOf(check.checks) : [check]));
+  return checks.flatMap((check) => (check.kind === "any_of" ? fileChecksOf(check.alternatives.flat()) : [check]));
 }
 
 /** A check's `file` as a file tree names it: no `.` or empty steps, and `""` for the home. */

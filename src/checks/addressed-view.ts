@@ -1,0 +1,58 @@
+import { isJsonObject, type Json } from "../core/json";
+import { keySegment, type Segment } from "../views/pointer";
+import { findAll } from "../views/pointer-resolve";
+import { linesOf } from "../views/text";
+import type { Document, Format, ZipEntry } from "../views/view";
+import { Obstacle } from "./result";
+import { formatName, obstacleOf, wrongFormat } from "./view-source";
+
+/** The format whose view has this key at its top. */
+const FORMAT_OF_TOP_KEY: ReadonlyMap<string, Format> = new Map([
+  ["lines", "text"],
+  ["root", "xml"],
+  ["groups", "keyfile"],
+  ["tables", "sqlite"],
+  ["entries", "zip"],
+]);
+
+const keyOf = (segment: Segment | undefined): string | undefined => (segment?.type === "key" ? segment.key : undefined);
+const has = (view: Json, key: string): boolean => isJsonObject(view) && Object.hasOwn(view, key);
+
+/** Whether a pointer asks for the lines of a file that is textual but has a view of another format. */
+export function addressesLines(document: Document, segments: readonly Segment[]): boolean {
+  return keyOf(segments[0]) === "lines" && document.text !== undefined && !has(document.view, "lines");
+}
+
+type Content = Pick<ZipEntry, "format" | "view" | "error"> & Pick<Document, "notes">;
+
+/** Throws unless "nothing is there" would be a true answer: the content is whole, and of the format that is addressed. */
+function requireAddressable(content: Content, name: string, segments: readonly Segment[], tolerance?: number): void {
+  const { format, view, error } = content;
+  if (error) throw obstacleOf(error);
+  if (format === "binary") throw wrongFormat(content, "a format with a view");
+  const top = segments[0]?.type === "selector" ? "" : keyOf(segments[0]);
+  if (top !== undefined && !has(view, top) && !(format === "xml" && top === "doctype")) {
+    const meant = FORMAT_OF_TOP_KEY.get(top);
+    // JSON may have any key, but `{}` written over a document must not pass for that document without the value.
+    const isWrong = format !== "json" || (meant !== undefined && !name.toLowerCase().endsWith(".json"));
+    if (isWrong) throw wrongFormat(content, formatName(meant ?? "json"));
+  }
+  const parts = segments.length > 2 ? segments.slice(0, 2) : undefined;
+  if (parts && format === "zip" && keyOf(segments[2]) === "view") {
+    for (const { value } of findAll(view, parts, tolerance)) {
+      const entry = value as ZipEntry;
+      const isOneOfMany = parts.some((part) => part.type === "glob" || part.type === "descend");
+      if (!isOneOfMany) requireAddressable(entry, entry.name, segments.slice(3), tolerance);
+    }
+  }
+  const [unread] = parts && format === "sqlite" ? findAll(view, [...parts, keySegment("error")], tolerance) : [];
+  if (unread) throw new Obstacle("fail", `the table cannot be read: ${unread.value}`);
+}
+
+/** The view that a pointer is read against. Throws an `Obstacle` when the file is not what the pointer takes it for. */
+export function addressedView(document: Document, name: string, segments: Segment[], tolerance?: number): Json {
+  const isJsonByName = document.format === "json" && name.toLowerCase().endsWith(".json");
+  if (addressesLines(document, segments) && !isJsonByName) return { lines: linesOf(document) ?? [] };
+  requireAddressable(document, name, segments, tolerance);
+  return document.view;
+}

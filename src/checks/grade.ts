@@ -1,0 +1,90 @@
+import type { FileTree } from "../host/file-tree";
+import type { FileView } from "../views/view";
+import { checkLines } from "./line-checks";
+import { checkMemberCount, checkPointer } from "./pointer-checks";
+import { type CheckResult, Obstacle, type Outcome, outcome, type TaskResult, verdictOfAll } from "./result";
+import { checkRows } from "./row-checks";
+import { type AnyOfCheck, type Check, type FileCheck, type Task, treePathOf } from "./task";
+import { checkUnchanged } from "./unchanged";
+import { describeFile, obstacleOf, type Sources, viewsOf } from "./view-source";
+import { counted, expectationOf } from "./wording";
+
+function checkPresence(wanted: boolean, file: FileView): Outcome {
+  if (file.state === "file" && file.document.error?.code === "unknown") throw obstacleOf(file.document.error);
+  if (!wanted) return outcome(file.state === "absent", describeFile(file));
+  return outcome(file.state === "file" || (file.state === "not_file" && file.type === "directory"), describeFile(file));
+}
+
+function evaluate(check: FileCheck, sources: Sources): Outcome {
+  if (check.kind === "unchanged") return checkUnchanged(check, sources);
+  const file = sources.home.view(treePathOf(check.file));
+  if (file.state === "absent" && check.if_absent === "pass") return outcome(true, "no such file, which is allowed");
+  if (check.kind === "file_present" || check.kind === "file_absent") {
+    return checkPresence(check.kind === "file_present", file);
+  }
+  if (file.state !== "file") return outcome(false, describeFile(file));
+  const { document } = file;
+  if (document.error) throw obstacleOf(document.error);
+  switch (check.kind) {
+    case "lines_present":
+    case "lines_absent":
+    case "line_count":
+      return checkLines(check, document);
+    case "row_present":
+    case "row_absent":
+    case "row_count":
+      return checkRows(check, document);
+    case "member_count":
+      return checkMemberCount(check, document);
+    case "value_equals":
+    case "value_absent":
+    case "text_equals":
+    case "text_contains":
+      return checkPointer(check, document);
+  }
+}
+
+function gradeFileCheck(check: FileCheck, sources: Sources): Omit<CheckResult, "id" | "kind"> {
+  const subject = { file: check.file, expected: expectationOf(check) };
+  try {
+    return { ...subject, ...evaluate(check, sources) };
+  } catch (error) {
+    if (!(error instanceof Obstacle)) throw error;
+    return { ...subject, verdict: error.verdict, found: error.message };
+  }
+}
+
+function gradeAnyOf(check: AnyOfCheck, position: string, sources: Sources): Omit<CheckResult, "id" | "kind"> {
+  const alternatives = check.alternatives.map((checks, index) => gradeAll(checks, `${position}.${index + 1}.`, sources));
+  const verdicts = alternatives.map(verdictOfAll);
+  const verdict = verdicts.includes("pass") ? "pass" : verdicts.includes("undecided") ? "undecided" : "fail";
+  const best = `alternative ${verdicts.indexOf(verdict) + 1}`;
+  const found = { pass: `${best} holds`, undecided: `${best} is undecided`, fail: "none holds" }[verdict];
+  return { expected: `one of ${counted(alternatives.length, "alternative")}`, verdict, found, alternatives };
+}
+
+function gradeAll(checks: readonly Check[], prefix: string, sources: Sources): CheckResult[] {
+  return checks.map((check, index) => {
+    const position = `${prefix}${index + 1}`;
+    return {
+      id: check.id ?? `${check.kind}-${position}`,
+      kind: check.kind,
+      ...(check.description !== undefined && { description: check.description }),
+      ...(check.kind === "any_of" ? gradeAnyOf(check, position, sources) : gradeFileCheck(check, sources)),
+    };
+  });
+}
+
+/** Grades files that are already parsed, or that exist only as views. */
+export function gradeViews(task: Pick<Task, "name" | "checks">, sources: Sources): TaskResult {
+  const checks = gradeAll(task.checks, "", sources);
+  return { task: task.name, verdict: verdictOfAll(checks), checks };
+}
+
+/** Without a `seed`, `unchanged` checks are undecided. */
+export function gradeTask(
+  task: Pick<Task, "name" | "checks">,
+  { home, seed }: { home: FileTree; seed?: FileTree | undefined },
+): TaskResult {
+  return gradeViews(task, { home: viewsOf(home), seed: seed && viewsOf(seed) });
+}

@@ -1,0 +1,180 @@
+import { isJsonObject, type Json, type JsonObject } from "../core/json";
+import { joinedText } from "../views/joined-text";
+import type { Segment } from "../views/pointer";
+import { findAll } from "../views/pointer-resolve";
+import { type Format, isTagged, type XmlElement, type XmlNode } from "../views/view";
+import { equalValues } from "./compare";
+import { mergeRuns } from "./runs";
+
+/** The parsed places of an `unchanged` check. */
+export interface Rules {
+  except: Segment[][];
+  defaults: [Segment[], Json][];
+  unordered: Segment[][];
+  asText: Segment[][];
+}
+
+/** What a comparison must know about a container of a normal form. */
+export interface Traits {
+  /** For an array, the index in the original view of each member. */
+  origins?: number[];
+  unordered?: boolean;
+  /** The fields by which two versions of a member are recognised, where the format says so. */
+  pairBy?: string[];
+  /** Everything in it was left out, so it equals its own absence. */
+  hollow?: boolean;
+  /** It is there only as the way to a `within` place. */
+  partial?: boolean;
+  /** Its inside has no counterpart in the original view. */
+  rewritten?: boolean;
+}
+
+const traits = new WeakMap<object, Traits>();
+const NO_TRAITS: Traits = {};
+
+export const traitsOf = (value: Json | undefined): Traits =>
+  (typeof value === "object" && value !== null && traits.get(value)) || NO_TRAITS;
+
+function withTraits<Value extends object>(value: Value, own: Traits): Value {
+  traits.set(value, own);
+  return value;
+}
+
+/** What the places say about one node, and about the nodes below it. */
+interface Marks {
+  below: Map<string | number, Marks>;
+  drop?: boolean;
+  unordered?: boolean;
+  asText?: boolean;
+  within?: boolean;
+  leadsWithin?: boolean;
+}
+
+function marksOf(view: Json, rules: Rules, within: Segment[] | undefined): Marks {
+  const root: Marks = { below: new Map() };
+  const mark = (place: Segment[], flag: Exclude<keyof Marks, "below">, only?: (value: Json) => boolean): void => {
+    for (const { path, value } of findAll(view, place, 0)) {
+      if (only && !only(value)) continue;
+      let marks = root;
+      for (const step of path) {
+        if (flag === "within") marks.leadsWithin = true;
+        const next = marks.below.get(step) ?? { below: new Map() };
+        marks.below.set(step, next);
+        marks = next;
+      }
+      marks[flag] = true;
+    }
+  };
+  for (const place of rules.except) mark(place, "drop");
+  for (const [place, usual] of rules.defaults) mark(place, "drop", (held) => equalValues(held, usual, { tolerance: 0 }));
+  for (const place of rules.unordered) mark(place, "unordered");
+  for (const place of rules.asText) mark(place, "asText");
+  mark(within ?? [], "within");
+  return root;
+}
+
+/** The part that a node plays in its view. */
+type Role =
+  | Format
+  | ("element" | "attributes" | "children" | "groups" | "group" | "tables" | "table" | "rows" | "entries" | "entry");
+
+/** The role of an object's member. Undefined for one that is bookkeeping or spelling, and not content. */
+function roleOfMember(role: Role, owner: JsonObject, key: string): Role | undefined {
+  switch (role) {
+    case "text":
+      return key === "lines" ? "json" : undefined;
+    case "xml":
+      return key === "root" ? "element" : undefined;
+    case "element":
+      return key === "attributes" || key === "children" ? key : "json";
+    case "attributes":
+      return key === "xmlns" || key.startsWith("xmlns:") || key === "xml:space" ? undefined : "json";
+    case "keyfile":
+    case "dconf":
+      return "groups";
+    case "groups":
+      return "group";
+    case "sqlite":
+      return key === "tables" ? key : undefined;
+    case "tables":
+      return "table";
+    case "table":
+      return key === "truncated" ? undefined : key === "rows" ? key : "json";
+    case "zip":
+      return key === "entries" ? key : undefined;
+    case "entry": {
+      const hasView = owner.error === null && owner.format !== "binary";
+      if (key === "view") return hasView ? (owner.format as Format) : undefined;
+      return key === "name" || (key === "sha256" && !hasView) ? "json" : undefined;
+    }
+    default:
+      return "json";
+  }
+}
+
+const isFolderEntry = (entry: JsonObject): boolean => entry.size === 0 && String(entry.name).endsWith("/");
+
+function normalArray(members: Json[], role: Role, marks: Marks | undefined, partial: boolean): Json[] | undefined {
+  const memberRole = role === "children" ? "element" : role === "entries" ? "entry" : "json";
+  let kept: Json[] = [];
+  let origins: number[] = [];
+  for (const [index, member] of members.entries()) {
+    const normal = normalNode(member, memberRole, marks?.below.get(index), !partial);
+    if (normal === undefined) continue;
+    kept.push(normal);
+    origins.push(index);
+  }
+  if (partial && kept.length === 0) return undefined;
+  if (role === "children" && !partial) {
+    const rewritten = (run: XmlElement) => withTraits(run, { rewritten: true });
+    [kept, origins] = mergeRuns(kept as XmlNode[], origins, rewritten);
+  }
+  const unordered = marks?.unordered || role === "rows" || role === "entries";
+  const hollow = kept.length === 0 && members.length > 0;
+  const isPlain = !unordered && !partial && kept.length === members.length;
+  return isPlain ? kept : withTraits(kept, { origins, unordered, hollow, partial });
+}
+
+function normalObject(object: JsonObject, role: Role, marks: Marks | undefined, partial: boolean): Json | undefined {
+  if (role === "entry" && isFolderEntry(object)) return undefined;
+  if (role === "element" && marks?.unordered) {
+    marks.below.set("children", { below: new Map(), ...marks.below.get("children"), unordered: true });
+  }
+  const kept: JsonObject = Object.create(null);
+  const keys = Object.keys(object);
+  let [count, solid] = [0, 0];
+  for (const key of keys) {
+    const memberRole = roleOfMember(role, object, key);
+    const normal = memberRole && normalNode(object[key] ?? null, memberRole, marks?.below.get(key), !partial);
+    if (normal === undefined) continue;
+    kept[key] = normal;
+    count++;
+    if (!traitsOf(normal).hollow) solid++;
+  }
+  if (count === 0 && (partial || role === "group")) return undefined;
+  if (role === "table" && kept.rows) traitsOf(kept.rows).pairBy = object.primary_key as string[];
+  if (role === "entry" && partial) kept.name = object.name ?? null;
+  if (role !== "element") {
+    const hollow = solid === 0 && keys.length > 0;
+    return hollow || partial ? withTraits(kept, { hollow, partial }) : kept;
+  }
+  const name = (partial ? object.name : kept.name) ?? "";
+  const element = { name, attributes: kept.attributes ?? {}, children: kept.children ?? [] } as XmlElement;
+  if (!marks?.asText) return partial ? withTraits(element, { partial }) : element;
+  return withTraits({ name: "", attributes: {}, children: [joinedText(element)] }, { rewritten: true });
+}
+
+function normalNode(value: Json, role: Role, marks: Marks | undefined, isInside: boolean): Json | undefined {
+  const partial = !isInside && !marks?.within;
+  if (marks?.drop || (partial && !marks?.leadsWithin)) return undefined;
+  if (Array.isArray(value)) return normalArray(value, role, marks, partial);
+  return isJsonObject(value) && !isTagged(value) ? normalObject(value, role, marks, partial) : value;
+}
+
+/**
+ * A copy of a view without the places that the rules leave out and without spelling; with `within`, only that place
+ * and the way to it. Every place is resolved on the untouched view. Undefined when nothing is left.
+ */
+export function normalForm(format: Format, view: Json, rules: Rules, within?: Segment[]): Json | undefined {
+  return normalNode(view, format, marksOf(view, rules, within), false);
+}

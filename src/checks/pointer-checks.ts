@@ -1,0 +1,86 @@
+import type { Json } from "../core/json";
+import { joinedText } from "../views/joined-text";
+import { numeralOf, sameNumber } from "../views/numerals";
+import { formatPointer, parsePlace, parsePointer, parseSelector, type Segment } from "../views/pointer";
+import { matchesSelector, textOf, withinTolerance } from "../views/pointer-match";
+import { findAll, resolvePointer } from "../views/pointer-resolve";
+import { type Document, isElement, type XmlNode } from "../views/view";
+import { addressedView } from "./addressed-view";
+import { collapseWhitespace, equalValues, folded, isInBound } from "./compare";
+import { Obstacle, type Outcome, outcome } from "./result";
+import type { CheckOf } from "./task";
+import { counted, show } from "./wording";
+
+/** The one value at a pointer, or where the way to it ends. */
+function lookUp(view: Json, segments: Segment[], tolerance: number | undefined): { value: Json } | { absence: string } {
+  const resolution = resolvePointer(view, segments, tolerance);
+  if (resolution.state === "found") return resolution;
+  const upTo = formatPointer(segments.slice(0, resolution.depth + 1));
+  if (resolution.state === "absent") return { absence: `nothing at ${upTo}` };
+  throw new Obstacle("fail", `${resolution.count} members match ${upTo}, where one at most may`);
+}
+
+function textWithAttribute(node: XmlNode, attribute: string): string {
+  if (typeof node === "string") return node;
+  const own = Object.hasOwn(node.attributes, attribute) ? node.attributes[attribute] : "";
+  if (node.children.length === 0) return own || joinedText(node);
+  return own + node.children.map((child) => textWithAttribute(child, attribute)).join("");
+}
+
+function checkText(check: CheckOf<"text_equals">, value: Json): Outcome {
+  const { text_attribute, tolerance } = check;
+  const text = text_attribute && isElement(value) ? textWithAttribute(value, text_attribute) : textOf(value);
+  if (text === undefined) return outcome(false, `${show(value)}, which has no text`);
+  const [found, wanted] = [folded(text, check), folded(check.value, check)];
+  if (check.kind === "text_contains") return outcome(found.includes(wanted), show(text));
+  const isSameNumber = tolerance !== undefined && withinTolerance(collapseWhitespace(text), check.value, tolerance);
+  return outcome(found === wanted || isSameNumber, show(text));
+}
+
+function checkValue(check: CheckOf<"value_equals">, value: Json): Outcome {
+  const asNumber = check.tolerance !== undefined && isElement(value) && numeralOf(check.value) !== undefined;
+  const found = asNumber ? collapseWhitespace(joinedText(value)) : value;
+  if (equalValues(found, check.value, check)) return outcome(true, show(found));
+  const hint = sameNumber(found, check.value) ? ' (the same number: "tolerance": 0 would accept it)' : "";
+  return outcome(false, show(found) + hint);
+}
+
+export function checkPointer(
+  check: CheckOf<"value_equals" | "value_absent" | "text_equals">,
+  document: Document,
+): Outcome {
+  const segments = parsePointer(check.pointer);
+  const reached = lookUp(addressedView(document, check.file, segments, check.tolerance), segments, check.tolerance);
+  if ("absence" in reached) return outcome(check.kind === "value_absent", reached.absence);
+  if (check.kind === "value_absent") return outcome(false, show(reached.value));
+  return check.kind === "value_equals" ? checkValue(check, reached.value) : checkText(check, reached.value);
+}
+
+function arraysReached(view: Json, segments: Segment[], tolerance: number | undefined): Json[][] {
+  if (segments.some((segment) => segment.type === "glob" || segment.type === "descend")) {
+    return findAll(view, segments, tolerance).flatMap(({ value }) => (Array.isArray(value) ? [value] : []));
+  }
+  const reached = lookUp(view, segments, tolerance);
+  if ("absence" in reached) return [];
+  if (Array.isArray(reached.value)) return [reached.value];
+  if (isElement(reached.value)) return [reached.value.children];
+  throw new Obstacle("fail", `${show(reached.value)}, which is not an array`);
+}
+
+export function checkMemberCount(check: CheckOf<"member_count">, document: Document): Outcome {
+  const segments = parsePlace(check.pointer);
+  const [matching, after, before] = [check.matching, check.after, check.before].map((selector) => {
+    const conditions = selector === undefined ? undefined : parseSelector(selector);
+    return conditions && ((member: Json) => matchesSelector(member, conditions, check.tolerance));
+  });
+  const view = addressedView(document, check.file, segments, check.tolerance);
+  const arrays = arraysReached(view, segments, check.tolerance);
+  let count = 0;
+  for (const members of arrays) {
+    const start = after ? members.findIndex(after) + 1 : 0;
+    const end = before ? members.findLastIndex(before) : members.length;
+    if ((after && start === 0) || end <= start) continue;
+    count += matching ? members.slice(start, end).filter(matching).length : end - start;
+  }
+  return outcome(isInBound(count, check), arrays.length > 0 ? counted(count, "such member") : "no array there");
+}

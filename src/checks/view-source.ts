@@ -1,0 +1,78 @@
+import type { FileTree, Listing } from "../host/file-tree";
+import type { Document, FileView, Format, ViewError } from "../views/view";
+import { viewFile } from "../views/view-file";
+import { Obstacle } from "./result";
+
+/** Parsed files by relative path. */
+export interface ViewSource {
+  view(path: string): FileView;
+  list(folder: string): Listing;
+}
+
+export interface Sources {
+  home: ViewSource;
+  /** Only `unchanged` reads it. */
+  seed?: ViewSource | undefined;
+}
+
+export const DATABASE_LOG_SUFFIXES = ["-wal", "-journal"] as const;
+
+const treeBehind = new WeakMap<ViewSource, FileTree>();
+
+/** Parses each file of a tree once, however many checks read it. */
+export function viewsOf(tree: FileTree): ViewSource {
+  const parsed = new Map<string, FileView>();
+  const source: ViewSource = {
+    list: (folder) => tree.list(folder),
+    view(path) {
+      const view = parsed.get(path) ?? viewFile(tree, path);
+      parsed.set(path, view);
+      return view;
+    },
+  };
+  treeBehind.set(source, tree);
+  return source;
+}
+
+/** Whether two files are known to be equal without parsing them: the same bytes, and no database log beside either. */
+export function haveSameBytes(left: ViewSource, leftPath: string, right: ViewSource, rightPath: string): boolean {
+  const plainBytes = (source: ViewSource, path: string): Uint8Array | undefined => {
+    const tree = treeBehind.get(source);
+    if (!tree || DATABASE_LOG_SUFFIXES.some((suffix) => tree.read(path + suffix).state !== "absent")) return undefined;
+    const reading = tree.read(path);
+    return reading.state === "file" ? reading.bytes : undefined;
+  };
+  const first = plainBytes(left, leftPath);
+  const second = first && plainBytes(right, rightPath);
+  return first !== undefined && second !== undefined && Buffer.compare(first, second) === 0;
+}
+
+const FORMAT_NAMES: Readonly<Record<Format, string>> = {
+  text: "plain text",
+  json: "JSON",
+  xml: "XML",
+  keyfile: "a key file",
+  dconf: "a dconf database",
+  sqlite: "an SQLite database",
+  zip: "a zip archive",
+  binary: "binary data",
+};
+const NON_FILE_NAMES = { directory: "a folder", symlink: "a link that leads out of the home", other: "a special file" };
+
+export const formatName = (format: Format): string => FORMAT_NAMES[format];
+
+/** What is at a path, in words. */
+export function describeFile(file: FileView): string {
+  if (file.state === "file") return formatName(file.document.format);
+  return file.state === "absent" ? "no such file" : NON_FILE_NAMES[file.type];
+}
+
+export function obstacleOf(error: ViewError): Obstacle {
+  if (error.code === "unknown") return new Obstacle("undecided", `could not be read: ${error.message}`);
+  return new Obstacle("fail", `${error.code === "malformed" ? "malformed content" : "past a limit"}: ${error.message}`);
+}
+
+export function wrongFormat(document: Pick<Document, "format" | "notes">, wanted: string): Obstacle {
+  const notes = document.notes?.length ? ` (${document.notes.join(" ")})` : "";
+  return new Obstacle("fail", `${formatName(document.format)}, not ${wanted}${notes}`);
+}

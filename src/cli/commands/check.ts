@@ -1,0 +1,53 @@
+import { refusal } from "../../core/errors";
+import { ExitStatus, exitStatusOf } from "../../core/exit-status";
+import { gradeHome } from "../../export/bundle/grade-home";
+import { invoke } from "../invocation";
+import { newCommand } from "../new-command";
+import { describeTaskResult } from "../render/task-result";
+
+const DESCRIPTION = `Grade a home folder against a task, and say for each check what was expected and what was found.
+Nothing in the home is changed, and no link is followed out of it.
+
+Kinds of check:
+  files     file_present, file_absent, unchanged
+  lines     lines_present, lines_absent, line_count
+  values    value_equals, value_absent, text_equals, text_contains, member_count
+  SQLite    row_present, row_absent, row_count
+  choices   any_of`;
+
+export const command = newCommand("check", {
+  description: DESCRIPTION,
+  examples: [
+    "rea check bundle --home ./rollout-17",
+    "rea check task.json --home ./after --seed ./before",
+    "rea check --schema > task.schema.json",
+  ],
+  exits: {
+    [ExitStatus.done]: "every check passes",
+    [ExitStatus.verdictFail]: "a check fails",
+    [ExitStatus.refused]: "the task or the command line is invalid",
+    [ExitStatus.undecided]: "no check fails, but one could not be decided",
+  },
+})
+  .argument("[task-or-bundle]", "a task file, or a folder that `rea export` wrote")
+  .option("--home <folder>", "the home to grade")
+  .option("--seed <folder>", "the starting home, for `unchanged` checks (default: the bundle's seed)")
+  .option("--task <name>", "which task, where a bundle has several")
+  .option("--schema", "print the JSON Schema of task files instead")
+  .action((taskOrBundle, options) =>
+    invoke(options, async (run) => {
+      if (options.schema) {
+        const schema = (await import("../../checks/task-json-schema")).taskJsonSchema();
+        run.print(schema, () => [JSON.stringify(schema, null, 2)]);
+        return ExitStatus.done;
+      }
+      const { home } = options;
+      if (taskOrBundle === undefined || home === undefined) {
+        const missing = taskOrBundle === undefined ? "a task file or a bundle" : "--home";
+        throw refusal("usage", `rea check needs ${missing}.`, "Run: rea check TASK_OR_BUNDLE --home FOLDER");
+      }
+      const result = await gradeHome(taskOrBundle, { ...options, home });
+      run.print(result, (paint) => describeTaskResult(result, paint));
+      return exitStatusOf(result.verdict);
+    }),
+  );

@@ -1,0 +1,32 @@
+import type { CheckResult, TaskResult } from "../../checks/result";
+import type { Verdict } from "../../core/exit-status";
+import { type Paint, printable, type Style } from "../terminal";
+
+const STYLES: Readonly<Record<Verdict, Style>> = { pass: "green", fail: "red", undecided: "yellow" };
+
+function describeCheck(check: CheckResult, paint: Paint): string[] {
+  const file = check.file === undefined ? "" : `  ${paint("cyan", printable(check.file))}`;
+  const details = [
+    ...(check.description === undefined ? [] : [paint("dim", printable(check.description))]),
+    `${paint("dim", "expected")}  ${printable(check.expected)}`,
+    `${paint("dim", "found")}     ${printable(check.found)}`,
+    ...(check.alternatives ?? []).flatMap((checks, index) => [
+      `alternative ${index + 1}:`,
+      ...checks.flatMap((inner) => describeCheck(inner, paint)).map((line) => `  ${line}`),
+    ]),
+  ];
+  return [
+    `${paint(STYLES[check.verdict], check.verdict)}  ${paint("bold", printable(check.id))}${file}`,
+    ...details.map((line) => `      ${line}`),
+  ];
+}
+
+export function describeTaskResult(result: TaskResult, paint: Paint): string[] {
+  const passed = result.checks.filter((check) => check.verdict === "pass").length;
+  const verdict = paint(STYLES[result.verdict], result.verdict.toUpperCase());
+  return [
+    ...result.checks.flatMap((check) => describeCheck(check, paint)),
+    "",
+    `${verdict}  ${printable(result.task)}: ${passed} of ${result.checks.length} checks pass`,
+  ];
+}
