@@ -18,7 +18,10 @@ function runDump(command: string, profile: string) {
     });
   } catch (error) {
     const remedy = "Install the package dconf-cli, or set REA_DCONF_COMMAND.";
-    throw new Unviewable("unknown", `Its keys are unknown: ${command} could not be run (${messageOf(error)}). ${remedy}`);
+    throw new Unviewable(
+      "unknown",
+      `Its keys are unknown: ${command} could not be run (${messageOf(error)}). ${remedy}`,
+    );
   }
 }
 

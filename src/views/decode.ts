@@ -10,7 +10,8 @@ export interface Decoded {
 const CONTROL = /[\x00-\x08\x0b\x0e-\x19\x1c-\x1f]/;
 const XML_DECLARATION = /^<\?xml[ \t\r\n][^>]*?encoding[ \t\r\n]*=[ \t\r\n]*["']([A-Za-z0-9._-]+)["']/;
 const LATIN_1 = /^(?:iso[-_]?8859-1|latin-?1)$/;
-const OTHER_ENCODINGS = /^(?:iso-8859-[0-9]+|(?:windows-|cp)125[0-8]|koi8-[ru]|shift_jis|euc-(?:jp|kr)|gb(?:k|2312|18030)|big5)$/;
+const OTHER_ENCODINGS =
+  /^(?:iso-8859-[0-9]+|(?:windows-|cp)125[0-8]|koi8-[ru]|shift_jis|euc-(?:jp|kr)|gb(?:k|2312|18030)|big5)$/;
 
 function strictly(bytes: Uint8Array, encoding: string): Decoded | undefined {
   try {

@@ -11,7 +11,10 @@ export function withPrivateFolder<T>(use: (folder: string) => T): T {
     return use(folder);
   } catch (error) {
     if (!errnoOf(error)) throw error;
-    throw new Unviewable("unknown", `No private copy could be made (${messageOf(error)}). Set TMPDIR to a writable folder.`);
+    throw new Unviewable(
+      "unknown",
+      `No private copy could be made (${messageOf(error)}). Set TMPDIR to a writable folder.`,
+    );
   } finally {
     if (folder) rmSync(folder, { recursive: true, force: true });
   }

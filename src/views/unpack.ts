@@ -50,7 +50,9 @@ const read64 = (bytes: Buffer, at: number): number => Number(bytes.readBigUInt64
 /** Many programs write UTF-8 names without setting the flag that says so. */
 function decodeName(bytes: Buffer): string {
   if (isUtf8(bytes)) return bytes.toString();
-  return bytes.toString("latin1").replace(/[\x80-\xff]/g, (upper) => CP437_UPPER_HALF.charAt(upper.charCodeAt(0) - 128));
+  return bytes
+    .toString("latin1")
+    .replace(/[\x80-\xff]/g, (upper) => CP437_UPPER_HALF.charAt(upper.charCodeAt(0) - 128));
 }
 
 function applyZip64(member: ZipMember, extra: Buffer): void {

@@ -64,7 +64,10 @@ export function readXml(text: string): XmlView | undefined {
     root = Bun.XML.parse(text, { compact: false });
   } catch (error) {
     if (error instanceof RangeError) throw tooDeep();
-    throw new Unviewable("malformed", `It is not well-formed XML: ${messageOf(error).replace("XML Parse error: ", "")}.`);
+    throw new Unviewable(
+      "malformed",
+      `It is not well-formed XML: ${messageOf(error).replace("XML Parse error: ", "")}.`,
+    );
   }
   tidy(root, 1, false);
   return { root: root as XmlElement, truncated: false, ...(doctype && { doctype: doctype.declared }) };
