@@ -1,0 +1,142 @@
+import { randomBytes } from "node:crypto";
+import { constants, tmpdir } from "node:os";
+import { failure, type ReaError } from "../core/errors";
+import { XConnection } from "../driver/x11/connection";
+import { screenPng } from "../driver/x11/pixels";
+import { listWindows, ping } from "../driver/x11/windows";
+import { join } from "../host/path";
+import { publishPrivateFile } from "../host/private-files";
+import type { Desktop } from "./desktop";
+import { awaitMainWindow, type Expectation, mainWindowAmong, type Readiness } from "./main-window";
+import { closeWindows, type QuitWay, quit } from "./quit";
+import type { Launch, Program } from "./session";
+import { within } from "./waiting";
+
+export const DEFAULT_READY_TIMEOUT_SECONDS = 90;
+
+export interface ApplicationOptions extends Expectation {
+  /** For messages. */
+  title: string;
+  /** How long the application may take to show its window, and to answer later on. */
+  timeoutSeconds?: number;
+  /** Where the screenshot of a failure goes. By default it is a new file in the temporary folder. */
+  failureScreenshot?: string;
+  /** The application's stderr, when the launched program's is not that. */
+  stderrTail?(): string;
+}
+
+/** A launcher may end before the application that it asked the bus for has a window. */
+const HANDOVER_MS = 5000;
+const SCREENSHOT_TIMEOUT_MS = 10_000;
+const QUOTED_STDERR_CHARACTERS = 1500;
+
+export function describeStatus(status: number): string {
+  const signal = Object.entries(constants.signals).find(([, number]) => number === status - 128)?.[0];
+  return signal ? `was ended by ${signal}` : `exited with status ${status}`;
+}
+
+/** The application on a private desktop, from its launch to its end. Closing the desktop ends it too. */
+export class RunningApplication {
+  private status: number | null | undefined;
+  private askedToQuit = false;
+
+  private constructor(
+    readonly desktop: Desktop,
+    readonly program: Program,
+    private readonly x: XConnection,
+    private readonly options: ApplicationOptions,
+  ) {
+    void program.exited.then((status) => {
+      this.status = status;
+    });
+  }
+
+  static async launch(desktop: Desktop, launch: Launch, options: ApplicationOptions): Promise<RunningApplication> {
+    const program = desktop.launch(launch);
+    return new RunningApplication(desktop, program, await XConnection.open(desktop.address), options);
+  }
+
+  private get timeoutSeconds(): number {
+    return this.options.timeoutSeconds ?? DEFAULT_READY_TIMEOUT_SECONDS;
+  }
+
+  /** Resolves when the application has ended, by itself or with the desktop. */
+  async ended(signal: AbortSignal): Promise<void> {
+    await within(Number.POSITIVE_INFINITY, this.program.exited, signal);
+    const handover = performance.now() + (this.status === 0 && !this.wasReady ? HANDOVER_MS : 0);
+    while (performance.now() < handover || this.desktop.processes.application().length > 0) {
+      await within(250, new Promise(() => {}), signal);
+    }
+  }
+
+  private wasReady = false;
+
+  /** Waits for the main window. Fails, with a screenshot and stderr, when the application ends, hangs or shows none. */
+  async ready(signal: AbortSignal): Promise<Readiness> {
+    const over = new AbortController();
+    const waiting = AbortSignal.any([signal, over.signal]);
+    try {
+      const shown = awaitMainWindow(this.x, this.desktop.processes, this.options, waiting);
+      const outcome = await within(this.timeoutSeconds * 1000, Promise.race([shown, this.ended(waiting)]), signal);
+      this.wasReady = outcome !== undefined;
+      if (outcome) return outcome;
+    } finally {
+      over.abort();
+    }
+    if (this.status !== undefined && this.desktop.processes.application().length === 0) {
+      const how = this.status === null ? "lost its desktop" : describeStatus(this.status);
+      throw await this.problem("application_exited", `${how} before its window was ready`);
+    }
+    const windows = (await within(SCREENSHOT_TIMEOUT_MS, listWindows(this.x))) ?? [];
+    const { windowClass } = this.options;
+    if (mainWindowAmong(windows, windowClass)) {
+      throw await this.problem("application_hung", `has a window, but was not ready in ${this.timeoutSeconds} s`);
+    }
+    const others = windows.map(({ className, title }) => `"${title}" of class "${className}"`).join(", ");
+    const wanted = windowClass ? `window of class "${windowClass}"` : "window";
+    throw await this.problem(
+      "no_window",
+      `showed no ${wanted} in ${this.timeoutSeconds} s${others && `, only ${others}`}`,
+    );
+  }
+
+  /** The error to report if the application has crashed or does not answer. One that quit in good order has none. */
+  async fault(signal: AbortSignal): Promise<ReaError | undefined> {
+    if (this.askedToQuit || !this.x.isOpen) return undefined;
+    const window = mainWindowAmong(await listWindows(this.x), this.options.windowClass);
+    if (window && (await ping(this.x, window.id, { timeoutMs: this.timeoutSeconds * 1000, signal })) === false) {
+      return this.problem("application_hung", `has not answered for ${this.timeoutSeconds} s`);
+    }
+    if (this.desktop.processes.application().length > 0) return undefined;
+    const status = await within(HANDOVER_MS, this.program.exited, signal);
+    return status ? this.problem("application_crashed", describeStatus(status)) : undefined;
+  }
+
+  /** The whole screen as a PNG, or undefined when the display is gone or does not answer. */
+  screenshot(): Promise<Buffer | undefined> {
+    return within(SCREENSHOT_TIMEOUT_MS, screenPng(this.x)).catch(() => undefined);
+  }
+
+  /** Only the close request. True when the application then ended. */
+  closeWindows(signal: AbortSignal): Promise<boolean> {
+    this.askedToQuit = true;
+    return closeWindows(this.x, this.desktop.processes, signal);
+  }
+
+  quit(signal: AbortSignal): Promise<QuitWay> {
+    this.askedToQuit = true;
+    return quit(this.x, this.desktop.processes, signal);
+  }
+
+  private async problem(code: string, what: string): Promise<ReaError> {
+    const png = await this.screenshot();
+    const fallback = join(tmpdir(), `rea-failure-${randomBytes(6).toString("hex")}.png`);
+    const screenshot = png ? (this.options.failureScreenshot ?? fallback) : null;
+    if (png && screenshot) publishPrivateFile(screenshot, png);
+    const stderr = this.options.stderrTail?.() ?? this.program.stderrTail();
+    const said = stderr ? `Its stderr ends:\n${stderr.slice(-QUOTED_STDERR_CHARACTERS)}` : "Its stderr is empty.";
+    const look = screenshot ? `Look at the screenshot ${screenshot}, or watch` : "Watch";
+    const remedy = `${look} it with --show. --ready-timeout gives a slow application more time.`;
+    return failure(code, `${this.options.title} ${what}. ${said}`, remedy, { screenshot, stderr });
+  }
+}

@@ -1,0 +1,138 @@
+import { symlinkSync } from "node:fs";
+import { failure } from "../core/errors";
+import { shellQuote } from "../core/shell-quote";
+import type { DisplayAddress } from "../driver/x11/address";
+import { join } from "../host/path";
+import { createPrivateFile, makePrivateFolder } from "../host/private-files";
+import { type Environment, selfCommand } from "../host/programs";
+import { type Keeper, startKeeper } from "./keeper";
+import { DesktopProcesses } from "./processes";
+import { type DesktopMode, requireDesktopPrograms, requireIsolation, SYSTEM_PATH } from "./requirements";
+import { prepareSandbox, SANDBOX_HOME, SANDBOX_SETTINGS, SANDBOX_USER, type SandboxOptions } from "./sandbox";
+import { type Launch, type Program, startSession } from "./session";
+import { within } from "./waiting";
+import { startXServer } from "./x-server";
+
+export interface DesktopOptions extends DesktopMode, SandboxOptions {
+  /** A folder to use as the home, and to leave in place. By default the home is new and goes with the desktop. */
+  home?: string;
+}
+
+export interface Desktop extends AsyncDisposable {
+  isolated: boolean;
+  /** The home on the host, and the path by which programs on the desktop know it. */
+  home: string;
+  homeSpelling: string;
+  /** The caller's environment turned towards this desktop, for trusted programs on the host. They end with it. */
+  env: Environment;
+  address: DisplayAddress;
+  processes: DesktopProcesses;
+  /** Resolves when the display or the session has ended, as when a person closes the window of `show`. */
+  ended: Promise<unknown>;
+  /** Runs the desktop's one program. Another program gets another desktop, which is how nothing carries over. */
+  launch(launch: Launch): Program;
+  /** Ends every process and removes the desktop's folder. */
+  close(): Promise<void>;
+}
+
+const START_TIMEOUT_MS = 120_000;
+
+/** Some applications save no settings unless these exist. */
+const STANDARD_FOLDERS = [".config", ".cache", ".local/share"];
+
+const TOOLKIT_SETTINGS = {
+  LANG: "C.UTF-8",
+  TZ: "UTC",
+  XDG_SESSION_TYPE: "x11",
+  // Qt and Chromium publish their accessibility trees only when asked to.
+  QT_LINUX_ACCESSIBILITY_ALWAYS_ON: "1",
+  ACCESSIBILITY_ENABLED: "1",
+  // Otherwise the desktop would differ by whether the host has gvfs, whose daemons also mount into the runtime folder.
+  GIO_USE_VFS: "local",
+};
+
+/** A folder for PATH in which `rea` is this very program. */
+function offerSelf(folder: string): string {
+  const [program = "", ...rest] = selfCommand();
+  makePrivateFolder(folder);
+  if (rest.length === 0) symlinkSync(program, join(folder, "rea"));
+  else
+    createPrivateFile(join(folder, "rea"), `#!/bin/sh\nexec ${selfCommand().map(shellQuote).join(" ")} "$@"\n`, 0o700);
+  return folder;
+}
+
+async function boot(keeper: Keeper, options: DesktopOptions): Promise<Desktop> {
+  const { isolated } = options;
+  const home = options.home ?? join(keeper.folder, "home");
+  const runtime = join(keeper.folder, "run");
+  const settings = join(keeper.folder, "settings");
+  for (const folder of [runtime, ...STANDARD_FOLDERS.map((name) => join(home, name))]) makePrivateFolder(folder);
+
+  const authority = join(settings, "Xauthority");
+  const server = await startXServer(keeper, authority, options);
+  const homeSpelling = isolated ? SANDBOX_HOME : home;
+  const inside = isolated ? SANDBOX_SETTINGS : settings;
+  const shared = { ...keeper.mark, DBUS_SESSION_BUS_ADDRESS: `unix:path=${runtime}/bus` };
+  const session = await startSession({
+    prefix: isolated ? prepareSandbox({ home, runtime, settings, displaySocket: server.socket }, options) : [],
+    cwd: home,
+    settings: { host: settings, inside },
+    env: {
+      ...TOOLKIT_SETTINGS,
+      ...shared,
+      PATH: SYSTEM_PATH,
+      HOME: homeSpelling,
+      USER: SANDBOX_USER,
+      LOGNAME: SANDBOX_USER,
+      DISPLAY: isolated ? ":0" : server.display,
+      XAUTHORITY: join(inside, "Xauthority"),
+      XDG_RUNTIME_DIR: runtime,
+    },
+  });
+
+  const { WAYLAND_DISPLAY: _wayland, AT_SPI_BUS_ADDRESS: _bus, ...callers } = process.env;
+  const env = {
+    ...callers,
+    ...shared,
+    PATH: `${offerSelf(join(keeper.folder, "bin"))}:${callers.PATH ?? SYSTEM_PATH}`,
+    DISPLAY: server.display,
+    XAUTHORITY: authority,
+    XDG_SESSION_TYPE: "x11",
+    REA_DESKTOP_HOME: home,
+  };
+  const close = async (): Promise<void> => {
+    await keeper.release();
+    await Promise.all([server.exited, session.exited]);
+  };
+  return {
+    isolated,
+    home,
+    homeSpelling,
+    env,
+    address: { display: server.display, socketPath: server.socket, authorityFile: authority },
+    processes: new DesktopProcesses(server.pid, session.pid, runtime),
+    ended: Promise.race([server.exited, session.exited]),
+    launch: session.launch,
+    close,
+    [Symbol.asyncDispose]: close,
+  };
+}
+
+/** An empty private desktop: a display, a session bus, Openbox and a home. */
+export async function startDesktop(options: DesktopOptions, signal: AbortSignal): Promise<Desktop> {
+  requireDesktopPrograms(options);
+  signal.throwIfAborted();
+  const keeper = startKeeper();
+  try {
+    const desktop = await within(START_TIMEOUT_MS, boot(keeper, options), signal);
+    if (desktop) return desktop;
+    const message = `The private desktop did not start within ${START_TIMEOUT_MS / 1000} s.`;
+    throw failure("desktop_failed", message, "Run fewer desktops at once, or run `rea doctor`.");
+  } catch (error) {
+    await keeper.release();
+    signal.throwIfAborted();
+    // Asked only now, so that a start that works does not pay for the question.
+    if (options.isolated) await requireIsolation();
+    throw error;
+  }
+}

@@ -1,0 +1,54 @@
+import { chmodSync, constants, copyFileSync, lstatSync, readlinkSync, symlinkSync } from "node:fs";
+import { errnoOf } from "../core/errors";
+import { folderTree } from "../host/folder-tree";
+import { join } from "../host/path";
+import { listNames, systemPath } from "../host/path-bytes";
+import { makePrivateFolder } from "../host/private-files";
+import type { Desktop } from "./desktop";
+
+const QUIET_MS = 250;
+const SETTLE_LIMIT_MS = 15_000;
+
+function fingerprint(home: string): string {
+  const describe = (path: string): string => {
+    try {
+      const { size, ctimeNs, ino } = lstatSync(systemPath(join(home, path)), { bigint: true });
+      return `${path}\0${size} ${ctimeNs} ${ino}`;
+    } catch {
+      return path;
+    }
+  };
+  return folderTree(home).list("").paths.map(describe).join("\0");
+}
+
+/** Waits until no file of the home changes and no process is at work. False when files kept changing. */
+export async function settleFiles(desktop: Desktop, signal: AbortSignal): Promise<boolean> {
+  const deadline = performance.now() + SETTLE_LIMIT_MS;
+  for (let before = fingerprint(desktop.home); ; ) {
+    const rested = await desktop.processes.restedFor(QUIET_MS);
+    signal.throwIfAborted();
+    const after = fingerprint(desktop.home);
+    if ((rested && after === before) || performance.now() > deadline) return after === before;
+    before = after;
+  }
+}
+
+/** Copies files, folders and links, as private ones, into `to`. Links are not followed; sockets and FIFOs are left. */
+export function copyHome(from: string, to: string): void {
+  makePrivateFolder(to);
+  for (const name of listNames(from)) {
+    const [source, target] = [systemPath(join(from, name)), systemPath(join(to, name))];
+    try {
+      const found = lstatSync(source);
+      if (found.isDirectory()) copyHome(join(from, name), join(to, name));
+      else if (found.isSymbolicLink()) symlinkSync(readlinkSync(source, "buffer"), target);
+      else if (found.isFile()) {
+        copyFileSync(source, target, constants.COPYFILE_EXCL | constants.COPYFILE_FICLONE);
+        chmodSync(target, 0o600 | (found.mode & 0o100));
+      }
+    } catch (error) {
+      // A running application may remove a temporary file at any moment.
+      if (errnoOf(error) !== "ENOENT") throw error;
+    }
+  }
+}

@@ -1,0 +1,88 @@
+import type { XConnection } from "../driver/x11/connection";
+import { waitUntilSettled } from "../driver/x11/settle";
+import { type ClientWindow, listWindows, ping, waitForWindows } from "../driver/x11/windows";
+import type { DesktopProcesses } from "./processes";
+
+export interface Expectation {
+  /** Either half of WM_CLASS, in any case. Without it, any window counts. */
+  windowClass?: string;
+  /** Text that the title holds only once the application is loaded, such as the name of its document. */
+  titleSigns?: readonly string[];
+  /** The titles of all windows at an earlier ready moment. When known, nothing else counts as a sure sign. */
+  knownTitles?: readonly string[];
+}
+
+export interface Readiness {
+  window: ClientWindow;
+  titles: string[];
+  /** False for an application that answers but never stops drawing or computing. */
+  settled: boolean;
+}
+
+/** How long nothing may happen. A splash can look like a main window, and a first-run question can precede one. */
+const QUIET_MS = { sure: 30, ordinary: 1000, dialog: 3000 };
+const RESTLESS_AFTER_MS = 20_000;
+const FOREVER_MS = 2 ** 30;
+
+const isOrdinary = (window: ClientWindow): boolean =>
+  window.type === "normal" && !window.transientFor && !window.states.includes("skip_taskbar");
+
+export function mainWindowAmong(windows: readonly ClientWindow[], windowClass?: string): ClientWindow | undefined {
+  const candidates = windows.filter(
+    ({ viewable, type, className, instance }) =>
+      viewable &&
+      type !== "splash" &&
+      (!windowClass || [className, instance].some((half) => half.toLowerCase() === windowClass.toLowerCase())),
+  );
+  return candidates.find(isOrdinary) ?? candidates[0];
+}
+
+const titlesOf = (windows: readonly ClientWindow[]): string[] => windows.map(({ title }) => title).sort();
+
+function quietNeeded(main: ClientWindow, windows: readonly ClientWindow[], expected: Expectation): number {
+  const sure = expected.knownTitles
+    ? Bun.deepEquals(titlesOf(windows), expected.knownTitles)
+    : isOrdinary(main) && windows.length === 1 && expected.titleSigns?.some((sign) => main.title.includes(sign));
+  if (sure && windows.some(({ active }) => active)) return QUIET_MS.sure;
+  return isOrdinary(main) ? QUIET_MS.ordinary : QUIET_MS.dialog;
+}
+
+/**
+ * Resolves once the main window is shown and answers, no splash is left, the screen is still and no process has work
+ * to do. It waits for as long as `signal` lets it.
+ */
+export async function awaitMainWindow(
+  x: XConnection,
+  processes: DesktopProcesses,
+  expected: Expectation,
+  signal: AbortSignal,
+): Promise<Readiness> {
+  const patiently = { timeoutMs: FOREVER_MS, signal };
+  let answeringSince: number | undefined;
+  let stillSince: number | undefined;
+  let lastSeen = "";
+  for (;;) {
+    const shown = await waitForWindows(x, (all) => mainWindowAmong(all, expected.windowClass), patiently);
+    if (shown) await ping(x, shown.id, patiently);
+    answeringSince ??= performance.now();
+
+    const began = performance.now();
+    const quietMs = stillSince === undefined || began - stillSince < 200 ? QUIET_MS.sure : 100;
+    const [still, rested] = await Promise.all([
+      waitUntilSettled(x, { quietMs, timeoutMs: quietMs, signal }),
+      processes.restedFor(quietMs),
+    ]);
+    const windows = await listWindows(x);
+    const window = mainWindowAmong(windows, expected.windowClass);
+    const seen = JSON.stringify(windows);
+    const splashing = windows.some(({ type }) => type === "splash");
+    if (!window || window.id !== shown?.id || !still || !rested || splashing) stillSince = undefined;
+    else stillSince = seen === lastSeen ? (stillSince ?? began) : began;
+    lastSeen = seen;
+    if (!window) continue;
+
+    const now = performance.now();
+    const settled = stillSince !== undefined && now - stillSince >= quietNeeded(window, windows, expected);
+    if (settled || now - answeringSince > RESTLESS_AFTER_MS) return { window, titles: titlesOf(windows), settled };
+  }
+}

@@ -1,0 +1,67 @@
+import { readdirSync, readFileSync } from "node:fs";
+import { listPids, type ProcessStatus, readExecutable, readStatus, readVariable } from "../host/procfs";
+
+const SAMPLE_INTERVAL_MS = 10;
+
+/** Running, waiting for a processor, or waiting for the disk. Unlike elapsed time, this holds on a loaded machine. */
+function hasWorkToDo(pid: number): boolean {
+  try {
+    return readdirSync(`/proc/${pid}/task`).some((thread) => {
+      const line = readFileSync(`/proc/${pid}/task/${thread}/stat`, "latin1");
+      return /[RD]/.test(line.charAt(line.lastIndexOf(")") + 2));
+    });
+  } catch {
+    return false;
+  }
+}
+
+/** The processes of one private desktop, as the host sees them. */
+export class DesktopProcesses {
+  private readonly since: number;
+
+  constructor(
+    private readonly serverPid: number,
+    private readonly sessionPid: number,
+    private readonly runtimeFolder: string,
+  ) {
+    this.since = readStatus(serverPid)?.startTime ?? 0;
+  }
+
+  /** Descendants of the display and the session, and the orphans that still name the desktop's runtime folder. */
+  all(): ProcessStatus[] {
+    const recent = listPids()
+      .flatMap((pid) => readStatus(pid) ?? [])
+      .filter(({ startTime, ended }) => startTime >= this.since && !ended);
+    const children = Map.groupBy(recent, ({ parentPid }) => parentPid);
+    const recentPids = new Set(recent.map(({ pid }) => pid));
+    const isRoot = ({ pid, parentPid }: ProcessStatus): boolean =>
+      parentPid === process.pid
+        ? pid === this.serverPid || pid === this.sessionPid
+        : !recentPids.has(parentPid) && readVariable(pid, "XDG_RUNTIME_DIR") === this.runtimeFolder;
+    const found = recent.filter(isRoot);
+    for (const { pid } of found) found.push(...(children.get(pid) ?? []));
+    // A rea that captures the application is only watching, and never rests.
+    return found.filter(({ pid }) => readExecutable(pid) !== process.execPath);
+  }
+
+  /** The launched program and what it started. They are the ones outside the sessions of the display and the buses. */
+  application(): ProcessStatus[] {
+    return this.all().filter(({ session }) => session !== this.serverPid && session !== this.sessionPid);
+  }
+
+  /** The share of samples, over `durationMs`, in which something had work to do. */
+  async busyShare(durationMs: number): Promise<number> {
+    const pids = this.all().map(({ pid }) => pid);
+    const samples = [pids.some(hasWorkToDo)];
+    for (const end = performance.now() + durationMs; performance.now() < end; ) {
+      await Bun.sleep(Math.max(SAMPLE_INTERVAL_MS, durationMs / 10));
+      samples.push(pids.some(hasWorkToDo));
+    }
+    return samples.filter(Boolean).length / samples.length;
+  }
+
+  /** Whether the desktop did no more over `durationMs` than blink a caret. */
+  async restedFor(durationMs: number): Promise<boolean> {
+    return (await this.busyShare(durationMs)) < 0.3;
+  }
+}

@@ -1,0 +1,48 @@
+import type { XConnection } from "../driver/x11/connection";
+import { listWindows, ping, requestClose } from "../driver/x11/windows";
+import { send } from "../host/owned-process";
+import { isAlive } from "../host/procfs";
+import type { DesktopProcesses } from "./processes";
+
+/** What it took to end the application. `already` means that it had ended by itself. */
+export const QUIT_WAYS = ["already", "close", "sigterm", "sigkill"] as const;
+export type QuitWay = (typeof QUIT_WAYS)[number];
+
+/** An application that rests this long is waiting for an answer. One that keeps working gets the longer limit. */
+const PATIENCE_MS = { resting: 3000, working: 30_000 };
+const LOOK_MS = 50;
+
+async function ends(processes: DesktopProcesses, signal: AbortSignal): Promise<boolean> {
+  const start = performance.now();
+  let restingSince = start;
+  for (let left = processes.application(); left.length > 0; left = processes.application()) {
+    signal.throwIfAborted();
+    const now = performance.now();
+    if (now - restingSince > PATIENCE_MS.resting || now - start > PATIENCE_MS.working) return !left.some(isAlive);
+    if (!(await processes.restedFor(now - start < 500 ? LOOK_MS : 4 * LOOK_MS))) restingSince = performance.now();
+  }
+  return true;
+}
+
+/**
+ * Asks each window to close and says whether the application then ended. Dialogs go first, since a modal one makes its
+ * parent ignore the request. A question that the request brings up is left unanswered: nothing is saved or discarded.
+ */
+export async function closeWindows(x: XConnection, processes: DesktopProcesses, signal: AbortSignal): Promise<boolean> {
+  for (const window of (await listWindows(x)).toReversed()) {
+    await requestClose(x, window.id);
+    await ping(x, window.id, { timeoutMs: PATIENCE_MS.resting, signal });
+  }
+  return ends(processes, signal);
+}
+
+/** A close request, then SIGTERM, then SIGKILL: some applications save their settings only on the first. */
+export async function quit(x: XConnection, processes: DesktopProcesses, signal: AbortSignal): Promise<QuitWay> {
+  if (processes.application().length === 0) return "already";
+  if (await closeWindows(x, processes, signal)) return "close";
+  for (const member of processes.application()) send(member, "SIGTERM");
+  if (await ends(processes, signal)) return "sigterm";
+  for (const member of processes.application()) send(member, "SIGKILL");
+  await ends(processes, signal);
+  return "sigkill";
+}

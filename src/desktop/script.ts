@@ -1,0 +1,66 @@
+import { accessSync, constants, readFileSync, statSync } from "node:fs";
+import { failure, messageOf, refusal } from "../core/errors";
+import { OwnedProcess } from "../host/owned-process";
+import { resolve } from "../host/path";
+import { selfCommand } from "../host/programs";
+import type { Desktop } from "./desktop";
+import { within } from "./waiting";
+
+export const DEFAULT_SCRIPT_TIMEOUT_SECONDS = 600;
+const QUOTED_STDERR_CHARACTERS = 1500;
+
+/** A trusted program that works a desktop from the host. */
+export interface Script {
+  path: string;
+  command: string[];
+  cwd: string;
+}
+
+function commandFor(path: string): string[] {
+  if (path.endsWith(".jsonl")) return [...selfCommand(), "computer", "replay", path];
+  const start = readFileSync(path).subarray(0, 256).toString();
+  // Archives and some checkouts drop the executable bit, so the first line is honoured either way.
+  const [, interpreter, argument] = /^#![ \t]*(\S+)[ \t]*([^\r\n]*)/.exec(start) ?? [];
+  if (interpreter) return [interpreter, ...(argument?.trim() ? [argument.trim()] : []), path];
+  if (!start.includes("\0")) return ["/bin/sh", path];
+  accessSync(path, constants.X_OK);
+  return [path];
+}
+
+/** Any executable, a shell script, or a driver action log (`.jsonl`). Refuses a file that cannot be run. */
+export function readScript(named: string, cwd = process.cwd()): Script {
+  const path = resolve(named);
+  try {
+    if (!statSync(path).isFile()) throw new Error("it is not a file");
+    return { path, command: commandFor(path), cwd };
+  } catch (error) {
+    const message = `The script ${named} cannot be run: ${messageOf(error)}`;
+    throw refusal("script_invalid", message, "Name an executable file, or a driver action log ending in .jsonl.");
+  }
+}
+
+/** Runs a script to its end. One that cannot start, exits with an error or overruns is a failure, and no verdict. */
+export async function runScript(
+  desktop: Desktop,
+  script: Script,
+  signal: AbortSignal,
+  timeoutSeconds = DEFAULT_SCRIPT_TIMEOUT_SECONDS,
+): Promise<void> {
+  const remedy = "Mend the script. `rea run BUNDLE --show -- SCRIPT` shows what it does.";
+  let child: OwnedProcess;
+  try {
+    child = new OwnedProcess(script.command, { env: desktop.env, cwd: script.cwd });
+  } catch (error) {
+    throw failure("script_failed", `${script.path} did not start: ${messageOf(error)}`, remedy);
+  }
+  const exit = await within(timeoutSeconds * 1000, child.exited, signal).finally(() => child.release(1000));
+  if (exit?.code === 0) return;
+  const stderr = child.stderrTail.trim();
+  const said = stderr && ` Its stderr ends:\n${stderr.slice(-QUOTED_STDERR_CHARACTERS)}`;
+  if (!exit) {
+    const message = `${script.path} did not finish in ${timeoutSeconds} s.${said}`;
+    throw failure("script_timed_out", message, "Mend the script, or raise --script-timeout.", { stderr });
+  }
+  const how = exit.signal ? `was ended by ${exit.signal}` : `exited with status ${exit.code}`;
+  throw failure("script_failed", `${script.path} ${how}.${said}`, remedy, { stderr });
+}

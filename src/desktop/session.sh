@@ -1,0 +1,20 @@
+#!/bin/sh
+# session.sh SETTINGS: starts the bus and the window manager. After one line of input it runs SETTINGS/launch, which
+# gets the rest of the input and all of the output. Descriptor 3 carries the session's own reports.
+settings=$1
+
+(
+  HOME=$XDG_RUNTIME_DIR/openbox XDG_CONFIG_HOME=$settings openbox --sm-disable --startup "echo rea: manager ready"
+  echo "rea: service ended"
+) </dev/null >&3 2>&3 3>&- &
+(
+  dbus-daemon --session --nofork --nopidfile --address="$DBUS_SESSION_BUS_ADDRESS" --print-address
+  echo "rea: service ended"
+) </dev/null >&3 2>&3 3>&- &
+
+read -r _ || exit
+setsid sh "$settings/launch" 3>&-
+echo "rea: program ended $?" >&3
+
+# The program may have been a launcher, whose application lives on.
+exec sleep infinity </dev/null >/dev/null 2>&1

@@ -1,0 +1,103 @@
+import { closeSync } from "node:fs";
+import { failure } from "../core/errors";
+import { shellQuote } from "../core/shell-quote";
+import { join } from "../host/path";
+import { systemPath } from "../host/path-bytes";
+import { createPrivateFile } from "../host/private-files";
+import { follow } from "./output";
+import script from "./session.sh" with { type: "text" };
+
+export interface Launch {
+  command: readonly string[];
+  /** As the desktop spells it. The program starts in the home when it is missing. */
+  cwd?: string;
+  env?: Readonly<Record<string, string>>;
+  onErrorLine?(line: string): void;
+}
+
+/** The one program that a desktop runs. */
+export interface Program {
+  /** Its exit status as a shell gives it (128 plus a signal's number), or null when the desktop ended first. */
+  exited: Promise<number | null>;
+  write(text: string): void;
+  stdoutTail(): string;
+  stderrTail(): string;
+}
+
+export interface Session {
+  pid: number;
+  exited: Promise<unknown>;
+  launch(launch: Launch): Program;
+}
+
+export interface SessionOptions {
+  /** The words that enter the sandbox, if there is one. */
+  prefix: readonly string[];
+  env: Readonly<Record<string, string>>;
+  cwd: string;
+  /** The settings folder on the host, and as the session sees it. */
+  settings: { host: string; inside: string };
+}
+
+/** Openbox's own menu would offer an agent a terminal. */
+const EMPTY_MENU = '<openbox_menu xmlns="http://openbox.org/3.4/menu"><menu id="root-menu" label=""/></openbox_menu>\n';
+
+function launchScript({ command, cwd, env = {} }: Launch): string {
+  return [
+    ...(cwd === undefined ? [] : [`cd ${shellQuote(cwd)} 2>/dev/null`]),
+    ...Object.entries(env).map(([name, value]) => `export ${name}=${shellQuote(value)}`),
+    `exec ${command.map(shellQuote).join(" ")}\n`,
+  ].join("\n");
+}
+
+/** Starts the session bus and the window manager, and resolves when both are ready. */
+export async function startSession({ prefix, env, cwd, settings }: SessionOptions): Promise<Session> {
+  createPrivateFile(join(settings.host, "openbox/menu.xml"), EMPTY_MENU);
+  createPrivateFile(join(settings.host, "session.sh"), script);
+  const shell = Bun.spawn([...prefix, "/bin/sh", join(settings.inside, "session.sh"), settings.inside], {
+    env,
+    cwd,
+    stdio: ["pipe", "pipe", "pipe", "pipe"],
+    detached: true,
+  });
+
+  const ready = Promise.withResolvers<boolean>();
+  const ended = Promise.withResolvers<number | null>();
+  const awaited = new Set(["rea: manager ready", env.DBUS_SESSION_BUS_ADDRESS]);
+  const descriptor = shell.stdio[3] as number;
+  const reports = follow(Bun.file(descriptor).stream(), (line) => {
+    if (awaited.delete(line.replace(/,guid=.*/, "")) && awaited.size === 0) ready.resolve(true);
+    if (line === "rea: service ended") ready.resolve(false);
+    const status = /rea: program ended (\d+)$/.exec(line)?.[1];
+    if (status) ended.resolve(Number(status));
+  });
+  void reports.ended.then(() => closeSync(descriptor));
+  let onErrorLine: Launch["onErrorLine"];
+  const stdout = follow(shell.stdout);
+  const stderr = follow(shell.stderr, (line) => onErrorLine?.(line));
+  void shell.exited.then(() => {
+    ready.resolve(false);
+    ended.resolve(null);
+  });
+  if (!(await ready.promise)) {
+    const said = `${stderr.tail()}\n${reports.tail()}`.trim();
+    throw failure("desktop_failed", `The private desktop did not start: ${said}`, "Run `rea doctor`.");
+  }
+
+  const write = (text: string): void => {
+    if (shell.exitCode !== null || shell.signalCode !== null) return;
+    shell.stdin.write(text);
+    // A program that has ended reads nothing more, and `exited` says so.
+    Promise.resolve(shell.stdin.flush()).catch(() => {});
+  };
+  return {
+    pid: shell.pid,
+    exited: shell.exited,
+    launch(launch) {
+      createPrivateFile(join(settings.host, "launch"), systemPath(launchScript(launch)));
+      onErrorLine = launch.onErrorLine;
+      write("\n");
+      return { exited: ended.promise, write, stdoutTail: stdout.tail, stderrTail: stderr.tail };
+    },
+  };
+}

@@ -1,0 +1,76 @@
+import { existsSync, lstatSync, readlinkSync, realpathSync, statSync } from "node:fs";
+import { homedir } from "node:os";
+import { isWithin } from "../host/file-tree";
+import { listNames } from "../host/path-bytes";
+
+/** Installed software, and what its packages generate on installation. */
+const SOFTWARE = [
+  ...["/usr", "/bin", "/sbin", "/lib", "/lib32", "/lib64", "/opt", "/sys/devices/system/cpu", "/var/cache/fontconfig"],
+  ...["aspell", "dictionaries-common", "ghostscript", "texmf", "xkb"].map((name) => `/var/lib/${name}`),
+];
+
+/** What libraries, toolkits and runtimes read in /etc. The rest may describe the machine or hold credentials. */
+const SHARED_SETTINGS = new RegExp(
+  `^(${[
+    "alternatives|ld\\.so\\..*|os-release|debian_version|locale\\.alias|protocols|services|shells|terminfo",
+    "X11|xdg|fonts|gtk-.*|glvnd|drirc|vulkan|mime\\.types|magic|papersize|libpaper\\.d|paperspecs|ghostscript",
+    "python3.*|perl|java-.*|mono|xml|sgml|texmf|ImageMagick-.*|gnutls",
+  ].join("|")})$`,
+);
+const TLS_SETTINGS = ["/etc/ssl/certs", "/etc/ssl/openssl.cnf"];
+
+/** Below the allow-list, yet where people keep their own work. */
+const WORK_FOLDERS = ["/usr/src", "/usr/local/src"];
+
+export interface Visibility {
+  /** The application's package and program names. Entries of /etc and /var/lib that are named after one are shown. */
+  names?: readonly string[];
+  /** More host paths to show, read-only, under their own names. */
+  readOnly?: readonly string[];
+  /** Files and folders that stay hidden even where they lie in a system folder: bundles, tasks, solutions. */
+  hidden?: readonly string[];
+}
+
+const firstWord = (name: string): string => name.toLowerCase().split(/[-._\d]/)[0] ?? "";
+
+/** Root's desktop reads files as their owner, so what other users may not read is left out. */
+function isPublic(path: string): boolean {
+  return ((statSync(path, { throwIfNoEntry: false })?.mode ?? 0) & 0o004) !== 0;
+}
+
+function settingsFor(names: readonly string[]): string[] {
+  const words = new Set(names.map(firstWord).filter((word) => word.length > 1));
+  const below = (folder: string, wanted: (name: string) => boolean): string[] =>
+    existsSync(folder) ? listNames(folder).flatMap((name) => (wanted(name) ? `${folder}/${name}` : [])) : [];
+  return [
+    ...below("/etc", (name) => SHARED_SETTINGS.test(name) || words.has(firstWord(name))),
+    ...below("/var/lib", (name) => words.has(firstWord(name))),
+    ...TLS_SETTINGS,
+  ].filter(isPublic);
+}
+
+function show(path: string): string[] {
+  const found = lstatSync(path, { throwIfNoEntry: false });
+  if (!found) return [];
+  const isMergedFolder = found.isSymbolicLink() && path.lastIndexOf("/") === 0;
+  return isMergedFolder ? ["--symlink", readlinkSync(path), path] : ["--ro-bind-try", path, path];
+}
+
+function hide(path: string, shown: readonly string[]): string[] {
+  if (!existsSync(path)) return [];
+  const real = realpathSync(path);
+  if (!shown.some((folder) => real !== folder && isWithin(real, folder))) return [];
+  return statSync(real).isDirectory() ? ["--tmpfs", real] : ["--ro-bind", "/dev/null", real];
+}
+
+/** bubblewrap's arguments for the read-only allow-list. */
+export function systemFolderArguments(visibility: Visibility): string[] {
+  const shown = [...SOFTWARE, ...settingsFor(visibility.names ?? [])];
+  // Longest first: a path below one that is already hidden would be created again as its own mount point.
+  const hidden = [...WORK_FOLDERS, homedir(), ...(visibility.hidden ?? [])].sort((a, b) => b.length - a.length);
+  return [
+    ...shown.flatMap(show),
+    ...hidden.flatMap((path) => hide(path, shown)),
+    ...(visibility.readOnly ?? []).flatMap((path) => ["--ro-bind-try", path, path]),
+  ];
+}
