@@ -34,7 +34,7 @@ export class OwnedProcess implements ProcessIdentity {
   exit: ExitFacts | undefined;
 
   private readonly token = randomBytes(16).toString("hex");
-  private readonly stderr: Pick<ReadableStreamDefaultReader<Uint8Array>, "read" | "cancel">;
+  private readonly stderr: { read(): Promise<{ value?: Uint8Array }>; cancel(): Promise<void> };
   private readonly drained: Promise<void>;
   private readonly child: Bun.Subprocess<"ignore", "ignore", "pipe">;
   private tail = Buffer.alloc(0);
@@ -120,7 +120,7 @@ export class OwnedProcess implements ProcessIdentity {
   }
 
   private async drain(): Promise<void> {
-    for (let read = await this.stderr.read(); !read.done; read = await this.stderr.read()) {
+    for (let read = await this.stderr.read(); read.value; read = await this.stderr.read()) {
       this.tail = Buffer.concat([this.tail, read.value.subarray(-STDERR_TAIL_BYTES)]).subarray(-STDERR_TAIL_BYTES);
     }
   }
