@@ -58,31 +58,30 @@ export async function awaitMainWindow(
   signal: AbortSignal,
 ): Promise<Readiness> {
   const patiently = { timeoutMs: FOREVER_MS, signal };
-  let answeringSince: number | undefined;
-  let stillSince: number | undefined;
-  let lastSeen = "";
+  let restlessAt: number | undefined;
   for (;;) {
     const shown = await waitForWindows(x, (all) => mainWindowAmong(all, expected.windowClass), patiently);
-    if (shown) await ping(x, shown.id, patiently);
-    answeringSince ??= performance.now();
+    if (!shown) continue;
+    await ping(x, shown.id, patiently);
+    restlessAt ??= performance.now() + RESTLESS_AFTER_MS;
 
-    const began = performance.now();
-    const quietMs = stillSince === undefined || began - stillSince < 200 ? QUIET_MS.sure : 100;
-    const [still, rested] = await Promise.all([
-      waitUntilSettled(x, { quietMs, timeoutMs: quietMs, signal }),
-      processes.restedFor(quietMs),
-    ]);
-    const windows = await listWindows(x);
-    const window = mainWindowAmong(windows, expected.windowClass);
-    const seen = JSON.stringify(windows);
-    const splashing = windows.some(({ type }) => type === "splash");
-    if (!window || window.id !== shown?.id || !still || !rested || splashing) stillSince = undefined;
-    else stillSince = seen === lastSeen ? (stillSince ?? began) : began;
-    lastSeen = seen;
+    const before = await listWindows(x);
+    const window = before.find(({ id }) => id === shown.id);
     if (!window) continue;
+    const titles = titlesOf(before);
+    if (performance.now() > restlessAt) return { window, titles, settled: false };
+    const [stillAtFirst, rested] = await Promise.all([
+      waitUntilSettled(x, { quietMs: QUIET_MS.sure, timeoutMs: QUIET_MS.sure, signal }),
+      processes.restedFor(QUIET_MS.sure),
+    ]);
+    if (!rested || before.some(({ type }) => type === "splash")) continue;
 
-    const now = performance.now();
-    const settled = stillSince !== undefined && now - stillSince >= quietNeeded(window, windows, expected);
-    if (settled || now - answeringSince > RESTLESS_AFTER_MS) return { window, titles: titlesOf(windows), settled };
+    const quietMs = quietNeeded(window, before, expected);
+    const still =
+      quietMs === QUIET_MS.sure
+        ? stillAtFirst
+        : (await waitUntilSettled(x, { quietMs, timeoutMs: 2 * quietMs, signal })) &&
+          (await processes.restedFor(QUIET_MS.sure));
+    if (still && Bun.deepEquals(await listWindows(x), before)) return { window, titles, settled: true };
   }
 }

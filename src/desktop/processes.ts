@@ -2,6 +2,7 @@ import { readdirSync, readFileSync } from "node:fs";
 import { listPids, type ProcessStatus, readExecutable, readStatus, readVariable } from "../host/procfs";
 
 const SAMPLE_INTERVAL_MS = 10;
+const BUSY_SHARE = 0.3;
 
 /** Running, waiting for a processor, or waiting for the disk. Unlike elapsed time, this holds on a loaded machine. */
 function hasWorkToDo(pid: number): boolean {
@@ -49,19 +50,15 @@ export class DesktopProcesses {
     return this.all().filter(({ session }) => session !== this.serverPid && session !== this.sessionPid);
   }
 
-  /** The share of samples, over `durationMs`, in which something had work to do. */
-  async busyShare(durationMs: number): Promise<number> {
-    const pids = this.all().map(({ pid }) => pid);
-    const samples = [pids.some(hasWorkToDo)];
-    for (const end = performance.now() + durationMs; performance.now() < end; ) {
-      await Bun.sleep(Math.max(SAMPLE_INTERVAL_MS, durationMs / 10));
-      samples.push(pids.some(hasWorkToDo));
-    }
-    return samples.filter(Boolean).length / samples.length;
-  }
-
-  /** Whether the desktop did no more over `durationMs` than blink a caret. */
+  /** Whether the desktop did little more over `durationMs` than blink a caret. The display only serves the others. */
   async restedFor(durationMs: number): Promise<boolean> {
-    return (await this.busyShare(durationMs)) < 0.3;
+    const end = performance.now() + durationMs;
+    const pids = this.all().flatMap(({ pid, session }) => (session === this.serverPid ? [] : pid));
+    const busy = [pids.some(hasWorkToDo)];
+    do {
+      await Bun.sleep(Math.max(SAMPLE_INTERVAL_MS, durationMs / 10));
+      busy.push(pids.some(hasWorkToDo));
+    } while (performance.now() < end);
+    return !busy.at(-1) && busy.filter(Boolean).length < busy.length * BUSY_SHARE;
   }
 }
