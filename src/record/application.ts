@@ -33,6 +33,8 @@ export const aptSourceSchema = z.object({
   signing_key_reason: z.string().optional(),
   /** Library packages, and the executable's package, that this repository lists and no distribution archive does. */
   supplies: z.array(z.string()).default([]),
+  /** The repository's other components that some of `supplies` are in. */
+  supplying_components: z.array(z.string()).optional(),
 });
 
 export const packageFileSchema = z.object({

@@ -1,0 +1,60 @@
+import type { Application } from "../../record/application";
+import { withoutCredentials } from "../../record/archives";
+import type { CapturedWindow } from "../../record/session";
+import type { LaunchPlan, LaunchWord } from "./launch-schema";
+import { chooseMainWindow } from "./launch-window";
+import { type PathMapping, Respelling, wordOf } from "./launch-words";
+
+export interface LaunchRequest extends PathMapping {
+  windows: readonly CapturedWindow[];
+  /** The class that the caller expects of the main window, such as a recipe's. */
+  windowClass?: string;
+}
+
+const NO_SANDBOX = "--no-sandbox";
+
+function namesHome(word: LaunchWord, home: string): boolean {
+  const whole = new RegExp(`(?<![\\w.-])${RegExp.escape(home)}(?![\\w.-])`);
+  return home !== "/" && typeof word === "string" && whole.test(word);
+}
+
+/** How another computer starts the application as the capture did, and tells that it has started. */
+export function planLaunch(
+  application: Application,
+  request: LaunchRequest,
+): { launch: LaunchPlan; limitations: string[] } {
+  const { command: captured, program_index: programIndex, working_directory: folder } = application.launch;
+  const expected = [request.windowClass, application.desktop_entry?.startup_wm_class].flatMap((name) => name || []);
+  const { window, limitations } = chooseMainWindow(request.windows, expected);
+
+  const words = captured.map(withoutCredentials);
+  if (words.some((word, index) => word !== captured[index])) {
+    limitations.push("A URL in the launch command held a user name or password, which is left out.");
+  }
+
+  const respelling = new Respelling(request, folder);
+  const command = words.map((word, index) => {
+    if (index < programIndex) return wordOf(respelling.setting(word));
+    return wordOf(index === programIndex ? respelling.program(word) : respelling.argument(word));
+  });
+  const workingDirectory = respelling.needsWorkingDirectory ? wordOf(respelling.folder()) : null;
+  if (respelling.strays.size > 0) {
+    limitations.push(
+      `The launch command names paths that the computer may not have: ${[...respelling.strays].join(", ")}.`,
+    );
+  }
+  if (command.some((word) => request.homes.some((home) => namesHome(word, home)))) {
+    limitations.push("The launch command holds the captured home inside a longer word, where it is not respelled.");
+  }
+
+  if (application.electron) {
+    if (!captured.slice(programIndex).includes(NO_SANDBOX)) command.splice(programIndex + 1, 0, NO_SANDBOX);
+    limitations.push(
+      `This Electron application runs with ${NO_SANDBOX}: Chromium's sandbox is off, because it needs user namespaces that the computer's container does not grant.`,
+    );
+  }
+  return {
+    launch: { command, working_directory: workingDirectory, window, no_sandbox: command.includes(NO_SANDBOX) },
+    limitations,
+  };
+}

@@ -1,0 +1,41 @@
+import { basename, dirname, isAbsolute, join } from "../host/path";
+import type { Environment } from "../host/programs";
+import type { ApplicationPackage } from "../record/application";
+import { isFolder, namesIn } from "./files";
+import { xdgFolders } from "./xdg";
+
+/** Adds each folder that is present beside a candidate under the same name in another letter case. */
+export function withCaseTwins(candidates: readonly string[]): string[] {
+  const twins = [...Map.groupBy(candidates, (path) => dirname(path))].flatMap(([folder, siblings]) => {
+    const wanted = new Set(siblings.map((path) => basename(path).toLowerCase()));
+    return namesIn(folder)
+      .filter((name) => wanted.has(name.toLowerCase()))
+      .map((name) => join(folder, name))
+      .filter(isFolder);
+  });
+  return [...new Set([...candidates, ...twins])].sort();
+}
+
+/** Where an application with these names would keep its state. `env` is the one that it starts with. */
+export function stateDirectoryCandidates(
+  names: readonly string[],
+  installed: ApplicationPackage,
+  env: Environment,
+  userHome: string,
+): string[] {
+  const home = env.HOME && isAbsolute(env.HOME) ? env.HOME : userHome;
+  const xdg = xdgFolders(env, home);
+  const shared = Object.values(xdg);
+  const candidates = names
+    .filter((name) => !/^\.*$|[/\0]/.test(name))
+    .flatMap((name) => [
+      ...shared.map((folder) => join(folder, name)),
+      join(home, `.${name}`),
+      join(xdg.config, `${name.toLowerCase()}rc`),
+      join(xdg.config, `${name}rc`),
+    ]);
+  if (installed.kind === "flatpak") candidates.push(join(home, ".var/app", installed.name));
+  if (installed.kind === "snap") candidates.push(join(home, "snap", installed.name));
+  // A program named "config" or "local" does not own everybody's folder.
+  return withCaseTwins(candidates).filter((path) => !shared.some((folder) => `${folder}/`.startsWith(`${path}/`)));
+}
