@@ -94,12 +94,18 @@ function* claimsOf(
       return observation.state === "present" ? [observation.version] : [];
     });
     const inStartingHome = state.whole_home && history.at(physical, 0).state === "present";
-    const isLinkedRoot = versions[0]?.type === "symlink" && state.state_directories.some(({ named }) => relativeTo(named, host.home) === homePath);
+    const isLinkedRoot =
+      versions[0]?.type === "symlink" &&
+      state.state_directories.some(({ named }) => relativeTo(named, host.home) === homePath);
     if (!inStartingHome && !isLinkedRoot && !versions.some(({ type }) => type === "file")) continue;
     const classification = classify(physical);
     const isOwn = classification.role === "document" || classification.role === "application_state";
     if (!isOwn && !isLinkedRoot && !(inStartingHome && !classification.transient)) continue;
-    yield claim(homePath, physical, versions.every(({ type }) => type === "directory"));
+    yield claim(
+      homePath,
+      physical,
+      versions.every(({ type }) => type === "directory"),
+    );
   }
 }
 

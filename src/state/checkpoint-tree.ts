@@ -24,7 +24,13 @@ export function whyNotRetained(capture: Capture, physical: string, checkpoint: n
 }
 
 /** A file as a checkpoint saw it, by its physical path. A link is followed as far as the capture recorded its way. */
-export function readAt(capture: Capture, history: History, physical: string, checkpoint: number, links = 0): FileReading {
+export function readAt(
+  capture: Capture,
+  history: History,
+  physical: string,
+  checkpoint: number,
+  links = 0,
+): FileReading {
   const observation = history.at(physical, checkpoint);
   if (observation.state !== "present") return observation;
   const { version } = observation;
@@ -35,7 +41,10 @@ export function readAt(capture: Capture, history: History, physical: string, che
   if (version.type !== "file") return { state: "not_file", type: version.type };
   if (version.size > MAX_FILE_BYTES) return { state: "too_large", size: version.size };
   if (version.sha256 === null) {
-    return { state: "unknown", reason: `the capture did not retain its bytes: ${whyNotRetained(capture, physical, checkpoint)}` };
+    return {
+      state: "unknown",
+      reason: `the capture did not retain its bytes: ${whyNotRetained(capture, physical, checkpoint)}`,
+    };
   }
   try {
     return { state: "file", bytes: capture.readContent(version.sha256) };
@@ -57,7 +66,9 @@ export function checkpointTree(capture: Capture, history: History, homePaths: Ho
   };
   return {
     read: (path) =>
-      path === "" ? { state: "not_file", type: "directory" } : readAt(capture, history, homePaths.physicalOf(path), checkpoint),
+      path === ""
+        ? { state: "not_file", type: "directory" }
+        : readAt(capture, history, homePaths.physicalOf(path), checkpoint),
     list(folder) {
       const paths: string[] = [];
       for (const [path, physical] of homePaths.recorded) {

@@ -2,7 +2,18 @@ import type { Application } from "../record/application";
 import { foldName } from "./roles";
 
 /** Ids end in these words too, and so do the desktop's own subtrees. */
-const COMMON_WORDS = new Set(["app", "application", "apps", "client", "desktop", "gnome", "gtk", "main", "org", "settings"]);
+const COMMON_WORDS = new Set([
+  "app",
+  "application",
+  "apps",
+  "client",
+  "desktop",
+  "gnome",
+  "gtk",
+  "main",
+  "org",
+  "settings",
+]);
 const DEEPEST_SUBTREE = 4;
 
 /** The sections of a `dconf dump /`, by their folder, such as `/org/xfce/mousepad/preferences/`. */

@@ -61,7 +61,9 @@ function spellingsOf({ host, state, application }: CaptureResult, history: Histo
 
   const broughtIn: HomePaths["broughtIn"] = [];
   const launched = (root: Root): boolean =>
-    application.launch.command.some((word) => word.includes(root.named) || word.includes(encodeURI(root.named.toWellFormed())));
+    application.launch.command.some(
+      (word) => word.includes(root.named) || word.includes(encodeURI(root.named.toWellFormed())),
+    );
   const isTaken = (place: string): boolean =>
     spellings.some(({ homePath }) => isWithin(homePath, place)) ||
     history.paths.some((path) => isWithin(path, join(host.physical_home, place)));

@@ -37,10 +37,16 @@ type Evidence = Reason & { code: keyof typeof ROLE_BY_REASON };
 
 const DESKTOP_SERVICES: readonly (readonly [string, RegExp])[] = [
   ["the Trash", /^\.local\/share\/Trash(\/|$)/],
-  ["a list of recent files", /^(\.local\/share\/)?(\.?recently-used(\.xbel[^/]*)?|RecentDocuments|user-places\.xbel[^/]*)(\/|$)/],
+  [
+    "a list of recent files",
+    /^(\.local\/share\/)?(\.?recently-used(\.xbel[^/]*)?|RecentDocuments|user-places\.xbel[^/]*)(\/|$)/,
+  ],
   ["a cache", /^\.(cache|thumbnails|fontconfig|nv)(\/|$)/],
   ["the settings of all applications", /^\.config\/dconf(\/|$)/],
-  ["a toolkit's own file", /^\.config\/(gtk-[\d.]+|QtProject\.conf[^/]*|Trolltech\.conf|kdeglobals|fontconfig|enchant)(\/|$)/],
+  [
+    "a toolkit's own file",
+    /^\.config\/(gtk-[\d.]+|QtProject\.conf[^/]*|Trolltech\.conf|kdeglobals|fontconfig|enchant)(\/|$)/,
+  ],
   ["a file of the desktop session", /^\.(dbus|gvfs|pki|Xauthority|ICEauthority|xsession-errors[^/]*)(\/|$)/],
   ["a file of a desktop service", /^\.config\/(pulse|ibus|fcitx5?|session|mimeapps\.list|user-dirs\.\w+)(\/|$)/],
   [
@@ -59,7 +65,8 @@ function titleNames(title: string, name: string, ownNames: ReadonlySet<string>):
   const stem = stemOf(name);
   if (!title.includes(stem)) return false;
   const inName = "[\\p{L}\\p{N}_-]";
-  if (stem !== name && new RegExp(`(?<!${inName}|\\.)${RegExp.escape(name)}(?!\\.?${inName}|~)`, "u").test(title)) return true;
+  if (stem !== name && new RegExp(`(?<!${inName}|\\.)${RegExp.escape(name)}(?!\\.?${inName}|~)`, "u").test(title))
+    return true;
   const parts = title.split(/\s[-–—|:]\s/).map((part) => part.replace(/^[\s*•●[]+|[\s*•●\]]+$/g, ""));
   return !ownNames.has(foldName(stem)) && parts.some((part) => part === stem || part.endsWith(`/${name}`));
 }
@@ -83,19 +90,31 @@ export function roleRule(result: CaptureResult, homePaths: HomePaths): (physical
     };
     const selectionIsNearer = (root?.path.length ?? 0) >= (directory?.path.length ?? 0);
     if (selection && selectionIsNearer) yield selection;
-    if (directory) yield { code: "state_directory", text: `${directory.named} is one of the application's state paths` };
+    if (directory)
+      yield { code: "state_directory", text: `${directory.named} is one of the application's state paths` };
     if (selection && !selectionIsNearer) yield selection;
     const service = DESKTOP_SERVICES.find(([, pattern]) => pattern.test(homePath ?? ""));
     if (service) yield { code: "desktop_service", text: `it is ${service[0]}` };
-    const title = titles.find((each) => titleNames(each, basename(physical), ownNames) && (!hidden || each.includes(basename(physical))));
+    const title = titles.find(
+      (each) => titleNames(each, basename(physical), ownNames) && (!hidden || each.includes(basename(physical))),
+    );
     if (title !== undefined) yield { code: "window_title", text: `the window title "${title}" names it` };
     const inWholeHome = state.whole_home && homePath !== undefined;
-    if (inWholeHome && !hidden) yield { code: "visible_in_whole_home", text: "it is a visible file of a home captured whole" };
+    if (inWholeHome && !hidden)
+      yield { code: "visible_in_whole_home", text: "it is a visible file of a home captured whole" };
     if (heldOpen.has(physical)) yield { code: "held_open", text: "the application held it open" };
-    if (!directory && homePath?.startsWith(".") && homePath.split("/").slice(0, 5).some((name) => ownNames.has(foldName(stemOf(name))))) {
+    if (
+      !directory &&
+      homePath?.startsWith(".") &&
+      homePath
+        .split("/")
+        .slice(0, 5)
+        .some((name) => ownNames.has(foldName(stemOf(name))))
+    ) {
       yield { code: "named_after_application", text: "it is a hidden path named after the application" };
     }
-    if (inWholeHome && hidden) yield { code: "hidden_in_whole_home", text: "it is a hidden file of a home captured whole" };
+    if (inWholeHome && hidden)
+      yield { code: "hidden_in_whole_home", text: "it is a hidden file of a home captured whole" };
   }
 
   /** The caller's choice overrules a name: a selected file, or a selected cache, is wanted for what it holds. */
@@ -120,7 +139,11 @@ export function roleRule(result: CaptureResult, homePaths: HomePaths): (physical
     const database = classify(physical.slice(0, -suffix.length));
     if (ROLES.indexOf(database.role) > ROLES.indexOf("application_state")) return own;
     const text = `it is the log of the database ${basename(physical.slice(0, -suffix.length))}`;
-    return { role: "application_state", reasons: [{ code: "database_log", text }, ...reasons], transient: database.transient };
+    return {
+      role: "application_state",
+      reasons: [{ code: "database_log", text }, ...reasons],
+      transient: database.transient,
+    };
   };
   return classify;
 }
