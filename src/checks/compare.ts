@@ -24,7 +24,9 @@ export function equalValues(found: Json, expected: Json, leniency: Leniency): bo
   if (leniency.tolerance !== undefined && withinTolerance(found, expected, leniency.tolerance)) return true;
   if (typeof found === "string" || typeof expected === "string") {
     return (
-      typeof found === "string" && typeof expected === "string" && folded(found, leniency) === folded(expected, leniency)
+      typeof found === "string" &&
+      typeof expected === "string" &&
+      folded(found, leniency) === folded(expected, leniency)
     );
   }
   if ((isExactNumber(found) || isExactNumber(expected)) && sameNumber(found, expected)) return true;
@@ -38,7 +40,9 @@ export function equalValues(found: Json, expected: Json, leniency: Leniency): bo
   const keys = Object.keys(found);
   return (
     keys.length === Object.keys(expected).length &&
-    keys.every((key) => Object.hasOwn(expected, key) && equalValues(found[key] ?? null, expected[key] ?? null, leniency))
+    keys.every(
+      (key) => Object.hasOwn(expected, key) && equalValues(found[key] ?? null, expected[key] ?? null, leniency),
+    )
   );
 }
 

@@ -88,7 +88,10 @@ function* arrayDifferences(left: Json[], seedPath: Path, right: Json[], homePath
     kinds(left, first.unordered).isDisjointFrom(kinds(right, second.ordered));
   const inOrder = (members: Json[]) => ({ ordered: [...members.keys()], unordered: [] });
   if (!agree) [first, second] = [inOrder(left), inOrder(right)];
-  const ordered = withoutCommonEnds({ members: left, indexes: first.ordered }, { members: right, indexes: second.ordered });
+  const ordered = withoutCommonEnds(
+    { members: left, indexes: first.ordered },
+    { members: right, indexes: second.ordered },
+  );
   const pairs = [
     ...pairOrdered(...ordered),
     ...pairUnordered({ members: left, indexes: first.unordered }, { members: right, indexes: second.unordered }),
@@ -101,7 +104,10 @@ function* arrayDifferences(left: Json[], seedPath: Path, right: Json[], homePath
     }
   }
   if (found) return;
-  const [seed, home] = [memberAt(left, seedPath, ordered[0].indexes[0]), memberAt(right, homePath, ordered[1].indexes[0])];
+  const [seed, home] = [
+    memberAt(left, seedPath, ordered[0].indexes[0]),
+    memberAt(right, homePath, ordered[1].indexes[0]),
+  ];
   yield { kind: "moved", before: seed.value, after: home.value, seedPath: seed.path, homePath: home.path };
 }
 

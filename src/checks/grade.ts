@@ -4,7 +4,7 @@ import { checkLines } from "./line-checks";
 import { checkMemberCount, checkPointer } from "./pointer-checks";
 import { type CheckResult, Obstacle, type Outcome, outcome, type TaskResult, verdictOfAll } from "./result";
 import { checkRows } from "./row-checks";
-import { type AnyOfCheck, type Check, type FileCheck, type Task, treePathOf } from "./task";
+import { type Check, type FileCheck, type GroupCheck, isGroup, type Task, treePathOf } from "./task";
 import { checkUnchanged } from "./unchanged";
 import { describeFile, obstacleOf, type Sources, viewsOf } from "./view-source";
 import { counted, expectationOf } from "./wording";
@@ -54,13 +54,14 @@ function gradeFileCheck(check: FileCheck, sources: Sources): Omit<CheckResult, "
   }
 }
 
-function gradeAnyOf(check: AnyOfCheck, position: string, sources: Sources): Omit<CheckResult, "id" | "kind"> {
-  const alternatives = check.alternatives.map((checks, index) => gradeAll(checks, `${position}.${index + 1}.`, sources));
-  const verdicts = alternatives.map(verdictOfAll);
-  const verdict = verdicts.includes("pass") ? "pass" : verdicts.includes("undecided") ? "undecided" : "fail";
-  const best = `alternative ${verdicts.indexOf(verdict) + 1}`;
-  const found = { pass: `${best} holds`, undecided: `${best} is undecided`, fail: "none holds" }[verdict];
-  return { expected: `one of ${counted(alternatives.length, "alternative")}`, verdict, found, alternatives };
+function gradeGroup(group: GroupCheck, position: string, sources: Sources): Omit<CheckResult, "id" | "kind"> {
+  const checks = gradeAll(group.checks, `${position}.`, sources);
+  const passed = checks.filter((check) => check.verdict === "pass").length;
+  const found = `${passed} of them ${passed === 1 ? "passes" : "pass"}`;
+  const these = counted(checks.length, "check");
+  if (group.kind === "all_of") return { expected: `all of ${these}`, verdict: verdictOfAll(checks), found, checks };
+  const verdict = passed > 0 ? "pass" : checks.some((check) => check.verdict === "undecided") ? "undecided" : "fail";
+  return { expected: `one of ${these}`, verdict, found, checks };
 }
 
 function gradeAll(checks: readonly Check[], prefix: string, sources: Sources): CheckResult[] {
@@ -70,7 +71,7 @@ function gradeAll(checks: readonly Check[], prefix: string, sources: Sources): C
       id: check.id ?? `${check.kind}-${position}`,
       kind: check.kind,
       ...(check.description !== undefined && { description: check.description }),
-      ...(check.kind === "any_of" ? gradeAnyOf(check, position, sources) : gradeFileCheck(check, sources)),
+      ...(isGroup(check) ? gradeGroup(check, position, sources) : gradeFileCheck(check, sources)),
     };
   });
 }

@@ -10,7 +10,9 @@ function matchesNames(names: readonly string[], globs: readonly string[]): boole
     reached =
       glob === "**"
         ? Array.from({ length: names.length - fewest + 1 }, (_, extra) => fewest + extra)
-        : reached.filter((at) => at < names.length && matchesGlob(names[at] ?? "", glob.split("*"))).map((at) => at + 1);
+        : reached
+            .filter((at) => at < names.length && matchesGlob(names[at] ?? "", glob.split("*")))
+            .map((at) => at + 1);
   }
   return reached.length > 0;
 }

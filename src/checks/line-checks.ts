@@ -47,7 +47,8 @@ function checkPresent(check: CheckOf<"lines_present">, lines: string[], original
   const indexOf = (line: string): number => lines.indexOf(folded(line, check));
   const named = [check.after ?? [], check.lines, check.before ?? []].flat();
   const missing = named.filter((line) => indexOf(line) < 0);
-  const absence = (line: string, index: number) => `no line ${show(line)}${index < 5 ? nearestLine(line, original) : ""}`;
+  const absence = (line: string, index: number) =>
+    `no line ${show(line)}${index < 5 ? nearestLine(line, original) : ""}`;
   if (missing.length > 0) return outcome(false, listed(missing.map(absence), "; "));
   const wanted = check.lines.map((line) => folded(line, check));
   const indexes = placedAt(check, lines, wanted);

@@ -66,7 +66,8 @@ function marksOf(view: Json, rules: Rules, within: Segment[] | undefined): Marks
     }
   };
   for (const place of rules.except) mark(place, "drop");
-  for (const [place, usual] of rules.defaults) mark(place, "drop", (held) => equalValues(held, usual, { tolerance: 0 }));
+  for (const [place, usual] of rules.defaults)
+    mark(place, "drop", (held) => equalValues(held, usual, { tolerance: 0 }));
   for (const place of rules.unordered) mark(place, "unordered");
   for (const place of rules.asText) mark(place, "asText");
   mark(within ?? [], "within");

@@ -1,10 +1,10 @@
-import type { Json } from "../core/json";
+import { isJsonObject, type Json } from "../core/json";
 import { joinedText } from "../views/joined-text";
 import { numeralOf, sameNumber } from "../views/numerals";
 import { formatPointer, parsePlace, parsePointer, parseSelector, type Segment } from "../views/pointer";
 import { matchesSelector, textOf, withinTolerance } from "../views/pointer-match";
 import { findAll, resolvePointer } from "../views/pointer-resolve";
-import { type Document, isElement, type XmlNode } from "../views/view";
+import { type Document, isElement, isTagged, type XmlNode } from "../views/view";
 import { addressedView } from "./addressed-view";
 import { collapseWhitespace, equalValues, folded, isInBound } from "./compare";
 import { Obstacle, type Outcome, outcome } from "./result";
@@ -56,15 +56,21 @@ export function checkPointer(
   return check.kind === "value_equals" ? checkValue(check, reached.value) : checkText(check, reached.value);
 }
 
-function arraysReached(view: Json, segments: Segment[], tolerance: number | undefined): Json[][] {
+function membersOf(value: Json): Json[] | undefined {
+  if (Array.isArray(value)) return value;
+  return isJsonObject(value) && !isElement(value) && !isTagged(value) ? Object.values(value) : undefined;
+}
+
+function collectionsReached(view: Json, segments: Segment[], tolerance: number | undefined): Json[][] {
   if (segments.some((segment) => segment.type === "glob" || segment.type === "descend")) {
-    return findAll(view, segments, tolerance).flatMap(({ value }) => (Array.isArray(value) ? [value] : []));
+    const reached = findAll(view, segments, tolerance).map(({ value }) => membersOf(value));
+    return reached.filter((members) => members !== undefined);
   }
   const reached = lookUp(view, segments, tolerance);
   if ("absence" in reached) return [];
-  if (Array.isArray(reached.value)) return [reached.value];
-  if (isElement(reached.value)) return [reached.value.children];
-  throw new Obstacle("fail", `${show(reached.value)}, which is not an array`);
+  const members = isElement(reached.value) ? reached.value.children : membersOf(reached.value);
+  if (members) return [members];
+  throw new Obstacle("fail", `${show(reached.value)}, which has no members`);
 }
 
 export function checkMemberCount(check: CheckOf<"member_count">, document: Document): Outcome {
@@ -74,13 +80,13 @@ export function checkMemberCount(check: CheckOf<"member_count">, document: Docum
     return conditions && ((member: Json) => matchesSelector(member, conditions, check.tolerance));
   });
   const view = addressedView(document, check.file, segments, check.tolerance);
-  const arrays = arraysReached(view, segments, check.tolerance);
+  const collections = collectionsReached(view, segments, check.tolerance);
   let count = 0;
-  for (const members of arrays) {
+  for (const members of collections) {
     const start = after ? members.findIndex(after) + 1 : 0;
     const end = before ? members.findLastIndex(before) : members.length;
     if ((after && start === 0) || end <= start) continue;
     count += matching ? members.slice(start, end).filter(matching).length : end - start;
   }
-  return outcome(isInBound(count, check), arrays.length > 0 ? counted(count, "such member") : "no array there");
+  return outcome(isInBound(count, check), collections.length > 0 ? counted(count, "such member") : "nothing there");
 }

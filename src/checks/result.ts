@@ -11,8 +11,8 @@ export interface CheckResult {
   /** In words. Holds the user's text, so it must be escaped wherever it is shown. */
   expected: string;
   found: string;
-  /** The results inside `any_of`. */
-  alternatives?: CheckResult[][];
+  /** The results inside `any_of` and `all_of`. */
+  checks?: CheckResult[];
 }
 
 export interface TaskResult {

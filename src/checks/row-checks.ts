@@ -10,7 +10,8 @@ export function checkRows(check: CheckOf<"row_present" | "row_absent" | "row_cou
   if (document.format !== "sqlite" || !document.view) throw wrongFormat(document, "an SQLite database");
   const { tables } = document.view;
   const table = Object.hasOwn(tables, check.table) ? tables[check.table] : undefined;
-  if (!table) throw new Obstacle("fail", `no table ${check.table}; there are: ${listed(Object.keys(tables)) || "none"}`);
+  if (!table)
+    throw new Obstacle("fail", `no table ${check.table}; there are: ${listed(Object.keys(tables)) || "none"}`);
   if (table.error !== undefined) throw new Obstacle("fail", `the table cannot be read: ${table.error}`);
   // SQLite stores true and false as 1 and 0.
   const where = Object.entries(check.where ?? {}).map(([column, value]): [string, Json] => {

@@ -2,14 +2,17 @@ import { canonicalJson } from "../core/json";
 import { joinedText } from "../views/joined-text";
 import type { XmlElement, XmlNode } from "../views/view";
 
-const localName = (node: XmlNode): string => (typeof node === "string" ? "" : node.name.slice(node.name.indexOf(":") + 1));
+const localName = (node: XmlNode): string =>
+  typeof node === "string" ? "" : node.name.slice(node.name.indexOf(":") + 1);
 
 /** An OOXML run that holds only text: `<r><rPr>…</rPr><t>…</t></r>`, with or without the properties. */
 function officeRun(node: XmlElement): { properties: XmlNode[]; texts: XmlElement[] } | undefined {
   if (localName(node) !== "r") return undefined;
   const properties = node.children.filter((child) => localName(child) === "rPr");
   const texts = node.children.filter((child): child is XmlElement => localName(child) === "t");
-  return texts.length > 0 && properties.length + texts.length === node.children.length ? { properties, texts } : undefined;
+  return texts.length > 0 && properties.length + texts.length === node.children.length
+    ? { properties, texts }
+    : undefined;
 }
 
 /** The one run that two neighbours amount to, if they look alike. An empty element is a mark, and never a run. */
@@ -20,7 +23,8 @@ function joinedRun(left: XmlElement, right: XmlElement, isMixed: boolean): XmlEl
   if (canonicalJson(left.attributes) !== canonicalJson(right.attributes)) return undefined;
   if (name !== "r") return { ...left, children: mergeRuns([...left.children, ...right.children], [], (run) => run)[0] };
   const [first, second] = [officeRun(left), officeRun(right)];
-  if (!first?.texts[0] || !second || canonicalJson(first.properties) !== canonicalJson(second.properties)) return undefined;
+  if (!first?.texts[0] || !second || canonicalJson(first.properties) !== canonicalJson(second.properties))
+    return undefined;
   const text = [...first.texts, ...second.texts].map(joinedText).join("");
   return { ...left, children: [...first.properties, { ...first.texts[0], children: [text] }] };
 }

@@ -39,7 +39,9 @@ export interface Side {
 /** The indexes of each side that are left once members with equal fingerprints have cancelled out. */
 export function leftOver(left: Side, right: Side): [number[], number[]] {
   const waiting = Map.groupBy(right.indexes.toReversed(), (index) => fingerprint(right.members[index] ?? null));
-  const unmatched = left.indexes.filter((index) => waiting.get(fingerprint(left.members[index] ?? null))?.pop() === undefined);
+  const unmatched = left.indexes.filter(
+    (index) => waiting.get(fingerprint(left.members[index] ?? null))?.pop() === undefined,
+  );
   return [unmatched, [...waiting.values()].flat().sort((first, second) => first - second)];
 }
 

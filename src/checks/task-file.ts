@@ -1,5 +1,12 @@
 import { closeSync, openSync, readSync } from "node:fs";
-import { createScanner, findNodeAtLocation, type Node, type ParseError, parseTree, printParseErrorCode } from "jsonc-parser";
+import {
+  createScanner,
+  findNodeAtLocation,
+  type Node,
+  type ParseError,
+  parseTree,
+  printParseErrorCode,
+} from "jsonc-parser";
 import { errnoOf, messageOf, type ReaError, refusal } from "../core/errors";
 import { refuseNewerFormat } from "../core/format-version";
 import { isJsonObject, type Json, type JsonObject } from "../core/json";
@@ -71,7 +78,8 @@ function valueOfNode(node: Node, text: string, fail: (offset: number, message: s
 
 /** Reads JSON that may have comments and trailing commas. */
 export function parseTaskText(text: string, origin: string): Task {
-  const fail = (offset: number, message: string) => invalid(origin, [{ path: [], message }], () => positionAt(text, offset));
+  const fail = (offset: number, message: string) =>
+    invalid(origin, [{ path: [], message }], () => positionAt(text, offset));
   const deep = tooDeepAt(text);
   if (deep !== undefined) throw fail(deep, `nested more than ${MAX_TASK_DEPTH} levels deep`);
   const errors: ParseError[] = [];
@@ -110,7 +118,11 @@ export function readTaskFile(path: string): Task {
     bytes = readAtMost(path, MAX_TASK_BYTES);
   } catch (error) {
     const cause = errnoOf(error) === "ENOENT" ? "does not exist" : `cannot be read: ${messageOf(error)}`;
-    throw refusal("task_unreadable", `The task file ${path} ${cause}.`, "Name a task file, such as `rea draft` writes.");
+    throw refusal(
+      "task_unreadable",
+      `The task file ${path} ${cause}.`,
+      "Name a task file, such as `rea draft` writes.",
+    );
   }
   if (bytes.length > MAX_TASK_BYTES) {
     const message = `The task file ${path} is larger than ${MAX_TASK_BYTES / 1024 / 1024} MiB.`;

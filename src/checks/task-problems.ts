@@ -2,7 +2,7 @@ import type { z } from "zod";
 import { isJsonObject, type Json } from "../core/json";
 import { nearestName } from "../core/nearest-name";
 import { type Path, valueAt } from "../views/view";
-import { CHECK_SCHEMAS, type Check, type Task, taskSchema } from "./task";
+import { CHECK_SCHEMAS, type Check, isGroup, type Task, taskSchema } from "./task";
 
 export interface TaskProblem {
   path: Path;
@@ -35,13 +35,16 @@ function describeIssue(task: Json, issue: z.core.$ZodIssue): TaskProblem[] {
   if (found === undefined) return problem("is required");
   if (issue.code === "invalid_union" || issue.code === "invalid_value") {
     const valid = issue.code === "invalid_value" ? issue.values.map(String) : [...FIELDS_BY_KIND.keys()];
-    return problem(`cannot be ${JSON.stringify(found).slice(0, 80)}; ${advice(String(JSON.stringify(found)).replaceAll('"', ""), valid)}`);
+    return problem(
+      `cannot be ${JSON.stringify(found).slice(0, 80)}; ${advice(String(JSON.stringify(found)).replaceAll('"', ""), valid)}`,
+    );
   }
   if (issue.code === "invalid_type") {
     const wanted = issue.expected === "int" ? "integer" : issue.expected;
     return problem(`must be ${/^[aeiou]/.test(wanted) ? "an" : "a"} ${wanted}`);
   }
-  if (issue.code === "too_small") return problem(issue.origin === "number" ? "must not be negative" : "must not be empty");
+  if (issue.code === "too_small")
+    return problem(issue.origin === "number" ? "must not be negative" : "must not be empty");
   return problem(issue.message);
 }
 
@@ -49,10 +52,9 @@ function repeatedIds(checks: readonly Check[], path: Path, seen: Set<string>): T
   return checks.flatMap((check, index) => {
     const isRepeated = check.id !== undefined && seen.has(check.id);
     if (check.id !== undefined) seen.add(check.id);
-    const alternatives = check.kind === "any_of" ? check.alternatives : [];
     return [
       ...(isRepeated ? [{ path: [...path, index, "id"], message: "is the id of an earlier check" }] : []),
-      ...alternatives.flatMap((inner, at) => repeatedIds(inner, [...path, index, "alternatives", at], seen)),
+      ...(isGroup(check) ? repeatedIds(check.checks, [...path, index, "checks"], seen) : []),
     ];
   });
 }

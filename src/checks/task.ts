@@ -115,7 +115,7 @@ const FILE_CHECKS = [
     .strictObject({
       kind: z.literal("member_count"),
       ...atPointer,
-      pointer: syntax(parsePlace).describe("Leads to arrays. May pass through * and **."),
+      pointer: syntax(parsePlace).describe("Leads to arrays or objects. May pass through * and **."),
       matching: syntax(parseSelector).optional().describe("Count only the members that this selector matches."),
       after: syntax(parseSelector).optional().describe("Count only after the first member that this matches."),
       before: syntax(parseSelector).optional().describe("Count only before the last member that this matches."),
@@ -149,15 +149,15 @@ export interface Bound {
 
 export type FileCheck = z.infer<(typeof FILE_CHECKS)[number]>;
 
-/** Passes when all the checks of one alternative pass. */
-export interface AnyOfCheck {
-  kind: "any_of";
+/** `any_of` passes when one of its checks does. `all_of` makes one alternative out of several checks. */
+export interface GroupCheck {
+  kind: "any_of" | "all_of";
   id?: string | undefined;
   description?: string | undefined;
-  alternatives: Check[][];
+  checks: Check[];
 }
 
-export type Check = FileCheck | AnyOfCheck;
+export type Check = FileCheck | GroupCheck;
 
 /** The checks that can have this kind, such as `CheckOf<"unchanged">`. */
 export type CheckOf<Kind extends Check["kind"], Each = Check> = Each extends { kind: infer Own }
@@ -166,15 +166,15 @@ export type CheckOf<Kind extends Check["kind"], Each = Check> = Each extends { k
     : never
   : never;
 
-const anyOfCheck = z.strictObject({
-  kind: z.literal("any_of"),
+const groupCheck = z.strictObject({
+  kind: z.literal(["any_of", "all_of"]),
   ...label,
-  get alternatives(): z.ZodType<Check[][]> {
-    return z.array(z.array(checkSchema).min(1)).min(1);
+  get checks(): z.ZodType<Check[]> {
+    return z.array(checkSchema).min(1);
   },
 });
 
-export const CHECK_SCHEMAS = [...FILE_CHECKS, anyOfCheck] as const;
+export const CHECK_SCHEMAS = [...FILE_CHECKS, groupCheck] as const;
 
 export const checkSchema: z.ZodType<Check> = z.discriminatedUnion("kind", CHECK_SCHEMAS).meta({ id: "check" });
 
@@ -195,9 +195,11 @@ export const taskSchema = z.strictObject({
 
 export type Task = z.infer<typeof taskSchema>;
 
-/** Every check that reads a file, those inside `any_of` included. */
+export const isGroup = (check: Check): check is GroupCheck => check.kind === "any_of" || check.kind === "all_of";
+
+/** Every check that reads a file, those inside groups included. */
 export function fileChecksOf(checks: readonly Check[]): FileCheck[] {
-  return checks.flatMap((check) => (check.kind === "any_of" ? fileChecksOf(check.alternatives.flat()) : [check]));
+  return checks.flatMap((check) => (isGroup(check) ? fileChecksOf(check.checks) : [check]));
 }
 
 /** A check's `file` as a file tree names it: no `.` or empty steps, and `""` for the home. */

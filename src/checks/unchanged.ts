@@ -43,7 +43,8 @@ function placesOf(check: Guard): Places {
 
 function messageOf({ kind, before = null, after = null, seedPath, homePath }: ContentDifference): string {
   const path = homePath ?? seedPath ?? [];
-  const where = path[0] === "lines" && path.length === 2 ? `line ${Number(path[1]) + 1}` : showPointer(pointerOfPath(path));
+  const where =
+    path[0] === "lines" && path.length === 2 ? `line ${Number(path[1]) + 1}` : showPointer(pointerOfPath(path));
   if (kind === "added") return `${where} was added: ${show(after)}`;
   if (kind === "removed") return `${where} was removed: ${show(before)}`;
   if (kind === "moved") return `the order changed: ${where} is ${show(after)}, where ${show(before)} was`;
@@ -60,7 +61,8 @@ function emptyLike(document: Document): Document {
   return { format: document.format, view, error: null, text: document.text === undefined ? undefined : "" } as Document;
 }
 
-const linesView = (document: Document): Json => (document.format === "text" && document.view) || textView(document.text ?? "");
+const linesView = (document: Document): Json =>
+  (document.format === "text" && document.view) || textView(document.text ?? "");
 
 function* commentDifferences(seed: Document, home: Document): Generator<InFile> {
   const [before, after] = [seed, home].map((document) => commentLines(document.text ?? "").sort());
@@ -82,7 +84,8 @@ function* documentDifferences(check: Guard, places: Places, stored: Document, ho
   const wantsLines = seed.format === "text" || seed.error || named.some((place) => addressesLines(seed, place));
   const asLines = wantsLines && isTextual(seed) && isTextual(home) && home.error?.code !== "limit_exceeded";
   if (!asLines && (seed.error || seed.format === "binary")) {
-    if (!seed.bytes || !home.bytes || Buffer.compare(seed.bytes, home.bytes) !== 0) yield wholeFile("changed", "its bytes differ");
+    if (!seed.bytes || !home.bytes || Buffer.compare(seed.bytes, home.bytes) !== 0)
+      yield wholeFile("changed", "its bytes differ");
     return;
   }
   if (!asLines && (home.error || home.format !== seed.format)) {
@@ -99,7 +102,13 @@ function* documentDifferences(check: Guard, places: Places, stored: Document, ho
   if (format === "keyfile" && (check.comments ?? !places.within)) yield* commentDifferences(seed, home);
 }
 
-function* fileDifferences(check: Guard, places: Places, seed: FileView, home: FileView, mayAppear: boolean): Generator<InFile> {
+function* fileDifferences(
+  check: Guard,
+  places: Places,
+  seed: FileView,
+  home: FileView,
+  mayAppear: boolean,
+): Generator<InFile> {
   if (seed.state === "file" && home.state === "file") {
     if (seed.document !== home.document) yield* documentDifferences(check, places, seed.document, home.document);
     return;
@@ -140,7 +149,10 @@ function* guardDifferences(check: Guard, home: ViewSource, seed: ViewSource): Ge
     return yield* compare(homePath, seedPath, (check.defaults ?? check.within ?? check.except) !== undefined);
   }
   const [inHome, inSeed] = [home.list(homePath), seed.list(seedPath)];
-  const names = new Set([...guardedNames(check, homePath, inHome.paths), ...guardedNames(check, seedPath, inSeed.paths)]);
+  const names = new Set([
+    ...guardedNames(check, homePath, inHome.paths),
+    ...guardedNames(check, seedPath, inSeed.paths),
+  ]);
   const incomplete = inHome.incomplete ?? inSeed.incomplete;
   let trouble = incomplete === undefined ? undefined : new Obstacle("undecided", `could not be listed: ${incomplete}`);
   for (const name of [...names].sort()) {
@@ -179,7 +191,8 @@ export function unchangedDifferences(
 
 export function checkUnchanged(check: Guard, sources: Sources): Outcome {
   const { differences, trouble } = unchangedDifferences(check, sources, SHOWN_DIFFERENCES + 1);
-  if (differences.length === 0) return trouble ? { verdict: "undecided", found: trouble } : outcome(true, "no difference");
+  if (differences.length === 0)
+    return trouble ? { verdict: "undecided", found: trouble } : outcome(true, "no difference");
   const messages = differences
     .slice(0, SHOWN_DIFFERENCES)
     .map(({ file, message }) => (file === treePathOf(check.file) ? message : `${file}: ${message}`));

@@ -11,4 +11,5 @@ export interface CommandEntry {
 
 // biome-ignore format: one command per line
 export const COMMANDS: readonly CommandEntry[] = [
+  { name: "check", summary: "Grade a home folder against a task", load: () => import("./commands/check") },
 ];

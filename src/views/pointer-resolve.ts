@@ -1,7 +1,7 @@
 import { isJsonObject, type Json } from "../core/json";
 import { parsePlace, type Segment } from "./pointer";
 import { matchesGlob, matchesSelector } from "./pointer-match";
-import { isTagged, type Path } from "./view";
+import { isElement, isTagged, type Path } from "./view";
 
 export interface Found {
   path: Path;
@@ -28,10 +28,14 @@ function stepsOfArray(members: Json[], segment: Segment, tolerance: number | und
 function stepsOf(node: Json, segment: Segment, tolerance: number | undefined): Step[] {
   if (Array.isArray(node)) return stepsOfArray(node, segment, tolerance);
   if (!isJsonObject(node)) return [];
-  if (segment.type === "key" || segment.type === "selector") {
-    return segment.key !== undefined && Object.hasOwn(node, segment.key) ? [segment.key] : [];
+  if ("key" in segment && segment.key !== undefined && Object.hasOwn(node, segment.key)) return [segment.key];
+  if (segment.type === "key" || isTagged(node)) return [];
+  const keys = Object.keys(node);
+  if (segment.type === "selector") {
+    return isElement(node)
+      ? []
+      : keys.filter((key) => matchesSelector(node[key] ?? null, segment.conditions, tolerance));
   }
-  const keys = isTagged(node) ? [] : Object.keys(node);
   return segment.type === "glob" ? keys.filter((key) => matchesGlob(key, segment.pieces)) : keys;
 }
 

@@ -12,7 +12,7 @@ export type Condition = { operator: Operator; value: string } & (
 
 export type Segment =
   | { type: "key"; key: string }
-  /** On an object, where nothing is selected, it stands for the key spelled like it. */
+  /** On an object it stands for the key spelled like it, and if there is none selects among the values. */
   | { type: "selector"; conditions: Condition[]; key?: string }
   /** The literal pieces between stars: `*` alone is `["", ""]`. */
   | { type: "glob"; pieces: string[] }

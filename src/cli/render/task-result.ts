@@ -10,10 +10,7 @@ function describeCheck(check: CheckResult, paint: Paint): string[] {
     ...(check.description === undefined ? [] : [paint("dim", printable(check.description))]),
     `${paint("dim", "expected")}  ${printable(check.expected)}`,
     `${paint("dim", "found")}     ${printable(check.found)}`,
-    ...(check.alternatives ?? []).flatMap((checks, index) => [
-      `alternative ${index + 1}:`,
-      ...checks.flatMap((inner) => describeCheck(inner, paint)).map((line) => `  ${line}`),
-    ]),
+    ...(check.checks ?? []).flatMap((inner) => describeCheck(inner, paint)),
   ];
   return [
     `${paint(STYLES[check.verdict], check.verdict)}  ${paint("bold", printable(check.id))}${file}`,

@@ -36,9 +36,16 @@ export async function gradeHome(taskOrBundle: string, options: GradeHomeOptions)
   if (!isFolder(taskOrBundle)) {
     const task = readTaskFile(taskOrBundle);
     if ((options.task ?? task.name) === task.name) return gradeTask(task, folders());
-    throw refusal("task_not_found", `${taskOrBundle} holds the task ${task.name}, not ${options.task}.`, "Leave out --task.");
+    throw refusal(
+      "task_not_found",
+      `${taskOrBundle} holds the task ${task.name}, not ${options.task}.`,
+      "Leave out --task.",
+    );
   }
-  const [{ chooseTask, readBundle }, { seedTree }] = await Promise.all([import("./manifest"), import("./shipped-seed")]);
+  const [{ chooseTask, readBundle }, { seedTree }] = await Promise.all([
+    import("./manifest"),
+    import("./shipped-seed"),
+  ]);
   const bundle = readBundle(taskOrBundle);
   const { name, definition } = chooseTask(bundle, options.task);
   const task = parseTask(definition, `the task ${name} of ${taskOrBundle}`);
