@@ -12,4 +12,6 @@ export interface CommandEntry {
 // biome-ignore format: one command per line
 export const COMMANDS: readonly CommandEntry[] = [
   { name: "check", summary: "Grade a home folder against a task", load: () => import("./commands/check") },
+  { name: "view", summary: "Show the typed view of a file", load: () => import("./commands/view") },
+  { name: "diff", summary: "Show the typed changes between two files or folders", load: () => import("./commands/diff") },
 ];

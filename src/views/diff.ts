@@ -85,7 +85,8 @@ function comparable(before: Document | undefined, after: Document | undefined): 
 function commentChanges(before: Document | undefined, after: Document | undefined): DocumentDiff["comments"] {
   const linesOf = (side: Document | undefined): Json => ({ lines: commentLines(side?.text ?? "") });
   const differences = differencesOf("text", linesOf(before), linesOf(after));
-  const texts = (side: "before" | "after"): string[] => differences.flatMap((each) => (each[side] as string | undefined) ?? []);
+  const texts = (side: "before" | "after"): string[] =>
+    differences.flatMap((each) => (each[side] as string | undefined) ?? []);
   const comments = { removed: texts("before"), added: texts("after") };
   return comments.removed.length + comments.added.length > 0 ? comments : undefined;
 }
@@ -111,7 +112,8 @@ export function diffDocuments(
   { limit = Number.POSITIVE_INFINITY }: { limit?: number } = {},
 ): DocumentDiff {
   const unread = [after, before].find((side) => side?.error && (side.error.code === "unknown" || !side.bytes));
-  if (unread?.error) return { format: unread.format, changes: [], change_count: 0, spelling_count: 0, error: unread.error };
+  if (unread?.error)
+    return { format: unread.format, changes: [], change_count: 0, spelling_count: 0, error: unread.error };
   const { format, differences, ...views } = comparable(before, after);
   const real = differences.filter((difference) => !difference.spelling);
   const listed = differences.length <= limit ? differences : real.slice(0, limit);

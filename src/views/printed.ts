@@ -38,7 +38,11 @@ class Cutter {
 }
 
 const CUTS: { [F in Format]?: (view: ViewByFormat[F]) => ViewByFormat[F] } = {
-  text: (view) => ({ ...view, lines: view.lines.slice(0, PRINTED.lines), truncated: view.lines.length > PRINTED.lines }),
+  text: (view) => ({
+    ...view,
+    lines: view.lines.slice(0, PRINTED.lines),
+    truncated: view.lines.length > PRINTED.lines,
+  }),
   xml: (view) => {
     const cutter = new Cutter();
     return { ...view, root: cutter.element(view.root), truncated: cutter.truncated };
@@ -47,12 +51,17 @@ const CUTS: { [F in Format]?: (view: ViewByFormat[F]) => ViewByFormat[F] } = {
     const tables = Object.entries(view.tables);
     const kept = tables
       .slice(0, PRINTED.tables)
-      .map(([name, table]) => [name, { ...table, rows: table.rows.slice(0, PRINTED.rows), truncated: table.rows.length > PRINTED.rows }]);
+      .map(([name, table]) => [
+        name,
+        { ...table, rows: table.rows.slice(0, PRINTED.rows), truncated: table.rows.length > PRINTED.rows },
+      ]);
     return { tables: Object.fromEntries(kept), tables_truncated: tables.length > PRINTED.tables };
   },
   zip: (view) => ({
     ...view,
-    entries: view.entries.slice(0, PRINTED.entries).map((entry) => ({ ...entry, view: cutView(entry.format, entry.view) })),
+    entries: view.entries
+      .slice(0, PRINTED.entries)
+      .map((entry) => ({ ...entry, view: cutView(entry.format, entry.view) })),
     truncated: view.entries.length > PRINTED.entries,
   }),
 };
@@ -63,7 +72,9 @@ export function cutView(format: Format, view: Json): Json {
   return cut && view !== null ? cut(view) : view;
 }
 
-export type PrintedDocument = Pick<Document, "format" | "error" | "compression" | "encoding" | "notes"> & { view: Json };
+export type PrintedDocument = Pick<Document, "format" | "error" | "compression" | "encoding" | "notes"> & {
+  view: Json;
+};
 
 export function printedDocument(document: Document, { full = false } = {}): PrintedDocument {
   const { format, view, error, compression, encoding, notes } = document;
@@ -84,7 +95,9 @@ export function printedChange(change: Change, { full = false } = {}): PrintedCha
   const [before, after] = [change.before, change.after].map((value, side) =>
     full || value === undefined ? value : cutters[side]?.value(value),
   );
-  const [old_index, new_index] = [oldPath?.at(-1), newPath?.at(-1)].map((step) => (typeof step === "number" ? step : undefined));
+  const [old_index, new_index] = [oldPath?.at(-1), newPath?.at(-1)].map((step) =>
+    typeof step === "number" ? step : undefined,
+  );
   const truncated = cutters.some((cutter) => cutter.truncated) || undefined;
   return { kind, pointer, before, after, spelling, old_index, new_index, truncated };
 }

@@ -65,7 +65,8 @@ export function compareMembers<Member extends Json>(
 ): void {
   let [start, oldEnd, newEnd] = [0, allOlds.length, allNews.length];
   while (start < oldEnd && start < newEnd && equal(allOlds[start], allNews[start])) start++;
-  while (start < oldEnd && start < newEnd && equal(allOlds[oldEnd - 1], allNews[newEnd - 1])) [oldEnd, newEnd] = [oldEnd - 1, newEnd - 1];
+  while (start < oldEnd && start < newEnd && equal(allOlds[oldEnd - 1], allNews[newEnd - 1]))
+    [oldEnd, newEnd] = [oldEnd - 1, newEnd - 1];
   if (start === oldEnd && start === newEnd) return;
   const [olds, news] = [allOlds.slice(start, oldEnd), allNews.slice(start, newEnd)];
   const pairing = pair({ olds, news, allOlds, allNews });
@@ -118,11 +119,17 @@ const compareNodes: Compare<XmlElement | string> = (before, after, at, found) =>
 };
 
 /** One change for a paragraph whose runs were split anew, if its styles are as they were. */
-function asOneText(before: XmlElement, after: XmlElement, at: At, inside: readonly Difference[]): Difference | undefined {
+function asOneText(
+  before: XmlElement,
+  after: XmlElement,
+  at: At,
+  inside: readonly Difference[],
+): Difference | undefined {
   if (inside.every(({ kind }) => kind === "changed") && inside.length < 2) return undefined;
   if (!isRunningText(before) || !isRunningText(after)) return undefined;
   const [oldRuns, newRuns] = [mergedRuns(before), mergedRuns(after)];
-  if (oldRuns.length !== newRuns.length || oldRuns.some((run, index) => run.style !== newRuns[index]?.style)) return undefined;
+  if (oldRuns.length !== newRuns.length || oldRuns.some((run, index) => run.style !== newRuns[index]?.style))
+    return undefined;
   const retyped = oldRuns.filter((run, index) => run.text !== newRuns[index]?.text).length;
   return retyped === 0 || retyped < inside.length ? changed(before, after, at, retyped === 0) : undefined;
 }

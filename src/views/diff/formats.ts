@@ -54,7 +54,9 @@ const compareTables: Compare<SqlTable> = (before, after, at, found) => {
   const [first, ...others] = after.primary_key;
   const keyOf = (row: SqlRow): unknown => {
     const value = row[first ?? ""];
-    return others.length === 0 && typeof value !== "object" ? value : JSON.stringify([value, others.map((name) => row[name])]);
+    return others.length === 0 && typeof value !== "object"
+      ? value
+      : JSON.stringify([value, others.map((name) => row[name])]);
   };
   const keyed = first !== undefined && Bun.deepEquals(before.primary_key, after.primary_key);
   const pair = keyed ? pairBy(keyOf) : pairKeylessRows;
@@ -63,7 +65,8 @@ const compareTables: Compare<SqlTable> = (before, after, at, found) => {
 
 const compareEntries: Compare<ZipEntry> = (before, after, at, found) => {
   if (before.format !== after.format || !before.error !== !after.error) found.push(changed(before, after, at));
-  else if (after.format !== "binary" && !after.error) compareViews(after.format, before.view, after.view, into(at, "view"), found);
+  else if (after.format !== "binary" && !after.error)
+    compareViews(after.format, before.view, after.view, into(at, "view"), found);
   else if (before.sha256 !== after.sha256) found.push(changed(before.sha256, after.sha256, into(at, "sha256")));
   else if (before.size !== after.size) found.push(changed(before.size, after.size, into(at, "size")));
 };
@@ -71,7 +74,8 @@ const compareEntries: Compare<ZipEntry> = (before, after, at, found) => {
 /** A group is a change of its own only when it has no keys to speak for it. */
 const compareKeyFiles: Compare<ViewByFormat["keyfile"]> = (before, after, at, found) => {
   const groups = into(at, "groups");
-  const keysOf = (view: typeof before, name: string) => (Object.hasOwn(view.groups, name) ? view.groups[name] : undefined);
+  const keysOf = (view: typeof before, name: string) =>
+    Object.hasOwn(view.groups, name) ? view.groups[name] : undefined;
   for (const name of new Set([...Object.keys(before.groups), ...Object.keys(after.groups)])) {
     const [oldKeys, newKeys] = [keysOf(before, name), keysOf(after, name)];
     const count = found.length;
@@ -93,7 +97,8 @@ const COMPARERS: { [F in Format]: Compare<ViewByFormat[F]> } = {
   },
   keyfile: compareKeyFiles,
   dconf: compareKeyFiles,
-  sqlite: (before, after, at, found) => compareFields(before.tables, after.tables, into(at, "tables"), found, compareTables),
+  sqlite: (before, after, at, found) =>
+    compareFields(before.tables, after.tables, into(at, "tables"), found, compareTables),
   zip: (before, after, at, found) =>
     compareMembers(before.entries, after.entries, into(at, "entries"), found, {
       compare: compareEntries,

@@ -26,7 +26,8 @@ export class Locator {
       const otherStep = counterpart?.path[depth];
       other = otherStep === undefined ? undefined : valueAt(other ?? null, [otherStep]);
       // Text among an element's children is best named by its place: its content is what a check will ask about.
-      const byPlace = typeof step === "string" || (isElement(parent) && typeof valueAt(node ?? null, [step]) === "string");
+      const byPlace =
+        typeof step === "string" || (isElement(parent) && typeof valueAt(node ?? null, [step]) === "string");
       const segment =
         !byPlace && Array.isArray(node)
           ? this.memberSegment(node, step, other, primaryKeyOf(parent, path[depth - 1]))

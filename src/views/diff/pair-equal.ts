@@ -9,7 +9,10 @@ const { diff } = Bun as unknown as {
 };
 
 /** Numbers the members so that equal ones get one number. A new member that equals no old one gets `UNPAIRED`. */
-function numberMembers(olds: readonly Json[], news: readonly Json[]): { oldIds: number[]; newIds: number[]; repeats: boolean } {
+function numberMembers(
+  olds: readonly Json[],
+  news: readonly Json[],
+): { oldIds: number[]; newIds: number[]; repeats: boolean } {
   const keyOf = (member: Json) => (typeof member === "string" ? member : fingerprint(member));
   const ids = new Map<string | number, number>();
   const oldIds = olds.map((member, index) => {

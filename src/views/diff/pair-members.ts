@@ -78,13 +78,15 @@ export function pairMembers(stretch: Stretch): Pairing {
   for (const gap of pairing.gaps()) {
     for (const [kind, sides] of byKind(gap, stretch)) {
       if (hasAddress(kind)) continue;
-      const lineUp = sides.olds.length === sides.news.length && (kind === "#scalar" || isCell(olds[sides.olds[0] ?? 0]));
+      const lineUp =
+        sides.olds.length === sides.news.length && (kind === "#scalar" || isCell(olds[sides.olds[0] ?? 0]));
       if (!lineUp && !identities.has(kind)) pairSimilar(pairing, sides, olds, news, ALIKE_IN_PLACE);
       const rest = pairing.free(sides);
       if (rest.olds.length !== rest.news.length || !(lineUp || keepsOrder(pairing, sides))) continue;
       for (const [at, oldIndex] of rest.olds.entries()) {
         const newIndex = rest.news[at] ?? 0;
-        if (isEditOf(olds[oldIndex] ?? null, news[newIndex] ?? null, identities.get(kind))) pairing.pair(oldIndex, newIndex);
+        if (isEditOf(olds[oldIndex] ?? null, news[newIndex] ?? null, identities.get(kind)))
+          pairing.pair(oldIndex, newIndex);
       }
     }
   }

@@ -18,7 +18,8 @@ export function pairSimilar(
   if (free.olds.length === 0 || free.news.length === 0) return;
   const newFeatures = free.news.map((index) => featuresOf(news[index] ?? null));
   const holders = new Map<number, number[]>();
-  for (const [newAt, features] of newFeatures.entries()) for (const feature of features) append(holders, feature, newAt);
+  for (const [newAt, features] of newFeatures.entries())
+    for (const feature of features) append(holders, feature, newAt);
 
   const proposals: { oldIndex: number; newIndex: number; similarity: number; offset: number }[] = [];
   for (const [oldAt, oldIndex] of free.olds.entries()) {
@@ -37,5 +38,6 @@ export function pairSimilar(
     }
   }
   proposals.sort((left, right) => right.similarity - left.similarity || left.offset - right.offset);
-  for (const { oldIndex, newIndex } of proposals) if (pairing.isFree(oldIndex, newIndex)) pairing.pair(oldIndex, newIndex);
+  for (const { oldIndex, newIndex } of proposals)
+    if (pairing.isFree(oldIndex, newIndex)) pairing.pair(oldIndex, newIndex);
 }

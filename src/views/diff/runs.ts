@@ -31,7 +31,8 @@ export function mergedRuns(element: XmlElement): Run[] {
     if (MARKERS.has(node.name)) return;
     const isProperties = (child: XmlNode): boolean => typeof child !== "string" && RUN_PROPERTIES.test(child.name);
     const attributes = Object.entries(node.attributes).filter(([name]) => !BOOKKEEPING.test(name));
-    const inner = style + canonicalJson([node.name, Object.fromEntries(attributes), node.children.filter(isProperties)]);
+    const inner =
+      style + canonicalJson([node.name, Object.fromEntries(attributes), node.children.filter(isProperties)]);
     if (node.children.length === 0) runs.push({ style: inner, text: "" });
     for (const child of node.children) if (!isProperties(child)) visit(child, inner);
   };

@@ -2,9 +2,9 @@ import { isJsonObject, type Json } from "../../core/json";
 import { identityFields } from "../identity";
 import { canonicalNumeral } from "../numerals";
 import { type Condition, MAX_CONDITION_STEPS } from "../pointer";
-import { matchesSelector, subjectsOf, textOf } from "../pointer-match";
-import { isElement, isTagged } from "../view";
-import { isAddress, isCell } from "./members";
+import { matchesSelector, textOf } from "../pointer-match";
+import { isElement, isTagged, valueAt } from "../view";
+import { isAddress, isCell, kindOf } from "./members";
 import { append } from "./pairing";
 import { isRunningText } from "./runs";
 
@@ -49,6 +49,19 @@ function* statementsAbout(member: Json): Generator<Condition> {
   }
 }
 
+/** The values of a member that a condition is tested against. */
+function subjectsOf(member: Json, condition: Condition): (Json | undefined)[] {
+  if ("field" in condition) return [valueAt(member, [condition.field])];
+  const { steps, attribute } = condition;
+  let reached = [member];
+  for (const name of steps) {
+    reached = reached.flatMap((node) =>
+      isElement(node) ? node.children.filter((child) => kindOf(child) === name) : (valueAt(node, [name]) ?? []),
+    );
+  }
+  return attribute === undefined ? reached : reached.map((node) => valueAt(node, ["attributes", attribute]));
+}
+
 /** Text says more to a reader than an attribute does, and words more than numbers. */
 function weaknessOf(condition: Condition): number {
   const isNestedAttribute = "steps" in condition && condition.attribute !== undefined && condition.steps.length > 0;
@@ -79,7 +92,8 @@ export class Selectors {
     const fields = this.primaryKey ?? identityFields([member]) ?? [];
     const identity = fields.map((field) => ownCondition(member, field));
     // A new record's serial number is an accident of the order in which things were done.
-    const isSerial = counterpart === undefined && !isAddress(fields) && identity.some(({ value }) => /^\d+$/.test(value));
+    const isSerial =
+      counterpart === undefined && !isAddress(fields) && identity.some(({ value }) => /^\d+$/.test(value));
     const identified = identity.length > 0 && identity.every(isStable) && isUnique([...named, ...identity]);
     if (identified && !isSerial) return [...named, ...identity];
     if (isCell(member)) return undefined;
@@ -115,7 +129,9 @@ export class Selectors {
   /** The members for which every condition holds, or undefined when they would be too many to look through. */
   private matching(conditions: Condition[]): number[] | undefined {
     const holdsFor = (index: number): boolean => matchesSelector(this.members[index] ?? null, conditions, 0);
-    const [fewest = []] = conditions.map((each) => this.holders(each)).sort((left, right) => left.length - right.length);
+    const [fewest = []] = conditions
+      .map((each) => this.holders(each))
+      .sort((left, right) => left.length - right.length);
     return fewest.length > MAX_RIVALS ? undefined : fewest.filter(holdsFor);
   }
 
