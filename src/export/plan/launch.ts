@@ -1,5 +1,4 @@
 import type { Application } from "../../record/application";
-import { withoutCredentials } from "../../record/archives";
 import type { CapturedWindow } from "../../record/session";
 import type { LaunchPlan, LaunchWord } from "./launch-schema";
 import { chooseMainWindow } from "./launch-window";
@@ -12,6 +11,7 @@ export interface LaunchRequest extends PathMapping {
 }
 
 const NO_SANDBOX = "--no-sandbox";
+const URL_WITH_PASSWORD = /:\/\/[^/?#\s:]*:[^/?#\s]*@/g;
 
 function namesHome(word: LaunchWord, home: string): boolean {
   const whole = new RegExp(`(?<![\\w.-])${RegExp.escape(home)}(?![\\w.-])`);
@@ -27,9 +27,9 @@ export function planLaunch(
   const expected = [request.windowClass, application.desktop_entry?.startup_wm_class].flatMap((name) => name || []);
   const { window, limitations } = chooseMainWindow(request.windows, expected);
 
-  const words = captured.map(withoutCredentials);
+  const words = captured.map((word) => word.replace(URL_WITH_PASSWORD, "://"));
   if (words.some((word, index) => word !== captured[index])) {
-    limitations.push("A URL in the launch command held a user name or password, which is left out.");
+    limitations.push("A URL in the launch command held a user name and password, which are left out.");
   }
 
   const respelling = new Respelling(request, folder);
