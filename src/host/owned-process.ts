@@ -1,4 +1,5 @@
 import { randomBytes } from "node:crypto";
+import { settledWithin } from "../core/settled-within";
 import { isAlive, listPids, type ProcessIdentity, type ProcessStatus, readStatus, readVariable } from "./procfs";
 import type { Environment } from "./programs";
 
@@ -124,13 +125,6 @@ export class OwnedProcess implements ProcessIdentity {
       this.tail = Buffer.concat([this.tail, read.value.subarray(-STDERR_TAIL_BYTES)]).subarray(-STDERR_TAIL_BYTES);
     }
   }
-}
-
-async function settledWithin(limitMs: number, work: Promise<unknown>): Promise<void> {
-  const { promise: overdue, resolve } = Promise.withResolvers<void>();
-  const timer = setTimeout(resolve, limitMs);
-  await Promise.race([work, overdue]);
-  clearTimeout(timer);
 }
 
 /** Signals a process only while its pid still names it. */

@@ -47,34 +47,33 @@ export function historyOf(state: CapturedState): History {
   const excluded = new Set(state.excluded);
 
   /** An observation carries from one checkpoint to another only if the walks could see the path. */
-  const blindSpot = (path: string, checkpoints: readonly number[]): Observation | undefined => {
+  const carried = (path: string, version: Version | null | undefined, checkpoints: readonly number[]): Observation => {
+ const start = version?.type === "directory" ? dirname(path) : path;
     // A content root is walked on its own, whatever became of the folders above it.
     const root = enclosing(path, contentRoots) ?? "";
     for (const index of checkpoints) {
       const folders = unlisted[index];
-      const folder = folders?.size ? enclosing(dirname(path), folders) : undefined;
+      const folder = folders?.size ? enclosing(start, folders) : undefined;
       const reason = folder !== undefined && folder.length >= root.length && folders?.get(folder);
       if (!reason) continue;
       const { name } = state.checkpoints[index] ?? {};
       return { state: "unknown", reason: `at checkpoint "${name}", ${folder} ${UNLISTED_BECAUSE[reason]}` };
     }
-    return undefined;
+    return version ? { state: "present", version } : { state: "absent" };
   };
   const span = (first: number, last: number): number[] =>
     Array.from({ length: last - first + 1 }, (_, at) => first + at);
-  const observed = (version: Version | null | undefined): Observation =>
-    version ? { state: "present", version } : { state: "absent" };
 
   const at = (path: string, checkpoint: number): Observation => {
     const earlier = changes.get(path)?.findLast(({ index }) => index <= checkpoint);
-    if (earlier) return blindSpot(path, span(earlier.index + 1, checkpoint)) ?? observed(earlier.change.after);
-    if (baseline.has(path)) return blindSpot(path, span(1, checkpoint)) ?? observed(baseline.get(path));
+    if (earlier) return carried(path, earlier.change.after, span(earlier.index + 1, checkpoint));
+    if (baseline.has(path)) return carried(path, baseline.get(path), span(1, checkpoint));
     const later = changes.get(path)?.[0];
-    if (later) return blindSpot(path, span(checkpoint, later.index - 2)) ?? observed(later.change.before);
+    if (later) return carried(path, later.change.before, span(checkpoint, later.index - 2));
     if (enclosing(path, excluded)) return { state: "unknown", reason: "it was excluded from the capture" };
     if (!enclosing(path, contentRoots))
       return { state: "unknown", reason: "it lies outside what the capture retained" };
-    return blindSpot(path, span(0, checkpoint)) ?? { state: "absent" };
+    return carried(path, null, span(0, checkpoint));
   };
   return { paths: [...new Set([...baseline.keys(), ...changes.keys()])].sort(), at };
 }

@@ -28,6 +28,8 @@ export const nonFileVersionSchema = z.object({
   type: z.enum(["directory", "symlink", "other"]),
   /** What a symbolic link says, verbatim. */
   target: z.string().optional(),
+  /** The permission bits of a directory. */
+  mode: count.optional(),
 });
 export type NonFileVersion = z.infer<typeof nonFileVersionSchema>;
 

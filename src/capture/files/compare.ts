@@ -1,0 +1,60 @@
+import { dirname } from "../../host/path";
+import type { Change, Checkpoint } from "../../record/state";
+import { type Entry, entriesOf, type Listing, sameListing, sameStamp, typeOf } from "./listing";
+import type { Snapshot } from "./walk";
+
+export interface Difference {
+  path: string;
+  kind: Change["kind"];
+  before?: Entry;
+  after?: Entry;
+  /** False when the walk that lacks the path could not have been sure of its absence. */
+  confirmed: boolean;
+}
+
+export const byPath = (left: { path: string }, right: { path: string }): number =>
+  left.path < right.path ? -1 : Number(left.path > right.path);
+
+/** Whether the walk listed the nearest folder that it saw above `path` completely. */
+function provesAbsent(snapshot: Snapshot, path: string): boolean {
+  for (let current = path; current !== "/"; current = dirname(current)) {
+    const nearest = snapshot.roots.get(current) ?? snapshot.folders.get(dirname(current));
+    if (nearest) return !nearest.incomplete;
+  }
+  return false;
+}
+
+function kindOf(before: Entry | undefined, after: Entry | undefined): Change["kind"] | undefined {
+  if (!before) return "created";
+  if (!after) return "deleted";
+  if (typeOf(before) !== typeOf(after)) return "retyped";
+  return sameStamp(before, after) && before.target === after.target ? undefined : "modified";
+}
+
+export function compare(previous: Snapshot, current: Snapshot): Difference[] {
+  const differences: Difference[] = [];
+  const compareListings = (older: Listing | undefined, newer: Listing | undefined): void => {
+    if (older && newer && sameListing(older, newer)) return;
+    const [was, is] = [entriesOf(older), entriesOf(newer)];
+    for (const path of new Set([...was.keys(), ...is.keys()])) {
+      const [before, after] = [was.get(path), is.get(path)];
+      const kind = kindOf(before, after);
+      if (!kind) continue;
+      const confirmed = (before && after) !== undefined || provesAbsent(before ? current : previous, path);
+      differences.push({ path, kind, before, after, confirmed });
+    }
+  };
+  for (const part of ["roots", "folders"] as const) {
+    for (const [key, newer] of current[part]) compareListings(previous[part].get(key), newer);
+    for (const [key, older] of previous[part]) if (!current[part].has(key)) compareListings(older, undefined);
+  }
+  return differences.sort(byPath);
+}
+
+export function unlistedIn(snapshot: Snapshot): Checkpoint["unlisted"] {
+  const unlisted: Checkpoint["unlisted"] = [];
+  for (const part of [snapshot.roots, snapshot.folders]) {
+    for (const [path, { incomplete }] of part) if (incomplete) unlisted.push({ path, reason: incomplete });
+  }
+  return unlisted.sort(byPath);
+}

@@ -1,0 +1,108 @@
+import { randomBytes } from "node:crypto";
+import { closeSync, constants, fstatSync, openSync, readSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { errnoOf, messageOf } from "../../core/errors";
+import { systemPath } from "../../host/path-bytes";
+import type { OmissionReason } from "../../record/state";
+import { type Stamp, sameStamp } from "./listing";
+
+export interface CopyRequest {
+  path: string;
+  /** The version that the walk recorded. */
+  stamp: Stamp;
+}
+
+export type Retention = { sha256: string } | { omitted: OmissionReason; detail?: string };
+
+const CHUNK_BYTES = 1024 * 1024;
+/** File times advance in steps of up to 10 ms. */
+const CLOCK_STEP_MS = 12;
+const READ_FLAGS = constants.O_RDONLY | constants.O_NOFOLLOW | constants.O_NONBLOCK | constants.O_NOCTTY;
+const O_NOATIME = 0o1000000;
+const REPLACED_ERRNOS = new Set(["ENOENT", "ENOTDIR", "ELOOP", "ENXIO"]);
+const CHANGED: Retention = { omitted: "changed_while_read" };
+
+const chunk = Buffer.allocUnsafe(CHUNK_BYTES);
+
+function openSource(path: string): number {
+  try {
+    return openSync(systemPath(path), READ_FLAGS | O_NOATIME);
+  } catch (error) {
+    // Only a file's owner may leave its access time alone.
+    if (errnoOf(error) === "EPERM") return openSync(systemPath(path), READ_FLAGS);
+    throw error;
+  }
+}
+
+function omissionFor(error: unknown): Retention {
+  return REPLACED_ERRNOS.has(errnoOf(error) ?? "") ? CHANGED : { omitted: "unreadable", detail: errnoOf(error) ?? messageOf(error) };
+}
+
+/** Hashes exactly the recorded version, handing each piece to `write`. Only the errors of `write` are thrown. */
+function readVersion(source: number, stamp: Stamp, write: (piece: Buffer) => void): Retention {
+  if (!sameStamp(fstatSync(source), stamp)) return CHANGED;
+  const hasher = new Bun.CryptoHasher("sha256");
+  for (let done = 0; done < stamp.size; ) {
+    let length: number;
+    try {
+      length = readSync(source, chunk, 0, Math.min(CHUNK_BYTES, stamp.size - done), done);
+    } catch (error) {
+      return omissionFor(error);
+    }
+    if (length === 0) return CHANGED;
+    hasher.update(chunk.subarray(0, length));
+    write(chunk.subarray(0, length));
+    done += length;
+  }
+  return sameStamp(fstatSync(source), stamp) ? { sha256: hasher.digest("hex") } : CHANGED;
+}
+
+/** Stores bytes under their SHA-256, unless they are there already. */
+export function storeBytes(contentFolder: string, sha256: string, bytes: Uint8Array): void {
+  try {
+    writeFileSync(systemPath(`${contentFolder}/${sha256}`), bytes, { flag: "wx", mode: 0o600 });
+  } catch (error) {
+    if (errnoOf(error) !== "EEXIST") throw error;
+  }
+}
+
+function copySmall(source: number, stamp: Stamp, contentFolder: string): Retention {
+  const pieces: Buffer[] = [];
+  const outcome = readVersion(source, stamp, (piece) => pieces.push(piece.length === stamp.size ? piece : Buffer.from(piece)));
+  if ("sha256" in outcome) storeBytes(contentFolder, outcome.sha256, pieces.length === 1 && pieces[0] ? pieces[0] : Buffer.concat(pieces));
+  return outcome;
+}
+
+function copyStreamed(source: number, stamp: Stamp, contentFolder: string): Retention {
+  const partial = systemPath(`${contentFolder}/${randomBytes(8).toString("hex")}.partial`);
+  const copy = openSync(partial, "wx", 0o600);
+  try {
+    const outcome = readVersion(source, stamp, (piece) => writeFileSync(copy, piece));
+    if ("sha256" in outcome) renameSync(partial, systemPath(`${contentFolder}/${outcome.sha256}`));
+    return outcome;
+  } finally {
+    closeSync(copy);
+    rmSync(partial, { force: true });
+  }
+}
+
+/**
+ * Retains a file if it is still the recorded version and stays so while it is read. Without `contentFolder` it is only
+ * hashed. Trouble with the user's file is an omission; trouble with the content folder is thrown.
+ */
+export function copyFile({ path, stamp }: CopyRequest, contentFolder: string | undefined): Retention {
+  // A second write within the same step of the clock would leave the stamp as it is, so let that step pass first.
+  const age = Date.now() - stamp.ctimeMs;
+  if (Math.abs(age) < CLOCK_STEP_MS) Bun.sleepSync(Math.ceil(CLOCK_STEP_MS - age));
+  let source: number;
+  try {
+    source = openSource(path);
+  } catch (error) {
+    return omissionFor(error);
+  }
+  try {
+    if (contentFolder === undefined) return readVersion(source, stamp, () => {});
+    return (stamp.size > CHUNK_BYTES ? copyStreamed : copySmall)(source, stamp, contentFolder);
+  } finally {
+    closeSync(source);
+  }
+}

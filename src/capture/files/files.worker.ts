@@ -1,0 +1,34 @@
+import { errnoOf, messageOf } from "../../core/errors";
+import { basename, dirname } from "../../host/path";
+import { type CopyRequest, copyFile } from "./copy";
+import { type FolderRequest, entryCount, type Listed, listEntries, listFolder } from "./listing";
+
+declare const self: Worker;
+
+/** Everything that may block on the user's disk, kept off the thread that samples and hears Ctrl-C. */
+const TASKS = {
+  listRoots: (roots: string[]) => roots.map((root) => listEntries(dirname(root), [basename(root)])),
+  listFolders({ folders, limit }: { folders: FolderRequest[]; limit: number }) {
+    let left = limit;
+    return folders.map((request): Listed => {
+      const listed = listFolder(request, left);
+      left -= entryCount(listed.listing);
+      return listed;
+    });
+  },
+  copyFiles: ({ files, contentFolder }: { files: CopyRequest[]; contentFolder?: string }) =>
+    files.map((file) => copyFile(file, contentFolder)),
+};
+
+export type Tasks = typeof TASKS;
+export type Reply = { value: unknown } | { error: { message: string; code?: string } };
+
+self.onmessage = ({ data }: MessageEvent<{ task: keyof Tasks; input: never }>) => {
+  let reply: Reply;
+  try {
+    reply = { value: TASKS[data.task](data.input) };
+  } catch (error) {
+    reply = { error: { message: messageOf(error), code: errnoOf(error) } };
+  }
+  self.postMessage(reply);
+};

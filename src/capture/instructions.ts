@@ -1,0 +1,70 @@
+import { OWN_CHECKPOINTS } from "../record/state";
+
+export type Instruction =
+  | { kind: "stop" }
+  | { kind: "checkpoint"; name: string }
+  | { kind: "refused"; name: string; reason: "reserved" | "repeated" | "too_long" };
+
+const MAX_WAITING = 16;
+export const MAX_NAME_LENGTH = 200;
+const MAX_LINE_LENGTH = 4096;
+
+async function* linesOf(input: AsyncIterable<Uint8Array>): AsyncGenerator<string> {
+  const decoder = new TextDecoder();
+  let rest = "";
+  for await (const chunk of input) {
+    const lines = (rest + decoder.decode(chunk, { stream: true })).split("\n");
+    rest = (lines.pop() ?? "").slice(0, MAX_LINE_LENGTH);
+    yield* lines;
+  }
+  if (rest !== "") yield rest;
+}
+
+/** The lines of stdin, in order, as instructions. Reading pauses while 16 wait. The end of the input means `stop`. */
+export class Instructions {
+  private readonly lines: string[] = [];
+  private readonly names = new Set<string>();
+  private resume: (() => void) | undefined;
+
+  constructor(input: AsyncIterable<Uint8Array>, onLine: () => void) {
+    const push = (line: string): void => {
+      this.lines.push(line);
+      onLine();
+    };
+    const read = async (): Promise<void> => {
+      for await (const line of linesOf(input)) {
+        push(line);
+        while (this.lines.length >= MAX_WAITING) {
+          await new Promise<void>((resolve) => {
+            this.resume = resolve;
+          });
+        }
+      }
+    };
+    // An input that breaks has ended too.
+    void Promise.allSettled([read()]).then(() => push("stop"));
+  }
+
+  get waiting(): boolean {
+    return this.lines.length > 0;
+  }
+
+  take(): Instruction | undefined {
+    const line = this.lines.shift()?.trim();
+    this.resume?.();
+    if (line === undefined) return undefined;
+    if (line === "stop") return { kind: "stop" };
+    const name = line.replace(/^checkpoint(\s+|$)/, "") || this.unusedName();
+    if (name.length > MAX_NAME_LENGTH) return { kind: "refused", name: name.slice(0, MAX_NAME_LENGTH), reason: "too_long" };
+    if (OWN_CHECKPOINTS.includes(name)) return { kind: "refused", name, reason: "reserved" };
+    if (this.names.has(name)) return { kind: "refused", name, reason: "repeated" };
+    this.names.add(name);
+    return { kind: "checkpoint", name };
+  }
+
+  private unusedName(): string {
+    let number = this.names.size + 1;
+    while (this.names.has(`checkpoint-${number}`)) number++;
+    return `checkpoint-${number}`;
+  }
+}

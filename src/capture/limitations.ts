@@ -1,0 +1,64 @@
+import { enclosing } from "../record/history";
+import type { CapturedSession } from "../record/session";
+import type { CapturedState, OmissionReason } from "../record/state";
+import { counted } from "./announcements";
+
+const NAMES_SHOWN = 5;
+
+const OMITTED_BECAUSE: Record<OmissionReason, string> = {
+  too_large: "larger than --max-file-bytes",
+  content_budget: "past --max-content-bytes",
+  changed_while_read: "changed while being read",
+  unreadable: "unreadable",
+};
+
+function some(paths: readonly string[]): string {
+  const more = paths.length > NAMES_SHOWN ? ` and ${paths.length - NAMES_SHOWN} more` : "";
+  return paths.slice(0, NAMES_SHOWN).join(", ") + more;
+}
+
+const distinctPaths = (items: readonly { path: string }[]): string[] => [...new Set(items.map(({ path }) => path))];
+
+/** The launched process failed before the application ever showed a window. */
+export function diedAtLaunch({ end_reason, windows, exit, cleanup }: CapturedSession): boolean {
+  return end_reason !== "cancelled" && windows.length === 0 && exit.code !== 0 && cleanup.terminated.length === 0;
+}
+
+export function howItEnded({ exit }: CapturedSession): string {
+  return exit.signal ? `was ended by ${exit.signal}` : `exited with status ${exit.code}`;
+}
+
+export function sessionLimitations(session: CapturedSession, windowTroubles: Iterable<string>): string[] {
+  const { cleanup, windows, end_reason } = session;
+  return [
+    ...[...windowTroubles].map((reason) => `The window list could not always be read (${reason}); the windows at those times are unknown.`),
+    diedAtLaunch(session) && `The application ${howItEnded(session)} before it opened a window; session.stderr_tail holds its last words.`,
+    windows.length === 0 && "No window of the application was seen, so this capture cannot be exported. Wayland-native windows are not visible to rea.",
+    end_reason === "cancelled" && "The capture was cancelled: what changed after its last checkpoint is unknown.",
+    cleanup.killed.length > 0 && `SIGTERM did not end process ${cleanup.killed.join(", ")}; after SIGKILL, unsaved state may be lost.`,
+    cleanup.remaining.length > 0 && `Process ${cleanup.remaining.join(", ")} could not be ended and is still running.`,
+  ].filter((sentence) => sentence !== false);
+}
+
+export function stateLimitations(state: CapturedState): string[] {
+  const unlisted = Map.groupBy(state.checkpoints.flatMap((checkpoint) => checkpoint.unlisted), ({ reason }) => reason);
+  const unreadable = distinctPaths(unlisted.get("unreadable") ?? []);
+  const cut = distinctPaths(unlisted.get("max_entries") ?? []);
+  const unconfirmed = state.checkpoints.reduce((sum, checkpoint) => sum + checkpoint.unconfirmed_changes, 0);
+  const contentRoots = new Set(state.content_roots);
+  const firstChanges = Map.groupBy(state.checkpoints.flatMap(({ changes }) => changes), ({ path }) => path);
+  const withoutStart = [...firstChanges]
+    .filter(([path, [first]]) => first?.before?.type === "file" && !enclosing(path, contentRoots))
+    .map(([path]) => path)
+    .filter((path) => !path.includes("/."));
+  return [
+    ...distinctPaths(unlisted.get("mount_point") ?? []).map((path) => `${path} is a mount point and was not entered. Name it with --state-path to capture it.`),
+    unreadable.length > 0 && `What lies in these paths is unknown, because they could not be read: ${some(unreadable)}.`,
+    cut.length > 0 && `Walks stopped at ${state.limits.max_entries} entries, leaving ${counted(cut.length, "folder")} not fully listed: ${some(cut)}. Raise --max-entries, or --exclude large folders.`,
+    unconfirmed > 0 && `The creation or deletion of ${counted(unconfirmed, "path")} could not be confirmed, because a walk was incomplete there.`,
+    ...[...Map.groupBy(state.omissions, ({ reason }) => reason)].map(
+      ([reason, omissions]) => `Not retained (${OMITTED_BECAUSE[reason]}): ${some(distinctPaths(omissions))}.`,
+    ),
+    withoutStart.length > 0 && `The starting content of ${some(withoutStart)} was not retained. Name such files with --argument or --state-path, or pass --whole-home.`,
+  ].filter((sentence) => sentence !== false);
+}

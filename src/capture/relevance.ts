@@ -1,0 +1,36 @@
+import { isWithin } from "../host/file-tree";
+import { basename } from "../host/path";
+import { enclosing } from "../record/history";
+import type { Scope } from "./scope";
+
+/**
+ * A quick guess at how much a file says about the application, for ordering messages and spending the content budget.
+ * The roles that later commands rely on are worked out by state/.
+ */
+export const Relevance = { selected: 0, document: 1, settings: 2, state: 3, visible: 4, other: 5 } as const;
+
+export interface Sightings {
+  titles: Iterable<string>;
+  openFiles: { has(path: string): boolean };
+}
+
+const namesFile = (title: string, name: string): boolean =>
+  title.includes(name) && new RegExp(`(?<![\\p{L}\\p{N}._-])${RegExp.escape(name)}(?![\\p{L}\\p{N}_]|\\.\\w)`, "u").test(title);
+
+export function relevanceIn(scope: Scope): (path: string, sightings?: Sightings) => number {
+  const selected = new Set(scope.selected.map(({ path }) => path));
+  const state = new Set(scope.stateDirectories.map(({ path }) => path));
+  const contentRoots = new Set(scope.stages[0]);
+  return (path, sightings) => {
+    if (selected.has(path)) return Relevance.selected;
+    if (path === scope.dconfDatabase.path) return Relevance.settings;
+    const inHome = isWithin(path, scope.home) ? path.slice(scope.home.length) : path;
+    if (enclosing(path, state)) return inHome.includes("/.cache/") ? Relevance.state : Relevance.settings;
+    if (enclosing(path, contentRoots)) return Relevance.document;
+    const visible = !inHome.includes("/.");
+    if (visible && scope.wholeHome) return Relevance.document;
+    if (visible && [...(sightings?.titles ?? [])].some((title) => namesFile(title, basename(path)))) return Relevance.document;
+    if (sightings?.openFiles.has(path)) return Relevance.state;
+    return visible ? Relevance.visible : Relevance.other;
+  };
+}

@@ -1,0 +1,33 @@
+import type { Environment } from "../host/programs";
+import type { Limits } from "../record/state";
+
+export interface CaptureRequest {
+  desktopEntry?: string;
+  executable?: string;
+  output: string;
+  arguments: readonly string[];
+  statePaths: readonly string[];
+  excludes: readonly string[];
+  windowClasses: readonly string[];
+  packageFile?: string;
+  wholeHome: boolean;
+  /** What is left out comes from config.ini, and then from the defaults. */
+  limits: Partial<Limits>;
+  env: Environment;
+  cwd: string;
+  /** Checkpoint and stop lines. It is first read after the launch. */
+  input: AsyncIterable<Uint8Array>;
+}
+
+export const DEFAULT_LIMITS: Limits = {
+  max_duration_seconds: 3600,
+  max_entries: 250_000,
+  max_file_bytes: 64 * 1024 ** 2,
+  max_content_bytes: 1024 ** 3,
+};
+
+export function limitsOf(flags: Partial<Limits>, standing: Partial<Limits>): Limits {
+  const limits = { ...DEFAULT_LIMITS };
+  for (const name of Object.keys(limits) as (keyof Limits)[]) limits[name] = flags[name] ?? standing[name] ?? limits[name];
+  return limits;
+}

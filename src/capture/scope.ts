@@ -1,0 +1,130 @@
+import { lstatSync, readlinkSync } from "node:fs";
+import { isWithin } from "../host/file-tree";
+import { dirname, isAbsolute, join, resolve } from "../host/path";
+import { pathFromBytes, systemPath } from "../host/path-bytes";
+import type { Root, SelectedPath } from "../record/state";
+
+type Spelled = Omit<Root, "type">;
+
+export interface ScopeRequest {
+  home: string;
+  /** Resolves the caller's own paths. */
+  cwd: string;
+  /** Resolves the application's arguments. */
+  workingDirectory: string;
+  arguments: readonly string[];
+  statePaths: readonly string[];
+  stateDirectories: readonly string[];
+  dconfDatabase: string;
+  excludes: readonly string[];
+  wholeHome: boolean;
+}
+
+/** Which paths a capture looks at, and which of them it retains from the start. All are physical. */
+export interface Scope {
+  home: string;
+  roots: string[];
+  contentRoots: string[];
+  /** The content roots, then the rest of the home: the order in which a walk spends its entries. */
+  stages: string[][];
+  wholeHome: boolean;
+  stateDirectories: Spelled[];
+  selected: Omit<SelectedPath, "type">[];
+  dconfDatabase: Spelled;
+  excluded: string[];
+  limitations: string[];
+}
+
+const MAX_LINKS = 40;
+const DATABASE_LOGS = ["-wal", "-journal"];
+
+function attempt<T>(look: () => T): T | undefined {
+  try {
+    return look();
+  } catch {
+    return undefined;
+  }
+}
+
+const statsOf = (path: string) => attempt(() => lstatSync(systemPath(path)));
+
+/** `path` without symbolic links, whether or not it exists. A link that loops stays as it is. */
+export function physicalPath(path: string, cwd = "/"): string {
+  const pending = (isAbsolute(path) ? path : `${cwd}/${path}`).split("/").reverse();
+  let current = "/";
+  let links = 0;
+  for (let name = pending.pop(); name !== undefined; name = pending.pop()) {
+    const next = name === ".." ? dirname(current) : join(current, name);
+    const target = links < MAX_LINKS && attempt(() => pathFromBytes(readlinkSync(systemPath(next), "buffer")));
+    if (!target) {
+      current = next;
+      continue;
+    }
+    links++;
+    if (isAbsolute(target)) current = "/";
+    pending.push(...target.split("/").reverse());
+  }
+  return current;
+}
+
+/** The path that an argument names: an absolute one, a local file URL, or a relative one that exists. */
+function pathInArgument(argument: string, workingDirectory: string): string | undefined {
+  if (isAbsolute(argument)) return argument;
+  const [, encoded] = /^file:(?:\/\/(?:localhost)?)?(\/(?!\/)[^?#]*)/i.exec(argument) ?? [];
+  if (encoded !== undefined) {
+    return encoded.replace(/(%[0-9a-f]{2})+/gi, (run) => pathFromBytes(Buffer.from(run.replaceAll("%", ""), "hex")));
+  }
+  const exists = argument !== "" && !argument.startsWith("-") && statsOf(`${workingDirectory}/${argument}`);
+  return exists ? argument : undefined;
+}
+
+export function planScope(request: ScopeRequest): Scope {
+  const spell = (path: string, cwd = "/"): Spelled => ({ named: resolve(cwd, path), path: physicalPath(path, cwd) });
+  const home = physicalPath(request.home);
+  const excluded = [...new Set(request.excludes.map((path) => physicalPath(path, request.cwd)))];
+  const isExcluded = (path: string): boolean => excluded.some((folder) => isWithin(path, folder));
+  const limitations: string[] = [];
+
+  const chosen: Scope["selected"] = [
+    ...request.arguments
+      .flatMap((argument) => pathInArgument(argument, request.workingDirectory) ?? [])
+      .map((path) => ({ ...spell(path, request.workingDirectory), origin: "argument" as const })),
+    ...request.statePaths.map((path) => ({ ...spell(path, request.cwd), origin: "state_path" as const })),
+  ];
+  const isNarrow = ({ named, path }: Spelled): boolean => {
+    if (!isWithin(home, path)) return true;
+    limitations.push(`${named} holds the whole home folder, so it was not selected. --whole-home retains all of the home.`);
+    return false;
+  };
+  const selected = chosen
+    .filter((each, index) => index === chosen.findIndex(({ named, origin }) => named === each.named && origin === each.origin))
+    .filter((each) => (each.origin === "state_path" && each.path === home) || isNarrow(each));
+  for (const { named } of selected.filter(({ path }) => isExcluded(path))) {
+    limitations.push(`${named} was selected but is excluded, so it was not captured.`);
+  }
+  const stateDirectories = [...new Set(request.stateDirectories)].map((path) => spell(path)).filter(isNarrow);
+  const dconfDatabase = spell(request.dconfDatabase);
+
+  const logs = [...selected, ...stateDirectories]
+    .filter((root) => (selected.some((each) => each === root) ? !statsOf(root.path)?.isDirectory() : statsOf(root.path)?.isFile()))
+    .flatMap(({ path }) => DATABASE_LOGS.map((suffix) => path + suffix));
+  const wanted = [...selected.map(({ path }) => path), ...logs, dconfDatabase.path, ...stateDirectories.map(({ path }) => path)];
+  const contentRoots = [...new Set([...wanted, ...(request.wholeHome ? [home] : [])])].filter((path) => !isExcluded(path));
+
+  const belowHome = contentRoots.filter((path) => path !== home);
+  const outside = belowHome.filter((path) => ![home, ...belowHome].some((root) => root !== path && isWithin(path, root)));
+  const walkedHome = isExcluded(home) || home === "/" ? [] : [home];
+  if (walkedHome.length === 0) limitations.push(`The home folder ${home} was not walked: it is excluded, or is the whole file system.`);
+  return {
+    home,
+    roots: [...walkedHome, ...outside],
+    contentRoots,
+    stages: [belowHome, walkedHome],
+    wholeHome: request.wholeHome,
+    stateDirectories,
+    selected,
+    dconfDatabase,
+    excluded,
+    limitations,
+  };
+}

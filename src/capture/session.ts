@@ -1,0 +1,76 @@
+import type { Job } from "../core/progress";
+import { settledWithin } from "../core/settled-within";
+import type { EndReason } from "../record/session";
+import { refusedUpdate, windowUpdate } from "./announcements";
+import { Instructions } from "./instructions";
+import type { Watcher } from "./watch/watcher";
+
+export interface SessionParts {
+  watcher: Pick<Watcher, "sample">;
+  input: AsyncIterable<Uint8Array>;
+  /** Settles when the launched process ends. */
+  exited: Promise<unknown>;
+  maxDurationMs: number;
+  clock(): number;
+  checkpoint(name: string): Promise<void>;
+  /** Receives each reason for which the window list could not be read. */
+  windowTroubles: Set<string>;
+}
+
+const SAMPLE_INTERVAL_MS = 500;
+/** Samples that lines of stdin bring forward do not shorten the wait for an application that restarts itself. */
+const GONE_FOR_MS = 400;
+
+/** Samples the application and follows the instructions until the session ends. Checkpoints run beside the sampling. */
+export async function runSession(parts: SessionParts, job: Job): Promise<EndReason> {
+  let alarm = Promise.withResolvers<void>();
+  const wake = (): void => alarm.resolve();
+  const instructions = new Instructions(parts.input, wake);
+  job.signal.addEventListener("abort", wake);
+  void parts.exited.then(wake);
+
+  const checkpoint: { running: boolean; failure?: { error: unknown } } = { running: false };
+  const startCheckpoint = async (name: string): Promise<void> => {
+    checkpoint.running = true;
+    await parts.checkpoint(name).catch((error: unknown) => {
+      checkpoint.failure = { error };
+    });
+    checkpoint.running = false;
+    wake();
+  };
+
+  let windowAnnounced = false;
+  let goneSince: number | undefined;
+  while (!job.signal.aborted) {
+    if (checkpoint.failure) throw checkpoint.failure.error;
+    alarm = Promise.withResolvers<void>();
+    const began = parts.clock();
+    const hasExited = (): boolean => goneSince !== undefined && began - goneSince >= GONE_FOR_MS;
+    const overdue = began >= parts.maxDurationMs;
+    const instruction = checkpoint.running || overdue || hasExited() ? undefined : instructions.take();
+    if (instruction?.kind === "checkpoint") void startCheckpoint(instruction.name);
+    if (instruction?.kind === "refused") job.progress(refusedUpdate(instruction));
+
+    const { presence, windows, trouble } = await parts.watcher.sample();
+    if (job.signal.aborted) break;
+    goneSince = presence === "gone" ? (goneSince ?? parts.clock()) : undefined;
+    const shown = windows.find(({ types }) => !types.includes("splash"));
+    if (shown && !windowAnnounced) job.progress(windowUpdate(shown));
+    windowAnnounced ||= shown !== undefined;
+    if (trouble !== undefined && !parts.windowTroubles.has(trouble)) {
+      parts.windowTroubles.add(trouble);
+      const message = `The window list cannot be read (${trouble}), so rea cannot tell when the application exits.`;
+      job.progress({ phase: "session", message, event: { kind: "windows_unreadable", reason: trouble } });
+    }
+
+    if (!checkpoint.running && !checkpoint.failure) {
+      if (hasExited()) return "exit";
+      if (instruction?.kind === "stop") return "stop";
+      if (overdue) return "time_limit";
+      if (instructions.waiting) continue;
+    }
+    const next = Math.min(began + SAMPLE_INTERVAL_MS, overdue ? Number.POSITIVE_INFINITY : parts.maxDurationMs);
+    await settledWithin(Math.max(0, next - parts.clock()), alarm.promise);
+  }
+  return "cancelled";
+}

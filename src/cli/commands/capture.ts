@@ -1,0 +1,87 @@
+import { InvalidArgumentError } from "@commander-js/extra-typings";
+import { captureApplication } from "../../capture/capture";
+import { diedAtLaunch, howItEnded } from "../../capture/limitations";
+import { ExitStatus } from "../../core/exit-status";
+import type { Job } from "../../core/progress";
+import { LIMITS, type LimitName } from "../../host/settings";
+import { invoke } from "../invocation";
+import { newCommand, repeated } from "../new-command";
+import { CAPTURE_PROMPT, describeCapture } from "../render/capture";
+
+const limit = (name: LimitName) => (text: string) => {
+  const value = LIMITS[name].parse(text);
+  if (value === undefined) throw new InvalidArgumentError(`Expected ${LIMITS[name].expected}.`);
+  return value;
+};
+
+export const command = newCommand("capture", {
+  description: [
+    "Launches an application on your X11 display, watches it while you use it, and writes a capture folder.",
+    "",
+    "Each line on stdin takes a checkpoint: an empty line, a name, or `checkpoint NAME`. The session ends on `stop`, at the end of stdin, when the application exits, or at the time limit. The folder holds your private files.",
+  ].join("\n"),
+  examples: [
+    "rea capture --desktop-entry org.xfce.mousepad --argument ~/Documents/meeting.txt --output cap",
+    "rea capture --executable zim --state-path ~/Notes --exclude ~/Videos --output cap",
+  ],
+  exits: {
+    [ExitStatus.failed]: "failed and left nothing, or the application died at launch (the capture is kept)",
+    [ExitStatus.interrupted]: "interrupted; after the launch, the checkpoints so far are kept",
+  },
+})
+  .option("--desktop-entry <id-or-path>", "the application's desktop entry")
+  .option("--executable <program>", "or its program")
+  .requiredOption("--output <folder>", "a new or empty folder")
+  .option("--argument <word>", "add a word to the command; a file that it names is retained (repeatable)", repeated, [])
+  .option("--state-path <path>", "retain this file or folder from the start (repeatable)", repeated, [])
+  .option("--whole-home", "retain all of the home from the start; new files in its visible folders are documents")
+  .option("--exclude <path>", "never look at this file or folder (repeatable)", repeated, [])
+  .option("--window-class <class>", "a further WM_CLASS of the application's windows (repeatable)", repeated, [])
+  .option("--package-file <deb>", "the .deb file that the application was installed from")
+  .option("--max-duration-seconds <seconds>", "end the session after this long (default: 3600)", limit("max_duration_seconds"))
+  .option("--max-entries <count>", "files and folders in one walk (default: 250000)", limit("max_entries"))
+  .option("--max-file-bytes <size>", "the largest file to retain (default: 64MiB)", limit("max_file_bytes"))
+  .option("--max-content-bytes <size>", "all retained content (default: 1GiB)", limit("max_content_bytes"))
+  .action((options) =>
+    invoke(options, async (run) => {
+      const job: Job = {
+        signal: run.signal,
+        progress(update) {
+          run.progress(update);
+          if (run.interactive && update.event?.kind === "launched") run.progress({ phase: "session", message: CAPTURE_PROMPT });
+        },
+      };
+      const limits = {
+        max_duration_seconds: options.maxDurationSeconds,
+        max_entries: options.maxEntries,
+        max_file_bytes: options.maxFileBytes,
+        max_content_bytes: options.maxContentBytes,
+      };
+      const request = {
+        desktopEntry: options.desktopEntry,
+        executable: options.executable,
+        output: options.output,
+        arguments: options.argument,
+        statePaths: options.statePath,
+        excludes: options.exclude,
+        windowClasses: options.windowClass,
+        packageFile: options.packageFile,
+        wholeHome: options.wholeHome ?? false,
+        limits,
+        env: process.env,
+        cwd: process.cwd(),
+        input: process.stdin,
+      };
+      const evidence = await captureApplication(request, job).finally(() => process.stdin.destroy());
+      const { application, session } = evidence.normalized_result;
+      const died = diedAtLaunch(session);
+      if (died) {
+        const said = session.stderr_tail.trim() ? ` It said:\n${session.stderr_tail.trimEnd()}` : "";
+        const message = `${application.name} ${howItEnded(session)} before it opened a window.${said}`;
+        run.progress({ phase: "error", message, event: { kind: "died_at_launch", ...session.exit } });
+      }
+      run.print(evidence, (paint) => describeCapture(evidence, options.output, paint));
+      if (session.end_reason === "cancelled") return ExitStatus.interrupted;
+      return died ? ExitStatus.failed : ExitStatus.done;
+    }),
+  );
