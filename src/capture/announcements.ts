@@ -16,7 +16,8 @@ const REFUSALS = {
 /** A message may have several lines, so a name inside one must not. */
 const oneLine = (text: string): string => text.replaceAll("\n", "\\n");
 
-export const counted = (count: number, noun: string): string => `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
+export const counted = (count: number, noun: string): string =>
+  `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
 
 export function shortPath(path: string, home: string): string {
   return isWithin(path, home) && home !== "/" ? `~${path.slice(home.length)}` : path;
@@ -37,23 +38,39 @@ function keptItsBytes({ before, after }: Change): boolean {
   return before?.type === "file" && after?.type === "file" && after.sha256 !== null && before.sha256 === after.sha256;
 }
 
-export function checkpointUpdate(checkpoint: Checkpoint, home: string, relevance: (path: string) => number): ProgressUpdate {
+export function checkpointUpdate(
+  checkpoint: Checkpoint,
+  home: string,
+  relevance: (path: string) => number,
+): ProgressUpdate {
   const { name, entries, changes, unconfirmed_changes: unconfirmed } = checkpoint;
   const files = changes
     .filter(({ before, after }) => before?.type === "file" || after?.type === "file")
     .map((change) => ({ change, rank: relevance(change.path), same: keptItsBytes(change) }))
     .sort((left, right) => left.rank - right.rank || Number(left.same) - Number(right.same));
   const shown = files.slice(0, FILES_SHOWN);
-  const event = { kind: "checkpoint", name, entries, changes: changes.length, changed_files: shown.map(({ change }) => change.path) };
-  if (name === BASELINE) return { phase: BASELINE, message: `Baseline taken: ${entries.toLocaleString("en")} files and folders.`, event };
+  const event = {
+    kind: "checkpoint",
+    name,
+    entries,
+    changes: changes.length,
+    changed_files: shown.map(({ change }) => change.path),
+  };
+  if (name === BASELINE)
+    return { phase: BASELINE, message: `Baseline taken: ${entries.toLocaleString("en")} files and folders.`, event };
 
   const lines = [
     `Checkpoint "${name}": ${files.length === 0 ? "no file" : counted(files.length, "file")} changed.`,
-    ...shown.map(({ change, same }) => `  ${change.kind.padEnd(8)}  ${oneLine(shortPath(change.path, home))}${same ? " (same content)" : ""}`),
+    ...shown.map(
+      ({ change, same }) =>
+        `  ${change.kind.padEnd(8)}  ${oneLine(shortPath(change.path, home))}${same ? " (same content)" : ""}`,
+    ),
   ];
   if (files.length > shown.length) lines.push(`  and ${files.length - shown.length} more`);
   if (checkpoint.unlisted.length > 0) {
-    lines.push(`  ${counted(checkpoint.unlisted.length, "folder")} could not be listed in full; ${counted(unconfirmed, "change")} unconfirmed.`);
+    lines.push(
+      `  ${counted(checkpoint.unlisted.length, "folder")} could not be listed in full; ${counted(unconfirmed, "change")} unconfirmed.`,
+    );
   }
   const asked = !OWN_CHECKPOINTS.includes(name);
   if (asked && checkpoint.application_running && !files.some(({ rank }) => rank <= Relevance.state)) {

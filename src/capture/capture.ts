@@ -5,9 +5,9 @@ import { createEvidence, type Evidence } from "../core/evidence";
 import type { Job } from "../core/progress";
 import { OwnedProcess } from "../host/owned-process";
 import { join, resolve } from "../host/path";
-import type { Environment } from "../host/programs";
 import { configFolder, homeFolder, readSettings } from "../host/settings";
 import { takeInventory } from "../inventory/inventory";
+import { findProgram } from "../inventory/program-lookup";
 import type { Application } from "../record/application";
 import { CAPTURE_FORMAT_VERSION, type CapturedHost, type CaptureResult } from "../record/capture";
 import type { CapturedSession } from "../record/session";
@@ -38,37 +38,40 @@ interface Plan {
   limitations: string[];
 }
 
-/** The environment that the program gets, once the assignments of an `env` prefix are applied. */
-function environmentOf({ launch }: Application, env: Environment): Environment {
-  const assignments = launch.command.slice(0, launch.program_index).flatMap((word) => {
-    const [, name, value] = /^(\w+)=(.*)$/s.exec(word) ?? [];
-    return name ? [[name, value]] : [];
-  });
-  return { ...env, ...Object.fromEntries(assignments) };
-}
-
 async function plan(request: CaptureRequest, signal: AbortSignal): Promise<Plan> {
   const { env, cwd } = request;
   const settings = readSettings(env);
   const home = homeFolder(env);
   const { desktopEntry, executable, packageFile } = request;
-  const inventory = await takeInventory({ desktopEntry, executable, arguments: [...request.arguments], packageFile, env, cwd, home }, signal);
+  const inventory = await takeInventory(
+    { desktopEntry, executable, arguments: [...request.arguments], packageFile, env, cwd, home },
+    signal,
+  );
   const classes = [...inventory.application.window_classes, ...request.windowClasses.map((name) => name.toLowerCase())];
   const application = { ...inventory.application, window_classes: [...new Set(classes)] };
+  const { command, working_directory } = application.launch;
   const output = resolve(cwd, request.output);
   const scope = planScope({
     home,
     cwd,
-    workingDirectory: application.launch.working_directory,
+    workingDirectory: working_directory,
     arguments: request.arguments,
     statePaths: request.statePaths,
     stateDirectories: application.state_directories,
-    dconfDatabase: join(configFolder(environmentOf(application, env)), "dconf/user"),
+    dconfDatabase: join(configFolder(findProgram(command, env, working_directory).env), "dconf/user"),
     excludes: [output, ...request.excludes, ...settings.excludes],
     wholeHome: request.wholeHome,
   });
   const limitations = [...inventory.limitations, ...scope.limitations];
-  return { request, application, signingKeys: inventory.signingKeys, output, scope, limits: limitsOf(request.limits, settings.limits), limitations };
+  return {
+    request,
+    application,
+    signingKeys: inventory.signingKeys,
+    output,
+    scope,
+    limits: limitsOf(request.limits, settings.limits),
+    limitations,
+  };
 }
 
 /** Bun's `userInfo` only repeats $USER. */
@@ -97,12 +100,22 @@ function launch({ application, request }: Plan): OwnedProcess {
   try {
     return new OwnedProcess(command, { env: { ...request.env, PWD: working_directory }, cwd: working_directory });
   } catch (error) {
-    throw refusal("launch_failed", `${command[0]} could not be started: ${messageOf(error)}`, `Check that it runs from a shell in ${working_directory}.`);
+    throw refusal(
+      "launch_failed",
+      `${command[0]} could not be started: ${messageOf(error)}`,
+      `Check that it runs from a shell in ${working_directory}.`,
+    );
   }
 }
 
 /** From the launch to the `exit` checkpoint. A cancelled session is a result like any other. */
-async function watch(plan: Plan, launched: OwnedProcess, recorder: StateRecorder, windowList: WindowList, job: Job): Promise<CapturedSession> {
+async function watch(
+  plan: Plan,
+  launched: OwnedProcess,
+  recorder: StateRecorder,
+  windowList: WindowList,
+  job: Job,
+): Promise<CapturedSession> {
   const { application, scope, limits } = plan;
   const [startedAt, start] = [new Date(), performance.now()];
   const clock = (): number => Math.round(performance.now() - start);
@@ -110,7 +123,9 @@ async function watch(plan: Plan, launched: OwnedProcess, recorder: StateRecorder
   const relevance = relevanceIn(scope);
   const checkpoint = async (name: string): Promise<void> => {
     const application_running = name !== "exit" && watcher.presence() !== "gone";
-    const taken = await recorder.takeCheckpoint({ name, at_ms: clock(), application_running }, (path) => relevance(path, watcher));
+    const taken = await recorder.takeCheckpoint({ name, at_ms: clock(), application_running }, (path) =>
+      relevance(path, watcher),
+    );
     job.progress(checkpointUpdate(taken, scope.home, (path) => relevance(path, watcher)));
   };
   /** False when it was cancelled. */
@@ -120,14 +135,22 @@ async function watch(plan: Plan, launched: OwnedProcess, recorder: StateRecorder
       (error: unknown) => (job.signal.aborted ? false : Promise.reject(error)),
     );
 
-  job.progress({ phase: "launch", message: `Launched ${application.name}.`, event: { kind: "launched", pid: launched.pid } });
+  job.progress({
+    phase: "launch",
+    message: `Launched ${application.name}.`,
+    event: { kind: "launched", pid: launched.pid },
+  });
   const windowTroubles = new Set<string>();
   const maxDurationMs = limits.max_duration_seconds * 1000;
-  const reason = await runSession({ watcher, input: plan.request.input, exited: launched.exited, maxDurationMs, clock, checkpoint, windowTroubles }, job);
+  const reason = await runSession(
+    { watcher, input: plan.request.input, exited: launched.exited, maxDurationMs, clock, checkpoint, windowTroubles },
+    job,
+  );
   if ((reason === "stop" || reason === "time_limit") && watcher.presence() !== "gone") {
     await closingCheckpoint(reason === "stop" ? "stop" : "time-limit");
   }
-  if (reason !== "exit") job.progress({ phase: "release", message: `Ending ${application.name}.`, event: { kind: "ending", reason } });
+  if (reason !== "exit")
+    job.progress({ phase: "release", message: `Ending ${application.name}.`, event: { kind: "ending", reason } });
   const cleanup = await launched.release();
   const finished = await closingCheckpoint("exit");
 
@@ -165,7 +188,9 @@ function withCleanupFacts(thrown: unknown, processes: readonly number[], files: 
   const left = [...processes.map((pid) => `process ${pid}`), ...files];
   const message = left.length > 0 ? `${error.message} Left behind: ${left.join(", ")}.` : error.message;
   const details = { ...error.details, cleanup: { remaining_processes: processes, remaining_files: files } };
-  return Object.assign(new ReaError(error.exitStatus, error.code, message, error.remediation, details), { stack: thrown instanceof Error ? thrown.stack : undefined });
+  return Object.assign(new ReaError(error.exitStatus, error.code, message, error.remediation, details), {
+    stack: thrown instanceof Error ? thrown.stack : undefined,
+  });
 }
 
 async function record(plan: Plan, windowList: WindowList, job: Job): Promise<Evidence<CaptureResult>> {
@@ -186,7 +211,13 @@ async function record(plan: Plan, windowList: WindowList, job: Job): Promise<Evi
     const session = await watch(plan, launched, recorder, windowList, job);
     await workers.close();
     const state = recorder.finish(signingKeys.keys());
-    const evidence = evidenceOf(plan, { format_version: CAPTURE_FORMAT_VERSION, host: describeHost(plan), application, session, state });
+    const evidence = evidenceOf(plan, {
+      format_version: CAPTURE_FORMAT_VERSION,
+      host: describeHost(plan),
+      application,
+      session,
+      state,
+    });
     output.publish(evidence);
     return evidence;
   } catch (error) {

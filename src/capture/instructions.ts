@@ -55,7 +55,8 @@ export class Instructions {
     if (line === undefined) return undefined;
     if (line === "stop") return { kind: "stop" };
     const name = line.replace(/^checkpoint(\s+|$)/, "") || this.unusedName();
-    if (name.length > MAX_NAME_LENGTH) return { kind: "refused", name: name.slice(0, MAX_NAME_LENGTH), reason: "too_long" };
+    if (name.length > MAX_NAME_LENGTH)
+      return { kind: "refused", name: name.slice(0, MAX_NAME_LENGTH), reason: "too_long" };
     if (OWN_CHECKPOINTS.includes(name)) return { kind: "refused", name, reason: "reserved" };
     if (this.names.has(name)) return { kind: "refused", name, reason: "repeated" };
     this.names.add(name);

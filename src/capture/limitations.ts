@@ -31,34 +31,51 @@ export function howItEnded({ exit }: CapturedSession): string {
 export function sessionLimitations(session: CapturedSession, windowTroubles: Iterable<string>): string[] {
   const { cleanup, windows, end_reason } = session;
   return [
-    ...[...windowTroubles].map((reason) => `The window list could not always be read (${reason}); the windows at those times are unknown.`),
-    diedAtLaunch(session) && `The application ${howItEnded(session)} before it opened a window; session.stderr_tail holds its last words.`,
-    windows.length === 0 && "No window of the application was seen, so this capture cannot be exported. Wayland-native windows are not visible to rea.",
+    ...[...windowTroubles].map(
+      (reason) => `The window list could not always be read (${reason}); the windows at those times are unknown.`,
+    ),
+    diedAtLaunch(session) &&
+      `The application ${howItEnded(session)} before it opened a window; session.stderr_tail holds its last words.`,
+    windows.length === 0 &&
+      "No window of the application was seen, so this capture cannot be exported. Wayland-native windows are not visible to rea.",
     end_reason === "cancelled" && "The capture was cancelled: what changed after its last checkpoint is unknown.",
-    cleanup.killed.length > 0 && `SIGTERM did not end process ${cleanup.killed.join(", ")}; after SIGKILL, unsaved state may be lost.`,
+    cleanup.killed.length > 0 &&
+      `SIGTERM did not end process ${cleanup.killed.join(", ")}; after SIGKILL, unsaved state may be lost.`,
     cleanup.remaining.length > 0 && `Process ${cleanup.remaining.join(", ")} could not be ended and is still running.`,
   ].filter((sentence) => sentence !== false);
 }
 
 export function stateLimitations(state: CapturedState): string[] {
-  const unlisted = Map.groupBy(state.checkpoints.flatMap((checkpoint) => checkpoint.unlisted), ({ reason }) => reason);
+  const unlisted = Map.groupBy(
+    state.checkpoints.flatMap((checkpoint) => checkpoint.unlisted),
+    ({ reason }) => reason,
+  );
   const unreadable = distinctPaths(unlisted.get("unreadable") ?? []);
   const cut = distinctPaths(unlisted.get("max_entries") ?? []);
   const unconfirmed = state.checkpoints.reduce((sum, checkpoint) => sum + checkpoint.unconfirmed_changes, 0);
   const contentRoots = new Set(state.content_roots);
-  const firstChanges = Map.groupBy(state.checkpoints.flatMap(({ changes }) => changes), ({ path }) => path);
+  const firstChanges = Map.groupBy(
+    state.checkpoints.flatMap(({ changes }) => changes),
+    ({ path }) => path,
+  );
   const withoutStart = [...firstChanges]
     .filter(([path, [first]]) => first?.before?.type === "file" && !enclosing(path, contentRoots))
     .map(([path]) => path)
     .filter((path) => !path.includes("/."));
   return [
-    ...distinctPaths(unlisted.get("mount_point") ?? []).map((path) => `${path} is a mount point and was not entered. Name it with --state-path to capture it.`),
-    unreadable.length > 0 && `What lies in these paths is unknown, because they could not be read: ${some(unreadable)}.`,
-    cut.length > 0 && `Walks stopped at ${state.limits.max_entries} entries, leaving ${counted(cut.length, "folder")} not fully listed: ${some(cut)}. Raise --max-entries, or --exclude large folders.`,
-    unconfirmed > 0 && `The creation or deletion of ${counted(unconfirmed, "path")} could not be confirmed, because a walk was incomplete there.`,
+    ...distinctPaths(unlisted.get("mount_point") ?? []).map(
+      (path) => `${path} is a mount point and was not entered. Name it with --state-path to capture it.`,
+    ),
+    unreadable.length > 0 &&
+      `What lies in these paths is unknown, because they could not be read: ${some(unreadable)}.`,
+    cut.length > 0 &&
+      `Walks stopped at ${state.limits.max_entries} entries, leaving ${counted(cut.length, "folder")} not fully listed: ${some(cut)}. Raise --max-entries, or --exclude large folders.`,
+    unconfirmed > 0 &&
+      `The creation or deletion of ${counted(unconfirmed, "path")} could not be confirmed, because a walk was incomplete there.`,
     ...[...Map.groupBy(state.omissions, ({ reason }) => reason)].map(
       ([reason, omissions]) => `Not retained (${OMITTED_BECAUSE[reason]}): ${some(distinctPaths(omissions))}.`,
     ),
-    withoutStart.length > 0 && `The starting content of ${some(withoutStart)} was not retained. Name such files with --argument or --state-path, or pass --whole-home.`,
+    withoutStart.length > 0 &&
+      `The starting content of ${some(withoutStart)} was not retained. Name such files with --argument or --state-path, or pass --whole-home.`,
   ].filter((sentence) => sentence !== false);
 }

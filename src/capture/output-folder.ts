@@ -1,4 +1,14 @@
-import { chmodSync, closeSync, fsyncSync, mkdirSync, openSync, renameSync, rmdirSync, rmSync, writeFileSync } from "node:fs";
+import {
+  chmodSync,
+  closeSync,
+  fsyncSync,
+  mkdirSync,
+  openSync,
+  renameSync,
+  rmdirSync,
+  rmSync,
+  writeFileSync,
+} from "node:fs";
 import { errnoOf, messageOf, refusal } from "../core/errors";
 import { dirname, join } from "../host/path";
 import { createPrivateFile, requireFreshFolder } from "../host/private-files";
@@ -23,7 +33,11 @@ export class OutputFolder {
       mkdirSync(this.content, { mode: 0o700 });
     } catch (error) {
       if (errnoOf(error) !== "EEXIST") this.discard();
-      throw refusal("output_invalid", `Cannot write to ${path}: ${messageOf(error)}`, "Name a new or empty folder that you may write, on a disk with room.");
+      throw refusal(
+        "output_invalid",
+        `Cannot write to ${path}: ${messageOf(error)}`,
+        "Name a new or empty folder that you may write, on a disk with room.",
+      );
     }
   }
 
@@ -52,7 +66,8 @@ export class OutputFolder {
         }
       });
     try {
-      for (let folder = this.path; this.created && folder.length >= this.created.length; folder = dirname(folder)) rmdirSync(folder);
+      for (let folder = this.path; this.created && folder.length >= this.created.length; folder = dirname(folder))
+        rmdirSync(folder);
     } catch {
       // Something else has been put there since, so the folder stays.
     }

@@ -13,10 +13,11 @@ import type { WindowList } from "./watch/window-list";
 
 export function checkRequest(request: CaptureRequest): void {
   if (process.platform !== "linux") {
-    throw refusal("unsupported_host", "A capture needs Linux.", "Run it on the Linux desktop that has the application.");
-  }
-  if ((request.desktopEntry === undefined) === (request.executable === undefined)) {
-    throw refusal("usage", "A capture needs exactly one of --desktop-entry and --executable.", "For example: --desktop-entry org.xfce.mousepad");
+    throw refusal(
+      "unsupported_host",
+      "A capture needs Linux.",
+      "Run it on the Linux desktop that has the application.",
+    );
   }
   const paths = { "--output": [request.output], "--state-path": request.statePaths, "--exclude": request.excludes };
   for (const [flag, values] of Object.entries(paths)) {
@@ -31,7 +32,11 @@ export function checkRequest(request: CaptureRequest): void {
   }
   const home = homeFolder(request.env);
   if (!statSync(home, { throwIfNoEntry: false })?.isDirectory()) {
-    throw refusal("no_home", `The home folder ${home} is not a folder.`, "Set HOME to the folder that the application keeps its files in.");
+    throw refusal(
+      "no_home",
+      `The home folder ${home} is not a folder.`,
+      "Set HOME to the folder that the application keeps its files in.",
+    );
   }
   requireFreshFolder(resolve(request.cwd, request.output));
 }
@@ -42,18 +47,38 @@ export function findXprop(env: Environment): string {
   const found = Bun.which(named || "xprop", { PATH });
   if (found) return found;
   throw named
-    ? refusal("xprop_missing", `REA_XPROP_COMMAND names ${named}, which is not a program.`, "Set it to the path of xprop, or unset it.")
-    : refusal("xprop_missing", "xprop, which lists the windows, is not on PATH.", "Install it: sudo apt-get install x11-utils");
+    ? refusal(
+        "xprop_missing",
+        `REA_XPROP_COMMAND names ${named}, which is not a program.`,
+        "Set it to the path of xprop, or unset it.",
+      )
+    : refusal(
+        "xprop_missing",
+        "xprop, which lists the windows, is not on PATH.",
+        "Install it: sudo apt-get install x11-utils",
+      );
 }
 
-export async function checkDesktop(windowList: WindowList, application: Application, signal: AbortSignal): Promise<void> {
+export async function checkDesktop(
+  windowList: WindowList,
+  application: Application,
+  signal: AbortSignal,
+): Promise<void> {
   const reading = await windowList.read();
   signal.throwIfAborted();
   if (reading.state === "no_manager") {
-    throw refusal("no_window_manager", `The windows cannot be listed: ${reading.reason}.`, "Start a window manager that follows EWMH, such as Openbox.");
+    throw refusal(
+      "no_window_manager",
+      `The windows cannot be listed: ${reading.reason}.`,
+      "Start a window manager that follows EWMH, such as Openbox.",
+    );
   }
   if (reading.state !== "read") {
-    throw refusal("windows_unreadable", `The window list cannot be read: ${reading.reason}`, "Check that DISPLAY names a running X server: `xprop -root` should answer.");
+    throw refusal(
+      "windows_unreadable",
+      `The window list cannot be read: ${reading.reason}`,
+      "Check that DISPLAY names a running X server: `xprop -root` should answer.",
+    );
   }
   const open = reading.windows.find((window) => hasClassOf(application, window));
   if (!open) return;

@@ -15,7 +15,8 @@ export interface Sightings {
 }
 
 const namesFile = (title: string, name: string): boolean =>
-  title.includes(name) && new RegExp(`(?<![\\p{L}\\p{N}._-])${RegExp.escape(name)}(?![\\p{L}\\p{N}_]|\\.\\w)`, "u").test(title);
+  title.includes(name) &&
+  new RegExp(`(?<![\\p{L}\\p{N}._-])${RegExp.escape(name)}(?![\\p{L}\\p{N}_]|\\.\\w)`, "u").test(title);
 
 export function relevanceIn(scope: Scope): (path: string, sightings?: Sightings) => number {
   const selected = new Set(scope.selected.map(({ path }) => path));
@@ -29,7 +30,8 @@ export function relevanceIn(scope: Scope): (path: string, sightings?: Sightings)
     if (enclosing(path, contentRoots)) return Relevance.document;
     const visible = !inHome.includes("/.");
     if (visible && scope.wholeHome) return Relevance.document;
-    if (visible && [...(sightings?.titles ?? [])].some((title) => namesFile(title, basename(path)))) return Relevance.document;
+    if (visible && [...(sightings?.titles ?? [])].some((title) => namesFile(title, basename(path))))
+      return Relevance.document;
     if (sightings?.openFiles.has(path)) return Relevance.state;
     return visible ? Relevance.visible : Relevance.other;
   };

@@ -28,6 +28,7 @@ export const DEFAULT_LIMITS: Limits = {
 
 export function limitsOf(flags: Partial<Limits>, standing: Partial<Limits>): Limits {
   const limits = { ...DEFAULT_LIMITS };
-  for (const name of Object.keys(limits) as (keyof Limits)[]) limits[name] = flags[name] ?? standing[name] ?? limits[name];
+  for (const name of Object.keys(limits) as (keyof Limits)[])
+    limits[name] = flags[name] ?? standing[name] ?? limits[name];
   return limits;
 }

@@ -93,11 +93,16 @@ export function planScope(request: ScopeRequest): Scope {
   ];
   const isNarrow = ({ named, path }: Spelled): boolean => {
     if (!isWithin(home, path)) return true;
-    limitations.push(`${named} holds the whole home folder, so it was not selected. --whole-home retains all of the home.`);
+    limitations.push(
+      `${named} holds the whole home folder, so it was not selected. --whole-home retains all of the home.`,
+    );
     return false;
   };
   const selected = chosen
-    .filter((each, index) => index === chosen.findIndex(({ named, origin }) => named === each.named && origin === each.origin))
+    .filter(
+      (each, index) =>
+        index === chosen.findIndex(({ named, origin }) => named === each.named && origin === each.origin),
+    )
     .filter((each) => (each.origin === "state_path" && each.path === home) || isNarrow(each));
   for (const { named } of selected.filter(({ path }) => isExcluded(path))) {
     limitations.push(`${named} was selected but is excluded, so it was not captured.`);
@@ -106,15 +111,27 @@ export function planScope(request: ScopeRequest): Scope {
   const dconfDatabase = spell(request.dconfDatabase);
 
   const logs = [...selected, ...stateDirectories]
-    .filter((root) => (selected.some((each) => each === root) ? !statsOf(root.path)?.isDirectory() : statsOf(root.path)?.isFile()))
+    .filter((root) =>
+      selected.some((each) => each === root) ? !statsOf(root.path)?.isDirectory() : statsOf(root.path)?.isFile(),
+    )
     .flatMap(({ path }) => DATABASE_LOGS.map((suffix) => path + suffix));
-  const wanted = [...selected.map(({ path }) => path), ...logs, dconfDatabase.path, ...stateDirectories.map(({ path }) => path)];
-  const contentRoots = [...new Set([...wanted, ...(request.wholeHome ? [home] : [])])].filter((path) => !isExcluded(path));
+  const wanted = [
+    ...selected.map(({ path }) => path),
+    ...logs,
+    dconfDatabase.path,
+    ...stateDirectories.map(({ path }) => path),
+  ];
+  const contentRoots = [...new Set([...wanted, ...(request.wholeHome ? [home] : [])])].filter(
+    (path) => !isExcluded(path),
+  );
 
   const belowHome = contentRoots.filter((path) => path !== home);
-  const outside = belowHome.filter((path) => ![home, ...belowHome].some((root) => root !== path && isWithin(path, root)));
+  const outside = belowHome.filter(
+    (path) => ![home, ...belowHome].some((root) => root !== path && isWithin(path, root)),
+  );
   const walkedHome = isExcluded(home) || home === "/" ? [] : [home];
-  if (walkedHome.length === 0) limitations.push(`The home folder ${home} was not walked: it is excluded, or is the whole file system.`);
+  if (walkedHome.length === 0)
+    limitations.push(`The home folder ${home} was not walked: it is excluded, or is the whole file system.`);
   return {
     home,
     roots: [...walkedHome, ...outside],

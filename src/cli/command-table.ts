@@ -14,4 +14,5 @@ export const COMMANDS: readonly CommandEntry[] = [
   { name: "check", summary: "Grade a home folder against a task", load: () => import("./commands/check") },
   { name: "view", summary: "Show the typed view of a file", load: () => import("./commands/view") },
   { name: "diff", summary: "Show the typed changes between two files or folders", load: () => import("./commands/diff") },
+  { name: "capture-desktop-application", alias: "capture", summary: "Watch an application in use and write a capture folder", load: () => import("./commands/capture") },
 ];

@@ -48,7 +48,7 @@ export function historyOf(state: CapturedState): History {
 
   /** An observation carries from one checkpoint to another only if the walks could see the path. */
   const carried = (path: string, version: Version | null | undefined, checkpoints: readonly number[]): Observation => {
- const start = version?.type === "directory" ? dirname(path) : path;
+    const start = version?.type === "directory" ? dirname(path) : path;
     // A content root is walked on its own, whatever became of the folders above it.
     const root = enclosing(path, contentRoots) ?? "";
     for (const index of checkpoints) {

@@ -45,7 +45,9 @@ export class ContentStore {
         onBytes(done);
       };
       if (sent.length > 0) {
-        running.push(awaitedLater(this.workers.run("copyFiles", { files: sent, contentFolder: this.folder }).then(record)));
+        running.push(
+          awaitedLater(this.workers.run("copyFiles", { files: sent, contentFolder: this.folder }).then(record)),
+        );
       }
       while (running.length > keepRunning) await running.shift();
     };
@@ -93,6 +95,8 @@ export class ContentStore {
   /** A file past the budget is still free if its bytes are stored, which only a file of a stored size can be. */
   private async findDuplicate(file: CopyRequest): Promise<Retention> {
     const [outcome] = this.sizes.has(file.stamp.size) ? await this.workers.run("copyFiles", { files: [file] }) : [];
-    return outcome && ("omitted" in outcome || this.sizeOf.has(outcome.sha256)) ? outcome : { omitted: "content_budget" };
+    return outcome && ("omitted" in outcome || this.sizeOf.has(outcome.sha256))
+      ? outcome
+      : { omitted: "content_budget" };
   }
 }

@@ -34,7 +34,9 @@ function openSource(path: string): number {
 }
 
 function omissionFor(error: unknown): Retention {
-  return REPLACED_ERRNOS.has(errnoOf(error) ?? "") ? CHANGED : { omitted: "unreadable", detail: errnoOf(error) ?? messageOf(error) };
+  return REPLACED_ERRNOS.has(errnoOf(error) ?? "")
+    ? CHANGED
+    : { omitted: "unreadable", detail: errnoOf(error) ?? messageOf(error) };
 }
 
 /** Hashes exactly the recorded version, handing each piece to `write`. Only the errors of `write` are thrown. */
@@ -67,8 +69,11 @@ export function storeBytes(contentFolder: string, sha256: string, bytes: Uint8Ar
 
 function copySmall(source: number, stamp: Stamp, contentFolder: string): Retention {
   const pieces: Buffer[] = [];
-  const outcome = readVersion(source, stamp, (piece) => pieces.push(piece.length === stamp.size ? piece : Buffer.from(piece)));
-  if ("sha256" in outcome) storeBytes(contentFolder, outcome.sha256, pieces.length === 1 && pieces[0] ? pieces[0] : Buffer.concat(pieces));
+  const outcome = readVersion(source, stamp, (piece) =>
+    pieces.push(piece.length === stamp.size ? piece : Buffer.from(piece)),
+  );
+  if ("sha256" in outcome)
+    storeBytes(contentFolder, outcome.sha256, pieces.length === 1 && pieces[0] ? pieces[0] : Buffer.concat(pieces));
   return outcome;
 }
 

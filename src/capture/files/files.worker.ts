@@ -1,7 +1,7 @@
 import { errnoOf, messageOf } from "../../core/errors";
 import { basename, dirname } from "../../host/path";
 import { type CopyRequest, copyFile } from "./copy";
-import { type FolderRequest, entryCount, type Listed, listEntries, listFolder } from "./listing";
+import { entryCount, type FolderRequest, type Listed, listEntries, listFolder } from "./listing";
 
 declare const self: Worker;
 

@@ -63,7 +63,9 @@ export function emptyListing(folder: string, incomplete?: UnlistedReason): Listi
 
 export function sameListing(left: Listing, right: Listing): boolean {
   const bytes = ({ numbers }: Listing) => new Uint8Array(numbers.buffer, numbers.byteOffset, numbers.byteLength);
-  return left.names === right.names && left.targets === right.targets && Buffer.compare(bytes(left), bytes(right)) === 0;
+  return (
+    left.names === right.names && left.targets === right.targets && Buffer.compare(bytes(left), bytes(right)) === 0
+  );
 }
 
 /** By absolute path. */
@@ -143,7 +145,11 @@ export interface FolderRequest {
 
 /** Lists a folder of the given device, looking at no more than `limit` entries. */
 export function listFolder({ folder, device, skip }: FolderRequest, limit: number): Listed {
-  const nothing = (reason?: UnlistedReason): Listed => ({ listing: emptyListing(folder, reason), subfolders: [], device });
+  const nothing = (reason?: UnlistedReason): Listed => ({
+    listing: emptyListing(folder, reason),
+    subfolders: [],
+    device,
+  });
   let names: string[];
   try {
     const stats = lstatSync(systemPath(folder));

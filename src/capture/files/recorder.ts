@@ -1,6 +1,14 @@
 import type { Job } from "../../core/progress";
 import { enclosing } from "../../record/history";
-import { BASELINE, type CapturedState, type Checkpoint, type Limits, type Omission, type Root, type Version } from "../../record/state";
+import {
+  BASELINE,
+  type CapturedState,
+  type Checkpoint,
+  type Limits,
+  type Omission,
+  type Root,
+  type Version,
+} from "../../record/state";
 import type { Scope } from "../scope";
 import { byPath, compare, unlistedIn } from "./compare";
 import type { ContentStore } from "./content-store";
@@ -24,7 +32,8 @@ type Moment = Pick<Checkpoint, "name" | "at_ms" | "application_running">;
 
 function versionOf(entry: Entry, sha256: string | undefined): Version {
   const type = typeOf(entry);
-  if (type !== "file") return type === "directory" ? { type, mode: entry.mode & 0o7777 } : { type, target: entry.target };
+  if (type !== "file")
+    return type === "directory" ? { type, mode: entry.mode & 0o7777 } : { type, target: entry.target };
   return { type, size: entry.size, mode: entry.mode & 0o7777, mtime_ms: entry.mtimeMs, sha256: sha256 ?? null };
 }
 
@@ -66,7 +75,7 @@ export class StateRecorder {
     const confirmed = differences.filter((difference) => difference.confirmed);
     const hashes = await this.retain(
       moment.name,
-rank,
+      rank,
       confirmed.flatMap(({ path, after }): [string, Entry][] => (after ? [[path, after]] : [])),
     );
     const changes = confirmed.map(({ path, kind, before, after }) => ({
@@ -82,8 +91,14 @@ rank,
   /** Call once the workers are closed. `otherContent` names what else the content folder must keep. */
   finish(otherContent: Iterable<string>): CapturedState {
     const { scope, limits, store } = this.parts;
-    const typed = <Named extends Omit<Root, "type">>(root: Named) => ({ ...root, type: this.rootTypes.get(root.path) ?? null });
-    const versions = [...this.baseline.files, ...this.checkpoints.flatMap(({ changes }) => changes.map(({ after }) => after))];
+    const typed = <Named extends Omit<Root, "type">>(root: Named) => ({
+      ...root,
+      type: this.rootTypes.get(root.path) ?? null,
+    });
+    const versions = [
+      ...this.baseline.files,
+      ...this.checkpoints.flatMap(({ changes }) => changes.map(({ after }) => after)),
+    ];
     const content = versions.flatMap((version) => (version?.type === "file" && version.sha256) || []);
     return {
       roots: scope.roots,
@@ -106,11 +121,19 @@ rank,
     const plan = { stages: scope.stages, excluded: scope.excluded, maxEntries: limits.max_entries };
     const total = this.previous.entries || undefined;
     return walk(plan, workers, (done) =>
-      progress({ phase: phase === BASELINE ? BASELINE : "checkpoint", message: `Looking at ${done} files and folders`, count: { done, total } }),
+      progress({
+        phase: phase === BASELINE ? BASELINE : "checkpoint",
+        message: `Looking at ${done} files and folders`,
+        count: { done, total },
+      }),
     );
   }
 
-  private async retain(checkpoint: string, rank: Rank, entries: readonly [string, Entry][]): Promise<Map<string, string>> {
+  private async retain(
+    checkpoint: string,
+    rank: Rank,
+    entries: readonly [string, Entry][],
+  ): Promise<Map<string, string>> {
     const { store, limits, progress } = this.parts;
     const files: (CopyRequest & { rank: number })[] = entries
       .filter(([, entry]) => typeOf(entry) === "file")
@@ -119,7 +142,9 @@ rank,
     const bytes = files.reduce((sum, { stamp }) => sum + (stamp.size > limits.max_file_bytes ? 0 : stamp.size), 0);
     const total = Math.min(bytes, limits.max_content_bytes);
     const phase = checkpoint === BASELINE ? BASELINE : "checkpoint";
-    const outcomes = await store.retain(files, (done) => progress({ phase, message: `Retaining ${files.length} files`, count: { done, total } }));
+    const outcomes = await store.retain(files, (done) =>
+      progress({ phase, message: `Retaining ${files.length} files`, count: { done, total } }),
+    );
     const hashes = new Map<string, string>();
     for (const { path } of files) {
       const outcome = outcomes.get(path);
@@ -138,7 +163,8 @@ rank,
     this.previous = snapshot;
     for (const [path, sha256] of hashes) this.retained.set(path, sha256);
     for (const listing of snapshot.roots.values()) {
-      for (const [path, entry] of entriesOf(listing)) if (!this.rootTypes.has(path)) this.rootTypes.set(path, typeOf(entry));
+      for (const [path, entry] of entriesOf(listing))
+        if (!this.rootTypes.has(path)) this.rootTypes.set(path, typeOf(entry));
     }
     const checkpoint = { ...moment, entries: snapshot.entries, unlisted: unlistedIn(snapshot), ...found };
     this.checkpoints.push(checkpoint);

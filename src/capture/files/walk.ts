@@ -28,7 +28,11 @@ function namesByFolder(paths: readonly string[]): Map<string, string[]> {
  * Walks breadth first, taking the threads' answers in the order of asking. So the entry limit cuts the deepest folders
  * of the last stage, and cuts an unchanged tree at the same place every time.
  */
-export async function walk(plan: WalkPlan, workers: FileWorkers, onCount: (entries: number) => void): Promise<Snapshot> {
+export async function walk(
+  plan: WalkPlan,
+  workers: FileWorkers,
+  onCount: (entries: number) => void,
+): Promise<Snapshot> {
   const snapshot: Snapshot = { roots: new Map(), folders: new Map(), entries: 0 };
   const skipped = namesByFolder([...plan.excluded, ...plan.stages.flat()]);
   const queue: FolderRequest[] = [];
@@ -52,15 +56,18 @@ export async function walk(plan: WalkPlan, workers: FileWorkers, onCount: (entri
     while (asked < queue.length || answers.length > 0) {
       while (!cut && asked < queue.length && answers.length < workers.capacity) {
         const size = Math.min(MAX_BATCH_FOLDERS, Math.ceil((queue.length - asked) / workers.capacity));
-        answers.push(awaitedLater(workers.run("listFolders", { folders: queue.slice(asked, asked + size), limit: room() })));
+        answers.push(
+          awaitedLater(workers.run("listFolders", { folders: queue.slice(asked, asked + size), limit: room() })),
+        );
         asked += size;
       }
       for (const listed of (await answers.shift()) ?? []) {
-        const kept = cut ? emptyListing(listed.listing.folder, "max_entries") : accept(listed);
+        const kept: Listing = cut ? emptyListing(listed.listing.folder, "max_entries") : accept(listed);
         cut ||= kept.incomplete === "max_entries";
         snapshot.folders.set(kept.folder, kept);
       }
-      for (const { folder } of cut ? queue.splice(asked) : []) snapshot.folders.set(folder, emptyListing(folder, "max_entries"));
+      for (const { folder } of cut ? queue.splice(asked) : [])
+        snapshot.folders.set(folder, emptyListing(folder, "max_entries"));
       onCount(snapshot.entries);
     }
   }

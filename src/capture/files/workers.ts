@@ -57,7 +57,10 @@ export class FileWorkers {
   /** Lets copies that are under way finish, so that nothing appears in the content folder afterwards. */
   async close(): Promise<void> {
     const threads = this.threads.splice(0);
-    await settledWithin(DRAIN_MS, Promise.allSettled(threads.flatMap(({ waiting }) => waiting.map(({ promise }) => promise))));
+    await settledWithin(
+      DRAIN_MS,
+      Promise.allSettled(threads.flatMap(({ waiting }) => waiting.map(({ promise }) => promise))),
+    );
     for (const { worker } of threads) {
       worker.unref();
       worker.terminate();

@@ -20,7 +20,9 @@ export interface Sample {
 }
 
 export function hasClassOf(application: Application, window: WindowProperties): boolean {
-  return [window.class, window.instance].some((name) => name && application.window_classes.includes(name.toLowerCase()));
+  return [window.class, window.instance].some(
+    (name) => name && application.window_classes.includes(name.toLowerCase()),
+  );
 }
 
 /** The class of the window that a person would call the application: not a splash, a dialog or a passing disguise. */
@@ -33,7 +35,9 @@ function mainClass(windows: readonly CapturedWindow[], application: Application)
     window.last_seen_ms,
   ];
   const better = (left: CapturedWindow, right: CapturedWindow): number =>
-    merits(right).map((merit, at) => merit - (merits(left)[at] ?? 0)).find(Boolean) ?? 0;
+    merits(right)
+      .map((merit, at) => merit - (merits(left)[at] ?? 0))
+      .find(Boolean) ?? 0;
   return windows.filter((window) => window.class).sort(better)[0]?.class ?? null;
 }
 
@@ -123,9 +127,11 @@ export class Watcher {
   }
 
   private sampleOpenFiles(now: number): void {
-    const within = (path: string, folders: readonly string[]): boolean => folders.some((folder) => isWithin(path, folder));
+    const within = (path: string, folders: readonly string[]): boolean =>
+      folders.some((folder) => isWithin(path, folder));
     const wanted = (path: string): boolean =>
-      this.openFiles.has(path) || (within(path, this.scope.roots) && !within(path, this.scope.excluded) && isRegularFile(path));
+      this.openFiles.has(path) ||
+      (within(path, this.scope.roots) && !within(path, this.scope.excluded) && isRegularFile(path));
     for (const pid of this.processes.pids()) {
       for (const { path, written } of readOpenPaths(pid, wanted)) {
         const earlier = this.openFiles.get(path) ?? { path, written, first_seen_ms: now };

@@ -1,8 +1,7 @@
 import { type Spy, type WindowProperties, type Xprop, XpropError } from "./xprop";
 
 export type WindowReading =
-  | { state: "read"; windows: WindowProperties[] }
-  | { state: "no_manager" | "unreadable"; reason: string };
+  { state: "read"; windows: WindowProperties[] } | { state: "no_manager" | "unreadable"; reason: string };
 
 interface Watched {
   properties?: WindowProperties;

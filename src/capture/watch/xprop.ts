@@ -33,7 +33,9 @@ const WINDOW_WORDS = [...TEXT_PROPERTIES.flatMap((name) => ["-f", name, "8x"]), 
 
 /** What follows each property's name and type. A property that is not set is left out. */
 function parseProperties(output: string): Map<string, string> {
-  return new Map([...output.matchAll(/^(\w+)\(\w+\)(?: =|:)(.*)$/gm)].map(([, name = "", value = ""]) => [name, value.trim()]));
+  return new Map(
+    [...output.matchAll(/^(\w+)\(\w+\)(?: =|:)(.*)$/gm)].map(([, name = "", value = ""]) => [name, value.trim()]),
+  );
 }
 
 const hexNumbers = (value = ""): string[] => value.match(/0x[0-9a-f]+/g) ?? [];
@@ -115,7 +117,11 @@ export class Xprop {
   }
 
   private async read(words: readonly string[]): Promise<Map<string, string> | undefined> {
-    const result = await runProgram([this.program, ...words], { timeoutMs: TIME_LIMIT_MS, env: this.env, signal: this.signal });
+    const result = await runProgram([this.program, ...words], {
+      timeoutMs: TIME_LIMIT_MS,
+      env: this.env,
+      signal: this.signal,
+    });
     if (result.outcome !== "exited") throw new XpropError(result.reason);
     if (result.exitCode === 0) return parseProperties(result.stdout.toString("latin1"));
     if (/BadWindow|No such window/.test(result.stderr)) return undefined;

@@ -38,7 +38,11 @@ export const command = newCommand("capture", {
   .option("--exclude <path>", "never look at this file or folder (repeatable)", repeated, [])
   .option("--window-class <class>", "a further WM_CLASS of the application's windows (repeatable)", repeated, [])
   .option("--package-file <deb>", "the .deb file that the application was installed from")
-  .option("--max-duration-seconds <seconds>", "end the session after this long (default: 3600)", limit("max_duration_seconds"))
+  .option(
+    "--max-duration-seconds <seconds>",
+    "end the session after this long (default: 3600)",
+    limit("max_duration_seconds"),
+  )
   .option("--max-entries <count>", "files and folders in one walk (default: 250000)", limit("max_entries"))
   .option("--max-file-bytes <size>", "the largest file to retain (default: 64MiB)", limit("max_file_bytes"))
   .option("--max-content-bytes <size>", "all retained content (default: 1GiB)", limit("max_content_bytes"))
@@ -48,7 +52,8 @@ export const command = newCommand("capture", {
         signal: run.signal,
         progress(update) {
           run.progress(update);
-          if (run.interactive && update.event?.kind === "launched") run.progress({ phase: "session", message: CAPTURE_PROMPT });
+          if (run.interactive && update.event?.kind === "launched")
+            run.progress({ phase: "session", message: CAPTURE_PROMPT });
         },
       };
       const limits = {

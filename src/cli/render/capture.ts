@@ -29,7 +29,9 @@ function size(bytes: number): string {
 export function describeCapture(evidence: Evidence<CaptureResult>, folder: string, paint: Paint): string[] {
   const { application, session, state } = evidence.normalized_result;
   const installed = application.package;
-  const checkpoints = state.checkpoints.map(({ name, changes }, index) => (index === 0 ? name : `${name} (${counted(changes.length, "change")})`));
+  const checkpoints = state.checkpoints.map(({ name, changes }, index) =>
+    index === 0 ? name : `${name} (${counted(changes.length, "change")})`,
+  );
   const rows = [
     ["Package", installed.kind === "dpkg" ? `${installed.name} ${installed.version}` : installed.kind],
     ["Window class", session.window_class ?? "none seen"],
