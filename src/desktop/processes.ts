@@ -1,5 +1,5 @@
-import { readdirSync, readFileSync } from "node:fs";
-import { listPids, type ProcessStatus, readExecutable, readStatus, readVariable } from "../host/procfs";
+import { readdirSync, readFileSync, statSync } from "node:fs";
+import { listPids, type ProcessStatus, readStatus, readVariable } from "../host/procfs";
 
 const SAMPLE_INTERVAL_MS = 10;
 const BUSY_SHARE = 0.3;
@@ -13,6 +13,16 @@ function hasWorkToDo(pid: number): boolean {
     });
   } catch {
     return false;
+  }
+}
+
+/** By inode, because a sandbox knows the file by another path. */
+function executableOf(pid: number): string | undefined {
+  try {
+    const { dev, ino } = statSync(`/proc/${pid}/exe`);
+    return `${dev}:${ino}`;
+  } catch {
+    return undefined;
   }
 }
 
@@ -41,8 +51,9 @@ export class DesktopProcesses {
         : !recentPids.has(parentPid) && readVariable(pid, "XDG_RUNTIME_DIR") === this.runtimeFolder;
     const found = recent.filter(isRoot);
     for (const { pid } of found) found.push(...(children.get(pid) ?? []));
+    const rea = executableOf(process.pid);
     // A rea that captures the application is only watching, and never rests.
-    return found.filter(({ pid }) => readExecutable(pid) !== process.execPath);
+    return found.filter(({ pid }) => executableOf(pid) !== rea);
   }
 
   /** The launched program and what it started. They are the ones outside the sessions of the display and the buses. */

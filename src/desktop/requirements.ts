@@ -1,3 +1,4 @@
+import { existsSync } from "node:fs";
 import { type ReaError, refusal } from "../core/errors";
 import { shellQuote } from "../core/shell-quote";
 import { runProgram } from "../host/programs";
@@ -36,7 +37,10 @@ export function missingDesktopPackages(mode: DesktopMode): string[] {
 
 /** Those of `packages` that dpkg does not have installed. Without dpkg nothing is known to be missing. */
 export async function missingPackages(packages: readonly string[]): Promise<string[]> {
-  if (packages.length === 0) return [];
+  // dpkg keeps this file only while a package is installed, and asking dpkg itself would slow every start.
+  const spellings = ["", ":amd64", ":arm64"];
+  const isListed = (name: string) => spellings.some((suffix) => existsSync(`/var/lib/dpkg/info/${name}${suffix}.md5sums`));
+  if (packages.every(isListed)) return [];
   const format = ["db:Status-Status", "Package", "Provides"].map((field) => `\${${field}}`).join(" ");
   const answer = await runProgram(["dpkg-query", "-Wf", `${format}\n`], { timeoutMs: PROBE_TIMEOUT_MS });
   if (answer.outcome !== "exited" || answer.exitCode !== 0) return [];

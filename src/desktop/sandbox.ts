@@ -11,8 +11,8 @@ export const SANDBOX_SETTINGS = "/run/rea";
 
 export interface SandboxOptions extends Visibility {
   hostname?: string;
-  /** Host folders that the desktop may write, under their own names. */
-  writable?: readonly string[];
+  /** Host paths to show, each at `inside`. */
+  mounts?: readonly { host: string; inside: string; writable?: boolean }[];
 }
 
 /** Host paths of what the sandbox shares with rea. */
@@ -66,7 +66,8 @@ export function prepareSandbox(shared: SharedPaths, options: SandboxOptions): st
     ...["--ro-bind", shared.settings, SANDBOX_SETTINGS],
     ...["--ro-bind", shared.displaySocket, "/tmp/.X11-unix/X0"],
     // The buses announce their sockets by path, so the runtime folder has one name on both sides.
-    ...[shared.runtime, ...(options.writable ?? [])].flatMap((folder) => ["--bind", folder, folder]),
+    ...["--bind", shared.runtime, shared.runtime],
+    ...(options.mounts ?? []).flatMap(({ host, inside, writable }) => [writable ? "--bind" : "--ro-bind", host, inside]),
     ...["--remount-ro", "/", "--chdir", SANDBOX_HOME],
   ];
 }

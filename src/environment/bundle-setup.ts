@@ -1,0 +1,39 @@
+import { existsSync } from "node:fs";
+import { missingPackages, missingPackagesError, requireDesktopPrograms } from "../desktop/requirements";
+import type { Bundle } from "../export/bundle/manifest";
+import { laySeed } from "../export/bundle/shipped-seed";
+import { launchFor } from "../export/plan/launch-command";
+import { COMPUTER_HOME } from "../export/plan/schema";
+import { basename, dirname, join } from "../host/path";
+import type { Conditions, Setup } from "./setup";
+
+function packagesOf({ plan: { install } }: Bundle): string[] {
+  // What a downloaded package depends on is named for the bundle's own base system, and dpkg has seen to it here.
+  const others = install.download ? [] : install.apt.map((operand) => operand.replace(/\/.*/, ""));
+  return [...new Set([...(install.package ? [install.package.name] : []), ...others])];
+}
+
+/** Refuses, with the command that mends it, when this machine lacks a program of the desktop or of the bundle. */
+export async function requireInstalled(bundle: Bundle, conditions: Conditions): Promise<void> {
+  requireDesktopPrograms(conditions);
+  const missing = await missingPackages(packagesOf(bundle));
+  if (missing.length > 0) throw missingPackagesError(`The bundle ${bundle.folder}`, missing);
+}
+
+export function bundleSetup(bundle: Bundle, hidden: readonly string[] = []): Setup {
+  const { launch, title, seed } = bundle.plan;
+  const [program = "", ...words] = launchFor(launch, COMPUTER_HOME).command;
+  const seeded = new Set(seed.files.map(({ path }) => basename(path)));
+  // A build keeps the task and the solved homes beside its bundle.
+  const parent = dirname(bundle.folder);
+  return {
+    title,
+    names: [...packagesOf(bundle), basename(program)],
+    windowClass: launch.window.class,
+    documents: words.map((word) => basename(word)).filter((name) => seeded.has(name)),
+    programFiles: [program],
+    hidden: [existsSync(join(parent, "task.json")) ? parent : bundle.folder, ...hidden],
+    layHome: (home, homeSpelling) => laySeed(bundle, home, homeSpelling),
+    launch: (homeSpelling) => launchFor(launch, homeSpelling),
+  };
+}

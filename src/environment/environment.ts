@@ -1,0 +1,107 @@
+import { failure } from "../core/errors";
+import { RunningApplication } from "../desktop/application";
+import { type Desktop, type DesktopOptions, startDesktop } from "../desktop/desktop";
+import { settleFiles } from "../desktop/home-files";
+import type { QuitWay } from "../desktop/quit";
+import { type Conditions, exposedPaths, type Setup } from "./setup";
+
+export interface EnvironmentOptions extends Conditions, Pick<DesktopOptions, "hostname" | "mounts"> {
+  /** For scripts, which cannot see that they came too early: always waits the longer time for a still screen. */
+  patient?: boolean;
+  /** Keeps the next desktop started and seeded, so that a reset only has to launch the application. */
+  keepSpare?: boolean;
+  failureScreenshot?: string;
+  /** The application's stderr, when the launched program's is not that. */
+  stderrTail?(): string;
+}
+
+/** How the home came to rest. */
+export interface Conclusion {
+  /** Null when the application was left running. */
+  quit: QuitWay | null;
+  /** False when files were still changing at the time limit. */
+  files_settled: boolean;
+}
+
+/** An application on a private desktop, at its starting state. A reset replaces the whole desktop. */
+export class Environment implements AsyncDisposable {
+  private current: { desktop: Desktop; application?: RunningApplication } | undefined;
+  private spare: Promise<Desktop | undefined> | undefined;
+  private readonly closing = new Set<Promise<void>>();
+  private readonly disposal = new AbortController();
+  private knownTitles: readonly string[] | undefined;
+
+  constructor(
+    private readonly setup: Setup,
+    private readonly options: EnvironmentOptions,
+  ) {}
+
+  get application(): RunningApplication {
+    if (this.current?.application) return this.current.application;
+    throw failure("not_running", "The application is not running: its last start failed.", "Reset the environment.");
+  }
+
+  get desktop(): Desktop {
+    return this.application.desktop;
+  }
+
+  /** Starts afresh, the first time too, and resolves when the main window is ready. */
+  async reset(signal: AbortSignal): Promise<void> {
+    const previous = this.current?.desktop;
+    this.current = undefined;
+    if (previous) this.discard(previous);
+    const spare = this.spare;
+    this.spare = undefined;
+    const desktop = (await spare) ?? (await this.seededDesktop(signal));
+    this.current = { desktop };
+
+    const { setup, options } = this;
+    const application = await RunningApplication.launch(desktop, setup.launch(desktop.homeSpelling), {
+      title: setup.title,
+      windowClass: setup.windowClass,
+      ...(!options.patient && { titleSigns: setup.documents, knownTitles: this.knownTitles }),
+      timeoutSeconds: options.readyTimeoutSeconds,
+      failureScreenshot: options.failureScreenshot,
+      stderrTail: options.stderrTail,
+    });
+    const { titles } = await application.ready(signal);
+    this.knownTitles ??= titles;
+    this.current.application = application;
+    // A spare that fails is started again by the reset that needs it, which can report why.
+    if (options.keepSpare && !options.show) this.spare = this.seededDesktop(this.disposal.signal).catch(() => undefined);
+  }
+
+  /** Brings the home to the state in which it is read: with its files at rest, after quitting if that is asked. */
+  async conclude(readAfter: "settle" | "quit", signal: AbortSignal): Promise<Conclusion> {
+    const settled = await settleFiles(this.desktop, signal);
+    if (readAfter === "settle") return { quit: null, files_settled: settled };
+    const quit = await this.application.quit(signal);
+    return { quit, files_settled: await settleFiles(this.desktop, signal) };
+  }
+
+  async [Symbol.asyncDispose](): Promise<void> {
+    this.disposal.abort();
+    for (const desktop of [this.current?.desktop, await this.spare]) if (desktop) this.discard(desktop);
+    this.current = this.spare = undefined;
+    await Promise.all(this.closing);
+  }
+
+  private async seededDesktop(signal: AbortSignal): Promise<Desktop> {
+    const { setup, options } = this;
+    const { isolated, show, hostname, mounts } = options;
+    const visibility = { names: setup.names, hidden: setup.hidden, readOnly: exposedPaths(setup, options) };
+    const desktop = await startDesktop({ isolated, show, hostname, mounts, ...visibility }, signal);
+    try {
+      setup.layHome(desktop.home, desktop.homeSpelling);
+      return desktop;
+    } catch (error) {
+      await desktop.close();
+      throw error;
+    }
+  }
+
+  private discard(desktop: Desktop): void {
+    const closed = desktop.close().finally(() => this.closing.delete(closed));
+    this.closing.add(closed);
+  }
+}

@@ -1,0 +1,41 @@
+import { gradeTask } from "../checks/grade";
+import type { TaskResult } from "../checks/result";
+import type { Task } from "../checks/task";
+import { parseTask } from "../checks/task-file";
+import type { ErrorJson } from "../core/errors";
+import { type Bundle, chooseTask } from "../export/bundle/manifest";
+import { seedTree } from "../export/bundle/shipped-seed";
+import { folderTree } from "../host/folder-tree";
+import { join } from "../host/path";
+import type { Conclusion, Environment } from "./environment";
+
+export interface ShippedTask {
+  bundle: Bundle;
+  task: Task;
+  /** The absolute path of its Python verifier. */
+  verifier: string;
+}
+
+export interface Grade extends TaskResult, Conclusion {
+  /** Set when the application had crashed or hung. Its files are graded all the same. */
+  application_error?: ErrorJson;
+}
+
+export function shippedTask(bundle: Bundle, name: string | undefined): ShippedTask {
+  const chosen = chooseTask(bundle, name);
+  const task = parseTask(chosen.definition, `the task ${chosen.name} of ${bundle.folder}`);
+  return { bundle, task, verifier: join(bundle.folder, chosen.verifier) };
+}
+
+/** `homeSpelling` is the path by which the application knew the home, and so how the seed was spelled. */
+export function gradeFolder({ bundle, task }: ShippedTask, home: string, homeSpelling: string): TaskResult {
+  return gradeTask(task, { home: folderTree(home), seed: seedTree(bundle, homeSpelling) });
+}
+
+/** Lets the files settle, or closes the application where the task asks for that, and grades. */
+export async function gradeEnvironment(environment: Environment, shipped: ShippedTask, signal: AbortSignal): Promise<Grade> {
+  const fault = await environment.application.fault(signal);
+  const conclusion = await environment.conclude(shipped.task.read_after ?? "settle", signal);
+  const { home, homeSpelling } = environment.desktop;
+  return { ...gradeFolder(shipped, home, homeSpelling), ...conclusion, ...(fault && { application_error: fault.toJSON() }) };
+}

@@ -1,0 +1,78 @@
+import { z } from "zod";
+import type { CheckResult } from "../checks/result";
+import { QUIT_WAYS } from "../desktop/quit";
+import { auditSchema } from "../draft/audit/schema";
+
+export const WITNESS_FORMAT_VERSION = 1;
+export const WITNESS_FILE = "witness.json";
+
+const verdictSchema = z.enum(["pass", "fail", "undecided"]);
+const milliseconds = z.number().nonnegative();
+
+export const errorSchema = z.object({
+  code: z.string(),
+  message: z.string(),
+  remediation: z.string(),
+  details: z.record(z.string(), z.unknown()).optional(),
+});
+
+const checkResultSchema = z.looseObject({
+  id: z.string(),
+  kind: z.string(),
+  verdict: verdictSchema,
+  expected: z.string(),
+  found: z.string(),
+}) as unknown as z.ZodType<CheckResult>;
+
+/** The answer of the bundle's own Python verifier. It agrees when its verdicts on the task and each check are rea's. */
+export const verifierAnswerSchema = z.object({
+  status: z.enum(["agrees", "disagrees", "error", "not_run"]),
+  verdict: verdictSchema.nullable(),
+  reason: z.string().optional(),
+});
+
+/** Paths are relative to the witness folder. */
+export const stageSchema = z.object({
+  /** Unique, and the name of the stage's folder. */
+  name: z.string(),
+  kind: z.enum(["seed", "open_and_close", "solution", "pass", "fail", "reset"]),
+  /** Absolute. */
+  script: z.string().nullable(),
+  expected: z.enum(["pass", "fail"]),
+  /** `broken`: the verdict is the opposite of `expected`, or the evaluators disagree. `error`: something crashed. */
+  status: z.enum(["held", "broken", "undecided", "error", "not_run"]),
+  /** Why, in a sentence, for every status but `held`. */
+  reason: z.string().optional(),
+  verdict: verdictSchema.nullable(),
+  checks: z.array(checkResultSchema),
+  verifier: verifierAnswerSchema,
+  /** What it took to end the application. Null when it was graded while running. */
+  quit: z.enum(QUIT_WAYS).nullable(),
+  /** When the window was ready, and when the stage's script had ended. */
+  screenshots: z.object({ before: z.string().nullable(), after: z.string().nullable() }),
+  /** The home as it was graded. */
+  home: z.string().nullable(),
+  timings_ms: z.object({ boot: milliseconds, script: milliseconds, settle: milliseconds, grade: milliseconds, total: milliseconds }),
+  error: errorSchema.optional(),
+});
+
+/** `partial`: every stage that ran held, but some could not run. Otherwise the worst status of a stage. */
+export const OUTCOMES = ["proven", "partial", "undecided", "broken", "error"] as const;
+
+/** The `normalized_result` of witness.json. */
+export const witnessResultSchema = z.object({
+  format_version: z.literal(WITNESS_FORMAT_VERSION),
+  /** The application's. */
+  title: z.string(),
+  task: z.object({ name: z.string(), prompt: z.string(), read_after: z.enum(["settle", "quit"]) }),
+  outcome: z.enum(OUTCOMES),
+  stages: z.array(stageSchema),
+  /** Of the solution's end state. Null when the solution did not run or did not pass. */
+  audit: auditSchema.nullable(),
+  duration_ms: milliseconds,
+});
+
+export type VerifierAnswer = z.infer<typeof verifierAnswerSchema>;
+export type Stage = z.infer<typeof stageSchema>;
+export type Outcome = (typeof OUTCOMES)[number];
+export type WitnessResult = z.infer<typeof witnessResultSchema>;

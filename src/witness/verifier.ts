@@ -1,0 +1,44 @@
+import { z } from "zod";
+import type { TaskResult } from "../checks/result";
+import { SYSTEM_PATH } from "../desktop/requirements";
+import { runProgram } from "../host/programs";
+import type { VerifierAnswer } from "./schema";
+
+const TIMEOUT_MS = 300_000;
+const verdictSchema = z.enum(["pass", "fail", "undecided"]);
+const answerSchema = z.object({ verdict: verdictSchema, checks: z.array(z.object({ id: z.string(), verdict: verdictSchema })) });
+
+export const NO_PYTHON = "python3 is not installed, so the bundle's own verifier was not run.";
+
+export function findPython(): string | undefined {
+  return Bun.which("python3", { PATH: process.env.PATH ?? SYSTEM_PATH }) ?? undefined;
+}
+
+function parseAnswer(stdout: Buffer): z.infer<typeof answerSchema> | undefined {
+  try {
+    return answerSchema.parse(JSON.parse(stdout.toString()));
+  } catch {
+    return undefined;
+  }
+}
+
+/** Has the bundle's own verifier grade `home`, and compares its verdicts with `own`. */
+export async function askVerifier(verifier: string, home: string, own: TaskResult, signal: AbortSignal): Promise<VerifierAnswer> {
+  const python = findPython();
+  if (!python) return { status: "not_run", verdict: null, reason: NO_PYTHON };
+  const run = await runProgram([python, "-I", "-B", verifier, "--home", home], { timeoutMs: TIMEOUT_MS, signal });
+  signal.throwIfAborted();
+  const answer = run.outcome === "exited" ? parseAnswer(run.stdout) : undefined;
+  if (!answer) {
+    const cause = run.outcome === "exited" ? run.stderr.trim().slice(-1000) || "it printed no result" : run.reason;
+    return { status: "error", verdict: null, reason: `The bundle's verifier gave no verdict: ${cause}` };
+  }
+  const differences = [
+    { what: "the task", ours: own.verdict, theirs: answer.verdict },
+    ...own.checks.map((check, at) => ({ what: check.id, ours: check.verdict, theirs: answer.checks[at]?.verdict })),
+  ]
+    .filter(({ ours, theirs }) => ours !== theirs)
+    .map(({ what, ours, theirs }) => `for ${what} it says ${theirs ?? "nothing"} and rea ${ours}`);
+  if (differences.length === 0) return { status: "agrees", verdict: answer.verdict };
+  return { status: "disagrees", verdict: answer.verdict, reason: `The bundle's verifier disagrees: ${differences.join("; ")}.` };
+}

@@ -1,0 +1,158 @@
+import { mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { createEvidence, type Evidence } from "../core/evidence";
+import type { Job } from "../core/progress";
+import { requireIsolation } from "../desktop/requirements";
+import type { Script } from "../desktop/script";
+import { auditTask } from "../draft/audit/audit-task";
+import { bundleSetup, requireInstalled } from "../environment/bundle-setup";
+import { Environment } from "../environment/environment";
+import { type ShippedTask, shippedTask } from "../environment/grading";
+import { type Conditions, exposedPaths, limitationsOf } from "../environment/setup";
+import { readBundle } from "../export/bundle/manifest";
+import { seedTree } from "../export/bundle/shipped-seed";
+import type { FileTree } from "../host/file-tree";
+import { folderTree } from "../host/folder-tree";
+import { basename, extname, join, resolve } from "../host/path";
+import { publishPrivateFile } from "../host/private-files";
+import { outcomeOf } from "./outcome";
+import { fillOutputFolder } from "./output-folder";
+import { type Stage, WITNESS_FILE, WITNESS_FORMAT_VERSION, type WitnessResult } from "./schema";
+import { allOf, type Slots } from "./slots";
+import { failureScreenshotOf, notRun, type PlannedStage, runStage } from "./stage";
+import { findPython, NO_PYTHON } from "./verifier";
+
+export interface WitnessOptions extends Conditions {
+  bundle: string;
+  task?: string | undefined;
+  /** Without one, the stages that need it are reported as not run. */
+  solution: Script | undefined;
+  passes: readonly Script[];
+  fails: readonly Script[];
+  /** A new or empty folder. Without one, screenshots and homes are not kept. */
+  output: string | undefined;
+  slots: Slots;
+  /** More that the desktops must not see. */
+  hidden?: readonly string[];
+  /** Homes that tell the audit what is noise. */
+  calibration?: { idles: FileTree[]; replays: FileTree[] };
+}
+
+/** Each inner list runs in order in one environment. The longest comes first. */
+function planStages(options: WitnessOptions, readAfter: "settle" | "quit"): PlannedStage[][] {
+  const taken = new Set(["seed", "open-and-close", "solution", "reset"]);
+  const scripted = (kind: "pass" | "fail") => (script: Script) => {
+    const stem = basename(script.path, extname(script.path)).replace(/[^\p{L}\p{N}_-]/gu, "-").slice(0, 60);
+    let name = stem;
+    for (let count = 2; taken.has(name); count++) name = `${stem}-${count}`;
+    taken.add(name);
+    return [{ name, kind, expected: kind, script, readAfter }];
+  };
+  return [
+    [
+      { name: "solution", kind: "solution", expected: "pass", script: options.solution, readAfter },
+      { name: "reset", kind: "reset", expected: "fail", readAfter },
+    ],
+    ...options.passes.map(scripted("pass")),
+    ...options.fails.map(scripted("fail")),
+    [{ name: "seed", kind: "seed", expected: "fail", readAfter: "settle" }],
+    [{ name: "open-and-close", kind: "open_and_close", expected: "fail", readAfter: "quit" }],
+  ];
+}
+
+const REPORTED_ORDER: readonly Stage["kind"][] = ["seed", "open_and_close", "solution", "pass", "fail", "reset"];
+
+async function runStages(shipped: ShippedTask, options: WitnessOptions, folder: string, job: Job): Promise<Stage[]> {
+  const sequences = planStages(options, shipped.task.read_after ?? "settle");
+  const scripts = sequences.flat().flatMap(({ script }) => script?.path ?? []);
+  const setup = bundleSetup(shipped.bundle, [folder, ...scripts, ...(options.hidden ?? [])]);
+  const context = { shipped, folder, scriptTimeoutSeconds: options.scriptTimeoutSeconds, signal: job.signal };
+  const count = { done: 0, total: sequences.flat().length };
+  const showCount = () => job.progress({ phase: "witness", message: "Witnessing", count: { ...count } });
+
+  const runSequence = async (sequence: readonly PlannedStage[]): Promise<Stage[]> => {
+    const conditions = { ...options, patient: true, failureScreenshot: "" };
+    await using environment = new Environment(setup, conditions);
+    const stages: Stage[] = [];
+    for (const planned of sequence) {
+      conditions.failureScreenshot = join(folder, failureScreenshotOf(planned.name));
+      const stage =
+        !options.solution && (planned.kind === "solution" || planned.kind === "reset")
+          ? notRun(planned, "There is no solution script.")
+          : stages.at(-1)?.status === "error"
+            ? notRun(planned, "The solution ended in an error, so there was nothing to reset.")
+            : await runStage(environment, planned, context);
+      stages.push(stage);
+      const { name, status, verdict } = stage;
+      count.done++;
+      job.progress({ phase: "witness", message: `${name}: ${status.replace("_", " ")}`, event: { kind: "stage", name, status, verdict } });
+      showCount();
+    }
+    return stages;
+  };
+  const ticker = setInterval(showCount, 1000);
+  try {
+    const stages = await allOf(sequences.map((sequence) => options.slots(() => runSequence(sequence))));
+    return stages.flat().sort((left, right) => REPORTED_ORDER.indexOf(left.kind) - REPORTED_ORDER.indexOf(right.kind));
+  } finally {
+    clearInterval(ticker);
+  }
+}
+
+function auditSolution(shipped: ShippedTask, stages: readonly Stage[], options: WitnessOptions, folder: string) {
+  const solution = stages.find(({ kind }) => kind === "solution");
+  if (solution?.verdict !== "pass" || !solution.home) return null;
+  const opened = stages.flatMap(({ kind, home }) => (kind === "open_and_close" && home ? folderTree(join(folder, home)) : []));
+  const { idles = opened, replays } = options.calibration ?? {};
+  return auditTask({ task: shipped.task, seed: seedTree(shipped.bundle), end: folderTree(join(folder, solution.home)), idles, replays });
+}
+
+async function witnessInto(folder: string, shipped: ShippedTask, options: WitnessOptions, job: Job): Promise<Evidence<WitnessResult>> {
+  const began = performance.now();
+  const { bundle, task } = shipped;
+  const kept = options.output !== undefined;
+  const stages = await runStages(shipped, options, folder, job);
+  const audit = auditSolution(shipped, stages, options, folder);
+  const pathsOf = (scripts: readonly Script[]) => scripts.map(({ path }) => path);
+  return createEvidence("witness_desktop_application_task", {
+    subject: { name: task.name, local_path: bundle.folder },
+    parameters: { bundle: bundle.folder, task: task.name, solution: options.solution?.path ?? null, pass: pathsOf(options.passes), fail: pathsOf(options.fails) },
+    result: {
+      format_version: WITNESS_FORMAT_VERSION,
+      title: bundle.plan.title,
+      task: { name: task.name, prompt: task.prompt, read_after: task.read_after ?? "settle" },
+      outcome: outcomeOf(stages),
+      stages: kept ? stages : stages.map((stage) => ({ ...stage, home: null, screenshots: { before: null, after: null } })),
+      audit,
+      duration_ms: Math.round(performance.now() - began),
+    },
+    limitations: [
+      "The stages ran with the application that is installed on this machine, not on the bundle's own base system.",
+      ...limitationsOf(options),
+      ...(findPython() ? [] : [NO_PYTHON]),
+      ...(options.solution ? [] : ["No solution script was given, so nothing shows that the task can be passed."]),
+      ...(kept ? [] : ["Screenshots and homes were not kept: pass --output."]),
+    ],
+    isolation: options.isolated ? "container" : "process",
+    locations: kept ? [{ kind: "artifact-path", path: folder }] : [],
+    links: [bundle.capture.evidence_id],
+  });
+}
+
+/** Proves a bundle's task live. A stage that does not hold is a result; only a refusal or an interruption is thrown. */
+export async function witnessTask(options: WitnessOptions, job: Job): Promise<Evidence<WitnessResult>> {
+  const shipped = shippedTask(readBundle(options.bundle), options.task);
+  exposedPaths({ programFiles: [] }, options);
+  await requireInstalled(shipped.bundle, options);
+  if (options.isolated) await requireIsolation();
+  if (options.output === undefined) {
+    const scratch = mkdtempSync(join(tmpdir(), "rea-witness-"));
+    return witnessInto(scratch, shipped, options, job).finally(() => rmSync(scratch, { recursive: true, force: true }));
+  }
+  const folder = resolve(options.output);
+  return fillOutputFolder(folder, async () => {
+    const evidence = await witnessInto(folder, shipped, options, job);
+    publishPrivateFile(join(folder, WITNESS_FILE), `${JSON.stringify(evidence, null, 2)}\n`);
+    return evidence;
+  });
+}
