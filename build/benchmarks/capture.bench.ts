@@ -17,7 +17,8 @@ function homeOf(entries: number): string {
     const folder = join(home, ...steps.map((step) => `folder-${step}`));
     made += 4 - steps.findLastIndex((step, depth) => step !== 0 || depth === 0);
     mkdirSync(folder, { recursive: true });
-    for (let file = 0; file < 10 && made < entries; file++, made++) writeFileSync(join(folder, `document-${file}.txt`), "");
+    for (let file = 0; file < 10 && made < entries; file++, made++)
+      writeFileSync(join(folder, `document-${file}.txt`), "");
   }
   return home;
 }
@@ -48,7 +49,12 @@ async function checkpoints(env: Record<string, string>): Promise<void> {
   report("checkpoint of 250,000 entries against find", time.large / time.find, "×", { atMost: 1, detail });
   report("checkpoint of 250,000 entries against 25,000", time.large / time.small, "×", { atMost: 12 });
   await onLarge.stop();
-  report("peak memory of that whole capture", (onLarge.child.resourceUsage()?.maxRSS ?? Number.NaN) / 1024 ** 2, " MB", { atMost: 300 });
+  report(
+    "peak memory of that whole capture",
+    (onLarge.child.resourceUsage()?.maxRSS ?? Number.NaN) / 1024 ** 2,
+    " MB",
+    { atMost: 300 },
+  );
 }
 
 async function retention(env: Record<string, string>, files: number): Promise<void> {
@@ -61,9 +67,15 @@ async function retention(env: Record<string, string>, files: number): Promise<vo
     return time;
   };
   const time = await interleave(3, {
-    tools: () => cleared(measureProcess(["sh", "-c", 'cp -r "$0" "$1" && cd "$1" && sha256sum -- *', join(home, "data"), copy]).seconds),
+    tools: () =>
+      cleared(
+        measureProcess(["sh", "-c", 'cp -r "$0" "$1" && cd "$1" && sha256sum -- *', join(home, "data"), copy]).seconds,
+      ),
     async rea() {
-      await using capture = startCapture([...IDLE, "--state-path", "data"], { env: { ...env, HOME: home }, output: copy });
+      await using capture = startCapture([...IDLE, "--state-path", "data"], {
+        env: { ...env, HOME: home },
+        output: copy,
+      });
       const taken = await seconds(() => capture.event("checkpoint", "baseline"));
       await capture.stop();
       if (readdirSync(join(copy, "content")).length !== files) throw new Error("not everything was retained");
@@ -71,7 +83,10 @@ async function retention(env: Record<string, string>, files: number): Promise<vo
     },
   });
   const detail = `${time.rea.toFixed(2)} s from the start of rea, against ${time.tools.toFixed(2)} s`;
-  report(`retaining 500 MB in ${files} files against cp and sha256sum`, time.rea / time.tools, "×", { atMost: 1, detail });
+  report(`retaining 500 MB in ${files} files against cp and sha256sum`, time.rea / time.tools, "×", {
+    atMost: 1,
+    detail,
+  });
   rmSync(home, { recursive: true });
 }
 
@@ -91,7 +106,8 @@ function processorSeconds(pid: number, except: unknown): number {
 
 async function watching(desktop: Awaited<ReturnType<typeof startTestDesktop>>): Promise<void> {
   for (let window = 0; window < 20; window++) desktop.spawn(["xmessage", `window ${window}`]);
-  const listed = () => Bun.spawnSync(["xprop", "-root", "_NET_CLIENT_LIST"], desktop).stdout.toString().split("0x").length - 1;
+  const listed = () =>
+    Bun.spawnSync(["xprop", "-root", "_NET_CLIENT_LIST"], desktop).stdout.toString().split("0x").length - 1;
   await until("20 windows", () => listed() === 20);
   await using capture = startCapture(["--desktop-entry", "org.xfce.mousepad"], desktop);
   const { pid } = await capture.event("launched");

@@ -39,7 +39,8 @@ export function missingDesktopPackages(mode: DesktopMode): string[] {
 export async function missingPackages(packages: readonly string[]): Promise<string[]> {
   // dpkg keeps this file only while a package is installed, and asking dpkg itself would slow every start.
   const spellings = ["", ":amd64", ":arm64"];
-  const isListed = (name: string) => spellings.some((suffix) => existsSync(`/var/lib/dpkg/info/${name}${suffix}.md5sums`));
+  const isListed = (name: string) =>
+    spellings.some((suffix) => existsSync(`/var/lib/dpkg/info/${name}${suffix}.md5sums`));
   if (packages.every(isListed)) return [];
   const format = ["db:Status-Status", "Package", "Provides"].map((field) => `\${${field}}`).join(" ");
   const answer = await runProgram(["dpkg-query", "-Wf", `${format}\n`], { timeoutMs: PROBE_TIMEOUT_MS });

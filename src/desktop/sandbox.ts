@@ -67,7 +67,11 @@ export function prepareSandbox(shared: SharedPaths, options: SandboxOptions): st
     ...["--ro-bind", shared.displaySocket, "/tmp/.X11-unix/X0"],
     // The buses announce their sockets by path, so the runtime folder has one name on both sides.
     ...["--bind", shared.runtime, shared.runtime],
-    ...(options.mounts ?? []).flatMap(({ host, inside, writable }) => [writable ? "--bind" : "--ro-bind", host, inside]),
+    ...(options.mounts ?? []).flatMap(({ host, inside, writable }) => [
+      writable ? "--bind" : "--ro-bind",
+      host,
+      inside,
+    ]),
     ...["--remount-ro", "/", "--chdir", SANDBOX_HOME],
   ];
 }

@@ -68,7 +68,8 @@ export class Environment implements AsyncDisposable {
     this.knownTitles ??= titles;
     this.current.application = application;
     // A spare that fails is started again by the reset that needs it, which can report why.
-    if (options.keepSpare && !options.show) this.spare = this.seededDesktop(this.disposal.signal).catch(() => undefined);
+    if (options.keepSpare && !options.show)
+      this.spare = this.seededDesktop(this.disposal.signal).catch(() => undefined);
   }
 
   /** Brings the home to the state in which it is read: with its files at rest, after quitting if that is asked. */

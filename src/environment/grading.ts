@@ -33,9 +33,17 @@ export function gradeFolder({ bundle, task }: ShippedTask, home: string, homeSpe
 }
 
 /** Lets the files settle, or closes the application where the task asks for that, and grades. */
-export async function gradeEnvironment(environment: Environment, shipped: ShippedTask, signal: AbortSignal): Promise<Grade> {
+export async function gradeEnvironment(
+  environment: Environment,
+  shipped: ShippedTask,
+  signal: AbortSignal,
+): Promise<Grade> {
   const fault = await environment.application.fault(signal);
   const conclusion = await environment.conclude(shipped.task.read_after ?? "settle", signal);
   const { home, homeSpelling } = environment.desktop;
-  return { ...gradeFolder(shipped, home, homeSpelling), ...conclusion, ...(fault && { application_error: fault.toJSON() }) };
+  return {
+    ...gradeFolder(shipped, home, homeSpelling),
+    ...conclusion,
+    ...(fault && { application_error: fault.toJSON() }),
+  };
 }

@@ -111,7 +111,11 @@ export function commandWorker(command: readonly string[]): Worker {
 }
 
 /** Resolves on a line or the end of stdin, or when the application has ended. */
-export async function personFinishes(environment: Environment, signal: AbortSignal, untilEndOfInput: boolean): Promise<void> {
+export async function personFinishes(
+  environment: Environment,
+  signal: AbortSignal,
+  untilEndOfInput: boolean,
+): Promise<void> {
   const over = new AbortController();
   const { promise: entered, resolve } = Promise.withResolvers<void>();
   process.stdin.once("data", resolve);

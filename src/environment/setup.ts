@@ -48,5 +48,7 @@ export function exposedPaths(setup: Pick<Setup, "programFiles">, conditions: Con
 export function limitationsOf(conditions: Conditions): string[] {
   return conditions.isolated
     ? []
-    : ["The desktop was not isolated: the application could reach this user's files and the network, and its home was not /home/user."];
+    : [
+        "The desktop was not isolated: the application could reach this user's files and the network, and its home was not /home/user.",
+      ];
 }

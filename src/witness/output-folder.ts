@@ -10,7 +10,11 @@ export function createOutputFolder(folder: string): void {
     makePrivateFolder(folder);
     chmodSync(folder, 0o700);
   } catch (error) {
-    throw refusal("output_invalid", `Cannot create ${folder}: ${messageOf(error)}`, "Name a folder that you may write.");
+    throw refusal(
+      "output_invalid",
+      `Cannot create ${folder}: ${messageOf(error)}`,
+      "Name a folder that you may write.",
+    );
   }
 }
 

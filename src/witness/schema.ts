@@ -1,7 +1,6 @@
 import { z } from "zod";
 import type { CheckResult } from "../checks/result";
 import { QUIT_WAYS } from "../desktop/quit";
-import { auditSchema } from "../draft/audit/schema";
 
 export const WITNESS_FORMAT_VERSION = 1;
 export const WITNESS_FILE = "witness.json";
@@ -52,7 +51,13 @@ export const stageSchema = z.object({
   screenshots: z.object({ before: z.string().nullable(), after: z.string().nullable() }),
   /** The home as it was graded. */
   home: z.string().nullable(),
-  timings_ms: z.object({ boot: milliseconds, script: milliseconds, settle: milliseconds, grade: milliseconds, total: milliseconds }),
+  timings_ms: z.object({
+    boot: milliseconds,
+    script: milliseconds,
+    settle: milliseconds,
+    grade: milliseconds,
+    total: milliseconds,
+  }),
   error: errorSchema.optional(),
 });
 
@@ -67,8 +72,6 @@ export const witnessResultSchema = z.object({
   task: z.object({ name: z.string(), prompt: z.string(), read_after: z.enum(["settle", "quit"]) }),
   outcome: z.enum(OUTCOMES),
   stages: z.array(stageSchema),
-  /** Of the solution's end state. Null when the solution did not run or did not pass. */
-  audit: auditSchema.nullable(),
   duration_ms: milliseconds,
 });
 

@@ -69,7 +69,8 @@ export async function runStage(environment: Environment, planned: PlannedStage, 
     await photograph("before");
     const { script } = planned;
     try {
-      if (script) await timed("script", () => runScript(environment.desktop, script, signal, context.scriptTimeoutSeconds));
+      if (script)
+        await timed("script", () => runScript(environment.desktop, script, signal, context.scriptTimeoutSeconds));
     } finally {
       await photograph("after");
     }

@@ -6,7 +6,10 @@ import type { VerifierAnswer } from "./schema";
 
 const TIMEOUT_MS = 300_000;
 const verdictSchema = z.enum(["pass", "fail", "undecided"]);
-const answerSchema = z.object({ verdict: verdictSchema, checks: z.array(z.object({ id: z.string(), verdict: verdictSchema })) });
+const answerSchema = z.object({
+  verdict: verdictSchema,
+  checks: z.array(z.object({ id: z.string(), verdict: verdictSchema })),
+});
 
 export const NO_PYTHON = "python3 is not installed, so the bundle's own verifier was not run.";
 
@@ -23,7 +26,12 @@ function parseAnswer(stdout: Buffer): z.infer<typeof answerSchema> | undefined {
 }
 
 /** Has the bundle's own verifier grade `home`, and compares its verdicts with `own`. */
-export async function askVerifier(verifier: string, home: string, own: TaskResult, signal: AbortSignal): Promise<VerifierAnswer> {
+export async function askVerifier(
+  verifier: string,
+  home: string,
+  own: TaskResult,
+  signal: AbortSignal,
+): Promise<VerifierAnswer> {
   const python = findPython();
   if (!python) return { status: "not_run", verdict: null, reason: NO_PYTHON };
   const run = await runProgram([python, "-I", "-B", verifier, "--home", home], { timeoutMs: TIMEOUT_MS, signal });
@@ -40,5 +48,9 @@ export async function askVerifier(verifier: string, home: string, own: TaskResul
     .filter(({ ours, theirs }) => ours !== theirs)
     .map(({ what, ours, theirs }) => `for ${what} it says ${theirs ?? "nothing"} and rea ${ours}`);
   if (differences.length === 0) return { status: "agrees", verdict: answer.verdict };
-  return { status: "disagrees", verdict: answer.verdict, reason: `The bundle's verifier disagrees: ${differences.join("; ")}.` };
+  return {
+    status: "disagrees",
+    verdict: answer.verdict,
+    reason: `The bundle's verifier disagrees: ${differences.join("; ")}.`,
+  };
 }

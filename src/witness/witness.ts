@@ -4,15 +4,12 @@ import { createEvidence, type Evidence } from "../core/evidence";
 import type { Job } from "../core/progress";
 import { requireIsolation } from "../desktop/requirements";
 import type { Script } from "../desktop/script";
-import { auditTask } from "../draft/audit/audit-task";
 import { bundleSetup, requireInstalled } from "../environment/bundle-setup";
 import { Environment } from "../environment/environment";
 import { type ShippedTask, shippedTask } from "../environment/grading";
 import { type Conditions, exposedPaths, limitationsOf } from "../environment/setup";
 import { readBundle } from "../export/bundle/manifest";
-import { seedTree } from "../export/bundle/shipped-seed";
 import type { FileTree } from "../host/file-tree";
-import { folderTree } from "../host/folder-tree";
 import { basename, extname, join, resolve } from "../host/path";
 import { publishPrivateFile } from "../host/private-files";
 import { outcomeOf } from "./outcome";
@@ -42,7 +39,9 @@ export interface WitnessOptions extends Conditions {
 function planStages(options: WitnessOptions, readAfter: "settle" | "quit"): PlannedStage[][] {
   const taken = new Set(["seed", "open-and-close", "solution", "reset"]);
   const scripted = (kind: "pass" | "fail") => (script: Script) => {
-    const stem = basename(script.path, extname(script.path)).replace(/[^\p{L}\p{N}_-]/gu, "-").slice(0, 60);
+    const stem = basename(script.path, extname(script.path))
+      .replace(/[^\p{L}\p{N}_-]/gu, "-")
+      .slice(0, 60);
     let name = stem;
     for (let count = 2; taken.has(name); count++) name = `${stem}-${count}`;
     taken.add(name);
@@ -85,7 +84,11 @@ async function runStages(shipped: ShippedTask, options: WitnessOptions, folder: 
       stages.push(stage);
       const { name, status, verdict } = stage;
       count.done++;
-      job.progress({ phase: "witness", message: `${name}: ${status.replace("_", " ")}`, event: { kind: "stage", name, status, verdict } });
+      job.progress({
+        phase: "witness",
+        message: `${name}: ${status.replace("_", " ")}`,
+        event: { kind: "stage", name, status, verdict },
+      });
       showCount();
     }
     return stages;
@@ -99,31 +102,34 @@ async function runStages(shipped: ShippedTask, options: WitnessOptions, folder: 
   }
 }
 
-function auditSolution(shipped: ShippedTask, stages: readonly Stage[], options: WitnessOptions, folder: string) {
-  const solution = stages.find(({ kind }) => kind === "solution");
-  if (solution?.verdict !== "pass" || !solution.home) return null;
-  const opened = stages.flatMap(({ kind, home }) => (kind === "open_and_close" && home ? folderTree(join(folder, home)) : []));
-  const { idles = opened, replays } = options.calibration ?? {};
-  return auditTask({ task: shipped.task, seed: seedTree(shipped.bundle), end: folderTree(join(folder, solution.home)), idles, replays });
-}
-
-async function witnessInto(folder: string, shipped: ShippedTask, options: WitnessOptions, job: Job): Promise<Evidence<WitnessResult>> {
+async function witnessInto(
+  folder: string,
+  shipped: ShippedTask,
+  options: WitnessOptions,
+  job: Job,
+): Promise<Evidence<WitnessResult>> {
   const began = performance.now();
   const { bundle, task } = shipped;
   const kept = options.output !== undefined;
   const stages = await runStages(shipped, options, folder, job);
-  const audit = auditSolution(shipped, stages, options, folder);
   const pathsOf = (scripts: readonly Script[]) => scripts.map(({ path }) => path);
   return createEvidence("witness_desktop_application_task", {
     subject: { name: task.name, local_path: bundle.folder },
-    parameters: { bundle: bundle.folder, task: task.name, solution: options.solution?.path ?? null, pass: pathsOf(options.passes), fail: pathsOf(options.fails) },
+    parameters: {
+      bundle: bundle.folder,
+      task: task.name,
+      solution: options.solution?.path ?? null,
+      pass: pathsOf(options.passes),
+      fail: pathsOf(options.fails),
+    },
     result: {
       format_version: WITNESS_FORMAT_VERSION,
       title: bundle.plan.title,
       task: { name: task.name, prompt: task.prompt, read_after: task.read_after ?? "settle" },
       outcome: outcomeOf(stages),
-      stages: kept ? stages : stages.map((stage) => ({ ...stage, home: null, screenshots: { before: null, after: null } })),
-      audit,
+      stages: kept
+        ? stages
+        : stages.map((stage) => ({ ...stage, home: null, screenshots: { before: null, after: null } })),
       duration_ms: Math.round(performance.now() - began),
     },
     limitations: [
