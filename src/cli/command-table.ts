@@ -15,4 +15,5 @@ export const COMMANDS: readonly CommandEntry[] = [
   { name: "view", summary: "Show the typed view of a file", load: () => import("./commands/view") },
   { name: "diff", summary: "Show the typed changes between two files or folders", load: () => import("./commands/diff") },
   { name: "capture-desktop-application", alias: "capture", summary: "Watch an application in use and write a capture folder", load: () => import("./commands/capture") },
+  { name: "inspect-desktop-application-state", alias: "state", summary: "Show the roles, versions and changes of the files in a capture", load: () => import("./commands/state") },
 ];

@@ -1,4 +1,7 @@
 import type { Application } from "../record/application";
+import { readKeyFile } from "../views/keyfile";
+import { splitLines } from "../views/text";
+import type { Document } from "../views/view";
 import { foldName } from "./roles";
 
 /** Ids end in these words too, and so do the desktop's own subtrees. */
@@ -53,4 +56,15 @@ export function keysWithin(dump: string, subtrees: readonly string[]): string {
     .filter(([folder]) => subtrees.some((subtree) => folder.startsWith(subtree)))
     .map(([, text]) => text)
     .join("\n");
+}
+
+/** The document that a database holding only these keys would be read as. */
+export function readApplicationKeys(keyfile: string): Document {
+  const keys = readKeyFile(splitLines(keyfile));
+  if ("view" in keys) return { format: "dconf", view: keys.view, error: null };
+  return {
+    format: "dconf",
+    view: null,
+    error: { code: "malformed", message: `Line ${keys.strayAt} of the database's dump is not a key.` },
+  };
 }

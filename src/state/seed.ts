@@ -32,8 +32,8 @@ function ownership(state: ApplicationState): (homePath: string) => boolean {
 
 function folderMode(version: Version | undefined): number {
   // Without the owner's bits a folder could be neither filled nor reset.
-  const mode = version && "mode" in version && version.type !== "file" ? Number(version.mode) : DEFAULT_FOLDER_MODE;
-  return (mode & 0o777) | 0o700;
+  const mode = version?.type === "directory" ? version.mode : undefined;
+  return ((mode ?? DEFAULT_FOLDER_MODE) & 0o777) | 0o700;
 }
 
 export function seedOf(state: ApplicationState, checkpoint: number): Seed {

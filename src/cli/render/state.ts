@@ -1,0 +1,117 @@
+import type { Evidence } from "../../core/evidence";
+import { shellQuote } from "../../core/shell-quote";
+import type { PathState, StateResult } from "../../state/inspect-state";
+import type { Role } from "../../state/roles";
+import type { PathVersion } from "../../state/versions";
+import { type Paint, printable } from "../terminal";
+import { describeChanges, summarizeChanges } from "./changes";
+import { counted } from "./values";
+
+const NAMES_IN_A_FOLD = 3;
+/** A settings file that was written whole on the first run says little, line by line. */
+const NEW_SETTINGS_SHOWN = 12;
+
+const HEADINGS: Record<Role, string> = {
+  document: "Documents",
+  application_state: "Application state",
+  shared_desktop: "Shared with the desktop",
+  unrelated: "Unrelated",
+};
+
+interface StateDisplay {
+  /** Shows every path, and not only the application's changed ones. */
+  unfolded: boolean;
+  full?: boolean | undefined;
+}
+
+const nameOf = ({ path, home_path }: PathState): string => printable(home_path === null ? path : `~/${home_path}`);
+const laterVersions = ({ versions }: PathState): PathVersion[] => versions.filter(({ kind }) => kind !== "baseline");
+
+function isTelling({ kind, diff }: PathVersion): boolean {
+  if (!diff) return false;
+  return (
+    kind === "created" ||
+    kind === "deleted" ||
+    diff.change_count > diff.spelling_count ||
+    Boolean(diff.comments ?? diff.error)
+  );
+}
+
+function describeVersion(entry: PathState, version: PathVersion, display: StateDisplay, paint: Paint): string[] {
+  const { checkpoint, kind, diff } = version;
+  const heading = `${paint("cyan", printable(checkpoint))}  ${kind.replace("_", " ")}`;
+  if (!diff) return [heading];
+  const isLong = diff.change_count > NEW_SETTINGS_SHOWN || diff.changes[0]?.pointer === "";
+  const isFolded = !display.unfolded && !display.full && entry.role !== "document" && kind === "created" && isLong;
+  if (isFolded) return [`${heading} ${paint("dim", `(${diff.format}, ${counted(version.size ?? 0, "byte")})`)}`];
+  const changes = describeChanges(diff, paint, display).map((line) => `  ${line}`);
+  return [`${heading} ${paint("dim", `(${diff.format}: ${summarizeChanges(diff)})`)}`, ...changes];
+}
+
+function describePath(entry: PathState, display: StateDisplay, paint: Paint): string[] {
+  const reasons = [
+    ...entry.reasons.map(({ text }) => text),
+    ...(entry.transient ? [`transient: ${entry.transient}`] : []),
+  ];
+  const versions = display.unfolded ? entry.versions : entry.versions.filter(isTelling);
+  return [
+    `  ${paint("bold", nameOf(entry))}  ${paint("dim", printable(reasons.slice(0, display.unfolded ? undefined : 1).join("; ")))}`,
+    ...versions.flatMap((version) => describeVersion(entry, version, display, paint)).map((line) => `    ${line}`),
+  ];
+}
+
+function describeFold(label: string, entries: readonly PathState[], paint: Paint): string[] {
+  if (entries.length === 0) return [];
+  const more = entries.length - NAMES_IN_A_FOLD;
+  const names = entries.slice(0, NAMES_IN_A_FOLD).map(nameOf).join(", ") + (more > 0 ? ` and ${more} more` : "");
+  return [paint("dim", `${label}: ${names}`)];
+}
+
+export function describeState(
+  evidence: Evidence<StateResult>,
+  capture: string,
+  display: StateDisplay,
+  paint: Paint,
+): string[] {
+  const { application, checkpoints, paths } = evidence.normalized_result;
+  const changed = paths.filter((entry) => laterVersions(entry).length > 0);
+  const isFirstRunFile = (entry: PathState): boolean =>
+    entry.role === "application_state" &&
+    entry.reasons[0]?.code !== "dconf_keys" &&
+    entry.versions.length === 1 &&
+    entry.versions[0]?.kind === "created";
+  const firstRun = changed.filter((entry) => isFirstRunFile(entry) && entry.versions.some(isTelling));
+  const foldedFirstRun = new Set(firstRun.length > NAMES_IN_A_FOLD ? firstRun : []);
+  const shown = new Set(
+    display.unfolded ? paths : changed.filter((entry) => entry.versions.some(isTelling) && !foldedFirstRun.has(entry)),
+  );
+  const foldOf = (entry: PathState): string => {
+    if (entry.role === "shared_desktop" || entry.role === "unrelated") return HEADINGS[entry.role];
+    if (foldedFirstRun.has(entry)) return "New application state";
+    return entry.versions.some(({ diff }) => diff) ? "Saved with the same content" : "Locks, logs and caches";
+  };
+  const folds = [
+    ...Map.groupBy(
+      changed.filter((entry) => !shown.has(entry)),
+      foldOf,
+    ),
+  ];
+
+  const sections = [...Map.groupBy(shown, ({ role }) => role)].flatMap(([role, entries]) => [
+    paint("bold", HEADINGS[role]),
+    ...entries.flatMap((entry) => describePath(entry, display, paint)),
+    "",
+  ]);
+  const nothing =
+    "No saved change of the application was seen. Save before the capture ends; some applications save only when they quit.";
+  const folder = printable(shellQuote(capture));
+  return [
+    `${paint("bold", printable(application))}  ${paint("dim", printable(checkpoints.join(" → ")))}`,
+    "",
+    ...(sections.length > 0 || foldedFirstRun.size > 0 ? sections : [paint("yellow", nothing), ""]),
+    ...folds.flatMap(([label, entries]) => describeFold(label, entries, paint)),
+    ...(folds.length > 0 ? [paint("dim", "(--all or --path shows these)"), ""] : []),
+    ...evidence.limitations.slice(1).map((text) => `${paint("yellow", "note:")} ${printable(text)}`),
+    `Next: ${paint("cyan", `rea draft ${folder} --prompt "…" --output task.json`)}`,
+  ];
+}
