@@ -22,7 +22,7 @@ export interface ApplicationOptions extends Expectation {
   /** Where the screenshot of a failure goes. By default it is a new file in the temporary folder. */
   failureScreenshot?: string;
   /** The application's stderr, when the launched program's is not that. */
-  stderrTail?(): string;
+  stderrTail?(program: Program): Promise<string>;
 }
 
 /** A launcher may end before the application that it asked the bus for has a window. */
@@ -38,6 +38,7 @@ export function describeStatus(status: number): string {
 /** The application on a private desktop, from its launch to its end. Closing the desktop ends it too. */
 export class RunningApplication {
   private status: number | null | undefined;
+  private wasReady = false;
   private askedToQuit = false;
 
   private constructor(
@@ -68,8 +69,6 @@ export class RunningApplication {
       await within(250, new Promise(() => {}), signal);
     }
   }
-
-  private wasReady = false;
 
   /** Waits for the main window. Fails, with a screenshot and stderr, when the application ends, hangs or shows none. */
   async ready(signal: AbortSignal): Promise<Readiness> {
@@ -133,7 +132,7 @@ export class RunningApplication {
     const fallback = join(tmpdir(), `rea-failure-${randomBytes(6).toString("hex")}.png`);
     const screenshot = png ? (this.options.failureScreenshot ?? fallback) : null;
     if (png && screenshot) publishPrivateFile(screenshot, png);
-    const stderr = this.options.stderrTail?.() ?? this.program.stderrTail();
+    const stderr = (await this.options.stderrTail?.(this.program)) ?? this.program.stderrTail();
     const said = stderr ? `Its stderr ends:\n${stderr.slice(-QUOTED_STDERR_CHARACTERS)}` : "Its stderr is empty.";
     const look = screenshot ? `Look at the screenshot ${screenshot}, or watch` : "Watch";
     const remedy = `${look} it with --show. --ready-timeout gives a slow application more time.`;

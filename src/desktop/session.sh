@@ -17,4 +17,4 @@ setsid sh "$settings/launch" 3>&-
 echo "rea: program ended $?" >&3
 
 # The program may have been a launcher, whose application lives on.
-exec sleep infinity </dev/null >/dev/null 2>&1
+exec sleep infinity >/dev/null 2>&1

@@ -1,18 +1,18 @@
 import { failure } from "../core/errors";
-import { RunningApplication } from "../desktop/application";
+import { type ApplicationOptions, RunningApplication } from "../desktop/application";
 import { type Desktop, type DesktopOptions, startDesktop } from "../desktop/desktop";
 import { settleFiles } from "../desktop/home-files";
 import type { QuitWay } from "../desktop/quit";
 import { type Conditions, exposedPaths, type Setup } from "./setup";
 
-export interface EnvironmentOptions extends Conditions, Pick<DesktopOptions, "hostname" | "mounts"> {
+export interface EnvironmentOptions
+  extends Conditions,
+    Pick<DesktopOptions, "home" | "hostname" | "mounts">,
+    Pick<ApplicationOptions, "failureScreenshot" | "stderrTail"> {
   /** For scripts, which cannot see that they came too early: always waits the longer time for a still screen. */
   patient?: boolean;
   /** Keeps the next desktop started and seeded, so that a reset only has to launch the application. */
   keepSpare?: boolean;
-  failureScreenshot?: string;
-  /** The application's stderr, when the launched program's is not that. */
-  stderrTail?(): string;
 }
 
 /** How the home came to rest. */
@@ -89,9 +89,9 @@ export class Environment implements AsyncDisposable {
 
   private async seededDesktop(signal: AbortSignal): Promise<Desktop> {
     const { setup, options } = this;
-    const { isolated, show, hostname, mounts } = options;
+    const { isolated, show, home, hostname, mounts } = options;
     const visibility = { names: setup.names, hidden: setup.hidden, readOnly: exposedPaths(setup, options) };
-    const desktop = await startDesktop({ isolated, show, hostname, mounts, ...visibility }, signal);
+    const desktop = await startDesktop({ isolated, show, home, hostname, mounts, ...visibility }, signal);
     try {
       setup.layHome(desktop.home, desktop.homeSpelling);
       return desktop;

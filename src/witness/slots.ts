@@ -1,13 +1,11 @@
 import { availableParallelism } from "node:os";
 
-/** Scripts keep time by sleeping, so more desktops than processors would make them miss. */
-export const defaultJobs = (): number => Math.min(availableParallelism(), 8);
-
 /** Runs work when one of a fixed number of places is free, in the order asked. */
 export type Slots = <T>(work: () => Promise<T>) => Promise<T>;
 
-export function slots(count: number): Slots {
-  let free = count;
+/** Scripts keep time by sleeping, so more desktops than processors would make them miss. A person watches one. */
+export function slotsFor({ jobs, show }: { jobs?: number; show?: boolean }): Slots {
+  let free = jobs ?? (show ? 1 : Math.min(availableParallelism(), 8));
   const waiting: (() => void)[] = [];
   return async (work) => {
     if (free > 0) free--;

@@ -1,0 +1,55 @@
+import { InvalidArgumentError, Option } from "@commander-js/extra-typings";
+import type { Conditions } from "../environment/setup";
+import { type CommandHelp, newCommand, repeated } from "./new-command";
+
+export function positiveNumber(text: string): number {
+  if (/^\d+(\.\d+)?$/.test(text) && Number(text) > 0) return Number(text);
+  throw new InvalidArgumentError("Expected a number above 0.");
+}
+
+function jobCount(text: string): number {
+  if (/^[1-9]\d*$/.test(text)) return Number(text);
+  throw new InvalidArgumentError("Expected a whole number above 0.");
+}
+
+/** A command that starts private desktops. */
+export function newDesktopCommand(name: string, help: CommandHelp) {
+  const option = <Usage extends string>(flags: Usage, text: string) =>
+    new Option(flags, text).helpGroup("Private desktop:");
+  return newCommand(name, help)
+    .addOption(option("--show", "open it as a window on your display (needs Xephyr)"))
+    .addOption(option("--no-isolation", "only a private display, bus and home, for where user namespaces are denied"))
+    .addOption(
+      option("--expose <path>", "let it read this path too (repeatable)")
+        .argParser(repeated)
+        .default([] as string[]),
+    )
+    .addOption(
+      option("--ready-timeout <seconds>", "time for the main window to be ready (default: 90)").argParser(
+        positiveNumber,
+      ),
+    );
+}
+
+/** One that also plays scripts on several of them. */
+export function newScriptedCommand(name: string, help: CommandHelp) {
+  return newDesktopCommand(name, help)
+    .option("--script-timeout <seconds>", "time for each script (default: 600)", positiveNumber)
+    .option("--jobs <count>", "desktops at once (default: one for each processor, up to 8; one with --show)", jobCount);
+}
+
+export function conditionsOf(options: {
+  isolation: boolean;
+  show?: boolean;
+  expose: string[];
+  readyTimeout?: number;
+  scriptTimeout?: number;
+}): Conditions {
+  return {
+    isolated: options.isolation,
+    show: options.show,
+    expose: options.expose,
+    readyTimeoutSeconds: options.readyTimeout,
+    scriptTimeoutSeconds: options.scriptTimeout,
+  };
+}

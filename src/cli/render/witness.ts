@@ -1,0 +1,58 @@
+import type { Evidence } from "../../core/evidence";
+import type { Outcome, Stage, WitnessResult } from "../../witness/schema";
+import { type Paint, printable, printableLines, type Style, table } from "../terminal";
+
+const STATUS_STYLES: Readonly<Record<Stage["status"], Style>> = {
+  held: "green",
+  broken: "red",
+  error: "red",
+  undecided: "yellow",
+  not_run: "dim",
+};
+
+const OUTCOME_WORDS: Readonly<Record<Outcome, [Style, string, string]>> = {
+  proven: ["green", "PROVEN", "every stage holds"],
+  partial: ["yellow", "PARTIAL", "the stages that ran hold, but some did not run"],
+  undecided: ["yellow", "UNDECIDED", "a stage could not be decided"],
+  broken: ["red", "BROKEN", "a stage does not hold"],
+  error: ["red", "ERROR", "something could not be run to its end"],
+};
+
+export function describeOutcome(outcome: Outcome, name: string, paint: Paint): string {
+  const [style, word, meaning] = OUTCOME_WORDS[outcome];
+  return `${paint(style, word)}  ${printable(name)}: ${meaning}`;
+}
+
+export const describeLimitations = (limitations: readonly string[], paint: Paint): string[] =>
+  limitations.map((sentence) => `${paint("yellow", "note:")} ${printable(sentence)}`);
+
+export function describeStages({ stages }: WitnessResult, paint: Paint): string[] {
+  const header = ["stage", "expected", "rea", "Python", "", "time"].map((word) => paint("dim", word));
+  const rows = stages.map((stage) => [
+    printable(stage.name),
+    stage.expected,
+    stage.verdict ?? "-",
+    stage.verifier.verdict ?? "-",
+    paint(STATUS_STYLES[stage.status], stage.status.replace("_", " ")),
+    stage.status === "not_run" ? "" : `${(stage.timings_ms.total / 1000).toFixed(1)} s`,
+  ]);
+  const reasons = stages.flatMap(({ name, reason, error }) =>
+    reason
+      ? `${paint("bold", printable(name))}: ${printableLines(error ? `${reason}\n${error.remediation}` : reason)}`
+      : [],
+  );
+  return [...table([header, ...rows]), ...reasons];
+}
+
+export function describeWitness(
+  { normalized_result: result, limitations }: Evidence<WitnessResult>,
+  paint: Paint,
+): string[] {
+  return [
+    "",
+    ...describeStages(result, paint),
+    ...describeLimitations(limitations, paint),
+    "",
+    describeOutcome(result.outcome, result.task.name, paint),
+  ];
+}
