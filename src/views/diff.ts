@@ -3,7 +3,7 @@ import { sha256 } from "../core/sha256";
 import type { Change, Difference } from "./change";
 import { compareViews } from "./diff/formats";
 import { Locator } from "./diff/locator";
-import { commentLines } from "./keyfile";
+import { commentLines, overriddenValues } from "./keyfile";
 import { textView } from "./text";
 import type { Document, Format, TypedView, ViewError } from "./view";
 
@@ -75,7 +75,9 @@ function comparable(before: Document | undefined, after: Document | undefined): 
     return { format, before: oldView, after: newView, differences: differencesOf(format, oldView, newView) };
   };
   const format = present[0]?.format ?? "binary";
-  if (format !== "binary" && present.every((side) => side.format === format && !side.error)) {
+  const hidden = (side: Document): string[] => (side.notes ? overriddenValues(side.text ?? "") : []);
+  const hidesChange = format === "keyfile" && before && after && !Bun.deepEquals(hidden(before), hidden(after));
+  if (format !== "binary" && !hidesChange && present.every((side) => side.format === format && !side.error)) {
     return inside(format, (side) => (side as TypedView).view);
   }
   if (present.every((side) => side.text !== undefined)) return inside("text", (side) => textView(side.text ?? ""));
@@ -95,6 +97,8 @@ function notesOn(before: Document | undefined, after: Document | undefined, form
   const notes = new Set([...(before?.notes ?? []), ...(after?.notes ?? [])]);
   if (before && after && before.format !== after.format) {
     notes.add(`It was ${before.format} and is now ${after.format}, so it is compared as ${format}.`);
+  } else if (after?.format === "keyfile" && format === "text") {
+    notes.add("It is compared as text, because a value changed that a repeated key overrides.");
   }
   if (before?.encoding && after?.encoding && before.encoding !== after.encoding) {
     notes.add(`Its encoding went from ${before.encoding} to ${after.encoding}.`);

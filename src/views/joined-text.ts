@@ -1,4 +1,4 @@
-import type { XmlElement, XmlNode } from "./view";
+import { isElement, type XmlElement, type XmlNode } from "./view";
 
 const MAX_SPACES = 10_000;
 
@@ -15,6 +15,8 @@ function standsFor({ name, attributes }: XmlElement): string {
 /** All the text in an element, at any depth, in order. */
 export function joinedText(node: XmlNode): string {
   if (typeof node === "string") return node;
+  // JSON can be shaped like an element and hold anything.
+  if (!isElement(node)) return "";
   if (node.children.length === 0) return standsFor(node);
   let text = "";
   for (const child of node.children) text += joinedText(child);

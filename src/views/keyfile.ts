@@ -7,8 +7,8 @@ export interface KeyFileReading {
   view: KeyFileView;
   /** Whether it has both a group header and a key, which little else than a key file has. */
   unmistakable: boolean;
-  /** The first line that sets a key of its group again. */
-  repeatedAt?: number;
+  /** The values that a later line for the same key overrides, and that line's number. */
+  overridden: { group: string; key: string; value: string; byLine: number }[];
 }
 
 const isBlank = (text: string, at: number): boolean => text[at] === " " || text[at] === "\t";
@@ -34,27 +34,35 @@ export function readKeyFile(lines: readonly string[]): KeyFileReading | { strayA
     groups[name] ??= Object.create(null) as Record<string, string>;
     return groups[name];
   };
-  let group: Record<string, string> | undefined;
+  let group = "";
   let [hasHeader, hasKey] = [false, false];
-  let repeatedAt: number | undefined;
+  const overridden: KeyFileReading["overridden"] = [];
   for (const [index, written] of lines.entries()) {
     const line = trimStart(written);
     if (line === "" || isComment(line)) continue;
     const header = line[0] === "[" ? HEADER.exec(line)?.[1] : undefined;
     if (header !== undefined) {
-      group = open(header);
+      group = header;
+      open(group);
       hasHeader = true;
       continue;
     }
     const equals = line.indexOf("=");
     if (equals < 1) return { strayAt: index + 1 };
     const key = trimEnd(line.slice(0, equals));
-    group ??= open("");
-    if (key in group) repeatedAt ??= index + 1;
-    group[key] = trimStart(line.slice(equals + 1));
+    const keys = open(group);
+    const earlier = keys[key];
+    if (earlier !== undefined) overridden.push({ group, key, value: earlier, byLine: index + 1 });
+    keys[key] = trimStart(line.slice(equals + 1));
     hasKey = true;
   }
-  return { view: { groups }, unmistakable: hasHeader && hasKey, repeatedAt };
+  return { view: { groups }, unmistakable: hasHeader && hasKey, overridden };
+}
+
+/** What repeated keys hide from a key file's view. Some programs, such as systemd and git, use every value. */
+export function overriddenValues(text: string): string[] {
+  const keys = readKeyFile(splitLines(text));
+  return "view" in keys ? keys.overridden.map(({ group, key, value }) => `[${group}] ${key}=${value}`) : [];
 }
 
 /** A key file's comment lines, in order and without the blanks around them. */

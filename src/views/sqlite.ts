@@ -12,6 +12,12 @@ export type ReadBeside = (suffix: string) => FileReading;
 
 type Cell = null | number | bigint | string | Uint8Array;
 
+type Column = { name: string; pk: bigint; hidden: bigint; dflt_value: string | null };
+
+const sqlite = (): typeof import("bun:sqlite") => require("bun:sqlite");
+const COMPUTED = 2n;
+const VIRTUAL = /^create\s+virtual\b/i;
+const COLLATION = /\bcollate\s+(?:"[^"]*"|'[^']*'|`[^`]*`|\[[^\]]*\]|[^\s,)]+)/gi;
 const JOURNAL_MAGIC = Buffer.from("d9d505f920a163d7", "hex");
 /** The modules that keep their rows in the database. Others could read anything. */
 const STORED_MODULE = /\busing\s+["'`[]?(?:fts[345]|rtree|rtree_i32)\b/i;
@@ -28,7 +34,7 @@ function plain(cell: Cell): SqlValue {
   return cell instanceof Uint8Array ? { $blob: hex(cell) } : cell;
 }
 
-function readRows(database: Database, table: string, columns: string[], allowance: Allowance): SqlRow[] {
+function readRows(database: Database, table: string, columns: string[]): SqlRow[] {
   const select = (expressions: string[]) =>
     database.query(`SELECT ${expressions.join(",")} FROM ${quoted(table)} NOT INDEXED`).values() as Cell[][];
   // The binding replaces bytes that are not UTF-8, so a column that shows the replacement is read again as bytes.
@@ -45,7 +51,6 @@ function readRows(database: Database, table: string, columns: string[], allowanc
     const row = { ...blank };
     for (let column = 0; column < columns.length; column++) {
       const cell = cells[column] ?? null;
-      if (cell instanceof Uint8Array) allowance.spend(cell.length);
       const suspect = typeof cell === "string" && isUtf8Database && cell.includes("\ufffd");
       row[columns[column] ?? ""] = suspect ? faithful(cell, index, column) : plain(cell);
     }
@@ -53,19 +58,53 @@ function readRows(database: Database, table: string, columns: string[], allowanc
   });
 }
 
+/** Computed columns and long defaults are not in the file, so they can be of any size. They are measured first. */
+function chargeUnstored(database: Database, table: string, columns: Column[], allowance: Allowance): void {
+  const unstored = columns.filter(({ hidden, dflt_value }) => hidden === COMPUTED || (dflt_value?.length ?? 0) > 1000);
+  for (const { name } of unstored) {
+    const sizes = database.query<{ size: bigint | null }, []>(
+      `SELECT length(${quoted(name)}) AS size FROM ${quoted(table)} NOT INDEXED`,
+    );
+    for (const { size } of sizes.iterate()) allowance.spend(Number(size));
+  }
+}
+
+/**
+ * SQLite will not scan a WITHOUT ROWID table whose key has an application's own collation, although a scan compares
+ * nothing. This is a copy in which the table names no collation.
+ */
+function withoutCollations(database: Database, sql: string): Database {
+  const image = database.serialize();
+  const blanked = sql.replace(COLLATION, (clause) => " ".repeat(Buffer.byteLength(clause)));
+  for (let at = image.indexOf(sql); at >= 0 && blanked !== sql; at = image.indexOf(sql, at)) image.write(blanked, at);
+  // A database in memory cannot be in WAL mode.
+  image.fill(1, 18, 20);
+  return sqlite().Database.deserialize(image, { safeIntegers: true });
+}
+
 function readTable(database: Database, name: string, sql: string, allowance: Allowance): SqlTable {
   const table: SqlTable = { columns: [], primary_key: [], rows: [], truncated: false };
-  if (/^create\s+virtual\b/i.test(sql) && !STORED_MODULE.test(sql)) {
+  if (VIRTUAL.test(sql) && !STORED_MODULE.test(sql)) {
     return { ...table, error: "It is a virtual table whose module is not read." };
   }
   try {
     const described = database
-      .query<{ name: string; pk: bigint }, [string]>("SELECT name, pk FROM pragma_table_xinfo(?) WHERE hidden != 1")
+      .query<Column, [string]>("SELECT * FROM pragma_table_xinfo(?) WHERE hidden != 1")
       .all(name);
     const keyed = described.filter(({ pk }) => pk > 0).sort((left, right) => Number(left.pk - right.pk));
     table.columns = described.map((column) => column.name);
     table.primary_key = keyed.map((column) => column.name);
-    return { ...table, rows: readRows(database, name, table.columns, allowance) };
+    const rowsIn = (source: Database): SqlRow[] => {
+      chargeUnstored(source, name, described, allowance);
+      return readRows(source, name, table.columns);
+    };
+    try {
+      return { ...table, rows: rowsIn(database) };
+    } catch (error) {
+      if (!/no query solution|no such collation/.test(messageOf(error))) throw error;
+      using copy = withoutCollations(database, sql);
+      return { ...table, rows: rowsIn(copy) };
+    }
   } catch (error) {
     if (error instanceof Unviewable || isOwnTrouble(error) || isDamage(error)) throw error;
     return { ...table, error: `Its rows could not be read: ${messageOf(error)}.` };
@@ -74,11 +113,17 @@ function readTable(database: Database, name: string, sql: string, allowance: All
 
 function readTables(database: Database, allowance: Allowance): SqliteView {
   database.run("PRAGMA synchronous = OFF");
-  const schema = database
-    .query<{ name: string; sql: string }, []>(
-      "SELECT name, sql FROM sqlite_master WHERE type = 'table' AND name NOT LIKE 'sqlite!_%' ESCAPE '!' ORDER BY name",
-    )
-    .all();
+  const schemaOf = (type: string) =>
+    database
+      .query<{ name: string; sql: string }, [string]>(
+        "SELECT name, sql FROM sqlite_master WHERE type = ? AND name NOT LIKE 'sqlite!_%' ESCAPE '!' ORDER BY name",
+      )
+      .all(type);
+  const schema = schemaOf("table");
+  // A full-text table can take its rows from a view, and a view can run for ever.
+  if (schema.some(({ sql }) => VIRTUAL.test(sql))) {
+    for (const view of schemaOf("view")) database.run(`DROP VIEW ${quoted(view.name)}`);
+  }
   const tables = schema.map(({ name, sql }) => [name, readTable(database, name, sql, allowance)] as const);
   return { tables: Object.fromEntries(tables), tables_truncated: false };
 }
@@ -100,11 +145,10 @@ function readLog(suffix: string, readBeside: ReadBeside): Uint8Array | undefined
 /** Reads a private copy, so that SQLite can replay or roll back a log without touching the original. */
 export function readSqlite(bytes: Uint8Array, readBeside: ReadBeside, allowance: Allowance): SqliteView {
   const files = [["", bytes], ...["-wal", "-journal"].map((suffix) => [suffix, readLog(suffix, readBeside)])] as const;
-  const sqlite: typeof import("bun:sqlite") = require("bun:sqlite");
   return withPrivateFolder((folder) => {
     for (const [suffix, content] of files) if (content) createPrivateFile(`${folder}/database${suffix}`, content);
     try {
-      using database = new sqlite.Database(`${folder}/database`, { readwrite: true, safeIntegers: true });
+      using database = new (sqlite().Database)(`${folder}/database`, { readwrite: true, safeIntegers: true });
       return readTables(database, allowance);
     } catch (error) {
       if (error instanceof Unviewable) throw error;

@@ -51,7 +51,8 @@ export function readTextual(text: string, name: string, findings: Findings): Typ
   if ("strayAt" in keys) {
     if (KEY_FILE_NAME.test(name)) doubt ??= `line ${keys.strayAt} is neither a [group], a key=value nor a comment`;
   } else if (keys.unmistakable || KEY_FILE_NAME.test(name)) {
-    if (keys.repeatedAt) findings.notes.push(`Line ${keys.repeatedAt} repeats a key. The last value of a key counts.`);
+    const [repeat] = keys.overridden;
+    if (repeat) findings.notes.push(`Line ${repeat.byLine} repeats a key. The last value of a key counts.`);
     return { format: "keyfile", view: keys.view };
   }
   if (doubt) findings.notes.push(`Read as text: ${doubt}.`);

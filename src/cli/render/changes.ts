@@ -1,11 +1,17 @@
+import { isJsonObject } from "../../core/json";
 import type { PrintedChange, PrintedDiff } from "../../views/printed";
+import type { Format } from "../../views/view";
 import { type Paint, printable } from "../terminal";
+import { placeInWords } from "./place";
 import { counted, excerpt, spell } from "./values";
 
 const SHOWN = 40;
 const WIDTH = 200;
 /** Of a long value that changed far from its start, this much is shown before the first difference. */
 const LEAD_IN = 40;
+/** The entries of office documents that change on every save. They are listed after the content. */
+const OFFICE_BOOKKEEPING =
+  /^\/entries\/\[name=(?:meta\.xml|settings\.xml|Thumbnails|Configurations2|META-INF|docProps)/;
 const MARKS = { added: ["green", "+"], removed: ["red", "-"], changed: ["yellow", "~"], moved: ["cyan", ">"] } as const;
 
 export interface ChangeDisplay {
@@ -33,12 +39,34 @@ function describeLine(change: PrintedChange, paint: Paint, width: number): strin
   ];
 }
 
-function describeChange(change: PrintedChange, paint: Paint, width: number): string[] {
+/** A whole archive entry is too much to show. */
+function shownValue(change: PrintedChange, side: "before" | "after"): string {
+  const value = change[side] ?? null;
+  const isEntry = change.pointer.startsWith("/entries/") && isJsonObject(value) && "sha256" in value && "view" in value;
+  return isEntry ? `${value.format}, ${counted(Number(value.size), "byte")}` : spell(value);
+}
+
+/** Changes that lie close together go under one heading. With `full`, each has its pointer as a check would write it. */
+function describeList(changes: PrintedChange[], format: Format, paint: Paint, full: boolean): string[] {
+  const width = full ? Number.POSITIVE_INFINITY : WIDTH;
+  if (format === "text") return changes.flatMap((change) => describeLine(change, paint, width));
+  if (full) return changes.flatMap((change) => describeChange(change, change.pointer || "/", paint, width));
+  let current = "";
+  return changes.flatMap((change) => {
+    if (change.pointer === "" && change.kind !== "changed") return [];
+    const { heading, label } = placeInWords(change.pointer, format);
+    const opening = heading !== current && heading !== "" ? [paint("cyan", printable(heading))] : [];
+    current = heading;
+    return [...opening, ...describeChange(change, label, paint, width).map((line) => (heading ? `  ${line}` : line))];
+  });
+}
+
+function describeChange(change: PrintedChange, label: string, paint: Paint, width: number): string[] {
   const [style, mark] = MARKS[change.kind];
-  const place = `${paint(style, mark)} ${printable(change.pointer || "(the whole file)")}`;
+  const place = `${paint(style, mark)} ${printable(label)}`;
   if (change.kind === "moved")
     return [`${place}  ${paint("dim", `moved from ${change.old_index} to ${change.new_index}`)}`];
-  const [before, after] = excerpts(spell(change.before ?? null), spell(change.after ?? null), width);
+  const [before, after] = excerpts(shownValue(change, "before"), shownValue(change, "after"), width);
   const values = [
     ...(change.kind === "added" ? [] : [paint("red", before)]),
     ...(change.kind === "removed" ? [] : [paint("green", after)]),
@@ -64,9 +92,11 @@ export function summarizeChanges(diff: PrintedDiff): string {
 /** The lines that show one file's changes. Spelling is folded away, and a long list is cut. */
 export function describeChanges(diff: PrintedDiff, paint: Paint, { full = false }: ChangeDisplay = {}): string[] {
   const width = full ? Number.POSITIVE_INFINITY : WIDTH;
-  const shown = full ? diff.changes : diff.changes.filter((change) => !change.spelling).slice(0, SHOWN);
+  const real = diff.changes.filter((change) => !change.spelling);
+  const isAside = (change: PrintedChange): number =>
+    Number(diff.format === "zip" && OFFICE_BOOKKEEPING.test(change.pointer));
+  const shown = full ? diff.changes : real.toSorted((left, right) => isAside(left) - isAside(right)).slice(0, SHOWN);
   const left = diff.change_count - (full ? 0 : diff.spelling_count) - shown.length;
-  const isLine = (change: PrintedChange): boolean => diff.format === "text" && change.pointer.startsWith("/lines/");
   const comments = (side: "removed" | "added"): string[] =>
     (diff.comments?.[side] ?? [])
       .slice(0, full ? undefined : SHOWN)
@@ -74,7 +104,7 @@ export function describeChanges(diff: PrintedDiff, paint: Paint, { full = false 
   return [
     ...(diff.error ? [paint("yellow", printable(diff.error.message))] : []),
     ...(diff.notes ?? []).map((note) => paint("dim", printable(note))),
-    ...shown.flatMap((change) => (isLine(change) ? describeLine : describeChange)(change, paint, width)),
+    ...describeList(shown, diff.format, paint, full),
     ...comments("removed"),
     ...comments("added"),
     ...(left > 0 ? [paint("dim", `… and ${left.toLocaleString("en")} more (--full shows all)`)] : []),

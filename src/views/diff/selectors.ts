@@ -21,7 +21,7 @@ const INCIDENTAL = /style|^class$|rsid|^xmlns|^xml:space$|paraId|textId/i;
 const equals = (value: string) => ({ operator: "=", value }) as const;
 
 function ownCondition(member: Json, field: string): Condition {
-  if (isElement(member)) return { steps: [], attribute: field, ...equals(member.attributes[field] ?? "") };
+  if (isElement(member)) return { steps: [], attribute: field, ...equals(textOf(member.attributes[field]) ?? "") };
   return { field, ...equals((isJsonObject(member) ? textOf(member[field]) : "") ?? "") };
 }
 
@@ -37,9 +37,9 @@ function* statementsAbout(member: Json): Generator<Condition> {
     if (isElement(node)) {
       if (isRunningText(node)) yield { steps, ...equals(textOf(node) ?? "") };
       for (const [attribute, value] of Object.entries(node.attributes)) {
-        if (!INCIDENTAL.test(attribute)) yield { steps, attribute, ...equals(value) };
+        if (!INCIDENTAL.test(attribute)) yield { steps, attribute, ...equals(textOf(value) ?? "") };
       }
-      for (const child of node.children) if (typeof child !== "string") descend(child.name, child);
+      for (const child of node.children) if (isElement(child)) descend(child.name, child);
     } else if (isJsonObject(node) && !isTagged(node)) {
       for (const [name, field] of Object.entries(node)) if (!Array.isArray(field)) descend(name, field);
     } else if (!Array.isArray(node) && (node !== null || steps.length === 0)) {

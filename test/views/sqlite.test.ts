@@ -1,0 +1,139 @@
+import { Database } from "bun:sqlite";
+import { expect, test } from "bun:test";
+import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { memoryTree } from "../../src/host/file-tree";
+import { folderTree } from "../../src/host/folder-tree";
+import { viewFile } from "../../src/views/view-file";
+import { run } from "../support/rea";
+import { scratchFolder } from "../support/scratch";
+import { databaseOf, read } from "./support";
+
+const documentIn = (tree) => viewFile(tree, "a.db").document;
+const quoted = (name) => `"${name.replaceAll('"', '""')}"`;
+
+async function sqlite3(path, sql) {
+  const result = await run(["sqlite3", "-bail", "-json", path], { stdin: sql });
+  expect(result.stderr).toBe("");
+  return result.stdout.trim() ? result.json : [];
+}
+
+test("tables agree with the sqlite3 program", async () => {
+  const folder = scratchFolder();
+  await sqlite3(
+    `${folder}/a.db`,
+    `CREATE TABLE plain (id INTEGER PRIMARY KEY AUTOINCREMENT, text, real REAL);
+     INSERT INTO plain (text, real) VALUES ('é "q"', 0.25), (NULL, -3), ('', 1e100);
+     CREATE TABLE keyed (b, a, v, PRIMARY KEY (a, b)) WITHOUT ROWID; INSERT INTO keyed VALUES (1, 'z', 1), (2, 'y', 2);
+     CREATE TABLE keyless (v); INSERT INTO keyless VALUES (2), (1), (2);
+     CREATE TABLE computed (n, twice AS (n * 2), thrice AS (n * 3) STORED); INSERT INTO computed VALUES (7);
+     CREATE TABLE "odd ""name""; --" ("select", "a b", __proto__, constructor, "1");
+     INSERT INTO "odd ""name""; --" VALUES (1, 2, 3, 4, 5);
+     CREATE TABLE __proto__ (v);
+     CREATE VIRTUAL TABLE search USING fts5 (title); INSERT INTO search VALUES ('salt roads');
+     CREATE VIRTUAL TABLE boxes USING rtree (id, low, high); INSERT INTO boxes VALUES (1, 0.5, 2);
+     CREATE VIEW derived AS SELECT * FROM plain;`,
+  );
+  const { tables } = documentIn(folderTree(folder)).view;
+  const own = ["__proto__", "boxes", "computed", "keyed", "keyless", 'odd "name"; --', "plain", "search"];
+  expect(Object.keys(tables).filter((name) => !/^(search|boxes)_/.test(name))).toEqual(own);
+  for (const name of own) {
+    const rows = await sqlite3(`${folder}/a.db`, `SELECT * FROM ${quoted(name)}`);
+    expect(JSON.stringify(tables[name].rows)).toBe(JSON.stringify(rows));
+  }
+  expect([tables.keyed.primary_key, tables.keyless.primary_key]).toEqual([["a", "b"], []]);
+});
+
+test("values that JSON cannot hold are tagged", () => {
+  const values =
+    "(9007199254740993), (x'00ff'), (CAST(x'41ff' AS TEXT)), (char(65533)), (9e999), ('a' || char(0) || 'b')";
+  const { rows } = read(databaseOf(`CREATE TABLE t (v); INSERT INTO t VALUES ${values}`)).view.tables.t;
+  expect(rows.map((row) => row.v)).toEqual([
+    { $number: "9007199254740993" },
+    { $blob: "00ff" },
+    { $text: "41ff" },
+    "\ufffd",
+    { $number: "Infinity" },
+    "a\0b",
+  ]);
+});
+
+test("an application's own collations are not needed, and its own modules spoil only their tables", async () => {
+  const folder = scratchFolder();
+  const script = `
+import sqlite3, sys
+database = sqlite3.connect(sys.argv[1])
+database.create_collation("backwards", lambda a, b: (a < b) - (a > b))
+database.executescript("""
+PRAGMA journal_mode = WAL;
+CREATE TABLE indexed (k TEXT COLLATE backwards UNIQUE); INSERT INTO indexed VALUES ('a'), ('b');
+CREATE TABLE keyed (k TEXT COLLATE backwards PRIMARY KEY, n) WITHOUT ROWID;
+INSERT INTO keyed VALUES ('a', 9007199254740993), ('b', 2);
+PRAGMA writable_schema = ON;
+INSERT INTO sqlite_master VALUES ('table', 'own', 'own', 0, 'CREATE VIRTUAL TABLE own USING private (x)');
+""")
+database.close()`;
+  expect((await run(["python3", "-c", script, `${folder}/a.db`])).stderr).toBe("");
+  const { tables } = documentIn(folderTree(folder)).view;
+  expect(tables.indexed.rows).toEqual([{ k: "a" }, { k: "b" }]);
+  expect(tables.keyed.rows).toEqual([
+    { k: "b", n: 2 },
+    { k: "a", n: { $number: "9007199254740993" } },
+  ]);
+  expect(tables.own.error).toContain("virtual table");
+});
+
+test("a full-text table over an endless view is not followed", () => {
+  const sql = `CREATE VIEW endless AS WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n) SELECT i, '' AS x FROM n;
+    CREATE VIRTUAL TABLE search USING fts5 (x, content = endless, content_rowid = i)`;
+  expect(read(databaseOf(sql)).view.tables.search.error).toContain("could not be read");
+});
+
+test("rows in a write-ahead log count, the files stay as they are, and an unknown log makes the rows unknown", () => {
+  const folder = scratchFolder();
+  using live = new Database(`${folder}/a.db`);
+  live.run("CREATE TABLE t (v); PRAGMA journal_mode = WAL; INSERT INTO t VALUES ('logged')");
+  const snapshot = () => readdirSync(folder).map((name) => [name, readFileSync(`${folder}/${name}`)]);
+  const [before, tree] = [snapshot(), folderTree(folder)];
+  expect(documentIn(tree).view.tables.t.rows).toEqual([{ v: "logged" }]);
+  expect(snapshot()).toEqual(before);
+  expect(documentIn(memoryTree(new Map([["a.db-wal", null]]), tree)).view.tables.t.rows).toEqual([]);
+  const unsure = {
+    read: (path) => (path.endsWith("-wal") ? { state: "unknown", reason: "not retained" } : tree.read(path)),
+  };
+  expect(documentIn(unsure)).toMatchObject({ format: "sqlite", view: null, error: { code: "unknown" } });
+});
+
+test("a transaction that has spilled into the file is rolled back", () => {
+  const folder = scratchFolder();
+  using live = new Database(`${folder}/a.db`);
+  live.run(
+    "CREATE TABLE t AS WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n LIMIT 300) SELECT 'old' AS v, zeroblob(900) FROM n",
+  );
+  live.run("PRAGMA cache_size = 1; BEGIN; UPDATE t SET v = 'new'");
+  const values = (tree) => new Set(documentIn(tree).view.tables.t.rows.map((row) => row.v));
+  expect(values(memoryTree(new Map([["a.db-journal", null]]), folderTree(folder)))).toContain("new");
+  expect(values(folderTree(folder))).toEqual(new Set(["old"]));
+});
+
+test("a journal that names another file is refused, and that file is left alone", () => {
+  const other = `${scratchFolder({ other: "x" })}/other`;
+  const name = Buffer.from(other);
+  const trailer = Buffer.alloc(8);
+  trailer.writeUInt32BE(name.length, 0);
+  trailer.writeUInt32BE(
+    name.reduce((sum, byte) => sum + byte, 0),
+    4,
+  );
+  const magic = Buffer.from("d9d505f920a163d7", "hex");
+  const journal = Buffer.concat([magic, Buffer.alloc(1024), name, trailer, magic]);
+  const folder = scratchFolder({ "a.db": databaseOf("CREATE TABLE t (v)"), "a.db-journal": journal });
+  expect(documentIn(folderTree(folder)).error.code).toBe("malformed");
+  expect(existsSync(other)).toBe(true);
+});
+
+test("a corrupt database is malformed", () => {
+  const bytes = databaseOf("CREATE TABLE t (v); INSERT INTO t VALUES (1)");
+  for (const damaged of [bytes.subarray(0, 50), bytes.subarray(0, 4096), Buffer.from(bytes).fill(0xff, 4096)]) {
+    expect(read(damaged)).toMatchObject({ format: "sqlite", view: null, error: { code: "malformed" } });
+  }
+});
