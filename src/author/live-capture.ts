@@ -1,0 +1,125 @@
+import { existsSync, realpathSync } from "node:fs";
+import { z } from "zod";
+import { failure, ReaError } from "../core/errors";
+import { ExitStatus } from "../core/exit-status";
+import { SANDBOX_HOME, type SandboxOptions } from "../desktop/sandbox";
+import type { Program } from "../desktop/session";
+import { within } from "../desktop/waiting";
+import { Environment, type EnvironmentOptions } from "../environment/environment";
+import { isWithin } from "../host/file-tree";
+import { join, resolve } from "../host/path";
+import { makePrivateFolder, requireFreshFolder } from "../host/private-files";
+import { selfCommand } from "../host/programs";
+import { CAPTURE_FILE } from "../record/capture";
+import { type Capture, openCapture } from "../record/reader";
+import { errorSchema } from "../witness/schema";
+import { argumentsIn, type Subject, subjectSetup } from "./recipe-setup";
+
+/** What the capture reads to learn where the application's package comes from. Not apt's credentials. */
+const PACKAGE_RECORDS = [
+  ...["/var/lib/dpkg", "/var/lib/apt", "/var/cache/apt", "/etc/dpkg"],
+  ...["apt.conf", "sources.list", "preferences", "trusted.gpg"]
+    .flatMap((name) => [name, `${name}.d`])
+    .concat("keyrings")
+    .map((name) => `/etc/apt/${name}`),
+];
+const FINISH_TIMEOUT_MS = 300_000;
+
+const progressSchema = z.object({ rea_progress: z.object({ event: z.looseObject({ kind: z.string() }) }) });
+export type CaptureEvent = z.infer<typeof progressSchema>["rea_progress"]["event"];
+
+function parsed<T>(schema: z.ZodType<T>, line: string): T | undefined {
+  try {
+    return schema.parse(JSON.parse(line));
+  } catch {
+    return undefined;
+  }
+}
+
+/** How the sandbox reaches rea and the output folder. They keep their names unless those lie in its own home. */
+function placesInSandbox(output: string) {
+  const inside = (host: string, fallback: string) => (isWithin(host, SANDBOX_HOME) ? fallback : host);
+  const [program = "", main] = selfCommand();
+  const folder = inside(output, "/run/capture");
+  const mounts: NonNullable<SandboxOptions["mounts"]> = [
+    { host: program, inside: "/run/rea-program" },
+    ...(main ? [{ host: resolve(main, "../../.."), inside: "/run/rea-source" }] : []),
+    ...PACKAGE_RECORDS.filter((path) => existsSync(path)).map((path) => ({ host: path, inside: path })),
+    { host: output, inside: folder, writable: true },
+  ];
+  return { rea: ["/run/rea-program", ...(main ? ["/run/rea-source/src/cli/main.ts"] : [])], folder, mounts };
+}
+
+export interface LiveCaptureOptions extends EnvironmentOptions {
+  /** A new or empty folder. */
+  output: string;
+  hidden: readonly string[];
+}
+
+/** An application on a private desktop, watched by a `rea capture` that runs inside it. */
+export class LiveCapture implements AsyncDisposable {
+  readonly environment: Environment;
+  private readonly output: string;
+  private onEvent: ((event: CaptureEvent) => void) | undefined;
+  private program: Program | undefined;
+
+  constructor(subject: Subject, options: LiveCaptureOptions) {
+    requireFreshFolder(options.output);
+    makePrivateFolder(options.output);
+    this.output = realpathSync(options.output);
+    const { rea, folder, mounts } = options.isolated
+      ? placesInSandbox(this.output)
+      : { rea: selfCommand(), folder: this.output, mounts: [] };
+    const words = (homeSpelling: string): string[] => [
+      subject.desktop_entry ? `--desktop-entry=${subject.desktop_entry}` : `--executable=${subject.executable}`,
+      ...argumentsIn(subject, homeSpelling).map((word) => `--argument=${word}`),
+      ...(subject.window_class ? [`--window-class=${subject.window_class}`] : []),
+    ];
+    const launch = (homeSpelling: string) => ({
+      command: [...rea, "capture", "--json", "--whole-home", `--output=${folder}`, ...words(homeSpelling)],
+      onErrorLine: (line: string) => {
+        const event = parsed(progressSchema, line)?.rea_progress.event;
+        if (event) this.onEvent?.(event);
+      },
+    });
+    const stderrTail = async (program: Program) => {
+      this.program = program;
+      return (await this.finish()).result.session.stderr_tail.trim();
+    };
+    this.environment = new Environment(
+      { ...subjectSetup(subject, options.hidden), launch },
+      { ...options, mounts, stderrTail },
+    );
+  }
+
+  /** Resolves when the application's window is ready. */
+  async start(signal: AbortSignal): Promise<void> {
+    await this.environment.reset(signal);
+    this.program = this.environment.application.program;
+  }
+
+  /** The capture's answer, `checkpoint` or `checkpoint_refused`. Undefined when it has ended with the application. */
+  async checkpoint(name: string, signal: AbortSignal): Promise<CaptureEvent | undefined> {
+    const { program } = this.environment.application;
+    const { promise: answered, resolve } = Promise.withResolvers<CaptureEvent>();
+    this.onEvent = (event) => event.kind.startsWith("checkpoint") && event.name === name && resolve(event);
+    program.write(`checkpoint ${name}\n`);
+    return within(FINISH_TIMEOUT_MS, Promise.race([answered, program.exited.then(() => undefined)]), signal);
+  }
+
+  /** Ends the capture, which ends the application if it still runs. Throws the capture's own error if it had one. */
+  async finish(signal?: AbortSignal): Promise<Capture> {
+    const program = this.program ?? this.environment.application.program;
+    program.write("stop\n");
+    const status = await within(FINISH_TIMEOUT_MS, program.exited, signal);
+    if (existsSync(join(this.output, CAPTURE_FILE))) return openCapture(this.output);
+    const error = parsed(z.object({ error: errorSchema }), program.stdoutTail())?.error;
+    if (!error) throw failure("capture_failed", `The capture did not finish. ${program.stderrTail()}`, "Build again.");
+    const exitStatus = status === ExitStatus.refused ? ExitStatus.refused : ExitStatus.failed;
+    throw new ReaError(exitStatus, error.code, error.message, error.remediation, error.details);
+  }
+
+  [Symbol.asyncDispose](): Promise<void> {
+    return this.environment[Symbol.asyncDispose]();
+  }
+}

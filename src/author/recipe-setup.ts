@@ -1,0 +1,33 @@
+import { existsSync, realpathSync } from "node:fs";
+import { copyHome } from "../desktop/home-files";
+import type { Setup } from "../environment/setup";
+import { basename, isAbsolute, join } from "../host/path";
+import type { Recipe } from "./recipe";
+
+/** An application and the home that it starts with. */
+export type Subject = Pick<
+  Recipe,
+  "name" | "desktop_entry" | "executable" | "arguments" | "packages" | "window_class" | "home"
+>;
+
+/** Documents become absolute. Any other word, such as an option or its value, stays as it is written. */
+export function argumentsIn(subject: Subject, homeSpelling: string): string[] {
+  const isDocument = (word: string): boolean =>
+    word !== "" && !isAbsolute(word) && !!subject.home && existsSync(join(subject.home, word.split("/")[0] ?? ""));
+  return subject.arguments.map((word) => (isDocument(word) ? join(homeSpelling, word) : word));
+}
+
+/** All of a setup but its launch. */
+export function subjectSetup(subject: Subject, hidden: readonly string[]): Omit<Setup, "launch"> {
+  const program = subject.desktop_entry ?? subject.executable ?? "";
+  const stem = basename(program, ".desktop");
+  return {
+    title: stem,
+    names: [...subject.packages, stem.slice(stem.lastIndexOf(".") + 1)],
+    windowClass: subject.window_class,
+    documents: subject.arguments.map((word) => basename(word)),
+    programFiles: [program],
+    hidden,
+    layHome: (home) => subject.home && copyHome(realpathSync(subject.home), home),
+  };
+}

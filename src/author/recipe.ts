@@ -1,0 +1,106 @@
+import { existsSync, readFileSync, statSync } from "node:fs";
+import { z } from "zod";
+import { readTaskFile } from "../checks/task-file";
+import { errnoOf, messageOf, refusal } from "../core/errors";
+import { refuseNewerFormat } from "../core/format-version";
+import { isJsonObject } from "../core/json";
+import { nearestName } from "../core/nearest-name";
+import { readScript, type Script } from "../desktop/script";
+import { basename, join, resolve } from "../host/path";
+import { listNames } from "../host/path-bytes";
+import { decodeText } from "../views/decode";
+
+export const RECIPE_FILE = "recipe.json";
+export const RECIPE_FORMAT_VERSION = 1;
+
+const word = z.string().refine((text) => !text.includes("\0"), "must hold no NUL");
+
+export const recipeSchema = z.strictObject({
+  $schema: z.string().optional(),
+  format_version: z.literal(RECIPE_FORMAT_VERSION).optional(),
+  description: z.string().optional(),
+  desktop_entry: word.min(1).optional(),
+  executable: word.min(1).optional(),
+  prompt: z.string().trim().min(1).optional(),
+  arguments: z.array(word).default([]),
+  packages: z.array(z.string().regex(/^[a-z0-9][a-z0-9+.-]+$/, "must be the name of an apt package")).default([]),
+  window_class: word.min(1).optional(),
+});
+
+export interface Recipe extends z.infer<typeof recipeSchema> {
+  /** The folder's own name. */
+  name: string;
+  folder: string;
+  /** Absent for an empty starting home. */
+  home: string | undefined;
+  /** A task that replaces the draft. */
+  taskFile: string | undefined;
+  solution: Script | undefined;
+  idle: Script | undefined;
+  passes: Script[];
+  fails: Script[];
+}
+
+const REMEDY = `A ${RECIPE_FILE} holds desktop_entry or executable, prompt, arguments, packages and window_class.`;
+
+function describeIssue(issue: z.core.$ZodIssue): string {
+  if (issue.code !== "unrecognized_keys") return `at /${issue.path.join("/")}: ${issue.message}`;
+  const [key = ""] = issue.keys;
+  const nearest = nearestName(key, Object.keys(recipeSchema.shape));
+  return `has the unknown field "${key}"${nearest ? `; did you mean "${nearest}"?` : "."}`;
+}
+
+function readDefinition(folder: string): z.infer<typeof recipeSchema> {
+  const path = join(folder, RECIPE_FILE);
+  const invalid = (cause: string) => refusal("recipe_invalid", `${path} ${cause}`, REMEDY);
+  let stored: unknown;
+  try {
+    if (!statSync(path).isFile()) throw new Error("it is not a file");
+    stored = JSON.parse(decodeText(readFileSync(path))?.text ?? "");
+  } catch (error) {
+    if (!["ENOENT", "ENOTDIR"].includes(errnoOf(error) ?? "")) throw invalid(`cannot be read: ${messageOf(error)}`);
+    const message = `${folder} is not a recipe: ${existsSync(folder) ? `it holds no ${RECIPE_FILE}` : "it does not exist"}.`;
+    throw refusal("not_a_recipe", message, `Name a folder with a ${RECIPE_FILE}, a home/ and a solve.sh.`);
+  }
+  refuseNewerFormat("recipe", path, isJsonObject(stored) ? stored.format_version : undefined, RECIPE_FORMAT_VERSION);
+  const { data, error } = recipeSchema.safeParse(stored);
+  if (!data) throw invalid(error.issues.map(describeIssue).join(" "));
+  if (!data.desktop_entry === !data.executable) throw invalid("must name one of desktop_entry and executable.");
+  if (!data.prompt && !existsSync(join(folder, "task.json")))
+    throw invalid("has no prompt, and there is no task.json.");
+  return data;
+}
+
+export function readRecipe(named: string): Recipe {
+  const given = resolve(named);
+  const folder = basename(given) === RECIPE_FILE ? resolve(given, "..") : given;
+  const definition = readDefinition(folder);
+  const names = listNames(folder).sort();
+  const scripts = (stem: string): Script[] =>
+    names
+      .filter((name) => new RegExp(`^(${stem})\\.(sh|jsonl)$`).test(name))
+      .toSorted((left, right) => Number(left.endsWith(".jsonl")) - Number(right.endsWith(".jsonl")))
+      .map((name) => readScript(join(folder, name), folder));
+  const optional = (name: string) => (names.includes(name) ? join(folder, name) : undefined);
+  // A path with a slash is the recipe's own file.
+  const located = (name: string | undefined) => (name?.includes("/") ? resolve(folder, name) : name);
+
+  const [home, taskFile] = [optional("home"), optional("task.json")];
+  if (home && !statSync(home, { throwIfNoEntry: false })?.isDirectory()) {
+    throw refusal("recipe_invalid", `${home} is not a folder.`, "Put the starting files in a folder of that name.");
+  }
+  if (taskFile) readTaskFile(taskFile);
+  return {
+    ...definition,
+    desktop_entry: located(definition.desktop_entry),
+    executable: located(definition.executable),
+    name: basename(folder),
+    folder,
+    home,
+    taskFile,
+    solution: scripts("solve")[0],
+    idle: scripts("idle")[0],
+    passes: scripts("other-way.*"),
+    fails: scripts("wrong.*|collateral.*"),
+  };
+}

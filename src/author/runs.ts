@@ -1,0 +1,104 @@
+import { existsSync } from "node:fs";
+import { asReaError } from "../core/errors";
+import { copyHome } from "../desktop/home-files";
+import { runScript, type Script } from "../desktop/script";
+import { Environment } from "../environment/environment";
+import type { Conditions } from "../environment/setup";
+import { basename, extname, join } from "../host/path";
+import type { Capture } from "../record/reader";
+import type { Run } from "../witness/build-schema";
+import { photograph } from "./demonstration";
+import type { Recipe } from "./recipe";
+import { subjectSetup } from "./recipe-setup";
+
+export interface PlannedRun extends Pick<Run, "name" | "kind"> {
+  script?: Script;
+}
+
+/** 400 days, 7 hours and 13 minutes, so that year, month, day, weekday, hour and minute all differ. */
+const CLOCK_SHIFT_SECONDS = ((400 * 24 + 7) * 60 + 13) * 60;
+const REPLAY_HOSTNAME = "workstation";
+
+function shiftedClock(): Record<string, string> | undefined {
+  const folders = [
+    `/usr/lib/${process.arch === "x64" ? "x86_64" : "aarch64"}-linux-gnu`,
+    "/usr/lib64",
+    "/usr/lib",
+    "/usr/local/lib",
+  ];
+  const library = folders.map((folder) => `${folder}/faketime/libfaketime.so.1`).find((path) => existsSync(path));
+  if (!library) return undefined;
+  return {
+    LD_PRELOAD: library,
+    FAKETIME: `+${CLOCK_SHIFT_SECONDS}`,
+    // Faked file times stop some applications from saving, and a faked monotonic clock makes others spin.
+    NO_FAKE_STAT: "1",
+    FAKETIME_DONT_FAKE_MONOTONIC: "1",
+    FAKETIME_FORCE_MONOTONIC_FIX: "0",
+    // Its shared memory would outlive a desktop that is not isolated.
+    FAKETIME_DISABLE_SHM: "1",
+  };
+}
+
+export const canShiftClock = (): boolean => shiftedClock() !== undefined;
+
+/** The runs that the drafter learns from, the longest first. */
+export function planRuns(recipe: Recipe, learnFromExamples: boolean): PlannedRun[] {
+  const example = (kind: "pass" | "fail") => (script: Script) => ({
+    name: basename(script.path, extname(script.path)),
+    kind,
+    script,
+  });
+  const examples = [...recipe.passes.map(example("pass")), ...recipe.fails.map(example("fail"))];
+  return [
+    ...(recipe.solution ? [{ name: "replay", kind: "replay" as const, script: recipe.solution }] : []),
+    ...(learnFromExamples
+      ? examples.filter((run, at) => examples.findIndex(({ name }) => name === run.name) === at)
+      : []),
+    ...(recipe.idle ? [{ name: "idle", kind: "idle" as const, script: recipe.idle }] : []),
+    { name: "open-and-close", kind: "open_and_close" },
+  ];
+}
+
+/**
+ * Starts the application as the capture did, plays the run's script, closes it, and keeps its home in `folder`.
+ * A run that fails gives its reason, and leaves no home: it is no evidence.
+ */
+export async function playRun(
+  run: PlannedRun,
+  context: { recipe: Recipe; capture: Capture; folder: string; hidden: readonly string[] },
+  conditions: Conditions,
+  signal: AbortSignal,
+): Promise<string | undefined> {
+  const { recipe, capture, folder, hidden } = context;
+  const { application, host, session } = capture.result;
+  const replaying = run.kind === "replay";
+  const launch = (homeSpelling: string) => {
+    const respell = (word: string): string => word.replaceAll(host.home, () => homeSpelling);
+    const { command, working_directory } = application.launch;
+    return { command: command.map(respell), cwd: respell(working_directory), env: replaying ? shiftedClock() : {} };
+  };
+  const windowClass = recipe.window_class ?? session.window_class ?? undefined;
+  await using environment = new Environment(
+    { ...subjectSetup(recipe, hidden), title: application.name, windowClass, launch },
+    {
+      ...conditions,
+      patient: true,
+      failureScreenshot: join(folder, "failure.png"),
+      ...(replaying && { hostname: REPLAY_HOSTNAME }),
+    },
+  );
+  try {
+    await environment.reset(signal);
+    if (run.script) await runScript(environment.desktop, run.script, signal, conditions.scriptTimeoutSeconds);
+    await photograph(environment, join(folder, "after.png"));
+    const fault = await environment.application.fault(signal);
+    if (fault) return fault.message;
+    await environment.conclude("quit", signal);
+  } catch (error) {
+    signal.throwIfAborted();
+    return asReaError(error).message;
+  }
+  copyHome(environment.desktop.home, join(folder, "home"));
+  return undefined;
+}

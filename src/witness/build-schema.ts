@@ -1,0 +1,62 @@
+import { z } from "zod";
+import { errorSchema, OUTCOMES, witnessResultSchema } from "./schema";
+
+export const BUILD_FORMAT_VERSION = 1;
+export const BUILD_FILE = "build.json";
+
+export const stepSchema = z.object({
+  name: z.enum(["capture", "runs", "draft", "export", "witness"]),
+  /** `kept`: an earlier build had finished it from the same inputs. */
+  status: z.enum(["done", "kept", "failed", "not_run"]),
+  duration_ms: z.number().nonnegative(),
+});
+
+/** One run of the application before the draft. Its home was taken after the application had closed. */
+export const runSchema = z.object({
+  name: z.string(),
+  kind: z.enum(["demonstration", "open_and_close", "idle", "replay", "pass", "fail"]),
+  /** Null when the run failed, and `reason` says how. */
+  home: z.string().nullable(),
+  reason: z.string().optional(),
+  screenshots: z.object({ before: z.string().nullable(), after: z.string().nullable() }),
+});
+
+/** Paths are relative to `folder`. */
+export const recipeBuildSchema = z.object({
+  name: z.string(),
+  /** Absolute, both. */
+  recipe: z.string(),
+  folder: z.string(),
+  outcome: z.enum(OUTCOMES),
+  steps: z.array(stepSchema),
+  runs: z.array(runSchema),
+  task_source: z.enum(["draft", "draft_with_examples", "recipe", "edited_draft"]).nullable(),
+  /** Null for what the build did not reach. `draft` and `export` are those commands' Evidence. */
+  files: z.object({
+    capture: z.string().nullable(),
+    draft: z.string().nullable(),
+    task: z.string().nullable(),
+    export: z.string().nullable(),
+    bundle: z.string().nullable(),
+    witness: z.string().nullable(),
+  }),
+  /** Its own paths are relative to `files.witness`. */
+  witness: witnessResultSchema.nullable(),
+  /** What stopped the build. */
+  error: errorSchema.optional(),
+  limitations: z.array(z.string()),
+  duration_ms: z.number().nonnegative(),
+});
+
+/** The `normalized_result` of build.json. Each recipe's folder has one for itself, and their parent one for all. */
+export const buildResultSchema = z.object({
+  format_version: z.literal(BUILD_FORMAT_VERSION),
+  outcome: z.enum(OUTCOMES),
+  learned_from_examples: z.boolean(),
+  recipes: z.array(recipeBuildSchema),
+});
+
+export type Step = z.infer<typeof stepSchema>;
+export type Run = z.infer<typeof runSchema>;
+export type RecipeBuild = z.infer<typeof recipeBuildSchema>;
+export type BuildResult = z.infer<typeof buildResultSchema>;
