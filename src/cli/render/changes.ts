@@ -1,17 +1,14 @@
-import { isJsonObject } from "../../core/json";
 import type { PrintedChange, PrintedDiff } from "../../views/printed";
 import type { Format } from "../../views/view";
+import { isBookkeeping, shownValue } from "../../views/wording/changes";
+import { placeInWords } from "../../views/wording/place";
 import { type Paint, printable } from "../terminal";
-import { placeInWords } from "./place";
-import { counted, excerpt, spell } from "./values";
+import { excerpt } from "./values";
 
 const SHOWN = 40;
 const WIDTH = 200;
 /** Of a long value that changed far from its start, this much is shown before the first difference. */
 const LEAD_IN = 40;
-/** The entries of office documents that change on every save. They are listed after the content. */
-const OFFICE_BOOKKEEPING =
-  /^\/entries\/\[name=(?:meta\.xml|settings\.xml|Thumbnails|Configurations2|META-INF|docProps)/;
 const MARKS = { added: ["green", "+"], removed: ["red", "-"], changed: ["yellow", "~"], moved: ["cyan", ">"] } as const;
 
 export interface ChangeDisplay {
@@ -37,13 +34,6 @@ function describeLine(change: PrintedChange, paint: Paint, width: number): strin
     ...(change.kind === "added" ? [] : [`${number(change.old_index)} ${paint("red", `- ${before}`)}`]),
     ...(change.kind === "removed" ? [] : [`${number(change.new_index)} ${paint("green", `+ ${after}`)}`]),
   ];
-}
-
-/** A whole archive entry is too much to show. */
-function shownValue(change: PrintedChange, side: "before" | "after"): string {
-  const value = change[side] ?? null;
-  const isEntry = change.pointer.startsWith("/entries/") && isJsonObject(value) && "sha256" in value && "view" in value;
-  return isEntry ? `${value.format}, ${counted(Number(value.size), "byte")}` : spell(value);
 }
 
 /** Changes that lie close together go under one heading. With `full`, each has its pointer as a check would write it. */
@@ -78,24 +68,12 @@ function describeChange(change: PrintedChange, label: string, paint: Paint, widt
   return [place, `    ${values[0]}`, `  → ${values[1]}${remark}`];
 }
 
-/** Such as `2 changes, 3 of spelling only`. */
-export function summarizeChanges(diff: PrintedDiff): string {
-  const real = diff.change_count - diff.spelling_count;
-  const parts = [
-    real > 0 && counted(real, "change"),
-    diff.spelling_count > 0 && `${diff.spelling_count.toLocaleString("en")} of spelling only`,
-    diff.comments && "comments",
-  ];
-  return parts.filter(Boolean).join(", ") || (diff.error ? "content unknown" : "same content");
-}
-
 /** The lines that show one file's changes. Spelling is folded away, and a long list is cut. */
 export function describeChanges(diff: PrintedDiff, paint: Paint, { full = false }: ChangeDisplay = {}): string[] {
   const width = full ? Number.POSITIVE_INFINITY : WIDTH;
   const real = diff.changes.filter((change) => !change.spelling);
-  const isAside = (change: PrintedChange): number =>
-    Number(diff.format === "zip" && OFFICE_BOOKKEEPING.test(change.pointer));
-  const shown = full ? diff.changes : real.toSorted((left, right) => isAside(left) - isAside(right)).slice(0, SHOWN);
+  const aside = (change: PrintedChange): number => Number(isBookkeeping(change, diff.format));
+  const shown = full ? diff.changes : real.toSorted((left, right) => aside(left) - aside(right)).slice(0, SHOWN);
   const left = diff.change_count - (full ? 0 : diff.spelling_count) - shown.length;
   const comments = (side: "removed" | "added"): string[] =>
     (diff.comments?.[side] ?? [])

@@ -1,7 +1,8 @@
+import { counted } from "../../core/counted";
 import { type FileDiff, isHidden, type PathsDiff } from "../../views/diff-paths";
+import { summarizeChanges } from "../../views/wording/changes";
 import { type Paint, printable } from "../terminal";
-import { type ChangeDisplay, describeChanges, summarizeChanges } from "./changes";
-import { counted } from "./values";
+import { type ChangeDisplay, describeChanges } from "./changes";
 
 const headline = (file: FileDiff, paint: Paint): string =>
   `${paint("bold", printable(file.path))}  ${paint("dim", `${file.status} · ${file.format} · ${summarizeChanges(file)}`)}`;

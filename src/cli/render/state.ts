@@ -1,11 +1,12 @@
+import { counted } from "../../core/counted";
 import type { Evidence } from "../../core/evidence";
 import { shellQuote } from "../../core/shell-quote";
 import type { PathState, StateResult } from "../../state/inspect-state";
 import type { Role } from "../../state/roles";
 import type { PathVersion } from "../../state/versions";
+import { summarizeChanges } from "../../views/wording/changes";
 import { type Paint, printable } from "../terminal";
-import { describeChanges, summarizeChanges } from "./changes";
-import { counted } from "./values";
+import { describeChanges } from "./changes";
 
 const NAMES_IN_A_FOLD = 3;
 /** A settings file that was written whole on the first run says little, line by line. */

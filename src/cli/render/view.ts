@@ -1,8 +1,10 @@
+import { counted } from "../../core/counted";
 import type { Json } from "../../core/json";
 import type { PrintedDocument } from "../../views/printed";
 import type { Format, SqlTable, ViewByFormat, XmlNode, ZipEntry } from "../../views/view";
+import { spell, tagOf } from "../../views/wording/values";
 import { type Paint, printable, table } from "../terminal";
-import { counted, excerpt, spell, tagOf } from "./values";
+import { excerpt } from "./values";
 
 const CELL_WIDTH = 60;
 

@@ -1,5 +1,5 @@
-import { type Condition, parsePointer, type Segment } from "../../views/pointer";
-import type { Format } from "../../views/view";
+import { type Condition, parsePointer, type Segment } from "../pointer";
+import type { Format } from "../view";
 
 /** The steps of a view's own structure, which say nothing to a reader. */
 const SCAFFOLDING = new Set(["entries", "view", "root", "children", "groups", "tables", "rows"]);
@@ -12,7 +12,8 @@ function conditionInWords(condition: Condition): string {
 }
 
 function stepInWords(segment: Segment, parent: string | undefined): string {
-  if (segment.type === "key") return parent === "attributes" ? `@${segment.key}` : parent === "children" ? `#${segment.key}` : segment.key;
+  if (segment.type === "key")
+    return parent === "attributes" ? `@${segment.key}` : parent === "children" ? `#${segment.key}` : segment.key;
   const [first, ...rest] = segment.type === "selector" ? segment.conditions : [];
   if (!first) return "";
   const isNamed = "field" in first && first.field === "name" && (parent === "children" || parent === "entries");
@@ -30,7 +31,12 @@ export function placeInWords(pointer: string, format: Format): { heading: string
     const key = segment.type === "key" ? segment.key : "";
     const holdsNames = scaffold === "attributes" || scaffold === "groups" || scaffold === "tables";
     const isKeyName = format === "keyfile" || format === "dconf" ? steps.length > 0 : holdsNames;
-    if (!isKeyName && !holdsNames && (SCAFFOLDING.has(key) || key === "attributes") && (format !== "sqlite" || steps.length < 2)) {
+    if (
+      !isKeyName &&
+      !holdsNames &&
+      (SCAFFOLDING.has(key) || key === "attributes") &&
+      (format !== "sqlite" || steps.length < 2)
+    ) {
       scaffold = key;
       continue;
     }
@@ -39,7 +45,10 @@ export function placeInWords(pointer: string, format: Format): { heading: string
     if (segment.type === "selector" && segment.conditions.length > 1) anchor = steps.length;
     scaffold = undefined;
   }
-  const split = Math.min(steps.length - 1, format === "xml" || format === "zip" ? Math.max(anchor, steps.length - LABEL_STEPS - 1, 1) : 1);
+  const split = Math.min(
+    steps.length - 1,
+    format === "xml" || format === "zip" ? Math.max(anchor, steps.length - LABEL_STEPS - 1, 1) : 1,
+  );
   const above = steps.slice(0, Math.max(split, 0));
   const heading = above.length > HEADING_STEPS + 1 ? [above[0], "…", ...above.slice(1 - HEADING_STEPS)] : above;
   return { heading: heading.join(" › "), label: steps.slice(Math.max(split, 0)).join(" › ") || "the root element" };
