@@ -16,6 +16,7 @@ export const COMMANDS: readonly CommandEntry[] = [
   { name: "diff", summary: "Show the typed changes between two files or folders", load: () => import("./commands/diff") },
   { name: "capture-desktop-application", alias: "capture", summary: "Watch an application in use and write a capture folder", load: () => import("./commands/capture") },
   { name: "inspect-desktop-application-state", alias: "state", summary: "Show the roles, versions and changes of the files in a capture", load: () => import("./commands/state") },
+  { name: "describe-desktop-application-task", alias: "draft", summary: "Draft a task and its grader from a capture", load: () => import("./commands/draft") },
   { name: "run", summary: "Boot a bundle in a private desktop, run a command against it, and grade", load: () => import("./commands/run") },
   { name: "witness", summary: "Prove a bundle's task live", load: () => import("./commands/witness") },
 ];

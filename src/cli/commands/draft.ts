@@ -1,0 +1,54 @@
+import { existsSync } from "node:fs";
+import { formatTask } from "../../checks/task-file";
+import { refusal } from "../../core/errors";
+import { ExitStatus } from "../../core/exit-status";
+import { shellQuote } from "../../core/shell-quote";
+import { draftTask } from "../../draft/draft-task";
+import { publishPrivateFile } from "../../host/private-files";
+import { invoke } from "../invocation";
+import { newCommand, repeated } from "../new-command";
+import { describeDraft } from "../render/draft";
+
+const DESCRIPTION = `Draft a task from the change between two checkpoints: checks for what the prompt asks, guards for the rest, and
+an audit of the result. Read the notes before you trust it.
+
+A HOME is a home folder, a capture folder, or the name of one of this capture's checkpoints.`;
+
+export const command = newCommand("describe-desktop-application-task", {
+  description: DESCRIPTION,
+  examples: [
+    "rea draft cap --prompt 'In meeting.txt, change the room to Maple and save.' --output task.json",
+    "rea draft cap --prompt 'Hide the sidebar.' --idle idle-cap --pass other-cap --fail wrong-cap",
+  ],
+  exits: { [ExitStatus.undecided]: "--output was given, but the capture shows nothing to check" },
+})
+  .argument("<capture>", "a folder that `rea capture` wrote")
+  .option("--prompt <text>", "what the agent will be asked to do")
+  .option("--name <name>", "the task's name (default: from the prompt)")
+  .option("--seed-checkpoint <name>", "where the task starts (default: baseline)")
+  .option("--end-checkpoint <name>", "where it is solved (default: the last)")
+  .option("--idle <home>", "the application was used without doing the task (repeatable)", repeated, [])
+  .option("--replay <home>", "the same demonstration, on another day (repeatable)", repeated, [])
+  .option("--pass <home>", "another right solution (repeatable)", repeated, [])
+  .option("--fail <home>", "a wrong solution (repeatable)", repeated, [])
+  .option("--output <file>", "write the task to this new file")
+  .action((capture, options) =>
+    invoke(options, async (run) => {
+      const { output, idle, replay, pass, fail } = options;
+      if (output !== undefined && (output === "" || existsSync(output))) {
+        throw refusal(
+          "output_exists",
+          `"${output}" cannot be a new file, and a task may hold your edits.`,
+          "Name a new file, or remove that one.",
+        );
+      }
+      const evidence = draftTask({ ...options, capture, idles: idle, replays: replay, passes: pass, fails: fail });
+      const { task } = evidence.normalized_result;
+      if (task && output) publishPrivateFile(output, formatTask(task));
+      const nextStep = output
+        ? `Wrote ${output}. Next: rea export ${shellQuote(capture)} bundle --task ${shellQuote(output)}`
+        : "Add --output task.json to keep it.";
+      run.print(evidence, (paint) => describeDraft(evidence.normalized_result, nextStep, paint));
+      return output && !task ? ExitStatus.undecided : ExitStatus.done;
+    }),
+  );

@@ -1,0 +1,112 @@
+import { isJsonObject, type Json } from "../../core/json";
+import { joinedText } from "../../views/joined-text";
+import { numeralOf } from "../../views/numerals";
+import { findAll } from "../../views/pointer-resolve";
+import { isElement, type Path, valueAt, type XmlElement } from "../../views/view";
+import { factsOf, isParagraph, localName } from "../nodes";
+import { datesIn } from "../prompt/dates";
+import type { Prompt } from "../prompt/prompt";
+import { holdsTime, isOwnId } from "../signs";
+import { deltasBetween } from "../study/differences";
+import { type Edit, isMember } from "../study/edits";
+import type { Part } from "../study/parts";
+import { label, type Mutation, sample } from "./mutation";
+import { nearMiss, rewritten, withText } from "./rewrite";
+
+// Alterations that change nothing a person would see, so that a fair grader passes them.
+
+function withDecimalsRespelled(node: Json): Json {
+  if (typeof node === "string") return /^-?\d+\.\d+$/.test(node) && numeralOf(node) !== undefined ? `${node}0` : node;
+  if (Array.isArray(node)) return node.map(withDecimalsRespelled);
+  return isJsonObject(node)
+    ? Object.fromEntries(Object.entries(node).map(([key, member]) => [key, withDecimalsRespelled(member)]))
+    : node;
+}
+
+export function* respell(part: Part): Generator<Mutation> {
+  if (part.format !== "xml" && part.format !== "keyfile") return;
+  const view = withDecimalsRespelled(part.view);
+  if (!Bun.deepEquals(view, part.view))
+    yield { kind: "respell_number", when: "decimal numbers are written with one more zero", part, view };
+}
+
+/** An element with one stretch of text in it, as two like elements that share the text. */
+function halves(run: XmlElement): XmlElement[] | undefined {
+  const texts = findAll(run, [{ type: "descend" }]).filter(
+    ({ path, value }) => typeof value === "string" && typeof path.at(-1) === "number",
+  );
+  const text = joinedText(run);
+  if (texts.length !== 1 || text.length < 2 || texts[0]?.value !== text) return undefined;
+  return [text.slice(0, text.length >> 1), text.slice(text.length >> 1)].map(
+    (half) => rewritten(run, texts[0]?.path ?? [], () => half) as XmlElement,
+  );
+}
+
+export function* splitRuns(part: Part, edits: readonly Edit[]): Generator<Mutation> {
+  if (part.format !== "xml") return;
+  const paragraphs = findAll(part.view, [{ type: "descend" }]).filter(
+    ({ value }) => isElement(value) && isParagraph(value) && joinedText(value).length > 1,
+  );
+  const edited = edits.flatMap(({ newPath = [] }) => (isParagraph(valueAt(part.view, newPath)) ? [newPath] : []));
+  for (const path of [...sample(edited, 2), ...sample(paragraphs, 2).map((found) => found.path)]) {
+    const paragraph = valueAt(part.view, path) as XmlElement;
+    const children = paragraph.children.flatMap(
+      (child) => (isElement(child) && /^(?:r|span)$/.test(localName(child.name)) && halves(child)) || [child],
+    );
+    if (children.length === paragraph.children.length) continue;
+    yield {
+      kind: "split_runs",
+      when: `${label(paragraph)} is split into more runs`,
+      part,
+      view: rewritten(part.view, path, () => ({ ...paragraph, children })),
+    };
+  }
+}
+
+const changedAt = (view: Json, paths: readonly Path[], change: (text: string) => string): Json =>
+  paths.reduce((current, path) => rewritten(current, path, (held) => withText(held, change)), view);
+
+export function* renumber({ part, newPath = [], after = null, ...edit }: Edit, prompt: Prompt): Generator<Mutation> {
+  if (edit.kind !== "added" || !isMember({ ...edit, newPath })) return;
+  const isHandedOut = ({ name, value }: { name: string; value: string }): boolean =>
+    isOwnId(name) && /\d/.test(value) && prompt.states(value) === undefined;
+  const ids = factsOf(after)
+    .filter(isHandedOut)
+    .map(({ path }) => [...newPath, ...path]);
+  const view = changedAt(part.view, ids, (id) =>
+    numeralOf(id) === undefined ? nearMiss(id, id.match(/\d/g) ?? []) : String(Number(id) + 1000),
+  );
+  if (ids.length > 0)
+    yield { kind: "renumber_ids", when: `the new record ${label(after)} gets another id`, part, view };
+}
+
+function later(text: string): string {
+  if (numeralOf(text) !== undefined) return String(Math.round(Number(text) * 1.0001));
+  const nextYear = (date: string): string => date.replace(/(?:19|20)\d\d/, (year) => String(Number(year) + 1));
+  const moved = datesIn(text).reduce((rest, { spelled }) => rest.replace(spelled, nextYear), text);
+  return moved.replace(/(?<=\d:\d\d:)\d/, (tens) => String((Number(tens) + 1) % 6));
+}
+
+/** Moves every moment that the solution wrote and the prompt does not state. */
+export function* postpone(part: Part, seed: Json, prompt: Prompt): Generator<Mutation> {
+  const known = new Set(
+    factsOf(part.format === "xml" ? (valueAt(seed, ["root"]) ?? null) : seed, 5000).map(({ value }) => value),
+  );
+  const moments = deltasBetween(part.format, seed, part.view).flatMap(({ newPath, after }) =>
+    newPath && after !== undefined
+      ? factsOf(after)
+          .filter(
+            ({ value }) =>
+              value.length < 200 && holdsTime(value) && !known.has(value) && prompt.statedIn(value).length === 0,
+          )
+          .map(({ path }) => [...newPath, ...path])
+      : [],
+  );
+  if (moments.length > 0)
+    yield {
+      kind: "change_timestamps",
+      when: "it is saved at another time",
+      part,
+      view: changedAt(part.view, moments.slice(0, 200), later),
+    };
+}

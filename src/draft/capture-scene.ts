@@ -1,0 +1,99 @@
+import { existsSync, statSync } from "node:fs";
+import { type ViewSource, viewsOf } from "../checks/view-source";
+import { refusal } from "../core/errors";
+import type { FileTree } from "../host/file-tree";
+import { folderTree } from "../host/folder-tree";
+import { basename } from "../host/path";
+import { checkpointIndex } from "../record/history";
+import { looksLikeCapture, openCapture } from "../record/reader";
+import { type ApplicationState, applicationStateOf } from "../state/application-state";
+import type { CheckpointSpan } from "../state/checkpoint-span";
+import { DCONF_PATH } from "../state/dconf-database";
+import { isOwned } from "../state/owned-paths";
+import { environmentTree } from "../state/seed";
+import { isHidden } from "../state/transient";
+import type { KeyFileView } from "../views/view";
+import type { Note } from "./notes";
+import { Prompt } from "./prompt/prompt";
+import type { FileRole, Scene } from "./study/runs";
+
+// What a draft takes from a capture: which files matter, and the homes to compare.
+
+export function sceneOf(state: ApplicationState, seed: FileTree, promptText: string): Scene {
+  const { application, host } = state.capture.result;
+  const roleOf = (path: string): FileRole | undefined => {
+    const { role, transient } = state.classify(path);
+    if (transient || (role === "shared_desktop" && path !== DCONF_PATH)) return undefined;
+    // A file that nothing names, in a folder of documents, is one too: the other pages of a notebook, or an export.
+    return role === "document" || (role === "unrelated" && !isHidden(path)) ? "document" : "settings";
+  };
+  const documents = seed
+    .list("")
+    .paths.filter((path) => !isHidden(path))
+    .slice(0, 2000);
+  return {
+    prompt: new Prompt(promptText, [
+      application.name,
+      ...application.names,
+      ...documents.map((path) => basename(path)),
+    ]),
+    roots: [...state.ownedPaths, ...(state.dconf.subtrees.length > 0 ? [DCONF_PATH] : [])],
+    roleOf,
+    localTexts: [...new Set([host.home, host.physical_home])].filter((home) => home.length > 1),
+  };
+}
+
+/** A home as the environment would serve it, in which dconf holds only the application's keys. */
+export function servedViews(tree: FileTree, state: ApplicationState): ViewSource {
+  const isOwn = (group: string): boolean => state.dconf.subtrees.some((subtree) => `/${group}/`.startsWith(subtree));
+  const views = viewsOf(tree);
+  const dconf = views.view(DCONF_PATH);
+  if (dconf.state === "file" && dconf.document.format === "dconf" && dconf.document.view) {
+    const view: KeyFileView = dconf.document.view;
+    view.groups = Object.fromEntries(Object.entries(view.groups).filter(([group]) => isOwn(group)));
+  }
+  return views;
+}
+
+/** A home folder, a capture folder (its last checkpoint), or the name of one of this capture's checkpoints. */
+export function exampleHome(named: string, state: ApplicationState, span: CheckpointSpan): FileTree {
+  const captured = state.capture.result.state;
+  if (captured.checkpoints.some(({ name }) => name === named)) {
+    const index = checkpointIndex(captured, named);
+    return environmentTree(state, Math.min(index, span.seed.index), index);
+  }
+  if (!existsSync(named) || !statSync(named).isDirectory()) {
+    const names = captured.checkpoints.map(({ name }) => name).join(", ");
+    throw refusal(
+      "example_not_found",
+      `${named} is neither a folder nor a checkpoint of this capture.`,
+      `Name a home folder, a capture folder, or one of: ${names}.`,
+    );
+  }
+  if (!looksLikeCapture(named)) return folderTree(named);
+  const other = applicationStateOf(openCapture(named));
+  return environmentTree(other, 0, other.capture.result.state.checkpoints.length - 1);
+}
+
+/** The changes of the demonstration that no environment would serve, and so no check can read. */
+export function unownedNotes(state: ApplicationState, { seed, end }: CheckpointSpan): Note[] {
+  const changes = state.capture.result.state.checkpoints
+    .slice(seed.index + 1, end.index + 1)
+    .flatMap((checkpoint) => checkpoint.changes);
+  const files = changes.filter(
+    ({ path, after }) => after?.type === "file" && state.history.at(path, end.index).state === "present",
+  );
+  const unowned = [...new Set(files.map(({ path }) => path))].flatMap((physical) => {
+    const { role, transient } = state.classifyPhysical(physical);
+    const path = state.homePaths.homePathOf(physical);
+    const isServed = path !== undefined && (path === DCONF_PATH || isOwned(path, state.ownedPaths));
+    return isServed || transient || role === "shared_desktop" ? [] : [path ?? physical];
+  });
+  return unowned
+    .toSorted((left, right) => Number(isHidden(left)) - Number(isHidden(right)))
+    .slice(0, 10)
+    .map((file) => {
+      const message = `${file} changed, but it is outside the paths that the environment owns. If it is part of the task, capture again with --state-path.`;
+      return { code: "outside_owned_paths", file, message };
+    });
+}

@@ -1,0 +1,131 @@
+import { type Task, taskSchema } from "../checks/task";
+import { parseTask } from "../checks/task-file";
+import { refusal } from "../core/errors";
+import { createEvidence, type Evidence } from "../core/evidence";
+import type { FileTree } from "../host/file-tree";
+import { openCapture } from "../record/reader";
+import { applicationStateOf } from "../state/application-state";
+import { checkpointSpan } from "../state/checkpoint-span";
+import { environmentTree } from "../state/seed";
+import { auditViews } from "./audit/audit-task";
+import type { Audit } from "./audit/schema";
+import { exampleHome, sceneOf, servedViews, unownedNotes } from "./capture-scene";
+import { draftChecks } from "./draft-checks";
+import type { Note } from "./notes";
+import { FILLER } from "./prompt/words";
+
+/** A home as a tree, or as the command line names it: a folder, a capture or a checkpoint. */
+type Home = FileTree | string;
+
+export interface DraftRequest {
+  capture: string;
+  prompt?: string | undefined;
+  name?: string | undefined;
+  seedCheckpoint?: string | undefined;
+  endCheckpoint?: string | undefined;
+  idles?: readonly Home[] | undefined;
+  replays?: readonly Home[] | undefined;
+  passes?: readonly Home[] | undefined;
+  fails?: readonly Home[] | undefined;
+}
+
+export interface DraftResult {
+  /** Null when the demonstration changed nothing that a check can read; the notes then say why. */
+  task: Task | null;
+  seed_checkpoint: string;
+  end_checkpoint: string;
+  /** Whether a replay of the demonstration showed what is noise. */
+  calibrated: boolean;
+  notes: Note[];
+  audit: Audit | null;
+}
+
+const PLACEHOLDER_PROMPT = "Describe the task here.";
+
+function nameFrom(prompt: string): string {
+  const words =
+    prompt
+      .replace(/^In [^,]*,/, "")
+      .normalize("NFKD")
+      .toLowerCase()
+      .match(/[a-z0-9]+/g) ?? [];
+  return (
+    [...words.slice(0, 1), ...words.slice(1).filter((word) => !FILLER.has(word))]
+      .slice(0, 4)
+      .join("-")
+      .slice(0, 48)
+      .replace(/-$/, "") || "task"
+  );
+}
+
+/** Drafts a task from the change between two checkpoints of a capture. */
+export function draftTask(request: DraftRequest): Evidence<DraftResult> {
+  const prompt = request.prompt?.trim() ?? "";
+  const name = request.name ?? nameFrom(prompt);
+  const problem = taskSchema.shape.name.safeParse(name).error?.issues[0]?.message;
+  if (problem)
+    throw refusal("task_name_invalid", `The name "${name}" ${problem}.`, "Give another --name, such as add-milk.");
+  const capture = openCapture(request.capture);
+  const state = applicationStateOf(capture);
+  const { checkpoints } = capture.result.state;
+  const span = checkpointSpan(capture.result.state, request.seedCheckpoint, request.endCheckpoint);
+  const treeAt = (index: number): FileTree => environmentTree(state, span.seed.index, index);
+  const homes = (named: readonly Home[] = []) =>
+    named.map((home) => servedViews(typeof home === "string" ? exampleHome(home, state, span) : home, state));
+
+  // Only the last moment before the application closed can show that a value was written at exit. Where the session
+  // ended with no checkpoint there, an earlier one may simply precede the work.
+  const previous = span.end.index - 1;
+  const hasQuit = !checkpoints[span.end.index]?.application_running;
+  const sawItRunning = hasQuit && previous > span.seed.index && checkpoints[previous]?.application_running;
+  const seedTree = treeAt(span.seed.index);
+  const [seed, end] = [servedViews(seedTree, state), servedViews(treeAt(span.end.index), state)];
+  const idles = homes(request.idles);
+  const beforeQuit = sawItRunning ? servedViews(treeAt(previous), state) : hasQuit ? seed : undefined;
+  const lessons = {
+    seed,
+    end,
+    beforeQuit,
+    idles,
+    replays: homes(request.replays),
+    passes: homes(request.passes),
+    fails: homes(request.fails),
+  };
+  const { checks, read_after, replays, ...drafted } = draftChecks(lessons, sceneOf(state, seedTree, prompt));
+
+  const notes = [...drafted.notes, ...unownedNotes(state, span)];
+  if (checks.length === 0) {
+    const message = `Nothing that a check can read was saved between "${span.seed.name}" and "${span.end.name}". Save in the application, or close its window before the capture ends: some applications write only when they quit.`;
+    notes.unshift({ code: "nothing_saved", message });
+  } else if (prompt === "") {
+    notes.unshift({
+      code: "no_prompt",
+      message:
+        "Without --prompt the draft cannot tell what was asked from what merely happened. Give one, and draft again.",
+    });
+  }
+  const task =
+    checks.length > 0
+      ? parseTask({ name, prompt: prompt || PLACEHOLDER_PROMPT, read_after, checks }, "the draft")
+      : null;
+  const audit = task && auditViews({ ...task, prompt }, { seed, end, idles, replays });
+  return createEvidence("describe_desktop_application_task", {
+    subject: { name: capture.result.application.name },
+    parameters: {
+      idle_runs: idles.length,
+      replays: lessons.replays.length,
+      pass_examples: lessons.passes.length,
+      fail_examples: lessons.fails.length,
+    },
+    result: {
+      task,
+      seed_checkpoint: span.seed.name,
+      end_checkpoint: span.end.name,
+      calibrated: replays.length > 0,
+      notes,
+      audit,
+    },
+    limitations: notes.map(({ message }) => message),
+    links: [capture.evidenceId],
+  });
+}

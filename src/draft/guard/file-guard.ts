@@ -1,0 +1,144 @@
+import { unchangedDifferences } from "../../checks/unchanged";
+import type { ViewSource } from "../../checks/view-source";
+import type { Json } from "../../core/json";
+import { formatPlace, keySegment } from "../../views/pointer";
+import { textOf } from "../../views/pointer-match";
+import { type FileView, valueAt } from "../../views/view";
+import { locate, selectorSegment } from "../naming";
+import { placeIn, type Requirement } from "../require/requirement";
+import { holdsRandomId } from "../signs";
+import { signAmong } from "../study/edits";
+import { counterpart, emptyLike, type Part, partsOf } from "../study/parts";
+import type { Scene } from "../study/runs";
+import { Allowances, type Guard } from "./allowances";
+import { allowRun, rootPlace } from "./part-guard";
+import { passingPlaces } from "./shapes";
+
+/** What guards are made from: they must pass every one of these homes. */
+export interface GuardSources {
+  seed: ViewSource;
+  /** The demonstration first. */
+  rights: readonly ViewSource[];
+  idles: readonly ViewSource[];
+  requirements: readonly Requirement[];
+  scene: Scene;
+}
+
+/** A part that needs more places than this was rewritten from top to bottom. */
+const MOST_PLACES_PER_PART = 60;
+const MOST_REPAIRS = 12;
+
+const viewOf = (file: FileView): Json => (file.state === "file" ? file.document.view : null);
+
+function entryPlace({ prefix, entry }: Part): string {
+  const folder = entry.slice(0, entry.lastIndexOf("/") + 1);
+  if (folder === "" || !holdsRandomId(entry) || prefix.length > 3) return formatPlace(prefix.slice(0, -1));
+  return formatPlace([keySegment("entries"), selectorSegment([{ field: "name", operator: "^=", value: folder }])]);
+}
+
+/** Leaves out what the evaluator still sees in a run, one step higher each time that this does not help. */
+export function repairGuard(
+  guard: () => Guard,
+  allowances: Allowances,
+  homes: readonly ViewSource[],
+  { seed, scene }: GuardSources,
+): boolean {
+  for (const home of homes) {
+    for (let round = 0; ; round++) {
+      const check = guard();
+      const { differences, trouble } = unchangedDifferences(check, { home, seed }, 200);
+      if (trouble !== undefined || round === MOST_REPAIRS || differences.some(({ scope }) => scope !== "view"))
+        return false;
+      if (differences.length === 0) break;
+      const [before, after] = [viewOf(seed.view(check.from ?? check.file)), viewOf(home.view(check.file))];
+      for (const { kind, seedPath, homePath } of differences) {
+        const [view, other, whole] = homePath ? [after, before, homePath] : [before, after, seedPath ?? []];
+        const path = whole.slice(0, whole.length - (round >> 1) - Number(kind === "moved"));
+        if (path.length === 0) return false;
+        const place = formatPlace(locate(view, path, { prompt: scene.prompt, others: [other] }));
+        (kind === "moved" && round < 2 ? allowances.unordered : allowances.except).add(place);
+      }
+    }
+  }
+  return true;
+}
+
+export function commentsSurvive(check: Guard, homes: readonly ViewSource[], seed: ViewSource): boolean {
+  return homes.every((home) =>
+    unchangedDifferences(check, { home, seed }).differences.every(({ scope }) => scope !== "comment"),
+  );
+}
+
+function allowPart(
+  entry: string,
+  versions: { file: FileView; parts: Map<string, Part>; isIdle: boolean }[],
+  seedFile: FileView,
+  required: readonly string[],
+  scene: Scene,
+): Allowances {
+  const seedParts = partsOf(seedFile);
+  const present = versions.flatMap((version) =>
+    [version.parts.get(entry)].filter((part) => part !== undefined).map((part) => ({ ...version, part })),
+  );
+  const sample = present[0]?.part ?? (seedParts.get(entry) as Part);
+  const seed = counterpart(sample, seedParts);
+  const own = required.filter((place) => place.startsWith(`${formatPlace(sample.prefix)}/`));
+  const start = (): Allowances => {
+    const allowances = new Allowances();
+    for (const place of own) allowances.except.add(place);
+    return allowances;
+  };
+  const allowances = start();
+  const isAside = own.length === 0 && (signAmong([entry], ["view", "upkeep"], scene.prompt) || /settings/i.test(entry));
+  const comesAndGoes =
+    seed === undefined || present.length < versions.length || present.some(({ part }) => part.format !== sample.format);
+  if (
+    entry !== "" &&
+    (isAside || comesAndGoes || (sample.format === "binary" && present.some(({ part }) => part.view !== seed)))
+  ) {
+    allowances.except.add(entryPlace(sample));
+    return allowances;
+  }
+  const rightViews = present.filter(({ isIdle }) => !isIdle).map(({ part }) => part.view);
+  for (const segments of passingPlaces(sample, scene.prompt)) allowances.except.add(placeIn(sample, segments));
+  for (const { part, file, isIdle } of present) {
+    const whole = { seed: viewOf(seedFile), run: viewOf(file), seedPath: seedParts.get(entry)?.path ?? [] };
+    allowRun({ part, seed: seed ?? emptyLike(part), whole, rightViews, isIdle }, allowances, scene);
+  }
+  if (sample.format !== "xml" || allowances.size - own.length <= MOST_PLACES_PER_PART) return allowances;
+  if (!textOf(valueAt(sample.view, ["root"])) && own.length > 0) return allowances;
+  const coarse = start();
+  coarse.asText.add(rootPlace(sample));
+  return coarse;
+}
+
+/** The guard of one file that the seed holds, or that was made from `origin`. Undefined when none can hold. */
+export function fileGuard(path: string, origin: string | undefined, sources: GuardSources): Guard | undefined {
+  const { seed, rights, requirements, scene } = sources;
+  const idles = origin === path ? sources.idles.filter((idle) => idle.view(path).state === "file") : [];
+  const versions = [...rights, ...idles].map((home) => ({
+    file: home.view(path),
+    parts: partsOf(home.view(path)),
+    isIdle: idles.includes(home),
+  }));
+  const seedFile = seed.view(origin ?? path);
+  const required = requirements.filter(({ file }) => file === path).flatMap(({ places }) => places);
+  const all = new Allowances();
+  for (const entry of new Set(
+    [...versions.map(({ parts }) => parts), partsOf(seedFile)].flatMap((parts) => [...parts.keys()]),
+  )) {
+    const part = allowPart(entry, versions, seedFile, required, scene);
+    for (const list of ["except", "unordered", "asText"] as const) for (const place of part[list]) all[list].add(place);
+    for (const [place, value] of part.defaults) all.defaults.set(place, value);
+  }
+  const homes = [...rights, ...idles];
+  const plain = (): Guard => ({
+    kind: "unchanged",
+    file: path,
+    ...(origin !== undefined && origin !== path && { from: origin }),
+    ...all.fields(),
+  });
+  const comments = commentsSurvive(plain(), homes, seed) ? {} : { comments: false };
+  const guard = (): Guard => ({ ...plain(), ...comments });
+  return repairGuard(guard, all, homes, sources) ? guard() : undefined;
+}

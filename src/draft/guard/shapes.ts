@@ -1,0 +1,94 @@
+import { isJsonObject, type Json } from "../../core/json";
+import { joinedText } from "../../views/joined-text";
+import { keySegment, type Segment } from "../../views/pointer";
+import { textOf } from "../../views/pointer-match";
+import { isElement, isTagged, type Path, valueAt } from "../../views/view";
+import { selectorSegment } from "../naming";
+import { factsOf, isScalar, kindCondition, pairKeyOf } from "../nodes";
+import type { Prompt } from "../prompt/prompt";
+import { holdsTime } from "../signs";
+import { signAmong } from "../study/edits";
+import type { Part } from "../study/parts";
+
+const ANY: Segment = { type: "glob", pieces: ["", ""] };
+const DESCEND: Segment = { type: "descend" };
+
+function anyOfKind(member: Json | undefined): Segment {
+  const key = pairKeyOf(member);
+  const pair =
+    key === undefined
+      ? []
+      : factsOf(member ?? null, 6)
+          .filter(({ value }) => value === key)
+          .flatMap(({ condition }) => condition ?? []);
+  const conditions = [...kindCondition(member), ...pair.slice(0, 1)];
+  return conditions.length > 0 ? selectorSegment(conditions) : ANY;
+}
+
+/** A place for this node and all that play its part in other records. */
+export function shapeOf(format: Part["format"], view: Json, path: Path): Segment[] {
+  const segments = path.map((step, depth) =>
+    typeof step === "number" ? anyOfKind(valueAt(view, path.slice(0, depth + 1))) : keySegment(step),
+  );
+  if (format !== "xml") return segments;
+  const keyed = path.findLastIndex(
+    (step, depth) => typeof step === "number" && pairKeyOf(valueAt(view, path.slice(0, depth + 1))),
+  );
+  const innermost = path.findLastIndex(
+    (step, depth) => typeof step === "number" && isElement(valueAt(view, path.slice(0, depth + 1))),
+  );
+  const from = keyed >= 0 && innermost - keyed <= 2 ? keyed : innermost;
+  return from > 2 ? [DESCEND, ...segments.slice(from)] : segments;
+}
+
+const hasProse = (node: Json): boolean =>
+  /\p{L}{2}\s+\p{L}{2}/u.test(
+    isElement(node)
+      ? joinedText(node)
+      : factsOf(node, 50)
+          .map(({ value }) => value)
+          .join("/"),
+  );
+
+/**
+ * Places that record how a document was looked at, or when it was saved. Another route changes them even where the
+ * demonstration happened not to.
+ */
+export function passingPlaces({ format, view }: Pick<Part, "format" | "view">, prompt: Prompt): Segment[][] {
+  const places: Segment[][] = [];
+  const signs = new Map<string, string | undefined>();
+  const isPassing = (name: string, node: Json): boolean => {
+    const sign = signs.getOrInsertComputed(name, () =>
+      signAmong([name], ["view", "history", "time", "upkeep"], prompt),
+    );
+    if (sign === "time")
+      return isScalar(node) || isElement(node) ? holdsTime(textOf(node) ?? "") || textOf(node) === "0" : false;
+    // A column or field called "count" or "version" may be content; a whole element without text hardly is.
+    if (sign === "upkeep") return isElement(node) && node.children.some(isElement) && joinedText(node) === "";
+    return sign !== undefined && !hasProse(node);
+  };
+  const visit = (node: Json, path: Path): void => {
+    if (Array.isArray(node)) {
+      // Rows of a table all have the same columns.
+      for (const [index, member] of node.slice(0, format === "sqlite" ? 1 : undefined).entries()) {
+        const names = [isElement(member) ? member.name : undefined, pairKeyOf(member)];
+        if (names.some((name) => name !== undefined && isPassing(name, member)))
+          places.push(shapeOf(format, view, [...path, index]));
+        else visit(member, [...path, index]);
+      }
+    } else if (isElement(node)) {
+      for (const [name, value] of Object.entries(node.attributes)) {
+        if (!name.startsWith("xmlns") && isPassing(name, value))
+          places.push([DESCEND, keySegment("attributes"), keySegment(name)]);
+      }
+      visit(node.children, [...path, "children"]);
+    } else if (isJsonObject(node) && !isTagged(node)) {
+      for (const [key, member] of Object.entries(node)) {
+        if (!isPassing(key, member)) visit(member, [...path, key]);
+        else places.push(format === "json" ? [DESCEND, keySegment(key)] : shapeOf(format, view, [...path, key]));
+      }
+    }
+  };
+  if (format !== "text" && format !== "binary") visit(view, []);
+  return places;
+}

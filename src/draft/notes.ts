@@ -1,0 +1,101 @@
+import { z } from "zod";
+import { type Check, fileChecksOf } from "../checks/task";
+import type { ViewSource } from "../checks/view-source";
+import { show } from "../checks/wording";
+import { canonicalJson } from "../core/json";
+import type { Requirement } from "./require/requirement";
+import { type Findings, MOST_EDITS_PER_PART } from "./require/requirements";
+import { isSwitch } from "./signs";
+import type { Runs, Scene } from "./study/runs";
+
+export const noteSchema = z.object({
+  code: z.enum([
+    "nothing_saved",
+    "outside_owned_paths",
+    "binary_file",
+    "unreadable_file",
+    "too_many_changes",
+    "no_prompt",
+    "uncalibrated",
+    "replay_failed",
+    "read_after_quit",
+    "value_not_stated",
+    "stated_value_unchecked",
+    "unguarded",
+    "check_dropped",
+    "cannot_tell_apart",
+  ]),
+  message: z.string(),
+  file: z.string().optional(),
+});
+
+/** Something that the draft's author should know before trusting it. */
+export type Note = z.infer<typeof noteSchema>;
+
+/** The changed files about which a check can say little or nothing. */
+export function fileNotes({ files, crowded }: Findings, { end }: Runs): Note[] {
+  const unviewed = files.flatMap(({ path: file, role }): Note[] => {
+    const found = end.view(file);
+    if (found.state !== "file" || (role !== "document" && found.document.error?.code !== "unknown")) return [];
+    const { error, format } = found.document;
+    if (error)
+      return [{ code: "unreadable_file", file, message: `${file} changed, but cannot be read: ${error.message}` }];
+    const message = `${file} changed, but it is a binary file, whose content no check can read. Save in a format that \`rea view\` reads.`;
+    return format === "binary" ? [{ code: "binary_file", file, message }] : [];
+  });
+  const sampled = [...new Set(crowded)].map((file): Note => {
+    const message = `${file} changed in more than ${MOST_EDITS_PER_PART} places, so only a sample of them is checked.`;
+    return { code: "too_many_changes", file, message };
+  });
+  return [...unviewed, ...sampled];
+}
+
+function textOfFile(home: ViewSource, path: string): string {
+  const file = home.view(path);
+  return file.state === "file" ? canonicalJson(file.document.view) : "";
+}
+
+/** Holds the checked values against the prompt, both ways. */
+export function valueNotes(
+  requirements: readonly Requirement[],
+  checks: readonly Check[],
+  { seed }: Runs,
+  { prompt }: Scene,
+): Note[] {
+  if (prompt.text === "") return [];
+  const seedTexts = new Map<string, string>();
+  const unstated = requirements.flatMap(({ file, values, edits }) => {
+    const origin = edits[0]?.part.file.origin ?? file;
+    const seedText = seedTexts.getOrInsertComputed(origin, (path) => textOfFile(seed, path));
+    const isKnown = (value: string): boolean =>
+      prompt.statedIn(value).length > 0 || isSwitch(value) || seedText.includes(JSON.stringify(value).slice(1, -1));
+    return [...new Set(values)]
+      .filter((value) => !isKnown(value))
+      .map((value): Note => {
+        const message = `The check on ${file} asks for ${show(value)}, which is in neither the prompt nor the seed. State it in the prompt, or loosen the check.`;
+        return { code: "value_not_stated", file, message };
+      });
+  });
+  const positive = fileChecksOf(checks).filter(({ kind }) => kind !== "unchanged");
+  const spelled = canonicalJson(positive).toLowerCase();
+  const covered = new Set(
+    requirements.flatMap(({ values, edits }) => [
+      ...values.flatMap((value) => prompt.statedIn(value)),
+      ...edits
+        .filter(({ kind }) => kind !== "added")
+        .flatMap(({ stated, before }) => [
+          ...stated,
+          ...(typeof before === "string" || typeof before === "number" ? prompt.statedIn(String(before)) : []),
+        ]),
+    ]),
+  );
+  const unchecked = [...new Set(prompt.values)]
+    .filter((value) => !covered.has(value) && !spelled.includes(JSON.stringify(value.toLowerCase()).slice(1, -1)))
+    .map(
+      (value): Note => ({
+        code: "stated_value_unchecked",
+        message: `The prompt states ${show(value)}, but no check asks for it.`,
+      }),
+    );
+  return [...unstated, ...unchecked];
+}

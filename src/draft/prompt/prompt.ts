@@ -1,0 +1,135 @@
+import { type DateMention, datesIn, daysCountedBy, sameDay } from "./dates";
+import { magnitudeOf, type NumberMention, numbersIn, sameMagnitude } from "./numbers";
+import { FILLER, stem, wordSet, wordsOf } from "./words";
+
+const QUOTED = /"([^"]+)"|“([^”]+)”|`([^`]+)`|(?<!\w)['‘]([^'’]+)['’](?!\w)/g;
+/** Capitalised words inside a sentence, and tokens such as addresses, file names and times. */
+const PROPER = /(?<=[\p{L}\d,;:)] )\p{Lu}[\p{L}\d'’-]*(?: \p{Lu}[\p{L}\d'’-]*)*/gu;
+const TOKEN = /#[\da-f]{3,8}\b|[\p{L}\d~][\p{L}\d-]*(?:[._:/@+]+[\p{L}\d-]+)+\/?/giu;
+const COLOUR_VALUE =
+  /#(?:[\da-f]{3}){1,4}\b|#[\da-f]{8}\b|^(?:[\da-f]{6}|[\da-f]{8})$|\brgba?\(|^[\da-f]{1,4}:[\da-f]{1,4}:[\da-f]{1,4}/i;
+const COLOURS = wordSet("red green blue yellow orange purple violet pink brown black white grey gray cyan magenta");
+
+const INTENTS = {
+  /** The position of something new is part of the task. */
+  placement: wordSet(`after before below above between end bottom top first last beginning start append prepend
+    second third fourth following preceding`),
+  reordering: wordSet("move moves sort sorted order reorder swap rearrange ascending descending reverse"),
+  geometry: wordSet(
+    "move drag resize widen wider narrow narrower larger smaller bigger align centre center rotate flip",
+  ),
+  removal: wordSet("delete remove clear drop erase discard move rename replace empty cut merge"),
+  switching: wordSet("turn enable disable hide show switch toggle untick tick uncheck activate deactivate"),
+};
+
+const fold = (text: string): string =>
+  text.normalize("NFC").replace(/[‘’]/g, "'").replace(/[“”]/g, '"').replace(/\s+/g, " ").trim().toLowerCase();
+
+const isWordCharacter = (character: string | undefined): boolean => /[\p{Ll}\p{Lu}\d]/u.test(character ?? "");
+
+/** Whether `piece` stands in `text` as whole words. Both are folded. */
+function holdsWords(text: string, piece: string): boolean {
+  for (let at = text.indexOf(piece); at >= 0; at = text.indexOf(piece, at + 1)) {
+    if (!isWordCharacter(text[at - 1]) && !isWordCharacter(text[at + piece.length])) return true;
+  }
+  return false;
+}
+
+/** What a task's prompt states: values in any spelling, the names of things, and a few kinds of intent. */
+export class Prompt {
+  readonly #folded: string;
+  readonly #words: ReadonlySet<string>;
+  readonly #stems: ReadonlySet<string>;
+  readonly #dates: DateMention[];
+  readonly #numbers: NumberMention[];
+  readonly #phrases: string[];
+  /** The quoted texts, numbers and dates, as the prompt spells them. */
+  readonly values: string[];
+
+  /** `background` names the application and its documents, whose words say nothing about the change. */
+  constructor(
+    readonly text: string,
+    readonly background: readonly string[] = [],
+  ) {
+    this.#folded = fold(text);
+    this.#dates = datesIn(text);
+    const undated = this.#dates.reduce((rest, { spelled }) => rest.replace(spelled, " "), text);
+    this.#numbers = numbersIn(text);
+    const quoted = [...text.matchAll(QUOTED)].map((match) => match.slice(1).join(""));
+    const unquoted = undated.replace(QUOTED, " - ");
+    const known = new Set(background.map(fold));
+    const named = [...(unquoted.match(PROPER) ?? []), ...(unquoted.match(TOKEN) ?? [])];
+    this.#phrases = [...quoted, ...named.filter((phrase) => !known.has(fold(phrase)) && !/^[\d.,]+$/.test(phrase))];
+    this.values = [...quoted, ...[...this.#dates, ...numbersIn(unquoted)].map(({ spelled }) => spelled)];
+
+    const words = wordsOf(background.reduce((rest, name) => rest.replaceAll(fold(name), " "), this.#folded));
+    this.#words = new Set(wordsOf(fold(unquoted)));
+    // "side bar" in a prompt is "sidebar" in a key.
+    const joined = words.slice(1).map((word, at) => words[at] + word);
+    this.#stems = new Set([...words, ...joined].filter((word) => !FILLER.has(word)).map(stem));
+  }
+
+  /** The prompt's own spelling of `value`, when it states the whole of it. */
+  states(value: string): string | undefined {
+    const magnitude = magnitudeOf(value);
+    if (magnitude !== undefined) {
+      const number = this.#numbers.find(({ readings }) => readings.some((each) => sameMagnitude(each, magnitude)));
+      return (
+        number?.spelled ?? this.#dateAmong([...daysCountedBy(magnitude), ...datesIn(value).flatMap((d) => d.readings)])
+      );
+    }
+    if (value.length > this.text.length + 40) return undefined;
+    const folded = fold(value);
+    if (folded.length > 1 && !FILLER.has(folded) && /[\p{L}\d]/u.test(folded) && holdsWords(this.#folded, folded)) {
+      return this.values.find((stated) => fold(stated) === folded) ?? folded;
+    }
+    const [date] = datesIn(value);
+    if (date && !/\p{L}{4}/u.test(value.replace(date.spelled, ""))) return this.#dateAmong(date.readings);
+    return COLOUR_VALUE.test(value) ? [...COLOURS].find((colour) => this.#words.has(colour)) : undefined;
+  }
+
+  /** Everything of the prompt's that `value` holds: itself, or phrases, numbers and dates within a longer text. */
+  statedIn(value: string): string[] {
+    const whole = this.states(value);
+    if (magnitudeOf(value) !== undefined) return whole ? [whole] : [];
+    const folded = fold(value);
+    const phrases = this.#phrases.filter((phrase) => holdsWords(folded, fold(phrase)));
+    const dates = datesIn(value);
+    const undated = dates.reduce((rest, { spelled }) => rest.replace(spelled, " "), value);
+    const numbers = numbersIn(undated).flatMap(({ readings }) => this.states(String(readings[0])) ?? []);
+    const days = dates.flatMap(({ readings }) => this.#dateAmong(readings) ?? []);
+    const passages = whole ? [whole] : this.#passagesIn(folded);
+    return [...new Set([...phrases, ...numbers, ...days, ...passages])];
+  }
+
+  /** Unquoted text counts as stated when the value holds two or more of the prompt's telling words in a row. */
+  #passagesIn(folded: string): string[] {
+    const words = this.#folded.split(/[^\p{L}\d]+/u);
+    const pairs = words.slice(1).map((word, at) => [words[at] ?? "", word]);
+    return pairs
+      .filter((pair) => pair.every((word) => word.length > 2 && !FILLER.has(word) && this.#stems.has(stem(word))))
+      .map((pair) => pair.join(" "))
+      .filter((passage) => holdsWords(folded, passage));
+  }
+
+  #dateAmong(days: DateMention["readings"]): string | undefined {
+    return this.#dates.find(({ readings }) => readings.some((one) => days.some((other) => sameDay(one, other))))
+      ?.spelled;
+  }
+
+  /** The words of a key or tag that the prompt uses too. */
+  wordsShared(name: string): string[] {
+    const words = wordsOf(name.replace(/^\w+:(?=\w)/, ""));
+    const joined = words.slice(1).map((word, at) => words[at] + word);
+    return [...words, ...joined].filter((word) => word.length > 2 && !FILLER.has(word) && this.#stems.has(stem(word)));
+  }
+
+  asksFor(intent: keyof typeof INTENTS): boolean {
+    return !this.#words.isDisjointFrom(INTENTS[intent]);
+  }
+
+  /** Each request of the prompt on its own. */
+  clauses(): Prompt[] {
+    return this.text.split(/[.;!]\s+|,? (?:and|then|also) /i).map((clause) => new Prompt(clause, this.background));
+  }
+}

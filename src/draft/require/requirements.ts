@@ -1,0 +1,88 @@
+import type { Check } from "../../checks/task";
+import { isHidden } from "../../state/transient";
+import type { Path } from "../../views/view";
+import { pathKey, startsWith } from "../paths";
+import { type Edit, editsOf, isMember } from "../study/edits";
+import { type ChangedFile, changedFiles, exists, namesFile } from "../study/files";
+import { type PartStudy, studyFile } from "../study/part-study";
+import type { Runs, Scene } from "../study/runs";
+import { chooseEdits } from "../study/selection";
+import { requireFormatting } from "./formatting";
+import { requireLines } from "./lines";
+import { isCell, requireAdded, requireMoved, requireRemoved } from "./records";
+import type { Requirement } from "./requirement";
+import { requireKeyRemoved, requireRow, requireValue } from "./values";
+
+/** More checks than this on one part could not be read, and the task would be to reproduce a file. */
+export const MOST_EDITS_PER_PART = 200;
+
+/** What one demonstration shows. */
+export interface Findings {
+  files: ChangedFile[];
+  /** Every change, chosen or not. */
+  edits: Edit[];
+  requirements: Requirement[];
+  /** Files with more changes than get a check. */
+  crowded: string[];
+}
+
+function requireEdit(edit: Edit, fellows: readonly Edit[], scene: Scene): Requirement {
+  if (edit.unit === "runs") return requireFormatting(edit, scene);
+  if (edit.kind === "moved") return requireMoved(edit, scene);
+  if (isMember(edit)) return edit.kind === "added" ? requireAdded(edit, fellows, scene) : requireRemoved(edit, scene);
+  return edit.kind === "removed" ? requireKeyRemoved(edit, scene) : requireValue(edit, scene);
+}
+
+/** The cells of the row, in the demonstration's view, that an edit adds a cell to or takes one from. */
+function reshapedRow(edit: Edit): Path | undefined {
+  const { part, newPath, oldPath = [], otherParent } = edit;
+  if (!isMember(edit)) return undefined;
+  if (newPath) return isCell(part.view, newPath) ? newPath.slice(0, -1) : undefined;
+  return isCell(part.base, oldPath) ? otherParent : undefined;
+}
+
+function requirePart(part: PartStudy, edits: readonly Edit[], scene: Scene): Requirement[] {
+  if (part.format === "text" && part.entry === "") return requireLines(part, edits, scene);
+  const rows = Map.groupBy(edits.filter(reshapedRow), (edit) => pathKey(reshapedRow(edit) ?? []));
+  const rowPaths = edits.flatMap((edit) => [reshapedRow(edit)].filter((path) => path !== undefined));
+  const rest = edits.filter(
+    ({ newPath, otherParent = [] }) => !rowPaths.some((row) => startsWith(newPath ?? otherParent, row)),
+  );
+  return [
+    ...[...rows.values()].map((row) => requireRow(row as [Edit, ...Edit[]], scene)),
+    ...rest.map((edit) => requireEdit(edit, edits, scene)),
+  ];
+}
+
+/** A document that must be there, or be gone. */
+function requireFile({ path, role, origin, isDeleted }: ChangedFile, runs: Runs, scene: Scene): Requirement[] {
+  const isUsers = role === "document" || namesFile(scene, path);
+  if (!isUsers || (isHidden(path) && !namesFile(scene, path)) || (origin === path && !isDeleted)) return [];
+  if (runs.idles.some((idle) => exists(idle, path) !== isDeleted)) return [];
+  const check: Check = { kind: isDeleted ? "file_absent" : "file_present", file: path };
+  return [{ file: path, checks: [check], places: [], edits: [], values: [] }];
+}
+
+/** `choose` says which of the changes are the task. */
+export function findRequirements(runs: Runs, scene: Scene, choose = chooseEdits): Findings {
+  const files = changedFiles(runs, scene);
+  const edits = files.flatMap((file) => studyFile(file, runs)).flatMap((part) => editsOf(part, scene));
+  const wholeFiles = files.flatMap((file) => requireFile(file, runs, scene));
+  const crowded: string[] = [];
+  const chosen = Map.groupBy(choose(edits, scene.prompt, wholeFiles.length > 0), ({ part }) => part);
+  const withinFiles = [...chosen].flatMap(([part, own]) => {
+    // In a new file nearly everything is the application's boilerplate; what the prompt states is the content.
+    const isNew = part.file.origin === undefined && part.format !== "text";
+    const stated = own.filter((edit) => edit.stated.length > 0);
+    const hasStatedContent = [...chosen.values()]
+      .flat()
+      .some((edit) => edit.part.file === part.file && edit.stated.length > 0);
+    const wanted = isNew && part.file.role === "document" && hasStatedContent ? stated : own;
+    if (wanted.length <= MOST_EDITS_PER_PART) return requirePart(part, wanted, scene);
+    crowded.push(part.file.path);
+    const spread = wanted.filter((_, at) => at % Math.ceil(wanted.length / MOST_EDITS_PER_PART) === 0);
+    return requirePart(part, [...new Set([...stated, ...spread])].slice(0, MOST_EDITS_PER_PART), scene);
+  });
+  const requirements = [...wholeFiles, ...withinFiles].filter(({ checks }) => checks.length > 0);
+  return { files, edits, requirements, crowded };
+}

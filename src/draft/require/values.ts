@@ -1,0 +1,140 @@
+import type { Check } from "../../checks/task";
+import { numeralOf } from "../../views/numerals";
+import { type Condition, keySegment, type Segment } from "../../views/pointer";
+import { textOf } from "../../views/pointer-match";
+import { valueAt } from "../../views/view";
+import { countMatching, selectorSegment } from "../naming";
+import { factsOf, isScalar, kindCondition, membersAt } from "../nodes";
+import { isFormula } from "../signs";
+import type { Edit } from "../study/edits";
+import type { Scene } from "../study/runs";
+import { isCompound, testsFor } from "./record-facts";
+import { countCheck, isCell, placementOf } from "./records";
+import { locateInEnd, placeIn, pointerIn, type Requirement, requirementFor } from "./requirement";
+
+const MOST_PIECES = 16;
+
+/** A paragraph or list item has nothing but its text to go by, so it is named by its new text and its neighbours. */
+function requireByOwnText(edit: Edit, array: Segment[], scene: Scene): Requirement | undefined {
+  const { part, oldPath = [], newPath = [] } = edit;
+  const [before = "", after = ""] = [textOf(edit.before), textOf(edit.after)];
+  const kind = kindCondition(valueAt(part.view, newPath));
+  const old: Condition[] = [...kind, { steps: [], operator: "=", value: before }];
+  const tests = testsFor(after, scene);
+  const wanted: Condition[] = [...kind, ...tests.map((test) => ({ steps: [], ...test }))];
+  const [earlier, siblings] = [membersAt(part.base, oldPath.slice(0, -1)), membersAt(part.view, newPath.slice(0, -1))];
+  const isUnique = countMatching(earlier, old) === 1 && countMatching(siblings, wanted) === 1;
+  if (!isUnique || numeralOf(after) !== undefined || isCell(part.view, newPath)) return undefined;
+  const checks = [
+    countCheck(part, array, wanted, 1, placementOf(part, newPath, scene.prompt)),
+    countCheck(part, array, old, countMatching(siblings, old)),
+  ];
+  const places = [old, wanted].map((conditions) => [...array, selectorSegment(conditions)]);
+  return requirementFor(
+    edit,
+    checks,
+    places,
+    tests.map(({ value }) => value),
+  );
+}
+
+/** Pieces that a long value lost must be gone, which only a count of its record can say. */
+function lostPieces(edit: Edit, segments: Segment[], scene: Scene): Check[] {
+  const { part, newPath = [] } = edit;
+  const [before = "", after = ""] = [textOf(edit.before), textOf(edit.after)];
+  const depth = newPath.findLastIndex((step) => typeof step === "number");
+  const record = segments[depth];
+  const rest = JSON.stringify(newPath.slice(depth + 1));
+  const condition = factsOf(valueAt(part.view, newPath.slice(0, depth + 1)) ?? null).find(
+    ({ path }) => JSON.stringify(path) === rest,
+  )?.condition;
+  if (record?.type !== "selector" || !condition || !isCompound(before)) return [];
+  return testsFor(before, scene)
+    .filter(({ value }) => !after.includes(value))
+    .slice(0, MOST_PIECES)
+    .map((test) => countCheck(part, segments.slice(0, depth), [...record.conditions, { ...condition, ...test }], 0));
+}
+
+/** A value that is new or changed under a key, in an attribute or as an element's text. */
+export function requireValue(edit: Edit, scene: Scene): Requirement {
+  const { part, newPath = [], after = null, unit } = edit;
+  const segments = locateInEnd(part, newPath, scene.prompt);
+  const isPositional = typeof newPath.at(-1) === "number" && segments.at(-1)?.type === "key";
+  const byOwnText = isPositional && requireByOwnText(edit, segments.slice(0, -1), scene);
+  if (byOwnText) return byOwnText;
+
+  const text = textOf(after) ?? "";
+  const tests = testsFor(text, scene);
+  const selected = segments.flatMap((segment) => (segment.type === "selector" ? segment.conditions : []));
+  const hasNumber = [text, ...selected.map(({ value }) => value)].some((value) => numeralOf(value) !== undefined);
+  const at = { file: part.file.path, pointer: pointerIn(part, segments), ...(hasNumber && { tolerance: 0 }) };
+  const hasResult =
+    isFormula(text) &&
+    !unit &&
+    factsOf(valueAt(part.view, newPath.slice(0, -2)) ?? null, 10).some(
+      ({ name, value }) => /value$/i.test(name) && numeralOf(value) !== undefined,
+    );
+  const checks: Check[] = [];
+  if (hasResult) checks.push({ kind: "text_contains", ...at, value: "=" });
+  else if (isScalar(after) && tests[0]?.operator !== "=") {
+    const isNew = ({ value }: { value: string }): number => Number(!(textOf(edit.before) ?? "").includes(value));
+    const pieces = tests.toSorted((left, right) => isNew(right) - isNew(left)).slice(0, MOST_PIECES);
+    checks.push(
+      ...pieces.map(({ value }): Check => ({ kind: "text_contains", ...at, value })),
+      ...lostPieces(edit, segments, scene),
+    );
+  } else if (unit) checks.push({ kind: "text_equals", ...at, value: tests[0]?.value ?? text });
+  else
+    checks.push({ kind: "value_equals", ...at, value: typeof after === "string" ? (tests[0]?.value ?? after) : after });
+  return requirementFor(edit, checks, [segments], hasResult ? [] : tests.map(({ value }) => value));
+}
+
+export function requireKeyRemoved(edit: Edit, { prompt }: Scene): Requirement {
+  const { part, oldPath = [], otherParent = [] } = edit;
+  const segments = [...locateInEnd(part, otherParent, prompt), keySegment(oldPath.at(-1) ?? "")];
+  return requirementFor(
+    edit,
+    [{ kind: "value_absent", file: part.file.path, pointer: pointerIn(part, segments) }],
+    [segments],
+  );
+}
+
+/** Filling or clearing a cell can split or merge its neighbours, so the row answers for its cells as a whole. */
+export function requireRow(edits: readonly [Edit, ...Edit[]], scene: Scene): Requirement {
+  const [{ part, newPath, otherParent = [] }] = edits;
+  const cellsPath = newPath ? newPath.slice(0, -1) : otherParent;
+  const cells = locateInEnd(part, cellsPath, scene.prompt);
+  const file = part.file.path;
+  const members = membersAt(part.view, cellsPath);
+  const checks = members.flatMap((cell, index): Check[] => {
+    const facts = factsOf(cell);
+    const at = (...more: (string | number)[]): string =>
+      pointerIn(part, [...cells, ...[index, ...more].map(keySegment)]);
+    const number = facts.find(({ name, value, isText }) => !isText && /value$/i.test(name) && /^-?\d/.test(value));
+    const span = facts.filter(
+      ({ name, isText }) => !isText && /repeat/i.test(name) && members.slice(index + 1).some((later) => textOf(later)),
+    );
+    const formula = facts.find(({ value, isText }) => !isText && isFormula(value));
+    const text = textOf(cell) ?? "";
+    return [
+      ...[...span, ...(number ? [number] : [])].map(
+        ({ path, value }): Check => ({ kind: "value_equals", file, pointer: at(...path), value, tolerance: 0 }),
+      ),
+      ...(number || text === "" ? [] : [{ kind: "text_equals" as const, file, pointer: at(), value: text }]),
+      ...(formula ? [{ kind: "text_contains" as const, file, pointer: at(...formula.path), value: "=" }] : []),
+    ];
+  });
+  const filled = members.filter((cell) => textOf(cell));
+  const child = filled.flatMap((cell) => factsOf(cell)).find(({ isText, condition }) => isText && condition)?.condition;
+  if (child)
+    checks.push(
+      countCheck(
+        part,
+        cells,
+        [{ ...child, operator: "*=", value: "" }],
+        countMatching(members, [{ ...child, operator: "*=", value: "" }]),
+      ),
+    );
+  const values = edits.flatMap(({ after }) => textOf(after) || []);
+  return { file, checks, places: [placeIn(part, cells)], edits: [...edits], values };
+}

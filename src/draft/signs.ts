@@ -1,0 +1,79 @@
+import { numeralOf } from "../views/numerals";
+import { datesIn, daysCountedBy } from "./prompt/dates";
+import { wordSet, wordsOf } from "./prompt/words";
+
+// General signs that a value is not the task, read from plain English words in its name and from its shape. They fill
+// in where no run shows the answer; a value that the prompt states is never set aside by a sign.
+
+const SIGN_WORDS = {
+  /** How the document was being looked at. */
+  view: wordSet(`cursor caret selection selections selected scroll scrollbar zoom viewport window expanded collapsed
+    folded focus focused viewstate viewsettings visiblearea topleft ui`),
+  /** What was done earlier, kept for convenience. */
+  history: wordSet("recent recents recently history mru undo session sessions visited lastused lastopened"),
+  /** When it was touched. */
+  time: wordSet("modified modification updated accessed mtime atime timestamp lastsave lastsaved edited editing"),
+  /** What the application counts or derives for itself. */
+  upkeep:
+    wordSet(`created creation cycles revision version generator checksum hash digest etag sequence seq next counter
+    automatic count statistic statistics stats max thumbnail thumbnails preview cache cached sync dirty fts`),
+  geometry: wordSet(`x y cx cy dx dy width height pos position left top right bottom size bb bbox bounds corner points
+    transform offset geometry`),
+};
+
+export type Sign = keyof typeof SIGN_WORDS;
+
+const POINTS_AT_VIEW =
+  /\b(active|current|last|open|opened) (tab|sheet|page|table|cell|layer|view|node|item|pane|file|dir|folder|path|row|col)|view$/;
+
+/** The words of a name that show a sign. Empty when it shows none. */
+export function signWords(name: string, sign: Sign): string[] {
+  const words = wordsOf(name.replace(/^\w+:(?=\w)/, ""));
+  const joined = words.slice(1).map((word, at) => words[at] + word);
+  const found = [...words, ...joined].filter((word) => SIGN_WORDS[sign].has(word));
+  return found.length === 0 && sign === "view" && POINTS_AT_VIEW.test(words.join(" ")) ? words : found;
+}
+
+/** In a settings file more words mean passing state than in a document, where "state" or "search" may be content. */
+export const PASSING_STATE_WORDS = wordSet(`state states search find replace dialog dialogs last current active layout
+  splitter paned pane maximized maximised minimized fullscreen dock docks dir directory folder path page tab
+  shown seen first tip tips usage metrics`);
+
+/** A record's own id, which the application may hand out anew. */
+export const isOwnId = (name: string): boolean => /^(?:\w+:)?_?(?:id|uid|uuid|guid|key|rowid|oid|pk)$/i.test(name);
+
+/** An id of this record or of another. */
+export const isIdName = (name: string): boolean =>
+  isOwnId(name) || wordsOf(name).some((word) => /^(?:id|ids|uid|uuid|guid|ref|rs?id)$/.test(word));
+
+const RANDOM_ID = /[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}|\b(?=[a-f]*\d)(?=\d*[a-f])[\da-f]{16,}\b/i;
+const CLOCK_TIME = /T?(?<![\d:])\d\d?:\d\d:\d\d(?:[.,]\d+)?(?:Z| ?[+-]\d\d:?\d\d)?|T\d{6}Z?/;
+
+/** A name such as `P3` or `rect1024`, which an application makes by counting. */
+export const isCountedName = (value: string): boolean => /^#?[A-Za-z_]{1,12}\d{1,6}(?:-\d+)*$/.test(value);
+
+export const holdsRandomId = (value: string): boolean => RANDOM_ID.test(value);
+
+/** A date, a time with seconds, or a count of seconds or less since an epoch. */
+export function holdsTime(value: string): boolean {
+  if (numeralOf(value) !== undefined) return daysCountedBy(Number(value), true).length > 0;
+  return CLOCK_TIME.test(value) || datesIn(value).length > 0;
+}
+
+/** The parts of a text around its times and random ids, leaving out those that `isStated` claims. */
+export function steadyPieces(text: string, isStated: (value: string) => boolean): string[] {
+  const weekday = /\b(?:Mon|Tues?|Wed(?:nes)?|Thu(?:rs)?|Fri|Sat(?:ur)?|Sun)(?:day)?\b,? ?(?=\0)/g;
+  const moving = [
+    ...datesIn(text).map(({ spelled }) => spelled),
+    ...[CLOCK_TIME, RANDOM_ID].flatMap((pattern) => text.match(new RegExp(pattern, "gi")) ?? []),
+  ];
+  const marked = moving.filter((value) => !isStated(value)).reduce((rest, value) => rest.replaceAll(value, "\0"), text);
+  return marked.replace(weekday, "").split("\0");
+}
+
+/** A switch or a choice among a few options, as opposed to a path, a measure or free text. */
+export const isSwitch = (value: string): boolean => /^(?:true|false|yes|no|on|off|[01])$/i.test(value);
+export const isChoice = (value: string): boolean =>
+  isSwitch(value) || /^(?:-?\d{1,2}|'?[A-Za-z][\w-]{0,23}'?)$/.test(value);
+
+export const isFormula = (value: string): boolean => /^(?:\w+:)?=\S/.test(value);

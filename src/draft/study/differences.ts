@@ -1,0 +1,67 @@
+import { isJsonObject, type Json } from "../../core/json";
+import type { Difference } from "../../views/change";
+import { differencesOf } from "../../views/diff";
+import { joinedText } from "../../views/joined-text";
+import { type Format, isElement, isTagged, type Path, valueAt, type XmlNode } from "../../views/view";
+import { paragraphAround } from "../nodes";
+import { pathKey } from "../paths";
+
+/** A difference at the size that a person would name: one value, one record, or one paragraph however it is split. */
+export interface Delta extends Difference {
+  /** `text`: the paths are those of elements and the values their joined text. `runs`: the same text, styled anew. */
+  unit?: "text" | "runs";
+}
+
+/** A group or list that is new under a key is the same as each of its members being new. */
+function* unbundled(format: Format, difference: Difference): Generator<Difference> {
+  const { kind, after, newPath = [] } = difference;
+  const isBundle = (Array.isArray(after) || isJsonObject(after)) && !isElement(after) && !isTagged(after);
+  if (format === "sqlite" && newPath.length === 3 && newPath[2] === "truncated") return;
+  if (kind !== "added" || typeof newPath.at(-1) !== "string" || !isBundle) return yield difference;
+  const members = Array.isArray(after) ? [...after.entries()] : Object.entries(after);
+  for (const [step, member] of members) {
+    yield* unbundled(format, { kind, after: member, newPath: [...newPath, step] });
+  }
+}
+
+const textAt = (view: Json, path: Path): string => joinedText((valueAt(view, path) ?? "") as XmlNode);
+
+/** The element whose text a node is part of. Undefined for a paragraph's own attributes and properties. */
+function textHolder(view: Json, path: Path | undefined): Path | undefined {
+  if (!path) return undefined;
+  const paragraph = paragraphAround(view, path);
+  if (!paragraph) {
+    const list = typeof path.at(-1) === "number" ? path.slice(0, -1) : path;
+    const holder = valueAt(view, list.slice(0, -1));
+    return list.at(-1) === "children" && isElement(holder) && !holder.children.some(isElement)
+      ? list.slice(0, -1)
+      : undefined;
+  }
+  const [step, index] = path.slice(paragraph.length);
+  if (step === "attributes") return undefined;
+  return index !== undefined && textAt(view, [...paragraph, "children", index]) === "" ? undefined : paragraph;
+}
+
+/** How two views of one part differ, apart from the spelling of numbers. */
+export function deltasBetween(format: Format, before: Json, after: Json): Delta[] {
+  if (format === "binary") return [];
+  const deltas: Delta[] = [];
+  const lifted = new Set<string>();
+  for (const difference of differencesOf(format, before, after)) {
+    const { kind, otherParent, spelling } = difference;
+    const oldPath = format === "xml" && textHolder(before, kind === "added" ? otherParent : difference.oldPath);
+    const newPath = format === "xml" && textHolder(after, kind === "removed" ? otherParent : difference.newPath);
+    const movesWhole = kind === "moved" && newPath && newPath.length === difference.newPath?.length;
+    if (!oldPath || !newPath || movesWhole) {
+      if (!spelling) deltas.push(...unbundled(format, difference));
+      continue;
+    }
+    if (lifted.has(pathKey(newPath))) continue;
+    lifted.add(pathKey(newPath));
+    const texts = { before: textAt(before, oldPath), after: textAt(after, newPath) };
+    const isRestyled = texts.before === texts.after;
+    if (isRestyled || !spelling)
+      deltas.push({ kind: "changed", oldPath, newPath, ...texts, unit: isRestyled ? "runs" : "text" });
+  }
+  return deltas;
+}

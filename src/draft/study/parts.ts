@@ -1,0 +1,55 @@
+import type { Json } from "../../core/json";
+import { keySegment, type Segment } from "../../views/pointer";
+import { textView } from "../../views/text";
+import { type FileView, type Format, isElement, type Path, valueAt, type ZipView } from "../../views/view";
+import { selectorSegment } from "../naming";
+
+/** A whole file's view, or that of one entry of an archive. Everything in a draft is worked out part by part. */
+export interface Part {
+  format: Format;
+  /** For an entry without a view, its hash. */
+  view: Json;
+  /** The entry's name; empty for a whole file. */
+  entry: string;
+  /** The way from the file's view to this one. */
+  prefix: Segment[];
+  path: Path;
+}
+
+function* partsIn(part: Part): Generator<Part> {
+  if (part.format !== "zip") return yield part;
+  for (const [index, entry] of (part.view as ZipView).entries.entries()) {
+    if (entry.name.endsWith("/")) continue;
+    const selector = selectorSegment([{ field: "name", operator: "=", value: entry.name }]);
+    yield* partsIn({
+      format: entry.view === null ? "binary" : entry.format,
+      view: entry.view ?? entry.sha256,
+      entry: part.entry === "" ? entry.name : `${part.entry}/${entry.name}`,
+      prefix: [...part.prefix, keySegment("entries"), selector, keySegment("view")],
+      path: [...part.path, "entries", index, "view"],
+    });
+  }
+}
+
+/** By entry name. Empty for a file that is absent, binary or cannot be read. */
+export function partsOf(file: FileView): Map<string, Part> {
+  if (file.state !== "file" || file.document.view === null) return new Map();
+  const { format, view } = file.document;
+  return new Map([...partsIn({ format, view, entry: "", prefix: [], path: [] })].map((part) => [part.entry, part]));
+}
+
+/** The same part in another version of the file. Undefined where it is missing or in another format. */
+export function counterpart(part: Part, parts: ReadonlyMap<string, Part>): Json | undefined {
+  const other = parts.get(part.entry);
+  return other?.format === part.format ? other.view : undefined;
+}
+
+/** What a part that did not exist is compared as. */
+export function emptyLike({ format, view }: Part): Json {
+  const root = valueAt(view, ["root"]);
+  if (format === "xml" && isElement(root)) return { root: { ...root, children: [] }, truncated: false };
+  if (format === "text") return textView("");
+  if (format === "sqlite") return { tables: {}, tables_truncated: false };
+  if (format === "keyfile" || format === "dconf") return { groups: {} };
+  return Array.isArray(view) ? [] : {};
+}

@@ -1,0 +1,26 @@
+import type { ViewSource } from "../../checks/view-source";
+import type { Prompt } from "../prompt/prompt";
+
+/** The homes that a draft learns from. */
+export interface Runs {
+  seed: ViewSource;
+  /** After the demonstration. */
+  end: ViewSource;
+  /** After the application was used without doing the task. */
+  idles: readonly ViewSource[];
+  /** After the same demonstration on another day and host. */
+  replays: readonly ViewSource[];
+}
+
+/** A document is the user's own; a settings file is anything else that the application keeps. */
+export type FileRole = "document" | "settings";
+
+export interface Scene {
+  prompt: Prompt;
+  /** The files and folders that checks may read. */
+  roots: readonly string[];
+  /** Undefined for a file that is never part of a task, such as a lock or a cache. */
+  roleOf(path: string): FileRole | undefined;
+  /** Texts that differ in the environment, such as the captured home. No check may hold one. */
+  localTexts: readonly string[];
+}
