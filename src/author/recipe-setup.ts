@@ -1,7 +1,12 @@
 import { existsSync, realpathSync } from "node:fs";
 import { copyHome } from "../desktop/home-files";
+import { SYSTEM_PATH } from "../desktop/requirements";
+import { SANDBOX_HOME } from "../desktop/sandbox";
 import type { Setup } from "../environment/setup";
+import { isWithin } from "../host/file-tree";
 import { basename, isAbsolute, join } from "../host/path";
+import { findDesktopEntry } from "../inventory/desktop-entry";
+import { findProgram } from "../inventory/program-lookup";
 import type { Recipe } from "./recipe";
 
 /** An application and the home that it starts with. */
@@ -30,4 +35,12 @@ export function subjectSetup(subject: Subject, hidden: readonly string[]): Omit<
     hidden,
     layHome: (home) => subject.home && copyHome(realpathSync(subject.home), home),
   };
+}
+
+/** Refuses an application that the private desktop would not find, before anything is written. */
+export function requireApplication({ desktop_entry, executable = "", home }: Subject): void {
+  const env = { PATH: SYSTEM_PATH, HOME: home ?? SANDBOX_HOME };
+  if (isWithin(desktop_entry ?? executable, SANDBOX_HOME)) return;
+  if (desktop_entry) findDesktopEntry(desktop_entry, env, env.HOME, env.HOME);
+  else findProgram([executable], env, env.HOME);
 }

@@ -1,0 +1,44 @@
+import { shellQuote } from "../../core/shell-quote";
+import { join, relative } from "../../host/path";
+import type { BuildResult, RecipeBuild } from "../../witness/build-schema";
+import { type Paint, printable, printableLines, table } from "../terminal";
+import { describeLimitations, describeOutcome, describeStages } from "./witness";
+
+function shortPath(folder: string, name: string): string {
+  const near = relative(process.cwd(), join(folder, name));
+  return near.startsWith("..") ? join(folder, name) : near;
+}
+
+function describeRecipe(build: RecipeBuild, paint: Paint): string[] {
+  const { folder, files, witness, error } = build;
+  const places = { Task: files.task, Bundle: files.bundle, Report: build.steps.length > 0 ? "report.html" : null };
+  const rows = Object.entries(places).flatMap(([label, name]) =>
+    name ? [[label, printable(shortPath(folder, name))]] : [],
+  );
+  return [
+    "",
+    paint("bold", printable(witness ? `${build.name}: ${witness.task.prompt}` : build.name)),
+    ...(witness ? describeStages(witness, paint) : []),
+    ...(error
+      ? [`${paint("red", `error (${error.code}):`)} ${printableLines(`${error.message}\n${error.remediation}`)}`]
+      : []),
+    ...describeLimitations(build.limitations, paint),
+    ...table(rows),
+  ];
+}
+
+function nextStep({ folder, files, outcome }: RecipeBuild, paint: Paint): string[] {
+  const quoted = (name: string): string => printable(shellQuote(shortPath(folder, name)));
+  if (outcome === "broken" && files.task)
+    return [`Next: edit ${paint("cyan", quoted(files.task))} and build again, or pass --learn-from-examples.`];
+  return files.bundle ? [`Next: ${paint("cyan", `rea run ${quoted(files.bundle)} --show`)}`] : [];
+}
+
+export function describeBuild({ recipes }: BuildResult, paint: Paint): string[] {
+  return [
+    ...recipes.flatMap((build) => describeRecipe(build, paint)),
+    "",
+    ...recipes.map(({ outcome, name }) => describeOutcome(outcome, name, paint)),
+    ...(recipes.length === 1 ? recipes.flatMap((build) => nextStep(build, paint)) : []),
+  ];
+}
