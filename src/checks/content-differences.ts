@@ -120,7 +120,8 @@ function standIn(other: Json | undefined): Json | undefined {
 
 function* differences(seed: Node, home: Node): Generator<ContentDifference> {
   if (sameContent(seed.value, home.value)) return;
-  const before = seed.value === undefined ? standIn(home.value) : seed.value;
+  const { harmlessKeys } = traitsOf(home.value);
+  const before = seed.value === undefined ? (harmlessKeys ? {} : standIn(home.value)) : seed.value;
   const after = home.value === undefined ? standIn(seed.value) : home.value;
   const isWhole = (value: Json): boolean => traitsOf(value).rewritten === true || isTagged(value);
   if (before === undefined) yield { kind: "added", after, homePath: home.path };
@@ -128,6 +129,7 @@ function* differences(seed: Node, home: Node): Generator<ContentDifference> {
   else if (Array.isArray(before) && Array.isArray(after)) yield* arrayDifferences(before, seed.path, after, home.path);
   else if (isJsonObject(before) && isJsonObject(after) && !isWhole(before) && !isWhole(after)) {
     for (const key of new Set([...Object.keys(before), ...Object.keys(after)])) {
+      if (harmlessKeys?.has(key) && !Object.hasOwn(before, key)) continue;
       yield* differences(
         { value: memberOf(before, key), path: [...seed.path, key] },
         { value: memberOf(after, key), path: [...home.path, key] },

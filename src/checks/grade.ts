@@ -7,7 +7,7 @@ import { checkRows } from "./row-checks";
 import { type Check, type FileCheck, type GroupCheck, isGroup, type Task, treePathOf } from "./task";
 import { checkUnchanged } from "./unchanged";
 import { describeFile, obstacleOf, type Sources, viewsOf } from "./view-source";
-import { counted, expectationOf } from "./wording";
+import { expectationOf } from "./wording";
 
 function checkPresence(wanted: boolean, file: FileView): Outcome {
   if (file.state === "file" && file.document.error?.code === "unknown") throw obstacleOf(file.document.error);
@@ -58,10 +58,10 @@ function gradeGroup(group: GroupCheck, position: string, sources: Sources): Omit
   const checks = gradeAll(group.checks, `${position}.`, sources);
   const passed = checks.filter((check) => check.verdict === "pass").length;
   const found = `${passed} of them ${passed === 1 ? "passes" : "pass"}`;
-  const these = counted(checks.length, "check");
-  if (group.kind === "all_of") return { expected: `all of ${these}`, verdict: verdictOfAll(checks), found, checks };
+  const expected = expectationOf(group);
+  if (group.kind === "all_of") return { expected, verdict: verdictOfAll(checks), found, checks };
   const verdict = passed > 0 ? "pass" : checks.some((check) => check.verdict === "undecided") ? "undecided" : "fail";
-  return { expected: `one of ${these}`, verdict, found, checks };
+  return { expected, verdict, found, checks };
 }
 
 function gradeAll(checks: readonly Check[], prefix: string, sources: Sources): CheckResult[] {

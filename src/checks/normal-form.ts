@@ -12,6 +12,7 @@ export interface Rules {
   defaults: [Segment[], Json][];
   unordered: Segment[][];
   asText: Segment[][];
+  newKeys: "any" | "switches" | "none" | undefined;
 }
 
 /** What a comparison must know about a container of a normal form. */
@@ -23,6 +24,8 @@ export interface Traits {
   pairBy?: string[];
   /** Everything in it was left out, so it equals its own absence. */
   hollow?: boolean;
+  /** Set where the check has `new_keys`: the keys that are no damage if the seed lacks them, those of objects aside. */
+  harmlessKeys?: ReadonlySet<string>;
   /** It is there only as the way to a `within` place. */
   partial?: boolean;
   /** Its inside has no counterpart in the original view. */
@@ -48,16 +51,21 @@ interface Marks {
   asText?: boolean;
   within?: boolean;
   leadsWithin?: boolean;
+  /** It holds another value than its default. */
+  unusual?: boolean;
+  leadsUnusual?: boolean;
 }
 
 function marksOf(view: Json, rules: Rules, within: Segment[] | undefined): Marks {
   const root: Marks = { below: new Map() };
-  const mark = (place: Segment[], flag: Exclude<keyof Marks, "below">, only?: (value: Json) => boolean): void => {
+  type Flag = Exclude<keyof Marks, "below">;
+  const mark = (place: Segment[], choice: Flag | ((value: Json) => Flag)): void => {
     for (const { path, value } of findAll(view, place, 0)) {
-      if (only && !only(value)) continue;
+      const flag = typeof choice === "string" ? choice : choice(value);
       let marks = root;
       for (const step of path) {
         if (flag === "within") marks.leadsWithin = true;
+        if (flag === "unusual") marks.leadsUnusual = true;
         const next = marks.below.get(step) ?? { below: new Map() };
         marks.below.set(step, next);
         marks = next;
@@ -67,7 +75,7 @@ function marksOf(view: Json, rules: Rules, within: Segment[] | undefined): Marks
   };
   for (const place of rules.except) mark(place, "drop");
   for (const [place, usual] of rules.defaults)
-    mark(place, "drop", (held) => equalValues(held, usual, { tolerance: 0 }));
+    mark(place, (held) => (equalValues(held, usual, { tolerance: 0 }) ? "drop" : "unusual"));
   for (const place of rules.unordered) mark(place, "unordered");
   for (const place of rules.asText) mark(place, "asText");
   mark(within ?? [], "within");
@@ -115,12 +123,27 @@ function roleOfMember(role: Role, owner: JsonObject, key: string): Role | undefi
 
 const isFolderEntry = (entry: JsonObject): boolean => entry.size === 0 && String(entry.name).endsWith("/");
 
-function normalArray(members: Json[], role: Role, marks: Marks | undefined, partial: boolean): Json[] | undefined {
+const SETTINGS_ROLES: ReadonlySet<Role> = new Set(["json", "attributes", "keyfile", "dconf", "groups", "group"]);
+
+const isSwitch = (value: Json): boolean =>
+  typeof value === "boolean" || (typeof value === "string" && /^(?:true|false|yes|no|on|off)$/i.test(value));
+
+function harmlessKeysOf(kept: JsonObject, role: Role, marks: Marks | undefined, { newKeys }: Rules): Set<string> | undefined {
+  if (newKeys === undefined || !SETTINGS_ROLES.has(role) || marks?.unusual) return undefined;
+  const harmless = Object.entries(kept).filter(([key, value]) => {
+    const own = marks?.below.get(key);
+    if (newKeys === "any" || own?.unusual || own?.leadsUnusual || (isJsonObject(value) && !isTagged(value))) return false;
+    return newKeys === "none" || !isSwitch(value);
+  });
+  return new Set(harmless.map(([key]) => key));
+}
+
+function normalArray(members: Json[], role: Role, marks: Marks | undefined, partial: boolean, rules: Rules): Json[] | undefined {
   const memberRole = role === "children" ? "element" : role === "entries" ? "entry" : "json";
   let kept: Json[] = [];
   let origins: number[] = [];
   for (const [index, member] of members.entries()) {
-    const normal = normalNode(member, memberRole, marks?.below.get(index), !partial);
+    const normal = normalNode(member, memberRole, marks?.below.get(index), !partial, rules);
     if (normal === undefined) continue;
     kept.push(normal);
     origins.push(index);
@@ -136,7 +159,7 @@ function normalArray(members: Json[], role: Role, marks: Marks | undefined, part
   return isPlain ? kept : withTraits(kept, { origins, unordered, hollow, partial });
 }
 
-function normalObject(object: JsonObject, role: Role, marks: Marks | undefined, partial: boolean): Json | undefined {
+function normalObject(object: JsonObject, role: Role, marks: Marks | undefined, partial: boolean, rules: Rules): Json | undefined {
   if (role === "entry" && isFolderEntry(object)) return undefined;
   if (role === "element" && marks?.unordered) {
     marks.below.set("children", { below: new Map(), ...marks.below.get("children"), unordered: true });
@@ -146,7 +169,7 @@ function normalObject(object: JsonObject, role: Role, marks: Marks | undefined, 
   let [count, solid] = [0, 0];
   for (const key of keys) {
     const memberRole = roleOfMember(role, object, key);
-    const normal = memberRole && normalNode(object[key] ?? null, memberRole, marks?.below.get(key), !partial);
+    const normal = memberRole && normalNode(object[key] ?? null, memberRole, marks?.below.get(key), !partial, rules);
     if (normal === undefined) continue;
     kept[key] = normal;
     count++;
@@ -157,7 +180,8 @@ function normalObject(object: JsonObject, role: Role, marks: Marks | undefined, 
   if (role === "entry" && partial) kept.name = object.name ?? null;
   if (role !== "element") {
     const hollow = solid === 0 && keys.length > 0;
-    return hollow || partial ? withTraits(kept, { hollow, partial }) : kept;
+    const harmlessKeys = harmlessKeysOf(kept, role, marks, rules);
+    return hollow || partial || harmlessKeys ? withTraits(kept, { hollow, partial, harmlessKeys }) : kept;
   }
   const name = (partial ? object.name : kept.name) ?? "";
   const element = { name, attributes: kept.attributes ?? {}, children: kept.children ?? [] } as XmlElement;
@@ -165,11 +189,11 @@ function normalObject(object: JsonObject, role: Role, marks: Marks | undefined, 
   return withTraits({ name: "", attributes: {}, children: [joinedText(element)] }, { rewritten: true });
 }
 
-function normalNode(value: Json, role: Role, marks: Marks | undefined, isInside: boolean): Json | undefined {
+function normalNode(value: Json, role: Role, marks: Marks | undefined, isInside: boolean, rules: Rules): Json | undefined {
   const partial = !isInside && !marks?.within;
   if (marks?.drop || (partial && !marks?.leadsWithin)) return undefined;
-  if (Array.isArray(value)) return normalArray(value, role, marks, partial);
-  return isJsonObject(value) && !isTagged(value) ? normalObject(value, role, marks, partial) : value;
+  if (Array.isArray(value)) return normalArray(value, role, marks, partial, rules);
+  return isJsonObject(value) && !isTagged(value) ? normalObject(value, role, marks, partial, rules) : value;
 }
 
 /**
@@ -177,5 +201,5 @@ function normalNode(value: Json, role: Role, marks: Marks | undefined, isInside:
  * and the way to it. Every place is resolved on the untouched view. Undefined when nothing is left.
  */
 export function normalForm(format: Format, view: Json, rules: Rules, within?: Segment[]): Json | undefined {
-  return normalNode(view, format, marksOf(view, rules, within), false);
+  return normalNode(view, format, marksOf(view, rules, within), false, rules);
 }

@@ -68,14 +68,16 @@ function sameMembers(left: Json[], right: Json[]): boolean {
 export const memberOf = (object: Record<string, Json>, key: string): Json | undefined =>
   Object.hasOwn(object, key) ? object[key] : undefined;
 
-/** Whether two normal forms hold the same content. This alone decides an `unchanged` check. */
+/** Whether the seed's normal form (`left`) and the home's hold the same content. This alone decides an `unchanged` check. */
 export function sameContent(left: Json | undefined, right: Json | undefined): boolean {
   if (left === right || sameNumber(left, right)) return true;
-  if (left === undefined || right === undefined) return traitsOf(left ?? right).hollow === true;
+  const { hollow, harmlessKeys } = traitsOf(right);
+  if (left === undefined) return hollow === true || (harmlessKeys !== undefined && sameContent({}, right));
+  if (right === undefined) return traitsOf(left).hollow === true;
   if (Array.isArray(left) && Array.isArray(right)) return sameMembers(left, right);
   if (!isJsonObject(left) || !isJsonObject(right)) return false;
   return (
     Object.keys(left).every((key) => sameContent(left[key], memberOf(right, key))) &&
-    Object.keys(right).every((key) => Object.hasOwn(left, key) || sameContent(undefined, right[key]))
+    Object.keys(right).every((key) => Object.hasOwn(left, key) || harmlessKeys?.has(key) || sameContent(undefined, right[key]))
   );
 }

@@ -1,6 +1,7 @@
 import type { Json } from "../core/json";
+import { Locator } from "../views/diff/locator";
 import { commentLines } from "../views/keyfile";
-import { parsePlace, pointerOfPath, type Segment } from "../views/pointer";
+import { parsePlace, type Segment } from "../views/pointer";
 import { textView } from "../views/text";
 import type { Document, FileView, Format } from "../views/view";
 import { addressesLines } from "./addressed-view";
@@ -37,17 +38,19 @@ function placesOf(check: Guard): Places {
     except: (check.except ?? []).map(parsePlace),
     defaults: Object.entries(check.defaults ?? {}).map(([place, value]) => [parsePlace(place), value]),
     unordered: (check.unordered ?? []).map(parsePlace),
+    newKeys: check.new_keys,
     asText: (check.as_text ?? []).map(parsePlace),
   };
 }
 
-function messageOf({ kind, before = null, after = null, seedPath, homePath }: ContentDifference): string {
-  const path = homePath ?? seedPath ?? [];
-  const where =
-    path[0] === "lines" && path.length === 2 ? `line ${Number(path[1]) + 1}` : showPointer(pointerOfPath(path));
+/** `locators` are the seed's and the home's. */
+function messageOf({ kind, before = null, after = null, seedPath, homePath }: ContentDifference, locators: Locator[]): string {
+  const path = seedPath ?? homePath ?? [];
+  const isLine = path[0] === "lines" && typeof path[1] === "number";
+  const where = isLine ? `line ${Number(path[1]) + 1}` : showPointer(locators[seedPath ? 0 : 1]?.pointerOf(path) ?? "");
   if (kind === "added") return `${where} was added: ${show(after)}`;
   if (kind === "removed") return `${where} was removed: ${show(before)}`;
-  if (kind === "moved") return `the order changed: ${where} is ${show(after)}, where ${show(before)} was`;
+  if (kind === "moved") return `the order changed: ${show(after)} is in the place of ${where}, ${show(before)}`;
   return `${where} changed from ${show(before)} to ${show(after)}`;
 }
 
@@ -95,9 +98,10 @@ function* documentDifferences(check: Guard, places: Places, stored: Document, ho
   }
   const format: Format = asLines ? "text" : seed.format;
   const views = [seed, home].map((document) => (asLines ? linesView(document) : document.view));
+  const locators = views.map((view) => new Locator(view));
   for (const within of places.within ?? [undefined]) {
     const [before, after] = views.map((view) => normalForm(format, view, places, within));
-    for (const found of contentDifferences(before, after)) yield { ...found, scope: "view", message: messageOf(found) };
+    for (const found of contentDifferences(before, after)) yield { ...found, scope: "view", message: messageOf(found, locators) };
   }
   if (format === "keyfile" && (check.comments ?? !places.within)) yield* commentDifferences(seed, home);
 }
@@ -146,7 +150,7 @@ function* guardDifferences(check: Guard, home: ViewSource, seed: ViewSource): Ge
     throw new Obstacle("undecided", `the seed has no ${check.from} to compare with`);
   }
   if (homePath !== "" && !ends.every((end) => isFolder(end) || end.state === "absent")) {
-    return yield* compare(homePath, seedPath, (check.defaults ?? check.within ?? check.except) !== undefined);
+    return yield* compare(homePath, seedPath, (check.defaults ?? check.within ?? check.except ?? check.new_keys) !== undefined);
   }
   const [inHome, inSeed] = [home.list(homePath), seed.list(seedPath)];
   const names = new Set([

@@ -1,7 +1,7 @@
 import type { Json } from "../core/json";
 import { joinedText } from "../views/joined-text";
 import { isElement, isTagged, type XmlElement } from "../views/view";
-import type { Bound, CheckOf, FileCheck } from "./task";
+import { type Bound, type Check, type CheckOf, type FileCheck, isGroup } from "./task";
 
 const MAX_SHOWN_CHARACTERS = 200;
 const MAX_SHOWN_ITEMS = 5;
@@ -100,8 +100,9 @@ function demandOf(check: FileCheck): string {
   }
 }
 
-/** What a check asks of its file, in words. */
-export function expectationOf(check: FileCheck): string {
+/** What a check asks, in words. */
+export function expectationOf(check: Check): string {
+  if (isGroup(check)) return `${check.kind === "any_of" ? "one" : "all"} of ${counted(check.checks.length, "check")}`;
   const tolerance = "tolerance" in check && check.tolerance ? ` (±${check.tolerance})` : "";
   return demandOf(check) + tolerance + ("ignore_case" in check && check.ignore_case ? ", in any case" : "");
 }

@@ -1,0 +1,67 @@
+import { below, guardedNames } from "../checks/guarded-files";
+import { type Check, fileChecksOf, isGroup, type Task, treePathOf } from "../checks/task";
+import { DATABASE_LOG_SUFFIXES } from "../checks/view-source";
+import { expectationOf } from "../checks/wording";
+import { failure } from "../core/errors";
+import type { FileReading, FileTree } from "../host/file-tree";
+import { DCONF_PATH } from "../state/dconf-database";
+import { dumpDconf } from "../views/dconf";
+import { bundlePython } from "./python-bundle";
+
+export interface VerifierInput {
+  task: Task;
+  /** The `<name>` in agentenv's route `/svc/<name>`. */
+  environmentName: string;
+  seed: FileTree;
+  /** The seed's dconf keys as `dconf dump /` prints them. Without it they are read from `seed`. */
+  seedDconfKeyfile?: string | undefined;
+}
+
+/** The fields of rea_trees.Reading, with `content` deflated and in base64. */
+interface EmbeddedReading {
+  state: string;
+  content?: string;
+  reason?: string;
+}
+
+const packed = (content: Uint8Array | string): string => Bun.deflateSync(Buffer.from(content)).toBase64();
+
+/** The paths of the seed that the task's `unchanged` checks can read. */
+function guardedPaths(task: Task, seed: FileTree): string[] {
+  const paths = fileChecksOf(task.checks).flatMap((check) => {
+    if (check.kind !== "unchanged") return [];
+    const path = treePathOf(check.from ?? check.file);
+    const { paths, incomplete } = seed.list(path);
+    if (incomplete) throw failure("seed_unreadable", `The seed cannot be listed: ${incomplete}`, "Export again.");
+    return [path, ...guardedNames(check, path, paths).map((name) => below(path, name))];
+  });
+  return [...new Set(paths.flatMap((path) => ["", ...DATABASE_LOG_SUFFIXES].map((suffix) => path + suffix)))].sort();
+}
+
+function embeddedReading(reading: FileReading): EmbeddedReading {
+  if (reading.state === "file") return { state: "file", content: packed(reading.bytes) };
+  if (reading.state === "unknown") return reading;
+  return { state: reading.state === "not_file" ? reading.type : reading.state };
+}
+
+function embeddedSeed({ task, seed, seedDconfKeyfile }: VerifierInput): Record<string, EmbeddedReading> {
+  const readings = guardedPaths(task, seed).map((path): [string, EmbeddedReading] => {
+    const reading = seed.read(path);
+    // As text, because the host that runs the verifier may lack `dconf`.
+    const dump = path === DCONF_PATH && (seedDconfKeyfile || (reading.state === "file" && dumpDconf(reading.bytes)));
+    return [path, dump === false ? embeddedReading(reading) : { state: "dconf_dump", content: packed(dump) }];
+  });
+  return Object.fromEntries(readings.filter(([, reading]) => reading.state !== "absent"));
+}
+
+function withExpectation(check: Check): object {
+  const expected = expectationOf(check);
+  return isGroup(check) ? { ...check, expected, checks: check.checks.map(withExpectation) } : { ...check, expected };
+}
+
+/** The text of a task's verifier: one Python file that needs only the standard library to grade a folder. */
+export function verifierSource(input: VerifierInput): string {
+  const task = { name: input.task.name, checks: input.task.checks.map(withExpectation) };
+  const VERIFIER_JSON = { task, environment: input.environmentName, seed: embeddedSeed(input) };
+  return bundlePython("rea_verifier", {}, { VERIFIER_JSON });
+}

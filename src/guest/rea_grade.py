@@ -1,0 +1,70 @@
+"""Grades a home against a task. It gives the verdicts of src/checks/grade.ts."""
+
+from rea_comparing import (
+    Check,
+    Obstacle,
+    Outcome,
+    Views,
+    describe_file,
+    obstacle_of,
+    outcome_of,
+    require_known,
+    tree_path_of,
+)
+from rea_line_checks import check_lines, check_rows
+from rea_pointer_checks import check_member_count, check_pointer
+from rea_trees import Tree
+from rea_unchanged import check_unchanged
+from rea_values import Json
+
+CHECKS_ON_DOCUMENTS = {
+    **dict.fromkeys(("lines_present", "lines_absent", "line_count"), check_lines),
+    **dict.fromkeys(("row_present", "row_absent", "row_count"), check_rows),
+    **dict.fromkeys(("value_equals", "value_absent", "text_equals", "text_contains"), check_pointer),
+    "member_count": check_member_count,
+}
+# The first of these verdicts that a group's checks have is the group's.
+PRECEDENCE = {"all_of": ("fail", "undecided", "pass"), "any_of": ("pass", "undecided", "fail")}
+
+
+def evaluate_check(check: Check, home: Views, seed: Views) -> Outcome:
+    kind = check["kind"]
+    if kind == "unchanged":
+        return check_unchanged(check, home, seed)
+    file = home.view(tree_path_of(check["file"]))
+    require_known(file)
+    if file == "absent" and check.get("if_absent") == "pass":
+        return Outcome("pass", "no such file, which is allowed")
+    if kind == "file_absent":
+        return outcome_of(file == "absent", describe_file(file))
+    if kind == "file_present":
+        return outcome_of(file == "directory" or not isinstance(file, str), describe_file(file))
+    if isinstance(file, str):
+        return Outcome("fail", describe_file(file))
+    if file.error:
+        raise obstacle_of(file.error)
+    return CHECKS_ON_DOCUMENTS[kind](check, file)
+
+
+def grade_group(kind: str, checks: list[Check], prefix: str, home: Views, seed: Views) -> dict[str, Json]:
+    results = [grade_check(check, f"{prefix}{index + 1}", home, seed) for index, check in enumerate(checks)]
+    verdicts = {result["verdict"] for result in results}
+    return {"verdict": min(verdicts, key=PRECEDENCE[kind].index), "checks": results}
+
+
+def grade_check(check: Check, position: str, home: Views, seed: Views) -> dict[str, Json]:
+    """`expected` is not a field of the task language: rea words it at export, and it is only passed through here."""
+    kind = check["kind"]
+    result = {"id": check.get("id", f"{kind}-{position}"), "kind": kind}
+    result |= {field: check[field] for field in ("description", "file", "expected") if field in check}
+    if kind in PRECEDENCE:
+        group = grade_group(kind, check["checks"], f"{position}.", home, seed)
+        return result | group | {"found": "; ".join(f"{each['id']}: {each['found']}" for each in group["checks"])}
+    try:
+        return result | evaluate_check(check, home, seed)._asdict()
+    except Obstacle as obstacle:
+        return result | obstacle.outcome._asdict()
+
+
+def grade_task(task: Json, home: Tree, seed: Tree) -> dict[str, Json]:
+    return {"task": task["name"], **grade_group("all_of", task["checks"], "", Views(home), Views(seed))}

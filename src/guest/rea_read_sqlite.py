@@ -1,0 +1,97 @@
+"""A SQLite database's tables, read from a private copy so that its log is replayed without touching the original."""
+
+import math
+import re
+import sqlite3
+import tempfile
+from collections.abc import Callable
+from contextlib import closing
+
+from rea_limits import Allowance, Unviewable
+from rea_trees import Reading
+from rea_values import MAX_SAFE_INTEGER, Json
+
+JOURNAL_MAGIC = bytes.fromhex("d9d505f920a163d7")
+# The modules that keep their rows in the database. Others could read anything.
+STORED_MODULE = re.compile(r"""\busing\s+["'`\[]?(?:fts[345]|rtree|rtree_i32)\b""", re.IGNORECASE)
+OWN_TROUBLE = ("disk I/O error", "database or disk is full", "unable to open database file")
+TABLES_QUERY = "SELECT name, sql FROM sqlite_master WHERE type = 'table' AND name NOT LIKE 'sqlite!_%' ESCAPE '!'"
+
+
+def quote_identifier(name: str) -> str:
+    return '"' + name.replace('"', '""') + '"'
+
+
+def sql_text(content: bytes) -> Json:
+    try:
+        return content.decode()
+    except UnicodeDecodeError:
+        return {"$text": content.hex()}
+
+
+def sql_value(cell: Json, allowance: Allowance) -> Json:
+    if isinstance(cell, bytes):
+        allowance.spend(len(cell))
+        return {"$blob": cell.hex()}
+    if isinstance(cell, int) and abs(cell) > MAX_SAFE_INTEGER:
+        return {"$number": str(cell)}
+    if isinstance(cell, float) and math.isinf(cell):
+        return {"$number": "Infinity" if cell > 0 else "-Infinity"}
+    return cell
+
+
+def read_table(database: sqlite3.Connection, name: str, sql: str, allowance: Allowance) -> Json:
+    table: dict[str, Json] = {"columns": [], "primary_key": [], "rows": [], "truncated": False}
+    if re.match(r"create\s+virtual\b", sql, re.IGNORECASE) and not STORED_MODULE.search(sql):
+        return table | {"error": "It is a virtual table whose module is not read."}
+    try:
+        database.text_factory = lambda content: content.decode(errors="replace")
+        described = database.execute("SELECT name, pk FROM pragma_table_xinfo(?) WHERE hidden != 1", (name,)).fetchall()
+        columns = table["columns"] = [column for column, _ in described]
+        table["primary_key"] = [column for column, rank in sorted(described, key=lambda each: each[1]) if rank > 0]
+        database.text_factory = sql_text
+        selected = ",".join(map(quote_identifier, columns))
+        rows = database.execute(f"SELECT {selected} FROM {quote_identifier(name)} NOT INDEXED")
+        table["rows"] = [
+            {key: sql_value(cell, allowance) for key, cell in zip(columns, row, strict=True)} for row in rows
+        ]
+    except sqlite3.OperationalError as error:
+        if str(error) in OWN_TROUBLE:
+            raise
+        table["error"] = f"Its rows could not be read: {error}."
+    return table
+
+
+def read_database_log(suffix: str, log: Reading) -> bytes | None:
+    if log.state == "unknown":
+        raise Unviewable("unknown", f"Its rows are unknown, because its {suffix} file is: {log.reason}")
+    if log.state == "too_large":
+        raise Unviewable("limit_exceeded", f"Its {suffix} file is larger than 64 MiB.")
+    # Such a journal names a further file by its path, which SQLite would open and then delete.
+    if suffix == "-journal" and log.content.endswith(JOURNAL_MAGIC):
+        raise Unviewable("malformed", "It is in the middle of a transaction over several databases.")
+    return log.content if log.state == "file" else None
+
+
+def read_tables(path: str, allowance: Allowance) -> Json:
+    with closing(sqlite3.connect(path)) as database:
+        database.text_factory = lambda content: content.decode(errors="replace")
+        database.execute("PRAGMA synchronous = OFF")
+        schema = database.execute(f"{TABLES_QUERY} ORDER BY name").fetchall()
+        tables = {name: read_table(database, name, sql, allowance) for name, sql in schema}
+        return {"tables": tables, "tables_truncated": False}
+
+
+def read_sqlite(content: bytes, read_beside: Callable[[str], Reading], allowance: Allowance) -> Json:
+    logs = {suffix: read_database_log(suffix, read_beside(suffix)) for suffix in ("-wal", "-journal")}
+    try:
+        with tempfile.TemporaryDirectory(prefix="rea-view-") as folder:
+            for suffix, part in {"": content, **logs}.items():
+                if part is not None:
+                    with open(f"{folder}/database{suffix}", "wb") as copy:
+                        copy.write(part)
+            return read_tables(f"{folder}/database", allowance)
+    except (OSError, sqlite3.Error, UnicodeDecodeError) as error:
+        if isinstance(error, OSError) or str(error) in OWN_TROUBLE:
+            raise Unviewable("unknown", f"SQLite could not work on a copy: {error}.") from None
+        raise Unviewable("malformed", f"The SQLite database is damaged: {error}.") from None

@@ -1,0 +1,108 @@
+"""Read-only files by relative path: a folder on disk, or files held in memory."""
+
+import errno
+import os
+import stat
+from typing import NamedTuple, Protocol
+
+from rea_limits import MAX_FILE_BYTES
+
+MAX_LINKS = 40
+ABSENT_ERRNOS = (errno.ENOENT, errno.ENOTDIR, errno.ENAMETOOLONG)
+
+
+class Reading(NamedTuple):
+    # file, dconf_dump (a dconf database's text), too_large, absent, unknown, directory, symlink, other
+    state: str
+    content: bytes = b""
+    reason: str = ""
+
+
+class Listing(NamedTuple):
+    paths: list[str]
+    # Set when there may be more.
+    incomplete: str | None = None
+
+
+class Tree(Protocol):
+    def read(self, path: str) -> Reading: ...
+
+    def below(self, folder: str) -> Listing:
+        """Every path below the folder, at any depth, that is not a directory."""
+
+
+class MemoryTree:
+    def __init__(self, readings: dict[str, Reading]) -> None:
+        self.readings = readings
+        self.folders = {""} | {path[:at] for path in readings for at, letter in enumerate(path) if letter == "/"}
+
+    def read(self, path: str) -> Reading:
+        reading = self.readings.get(path) or Reading("directory" if path in self.folders else "absent")
+        return Reading("too_large") if len(reading.content) > MAX_FILE_BYTES else reading
+
+    def below(self, folder: str) -> Listing:
+        files = [path for path, reading in self.readings.items() if reading.state != "directory"]
+        return Listing([path for path in files if folder == "" or path.startswith(f"{folder}/")])
+
+
+class FolderTree:
+    """Reading changes nothing, never blocks on a FIFO and never follows a link out of the folder."""
+
+    def __init__(self, folder: str) -> None:
+        self.root = os.path.abspath(folder)
+
+    def resolve(self, path: str) -> str | None:
+        """None for a link that leaves the folder or loops."""
+        pending = path.split("/")[::-1]
+        current, links = self.root, 0
+        while pending:
+            name = pending.pop()
+            if name == ".." and current == self.root:
+                return None
+            following = os.path.normpath(os.path.join(current, name))
+            if following == self.root or not stat.S_ISLNK(os.lstat(following).st_mode):
+                current = following
+                continue
+            target = os.readlink(following)
+            links += 1
+            is_inside = f"{target}/".startswith(os.path.join(self.root, ""))
+            if links > MAX_LINKS or (os.path.isabs(target) and not is_inside):
+                return None
+            if os.path.isabs(target):
+                current, target = self.root, target[len(self.root) :]
+            pending.extend(target.split("/")[::-1])
+        return current
+
+    def read(self, path: str) -> Reading:
+        try:
+            resolved = self.resolve(path)
+            if resolved is None:
+                return Reading("symlink")
+            mode = stat.S_IFDIR if resolved == self.root else os.lstat(resolved).st_mode
+            if not stat.S_ISREG(mode):
+                return Reading("directory" if stat.S_ISDIR(mode) else "other")
+            with open(os.open(resolved, os.O_RDONLY | os.O_NOFOLLOW | os.O_NONBLOCK), "rb") as file:
+                if os.fstat(file.fileno()).st_size > MAX_FILE_BYTES:
+                    return Reading("too_large")
+                return Reading("file", file.read())
+        except OSError as error:
+            return Reading("absent") if error.errno in ABSENT_ERRNOS else Reading("unknown", reason=str(error))
+
+    def below(self, folder: str) -> Listing:
+        paths: list[str] = []
+        incomplete = None
+        pending: list[tuple[str | None, str]] = [(None, folder)]
+        while pending:
+            physical, relative = pending.pop()
+            try:
+                physical = physical or self.resolve(folder)
+                for entry in list(os.scandir(physical)) if physical else []:
+                    path = f"{relative}/{entry.name}" if relative else entry.name
+                    if entry.is_dir(follow_symlinks=False):
+                        pending.append((entry.path, path))
+                    else:
+                        paths.append(path)
+            except OSError as error:
+                if error.errno not in ABSENT_ERRNOS:
+                    incomplete = str(error)
+        return Listing(paths, incomplete)
