@@ -1,6 +1,7 @@
 import { isJsonObject, type Json } from "../core/json";
 import type { Change } from "./change";
 import type { DocumentDiff } from "./diff";
+import { departuresOf } from "./diff/relocations";
 import type { Document, Format, ViewByFormat, XmlElement, XmlNode } from "./view";
 
 export const PRINTED = { lines: 5000, nodes: 5000, levels: 64, tables: 64, rows: 500, entries: 1000, changes: 5000 };
@@ -82,6 +83,8 @@ export function printedDocument(document: Document, { full = false } = {}): Prin
 }
 
 export type PrintedChange = Pick<Change, "kind" | "pointer" | "before" | "after" | "spelling"> & {
+  /** For a member that moved to another parent: its pointer in the old view. */
+  from?: string;
   /** A member's index in the old and the new array. */
   old_index?: number;
   new_index?: number;
@@ -105,6 +108,19 @@ export function printedChange(change: Change, { full = false } = {}): PrintedCha
 export type PrintedDiff = Omit<DocumentDiff, "changes"> & { changes: PrintedChange[]; truncated: boolean };
 
 export function printedDiff(diff: DocumentDiff, options: { full?: boolean } = {}): PrintedDiff {
-  const changes = diff.changes.map((change) => printedChange(change, options));
-  return { ...diff, changes, truncated: changes.length < diff.change_count };
+  const departures = departuresOf(diff.changes);
+  const departed = new Set(departures.values());
+  const changes = diff.changes
+    .filter((change) => !departed.has(change))
+    .map((change): PrintedChange => {
+      const departure = departures.get(change);
+      if (!departure) return printedChange(change, options);
+      const { pointer, newPath } = change;
+      return {
+        ...printedChange({ kind: "moved", pointer, newPath, oldPath: departure.oldPath }),
+        from: departure.pointer,
+      };
+    });
+  const change_count = diff.change_count - departures.size;
+  return { ...diff, changes, change_count, truncated: changes.length < change_count };
 }

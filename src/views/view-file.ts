@@ -71,7 +71,13 @@ function readContent(bytes: Buffer, name: string, around: Surroundings, origin: 
   }
   if (!bytes.includes(0)) refuseTooManyParts(bytes);
   const decoded = decodeText(bytes);
-  if (!decoded) return { format: "binary", view: null };
+  if (!decoded) {
+    const zeroAt = bytes.indexOf(0);
+    if (zeroAt > 8 && decodeText(bytes.subarray(0, zeroAt))?.encoding === "utf-8") {
+      findings.notes.push(`Read as binary: it starts like text, but byte ${zeroAt + 1} is zero.`);
+    }
+    return { format: "binary", view: null };
+  }
   Object.assign(origin, { text: decoded.text, encoding: decoded.encoding });
   if (decoded.note) findings.notes.push(decoded.note);
   return readTextual(decoded.text, name, findings);

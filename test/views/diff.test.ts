@@ -1,5 +1,6 @@
 import { describe, expect, test } from "bun:test";
 import { diffDocuments } from "../../src/views/diff";
+import { printedDiff } from "../../src/views/printed";
 import { changesOf, databaseOf, read, summaryOf, zipOf } from "./support";
 
 const lines = (text) => text.replaceAll("|", "\n");
@@ -138,6 +139,14 @@ describe("XML", () => {
     ["serial-is-not-a-numeral", ['<a n="007"/>'], ['<a n="7"/>'], [`~ ${IN}/[name=a]/attributes/n`]],
   ])("%s", (_, before, after, expected) => expect(summaryOf(root(...before), root(...after))).toEqual(expected));
 
+  test("an id that went to a new record does not take the old record's content along", () => {
+    const link = (id, type) => `<L Id="${id}" Type="${type}" Target="${type}.xml"/>`;
+    expect(summaryOf(root(link("r1", "main")), root(link("r1", "custom"), link("r2", "main")))).toEqual([
+      `+ ${IN}/[name=L][@Id=r1]`,
+      `~ ${IN}/[name=L][@Type=main]/attributes/Id`,
+    ]);
+  });
+
   test("a word made bold is not spelling", () => {
     const changes = changesOf(root(paragraph(run("Hello world"))), root(paragraph(run("Hello "), run("world", BOLD))));
     expect(changes.some((change) => change.kind === "added" && !change.spelling)).toBe(true);
@@ -201,6 +210,19 @@ test("changes inside zip entries are in one list, and only entries without a vie
     "~ /entries/[name=a/b.xml]/view/root/attributes/n",
     "~ /entries/[name=logo]/sha256",
   ]);
+});
+
+test("a record that went to another parent is printed as one move", () => {
+  const folders = (bar, travel) => read(JSON.stringify({ bar, travel }));
+  const [ferry, news] = [
+    { id: 1, url: "ferry" },
+    { id: 2, url: "news" },
+  ];
+  expect(printedDiff(diffDocuments(folders([ferry, news], []), folders([news], [ferry])))).toMatchObject({
+    changes: [{ kind: "moved", from: "/bar/[url=ferry]", pointer: "/travel/[url=ferry]" }],
+    change_count: 1,
+    truncated: false,
+  });
 });
 
 describe("documents", () => {

@@ -74,6 +74,13 @@ test.each([
   expect(read(latin1(content), name)).toMatchObject({ format, error: null }),
 );
 
+test("text with a zero byte is binary, and says why", () => {
+  expect(read("a line of text\0")).toMatchObject({
+    format: "binary",
+    notes: [expect.stringContaining("byte 15 is zero")],
+  });
+});
+
 test("key files are read verbatim", () => {
   const text =
     'top=1\n# note\n[a.b]\ncolor = #ff0000\nlist=A;B; \n; note\nName[fr]=x=y\n[A][B]\nk\\1="q"\n[__proto__]\nconstructor=1\n[a.b]\ncolor=red';

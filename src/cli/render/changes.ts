@@ -44,7 +44,11 @@ function describeList(changes: PrintedChange[], format: Format, paint: Paint, fu
   let current = "";
   return changes.flatMap((change) => {
     if (change.pointer === "" && change.kind !== "changed") return [];
-    const { heading, label } = placeInWords(change.pointer, format);
+    const { heading, label } = placeInWords(
+      change.pointer,
+      format,
+      typeof (change.after ?? change.before) === "string",
+    );
     const opening = heading !== current && heading !== "" ? [paint("cyan", printable(heading))] : [];
     current = heading;
     return [...opening, ...describeChange(change, label, paint, width).map((line) => (heading ? `  ${line}` : line))];
@@ -55,7 +59,9 @@ function describeChange(change: PrintedChange, label: string, paint: Paint, widt
   const [style, mark] = MARKS[change.kind];
   const place = `${paint(style, mark)} ${printable(label)}`;
   if (change.kind === "moved")
-    return [`${place}  ${paint("dim", `moved from ${change.old_index} to ${change.new_index}`)}`];
+    return [
+      `${place}  ${paint("dim", change.from ? `moved from ${printable(change.from)}` : `moved from #${change.old_index} to #${change.new_index}`)}`,
+    ];
   const [before, after] = excerpts(shownValue(change, "before"), shownValue(change, "after"), width);
   const values = [
     ...(change.kind === "added" ? [] : [paint("red", before)]),

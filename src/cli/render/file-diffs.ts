@@ -4,13 +4,21 @@ import { summarizeChanges } from "../../views/wording/changes";
 import { type Paint, printable } from "../terminal";
 import { type ChangeDisplay, describeChanges } from "./changes";
 
+const FOLDED_SHOWN = 20;
+
 const headline = (file: FileDiff, paint: Paint): string =>
   `${paint("bold", printable(file.path))}  ${paint("dim", `${file.status} · ${file.format} · ${summarizeChanges(file)}`)}`;
 
-/** Documents come first and in detail. Beside them, hidden files get a line each. */
+/** Documents matter most, then the hidden files that were edited, then the rest. */
+function importanceOf({ path, status }: FileDiff): number {
+  if (!isHidden(path) && status !== "rewritten") return 2;
+  return status === "modified" ? 1 : 0;
+}
+
+/** The files that matter most are shown in detail. Beside them, other hidden files get a line each. */
 export function describePathsDiff(diff: PathsDiff, paint: Paint, display: ChangeDisplay): string[] {
-  const hasDocument = diff.files.some((file) => !isHidden(file.path) && file.status !== "rewritten");
-  const isFolded = (file: FileDiff): boolean => !display.full && hasDocument && isHidden(file.path);
+  const highest = diff.files.reduce((most, file) => Math.max(most, importanceOf(file)), 0);
+  const isFolded = (file: FileDiff): boolean => !display.full && isHidden(file.path) && importanceOf(file) < highest;
   const folded = diff.files.filter(isFolded);
   const detailed = diff.files
     .filter((file) => !isFolded(file))
@@ -28,7 +36,8 @@ export function describePathsDiff(diff: PathsDiff, paint: Paint, display: Change
     ...(folded.length > 0
       ? [
           paint("dim", "In hidden folders and files (--full shows their changes):"),
-          ...folded.map((file) => `  ${headline(file, paint)}`),
+          ...folded.slice(0, FOLDED_SHOWN).map((file) => `  ${headline(file, paint)}`),
+          ...(folded.length > FOLDED_SHOWN ? [paint("dim", `  … and ${folded.length - FOLDED_SHOWN} more`)] : []),
           "",
         ]
       : []),

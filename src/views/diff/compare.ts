@@ -31,8 +31,21 @@ export function removed(before: Json, parent: At, step: string | number): Differ
   return { kind: "removed", before, oldPath: [...parent.old, step], otherParent: parent.new };
 }
 
-const equal = (left: Json | undefined, right: Json | undefined): boolean =>
-  left === right || (typeof left === "object" && Bun.deepEquals(left, right));
+/** Several times faster than `Bun.deepEquals`, which must look out for cycles and for every kind of object. */
+function equal(left: Json | undefined, right: Json | undefined): boolean {
+  if (left === right) return true;
+  if (Array.isArray(left)) {
+    return Array.isArray(right) && left.length === right.length && left.every((member, at) => equal(member, right[at]));
+  }
+  if (!isJsonObject(left) || !isJsonObject(right)) return false;
+  let surplus = 0;
+  for (const key in left) {
+    if (!Object.hasOwn(right, key) || !equal(left[key], right[key])) return false;
+    surplus++;
+  }
+  for (const _ in right) surplus--;
+  return surplus === 0;
+}
 
 export function compareFields<Value extends Json>(
   before: Readonly<Record<string, Value>>,

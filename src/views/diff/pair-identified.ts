@@ -1,10 +1,11 @@
 import type { Json } from "../../core/json";
 import { identityOf } from "../identity";
 import { compareFeatures, featuresOf, fingerprint } from "./fingerprint";
+import { isAddress } from "./members";
 import { longestIncreasing, Pairing, type Sides, UNPAIRED } from "./pairing";
 
-/** With this many differences, the record that now has an id is another record. */
-const ANOTHER_RECORD = 3;
+/** With this many differences, the record that now has a serial number, or an address, is another record. */
+const ANOTHER_RECORD = { serial: 2, address: 3 };
 
 /**
  * Pairs records of one kind by their identity fields. Ids can be positions in disguise, so records that differ in
@@ -33,6 +34,7 @@ export function pairIdentified(
       pairing.pair(oldIndex, newIndex);
     }
   };
+  const addressed = isAddress(fields);
   const byId = matchBy((member) => identityOf(member, fields));
   const byContent = matchBy((member) => fingerprint(member, fields));
   const renumbered = byContent.newOf.map((newAt, oldAt) => (newAt === byId.newOf[oldAt] ? UNPAIRED : newAt));
@@ -44,9 +46,11 @@ export function pairIdentified(
     const record = featuresOf(olds[sides.olds[oldAt] ?? 0] ?? null);
     if (record.size <= fields.length) continue;
     const heir = news[sides.news[byId.newOf[oldAt] ?? UNPAIRED] ?? UNPAIRED];
-    // With one address there is no telling a shift from an edit. A serial number that vanished was renumbered.
+    // A serial number that vanished was renumbered. An address that vanished was cleared.
     const plausible =
-      heir === undefined ? fields.length === 1 : compareFeatures(record, featuresOf(heir)).distance >= ANOTHER_RECORD;
+      heir === undefined
+        ? !addressed
+        : compareFeatures(record, featuresOf(heir)).distance >= ANOTHER_RECORD[addressed ? "address" : "serial"];
     if (shiftedTogether || plausible) accept(oldAt, newAt);
   }
   for (const [oldAt, newAt] of byId.newOf.entries()) accept(oldAt, newAt);

@@ -1,12 +1,12 @@
 import type { Json } from "../../core/json";
-import { fieldsOf, identityFields } from "../identity";
+import { fieldsOf, identityFields, identityOf } from "../identity";
 import { isElement } from "../view";
 import { compareFeatures, featuresOf } from "./fingerprint";
 import { isAddress, isCell, kindOf } from "./members";
 import { pairEqual } from "./pair-equal";
 import { pairIdentified } from "./pair-identified";
 import { pairSimilar } from "./pair-similar";
-import type { Pairing, Sides } from "./pairing";
+import { Pairing, type Sides } from "./pairing";
 
 /** How alike two members must be to count as one that was edited: in the same place, and anywhere else. */
 const ALIKE_IN_PLACE = 0.5;
@@ -33,9 +33,18 @@ function byKind(sides: Sides, { olds, news }: Stretch): Map<string, Sides> {
   return kinds;
 }
 
+const holdsContent = (member: Json): boolean => isElement(member) && member.children.length > 0;
+
+/** The way down to a deep edit is a chain of such pairs, and weighing each would read the document once per level. */
+function isObviousPair({ olds, news }: Stretch): boolean {
+  const [before = null, after = null] = [olds[0], news[0]];
+  if (olds.length !== 1 || news.length !== 1 || kindOf(before) !== kindOf(after)) return false;
+  const fields = identityFields([before]);
+  return fields ? identityOf(before, fields) === identityOf(after, fields) : !fieldsOf(before) || holdsContent(before);
+}
+
 /** A record is its fields, so a different one in its place is another record. A paragraph or a cell is its place. */
 function isEditOf(before: Json, after: Json, identity: readonly string[] | undefined): boolean {
-  const holdsContent = (member: Json): boolean => isElement(member) && member.children.length > 0;
   if (!identity && (!fieldsOf(before) || isCell(before) || holdsContent(before) || holdsContent(after))) return true;
   return compareFeatures(featuresOf(before), featuresOf(after)).distance <= 1;
 }
@@ -65,6 +74,11 @@ function pairByKind(pairing: Pairing, stretch: Stretch): Map<string, string[]> {
  */
 export function pairMembers(stretch: Stretch): Pairing {
   const { olds, news } = stretch;
+  if (isObviousPair(stretch)) {
+    const only = new Pairing(1, 1);
+    only.pair(0, 0);
+    return only;
+  }
   const pairing = pairEqual(olds, news);
   const identities = pairByKind(pairing, stretch);
   const hasAddress = (kind: string): boolean => isAddress(identities.get(kind) ?? []);

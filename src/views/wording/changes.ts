@@ -6,16 +6,19 @@ import { spell } from "./values";
 
 /** The entries of office documents that change on every save. */
 const OFFICE_BOOKKEEPING =
-  /^\/entries\/\[name=(?:meta\.xml|settings\.xml|Thumbnails|Configurations2|META-INF|docProps)/;
+  /^\/entries\/\[name=(?:[^\]]*(?:meta|settings|styles|numbering|fontTable)\.xml|[^\]]*_rels|"\[Content_Types|Thumbnails|Configurations2|META-INF|docProps)/;
 
 export const isBookkeeping = (change: PrintedChange, format: Format): boolean =>
   format === "zip" && OFFICE_BOOKKEEPING.test(change.pointer);
 
-/** A whole archive entry is too much to show. */
+/** A whole archive entry or table is too much to show. */
 export function shownValue(change: PrintedChange, side: "before" | "after"): string {
   const value = change[side] ?? null;
-  const isEntry = change.pointer.startsWith("/entries/") && isJsonObject(value) && "sha256" in value && "view" in value;
-  return isEntry ? `${value.format}, ${counted(Number(value.size), "byte")}` : spell(value);
+  if (!isJsonObject(value) || change.pointer === "") return spell(value);
+  if ("sha256" in value && "view" in value) return `${value.format}, ${counted(Number(value.size), "byte")}`;
+  const { columns, rows, primary_key } = value;
+  if (!Array.isArray(columns) || !Array.isArray(rows) || !primary_key) return spell(value);
+  return `table (${columns.join(", ")}), ${change.truncated ? "over " : ""}${counted(rows.length, "row")}`;
 }
 
 /** Such as `2 changes, 3 of spelling only`. */
@@ -26,5 +29,5 @@ export function summarizeChanges(diff: PrintedDiff): string {
     diff.spelling_count > 0 && `${diff.spelling_count.toLocaleString("en")} of spelling only`,
     diff.comments && "comments",
   ];
-  return parts.filter(Boolean).join(", ") || (diff.error ? "content unknown" : "same content");
+  return parts.filter(Boolean).join(", ") || (diff.error ? "content unknown" : "no change of content");
 }
