@@ -4,7 +4,9 @@ import { PYTHON, REA } from "../../test/support/rea";
 import { scratchFolder } from "../../test/support/scratch";
 import { type Cost, measureProcess, median, report } from "./measure";
 
-const RUNS = Number(process.env.REA_BENCH_RUNS ?? 3);
+const RUNS = 3;
+/** A command that takes longer than this is run once. */
+const SLOW_SECONDS = 3;
 const folder = scratchFolder();
 
 /** Record numbers in the order in which they are written. The edited record is the negative of its number. */
@@ -54,15 +56,18 @@ const CASES = [
 
 /** Medians of interleaved runs. */
 function costs<Name extends string>(commands: Record<Name, string[]>): Record<Name, Cost> {
-  const entries = Object.entries<string[]>(commands);
-  const rounds = Array.from({ length: RUNS }, () =>
-    entries.map(([, command]) => measureProcess(command, command[0] === "diff" ? [1] : [0])),
-  );
-  const typical = (at: number, key: keyof Cost): number =>
-    median(rounds.map((round) => round[at]?.[key] ?? Number.NaN));
-  return Object.fromEntries(
-    entries.map(([name], at) => [name, { seconds: typical(at, "seconds"), megabytes: typical(at, "megabytes") }]),
-  ) as Record<Name, Cost>;
+  const runs = Object.entries<string[]>(commands).map(([name, command]) => ({ name, command, samples: [] as Cost[] }));
+  for (let round = 0; round < RUNS; round++) {
+    for (const { command, samples } of runs) {
+      if ((samples[0]?.seconds ?? 0) < SLOW_SECONDS)
+        samples.push(measureProcess(command, command[0] === "diff" ? [1] : [0]));
+    }
+  }
+  const typical = (samples: Cost[]): Cost => ({
+    seconds: median(samples.map((cost) => cost.seconds)),
+    megabytes: median(samples.map((cost) => cost.megabytes)),
+  });
+  return Object.fromEntries(runs.map(({ name, samples }) => [name, typical(samples)])) as Record<Name, Cost>;
 }
 
 const described = ({ seconds, megabytes }: Cost): string => `${seconds.toFixed(2)} s, ${megabytes.toFixed(0)} MB`;

@@ -1,6 +1,9 @@
 import type { Json } from "../core/json";
 import { MAX_DEPTH, tooDeep } from "./limits";
 
+/** A log can start with a bracket and never close it. A character other than these shows that it is no JSON at all. */
+const OUTSIDE_STRINGS = new Set(Buffer.from(",:+-Etruefalsn"));
+
 /** Refuses deep nesting before the parser spends memory on it, and tells whether any number could be rounded. */
 function survey(text: string): { longNumbers: boolean } {
   let [depth, digits, longNumbers] = [0, 0, false];
@@ -17,6 +20,8 @@ function survey(text: string): { longNumbers: boolean } {
     } else if (code === 0x5b || code === 0x7b) {
       if (++depth > MAX_DEPTH) throw tooDeep();
     } else if (code === 0x5d || code === 0x7d) depth--;
+    else if (code > 0x20 && !OUTSIDE_STRINGS.has(code))
+      throw new SyntaxError(`Unexpected ${JSON.stringify(text[at])} at character ${at + 1}`);
   }
   return { longNumbers };
 }

@@ -4,7 +4,7 @@ export const MEBIBYTE = 1024 * 1024;
 export const MAX_UNPACKED_BYTES = 256 * MEBIBYTE;
 export const MAX_DEPTH = 500;
 export const MAX_ZIP_ENTRIES = 250_000;
-/** Of lines, and of `<`. Each costs far more memory than the byte that it takes in the file. */
+/** Of lines, and of `<`, `[` and `{`, in all the text of one file. Each costs far more memory than the byte that it takes in the file. */
 export const MAX_PARTS = 10_000_000;
 
 export function tooDeep(): Unviewable {
@@ -18,20 +18,29 @@ export function unpacksTooLarge(): Unviewable {
 /** What one file may still unpack to, over all the archives nested in it. */
 export class Allowance {
   remaining = MAX_UNPACKED_BYTES;
+  private lines = 0;
+  private openings = 0;
 
   spend(bytes: number): void {
     this.remaining -= bytes;
-    if (this.remaining < 0) throw unpacksTooLarge();
+    this.refuseIfOverdrawn();
   }
-}
 
-export function refuseTooManyParts(bytes: Uint8Array): void {
-  if (bytes.length <= MAX_PARTS) return;
-  let [lines, tags] = [0, 0];
-  for (let at = 0; at < bytes.length; at++) {
-    const byte = bytes[at];
-    if ((byte === 0x0a && ++lines > MAX_PARTS) || (byte === 0x3c && ++tags > MAX_PARTS)) {
-      throw new Unviewable("limit_exceeded", `It has more than ${MAX_PARTS / 1e6} million lines or tags.`);
+  spendParts(text: Uint8Array): void {
+    let { lines, openings } = this;
+    for (let at = 0; at < text.length && lines <= MAX_PARTS && openings <= MAX_PARTS; at++) {
+      const byte = text[at];
+      if (byte === 0x0a) lines++;
+      else if (byte === 0x3c || byte === 0x5b || byte === 0x7b) openings++;
+    }
+    [this.lines, this.openings] = [lines, openings];
+    this.refuseIfOverdrawn();
+  }
+
+  refuseIfOverdrawn(): void {
+    if (this.remaining < 0) throw unpacksTooLarge();
+    if (Math.max(this.lines, this.openings) > MAX_PARTS) {
+      throw new Unviewable("limit_exceeded", `It has more than ${MAX_PARTS / 1e6} million lines, tags or brackets.`);
     }
   }
 }

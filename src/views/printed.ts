@@ -56,7 +56,7 @@ const CUTS: { [F in Format]?: (view: ViewByFormat[F]) => ViewByFormat[F] } = {
         name,
         { ...table, rows: table.rows.slice(0, PRINTED.rows), truncated: table.rows.length > PRINTED.rows },
       ]);
-    return { tables: Object.fromEntries(kept), tables_truncated: tables.length > PRINTED.tables };
+    return { ...view, tables: Object.fromEntries(kept), tables_truncated: tables.length > PRINTED.tables };
   },
   zip: (view) => ({
     ...view,

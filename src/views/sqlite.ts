@@ -120,12 +120,19 @@ function readTables(database: Database, allowance: Allowance): SqliteView {
       )
       .all(type);
   const schema = schemaOf("table");
+  const others = ["index", "trigger", "view"].flatMap((type) =>
+    schemaOf(type).map(({ name, sql }) => [`${type}:${name}`, sql]),
+  );
   // A full-text table can take its rows from a view, and a view can run for ever.
   if (schema.some(({ sql }) => VIRTUAL.test(sql))) {
     for (const view of schemaOf("view")) database.run(`DROP VIEW ${quoted(view.name)}`);
   }
   const tables = schema.map(({ name, sql }) => [name, readTable(database, name, sql, allowance)] as const);
-  return { tables: Object.fromEntries(tables), tables_truncated: false };
+  return {
+    tables: Object.fromEntries(tables),
+    tables_truncated: false,
+    ...(others.length > 0 && { schema: Object.fromEntries(others) }),
+  };
 }
 
 function readLog(suffix: string, readBeside: ReadBeside): Uint8Array | undefined {

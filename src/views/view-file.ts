@@ -2,7 +2,7 @@ import { sha256 } from "../core/sha256";
 import { type FileTree, MAX_FILE_BYTES } from "../host/file-tree";
 import { readDconf } from "./dconf";
 import { decodeText } from "./decode";
-import { Allowance, MEBIBYTE, refuseTooManyParts } from "./limits";
+import { Allowance, MEBIBYTE } from "./limits";
 import { type ReadBeside, readSqlite } from "./sqlite";
 import { type Findings, readTextual } from "./textual";
 import { gunzip, listZip, unzipMember } from "./unpack";
@@ -49,7 +49,7 @@ function readZip(bytes: Buffer, { allowance, archiveDepth }: Surroundings): ZipV
     }
     const { format, view, error } = readDocument(content, name, inside);
     // An entry that used up the allowance ends the whole archive.
-    allowance.spend(0);
+    allowance.refuseIfOverdrawn();
     return { name, size, sha256: sha256(content), format, view, error };
   });
   return { entries, entry_count: entries.length, truncated: false };
@@ -69,7 +69,7 @@ function readContent(bytes: Buffer, name: string, around: Surroundings, origin: 
     findings.format = "zip";
     return { format: "zip", view: readZip(bytes, around) };
   }
-  if (!bytes.includes(0)) refuseTooManyParts(bytes);
+  if (!bytes.includes(0)) around.allowance.spendParts(bytes);
   const decoded = decodeText(bytes);
   if (!decoded) {
     const zeroAt = bytes.indexOf(0);

@@ -25,7 +25,12 @@ export type SqlTable = {
   /** Why the rows could not be read. There are then none, which does not mean that the table is empty. */
   error?: string;
 };
-export type SqliteView = { tables: Record<string, SqlTable>; tables_truncated: boolean };
+export type SqliteView = {
+  tables: Record<string, SqlTable>;
+  tables_truncated: boolean;
+  /** The SQL of each index, view and trigger, under `index:NAME` and so on. Absent when there is none. */
+  schema?: Record<string, string>;
+};
 
 export type ZipEntry = {
   name: string;

@@ -194,6 +194,7 @@ describe("SQLite", () => {
     ["updated", BOOKS, "UPDATE b SET title='Fir' WHERE id=2", ["~ /tables/b/rows/[id=2]/title"]],
     ["column-added", BOOKS, "ALTER TABLE b ADD year", ["+ /tables/b/columns/[.=year]"]],
     ["table-added", BOOKS, "CREATE TABLE c (x)", ["+ /tables/c"]],
+    ["index-added", BOOKS, "CREATE INDEX i ON b (title)", ["+ /schema/index:i"]],
     ["keyless-updated", LOG, "UPDATE l SET n=3 WHERE who='Bob'", ["~ /tables/l/rows/[who=Bob]/n"]],
     ["keyless-twin-deleted", LOG, "DELETE FROM l WHERE rowid=2", ["- /tables/l/rows/1"]],
     ["keyless-reordered", LOG, "UPDATE l SET rowid=9 WHERE rowid=1", []],

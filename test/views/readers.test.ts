@@ -61,6 +61,7 @@ test.each([
   ["keys-alone", "a=1\n", "a.txt", "text"],
   ["keys-alone-named-rc", "a=1\n", "apprc", "keyfile"],
   ["prose-under-a-heading", "[Monday]\nx = 1\nbuy milk\n", "a.ini", "text"],
+  ["log-with-unclosed-brackets", "[09:00] \x1b[31mfailed\n".repeat(600), "a.log", "text"],
   ["html", "<p>one<br>two", "a.html", "text"],
   ["internal-subset", '<!DOCTYPE a [<!ENTITY e "x">]><a>&e;</a>', "a.xml", "text"],
   [

@@ -67,9 +67,10 @@ const DESCRIBERS: { [F in Format]: (view: ViewByFormat[F], display: Display) => 
   xml: ({ root, truncated }, display) => [...outline(root, display.paint), ...cutNotice(truncated, display)],
   keyfile: describeKeys,
   dconf: describeKeys,
-  sqlite: ({ tables, tables_truncated }, display) => [
+  sqlite: ({ tables, tables_truncated, schema = {} }, display) => [
     ...Object.entries(tables).flatMap(([name, each]) => describeTable(name, each, display)),
     ...cutNotice(tables_truncated, display),
+    ...Object.values(schema).map((sql) => display.paint("dim", printable(sql))),
   ],
   zip: ({ entries, truncated }, display) => [
     ...entries.flatMap((entry) => describeEntry(entry, display)),

@@ -97,8 +97,10 @@ const COMPARERS: { [F in Format]: Compare<ViewByFormat[F]> } = {
   },
   keyfile: compareKeyFiles,
   dconf: compareKeyFiles,
-  sqlite: (before, after, at, found) =>
-    compareFields(before.tables, after.tables, into(at, "tables"), found, compareTables),
+  sqlite: (before, after, at, found) => {
+    compareFields(before.tables, after.tables, into(at, "tables"), found, compareTables);
+    compareFields(before.schema ?? {}, after.schema ?? {}, into(at, "schema"), found, compareScalars);
+  },
   zip: (before, after, at, found) =>
     compareMembers(before.entries, after.entries, into(at, "entries"), found, {
       compare: compareEntries,

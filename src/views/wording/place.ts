@@ -29,7 +29,10 @@ function stepsInWords(segments: Segment[]): string[] {
     }
     if (segment.type === "selector") steps.push(selectorInWords(segment.conditions, structure !== "rows"));
     else if (structure === "groups") steps.push(`[${key}]`);
-    else steps.push(structure === "attributes" ? `@${key}` : structure === "children" || structure === "rows" ? `#${key}` : key);
+    else
+      steps.push(
+        structure === "attributes" ? `@${key}` : structure === "children" || structure === "rows" ? `#${key}` : key,
+      );
     // After a group or a row comes a name, whatever it is.
     structure = structure === "groups" || structure === "rows" ? "name" : undefined;
   }
@@ -44,7 +47,14 @@ export function placeInWords(pointer: string, format: Format, isText = false): {
   // An attribute stays with its element, and a member known only by its index with all that is inside it.
   const indexed = steps.findLastIndex((step) => step.startsWith("#"));
   const own = steps.length - (steps.at(-1)?.startsWith("@") ? 2 : 1);
-  const split = Math.max(0, format === "xml" || format === "zip" ? (indexed >= own - 2 && indexed > 0 ? Math.min(indexed, own) : own) : Math.min(own, 1));
+  const split = Math.max(
+    0,
+    format === "xml" || format === "zip"
+      ? indexed >= own - 2 && indexed > 0
+        ? Math.min(indexed, own)
+        : own
+      : Math.min(own, 1),
+  );
   const above = steps.slice(0, split);
   const heading = above.length > HEADING_STEPS ? [above[0], "…", ...above.slice(2 - HEADING_STEPS)] : above;
   return { heading: heading.join(" › "), label: steps.slice(split).join(" › ") || "the root element" };
