@@ -76,13 +76,14 @@ async function retention(env: Record<string, string>, files: number): Promise<vo
         env: { ...env, HOME: home },
         output: copy,
       });
+      await capture.event("inventory");
       const taken = await seconds(() => capture.event("checkpoint", "baseline"));
       await capture.stop();
       if (readdirSync(join(copy, "content")).length !== files) throw new Error("not everything was retained");
       return cleared(taken);
     },
   });
-  const detail = `${time.rea.toFixed(2)} s from the start of rea, against ${time.tools.toFixed(2)} s`;
+  const detail = `${time.rea.toFixed(2)} s against ${time.tools.toFixed(2)} s`;
   report(`retaining 500 MB in ${files} files against cp and sha256sum`, time.rea / time.tools, "×", {
     atMost: 1,
     detail,

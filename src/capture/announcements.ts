@@ -1,5 +1,7 @@
 import type { ProgressUpdate } from "../core/progress";
 import { isWithin } from "../host/file-tree";
+import type { ExitFacts } from "../host/owned-process";
+import type { Application } from "../record/application";
 import type { CapturedWindow } from "../record/session";
 import { BASELINE, type Change, type Checkpoint, OWN_CHECKPOINTS } from "../record/state";
 import { type Instruction, MAX_NAME_LENGTH } from "./instructions";
@@ -19,8 +21,23 @@ const oneLine = (text: string): string => text.replaceAll("\n", "\\n");
 export const counted = (count: number, noun: string): string =>
   `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
 
-export function shortPath(path: string, home: string): string {
+function shortPath(path: string, home: string): string {
   return isWithin(path, home) && home !== "/" ? `~${path.slice(home.length)}` : path;
+}
+
+export function plannedUpdate({ name, executable }: Application, limitations: readonly string[]): ProgressUpdate {
+  const lines = [`Found ${name} (${executable.path}).`, ...limitations.map((sentence) => `note: ${sentence}`)];
+  return { phase: "inventory", message: lines.map(oneLine).join("\n"), event: { kind: "inventory", name } };
+}
+
+export function howItEnded({ code, signal }: ExitFacts): string {
+  return signal ? `was ended by ${signal}` : `exited with status ${code}`;
+}
+
+export function deathUpdate(name: string, exit: ExitFacts, stderr: string): ProgressUpdate {
+  const said = stderr.trim() ? ` It said:\n${stderr.trimEnd()}` : "";
+  const message = `${oneLine(name)} ${howItEnded(exit)} before it opened a window.${said}`;
+  return { phase: "launch", message, event: { kind: "died_at_launch", ...exit } };
 }
 
 export function refusedUpdate({ name, reason }: Extract<Instruction, { kind: "refused" }>): ProgressUpdate {
@@ -38,43 +55,45 @@ function keptItsBytes({ before, after }: Change): boolean {
   return before?.type === "file" && after?.type === "file" && after.sha256 !== null && before.sha256 === after.sha256;
 }
 
-export function checkpointUpdate(
-  checkpoint: Checkpoint,
-  home: string,
-  relevance: (path: string) => number,
-): ProgressUpdate {
-  const { name, entries, changes, unconfirmed_changes: unconfirmed } = checkpoint;
-  const files = changes
-    .filter(({ before, after }) => before?.type === "file" || after?.type === "file")
-    .map((change) => ({ change, rank: relevance(change.path), same: keptItsBytes(change) }))
-    .sort((left, right) => left.rank - right.rank || Number(left.same) - Number(right.same));
-  const shown = files.slice(0, FILES_SHOWN);
-  const event = {
-    kind: "checkpoint",
-    name,
-    entries,
-    changes: changes.length,
-    changed_files: shown.map(({ change }) => change.path),
-  };
-  if (name === BASELINE)
-    return { phase: BASELINE, message: `Baseline taken: ${entries.toLocaleString("en")} files and folders.`, event };
+function checkpointEvent({ name, entries, changes }: Checkpoint, changed_files: string[]): ProgressUpdate["event"] {
+  return { kind: "checkpoint", name, entries, changes: changes.length, changed_files };
+}
 
-  const lines = [
-    `Checkpoint "${name}": ${files.length === 0 ? "no file" : counted(files.length, "file")} changed.`,
-    ...shown.map(
-      ({ change, same }) =>
-        `  ${change.kind.padEnd(8)}  ${oneLine(shortPath(change.path, home))}${same ? " (same content)" : ""}`,
-    ),
-  ];
-  if (files.length > shown.length) lines.push(`  and ${files.length - shown.length} more`);
-  if (checkpoint.unlisted.length > 0) {
-    lines.push(
-      `  ${counted(checkpoint.unlisted.length, "folder")} could not be listed in full; ${counted(unconfirmed, "change")} unconfirmed.`,
+export function baselineUpdate(baseline: Checkpoint): ProgressUpdate {
+  const gaps =
+    baseline.unlisted.length > 0 ? `; ${counted(baseline.unlisted.length, "folder")} not listed in full` : "";
+  const message = `Baseline taken: ${baseline.entries.toLocaleString("en")} files and folders${gaps}.`;
+  return { phase: BASELINE, message, event: checkpointEvent(baseline, []) };
+}
+
+/** Describes each checkpoint after the baseline, in turn. */
+export function checkpointAnnouncer(home: string) {
+  let savedEarlier = false;
+  return (checkpoint: Checkpoint, relevance: (path: string) => number): ProgressUpdate => {
+    const { name, changes, unconfirmed_changes } = checkpoint;
+    const files = changes
+      .filter(({ before, after }) => before?.type === "file" || after?.type === "file")
+      .map((change) => ({ ...change, rank: relevance(change.path), same: keptItsBytes(change) }))
+      .sort((left, right) => left.rank - right.rank || Number(left.same) - Number(right.same));
+    const shown = files.slice(0, FILES_SHOWN);
+    const saved = files.some(({ rank }) => rank <= Relevance.state);
+    // After a save, it is no news that nothing more changed on the way out.
+    const silent = !saved && checkpoint.application_running && !(savedEarlier && OWN_CHECKPOINTS.includes(name));
+    savedEarlier ||= saved;
+    const lines = [
+      `Checkpoint "${name}": ${files.length === 0 ? "no file" : counted(files.length, "file")} changed.`,
+      ...shown.map(
+        ({ kind, path, same }) =>
+          `  ${kind.padEnd(8)}  ${oneLine(shortPath(path, home))}${same ? " (same content)" : ""}`,
+      ),
+      files.length > shown.length && `  and ${files.length - shown.length} more`,
+      unconfirmed_changes > 0 && `  ${counted(unconfirmed_changes, "further change")} could not be confirmed.`,
+      silent && "  Nothing of the application's changed. It may save only when its window is closed.",
+    ];
+    const event = checkpointEvent(
+      checkpoint,
+      shown.map(({ path }) => path),
     );
-  }
-  const asked = !OWN_CHECKPOINTS.includes(name);
-  if (asked && checkpoint.application_running && !files.some(({ rank }) => rank <= Relevance.state)) {
-    lines.push("  Nothing of the application's changed. It may save only when its window is closed.");
-  }
-  return { phase: "checkpoint", message: lines.join("\n"), event };
+    return { phase: "checkpoint", message: lines.filter(Boolean).join("\n"), event };
+  };
 }

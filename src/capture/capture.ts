@@ -1,98 +1,26 @@
-import { existsSync, readFileSync } from "node:fs";
-import { hostname } from "node:os";
 import { asReaError, messageOf, ReaError, refusal } from "../core/errors";
 import { createEvidence, type Evidence } from "../core/evidence";
 import type { Job } from "../core/progress";
 import { OwnedProcess } from "../host/owned-process";
-import { join, resolve } from "../host/path";
-import { configFolder, homeFolder, readSettings } from "../host/settings";
-import { takeInventory } from "../inventory/inventory";
-import { findProgram } from "../inventory/program-lookup";
-import type { Application } from "../record/application";
-import { CAPTURE_FORMAT_VERSION, type CapturedHost, type CaptureResult } from "../record/capture";
-import type { CapturedSession } from "../record/session";
-import type { Limits } from "../record/state";
-import { checkpointUpdate } from "./announcements";
+import { CAPTURE_FORMAT_VERSION, type CaptureResult } from "../record/capture";
+import { baselineUpdate, plannedUpdate } from "./announcements";
+import { watchDemonstration } from "./demonstration";
 import { ContentStore } from "./files/content-store";
 import { StateRecorder } from "./files/recorder";
 import { FileWorkers } from "./files/workers";
-import { sessionLimitations, stateLimitations } from "./limitations";
+import { stateLimitations } from "./limitations";
 import { OutputFolder } from "./output-folder";
+import { describeHost, type Plan, planCapture } from "./plan";
 import { checkDesktop, checkRequest, findXprop } from "./preflight";
 import { relevanceIn } from "./relevance";
-import { type CaptureRequest, limitsOf } from "./request";
-import { planScope, type Scope } from "./scope";
-import { runSession } from "./session";
-import { Watcher } from "./watch/watcher";
+import type { CaptureRequest } from "./request";
 import { WindowList } from "./watch/window-list";
 import { Xprop } from "./watch/xprop";
 
-/** All that is settled before anything is written. */
-interface Plan {
-  request: CaptureRequest;
-  application: Application;
-  signingKeys: ReadonlyMap<string, Uint8Array>;
-  output: string;
-  scope: Scope;
-  limits: Limits;
-  limitations: string[];
-}
-
-async function plan(request: CaptureRequest, signal: AbortSignal): Promise<Plan> {
-  const { env, cwd } = request;
-  const settings = readSettings(env);
-  const home = homeFolder(env);
-  const { desktopEntry, executable, packageFile } = request;
-  const inventory = await takeInventory(
-    { desktopEntry, executable, arguments: [...request.arguments], packageFile, env, cwd, home },
-    signal,
-  );
-  const classes = [...inventory.application.window_classes, ...request.windowClasses.map((name) => name.toLowerCase())];
-  const application = { ...inventory.application, window_classes: [...new Set(classes)] };
-  const { command, working_directory } = application.launch;
-  const output = resolve(cwd, request.output);
-  const scope = planScope({
-    home,
-    cwd,
-    workingDirectory: working_directory,
-    arguments: request.arguments,
-    statePaths: request.statePaths,
-    stateDirectories: application.state_directories,
-    dconfDatabase: join(configFolder(findProgram(command, env, working_directory).env), "dconf/user"),
-    excludes: [output, ...request.excludes, ...settings.excludes],
-    wholeHome: request.wholeHome,
-  });
-  const limitations = [...inventory.limitations, ...scope.limitations];
-  return {
-    request,
-    application,
-    signingKeys: inventory.signingKeys,
-    output,
-    scope,
-    limits: limitsOf(request.limits, settings.limits),
-    limitations,
-  };
-}
-
-/** Bun's `userInfo` only repeats $USER. */
-function accountName(): string {
-  const uid = String(process.getuid?.());
-  const accounts = existsSync("/etc/passwd") ? readFileSync("/etc/passwd", "utf8").split("\n") : [];
-  return accounts.map((line) => line.split(":")).find((fields) => fields[2] === uid)?.[0] ?? uid;
-}
-
-function describeHost({ request, application, scope }: Plan): CapturedHost {
-  const { distribution, architecture } = application.system;
-  return {
-    home: homeFolder(request.env),
-    physical_home: scope.home,
-    user: request.env.USER || request.env.LOGNAME || accountName(),
-    hostname: hostname(),
-    distribution: distribution?.id ?? null,
-    release: distribution?.version ?? null,
-    codename: distribution?.codename ?? null,
-    architecture,
-  };
+export interface CaptureOutcome {
+  evidence: Evidence<CaptureResult>;
+  /** The launched process failed by itself, and the application never showed a window. */
+  diedAtLaunch: boolean;
 }
 
 function launch({ application, request }: Plan): OwnedProcess {
@@ -108,66 +36,7 @@ function launch({ application, request }: Plan): OwnedProcess {
   }
 }
 
-/** From the launch to the `exit` checkpoint. A cancelled session is a result like any other. */
-async function watch(
-  plan: Plan,
-  launched: OwnedProcess,
-  recorder: StateRecorder,
-  windowList: WindowList,
-  job: Job,
-): Promise<CapturedSession> {
-  const { application, scope, limits } = plan;
-  const [startedAt, start] = [new Date(), performance.now()];
-  const clock = (): number => Math.round(performance.now() - start);
-  const watcher = new Watcher(application, launched, windowList, scope, clock);
-  const relevance = relevanceIn(scope);
-  const checkpoint = async (name: string): Promise<void> => {
-    const application_running = name !== "exit" && watcher.presence() !== "gone";
-    const taken = await recorder.takeCheckpoint({ name, at_ms: clock(), application_running }, (path) =>
-      relevance(path, watcher),
-    );
-    job.progress(checkpointUpdate(taken, scope.home, (path) => relevance(path, watcher)));
-  };
-  /** False when it was cancelled. */
-  const closingCheckpoint = (name: string): Promise<boolean> =>
-    checkpoint(name).then(
-      () => true,
-      (error: unknown) => (job.signal.aborted ? false : Promise.reject(error)),
-    );
-
-  job.progress({
-    phase: "launch",
-    message: `Launched ${application.name}.`,
-    event: { kind: "launched", pid: launched.pid },
-  });
-  const windowTroubles = new Set<string>();
-  const maxDurationMs = limits.max_duration_seconds * 1000;
-  const reason = await runSession(
-    { watcher, input: plan.request.input, exited: launched.exited, maxDurationMs, clock, checkpoint, windowTroubles },
-    job,
-  );
-  if ((reason === "stop" || reason === "time_limit") && watcher.presence() !== "gone") {
-    await closingCheckpoint(reason === "stop" ? "stop" : "time-limit");
-  }
-  if (reason !== "exit")
-    job.progress({ phase: "release", message: `Ending ${application.name}.`, event: { kind: "ending", reason } });
-  const cleanup = await launched.release();
-  const finished = await closingCheckpoint("exit");
-
-  const session: CapturedSession = {
-    started_at: startedAt.toISOString(),
-    duration_ms: clock(),
-    end_reason: finished ? reason : "cancelled",
-    ...watcher.findings(),
-    exit: launched.exit ?? { code: null, signal: null },
-    stderr_tail: launched.stderrTail,
-    cleanup,
-  };
-  plan.limitations.push(...sessionLimitations(session, windowTroubles));
-  return session;
-}
-
-function evidenceOf(plan: Plan, result: CaptureResult): Evidence<CaptureResult> {
+function evidenceOf(plan: Plan, result: CaptureResult, ofSession: readonly string[]): Evidence<CaptureResult> {
   const { request, application } = plan;
   return createEvidence("capture_desktop_application", {
     subject: { name: application.name, local_path: application.executable.path },
@@ -178,7 +47,7 @@ function evidenceOf(plan: Plan, result: CaptureResult): Evidence<CaptureResult> 
       exclude_count: request.excludes.length,
     },
     result,
-    limitations: [...plan.limitations, ...stateLimitations(result.state)],
+    limitations: [...plan.limitations, ...ofSession, ...stateLimitations(result.state)],
     locations: [{ kind: "capture_folder", path: plan.output }],
   });
 }
@@ -193,7 +62,7 @@ function withCleanupFacts(thrown: unknown, processes: readonly number[], files: 
   });
 }
 
-async function record(plan: Plan, windowList: WindowList, job: Job): Promise<Evidence<CaptureResult>> {
+async function record(plan: Plan, windowList: WindowList, job: Job): Promise<CaptureOutcome> {
   const { scope, limits, signingKeys, application } = plan;
   const output = new OutputFolder(plan.output);
   const workers = new FileWorkers(job.signal);
@@ -202,24 +71,26 @@ async function record(plan: Plan, windowList: WindowList, job: Job): Promise<Evi
     const store = new ContentStore(output.content, limits, workers);
     for (const [sha256, bytes] of signingKeys) store.add(sha256, bytes);
     const recorder = new StateRecorder({ scope, limits, workers, store, progress: job.progress });
-    const relevance = relevanceIn(scope);
-    job.progress(checkpointUpdate(await recorder.takeBaseline(relevance), scope.home, relevance));
+    job.progress(plannedUpdate(application, plan.limitations));
+    job.progress(baselineUpdate(await recorder.takeBaseline(relevanceIn(scope))));
     // The baseline may have taken a while.
     await checkDesktop(windowList, application, job.signal);
 
     launched = launch(plan);
-    const session = await watch(plan, launched, recorder, windowList, job);
+    const { session, limitations, diedAtLaunch } = await watchDemonstration(
+      { plan, launched, recorder, windowList },
+      job,
+    );
     await workers.close();
     const state = recorder.finish(signingKeys.keys());
-    const evidence = evidenceOf(plan, {
-      format_version: CAPTURE_FORMAT_VERSION,
-      host: describeHost(plan),
-      application,
-      session,
-      state,
-    });
+    const host = describeHost(plan);
+    const evidence = evidenceOf(
+      plan,
+      { format_version: CAPTURE_FORMAT_VERSION, host, application, session, state },
+      limitations,
+    );
     output.publish(evidence);
-    return evidence;
+    return { evidence, diedAtLaunch };
   } catch (error) {
     const cleanup = await launched?.release();
     await workers.close();
@@ -228,13 +99,18 @@ async function record(plan: Plan, windowList: WindowList, job: Job): Promise<Evi
 }
 
 /** Launches an application, watches it in use and writes a capture folder. On an error nothing of it remains. */
-export async function captureApplication(request: CaptureRequest, job: Job): Promise<Evidence<CaptureResult>> {
+export async function captureApplication(request: CaptureRequest, job: Job): Promise<CaptureOutcome> {
   checkRequest(request);
   const windowList = new WindowList(new Xprop(findXprop(request.env), request.env, job.signal));
+  const spinner = setInterval(job.progress, 100, {
+    phase: "inventory",
+    message: "Asking how it was installed",
+    count: { done: 0 },
+  });
   try {
-    const planned = await plan(request, job.signal);
-    await checkDesktop(windowList, planned.application, job.signal);
-    return await record(planned, windowList, job);
+    const plan = await planCapture(request, job.signal).finally(() => clearInterval(spinner));
+    await checkDesktop(windowList, plan.application, job.signal);
+    return await record(plan, windowList, job);
   } finally {
     await windowList.close();
   }

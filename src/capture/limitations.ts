@@ -1,7 +1,8 @@
 import { enclosing } from "../record/history";
 import type { CapturedSession } from "../record/session";
 import type { CapturedState, OmissionReason } from "../record/state";
-import { counted } from "./announcements";
+import { counted, howItEnded } from "./announcements";
+import { isHidden } from "./relevance";
 
 const NAMES_SHOWN = 5;
 
@@ -19,29 +20,32 @@ function some(paths: readonly string[]): string {
 
 const distinctPaths = (items: readonly { path: string }[]): string[] => [...new Set(items.map(({ path }) => path))];
 
-/** The launched process failed before the application ever showed a window. */
-export function diedAtLaunch({ end_reason, windows, exit, cleanup }: CapturedSession): boolean {
-  return end_reason !== "cancelled" && windows.length === 0 && exit.code !== 0 && cleanup.terminated.length === 0;
+export interface SessionTroubles {
+  windowTroubles: Iterable<string>;
+  died: boolean;
+  /** Processes of the application that outlived the capture and were not its to end. */
+  strangers: readonly number[];
 }
 
-export function howItEnded({ exit }: CapturedSession): string {
-  return exit.signal ? `was ended by ${exit.signal}` : `exited with status ${exit.code}`;
-}
-
-export function sessionLimitations(session: CapturedSession, windowTroubles: Iterable<string>): string[] {
+export function sessionLimitations(
+  session: CapturedSession,
+  { windowTroubles, died, strangers }: SessionTroubles,
+): string[] {
   const { cleanup, windows, end_reason } = session;
   return [
     ...[...windowTroubles].map(
       (reason) => `The window list could not always be read (${reason}); the windows at those times are unknown.`,
     ),
-    diedAtLaunch(session) &&
-      `The application ${howItEnded(session)} before it opened a window; session.stderr_tail holds its last words.`,
+    died &&
+      `The application ${howItEnded(session.exit)} before it opened a window; session.stderr_tail holds its last words.`,
     windows.length === 0 &&
       "No window of the application was seen, so this capture cannot be exported. Wayland-native windows are not visible to rea.",
     end_reason === "cancelled" && "The capture was cancelled: what changed after its last checkpoint is unknown.",
     cleanup.killed.length > 0 &&
       `SIGTERM did not end process ${cleanup.killed.join(", ")}; after SIGKILL, unsaved state may be lost.`,
     cleanup.remaining.length > 0 && `Process ${cleanup.remaining.join(", ")} could not be ended and is still running.`,
+    strangers.length > 0 &&
+      `Process ${strangers.join(", ")} belongs to the application but lacks the run token, so it was left running.`,
   ].filter((sentence) => sentence !== false);
 }
 
@@ -54,14 +58,14 @@ export function stateLimitations(state: CapturedState): string[] {
   const cut = distinctPaths(unlisted.get("max_entries") ?? []);
   const unconfirmed = state.checkpoints.reduce((sum, checkpoint) => sum + checkpoint.unconfirmed_changes, 0);
   const contentRoots = new Set(state.content_roots);
-  const firstChanges = Map.groupBy(
+  const changesByPath = Map.groupBy(
     state.checkpoints.flatMap(({ changes }) => changes),
     ({ path }) => path,
   );
-  const withoutStart = [...firstChanges]
+  const withoutStart = [...changesByPath]
     .filter(([path, [first]]) => first?.before?.type === "file" && !enclosing(path, contentRoots))
     .map(([path]) => path)
-    .filter((path) => !path.includes("/."));
+    .filter((path) => !isHidden(path, state.roots[0] ?? "/"));
   return [
     ...distinctPaths(unlisted.get("mount_point") ?? []).map(
       (path) => `${path} is a mount point and was not entered. Name it with --state-path to capture it.`,

@@ -11,6 +11,7 @@ import {
 } from "node:fs";
 import { errnoOf, messageOf, refusal } from "../core/errors";
 import { dirname, join } from "../host/path";
+import { systemPath } from "../host/path-bytes";
 import { createPrivateFile, requireFreshFolder } from "../host/private-files";
 import { CAPTURE_FILE, CONTENT_FOLDER, UNFINISHED_MARKER } from "../record/capture";
 
@@ -26,11 +27,11 @@ export class OutputFolder {
     requireFreshFolder(path);
     this.content = join(path, CONTENT_FOLDER);
     try {
-      this.created = mkdirSync(path, { recursive: true, mode: 0o700 });
-      chmodSync(path, 0o700);
+      this.created = mkdirSync(systemPath(path), { recursive: true, mode: 0o700 });
+      chmodSync(systemPath(path), 0o700);
       // Exclusive, so that of two captures into one folder only one goes on.
       createPrivateFile(join(path, UNFINISHED_MARKER), "");
-      mkdirSync(this.content, { mode: 0o700 });
+      mkdirSync(systemPath(this.content), { mode: 0o700 });
     } catch (error) {
       if (errnoOf(error) !== "EEXIST") this.discard();
       throw refusal(
@@ -42,15 +43,15 @@ export class OutputFolder {
   }
 
   publish(record: unknown): void {
-    const descriptor = openSync(join(this.path, PARTIAL_RECORD), "wx", 0o600);
+    const descriptor = openSync(systemPath(join(this.path, PARTIAL_RECORD)), "wx", 0o600);
     try {
       writeFileSync(descriptor, `${JSON.stringify(record)}\n`);
       fsyncSync(descriptor);
     } finally {
       closeSync(descriptor);
     }
-    renameSync(join(this.path, PARTIAL_RECORD), join(this.path, CAPTURE_FILE));
-    rmSync(join(this.path, UNFINISHED_MARKER), { force: true });
+    renameSync(systemPath(join(this.path, PARTIAL_RECORD)), systemPath(join(this.path, CAPTURE_FILE)));
+    rmSync(systemPath(join(this.path, UNFINISHED_MARKER)), { force: true });
   }
 
   /** Removes what the capture wrote, and nothing else. Returns the paths that could not be removed. */
@@ -59,7 +60,7 @@ export class OutputFolder {
       .map((name) => join(this.path, name))
       .filter((path) => {
         try {
-          rmSync(path, { recursive: true, force: true });
+          rmSync(systemPath(path), { recursive: true, force: true });
           return false;
         } catch {
           return true;
@@ -67,7 +68,7 @@ export class OutputFolder {
       });
     try {
       for (let folder = this.path; this.created && folder.length >= this.created.length; folder = dirname(folder))
-        rmdirSync(folder);
+        rmdirSync(systemPath(folder));
     } catch {
       // Something else has been put there since, so the folder stays.
     }

@@ -18,17 +18,21 @@ const namesFile = (title: string, name: string): boolean =>
   title.includes(name) &&
   new RegExp(`(?<![\\p{L}\\p{N}._-])${RegExp.escape(name)}(?![\\p{L}\\p{N}_]|\\.\\w)`, "u").test(title);
 
-export function relevanceIn(scope: Scope): (path: string, sightings?: Sightings) => number {
+const belowHome = (path: string, home: string): string => (isWithin(path, home) ? path.slice(home.length) : path);
+
+export const isHidden = (path: string, home: string): boolean => belowHome(path, home).includes("/.");
+
+export function relevanceIn(scope: Scope, sightings?: Sightings): (path: string) => number {
   const selected = new Set(scope.selected.map(({ path }) => path));
   const state = new Set(scope.stateDirectories.map(({ path }) => path));
   const contentRoots = new Set(scope.stages[0]);
-  return (path, sightings) => {
+  return (path) => {
     if (selected.has(path)) return Relevance.selected;
     if (path === scope.dconfDatabase.path) return Relevance.settings;
-    const inHome = isWithin(path, scope.home) ? path.slice(scope.home.length) : path;
-    if (enclosing(path, state)) return inHome.includes("/.cache/") ? Relevance.state : Relevance.settings;
+    if (enclosing(path, state))
+      return belowHome(path, scope.home).includes("/.cache/") ? Relevance.state : Relevance.settings;
     if (enclosing(path, contentRoots)) return Relevance.document;
-    const visible = !inHome.includes("/.");
+    const visible = !isHidden(path, scope.home);
     if (visible && scope.wholeHome) return Relevance.document;
     if (visible && [...(sightings?.titles ?? [])].some((title) => namesFile(title, basename(path))))
       return Relevance.document;

@@ -1,7 +1,8 @@
-import { lstatSync, readlinkSync } from "node:fs";
 import { isWithin } from "../host/file-tree";
-import { dirname, isAbsolute, join, resolve } from "../host/path";
+import { basename, isAbsolute, resolve } from "../host/path";
 import { pathFromBytes, systemPath } from "../host/path-bytes";
+import { isFolder, physicalPath, statOf } from "../inventory/files";
+import { withCaseTwins } from "../inventory/state-directories";
 import type { Root, SelectedPath } from "../record/state";
 
 type Spelled = Omit<Root, "type">;
@@ -35,36 +36,12 @@ export interface Scope {
   limitations: string[];
 }
 
-const MAX_LINKS = 40;
 const DATABASE_LOGS = ["-wal", "-journal"];
+const MAX_NAME_BYTES = 255;
 
-function attempt<T>(look: () => T): T | undefined {
-  try {
-    return look();
-  } catch {
-    return undefined;
-  }
-}
-
-const statsOf = (path: string) => attempt(() => lstatSync(systemPath(path)));
-
-/** `path` without symbolic links, whether or not it exists. A link that loops stays as it is. */
-export function physicalPath(path: string, cwd = "/"): string {
-  const pending = (isAbsolute(path) ? path : `${cwd}/${path}`).split("/").reverse();
-  let current = "/";
-  let links = 0;
-  for (let name = pending.pop(); name !== undefined; name = pending.pop()) {
-    const next = name === ".." ? dirname(current) : join(current, name);
-    const target = links < MAX_LINKS && attempt(() => pathFromBytes(readlinkSync(systemPath(next), "buffer")));
-    if (!target) {
-      current = next;
-      continue;
-    }
-    links++;
-    if (isAbsolute(target)) current = "/";
-    pending.push(...target.split("/").reverse());
-  }
-  return current;
+function spell(path: string, cwd = "/"): Spelled {
+  // `..` after a link leads elsewhere than it seems to, so the physical spelling starts from the path as it was given.
+  return { named: resolve(cwd, path), path: physicalPath(isAbsolute(path) ? path : `${cwd}/${path}`) };
 }
 
 /** The path that an argument names: an absolute one, a local file URL, or a relative one that exists. */
@@ -74,14 +51,19 @@ function pathInArgument(argument: string, workingDirectory: string): string | un
   if (encoded !== undefined) {
     return encoded.replace(/(%[0-9a-f]{2})+/gi, (run) => pathFromBytes(Buffer.from(run.replaceAll("%", ""), "hex")));
   }
-  const exists = argument !== "" && !argument.startsWith("-") && statsOf(`${workingDirectory}/${argument}`);
+  const exists = argument !== "" && !argument.startsWith("-") && statOf(`${workingDirectory}/${argument}`);
   return exists ? argument : undefined;
 }
 
+/** On its first run an application may make its folder under another letter case, as GIMP does. */
+export function adoptNewTwins(scope: Scope): void {
+  const known = scope.stateDirectories.map(({ named }) => named);
+  for (const twin of withCaseTwins(known)) if (!known.includes(twin)) scope.stateDirectories.push(spell(twin));
+}
+
 export function planScope(request: ScopeRequest): Scope {
-  const spell = (path: string, cwd = "/"): Spelled => ({ named: resolve(cwd, path), path: physicalPath(path, cwd) });
   const home = physicalPath(request.home);
-  const excluded = [...new Set(request.excludes.map((path) => physicalPath(path, request.cwd)))];
+  const excluded = [...new Set(request.excludes.map((path) => spell(path, request.cwd).path))];
   const isExcluded = (path: string): boolean => excluded.some((folder) => isWithin(path, folder));
   const limitations: string[] = [];
 
@@ -110,11 +92,10 @@ export function planScope(request: ScopeRequest): Scope {
   const stateDirectories = [...new Set(request.stateDirectories)].map((path) => spell(path)).filter(isNarrow);
   const dconfDatabase = spell(request.dconfDatabase);
 
-  const logs = [...selected, ...stateDirectories]
-    .filter((root) =>
-      selected.some((each) => each === root) ? !statsOf(root.path)?.isDirectory() : statsOf(root.path)?.isFile(),
-    )
-    .flatMap(({ path }) => DATABASE_LOGS.map((suffix) => path + suffix));
+  const logs = selected
+    .filter(({ path }) => !isFolder(path))
+    .flatMap(({ path }) => DATABASE_LOGS.map((suffix) => path + suffix))
+    .filter((path) => Buffer.byteLength(systemPath(basename(path))) <= MAX_NAME_BYTES);
   const wanted = [
     ...selected.map(({ path }) => path),
     ...logs,

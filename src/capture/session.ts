@@ -41,18 +41,19 @@ export async function runSession(parts: SessionParts, job: Job): Promise<EndReas
 
   let windowAnnounced = false;
   let goneSince: number | undefined;
+  let exited = false;
   while (!job.signal.aborted) {
     if (checkpoint.failure) throw checkpoint.failure.error;
     alarm = Promise.withResolvers<void>();
     const began = parts.clock();
-    const hasExited = (): boolean => goneSince !== undefined && began - goneSince >= GONE_FOR_MS;
     const overdue = began >= parts.maxDurationMs;
-    const instruction = checkpoint.running || overdue || hasExited() ? undefined : instructions.take();
+    const instruction = checkpoint.running || overdue || exited ? undefined : instructions.take();
     if (instruction?.kind === "checkpoint") void startCheckpoint(instruction.name);
     if (instruction?.kind === "refused") job.progress(refusedUpdate(instruction));
 
     const { presence, windows, trouble } = await parts.watcher.sample();
     if (job.signal.aborted) break;
+    exited = presence === "gone" && goneSince !== undefined && parts.clock() - goneSince >= GONE_FOR_MS;
     goneSince = presence === "gone" ? (goneSince ?? parts.clock()) : undefined;
     const shown = windows.find(({ types }) => !types.includes("splash"));
     if (shown && !windowAnnounced) job.progress(windowUpdate(shown));
@@ -64,7 +65,7 @@ export async function runSession(parts: SessionParts, job: Job): Promise<EndReas
     }
 
     if (!checkpoint.running && !checkpoint.failure) {
-      if (hasExited()) return "exit";
+      if (exited) return "exit";
       if (instruction?.kind === "stop") return "stop";
       if (overdue) return "time_limit";
       if (instructions.waiting) continue;

@@ -1,7 +1,12 @@
 #!/usr/bin/env bun
 import { VERSION } from "../core/version";
 
-const words = process.argv.slice(2);
+let words = process.argv.slice(2);
+if (words.some((word) => word.includes("\ufffd"))) {
+  // Bun has replaced the bytes of a name that is not UTF-8. The kernel still has them.
+  const exact = (await import("../host/procfs")).readCommand(process.pid);
+  if (exact.length > words.length) words = exact.slice(-words.length);
+}
 if (words[0] === "--version" || words[0] === "-V") {
   console.log(VERSION);
 } else {

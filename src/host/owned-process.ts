@@ -1,5 +1,8 @@
 import { randomBytes } from "node:crypto";
+import { closeSync } from "node:fs";
 import { settledWithin } from "../core/settled-within";
+import { shellQuote } from "../core/shell-quote";
+import { openPipe } from "./pipe";
 import { isAlive, listPids, type ProcessIdentity, type ProcessStatus, readStatus, readVariable } from "./procfs";
 import type { Environment } from "./programs";
 
@@ -9,6 +12,7 @@ export const RUN_TOKEN_VARIABLE = "REA_RUN_TOKEN";
 const STDERR_TAIL_BYTES = 8 * 1024;
 const GRACE_MS = 5000;
 const KILL_WAIT_MS = 5000;
+const LAST_WORDS_MS = 50;
 const POLL_MS = 25;
 
 export interface ExitFacts {
@@ -23,6 +27,20 @@ export interface Cleanup {
   remaining: number[];
 }
 
+/** Bun passes only UTF-8 to a program. A shell can spell the other bytes, and then becomes the program. */
+function spawnable(command: readonly string[]): string[] {
+  if (command.every((word) => word.isWellFormed())) return [...command];
+  const spell = (piece: string, index: number): string =>
+    index % 2 ? `"$(printf '\\${(piece.charCodeAt(0) - 0xdc00).toString(8)}')"` : shellQuote(piece);
+  const words = command.map((word) =>
+    word
+      .split(/([\udc80-\udcff])/u)
+      .map(spell)
+      .join(""),
+  );
+  return ["/bin/sh", "-c", `exec ${words.join(" ")}`];
+}
+
 /**
  * A program in a session and process group of its own, with a run token in its environment. What it starts stays ours
  * through a double fork or setsid as long as it keeps the token. No other process is ever signalled.
@@ -30,14 +48,15 @@ export interface Cleanup {
 export class OwnedProcess implements ProcessIdentity {
   readonly pid: number;
   readonly startTime: number;
-  /** Settles when the launched process itself has ended. */
+  /** Settles when the launched process itself has ended, and what it wrote last is in `stderrTail`. */
   readonly exited: Promise<ExitFacts>;
   exit: ExitFacts | undefined;
 
   private readonly token = randomBytes(16).toString("hex");
   private readonly stderr: { read(): Promise<{ value?: Uint8Array }>; cancel(): Promise<void> };
   private readonly drained: Promise<void>;
-  private readonly child: Bun.Subprocess<"ignore", "ignore", "pipe">;
+  private readonly child: Bun.Subprocess;
+  private readonly pipeEnd: number | undefined;
   private tail = Buffer.alloc(0);
   private groupGone = false;
   private released: Promise<Cleanup> | undefined;
@@ -45,20 +64,33 @@ export class OwnedProcess implements ProcessIdentity {
   /** Throws the system's error when the program cannot be started. */
   constructor(command: readonly string[], options: { env: Environment; cwd?: string }) {
     const tokens = [options.env[RUN_TOKEN_VARIABLE], this.token].filter(Boolean).join(":");
-    this.child = Bun.spawn([...command], {
-      env: { ...options.env, [RUN_TOKEN_VARIABLE]: tokens },
-      cwd: options.cwd,
-      stdio: ["ignore", "ignore", "pipe"],
-      detached: true,
-    });
+    const pipe = openPipe();
+    this.pipeEnd = pipe?.reading;
+    try {
+      this.child = Bun.spawn(spawnable(command), {
+        env: { ...options.env, [RUN_TOKEN_VARIABLE]: tokens },
+        cwd: options.cwd,
+        stdio: ["ignore", "ignore", pipe?.writing ?? "pipe"],
+        detached: true,
+      });
+    } catch (error) {
+      if (pipe) closeSync(pipe.reading);
+      throw error;
+    } finally {
+      if (pipe) closeSync(pipe.writing);
+    }
     this.pid = this.child.pid;
     this.startTime = (readStatus(this.pid) ?? readStatus(process.pid))?.startTime ?? 0;
-    this.exited = this.child.exited.then(() => {
-      this.exit = { code: this.child.exitCode, signal: this.child.signalCode?.toString() ?? null };
-      return this.exit;
-    });
-    this.stderr = this.child.stderr.getReader();
+    this.stderr = (
+      pipe ? Bun.file(pipe.reading).stream() : (this.child.stderr as ReadableStream<Uint8Array>)
+    ).getReader();
     this.drained = this.drain().catch(() => {});
+    this.exited = this.child.exited.then(async () => {
+      const exit = { code: this.child.exitCode, signal: this.child.signalCode?.toString() ?? null };
+      this.exit = exit;
+      await settledWithin(LAST_WORDS_MS, this.drained);
+      return exit;
+    });
   }
 
   /** The last 8 KiB that the processes wrote to stderr. */
@@ -104,6 +136,7 @@ export class OwnedProcess implements ProcessIdentity {
     // A stranger may hold the pipe open, and a process stuck in the kernel may never end.
     await settledWithin(500, Promise.all([this.exited, this.drained]));
     await this.stderr.cancel().catch(() => {});
+    if (this.pipeEnd !== undefined) closeSync(this.pipeEnd);
     this.child.unref();
     return { terminated, killed: [...killed], remaining: remaining.map(({ pid }) => pid) };
   }

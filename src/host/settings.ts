@@ -92,6 +92,7 @@ function readValues(file: string): Map<string, string[]> {
           nearest ? `Did you mean "${nearest}"?` : `The settings are: ${known.join(", ")}.`,
         );
       }
+      if ([value].flat().includes(true)) throw invalid(file, `"${name}" has no value`);
       values.set(name, [...(values.get(name) ?? []), ...[value].flat().map(String)]);
     }
   }

@@ -5,6 +5,7 @@ import { EVIDENCE_SCHEMA_VERSION } from "../core/evidence";
 import { refuseNewerFormat } from "../core/format-version";
 import { sha256 } from "../core/sha256";
 import { basename, dirname, join, resolve } from "../host/path";
+import { systemPath } from "../host/path-bytes";
 import {
   CAPTURE_FILE,
   CAPTURE_FORMAT_VERSION,
@@ -49,8 +50,10 @@ function damaged(folder: string, cause: string): ReaError {
   );
 }
 
+const exists = (path: string): boolean => existsSync(systemPath(path));
+
 function readRegularFile(path: string): Buffer {
-  const descriptor = openSync(path, constants.O_RDONLY | constants.O_NONBLOCK);
+  const descriptor = openSync(systemPath(path), constants.O_RDONLY | constants.O_NONBLOCK);
   try {
     if (!fstatSync(descriptor).isFile()) throw new Error(`${path} is not a regular file`);
     return readFileSync(descriptor);
@@ -66,8 +69,8 @@ function readRecord(folder: string): unknown {
   } catch (error) {
     if (errnoOf(error) === "ENOTDIR") throw notACapture(folder, "it is not a folder");
     if (errnoOf(error) !== "ENOENT") throw notACapture(folder, messageOf(error));
-    if (!existsSync(folder)) throw notACapture(folder, "it does not exist");
-    if (!existsSync(join(folder, UNFINISHED_MARKER))) throw notACapture(folder, `it holds no ${CAPTURE_FILE}`);
+    if (!exists(folder)) throw notACapture(folder, "it does not exist");
+    if (!exists(join(folder, UNFINISHED_MARKER))) throw notACapture(folder, `it holds no ${CAPTURE_FILE}`);
     throw refusal(
       "capture_unfinished",
       `${folder} is an unfinished capture: rea is still writing it, or was killed before it could finish.`,
@@ -96,7 +99,7 @@ function readContent(folder: string, name: string): Uint8Array {
 
 /** Whether the folder is a capture, finished or not. For options that take either a capture or a home. */
 export function looksLikeCapture(folder: string): boolean {
-  const holds = (name: string): boolean => existsSync(join(folder, name));
+  const holds = (name: string): boolean => exists(join(folder, name));
   return holds(UNFINISHED_MARKER) || (holds(CAPTURE_FILE) && holds(CONTENT_FOLDER));
 }
 

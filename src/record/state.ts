@@ -7,7 +7,7 @@ export const BASELINE = "baseline";
 export const OWN_CHECKPOINTS: readonly string[] = [BASELINE, "stop", "time-limit", "exit"];
 
 const count = z.number().int().nonnegative();
-const absolutePath = z.string().startsWith("/");
+const absolutePath = z.string().regex(/^(?!.*\/\.\.?(\/|$))\//s, "expected an absolute path without . or ..");
 export const sha256Schema = z.string().regex(/^[0-9a-f]{64}$/);
 
 export const omissionReasonSchema = z.enum(["too_large", "content_budget", "changed_while_read", "unreadable"]);
@@ -49,7 +49,7 @@ export const checkpointSchema = z.object({
   name: z.string(),
   /** Milliseconds since the launch; 0 for the baseline. */
   at_ms: count,
-  /** False at the baseline and at `exit`: only then has the application written all that it writes on its way out. */
+  /** While it runs, an application may not have written all that it will. At `exit` it has normally ended. */
   application_running: z.boolean(),
   entries: count,
   /** Directories that this walk did not list completely. What lies below them is unknown. */

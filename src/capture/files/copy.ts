@@ -39,11 +39,24 @@ function omissionFor(error: unknown): Retention {
     : { omitted: "unreadable", detail: errnoOf(error) ?? messageOf(error) };
 }
 
+/** Where a copy goes. Without `contentFolder` the file is only hashed. */
+export interface Destination {
+  contentFolder?: string;
+  /** Asked between pieces. Once it says so, nobody reads the outcome. */
+  abandoned?(): boolean;
+}
+
 /** Hashes exactly the recorded version, handing each piece to `write`. Only the errors of `write` are thrown. */
-function readVersion(source: number, stamp: Stamp, write: (piece: Buffer) => void): Retention {
+function readVersion(
+  source: number,
+  stamp: Stamp,
+  abandoned: () => boolean,
+  write: (piece: Buffer) => void,
+): Retention {
   if (!sameStamp(fstatSync(source), stamp)) return CHANGED;
   const hasher = new Bun.CryptoHasher("sha256");
   for (let done = 0; done < stamp.size; ) {
+    if (abandoned()) return CHANGED;
     let length: number;
     try {
       length = readSync(source, chunk, 0, Math.min(CHUNK_BYTES, stamp.size - done), done);
@@ -67,9 +80,9 @@ export function storeBytes(contentFolder: string, sha256: string, bytes: Uint8Ar
   }
 }
 
-function copySmall(source: number, stamp: Stamp, contentFolder: string): Retention {
+function copySmall(source: number, stamp: Stamp, contentFolder: string, abandoned: () => boolean): Retention {
   const pieces: Buffer[] = [];
-  const outcome = readVersion(source, stamp, (piece) =>
+  const outcome = readVersion(source, stamp, abandoned, (piece) =>
     pieces.push(piece.length === stamp.size ? piece : Buffer.from(piece)),
   );
   if ("sha256" in outcome)
@@ -77,11 +90,11 @@ function copySmall(source: number, stamp: Stamp, contentFolder: string): Retenti
   return outcome;
 }
 
-function copyStreamed(source: number, stamp: Stamp, contentFolder: string): Retention {
+function copyStreamed(source: number, stamp: Stamp, contentFolder: string, abandoned: () => boolean): Retention {
   const partial = systemPath(`${contentFolder}/${randomBytes(8).toString("hex")}.partial`);
   const copy = openSync(partial, "wx", 0o600);
   try {
-    const outcome = readVersion(source, stamp, (piece) => writeFileSync(copy, piece));
+    const outcome = readVersion(source, stamp, abandoned, (piece) => writeFileSync(copy, piece));
     if ("sha256" in outcome) renameSync(partial, systemPath(`${contentFolder}/${outcome.sha256}`));
     return outcome;
   } finally {
@@ -91,10 +104,13 @@ function copyStreamed(source: number, stamp: Stamp, contentFolder: string): Rete
 }
 
 /**
- * Retains a file if it is still the recorded version and stays so while it is read. Without `contentFolder` it is only
- * hashed. Trouble with the user's file is an omission; trouble with the content folder is thrown.
+ * Retains a file if it is still the recorded version and stays so while it is read.
+ * Trouble with the user's file is an omission; trouble with the content folder is thrown.
  */
-export function copyFile({ path, stamp }: CopyRequest, contentFolder: string | undefined): Retention {
+export function copyFile(
+  { path, stamp }: CopyRequest,
+  { contentFolder, abandoned = () => false }: Destination,
+): Retention {
   // A second write within the same step of the clock would leave the stamp as it is, so let that step pass first.
   const age = Date.now() - stamp.ctimeMs;
   if (Math.abs(age) < CLOCK_STEP_MS) Bun.sleepSync(Math.ceil(CLOCK_STEP_MS - age));
@@ -105,8 +121,8 @@ export function copyFile({ path, stamp }: CopyRequest, contentFolder: string | u
     return omissionFor(error);
   }
   try {
-    if (contentFolder === undefined) return readVersion(source, stamp, () => {});
-    return (stamp.size > CHUNK_BYTES ? copyStreamed : copySmall)(source, stamp, contentFolder);
+    if (contentFolder === undefined) return readVersion(source, stamp, abandoned, () => {});
+    return (stamp.size > CHUNK_BYTES ? copyStreamed : copySmall)(source, stamp, contentFolder, abandoned);
   } finally {
     closeSync(source);
   }

@@ -5,6 +5,9 @@ import { entryCount, type FolderRequest, type Listed, listEntries, listFolder } 
 
 declare const self: Worker;
 
+/** Shared with the main thread, which sets it to 1 when it wants no more work done. */
+let closing: Uint8Array = new Uint8Array(1);
+
 /** Everything that may block on the user's disk, kept off the thread that samples and hears Ctrl-C. */
 const TASKS = {
   listRoots: (roots: string[]) => roots.map((root) => listEntries(dirname(root), [basename(root)])),
@@ -17,13 +20,14 @@ const TASKS = {
     });
   },
   copyFiles: ({ files, contentFolder }: { files: CopyRequest[]; contentFolder?: string }) =>
-    files.map((file) => copyFile(file, contentFolder)),
+    files.map((file) => copyFile(file, { contentFolder, abandoned: () => Atomics.load(closing, 0) === 1 })),
 };
 
 export type Tasks = typeof TASKS;
 export type Reply = { value: unknown } | { error: { message: string; code?: string } };
 
-self.onmessage = ({ data }: MessageEvent<{ task: keyof Tasks; input: never }>) => {
+self.onmessage = ({ data }: MessageEvent<{ task: keyof Tasks; input: never; closing: Uint8Array }>) => {
+  closing = data.closing;
   let reply: Reply;
   try {
     reply = { value: TASKS[data.task](data.input) };

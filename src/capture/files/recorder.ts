@@ -91,14 +91,12 @@ export class StateRecorder {
   /** Call once the workers are closed. `otherContent` names what else the content folder must keep. */
   finish(otherContent: Iterable<string>): CapturedState {
     const { scope, limits, store } = this.parts;
+    const changes = this.checkpoints.flatMap((checkpoint) => checkpoint.changes);
     const typed = <Named extends Omit<Root, "type">>(root: Named) => ({
       ...root,
-      type: this.rootTypes.get(root.path) ?? null,
+      type: this.rootTypes.get(root.path) ?? changes.find(({ path }) => path === root.path)?.after?.type ?? null,
     });
-    const versions = [
-      ...this.baseline.files,
-      ...this.checkpoints.flatMap(({ changes }) => changes.map(({ after }) => after)),
-    ];
+    const versions = [...this.baseline.files, ...changes.map(({ after }) => after)];
     const content = versions.flatMap((version) => (version?.type === "file" && version.sha256) || []);
     return {
       roots: scope.roots,

@@ -16,7 +16,7 @@ interface Thread {
 }
 
 function startThread(): Thread {
-  const thread: Thread = { worker: new Worker(WORKER), waiting: [] };
+  const thread: Thread = { worker: new Worker(WORKER, { smol: true }), waiting: [] };
   thread.worker.onmessage = ({ data }: MessageEvent<Reply>) => {
     const next = thread.waiting.shift();
     if ("value" in data) next?.resolve(data.value);
@@ -35,6 +35,8 @@ export class FileWorkers {
   /** How many calls keep every thread busy while answers travel. */
   readonly capacity = this.threads.length * 3;
 
+  private readonly closing = new Uint8Array(new SharedArrayBuffer(1));
+
   constructor(private readonly signal: AbortSignal) {}
 
   async run<Task extends keyof Tasks>(task: Task, input: Parameters<Tasks[Task]>[0]): Promise<ReturnType<Tasks[Task]>> {
@@ -43,7 +45,7 @@ export class FileWorkers {
     if (thread.failure) throw thread.failure;
     const answer = Promise.withResolvers<unknown>();
     thread.waiting.push(answer);
-    thread.worker.postMessage({ task, input });
+    thread.worker.postMessage({ task, input, closing: this.closing });
     const cancelled = Promise.withResolvers<never>();
     const cancel = (): void => cancelled.reject(this.signal.reason);
     this.signal.addEventListener("abort", cancel);
@@ -54,8 +56,9 @@ export class FileWorkers {
     }
   }
 
-  /** Lets copies that are under way finish, so that nothing appears in the content folder afterwards. */
+  /** Abandons the copies that are under way and waits for them, so that nothing appears in the content folder afterwards. */
   async close(): Promise<void> {
+    Atomics.store(this.closing, 0, 1);
     const threads = this.threads.splice(0);
     await settledWithin(
       DRAIN_MS,

@@ -5,6 +5,12 @@ import type { CapturedProcess } from "../../record/session";
 /** A stranger may be handed the run token when it executes its program, so a new process is asked more than once. */
 const LOOKS_AT_A_STRANGER = 3;
 
+function isAncestorOfRea(pid: number): boolean {
+  let ancestor = process.pid;
+  while (ancestor > 0 && ancestor !== pid) ancestor = readStatus(ancestor)?.parentPid ?? 0;
+  return ancestor === pid;
+}
+
 /** The application's processes over time. Each sample reads only those, and the machine's new ones. */
 export class ProcessTree {
   readonly seen: CapturedProcess[] = [];
@@ -34,8 +40,7 @@ export class ProcessTree {
       const earlier = this.looks.get(pid) ?? 0;
       looks.set(pid, earlier + 1);
       const status = earlier < LOOKS_AT_A_STRANGER ? readStatus(pid) : undefined;
-      if (status && !status.ended && status.parentPid !== process.pid) candidates.push(status);
-      else if (status && !status.ended && pid === this.launched.pid) candidates.push(status);
+      if (status && !status.ended) candidates.push(status);
     }
     this.looks = looks;
     // Parents first, so that one pass finds a whole family.
@@ -49,7 +54,8 @@ export class ProcessTree {
   /** Follows the owner of one of the application's windows, whoever started it. */
   follow(pid: number, now: number): void {
     const status = this.live.has(pid) ? undefined : readStatus(pid);
-    if (!status || status.ended) return;
+    // A sandboxed application reports a pid of its own namespace, such as 1 or 2, which here is everybody's ancestor.
+    if (!status || status.ended || !readExecutable(pid) || isAncestorOfRea(pid)) return;
     this.add(status, this.live.get(status.parentPid)?.started_by_capture || this.launched.carriesToken(status), now);
     // Its children were taken for strangers.
     this.looks.clear();

@@ -85,6 +85,17 @@ export class Watcher {
     return this.hasWindows === undefined ? "unknown" : "gone";
   }
 
+  get sawWindow(): boolean {
+    return this.windows.size > 0;
+  }
+
+  /** The application's processes that are alive now. */
+  survivors(): { pid: number; hadWindow: boolean }[] {
+    this.processes.sample(this.clock());
+    const owners = new Set([...this.windows.values()].map(({ pid }) => pid));
+    return [...this.processes.pids()].map((pid) => ({ pid, hadWindow: owners.has(pid) }));
+  }
+
   findings(): Pick<CapturedSession, "first_window_ms" | "window_class" | "windows" | "processes" | "open_files"> {
     const windows = [...this.windows.values()];
     return {

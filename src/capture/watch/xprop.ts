@@ -88,12 +88,18 @@ export class Xprop {
     };
   }
 
-  spy(id: string): Spy {
-    const child = Bun.spawn([...this.tether, this.program, "-spy", "-id", id, ...WINDOW_WORDS], {
-      env: this.env,
-      stdio: ["ignore", "pipe", "ignore"],
-      detached: true,
-    });
+  /** Undefined when the system has no process or pipe to spare. */
+  spy(id: string): Spy | undefined {
+    let child: Bun.Subprocess<"ignore", "pipe", "ignore">;
+    try {
+      child = Bun.spawn([...this.tether, this.program, "-spy", "-id", id, ...WINDOW_WORDS], {
+        env: this.env,
+        stdio: ["ignore", "pipe", "ignore"],
+        detached: true,
+      });
+    } catch {
+      return undefined;
+    }
     const spy: Spy = {
       changed: false,
       ended: false,

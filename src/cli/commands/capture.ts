@@ -1,6 +1,5 @@
 import { InvalidArgumentError } from "@commander-js/extra-typings";
 import { captureApplication } from "../../capture/capture";
-import { diedAtLaunch, howItEnded } from "../../capture/limitations";
 import { ExitStatus } from "../../core/exit-status";
 import type { Job } from "../../core/progress";
 import { LIMITS, type LimitName } from "../../host/settings";
@@ -77,16 +76,9 @@ export const command = newCommand("capture", {
         cwd: process.cwd(),
         input: process.stdin,
       };
-      const evidence = await captureApplication(request, job).finally(() => process.stdin.destroy());
-      const { application, session } = evidence.normalized_result;
-      const died = diedAtLaunch(session);
-      if (died) {
-        const said = session.stderr_tail.trim() ? ` It said:\n${session.stderr_tail.trimEnd()}` : "";
-        const message = `${application.name} ${howItEnded(session)} before it opened a window.${said}`;
-        run.progress({ phase: "error", message, event: { kind: "died_at_launch", ...session.exit } });
-      }
+      const { evidence, diedAtLaunch } = await captureApplication(request, job).finally(() => process.stdin.destroy());
       run.print(evidence, (paint) => describeCapture(evidence, options.output, paint));
-      if (session.end_reason === "cancelled") return ExitStatus.interrupted;
-      return died ? ExitStatus.failed : ExitStatus.done;
+      if (evidence.normalized_result.session.end_reason === "cancelled") return ExitStatus.interrupted;
+      return diedAtLaunch ? ExitStatus.failed : ExitStatus.done;
     }),
   );

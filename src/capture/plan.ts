@@ -1,0 +1,79 @@
+import { existsSync, readFileSync } from "node:fs";
+import { hostname } from "node:os";
+import { join, resolve } from "../host/path";
+import { configFolder, homeFolder, readSettings } from "../host/settings";
+import { takeInventory } from "../inventory/inventory";
+import { findProgram } from "../inventory/program-lookup";
+import type { Application } from "../record/application";
+import type { CapturedHost } from "../record/capture";
+import type { Limits } from "../record/state";
+import { type CaptureRequest, limitsOf } from "./request";
+import { planScope, type Scope } from "./scope";
+
+/** All that is settled before anything is written. */
+export interface Plan {
+  request: CaptureRequest;
+  application: Application;
+  signingKeys: ReadonlyMap<string, Uint8Array>;
+  output: string;
+  scope: Scope;
+  limits: Limits;
+  limitations: string[];
+}
+
+export async function planCapture(request: CaptureRequest, signal: AbortSignal): Promise<Plan> {
+  const { env, cwd } = request;
+  const settings = readSettings(env);
+  const home = homeFolder(env);
+  const { desktopEntry, executable, packageFile } = request;
+  const inventory = await takeInventory(
+    { desktopEntry, executable, arguments: [...request.arguments], packageFile, env, cwd, home },
+    signal,
+  );
+  const classes = [...inventory.application.window_classes, ...request.windowClasses.map((name) => name.toLowerCase())];
+  const application = { ...inventory.application, window_classes: [...new Set(classes)] };
+  const { command, working_directory } = application.launch;
+  const output = resolve(cwd, request.output);
+  const scope = planScope({
+    home,
+    cwd,
+    workingDirectory: working_directory,
+    arguments: request.arguments,
+    statePaths: request.statePaths,
+    stateDirectories: application.state_directories,
+    dconfDatabase: join(configFolder(findProgram(command, env, working_directory).env), "dconf/user"),
+    excludes: [output, ...request.excludes, ...settings.excludes],
+    wholeHome: request.wholeHome,
+  });
+  const limitations = [...inventory.limitations, ...scope.limitations];
+  return {
+    request,
+    application,
+    signingKeys: inventory.signingKeys,
+    output,
+    scope,
+    limits: limitsOf(request.limits, settings.limits),
+    limitations,
+  };
+}
+
+/** Bun's `userInfo` only repeats $USER. */
+function accountName(): string {
+  const uid = String(process.getuid?.());
+  const accounts = existsSync("/etc/passwd") ? readFileSync("/etc/passwd", "utf8").split("\n") : [];
+  return accounts.map((line) => line.split(":")).find((fields) => fields[2] === uid)?.[0] ?? uid;
+}
+
+export function describeHost({ request, application, scope }: Plan): CapturedHost {
+  const { distribution, architecture } = application.system;
+  return {
+    home: homeFolder(request.env),
+    physical_home: scope.home,
+    user: request.env.USER || request.env.LOGNAME || accountName(),
+    hostname: hostname(),
+    distribution: distribution?.id ?? null,
+    release: distribution?.version ?? null,
+    codename: distribution?.codename ?? null,
+    architecture,
+  };
+}
