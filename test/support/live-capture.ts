@@ -9,16 +9,21 @@ export interface LiveCaptureOptions {
   output?: string;
   /** Words in front of the executable, such as `setpriv …`. */
   through?: string[];
+  /** A copy of the executable to run instead. */
+  executable?: string;
 }
 
 /** The compiled `rea capture`, driven as a script drives it: lines in, events out. */
 export function startCapture(words: string[], options: LiveCaptureOptions) {
   const output = options.output ?? join(scratchFolder(), "capture");
-  const child = Bun.spawn([...(options.through ?? []), REA, "capture", "--output", output, ...words], {
-    env: options.env,
-    cwd: options.cwd ?? options.env.HOME,
-    stdio: ["pipe", "pipe", "pipe"],
-  });
+  const child = Bun.spawn(
+    [...(options.through ?? []), options.executable ?? REA, "capture", "--output", output, ...words],
+    {
+      env: options.env,
+      cwd: options.cwd ?? options.env.HOME,
+      stdio: ["pipe", "pipe", "pipe"],
+    },
+  );
   const stdout = child.stdout.text();
   const updates: { phase: string; message: string; event?: { kind: string; [key: string]: unknown } }[] = [];
   let stderr = "";

@@ -1,7 +1,11 @@
 import { systemPath } from "../../host/path-bytes";
-import type { SeedFile } from "./schema";
+import type { CapturedHost } from "../../record/capture";
+import { COMPUTER_HOME, type SeedFile } from "./schema";
 
 export type HomeEncoding = NonNullable<SeedFile["home_encoding"]>;
+
+/** How many characters before a path tell whether it starts there. */
+const CONTEXT = 64;
 
 function encode(path: string, encoding: HomeEncoding): Buffer {
   if (encoding === "utf-8") return Buffer.from(systemPath(path));
@@ -17,7 +21,7 @@ export function encodingByMark(bytes: Uint8Array): HomeEncoding {
 
 /**
  * Where `home` stands as a whole path: `/home/ann` is in `/home/ann/a`, `"/home/ann"` and `It is /home/ann.`, but not
- * in `/home/anna`, `/home/ann.old` or `/mnt/home/ann`. src/guest/app_home.py holds the same rule.
+ * in `/home/anna`, `/home/ann.old` or `/mnt/home/ann`. src/guest/rea_app_home.py holds the same rule.
  */
 export function homeOffsets(bytes: Uint8Array, home: string, encoding: HomeEncoding): number[] {
   const text = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
@@ -29,11 +33,11 @@ export function homeOffsets(bytes: Uint8Array, home: string, encoding: HomeEncod
     return String.fromCharCode(unit);
   };
   const continuesName = (at: number): boolean => /[\w\u0080-\uffff-]/.test(characterAt(at));
-  // `/mnt/home/ann` is another folder, while `-I/home/ann` and `\n/home/ann` are the home.
   const continuesPath = (at: number): boolean => {
-    let start = at;
-    while (/[\w.-]/.test(characterAt(start - width))) start -= width;
-    return start < at && characterAt(start - width) === "/" && characterAt(start - 2 * width) !== "/";
+    const before = Array.from({ length: CONTEXT }, (_, index) => characterAt(at - (CONTEXT - index) * width)).join("");
+    // A home of one step, such as `/root`, is also the end of a relative path and of an XML closing tag.
+    if (home.lastIndexOf("/") === 0 && /[\w.<-]$/.test(before)) return true;
+    return /\/[\w.-]+$/.test(before) && !/file:\/\/[\w.-]+$/.test(before);
   };
   const offsets: number[] = [];
   for (let at = text.indexOf(needle); at >= 0; at = text.indexOf(needle, at + 1)) {
@@ -58,4 +62,22 @@ export function respellHome(bytes: Uint8Array, from: string, to: string, encodin
 
 export function respellHomeInText(text: string, from: string, to: string): string {
   return Buffer.from(respellHome(Buffer.from(text), from, to, "utf-8")).toString();
+}
+
+/** How applications write a path into a text file: plainly, in a URL, wholly percent-encoded, or as some JSON does. */
+const SPELLINGS: readonly ((path: string) => string)[] = [
+  (path) => path,
+  (path) => encodeURI(path.toWellFormed()),
+  (path) => encodeURIComponent(path.toWellFormed()),
+  (path) => path.replaceAll("/", "\\/"),
+];
+
+/** Each spelling of the captured home, longest first, with what stands for it on the computer. */
+export function homeRespellings(host: Pick<CapturedHost, "home" | "physical_home">): Map<string, string> {
+  const homes = [host.home, host.physical_home].map((home) => home.replace(/\/+$/, ""));
+  const pairs = homes
+    .filter((home) => home !== "" && home !== COMPUTER_HOME)
+    .sort((left, right) => right.length - left.length)
+    .flatMap((home) => SPELLINGS.map((spell): [string, string] => [spell(home), spell(COMPUTER_HOME)]));
+  return new Map(pairs);
 }

@@ -45,6 +45,8 @@ export const planSchema = z.object({
   title: z.string(),
   install: installPlanSchema,
   launch: launchPlanSchema,
+  /** Whether a dialog of the window class counts as the main window, because the application showed nothing else. */
+  main_window_is_dialog: z.boolean().default(false),
   /** Home-relative files and folders that hold the application's state. None lies within another. */
   owned_paths: z.array(relativePathSchema),
   seed: seedPlanSchema,

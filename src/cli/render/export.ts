@@ -1,0 +1,34 @@
+import type { Evidence } from "../../core/evidence";
+import { shellQuote } from "../../core/shell-quote";
+import type { ExportResult } from "../../export/export-capture";
+import { listed } from "../../export/wording";
+import { type Paint, printable, table } from "../terminal";
+
+export function describeExport(evidence: Evidence<ExportResult>, output: string, paint: Paint): string[] {
+  const result = evidence.normalized_result;
+  const { install, tasks } = result;
+  const facts: [string, readonly string[]][] = [
+    ["Installs", [...install.apt, ...(install.download ? [install.download.to] : [])]],
+    [
+      "Owns",
+      [...result.owned_paths.map((path) => `~/${path}`), ...result.dconf_subtrees.map((subtree) => `dconf ${subtree}`)],
+    ],
+    ["Seeds", result.seed_files],
+    ["Leaves out", result.transient_files.map(({ path, kind }) => `${path} (${kind.replace("_", " ")})`)],
+    ["Tasks", tasks.map(({ name }) => name)],
+  ];
+  const rows = facts
+    .filter(([, items]) => items.length > 0)
+    .map(([label, items]) => [paint("dim", label), printable(listed(items))]);
+  const [first] = tasks;
+  const next = `rea run ${shellQuote(output)}${first && tasks.length > 1 ? ` --task ${first.name}` : ""}`;
+  return [
+    `${paint("green", "Exported")} ${paint("bold", result.environment_name)} to ${printable(output)} (${result.target})`,
+    "",
+    ...table(rows),
+    "",
+    ...evidence.limitations.map((text) => `${paint("yellow", "note:")} ${printable(text)}`),
+    "",
+    `Next: ${paint("cyan", printable(next))}`,
+  ];
+}

@@ -1,0 +1,61 @@
+import appTemplate from "../../guest/rea_agentenv_app.py" with { type: "text" };
+import dconfModule from "../../guest/rea_app_dconf.py" with { type: "text" };
+import homeModule from "../../guest/rea_app_home.py" with { type: "text" };
+import windowsModule from "../../guest/rea_app_windows.py" with { type: "text" };
+import runtimeModule from "../../guest/rea_runtime.py" with { type: "text" };
+import { launchThroughShell } from "../plan/launch-command";
+import type { Plan } from "../plan/schema";
+import { bundlePython } from "../python-bundle";
+
+export const INSTALL_SCRIPT = "install-package.sh";
+export const RUNTIME_FILE = "rea_runtime.py";
+
+const TEMPLATE_CLASS = "ExportedApplication";
+const TEMPLATE_DECLARATION = 'r"""{}"""';
+const PYTHON_OWN_NAME =
+  /^(None|True|False|Ellipsis|NotImplemented)$|(Error|Exception|Warning|Exit|Interrupt|Iteration)$/;
+
+/** agentenv imports the file under its stem, so a plain `calendar.py` would shadow the standard library's. */
+export const classFileName = (environmentName: string): string => `${environmentName.replaceAll("-", "_")}_app.py`;
+
+export function className(environmentName: string): string {
+  const taken = new Set(appTemplate.match(/\b[A-Z]\w*/g));
+  let name = environmentName.replace(/(?:^|-)(\w)/g, (_, first: string) => first.toUpperCase());
+  while (taken.has(name) || PYTHON_OWN_NAME.test(name)) name += "App";
+  return name;
+}
+
+function declarationOf({ install, launch, main_window_is_dialog, owned_paths, seed }: Plan) {
+  const { download } = install;
+  return {
+    architectures: install.supports,
+    apt: install.apt,
+    sources: install.sources.map(({ uri, suite, components, key }) => ({ apt: uri, suite, components, key: key.path })),
+    downloads: download
+      ? [{ url: download.url, sha256: download.sha256, to: download.to, arch: download.architecture }]
+      : [],
+    scripts: download ? [INSTALL_SCRIPT] : [],
+    command: launchThroughShell(launch),
+    window: { class: launch.window.class, is_dialog: main_window_is_dialog },
+    paths: owned_paths,
+    has_state: owned_paths.length > 0 || seed.dconf.subtrees.length > 0,
+  };
+}
+
+/** The class's source. Its values are one block of JSON, in which three quotes in a row cannot occur. */
+export function classSource(plan: Plan): string {
+  const json = JSON.stringify(declarationOf(plan), null, 2);
+  const ascii = json.replace(/[\u007f-\uffff]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`);
+  return appTemplate
+    .replace(TEMPLATE_CLASS, className(plan.name))
+    .replace(TEMPLATE_DECLARATION, () => `r"""${ascii}"""`);
+}
+
+export function runtimeSource(): string {
+  return bundlePython("rea_runtime", {
+    rea_runtime: runtimeModule,
+    rea_app_dconf: dconfModule,
+    rea_app_home: homeModule,
+    rea_app_windows: windowsModule,
+  });
+}

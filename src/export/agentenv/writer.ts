@@ -1,0 +1,106 @@
+import type { Task } from "../../checks/task";
+import { refusal } from "../../core/errors";
+import { UBUNTU_24_04 } from "../../record/archives";
+import { installPackageScript } from "../plan/install-download";
+import type { Plan } from "../plan/schema";
+import type { BundleContents, BundleFile, TargetWriter } from "../target";
+import { taskSlug } from "../tasks/read-tasks";
+import { verifierSource } from "../verifier";
+import { jsonFile } from "../wording";
+import { classFileName, className, classSource, INSTALL_SCRIPT, RUNTIME_FILE, runtimeSource } from "./app-class";
+import { readmeDocument, skillDocument } from "./documents";
+
+const SMOKE_TASK = "smoke";
+const QUIT_REQUEST = "When you are done, quit the application: it saves some changes only as it exits.";
+const UNCONFIRMED =
+  "This bundle is unconfirmed: it is written for agentenv-framework 0.9.1431 or later, whose computer-app API rea has not been run against.";
+
+const artifactName = (task: Task): string => `check-${taskSlug(task)}`;
+const verifierPath = (task: Task): string => `artifacts/${artifactName(task)}/verify.py`;
+const deployStep = (environment: string) => ({ id: "env", type: "deploy_env", env_id: environment });
+
+function environmentFiles({ plan, capture }: BundleContents): BundleFile[] {
+  const { name, install } = plan;
+  const module = `${classFileName(name)}:${className(name)}`;
+  const keys = new Map(install.sources.map(({ key }) => [key.path, key.sha256]));
+  const files: BundleFile[] = [
+    {
+      path: "env.toml",
+      content: `type = "computer_app"\nmodule = "${module}"\ncomputer = "ubuntu-24.04"\ndriver = "reference"\n`,
+    },
+    { path: classFileName(name), content: classSource(plan) },
+    { path: RUNTIME_FILE, content: runtimeSource() },
+    { path: "seed.json", content: jsonFile(plan.seed) },
+    { path: "SKILL.md", content: skillDocument(plan) },
+    ...[...keys].map(([path, sha256]) => ({ path, content: capture.readContent(sha256) })),
+    ...(install.download
+      ? [{ path: INSTALL_SCRIPT, content: installPackageScript(install.download), executable: true }]
+      : []),
+  ];
+  return files.map((file) => ({ ...file, path: `envs/${name}/${file.path}` }));
+}
+
+function taskFiles(task: Task, { plan, seedAsShipped }: BundleContents): BundleFile[] {
+  const { name } = plan;
+  const prompt = task.read_after === "quit" ? `${task.prompt.trimEnd()}\n\n${QUIT_REQUEST}` : task.prompt;
+  const steps = [
+    deployStep(name),
+    { id: "agent", type: "deploy_agent", env_ids: [name] },
+    { id: "skills", type: "add_skills", env_ids: [name] },
+    { id: "task", type: "prompt_agent", prompt },
+    {
+      id: "check",
+      type: "env_outcome_verifier",
+      env_id: name,
+      file_artifact_id: artifactName(task),
+      verifier_id: task.name,
+    },
+  ];
+  const verifier = verifierSource({
+    task,
+    environmentName: name,
+    seed: seedAsShipped,
+    seedDconfKeyfile: plan.seed.dconf.keyfile,
+  });
+  return [
+    { path: `tasks/${task.name}.json`, content: jsonFile(steps) },
+    { path: verifierPath(task), content: verifier },
+  ];
+}
+
+function limitationsFor({ owned_paths }: Omit<Plan, "seed">, tasks: readonly Task[]): string[] {
+  const unnameable = owned_paths.find((path) => path.includes("\\") || !path.isWellFormed());
+  if (unnameable !== undefined) {
+    const message = `agentenv cannot own ~/${unnameable}, because its name holds a backslash or is not UTF-8.`;
+    throw refusal("path_not_portable", message, "Rename it, and capture again.");
+  }
+  if (tasks.some((task) => taskSlug(task) === SMOKE_TASK)) {
+    const message = `The name ${SMOKE_TASK} belongs to the bundle's own task, which only deploys the application.`;
+    throw refusal("task_name_taken", message, 'Change "name" in the task file.');
+  }
+  const quitting = tasks
+    .filter((task) => task.read_after === "quit")
+    .map(
+      ({ name }) =>
+        `The task "${name}" is graded on what the application saves as it quits. agentenv cannot close it, so the prompt asks the agent to, and an agent that leaves it open fails.`,
+    );
+  return [...quitting, UNCONFIRMED];
+}
+
+export const agentenvWriter: TargetWriter = {
+  base: () => UBUNTU_24_04,
+  seedFolder: (name) => `envs/${name}/seed`,
+  verifierPath,
+  limitationsFor,
+  render(contents) {
+    const { plan, tasks } = contents;
+    const evaluation = `tasks = [${tasks.map(({ name }) => JSON.stringify(name)).join(", ")}]\n`;
+    return [
+      ...environmentFiles(contents),
+      { path: `tasks/${SMOKE_TASK}.json`, content: jsonFile([deployStep(plan.name)]) },
+      ...tasks.flatMap((task) => taskFiles(task, contents)),
+      ...(tasks.length > 0 ? [{ path: `evals/${plan.name}.toml`, content: evaluation }] : []),
+      { path: "README.md", content: readmeDocument(contents) },
+    ];
+  },
+};

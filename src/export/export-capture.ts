@@ -1,0 +1,162 @@
+import type { Task } from "../checks/task";
+import { createEvidence, type Evidence } from "../core/evidence";
+import type { Job } from "../core/progress";
+import { join, resolve } from "../host/path";
+import { createPrivateFile, publishPrivateFolder, requireFreshFolder } from "../host/private-files";
+import { openCapture } from "../record/reader";
+import { applicationStateOf } from "../state/application-state";
+import { checkpointSpan } from "../state/checkpoint-span";
+import { environmentTree, type Seed, seedOf } from "../state/seed";
+import { MANIFEST_NAME, MANIFEST_VERSION, type Manifest, type Target } from "./bundle/manifest";
+import { type PrivateDataWarning, shipSeed } from "./bundle/seed-plan";
+import { seedTree } from "./bundle/shipped-seed";
+import { homeRespellings } from "./plan/home-spelling";
+import { type PlanRequest, planEnvironment } from "./plan/plan";
+import type { Plan } from "./plan/schema";
+import { withComputerHome } from "./plan/seed-content";
+import type { TargetWriter } from "./target";
+import { readTasks, taskLimitations } from "./tasks/read-tasks";
+import { validateTask } from "./tasks/validate-task";
+import { jsonFile } from "./wording";
+
+export interface ExportRequest extends PlanRequest {
+  /** The capture's folder. */
+  capture: string;
+  output: string;
+  target?: Target | undefined;
+  taskFiles?: readonly string[] | undefined;
+  seedCheckpoint?: string | undefined;
+  endCheckpoint?: string | undefined;
+}
+
+export interface ExportedTask extends Pick<Task, "name" | "read_after"> {
+  verifier: string;
+}
+
+/** Paths are relative: those of the seed to the home, and `written_files` to the bundle. */
+export interface ExportResult extends Pick<Plan, "install" | "launch" | "owned_paths"> {
+  format_version: 1;
+  target: Target;
+  bundle: string;
+  environment_name: string;
+  seed_checkpoint: string;
+  end_checkpoint: string;
+  seed_files: string[];
+  dconf_subtrees: string[];
+  unseeded_files: string[];
+  transient_files: Seed["transient"];
+  private_data: PrivateDataWarning[];
+  tasks: ExportedTask[];
+  written_files: string[];
+}
+
+const WRITERS: Record<Target, () => Promise<TargetWriter>> = {
+  agentenv: async () => (await import("./agentenv/writer")).agentenvWriter,
+};
+
+/** Lets a signal's handler run. */
+async function stopIfInterrupted(job: Job): Promise<void> {
+  await new Promise(setImmediate);
+  job.signal.throwIfAborted();
+}
+
+/** Writes a bundle, or nothing at all. The same capture and request give the same bytes. */
+export async function exportCapture(request: ExportRequest, job: Job): Promise<Evidence<ExportResult>> {
+  const { target = "agentenv", taskFiles = [], output } = request;
+  const capture = openCapture(request.capture);
+  requireFreshFolder(output);
+  const { application, host } = capture.result;
+  const span = checkpointSpan(capture.result.state, request.seedCheckpoint, request.endCheckpoint);
+  const respellings = homeRespellings(host);
+  const tasks = readTasks(taskFiles, respellings);
+  const writer = await WRITERS[target]();
+  const state = applicationStateOf(capture);
+  const seed = seedOf(state, span.seed.index);
+  const planned = planEnvironment(state, seed, writer.base(application), request);
+  const targetLimitations = writer.limitationsFor(planned.plan, tasks);
+  const seed_folder = writer.seedFolder(planned.plan.name);
+  const checkpoints = { seed_checkpoint: span.seed.name, end_checkpoint: span.end.name };
+  await stopIfInterrupted(job);
+
+  return publishPrivateFolder(output, async (folder) => {
+    const shipped = await shipSeed(state, seed, join(folder, seed_folder), job);
+    const plan: Plan = { ...planned.plan, seed: shipped.plan };
+    const seedAsShipped = seedTree({ folder, seed_folder, plan });
+
+    const exportedTasks: ExportedTask[] = [];
+    for (const task of tasks) {
+      job.progress({ phase: "tasks", message: `Validating the task ${task.name}` });
+      const end = environmentTree(state, span.seed.index, span.end.index, (bytes) =>
+        withComputerHome(bytes, respellings),
+      );
+      validateTask(task, {
+        plan,
+        capturedHomes: [...respellings.keys()],
+        seed: seedAsShipped,
+        end,
+        endCheckpoint: span.end.name,
+      });
+      exportedTasks.push({
+        name: task.name,
+        read_after: task.read_after ?? "settle",
+        verifier: writer.verifierPath(task),
+      });
+      await stopIfInterrupted(job);
+    }
+
+    const limitations = [
+      ...planned.limitations,
+      ...shipped.limitations,
+      ...tasks.flatMap((task) => [...taskLimitations(task, seed)]),
+      ...targetLimitations,
+    ];
+    const origin = { evidence_id: capture.evidenceId, ...checkpoints };
+    const manifest: Manifest = {
+      format_version: MANIFEST_VERSION,
+      target,
+      capture: origin,
+      plan,
+      seed_folder,
+      tasks: tasks.map((task) => ({ name: task.name, definition: { ...task }, verifier: writer.verifierPath(task) })),
+      limitations,
+    };
+    const files = writer.render({ plan, capture, origin, tasks, seedAsShipped, leftOut: seed, limitations });
+    files.push({ path: MANIFEST_NAME, content: jsonFile(manifest) });
+    for (const { path, content, executable } of files)
+      createPrivateFile(join(folder, path), content, executable ? 0o700 : 0o600);
+    await stopIfInterrupted(job);
+
+    const storedSeed = plan.seed.files.map((file) => `${seed_folder}/${file.stored_as ?? file.path}`);
+    const result: ExportResult = {
+      format_version: 1,
+      target,
+      bundle: resolve(output),
+      environment_name: plan.name,
+      ...checkpoints,
+      install: plan.install,
+      launch: plan.launch,
+      owned_paths: plan.owned_paths,
+      seed_files: plan.seed.files.map(({ path }) => path),
+      dconf_subtrees: plan.seed.dconf.subtrees,
+      unseeded_files: seed.unseeded.map(({ path }) => path),
+      transient_files: seed.transient,
+      private_data: shipped.privateData,
+      tasks: exportedTasks,
+      written_files: [...files.map(({ path }) => path), ...storedSeed].sort(),
+    };
+    return createEvidence("export_desktop_application", {
+      subject: { name: application.name, local_path: capture.folder },
+      parameters: {
+        target,
+        name: plan.name,
+        by_name: request.byName ?? false,
+        task_count: tasks.length,
+        ...checkpoints,
+      },
+      result,
+      limitations,
+      locations: [{ kind: "bundle", path: result.bundle }],
+      links: [capture.evidenceId],
+    });
+  });
+}

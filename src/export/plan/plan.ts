@@ -1,0 +1,103 @@
+import { isWithin } from "../../host/file-tree";
+import { dirname } from "../../host/path";
+import type { Distribution } from "../../record/application";
+import { enclosing } from "../../record/history";
+import type { ApplicationState } from "../../state/application-state";
+import { DCONF_PATH } from "../../state/dconf-database";
+import { relativeTo } from "../../state/home-paths";
+import type { Seed } from "../../state/seed";
+import { listed } from "../wording";
+import { type InstallRequest, planInstall } from "./install";
+import { planLaunch } from "./launch";
+import { environmentName } from "./names";
+import type { Plan } from "./schema";
+
+export interface PlanRequest extends Omit<InstallRequest, "base"> {
+  name?: string | undefined;
+  /** The class that the caller expects of the main window, such as a recipe's. */
+  windowClass?: string | undefined;
+}
+
+/** Where the seed puts a path that the launch names, be it by its physical spelling or as the caller spelled it. */
+function launchPathMapping({ capture, homePaths }: ApplicationState): (path: string) => string | undefined {
+  const { selected_paths, state_directories } = capture.result.state;
+  const roots = [...selected_paths, ...state_directories].sort((left, right) => right.named.length - left.named.length);
+  return (path) => {
+    const root = roots.find(({ named }) => isWithin(path, named));
+    return homePaths.homePathOf(root ? root.path + path.slice(root.named.length) : path);
+  };
+}
+
+function* pathLimitations(state: ApplicationState, seed: Seed): Generator<string> {
+  const { homePaths, history } = state;
+  const { session, host, state: captured } = state.capture.result;
+  for (const { homePath, used, leftOut } of homePaths.collisions) {
+    yield `${used} and ${leftOut} are both ~/${homePath} to the application. The first is used, and ${leftOut} is left out.`;
+  }
+  for (const { named, homePath } of homePaths.broughtIn) {
+    yield `${named} lies outside the home, so the environment has it at ~/${homePath}.`;
+  }
+  const isOwn = (path: string): boolean =>
+    ["document", "application_state"].includes(state.classifyPhysical(path).role);
+  const isFile = (path: string): boolean =>
+    captured.checkpoints.some((_, index) => {
+      const observation = history.at(path, index);
+      return observation.state === "present" && observation.version.type === "file";
+    });
+  const homeless = history.paths.filter(
+    (path) => homePaths.homePathOf(path) === undefined && isOwn(path) && isFile(path),
+  );
+  if (homeless.length > 0) {
+    yield `These files of the application lie outside the home, and are neither seeded nor served: ${listed(homeless)}.`;
+  }
+  if (seed.unseeded.length > 0) {
+    const named = seed.unseeded.map(({ path, reason }) => `~/${path} (${reason})`);
+    yield `The seed lacks what the capture did not retain: ${listed(named)}.`;
+  }
+  const contentRoots = new Set(captured.content_roots);
+  const heldOpen = session.open_files.filter(({ path }) => !enclosing(path, contentRoots) && isOwn(path));
+  const folders = [...new Set(heldOpen.map(({ path }) => dirname(path)))].sort().map((folder) => {
+    const homePath = homePaths.homePathOf(folder);
+    return homePath === undefined ? folder : `~/${homePath}`;
+  });
+  if (folders.length > 0) {
+    yield `The application held files open in folders whose starting content the capture did not retain: ${listed(folders)}. If it needs them, capture again with --state-path for each.`;
+  }
+  if (relativeTo(captured.dconf_database.named, host.home) !== DCONF_PATH) {
+    yield "The capture ran with XDG_CONFIG_HOME elsewhere than ~/.config, so the application may not find its seeded settings on the computer.";
+  }
+  if ("unknown" in seed.dconf) yield `No dconf keys are seeded, because they are unknown: ${seed.dconf.unknown}`;
+  if (state.ownedPaths.length === 0 && state.dconf.subtrees.length === 0) {
+    yield "The capture saw no state of the application, so nothing is seeded or served. Some applications save only when they quit.";
+  }
+}
+
+/** Everything but the seed's files, whose shipped form is known only once they are written. */
+export function planEnvironment(
+  state: ApplicationState,
+  seed: Seed,
+  base: Distribution,
+  request: PlanRequest,
+): { plan: Omit<Plan, "seed">; limitations: string[] } {
+  const { application, session, host } = state.capture.result;
+  const name = environmentName(application, request.name);
+  const usesDconf = state.dconf.subtrees.length > 0;
+  const extraPackages = [...(request.extraPackages ?? []), ...(usesDconf ? ["dconf-cli"] : [])];
+  const installation = planInstall(application, { ...request, base, extraPackages });
+  const { launch, limitations } = planLaunch(application, {
+    windows: session.windows,
+    windowClass: request.windowClass,
+    homes: [host.home, host.physical_home],
+    homePathOf: launchPathMapping(state),
+  });
+  const main_window_is_dialog = session.windows
+    .filter(
+      (window) => window.class === launch.window.class && !window.skips_taskbar && !window.types.includes("splash"),
+    )
+    .every((window) => window.transient || window.types.includes("dialog"));
+  const { install } = installation;
+  return {
+    plan: { name, title: application.name, install, launch, main_window_is_dialog, owned_paths: state.ownedPaths },
+    limitations: [...installation.limitations, ...limitations, ...pathLimitations(state, seed)],
+  };
+}

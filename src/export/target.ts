@@ -1,0 +1,37 @@
+import type { Task } from "../checks/task";
+import type { FileTree } from "../host/file-tree";
+import type { Application, Distribution } from "../record/application";
+import type { Capture } from "../record/reader";
+import type { Seed } from "../state/seed";
+import type { Manifest } from "./bundle/manifest";
+import type { Plan } from "./plan/schema";
+
+/** All that a target renders. The seed's files are in place already, and rea.json follows. */
+export interface BundleContents {
+  plan: Plan;
+  capture: Capture;
+  origin: Manifest["capture"];
+  /** Validated. */
+  tasks: readonly Task[];
+  seedAsShipped: FileTree;
+  leftOut: Pick<Seed, "transient" | "unseeded">;
+  limitations: readonly string[];
+}
+
+export interface BundleFile {
+  /** Relative to the bundle. */
+  path: string;
+  content: string | Uint8Array;
+  executable?: boolean;
+}
+
+/** One kind of bundle. It decides nothing about the application: it only renders the plan. */
+export interface TargetWriter {
+  /** The distribution that its computer runs. */
+  base(application: Application): Distribution;
+  seedFolder(environmentName: string): string;
+  verifierPath(task: Task): string;
+  /** Throws a refusal for what this target cannot hold, and otherwise says what to keep in mind. */
+  limitationsFor(plan: Omit<Plan, "seed">, tasks: readonly Task[]): string[];
+  render(contents: BundleContents): BundleFile[];
+}

@@ -1,0 +1,97 @@
+import { gradeTask } from "../../checks/grade";
+import type { TaskResult } from "../../checks/result";
+import { type FileCheck, fileChecksOf, type Task, treePathOf } from "../../checks/task";
+import { refusal } from "../../core/errors";
+import { type FileTree, isWithin } from "../../host/file-tree";
+import { DCONF_PATH } from "../../state/dconf-database";
+import { isOwned } from "../../state/owned-paths";
+import { homeOffsets } from "../plan/home-spelling";
+import type { Plan } from "../plan/schema";
+
+export interface TaskGround {
+  plan: Pick<Plan, "owned_paths" | "seed">;
+  /** Each spelling of the captured home that the computer does not share. */
+  capturedHomes: readonly string[];
+  seed: FileTree;
+  end: FileTree;
+  endCheckpoint: string;
+}
+
+function nameOf(task: Task, check: FileCheck): string {
+  const label =
+    check.id === undefined ? `check ${fileChecksOf(task.checks).indexOf(check) + 1}` : `check "${check.id}"`;
+  return `In the task "${task.name}", ${label} (${check.kind} on ${check.file})`;
+}
+
+function textsOf(value: unknown): string[] {
+  if (typeof value === "string") return [value];
+  if (typeof value !== "object" || value === null) return [];
+  return Object.entries(value).flatMap(([key, member]) => [key, ...textsOf(member)]);
+}
+
+function requireServedFile(task: Task, check: FileCheck, { owned_paths, seed }: TaskGround["plan"]): void {
+  const path = treePathOf(check.file);
+  const served = [...owned_paths, ...(seed.dconf.subtrees.length > 0 ? [DCONF_PATH] : [])];
+  if (isOwned(path, served) || (check.kind === "unchanged" && served.some((each) => isWithin(each, path)))) return;
+  throw refusal(
+    "task_file_not_owned",
+    `${nameOf(task, check)} reads a file outside the owned paths: ${served.join(", ") || "there are none"}.`,
+    "Check a file under those paths, or capture again with --state-path for this one.",
+  );
+}
+
+function requireNoCapturedHome(task: Task, check: FileCheck, capturedHomes: readonly string[]): void {
+  // A pointer writes each `/` of a key as `~1`.
+  const texts = textsOf({ ...check, id: null, description: null }).map((text) =>
+    Buffer.from(text.replaceAll("~1", "/")),
+  );
+  if (!capturedHomes.some((home) => texts.some((text) => homeOffsets(text, home, "utf-8").length > 0))) return;
+  throw refusal(
+    "task_holds_captured_home",
+    `${nameOf(task, check)} holds the captured home's path, and the computer's home is elsewhere.`,
+    "Check only the part below the home, with `contains` or `text_contains`.",
+  );
+}
+
+function describe({ checks }: TaskResult, verdict: "fail" | "undecided"): string {
+  return checks
+    .filter((check) => check.verdict === verdict)
+    .slice(0, 5)
+    .map(({ id, expected, found }) => `check "${id}" expected ${expected}, and found ${found}`)
+    .join("; ");
+}
+
+/** Refuses a task unless the environment can grade it, it fails on the seed as shipped and it passes at the end. */
+export function validateTask(task: Task, ground: TaskGround): void {
+  for (const check of fileChecksOf(task.checks)) {
+    requireServedFile(task, check, ground.plan);
+    requireNoCapturedHome(task, check, ground.capturedHomes);
+  }
+  const { seed, end, endCheckpoint } = ground;
+  const onSeed = gradeTask(task, { home: seed, seed });
+  if (onSeed.verdict === "pass") {
+    throw refusal(
+      "task_passes_on_seed",
+      `The task "${task.name}" already passes on the seed, so an agent would be rewarded for doing nothing. Its checks: ${onSeed.checks.map(({ id }) => id).join(", ")}.`,
+      "Add a check for something that the demonstration changed.",
+      { result: onSeed },
+    );
+  }
+  const atEnd = onSeed.verdict === "fail" ? gradeTask(task, { home: end, seed }) : undefined;
+  if (atEnd?.verdict === "pass") return;
+  const [result, where] = atEnd ? [atEnd, `at the checkpoint "${endCheckpoint}"`] : [onSeed, "on the seed"];
+  if (result.verdict === "fail") {
+    throw refusal(
+      "task_fails_at_end",
+      `The task "${task.name}" fails ${where}: ${describe(result, "fail")}.`,
+      "Mend the check, or name the checkpoint at which the task was done with --end-checkpoint.",
+      { result },
+    );
+  }
+  throw refusal(
+    "task_undecided",
+    `The task "${task.name}" cannot be decided ${where}: ${describe(result, "undecided")}.`,
+    "Remove the cause, or capture again with --state-path for the file.",
+    { result },
+  );
+}

@@ -1,0 +1,222 @@
+import { describe, expect, test } from "bun:test";
+import { generateKeyPairSync } from "node:crypto";
+import { join } from "node:path";
+import * as fc from "fast-check";
+import { strToU8, zipSync } from "fflate";
+import { readBundle } from "../../src/export/bundle/manifest";
+import { laySeed, seedTree } from "../../src/export/bundle/shipped-seed";
+import { homeRespellings, respellHomeInText } from "../../src/export/plan/home-spelling";
+import { withComputerHome } from "../../src/export/plan/seed-content";
+import { compileDconf } from "../../src/state/dconf-database";
+import { dumpDconf } from "../../src/views/dconf";
+import { hostApplication } from "../support/app-host";
+import { exported } from "../support/exported";
+import { PROJECT, PYTHON, run } from "../support/rea";
+import { scratchFolder } from "../support/scratch";
+
+const inState = (files: Record<string, unknown>) =>
+  Object.fromEntries(Object.entries(files).map(([path, entry]) => [`.config/notes/${path}`, entry]));
+const utf16 = (text: string) => Buffer.from(`\ufeff${text}`, "utf16le");
+
+describe("the captured home is respelled", () => {
+  const respell = (text: string, home = "/home/ann") =>
+    Buffer.from(withComputerHome(Buffer.from(text), homeRespellings({ home, physical_home: home }))).toString();
+  test.each(["@", "@/a", '"@"', "a=@;b=@", "It is @.", "file://@/a", "file://localhost@/a", "-I@", "<p>@</p>"])(
+    "in %s",
+    (text) => {
+      expect(respell(text.replaceAll("@", "/home/ann"))).toBe(text.replaceAll("@", "/home/user"));
+    },
+  );
+  test.each([
+    "/home/anna",
+    "/home/ann.old",
+    "/home/ann-2",
+    "/home/anné",
+    "/mnt/home/ann/a",
+    "https://example.com/home/ann",
+  ])("but not in %s", (text) => {
+    expect(respell(text)).toBe(text);
+  });
+  test("in URLs and escaped JSON", () => {
+    expect(respell("file:///home/jos%C3%A9/a %2Fhome%2Fjos%C3%A9%2Fa \\/home\\/josé\\/a", "/home/josé")).toBe(
+      "file:///home/user/a %2Fhome%2Fuser%2Fa \\/home\\/user\\/a",
+    );
+  });
+  test("and /root is told from a closing tag", () => {
+    expect(respell("<root>/root/a ch/root</root>", "/root")).toBe("<root>/home/user/a ch/root</root>");
+  });
+
+  test("in text, UTF-16 and gzipped text, while other files are copied as captured", async () => {
+    const far = `${"x\n".repeat(131_070)}/home/ann/a`;
+    const before = inState({
+      text: "/home/ann/a\r\n",
+      far,
+      little: utf16("/home/ann/a"),
+      big: utf16("/home/ann/a").swap16(),
+      gzip: Bun.gzipSync("<a>/home/ann</a>"),
+      binary: "\0\x01/home/ann/a",
+    });
+    const { bytes } = await exported({ before });
+    const shipped = (name: string) => bytes(`envs/notes/seed/.config/notes/${name}`);
+    expect(["text", "far", "binary"].map((name) => shipped(name).toString())).toEqual([
+      "/home/user/a\r\n",
+      far.replace("ann", "user"),
+      "\0\x01/home/ann/a",
+    ]);
+    expect([shipped("little"), shipped("big")]).toEqual([utf16("/home/user/a"), utf16("/home/user/a").swap16()]);
+    expect(Buffer.from(Bun.gunzipSync(shipped("gzip"))).toString()).toBe("<a>/home/user</a>");
+  });
+
+  test("alike by rea and by the class", async () => {
+    const piece = fc.constantFrom("/home/user", "/", ".", "a", "é", "-", " ", "\n", "file://", "<", "😀");
+    const texts = await fc.sample(
+      fc.array(piece, { maxLength: 8 }).map((pieces) => pieces.join("")),
+      { seed: 1, numRuns: 2000 },
+    );
+    const script =
+      "import json, sys, rea_app_home as m; print(json.dumps([m.respell_home(t, '/h/x') for t in json.load(sys.stdin)]))";
+    const { json } = await run([PYTHON, "-B", "-c", script], {
+      cwd: join(PROJECT, "src/guest"),
+      stdin: JSON.stringify(texts),
+    });
+    expect(json).toEqual(texts.map((text) => respellHomeInText(text, "/home/user", "/h/x")));
+  });
+});
+
+test("rea and the class lay the same home: modes, empty folders, links, odd names and the home's own path", async () => {
+  const before = {
+    ...inState({
+      "run.sh": { content: "#!/bin/sh\n", mode: 0o755 },
+      "fixed.txt": { content: "/home/ann/a", mode: 0o444 },
+      wide: utf16("/home/ann/a"),
+      empty: { folder: 0o700 },
+      current: { link: "/home/ann/.config/notes/fixed.txt" },
+      "desktop.ini": "1",
+      "e\u0301 a\\b": "2",
+      "caf\udce9": "3",
+    }),
+    ".config/dconf/user": compileDconf("[org/example/notes]\nlast='/home/ann/a'\n\n[org/other]\nkey=1\n"),
+  };
+  const { bundle, files } = await exported({ before });
+  expect(files.filter((path) => path.includes("/.rea-renamed/"))).toHaveLength(3);
+  const [byClass, byRea] = [scratchFolder(), scratchFolder()];
+  await (await hostApplication(bundle, { HOME: byClass, PATH: "/usr/bin:/bin" })).stop();
+  laySeed(readBundle(bundle), byRea, byClass);
+
+  const listing = async (cwd: string) =>
+    (
+      await run(["sh", "-c", "find .config/notes -printf '%p %m %l\\n' -type f -exec cat {} \\; | LC_ALL=C sort"], {
+        cwd,
+      })
+    ).stdout;
+  const laid = await listing(byClass);
+  expect(await listing(byRea)).toBe(laid);
+  for (const fact of [
+    "run.sh 755",
+    "fixed.txt 444",
+    "empty 700",
+    "current 777 fixed.txt",
+    "desktop.ini 644",
+    `${byClass}/a`,
+  ])
+    expect(laid).toContain(fact);
+  const databases = await Promise.all(
+    [byClass, byRea].map((home) => Bun.file(join(home, ".config/dconf/user")).bytes()),
+  );
+  expect(databases.map(dumpDconf)).toEqual(Array(2).fill(`[org/example/notes]\nlast='${byClass}/a'\n`));
+  expect(seedTree(readBundle(bundle)).read(".config/notes/current")).toEqual({
+    state: "file",
+    bytes: Buffer.from("/home/user/a"),
+  });
+});
+
+test("locks, sockets, logs, caches and crash recovery stay out and are listed; documents and database logs never do", async () => {
+  const before = {
+    ...inState({
+      lock: "",
+      ipc: { socket: true },
+      "run.log": "",
+      "Cache/a": "",
+      "recovery/a": "",
+      "a.db": "",
+      "a.db-wal": "",
+      "a.db-shm": "",
+    }),
+    "Documents/build.log": "",
+    "Documents/.~lock.build.log#": "",
+  };
+  const { result, text } = await exported({ before, statePaths: ["Documents"] });
+  expect(result.seed_files).toEqual([".config/notes/a.db", ".config/notes/a.db-wal", "Documents/build.log"]);
+  expect(result.transient_files.map(({ kind }) => kind)).toEqual([
+    "cache",
+    "lock",
+    "socket",
+    "lock",
+    "crash_recovery",
+    "log",
+    "lock",
+  ]);
+  expect(text("README.md")).toContain("`~/.config/notes/run.log`: log");
+});
+
+test("files whose starting bytes were not retained are listed, and so are folders of files held open", async () => {
+  const { result, text, limitations } = await exported({
+    arguments: ["Documents/a.txt"],
+    before: {
+      "Documents/a.txt": "a",
+      "Documents/b.txt": "b",
+      "Documents/Diary": { folder: 0o700 },
+      ...inState({ big: { content: "c", omitted: "too_large" } }),
+    },
+    checkpoints: { saved: { "Documents/b.txt": "B", "Documents/new.txt": "" } },
+    heldOpen: [".local/share/Vendor/fonts.bin"],
+  });
+  expect(result).toMatchObject({
+    seed_files: ["Documents/a.txt"],
+    unseeded_files: [".config/notes/big", "Documents/b.txt"],
+  });
+  expect(text("README.md")).toContain("`~/.config/notes/big`: it is larger than");
+  expect(limitations).toContain("did not retain: ~/.local/share/Vendor.");
+  expect(text("rea.json")).not.toContain("Diary");
+});
+
+test("of two files with one home path, the one present before the capture is used and the other is named", async () => {
+  const { text, limitations } = await exported({
+    stateDirectories: [[".config/notes", "/srv/notes"]],
+    before: { "/srv/notes/a": "linked" },
+    checkpoints: { saved: { ".config/notes/a": "plain" } },
+  });
+  expect(text("envs/notes/seed/.config/notes/a")).toBe("linked");
+  expect(limitations).toContain("/home/ann/.config/notes/a is left out");
+});
+
+test("--seed-checkpoint starts from a document that the capture made", async () => {
+  const spec = {
+    titles: ["a.txt"],
+    checkpoints: { made: { "Documents/a.txt": "one" }, changed: { "Documents/a.txt": "two" } },
+  };
+  expect((await exported(spec)).result.seed_files).toEqual([]);
+  expect((await exported(spec, ["--seed-checkpoint", "made"])).text("envs/notes/seed/Documents/a.txt")).toBe("one");
+});
+
+test("warns by file, without the value, of keys, tokens and the capture host's name and user", async () => {
+  const key = generateKeyPairSync("ed25519").privateKey.export({ type: "pkcs8", format: "pem" });
+  const token = `ghp_${"a1".repeat(18)}`;
+  const before = inState({
+    "a.pem": key,
+    "b.json": JSON.stringify({ remote: token }),
+    "c.ini": utf16("[Sync]\nPassword=correct-horse\n"),
+    "d.odt": zipSync({ "meta.xml": strToU8("<creator>ann</creator>") }),
+    "e.txt": "saved on larkspur",
+    "plain.ini": "remember_password=false\nplanning=/home/ann/a\ntoken=\ntask-list-of-2024-things=1\n",
+  });
+  const { result, stdout, text } = await exported({ before });
+  expect(result.private_data.map(({ path, kinds }) => [path.slice(14), ...kinds])).toEqual([
+    ["a.pem", "private_key"],
+    ["b.json", "token"],
+    ["c.ini", "token"],
+    ["d.odt", "user_name"],
+    ["e.txt", "host_name"],
+  ]);
+  for (const value of [token, "correct-horse", "larkspur"]) expect(stdout + text("README.md")).not.toContain(value);
+});

@@ -1,0 +1,144 @@
+import { describe, expect, test } from "bun:test";
+import { readdirSync } from "node:fs";
+import { join } from "node:path";
+import { compileDconf } from "../../src/state/dconf-database";
+import { exported, taskFile } from "../support/exported";
+import { PYTHON, rea, run } from "../support/rea";
+import { recordedCapture } from "../support/recorded-capture";
+import { scratchFolder } from "../support/scratch";
+
+const keys = (wrap: boolean) => compileDconf(`[org/example/notes]\nwrap=${wrap}\n\n[org/other]\nwrap=${wrap}\n`);
+const capture = recordedCapture({
+  arguments: ["Documents/a.txt"],
+  before: {
+    "Documents/a.txt": "eggs\n",
+    "Documents/unretained.txt": "old\n",
+    ".config/notes/n.ini": "[Files]\nlast=/home/ann/a\nzoom=1\n",
+    ".config/notes/lock": "",
+    ".config/dconf/user": keys(false),
+  },
+  checkpoints: {
+    half: { "Documents/a.txt": "eggs\ntea\n" },
+    done: {
+      "Documents/a.txt": "eggs\nquince\n",
+      "Documents/unretained.txt": "new\n",
+      "Documents/huge.txt": { content: "x", omitted: "too_large" },
+      ".config/notes/n.ini": "[Files]\nlast=/home/ann/a\nzoom=2\n",
+      ".config/notes/lock": null,
+      ".config/dconf/user": keys(true),
+      "Music/a.txt": "quince\n",
+    },
+  },
+});
+const has = (line: string, file = "Documents/a.txt") => ({ id: "mine", kind: "lines_present", file, lines: [line] });
+const flag = (checks: object[], more = {}) => [
+  "--task",
+  taskFile({ name: "shop", prompt: "Add a fruit.", checks, ...more }),
+];
+const dconf = (group: string) => ({
+  id: "mine",
+  kind: "value_equals",
+  file: ".config/dconf/user",
+  pointer: `/groups/${group}/wrap`,
+  value: "true",
+});
+
+test("a kept task gets its steps, a verifier and the eval, and rea check and the verifier grade a home alike", async () => {
+  const guard = { kind: "unchanged", file: ".config/notes/n.ini", except: ["/groups/Files/zoom"] };
+  const { bundle, text, files } = await exported(capture, [
+    ...flag([has("quince"), guard]),
+    ...flag([dconf("org~1example~1notes")], { name: "wrap__2" }),
+  ]);
+  expect(JSON.parse(text("tasks/shop.json")).slice(3)).toEqual([
+    { id: "task", type: "prompt_agent", prompt: "Add a fruit." },
+    { id: "check", type: "env_outcome_verifier", env_id: "notes", file_artifact_id: "check-shop", verifier_id: "shop" },
+  ]);
+  expect(Bun.TOML.parse(text("evals/notes.toml"))).toEqual({ tasks: ["shop", "wrap__2"] });
+  expect(files.filter((path) => path.startsWith("artifacts/"))).toEqual([
+    "artifacts/check-shop/verify.py",
+    "artifacts/check-wrap-2/verify.py",
+  ]);
+
+  const grade = async (last: string) => {
+    const home = scratchFolder({ "Documents/a.txt": "quince\n", ".config/notes/n.ini": `[Files]\nlast=${last}\n` });
+    const graders = [
+      rea(["check", bundle, "--task", "shop", "--home", home]),
+      run([PYTHON, join(bundle, "artifacts/check-shop/verify.py"), "--home", home]),
+    ];
+    return (await Promise.all(graders)).map(({ exitCode }) => exitCode);
+  };
+  expect([await grade("/home/user/a"), await grade("/elsewhere")]).toEqual([
+    [0, 0],
+    [1, 1],
+  ]);
+});
+
+test("nothing that the solving agent can read holds the checks", async () => {
+  const { files, text } = await exported(capture, flag([has("quince")]));
+  const holders = files.filter((path) => text(path).includes("quince"));
+  expect(holders).toContain("rea.json");
+  expect(holders.filter((path) => path !== "rea.json" && !path.startsWith("artifacts/"))).toEqual([]);
+});
+
+test("a task read after quitting asks the agent to quit, with a limitation", async () => {
+  const { text, limitations } = await exported(
+    capture,
+    flag([has("quince")], { read_after: "quit", prompt: "Open /home/ann/a." }),
+  );
+  expect(JSON.parse(text("tasks/shop.json"))[3].prompt).toMatch(/^Open \/home\/user\/a\.\n\n.*quit the application/);
+  expect(limitations).toContain("agentenv cannot close it");
+});
+
+test("--seed-checkpoint and --end-checkpoint choose what a task is validated between", async () => {
+  expect((await exported(capture, [...flag([has("tea")]), "--end-checkpoint", "half"])).exitCode).toBe(0);
+  expect((await exported(capture, [...flag([has("tea")]), "--seed-checkpoint", "half"])).error.code).toBe(
+    "task_passes_on_seed",
+  );
+});
+
+test("a task on a file that could not be seeded gets a limitation", async () => {
+  expect((await exported(capture, flag([has("new", "Documents/unretained.txt")]))).limitations).toContain(
+    "may be unable to solve it",
+  );
+});
+
+describe("a task is refused, naming its check and writing no bundle, when", () => {
+  test.each([
+    ["it passes on the seed", has("eggs"), "task_passes_on_seed"],
+    [
+      "it passes on the seed as shipped, which has no lock",
+      { id: "mine", kind: "file_absent", file: ".config/notes/lock" },
+      "task_passes_on_seed",
+    ],
+    ["it fails at the end", has("tea"), "task_fails_at_end"],
+    ["it reads another application's dconf keys", dconf("org~1other"), "task_fails_at_end"],
+    ["the end state was not retained", has("x", "Documents/huge.txt"), "task_undecided"],
+    ["its file is outside the owned paths", has("quince", "Music/a.txt"), "task_file_not_owned"],
+    [
+      "a file in an alternative is",
+      { kind: "any_of", checks: [{ ...has("quince"), id: "a" }, has("quince", "Music/a.txt")] },
+      "task_file_not_owned",
+    ],
+    ["a value holds the captured home", has("last=/home/ann/a", ".config/notes/n.ini"), "task_holds_captured_home"],
+    [
+      "a pointer holds the captured home",
+      { id: "mine", kind: "value_absent", file: "Documents/a.txt", pointer: "/lines/[.=~1home~1ann~1a]" },
+      "task_holds_captured_home",
+    ],
+  ])("%s", async (_, check, code) => {
+    const { exitCode, error, parent } = await exported(capture, flag([check]));
+    expect([exitCode, error.code, readdirSync(parent)]).toEqual([2, code, []]);
+    expect(error.message).toContain("mine");
+  });
+
+  test("its path holds ..", async () => {
+    const { exitCode, error, parent } = await exported(capture, flag([has("quince", "Documents/../Music/a.txt")]));
+    expect([exitCode, readdirSync(parent)]).toEqual([2, []]);
+    expect(error.message).toMatch(/checks\/0\/file.*\.\./);
+  });
+
+  test.each(["Shop", "smoke"])("its name, %s, is taken", async (name) => {
+    const { error } = await exported(capture, [...flag([has("quince")]), ...flag([has("quince")], { name })]);
+    expect(error.code).toBe("task_name_taken");
+  });
+});
