@@ -3,6 +3,7 @@ import { type ApplicationOptions, RunningApplication } from "../desktop/applicat
 import { type Desktop, type DesktopOptions, startDesktop } from "../desktop/desktop";
 import { settleFiles } from "../desktop/home-files";
 import type { QuitWay } from "../desktop/quit";
+import type { ClientWindow } from "../driver/x11/windows";
 import { type Conditions, exposedPaths, type Setup } from "./setup";
 
 export interface EnvironmentOptions
@@ -46,7 +47,7 @@ export class Environment implements AsyncDisposable {
   }
 
   /** Starts afresh, the first time too, and resolves when the main window is ready. */
-  async reset(signal: AbortSignal): Promise<void> {
+  async reset(signal: AbortSignal): Promise<ClientWindow> {
     const previous = this.current?.desktop;
     this.current = undefined;
     if (previous) this.discard(previous);
@@ -64,12 +65,13 @@ export class Environment implements AsyncDisposable {
       failureScreenshot: options.failureScreenshot,
       stderrTail: options.stderrTail,
     });
-    const { titles } = await application.ready(signal);
+    const { window, titles } = await application.ready(signal);
     this.knownTitles ??= titles;
     this.current.application = application;
     // A spare that fails is started again by the reset that needs it, which can report why.
     if (options.keepSpare && !options.show)
       this.spare = this.seededDesktop(this.disposal.signal).catch(() => undefined);
+    return window;
   }
 
   /** Brings the home to the state in which it is read: with its files at rest, after quitting if that is asked. */

@@ -1,6 +1,7 @@
 import { z } from "zod";
 import type { CheckResult } from "../checks/result";
 import { QUIT_WAYS } from "../desktop/quit";
+import { auditSchema } from "../draft/audit/schema";
 
 export const WITNESS_FORMAT_VERSION = 1;
 export const WITNESS_FILE = "witness.json";
@@ -72,6 +73,8 @@ export const witnessResultSchema = z.object({
   task: z.object({ name: z.string(), prompt: z.string(), read_after: z.enum(["settle", "quit"]) }),
   outcome: z.enum(OUTCOMES),
   stages: z.array(stageSchema),
+  /** Of the solution's end state. Null when the solution did not run or did not pass. */
+  audit: auditSchema.nullable(),
   duration_ms: milliseconds,
 });
 

@@ -48,7 +48,7 @@ export function notRun({ name, kind, expected, script }: PlannedStage, reason: s
 export async function runStage(environment: Environment, planned: PlannedStage, context: StageContext): Promise<Stage> {
   const { shipped, folder, signal } = context;
   const { reason: _, ...stage } = notRun(planned, "");
-  const timed = async (part: keyof Stage["timings_ms"], work: () => Promise<void>): Promise<void> => {
+  const timed = async (part: keyof Stage["timings_ms"], work: () => Promise<unknown>): Promise<void> => {
     const began = performance.now();
     try {
       await work();

@@ -4,12 +4,15 @@ import { createEvidence, type Evidence } from "../core/evidence";
 import type { Job } from "../core/progress";
 import { requireIsolation } from "../desktop/requirements";
 import type { Script } from "../desktop/script";
+import { auditTask } from "../draft/audit/audit-task";
 import { bundleSetup, requireInstalled } from "../environment/bundle-setup";
 import { Environment } from "../environment/environment";
 import { type ShippedTask, shippedTask } from "../environment/grading";
 import { type Conditions, exposedPaths, limitationsOf } from "../environment/setup";
 import { readBundle } from "../export/bundle/manifest";
+import { seedTree } from "../export/bundle/shipped-seed";
 import type { FileTree } from "../host/file-tree";
+import { folderTree } from "../host/folder-tree";
 import { basename, extname, join, resolve } from "../host/path";
 import { publishPrivateFile } from "../host/private-files";
 import { outcomeOf } from "./outcome";
@@ -102,6 +105,22 @@ async function runStages(shipped: ShippedTask, options: WitnessOptions, folder: 
   }
 }
 
+function auditSolution(shipped: ShippedTask, stages: readonly Stage[], options: WitnessOptions, folder: string) {
+  const solution = stages.find(({ kind }) => kind === "solution");
+  if (solution?.verdict !== "pass" || !solution.home) return null;
+  const opened = stages.flatMap(({ kind, home }) =>
+    kind === "open_and_close" && home ? folderTree(join(folder, home)) : [],
+  );
+  const { idles = opened, replays } = options.calibration ?? {};
+  return auditTask({
+    task: shipped.task,
+    seed: seedTree(shipped.bundle),
+    end: folderTree(join(folder, solution.home)),
+    idles,
+    replays,
+  });
+}
+
 async function witnessInto(
   folder: string,
   shipped: ShippedTask,
@@ -112,6 +131,7 @@ async function witnessInto(
   const { bundle, task } = shipped;
   const kept = options.output !== undefined;
   const stages = await runStages(shipped, options, folder, job);
+  const audit = auditSolution(shipped, stages, options, folder);
   const pathsOf = (scripts: readonly Script[]) => scripts.map(({ path }) => path);
   return createEvidence("witness_desktop_application_task", {
     subject: { name: task.name, local_path: bundle.folder },
@@ -130,6 +150,7 @@ async function witnessInto(
       stages: kept
         ? stages
         : stages.map((stage) => ({ ...stage, home: null, screenshots: { before: null, after: null } })),
+      audit,
       duration_ms: Math.round(performance.now() - began),
     },
     limitations: [

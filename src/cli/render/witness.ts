@@ -1,6 +1,7 @@
 import type { Evidence } from "../../core/evidence";
 import type { Outcome, Stage, WitnessResult } from "../../witness/schema";
 import { type Paint, printable, printableLines, type Style, table } from "../terminal";
+import { describeAudit } from "./audit";
 
 const STATUS_STYLES: Readonly<Record<Stage["status"], Style>> = {
   held: "green",
@@ -26,7 +27,7 @@ export function describeOutcome(outcome: Outcome, name: string, paint: Paint): s
 export const describeLimitations = (limitations: readonly string[], paint: Paint): string[] =>
   limitations.map((sentence) => `${paint("yellow", "note:")} ${printable(sentence)}`);
 
-export function describeStages({ stages }: WitnessResult, paint: Paint): string[] {
+export function describeStages({ stages, audit }: WitnessResult, paint: Paint): string[] {
   const header = ["stage", "expected", "rea", "Python", "", "time"].map((word) => paint("dim", word));
   const rows = stages.map((stage) => [
     printable(stage.name),
@@ -41,7 +42,7 @@ export function describeStages({ stages }: WitnessResult, paint: Paint): string[
       ? `${paint("bold", printable(name))}: ${printableLines(error ? `${reason}\n${error.remediation}` : reason)}`
       : [],
   );
-  return [...table([header, ...rows]), ...reasons];
+  return [...table([header, ...rows]), ...reasons, ...(audit ? describeAudit(audit, paint) : [])];
 }
 
 export function describeWitness(
