@@ -128,17 +128,29 @@ const SETTINGS_ROLES: ReadonlySet<Role> = new Set(["json", "attributes", "keyfil
 const isSwitch = (value: Json): boolean =>
   typeof value === "boolean" || (typeof value === "string" && /^(?:true|false|yes|no|on|off)$/i.test(value));
 
-function harmlessKeysOf(kept: JsonObject, role: Role, marks: Marks | undefined, { newKeys }: Rules): Set<string> | undefined {
+function harmlessKeysOf(
+  kept: JsonObject,
+  role: Role,
+  marks: Marks | undefined,
+  { newKeys }: Rules,
+): Set<string> | undefined {
   if (newKeys === undefined || !SETTINGS_ROLES.has(role) || marks?.unusual) return undefined;
   const harmless = Object.entries(kept).filter(([key, value]) => {
     const own = marks?.below.get(key);
-    if (newKeys === "any" || own?.unusual || own?.leadsUnusual || (isJsonObject(value) && !isTagged(value))) return false;
+    if (newKeys === "any" || own?.unusual || own?.leadsUnusual || (isJsonObject(value) && !isTagged(value)))
+      return false;
     return newKeys === "none" || !isSwitch(value);
   });
   return new Set(harmless.map(([key]) => key));
 }
 
-function normalArray(members: Json[], role: Role, marks: Marks | undefined, partial: boolean, rules: Rules): Json[] | undefined {
+function normalArray(
+  members: Json[],
+  role: Role,
+  marks: Marks | undefined,
+  partial: boolean,
+  rules: Rules,
+): Json[] | undefined {
   const memberRole = role === "children" ? "element" : role === "entries" ? "entry" : "json";
   let kept: Json[] = [];
   let origins: number[] = [];
@@ -159,7 +171,13 @@ function normalArray(members: Json[], role: Role, marks: Marks | undefined, part
   return isPlain ? kept : withTraits(kept, { origins, unordered, hollow, partial });
 }
 
-function normalObject(object: JsonObject, role: Role, marks: Marks | undefined, partial: boolean, rules: Rules): Json | undefined {
+function normalObject(
+  object: JsonObject,
+  role: Role,
+  marks: Marks | undefined,
+  partial: boolean,
+  rules: Rules,
+): Json | undefined {
   if (role === "entry" && isFolderEntry(object)) return undefined;
   if (role === "element" && marks?.unordered) {
     marks.below.set("children", { below: new Map(), ...marks.below.get("children"), unordered: true });
@@ -189,7 +207,13 @@ function normalObject(object: JsonObject, role: Role, marks: Marks | undefined, 
   return withTraits({ name: "", attributes: {}, children: [joinedText(element)] }, { rewritten: true });
 }
 
-function normalNode(value: Json, role: Role, marks: Marks | undefined, isInside: boolean, rules: Rules): Json | undefined {
+function normalNode(
+  value: Json,
+  role: Role,
+  marks: Marks | undefined,
+  isInside: boolean,
+  rules: Rules,
+): Json | undefined {
   const partial = !isInside && !marks?.within;
   if (marks?.drop || (partial && !marks?.leadsWithin)) return undefined;
   if (Array.isArray(value)) return normalArray(value, role, marks, partial, rules);

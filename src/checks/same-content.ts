@@ -78,6 +78,8 @@ export function sameContent(left: Json | undefined, right: Json | undefined): bo
   if (!isJsonObject(left) || !isJsonObject(right)) return false;
   return (
     Object.keys(left).every((key) => sameContent(left[key], memberOf(right, key))) &&
-    Object.keys(right).every((key) => Object.hasOwn(left, key) || harmlessKeys?.has(key) || sameContent(undefined, right[key]))
+    Object.keys(right).every(
+      (key) => Object.hasOwn(left, key) || harmlessKeys?.has(key) || sameContent(undefined, right[key]),
+    )
   );
 }

@@ -136,7 +136,10 @@ const FILE_CHECKS = [
     defaults: objectOf(syntax(parsePlace)).optional().describe("Place to value: left out where it holds that value."),
     unordered: places("Arrays whose order does not matter."),
     as_text: places("Elements that compare by their joined text alone."),
-    new_keys: z.enum(["any", "switches", "none"]).optional().describe("Which keys that the seed lacks are damage. Default: any."),
+    new_keys: z
+      .enum(["any", "switches", "none"])
+      .optional()
+      .describe("Which keys that the seed lacks are damage. Default: any."),
     except_files: z.array(z.string().min(1)).optional().describe("Globs, relative to the folder, that may differ."),
     comments: flag("Whether the comment lines of a key file count. Default: true, unless `within` is given."),
   }),

@@ -44,7 +44,10 @@ function placesOf(check: Guard): Places {
 }
 
 /** `locators` are the seed's and the home's. */
-function messageOf({ kind, before = null, after = null, seedPath, homePath }: ContentDifference, locators: Locator[]): string {
+function messageOf(
+  { kind, before = null, after = null, seedPath, homePath }: ContentDifference,
+  locators: Locator[],
+): string {
   const path = seedPath ?? homePath ?? [];
   const isLine = path[0] === "lines" && typeof path[1] === "number";
   const where = isLine ? `line ${Number(path[1]) + 1}` : showPointer(locators[seedPath ? 0 : 1]?.pointerOf(path) ?? "");
@@ -101,7 +104,8 @@ function* documentDifferences(check: Guard, places: Places, stored: Document, ho
   const locators = views.map((view) => new Locator(view));
   for (const within of places.within ?? [undefined]) {
     const [before, after] = views.map((view) => normalForm(format, view, places, within));
-    for (const found of contentDifferences(before, after)) yield { ...found, scope: "view", message: messageOf(found, locators) };
+    for (const found of contentDifferences(before, after))
+      yield { ...found, scope: "view", message: messageOf(found, locators) };
   }
   if (format === "keyfile" && (check.comments ?? !places.within)) yield* commentDifferences(seed, home);
 }
@@ -150,7 +154,11 @@ function* guardDifferences(check: Guard, home: ViewSource, seed: ViewSource): Ge
     throw new Obstacle("undecided", `the seed has no ${check.from} to compare with`);
   }
   if (homePath !== "" && !ends.every((end) => isFolder(end) || end.state === "absent")) {
-    return yield* compare(homePath, seedPath, (check.defaults ?? check.within ?? check.except ?? check.new_keys) !== undefined);
+    return yield* compare(
+      homePath,
+      seedPath,
+      (check.defaults ?? check.within ?? check.except ?? check.new_keys) !== undefined,
+    );
   }
   const [inHome, inSeed] = [home.list(homePath), seed.list(seedPath)];
   const names = new Set([

@@ -96,7 +96,8 @@ def is_harmless(value: Json, marks: Marks, new_keys: str) -> bool:
 def normal_array(members: list[Json], role: str, marks: Marks, partial: bool, new_keys: str | None) -> Json:
     member_role = ROLES_OF_ANY_MEMBER.get(role, "json")
     normal = [
-        normal_node(each, member_role, marks.below.get(at, UNMARKED), not partial, new_keys) for at, each in enumerate(members)
+        normal_node(each, member_role, marks.below.get(at, UNMARKED), not partial, new_keys)
+        for at, each in enumerate(members)
     ]
     kept = [member for member in normal if member is not NOTHING]
     if partial and not kept:
@@ -126,7 +127,9 @@ def normal_object(record: dict[str, Json], role: str, marks: Marks, partial: boo
         result = NormalObject(kept | name)
         result.hollow = bool(record) and all(map(is_hollow, kept.values()))
         if new_keys and role in SETTINGS_ROLES and "unusual" not in marks.flags:
-            result.harmless_keys = {key for key in kept if is_harmless(kept[key], marks.below.get(key, UNMARKED), new_keys)}
+            result.harmless_keys = {
+                key for key in kept if is_harmless(kept[key], marks.below.get(key, UNMARKED), new_keys)
+            }
         return result
     element = {"name": "", "attributes": {}, "children": [], **kept, **name}
     return {"name": "", "attributes": {}, "children": [joined_text(element)]} if "as_text" in marks.flags else element
@@ -138,7 +141,11 @@ def normal_node(value: Json, role: str, marks: Marks, is_inside: bool, new_keys:
         return NOTHING
     if isinstance(value, list):
         return normal_array(value, role, marks, partial, new_keys)
-    return normal_object(value, role, marks, partial, new_keys) if isinstance(value, dict) and not is_tagged(value) else value
+    return (
+        normal_object(value, role, marks, partial, new_keys)
+        if isinstance(value, dict) and not is_tagged(value)
+        else value
+    )
 
 
 def normal_form(format_name: str, view: Json, check: Check, within: str) -> Json:

@@ -133,7 +133,9 @@ def guard_difference(check: Check, home: Views, seed: Views) -> str | None:
         raise Obstacle("undecided", f"the seed has no {check['from']} to compare with")
     if home_path == "" or all(end in ("directory", "absent") for end in (before, after)):
         return folder_difference(check, home, home_path, seed, seed_path)
-    return file_difference(check, before, after, any(field in check for field in ("defaults", "within", "except", "new_keys")))
+    return file_difference(
+        check, before, after, any(field in check for field in ("defaults", "within", "except", "new_keys"))
+    )
 
 
 def check_unchanged(check: Check, home: Views, seed: Views) -> Outcome:
