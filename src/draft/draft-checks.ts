@@ -4,7 +4,7 @@ import { expectationOf } from "../checks/wording";
 import { canonicalJson } from "../core/json";
 import { basename } from "../host/path";
 import { admit, didTheTask, passes, tellApart } from "./examples";
-import { draftGuards } from "./guard/guards";
+import { draftGuards, holdsLocalText } from "./guard/guards";
 import { fileNotes, type Note, valueNotes } from "./notes";
 import type { Requirement } from "./require/requirement";
 import { findRequirements } from "./require/requirements";
@@ -46,7 +46,7 @@ function withIds(checks: readonly Check[]): Check[] {
 /** No draft may hold a check that the demonstration or a replay of it fails, or a path of the capture's machine. */
 function keepSound(requirements: readonly Requirement[], runs: Runs, scene: Scene, notes: Note[]): Requirement[] {
   const isSound = (check: Check): boolean => {
-    const isLocal = scene.localTexts.some((text) => canonicalJson(check).includes(JSON.stringify(text).slice(1, -1)));
+    const isLocal = holdsLocalText(check, scene);
     if (!isLocal && [runs.end, ...runs.replays].every((home) => passes([check], home, runs.seed))) return true;
     for (const dropped of fileChecksOf([check]).slice(0, 1)) {
       const why = isLocal ? "it holds the captured home's path" : "it does not hold in every run of the demonstration";

@@ -1,11 +1,12 @@
 import type { Json } from "../core/json";
 import { identityFields } from "../views/identity";
+import { joinedText } from "../views/joined-text";
 import { numeralOf } from "../views/numerals";
 import { type Condition, keySegment, type Segment } from "../views/pointer";
 import { matchesSelector } from "../views/pointer-match";
 import { findAll } from "../views/pointer-resolve";
-import { type Path, valueAt } from "../views/view";
-import { type Fact, factsOf, kindCondition, kindOf, localName, membersAt } from "./nodes";
+import { isElement, type Path, valueAt } from "../views/view";
+import { type Fact, factsOf, isParagraph, kindCondition, kindOf, localName, membersAt } from "./nodes";
 import { startsWith } from "./paths";
 import type { Prompt } from "./prompt/prompt";
 import { holdsRandomId, holdsTime, isCountedName, isIdName, isSwitch, signWords } from "./signs";
@@ -30,15 +31,31 @@ export function gridConditions(member: Json, siblings: readonly Json[]): Conditi
 /** Lower is a better way to say which record is meant. Undefined for a value that cannot say it. */
 function rankOf(fact: Fact, prompt: Prompt): number | undefined {
   const { name, value } = fact;
-  if (value === "" || value.length > LONGEST_NAMING_VALUE) return undefined;
+  if (value === "" || value.length > LONGEST_NAMING_VALUE || value.includes("\n")) return undefined;
   if (signWords(name, "time").length > 0 || signWords(name, "view").length > 0) return undefined;
   const isNumber = numeralOf(value) !== undefined;
   if (!isNumber && !isIdName(name) && prompt.states(value)) return 0;
   if (isIdName(name) || holdsRandomId(value)) return 6;
   if (isCountedName(value) || isSwitch(value)) return 7;
   if (isNumber || holdsTime(value)) return signWords(name, "geometry").length > 0 ? 8 : 5;
-  if (/^(?:name|title|label|key|path|summary)$/i.test(localName(name))) return 1;
-  return fact.isText ? 2 : 3;
+  if (/^(?:name|title|label|key|path|summary)$/i.test(localName(name)) && fact.names.length === 1) return 1;
+  return fact.isText ? 2 : fact.names.length === 1 ? 3 : 4;
+}
+
+/** A record whose text lies too deep for a selector's steps still has it as its joined text. */
+function wholeTextOf(member: Json): Fact[] {
+  const value = isElement(member) && !isParagraph(member) && member.children.some(isElement) ? joinedText(member) : "";
+  const condition: Condition = { steps: [], operator: "=", value };
+  return /\p{L}/u.test(value) && value.length < 60
+    ? [{ path: ["children"], names: [], name: "", value, isText: true, condition }]
+    : [];
+}
+
+/** A file's path changes with the home that it is in, so only its last name is used. */
+export function portable(condition: Condition): Condition {
+  const [, name] =
+    /(?:^|[=\s'"])(?:file:\/\/)?\/(?:home|root|tmp|var|srv|mnt|media)\b.*(\/[^/]+)$/.exec(condition.value) ?? [];
+  return name ? { ...condition, operator: "*=", value: name } : condition;
 }
 
 export interface Naming {
@@ -52,14 +69,18 @@ function* candidatesFor(member: Json, siblings: readonly Json[], prompt: Prompt,
   const grid = gridConditions(member, siblings);
   if (grid.length > 0) yield grid;
   if (kindOf(member) !== "") yield [];
-  const ranked = factsOf(member)
+  const ranked = [...factsOf(member), ...wholeTextOf(member)]
     .filter(
       (fact) =>
-        !avoid || !(startsWith(fact.path, avoid) || (fact.isText && startsWith(avoid, [...fact.path, "children"]))),
+        !avoid ||
+        !(
+          startsWith(fact.path, avoid) ||
+          (fact.isText && startsWith(avoid, fact.path) && !avoid.includes("attributes"))
+        ),
     )
     .flatMap((fact) => {
       const rank = rankOf(fact, prompt);
-      return fact.condition && rank !== undefined ? [{ rank, condition: fact.condition }] : [];
+      return fact.condition && rank !== undefined ? [{ rank, condition: portable(fact.condition) }] : [];
     })
     .sort((left, right) => left.rank - right.rank);
   for (const tier of [ranked.filter(({ rank }) => rank < 6), ranked.filter(({ rank }) => rank === 6 || rank === 7)]) {

@@ -26,7 +26,9 @@ export function isParagraph(node: Json | undefined): boolean {
   if (/^(?:p|h|para|paragraph)$/.test(localName(node.name))) return true;
   const elements = node.children.filter(isElement);
   if (elements.some(({ name }) => /^(?:r|run|t?span)$/.test(localName(name)))) return joinedText(node) !== "";
-  return elements.length > 0 && node.children.some((child) => typeof child === "string" && child.trim() !== "");
+  // A tree whose nodes have both text and child nodes is not running text.
+  const isInline = elements.length > 0 && elements.every(({ name }) => name !== node.name);
+  return isInline && node.children.some((child) => typeof child === "string" && child.trim() !== "");
 }
 
 /** One value inside a record. */
@@ -75,6 +77,18 @@ export function factsOf(record: Json, limit = 400): Fact[] {
         facts.push({ path, names: steps, name: node.name, value, isText: true, condition: conditionFor(steps, value) });
       }
       if (isLeaf) continue;
+      const own = node.children.findIndex((child) => typeof child === "string" && child.trim() !== "");
+      if (own >= 0) {
+        const [value, condition] = [String(node.children[own]), conditionFor(steps, String(node.children[own]))];
+        facts.push({
+          path: [...path, "children", own],
+          names: steps,
+          name: node.name,
+          value,
+          isText: true,
+          condition: condition && { ...condition, operator: "^=" },
+        });
+      }
       for (const [at, child] of node.children.entries())
         if (isElement(child)) enter(child, ["children", at], child.name);
     } else if (isScalar(node)) {
@@ -106,7 +120,7 @@ export function pairKeyOf(node: Json | undefined): string | undefined {
       ]
     : Object.entries(node);
   if (fields.length > 4) return undefined;
-  const key = fields.find(([name]) => /^(?:name|key|path)$/i.test(localName(name)))?.[1];
+  const key = fields.find(([name]) => /^(?:name|key|path|role)$/i.test(localName(name)))?.[1];
   return typeof key === "string" && READS_AS_KEY.test(key) ? key : undefined;
 }
 

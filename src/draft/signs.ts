@@ -10,13 +10,15 @@ const SIGN_WORDS = {
   view: wordSet(`cursor caret selection selections selected scroll scrollbar zoom viewport window expanded collapsed
     folded focus focused viewstate viewsettings visiblearea topleft ui`),
   /** What was done earlier, kept for convenience. */
-  history: wordSet("recent recents recently history mru undo session sessions visited lastused lastopened"),
+  history: wordSet("recent recents recently search history mru undo session sessions visited lastused lastopened"),
   /** When it was touched. */
   time: wordSet("modified modification updated accessed mtime atime timestamp lastsave lastsaved edited editing"),
   /** What the application counts or derives for itself. */
   upkeep:
     wordSet(`created creation cycles revision version generator checksum hash digest etag sequence seq next counter
     automatic count statistic statistics stats max thumbnail thumbnails preview cache cached sync dirty fts`),
+  /** Where a package describes itself: its statistics and its list of parts. */
+  about: wordSet("meta metadata props manifest rels types"),
   geometry: wordSet(`x y cx cy dx dy width height pos position left top right bottom size bb bbox bounds corner points
     transform offset geometry`),
 };
@@ -35,7 +37,7 @@ export function signWords(name: string, sign: Sign): string[] {
 }
 
 /** In a settings file more words mean passing state than in a document, where "state" or "search" may be content. */
-export const PASSING_STATE_WORDS = wordSet(`state states search find replace dialog dialogs last current active layout
+export const PASSING_STATE_WORDS = wordSet(`state states find replace dialog dialogs last current active layout
   splitter paned pane maximized maximised minimized fullscreen dock docks dir directory folder path page tab
   shown seen first tip tips usage metrics`);
 

@@ -26,6 +26,7 @@ export interface GuardSources {
 
 /** A part that needs more places than this was rewritten from top to bottom. */
 const MOST_PLACES_PER_PART = 60;
+const MOST_PLACES_PER_OTHER_ENTRY = 8;
 const MOST_REPAIRS = 12;
 
 const viewOf = (file: FileView): Json => (file.state === "file" ? file.document.view : null);
@@ -74,6 +75,7 @@ function allowPart(
   versions: { file: FileView; parts: Map<string, Part>; isIdle: boolean }[],
   seedFile: FileView,
   required: readonly string[],
+  isDocument: boolean,
   scene: Scene,
 ): Allowances {
   const seedParts = partsOf(seedFile);
@@ -99,13 +101,24 @@ function allowPart(
     allowances.except.add(entryPlace(sample));
     return allowances;
   }
+  const isListing =
+    signAmong([entry], ["about"], scene.prompt) && sample.format === "xml" && !textOf(valueAt(sample.view, ["root"]));
+  if (isListing && own.length === 0) {
+    allowances.except.add(entryPlace(sample));
+    return allowances;
+  }
   const rightViews = present.filter(({ isIdle }) => !isIdle).map(({ part }) => part.view);
   for (const segments of passingPlaces(sample, scene.prompt)) allowances.except.add(placeIn(sample, segments));
   for (const { part, file, isIdle } of present) {
     const whole = { seed: viewOf(seedFile), run: viewOf(file), seedPath: seedParts.get(entry)?.path ?? [] };
-    allowRun({ part, seed: seed ?? emptyLike(part), whole, rightViews, isIdle }, allowances, scene);
+    allowRun({ part, seed: seed ?? emptyLike(part), whole, rightViews, isIdle, isDocument }, allowances, scene);
   }
-  if (sample.format !== "xml" || allowances.size - own.length <= MOST_PLACES_PER_PART) return allowances;
+  if (
+    sample.format !== "xml" ||
+    allowances.size - own.length <=
+      (own.length > 0 || entry === "" ? MOST_PLACES_PER_PART : MOST_PLACES_PER_OTHER_ENTRY)
+  )
+    return allowances;
   if (!textOf(valueAt(sample.view, ["root"])) && own.length > 0) return allowances;
   const coarse = start();
   coarse.asText.add(rootPlace(sample));
@@ -127,7 +140,7 @@ export function fileGuard(path: string, origin: string | undefined, sources: Gua
   for (const entry of new Set(
     [...versions.map(({ parts }) => parts), partsOf(seedFile)].flatMap((parts) => [...parts.keys()]),
   )) {
-    const part = allowPart(entry, versions, seedFile, required, scene);
+    const part = allowPart(entry, versions, seedFile, required, scene.roleOf(path) === "document", scene);
     for (const list of ["except", "unordered", "asText"] as const) for (const place of part[list]) all[list].add(place);
     for (const [place, value] of part.defaults) all.defaults.set(place, value);
   }

@@ -1,3 +1,4 @@
+import type { Check } from "../../checks/task";
 import { unchangedDifferences } from "../../checks/unchanged";
 import { isWithin } from "../../host/file-tree";
 import { basename } from "../../host/path";
@@ -6,6 +7,7 @@ import { holdsRandomId, holdsTime } from "../signs";
 import { signAmong } from "../study/edits";
 import { type ChangedFile, differs, exists, filesOf, isBackup } from "../study/files";
 import { partsOf } from "../study/parts";
+import type { Scene } from "../study/runs";
 import { namesPassingState } from "../study/selection";
 import type { Guard } from "./allowances";
 import { fileGuard, type GuardSources } from "./file-guard";
@@ -22,6 +24,9 @@ export interface Guards {
 
 const globFor = (name: string): string =>
   holdsTime(name) || holdsRandomId(name) ? name.replace(/[\da-f]*\d[\da-fT:_-]*/gi, "*") : name;
+
+export const holdsLocalText = (check: Check, { localTexts }: Scene): boolean =>
+  localTexts.some((text) => JSON.stringify(check).replaceAll("~1", "/").includes(JSON.stringify(text).slice(1, -1)));
 
 function folderGuard(
   folder: string,
@@ -65,7 +70,7 @@ export function draftGuards(changed: readonly ChangedFile[], sources: GuardSourc
   const { document: documents = [], settings = [] } = Object.groupBy(paths, (path) => scene.roleOf(path) ?? "settings");
   const result: Guards = { guards: [], unguarded: [] };
   const keep = (path: string, guard: Guard | undefined): void => {
-    if (guard) result.guards.push(guard);
+    if (guard && !holdsLocalText(guard, scene)) result.guards.push(guard);
     else result.unguarded.push(path);
   };
 

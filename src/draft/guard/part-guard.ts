@@ -24,6 +24,7 @@ export interface Comparison {
   /** The same part in every run that did the task, to tell what is steady. */
   rightViews: readonly Json[];
   isIdle: boolean;
+  isDocument: boolean;
 }
 
 /** Where the delta's node is: in the run, or for a removal, in the seed. */
@@ -49,7 +50,7 @@ function allowLines(deltas: readonly Delta[], comparison: Comparison, allowances
 
 /** A record that came or went: all of its kind where the application makes them by itself, else just that one. */
 function memberPlace(delta: Delta, comparison: Comparison, scene: Scene): Segment[] {
-  const { part, seed, isIdle } = comparison;
+  const { part, isIdle } = comparison;
   const { view, path, other } = sideOf(delta, comparison);
   const [member = null, siblings] = [valueAt(view, path), membersAt(view, path.slice(0, -1))];
   const counterparts = membersAt(other, delta.otherParent ?? []);
@@ -65,7 +66,7 @@ function memberPlace(delta: Delta, comparison: Comparison, scene: Scene): Segmen
     isGenerated ||
     hasSign ||
     (!seedHasKind && (isIdle || part.format === "xml")) ||
-    (isIdle && delta.newPath && seed !== view)
+    (isIdle && delta.newPath && !comparison.isDocument)
   ) {
     return [...array, ...shapeOf("json", view, path).slice(-1)];
   }

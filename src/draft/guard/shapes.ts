@@ -54,10 +54,12 @@ const hasProse = (node: Json): boolean =>
  * Places that record how a document was looked at, or when it was saved. Another route changes them even where the
  * demonstration happened not to.
  */
-export function passingPlaces({ format, view }: Pick<Part, "format" | "view">, prompt: Prompt): Segment[][] {
+export function passingPlaces({ format, view, entry }: Part, prompt: Prompt): Segment[][] {
   const places: Segment[][] = [];
   const signs = new Map<string, string | undefined>();
+  const isAbout = signAmong([entry], ["about"], prompt) !== undefined;
   const isPassing = (name: string, node: Json): boolean => {
+    if (isAbout && isElement(node) && /^\d+$/.test(joinedText(node))) return true;
     const sign = signs.getOrInsertComputed(name, () =>
       signAmong([name], ["view", "history", "time", "upkeep"], prompt),
     );

@@ -22,8 +22,29 @@ const INTENTS = {
   switching: wordSet("turn enable disable hide show switch toggle untick tick uncheck activate deactivate"),
 };
 
+const ENTITIES: Readonly<Record<string, string>> = {
+  "&amp;": "&",
+  "&lt;": "<",
+  "&gt;": ">",
+  "&quot;": '"',
+  "&apos;": "'",
+};
+
+/** Undoes the escaping of URLs and markup. */
+function unescaped(text: string): string {
+  return text.replace(/(?:%[\da-f]{2})+|&\w+;/gi, (found) =>
+    found.startsWith("%") ? Buffer.from(found.replaceAll("%", ""), "hex").toString() : (ENTITIES[found] ?? found),
+  );
+}
+
 const fold = (text: string): string =>
-  text.normalize("NFC").replace(/[‘’]/g, "'").replace(/[“”]/g, '"').replace(/\s+/g, " ").trim().toLowerCase();
+  unescaped(text)
+    .normalize("NFC")
+    .replace(/[‘’]/g, "'")
+    .replace(/[“”]/g, '"')
+    .replace(/\s+/g, " ")
+    .trim()
+    .toLowerCase();
 
 const isWordCharacter = (character: string | undefined): boolean => /[\p{Ll}\p{Lu}\d]/u.test(character ?? "");
 
@@ -95,7 +116,7 @@ export class Prompt {
     const folded = fold(value);
     const phrases = this.#phrases.filter((phrase) => holdsWords(folded, fold(phrase)));
     const dates = datesIn(value);
-    const undated = dates.reduce((rest, { spelled }) => rest.replace(spelled, " "), value);
+    const undated = dates.reduce((rest, { spelled }) => rest.replace(spelled, " "), unescaped(value));
     const numbers = numbersIn(undated).flatMap(({ readings }) => this.states(String(readings[0])) ?? []);
     const days = dates.flatMap(({ readings }) => this.#dateAmong(readings) ?? []);
     const passages = whole ? [whole] : this.#passagesIn(folded);

@@ -2,7 +2,7 @@ import type { Check } from "../../checks/task";
 import { type Condition, keySegment } from "../../views/pointer";
 import { matchesSelector } from "../../views/pointer-match";
 import type { TextView } from "../../views/view";
-import { selectorSegment } from "../naming";
+import { portable, selectorSegment } from "../naming";
 import type { Edit } from "../study/edits";
 import { namesFile } from "../study/files";
 import type { PartStudy } from "../study/part-study";
@@ -13,7 +13,7 @@ import { placeIn, type Requirement } from "./requirement";
 export const linesPlace = (part: Pick<PartStudy, "prefix">, conditions: Condition[]): string =>
   placeIn(part, [keySegment("lines"), selectorSegment(conditions)]);
 
-export const wholeLine = (line: string): Condition[] => [{ steps: [], operator: "=", value: line }];
+export const wholeLine = (line: string): Condition[] => [portable({ steps: [], operator: "=", value: line })];
 
 const indexOf = ({ newPath }: Edit): number => Number(newPath?.at(-1));
 
@@ -77,7 +77,10 @@ export function requireLines(part: PartStudy, edits: readonly Edit[], scene: Sce
   const steady = (line: string): Condition[] => steadyConditions(line, replayed, scene);
   const isWhole = (line: string): boolean => steady(line)[0]?.operator === "=";
   const isAnchor = (line: string): boolean =>
-    line.trim() !== "" && countOf(line) === 1 && (earlier.includes(line) || isWhole(line));
+    line.trim() !== "" &&
+    countOf(line) === 1 &&
+    wholeLine(line)[0]?.operator === "=" &&
+    (earlier.includes(line) || isWhole(line));
   const requirements: Requirement[] = [];
   const require = (about: Edit[], checks: Check[], places: Condition[][], values: string[]): void => {
     requirements.push({
@@ -129,12 +132,14 @@ export function requireLines(part: PartStudy, edits: readonly Edit[], scene: Sce
   const rewritten = new Set(requirements.flatMap((each) => each.edits));
   for (const edit of edits) {
     const line = typeof edit.before === "string" ? edit.before : "";
-    if (
-      line.trim() === "" ||
-      (edit.kind === "changed" && !rewritten.has(edit)) ||
-      scene.localTexts.some((local) => line.includes(local))
-    )
+    if (line.trim() === "" || (edit.kind === "changed" && !rewritten.has(edit))) continue;
+    const [{ operator, value: contains }] = wholeLine(line) as [Condition];
+    if (operator !== "=") {
+      const equals = lines.filter((each) => each.includes(contains)).length;
+      require([edit], [{ kind: "line_count", file, contains, equals }], [wholeLine(line)], []);
       continue;
+    }
+
     const check: Check =
       countOf(line) === 0
         ? { kind: "lines_absent", file, lines: [line] }

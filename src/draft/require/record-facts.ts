@@ -87,8 +87,9 @@ function recordsNamedBy(prompt: Prompt, part: PartStudy) {
 
 /** Whether a field places its record under one that the prompt names. */
 function placesRecord({ name, value }: Fact, part: PartStudy, prompt: Prompt): boolean {
+  if (isOwnId(name)) return false;
   const words = wordsOf(localName(name)).filter((word) => word !== "id");
-  if (words.some((word) => /^(?:parent|father|folder)$/.test(word))) return !isOwnId(name);
+  if (words.some((word) => /^(?:parent|father|folder)$/.test(word))) return true;
   const alike = (left: string, right: string): boolean => left.startsWith(right) || right.startsWith(left);
   return recordsNamedBy(prompt, part).some(
     ({ kinds, ids }) =>

@@ -4,7 +4,7 @@ import { numeralOf } from "../../views/numerals";
 import { type Condition, formatSelector, type Segment } from "../../views/pointer";
 import { textOf } from "../../views/pointer-match";
 import { isElement, type Path, valueAt } from "../../views/view";
-import { countMatching, gridConditions, membersReached, nameMember, selectorSegment } from "../naming";
+import { countMatching, gridConditions, membersReached, nameMember, portable, selectorSegment } from "../naming";
 import { factsOf, isParagraph, kindCondition, kindOf, membersAt } from "../nodes";
 import { pathKey } from "../paths";
 import type { Prompt } from "../prompt/prompt";
@@ -76,7 +76,13 @@ function conditionsOf(facts: readonly KeptFact[], within: Json, from: number): C
   const reachable = new Map(factsOf(within).map(({ path, condition }) => [pathKey(path), condition]));
   const conditions = facts.flatMap(({ path, tests }) => {
     const condition = reachable.get(pathKey(path.slice(from)));
-    return condition ? tests.map((test) => ({ ...condition, ...test })) : [];
+    return condition
+      ? tests.map((test) => ({
+          ...condition,
+          value: test.value,
+          operator: test.operator === "=" ? condition.operator : test.operator,
+        }))
+      : [];
   });
   return [...new Map(conditions.map((condition) => [formatSelector([condition]), condition])).values()];
 }
@@ -172,7 +178,7 @@ const textOrStated = ({ after, stated }: Edit): boolean =>
 /** Conditions for a member that has twins, which no selector tells apart: all that it holds. */
 export function conditionsForAll(member: Json): Condition[] {
   const own = factsOf(member, 8).flatMap(({ condition, value }) =>
-    condition && value.length < 400 ? [condition] : [],
+    condition && value.length < 400 ? [portable(condition)] : [],
   );
   return [...kindCondition(member), ...own];
 }

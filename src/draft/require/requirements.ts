@@ -69,7 +69,14 @@ export function findRequirements(runs: Runs, scene: Scene, choose = chooseEdits)
   const edits = files.flatMap((file) => studyFile(file, runs)).flatMap((part) => editsOf(part, scene));
   const wholeFiles = files.flatMap((file) => requireFile(file, runs, scene));
   const crowded: string[] = [];
-  const chosen = Map.groupBy(choose(edits, scene.prompt, wholeFiles.length > 0), ({ part }) => part);
+  const chosen = Map.groupBy(
+    choose(
+      edits,
+      scene.prompt,
+      wholeFiles.map(({ file }) => file),
+    ),
+    ({ part }) => part,
+  );
   const withinFiles = [...chosen].flatMap(([part, own]) => {
     // In a new file nearly everything is the application's boilerplate; what the prompt states is the content.
     const isNew = part.file.origin === undefined && part.format !== "text";

@@ -53,7 +53,13 @@ export function deltasBetween(format: Format, before: Json, after: Json): Delta[
     const newPath = format === "xml" && textHolder(after, kind === "removed" ? otherParent : difference.newPath);
     const movesWhole = kind === "moved" && newPath && newPath.length === difference.newPath?.length;
     if (!oldPath || !newPath || movesWhole) {
-      if (!spelling) deltas.push(...unbundled(format, difference));
+      const isIndentation =
+        format === "xml" &&
+        typeof (difference.newPath ?? difference.oldPath)?.at(-1) === "number" &&
+        [difference.before, difference.after].every(
+          (side) => side === undefined || (typeof side === "string" && side.trim() === ""),
+        );
+      if (!spelling && !isIndentation) deltas.push(...unbundled(format, difference));
       continue;
     }
     if (lifted.has(pathKey(newPath))) continue;

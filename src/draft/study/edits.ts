@@ -84,6 +84,7 @@ function doubtAbout(edit: Omit<Edit, "doubt">, prompt: Prompt): Doubt | undefine
     return "upkeep";
   }
   if (stated.length > 0 || kind === "moved" || part.format === "text") return undefined;
+  if (signAmong([part.entry], ["about"], prompt) && named.length === 0) return "about";
   if (isValue && isResultOfFormula(edit)) return "derived";
   if (isValue && (isOwnId(name) || (isCountedName(before) && isCountedName(after) && !edit.unit && !/^#/.test(after))))
     return "id";

@@ -43,15 +43,13 @@ function isScaffolding(edit: Edit): boolean {
 }
 
 /** A field that appears in, or leaves, a record that the prompt says nothing of: the application's default. */
-function isFilledIn(edit: Edit, prompt: Prompt): boolean {
-  const isField = edit.kind !== "changed" && !isMember(edit) && isScalar(edit.after ?? edit.before ?? null);
-  return (
-    isField &&
-    !edit.part.idleSaved &&
-    edit.stated.length + edit.named.length === 0 &&
-    !liesInStatedRecord(edit, prompt) &&
-    !isCountedName(newValue(edit))
-  );
+function isFilledIn(edit: Edit, edits: readonly Edit[], prompt: Prompt): boolean {
+  if (edit.kind === "changed" || isMember(edit) || !isScalar(edit.after ?? edit.before ?? null)) return false;
+  if (edit.after === "") return true;
+  if (edit.stated.length + edit.named.length > 0 || isCountedName(newValue(edit))) return false;
+  const isAlike = (other: Edit): boolean =>
+    other.kind === edit.kind && other.names.at(-1) === edit.names.at(-1) && other.after === edit.after;
+  return !edit.part.idleSaved && (!liesInStatedRecord(edit, prompt) || edits.slice(0, 200).filter(isAlike).length > 3);
 }
 
 function inDocuments(edits: readonly Edit[], prompt: Prompt): Edit[] {
@@ -59,7 +57,7 @@ function inDocuments(edits: readonly Edit[], prompt: Prompt): Edit[] {
   const isAsked = trusted.some(({ stated }) => stated.length > 0);
   return trusted.filter((edit) => {
     if (edit.kind === "moved") return prompt.text === "" || prompt.asksFor("reordering") || prompt.asksFor("placement");
-    return !repeatsAttribute(edit, trusted) && !(isAsked && (isScaffolding(edit) || isFilledIn(edit, prompt)));
+    return !repeatsAttribute(edit, trusted) && !(isAsked && (isScaffolding(edit) || isFilledIn(edit, trusted, prompt)));
   });
 }
 
@@ -80,24 +78,34 @@ function bestNamed(edits: readonly Edit[]): Edit[] {
   );
 }
 
-function inSettings(edits: readonly Edit[], inDocument: readonly Edit[], prompt: Prompt): Edit[] {
+function inSettings(
+  edits: readonly Edit[],
+  inDocument: readonly Edit[],
+  prompt: Prompt,
+  wholeFiles: readonly string[],
+): Edit[] {
   const trusted = edits.filter((edit) => edit.doubt === undefined && !isPassingState(edit, prompt));
   // A value that a document or another file already holds is only echoed here, as a search term or a last choice.
   const claimed = new Set(inDocument.flatMap(({ stated }) => stated));
+  const paths = [...prompt.background, ...wholeFiles].map((path) => path.toLowerCase());
+  const isEcho = (value: string): boolean =>
+    claimed.has(value) || paths.some((path) => `/${path}/`.includes(`/${value.toLowerCase()}/`));
   const byFile = [...Map.groupBy(trusted, ({ part }) => part.file).values()];
   const weight = (group: Edit[]): number => new Set(group.flatMap(({ stated }) => stated)).size;
   const stating = byFile
     .toSorted((left, right) => weight(right) - weight(left))
     .flatMap((group) => {
       const own = group.filter(({ stated, named }) =>
-        stated.some((value) => !claimed.has(value) && (named.length > 0 || !/^\d$/.test(value))),
+        stated.some((value) => !isEcho(value) && (named.length > 0 || !/^\d$/.test(value))),
       );
       for (const value of own.flatMap(({ stated }) => stated)) claimed.add(value);
       return own;
     });
   const isSetting = (edit: Edit): boolean =>
     isMember(edit)
-      ? edit.part.format === "xml" || edit.part.format === "text"
+      ? (edit.part.format === "xml" || edit.part.format === "text") &&
+        edit.part.idleSaved &&
+        factsOf(edit.after ?? null, 9).length < 9
       : edit.kind === "removed" || isChoice(newValue(edit));
   const mayBeAsked = inDocument.length === 0 || prompt.asksFor("switching");
   const named = trusted.filter(
@@ -141,12 +149,12 @@ function smallest(edits: readonly Edit[], prompt: Prompt): Edit[] {
   return byPart.sort((left, right) => left.length - right.length)[0] ?? [];
 }
 
-/** `filesAreTheTask` says that creating, renaming or deleting a document already accounts for the demonstration. */
-export function chooseEdits(edits: readonly Edit[], prompt: Prompt, filesAreTheTask: boolean): Edit[] {
+/** `wholeFiles` are the documents that were created, renamed or deleted, which may be all there is to the task. */
+export function chooseEdits(edits: readonly Edit[], prompt: Prompt, wholeFiles: readonly string[]): Edit[] {
   const { document = [], settings = [] } = Object.groupBy(edits, ({ part }) => part.file.role);
   const documents = inDocuments(document, prompt);
-  const chosen = [...documents, ...inSettings(settings, documents, prompt)];
-  if (chosen.length === 0) return filesAreTheTask ? [] : smallest(edits, prompt);
+  const chosen = [...documents, ...inSettings(settings, documents, prompt, wholeFiles)];
+  if (chosen.length === 0) return wholeFiles.length > 0 ? [] : smallest(edits, prompt);
   const isAnswered = (clause: Prompt): boolean =>
     chosen.some(
       (edit) =>

@@ -1,0 +1,341 @@
+import { expect, test } from "bun:test";
+import { database, drafted, type Files } from "../support/drafting";
+
+// One demonstration and nothing else. Each case names other contents of the file that are right, and that are wrong.
+
+interface Case {
+  prompt: string;
+  file: string;
+  seed: string | Uint8Array | null;
+  end: string | Uint8Array;
+  right?: (string | Uint8Array)[];
+  wrong: (string | Uint8Array)[];
+}
+
+const json = (value: unknown) => JSON.stringify(value);
+const todo = (id: unknown, title: string, more = {}) => ({ id, title, done: false, ...more });
+const TODOS = [todo(1, "Water plants"), todo(2, "Call the bank"), todo(3, "Pay rent")];
+
+const cell = (value: string | number | null, repeat = 1) =>
+  value === null
+    ? `<t:cell${repeat > 1 ? ` t:columns-repeated="${repeat}"` : ""}/>`
+    : typeof value === "number"
+      ? `<t:cell o:value="${value}"><x:p>${value}</x:p></t:cell>`
+      : `<t:cell><x:p>${value}</x:p></t:cell>`;
+const sheet = (...rows: string[][]) =>
+  `<doc><t:table>${rows.map((cells) => `<t:row>${cells.join("")}</t:row>`).join("")}</t:table></doc>`;
+const row = (...values: (string | number | null)[]) => values.map((value) => cell(value));
+const [HEAD, BOLTS, NUTS] = [row("Part", "Qty", "Price"), row("Bolts", 12, 3), row("Nuts", 12, 4)];
+
+const letter = (...paragraphs: string[]) =>
+  `<doc><body>${paragraphs.map((text) => `<x:p>${text}</x:p>`).join("")}</body></doc>`;
+const run = (text: string, style = "") => `<w:r><w:rPr>${style}</w:rPr><w:t xml:space="preserve">${text}</w:t></w:r>`;
+const memo = (...paragraphs: string[]) =>
+  `<w:doc><w:body>${paragraphs.map((runs) => `<w:p>${runs}</w:p>`).join("")}</w:body></w:doc>`;
+
+const drawing = (...shapes: string[]) => `<svg><g id="layer1">${shapes.join("")}</g></svg>`;
+const box = (id: string, fill: string, x = 10) => `<rect id="${id}" x="${x}" y="5" style="fill:${fill};stroke:none"/>`;
+
+const NOTES =
+  "create table folders(id integer primary key, name); insert into folders values (1,'Work'),(2,'Home'); create table notes(id integer primary key, folder_id, title, starred, modified);";
+const notes = (rows: string) =>
+  database(`${NOTES} insert into notes values (1,1,'Budget',0,1700000000),(2,2,'Paint',0,1700000100); ${rows}`);
+
+const ledger = (...entries: string[]) =>
+  `<book><account id="a1" name="Cash"/><account id="a2" name="Bank"/>${entries.join("")}</book>`;
+const transfer = (id: string, day: string, from: string, to: string, cents = 1250) =>
+  `<entry id="${id}"><posted>${day} 10:59:00 +0000</posted><memo>Float</memo><splits><split><account>${from}</account><amount>-${cents}/100</amount></split><split><account>${to}</account><amount>${cents}/100</amount></split></splits></entry>`;
+
+const CASES: Record<string, Case> = {
+  "a line may go anywhere when the prompt does not say where": {
+    prompt: 'Add "buy milk" to todo.txt.',
+    file: "todo.txt",
+    seed: "call mum\npay rent\n",
+    end: "call mum\npay rent\nbuy milk\n",
+    right: ["buy milk\ncall mum\npay rent\n", "call mum\r\npay rent\r\n\r\nbuy milk"],
+    wrong: [
+      "call mum\nbuy milk\n",
+      "call mum\npay rent\nbuy milk\nbuy milk\n",
+      "call mum\npay rent\nbuy silk\n",
+      "pay rent\ncall mum\nbuy milk\n",
+    ],
+  },
+  "a line goes where the prompt says": {
+    prompt: 'Add "buy milk" at the end of todo.txt.',
+    file: "todo.txt",
+    seed: "call mum\npay rent\n",
+    end: "call mum\npay rent\nbuy milk\n",
+    wrong: ["call mum\nbuy milk\npay rent\n"],
+  },
+  "a line goes anywhere in the section that the prompt names": {
+    prompt: 'Add "- Leeks" to the Vegetables section.',
+    file: "list.md",
+    seed: "# Vegetables\n- Kale\n\n# Fruit\n- Figs\n",
+    end: "# Vegetables\n- Kale\n- Leeks\n\n# Fruit\n- Figs\n",
+    right: ["# Vegetables\n- Leeks\n- Kale\n\n# Fruit\n- Figs\n"],
+    wrong: ["# Vegetables\n- Kale\n\n# Fruit\n- Figs\n- Leeks\n"],
+  },
+  "one of two equal lines changes": {
+    prompt: "Mark the second check as done.",
+    file: "steps.txt",
+    seed: "first\ncheck\nsecond\ncheck\nlast\n",
+    end: "first\ncheck\nsecond\ncheck done\nlast\n",
+    wrong: ["first\ncheck done\nsecond\ncheck\nlast\n", "first\nsecond\ncheck done\nlast\n"],
+  },
+  "lines are sorted": {
+    prompt: "Sort the lines.",
+    file: "names.txt",
+    seed: "pear\napple\nplum\nfig\n",
+    end: "apple\nfig\npear\nplum\n",
+    wrong: ["plum\npear\nfig\napple\n", "fig\napple\npear\nplum\n", "apple\npear\nplum\n", "apple\npear\nfig\nplum\n"],
+  },
+  "a date that the application stamps on a line is free": {
+    prompt: 'Add the task "buy milk".',
+    file: "todo.txt",
+    seed: "2024-01-02 pay rent\n",
+    end: "2024-01-02 pay rent\n2025-06-07 buy milk\n",
+    right: ["2024-01-02 pay rent\n2026-08-09 buy milk\n"],
+    wrong: ["2025-06-07 buy milk\n", "2024-01-02 pay rent\n2025-06-07 buy silk\n"],
+  },
+  "a new text file holds what was asked and no more": {
+    prompt: 'Create plan.txt with the text "Meet at noon".',
+    file: "plan.txt",
+    seed: null,
+    end: "Meet at noon\n",
+    right: ["Meet at noon"],
+    wrong: ["", "Meet at nine\n", "Meet at noon\nasdf\n"],
+  },
+  "a comment is added to a key file": {
+    prompt: 'Add the comment "# do not edit" above the port.',
+    file: "app.ini",
+    seed: "# main\n[web]\nport = 80\n",
+    end: "# main\n[web]\n# do not edit\nport = 80\n",
+    wrong: ["[web]\n# do not edit\nport = 80\n", "# main\n[web]\n# do not edit\nport = 81\n"],
+  },
+  "a new record's id and creation time are free": {
+    prompt: 'Add the task "Buy milk" with priority 2.',
+    file: "todo.json",
+    seed: json(TODOS),
+    end: json([...TODOS, todo(4, "Buy milk", { priority: 2, created: "2025-06-07T10:00:01Z" })]),
+    right: [json([todo(9, "Buy milk", { priority: 2, created: "2026-01-01T09:30:00Z" }), ...TODOS])],
+    wrong: [
+      json([...TODOS, todo(4, "Buy milk", { priority: 3 })]),
+      json([...TODOS.slice(1), todo(4, "Buy milk", { priority: 2 })]),
+    ],
+  },
+  "a record is found by its content when ids are renumbered": {
+    prompt: 'Delete "Call the bank".',
+    file: "todo.json",
+    seed: json(TODOS),
+    end: json([todo(1, "Water plants"), todo(2, "Pay rent")]),
+    right: [json([todo(1, "Water plants"), todo(3, "Pay rent")])],
+    wrong: [json(TODOS.slice(0, 2)), json([todo(1, "Water plants")]), json([TODOS[0], todo(2, "Call"), TODOS[2]])],
+  },
+  "a change with no stated value is the smallest stable one": {
+    prompt: 'Tick off "Pay rent".',
+    file: "todo.json",
+    seed: json(TODOS),
+    end: json([TODOS[0], TODOS[1], todo(3, "Pay rent", { done: true, updated: 1750000000 })]),
+    right: [json([TODOS[0], TODOS[1], todo(3, "Pay rent", { done: true, updated: 1760000000 })])],
+    wrong: [
+      json([TODOS[0], todo(2, "Call the bank", { done: true }), TODOS[2]]),
+      json(TODOS.map((each) => ({ ...each, done: true }))),
+    ],
+  },
+  "a record is moved to the top": {
+    prompt: 'Move "Pay rent" to the top.',
+    file: "todo.json",
+    seed: json(TODOS),
+    end: json([TODOS[2], TODOS[0], TODOS[1]]),
+    wrong: [
+      json([TODOS[0], TODOS[2], TODOS[1]]),
+      json([TODOS[2], TODOS[1]]),
+      json([todo(3, "Pay rent", { done: true }), TODOS[0], TODOS[1]]),
+    ],
+  },
+  "a record under a random key is named by its content": {
+    prompt: 'Add the note "Buy milk".',
+    file: "notes.json",
+    seed: json({ notes: { "0b9f6c1e-2222-4a5b-8c7d-1234567890ab": { title: "Old" } } }),
+    end: json({
+      notes: {
+        "0b9f6c1e-2222-4a5b-8c7d-1234567890ab": { title: "Old" },
+        "7c1d2e3f-3333-4a5b-8c7d-aa34567890ab": { title: "Buy milk" },
+      },
+    }),
+    right: [
+      json({
+        notes: {
+          "0b9f6c1e-2222-4a5b-8c7d-1234567890ab": { title: "Old" },
+          "99999999-3333-4a5b-8c7d-aa34567890ab": { title: "Buy milk" },
+        },
+      }),
+    ],
+    wrong: [json({ notes: { "7c1d2e3f-3333-4a5b-8c7d-aa34567890ab": { title: "Buy milk" } } })],
+  },
+  "a cell is placed by its row's content and its column": {
+    prompt: "Set the Qty of Nuts to 40.",
+    file: "stock.xml",
+    seed: sheet(HEAD, BOLTS, NUTS),
+    end: sheet(HEAD, BOLTS, row("Nuts", 40, 4)),
+    wrong: [
+      sheet(HEAD, row("Bolts", 40, 3), NUTS),
+      sheet(HEAD, BOLTS, row("Nuts", 12, 40)),
+      sheet(HEAD, BOLTS, row("Nuts", 40, 5)),
+    ],
+  },
+  "an empty cell is filled": {
+    prompt: "Enter 7 as the Price of Pins.",
+    file: "stock.xml",
+    seed: sheet(HEAD, BOLTS, [cell("Pins"), cell(null, 2)]),
+    end: sheet(HEAD, BOLTS, row("Pins", null, 7)),
+    wrong: [
+      sheet(HEAD, BOLTS, row("Pins", 7, null)),
+      sheet(HEAD, BOLTS, row("Pins", 1, 7)),
+      sheet(HEAD, BOLTS, row("Pins", null, 8)),
+    ],
+  },
+  "a new row keeps its values in their columns": {
+    prompt: "Add a row for Pins with Qty 5 and Price 7.",
+    file: "stock.xml",
+    seed: sheet(HEAD, BOLTS, NUTS),
+    end: sheet(HEAD, BOLTS, NUTS, row("Pins", 5, 7)),
+    wrong: [
+      sheet(HEAD, BOLTS, NUTS, row("Pins", 7, 5)),
+      sheet(HEAD, BOLTS, row("Pins", 5, 7)),
+      sheet(HEAD, BOLTS, NUTS, row("Pins", 5, null)),
+    ],
+  },
+  "a row is deleted": {
+    prompt: "Delete the Bolts row.",
+    file: "stock.xml",
+    seed: sheet(HEAD, BOLTS, NUTS),
+    end: sheet(HEAD, NUTS),
+    wrong: [sheet(HEAD, BOLTS), sheet(HEAD), sheet(HEAD, row(null, 12, 3), NUTS)],
+  },
+  "text is compared across runs": {
+    prompt: "Change Monday to Friday.",
+    file: "letter.xml",
+    seed: letter("Dear all,", "We meet on Monday at ten.", "Bye"),
+    end: letter("Dear all,", 'We meet on <x:span x:style="T1">Friday</x:span> at ten.', "Bye"),
+    right: [
+      letter("Dear all,", "We meet on Friday at ten.", "Bye"),
+      letter("Dear all,", 'We meet on <x:span x:style="T2">Fri</x:span>day at ten.', "Bye"),
+    ],
+    wrong: [
+      letter("Dear all,", "We meet on Friday.", "Bye"),
+      letter("We meet on Friday at ten.", "Dear all,", "Bye"),
+      letter("Dear all,", "We meet on Friday at ten."),
+    ],
+  },
+  "a paragraph is added after another": {
+    prompt: 'Add the paragraph "Bring a pen." after the greeting.',
+    file: "memo.xml",
+    seed: memo(run("Dear all,"), run("We meet soon."), run("Bye")),
+    end: memo(run("Dear all,"), run("Bring a pen."), run("We meet soon."), run("Bye")),
+    right: [memo(run("Dear all,"), run("Bring a ") + run("pen.", "<w:lang/>"), run("We meet soon."), run("Bye"))],
+    wrong: [memo(run("Dear all,"), run("We meet soon."), run("Bring a pen."), run("Bye"))],
+  },
+  "a word is made bold": {
+    prompt: 'Make "soon" bold.',
+    file: "memo.xml",
+    seed: memo(run("Dear all,"), run("We meet soon enough.")),
+    end: memo(run("Dear all,"), run("We meet ") + run("soon", "<w:b/>") + run(" enough.")),
+    right: [memo(run("Dear all,"), run("We meet ") + run("soon ", "<w:b/>") + run("enough."))],
+    wrong: [
+      memo(run("Dear all,"), run("We meet ") + run("soon", "<w:i/>") + run(" enough.")),
+      memo(run("Dear all,"), run("We meet soon enough.", "<w:b/>")),
+      memo(run("Dear all,", "<w:b/>"), run("We meet ") + run("soon", "<w:b/>") + run(" enough.")),
+      memo(run("Dear all,"), run("We", "<w:b/>") + run(" meet ") + run("soon", "<w:b/>") + run(" enough.")),
+    ],
+  },
+  "a word is replaced and made bold": {
+    prompt: 'Replace "soon" with "today" and make it bold.',
+    file: "memo.xml",
+    seed: memo(run("Dear all,"), run("We meet soon.")),
+    end: memo(run("Dear all,"), run("We meet ") + run("today", "<w:b/>") + run(".")),
+    wrong: [memo(run("Dear all,"), run("We meet today."))],
+  },
+  "a colour is named, and a nudge on the way is free": {
+    prompt: "Fill the door with red.",
+    file: "house.svg",
+    seed: drawing(box("wall", "#cccccc"), box("door", "#884400")),
+    end: drawing(box("wall", "#cccccc"), box("door", "#ff0000", 11)),
+    right: [
+      drawing(box("wall", "#cccccc"), box("door", "#ff0000")),
+      drawing(box("wall", "#cccccc"), box("door", "#ff0000;fill-opacity:1")),
+    ],
+    wrong: [
+      drawing(box("wall", "#ff0000"), box("door", "#884400")),
+      drawing(box("wall", "#cccccc"), box("door", "#0000ff")),
+      drawing(box("door", "#ff0000")),
+    ],
+  },
+  "a new shape's id and coordinates are free": {
+    prompt: "Draw a circle.",
+    file: "house.svg",
+    seed: drawing(box("wall", "#cccccc")),
+    end: drawing(box("wall", "#cccccc"), '<circle id="path812" cx="40.25" cy="61.5" r="9.125"/>'),
+    right: [drawing(box("wall", "#cccccc"), '<circle id="path33" cx="4.5" cy="6.75" r="20.5"/>')],
+    wrong: [
+      drawing(box("wall", "#cccccc"), box("rect2", "#000000")),
+      drawing('<circle id="path812" cx="40.25" cy="61.5" r="9.125"/>'),
+    ],
+  },
+  "a new row belongs to the parent that the prompt names": {
+    prompt: 'Add the note "Taxes" to the Home folder.',
+    file: "notes.db",
+    seed: notes(""),
+    end: notes("insert into notes values (3,2,'Taxes',0,1750000000)"),
+    right: [notes("insert into notes values (8,2,'Taxes',0,1760000000)")],
+    wrong: [
+      notes("insert into notes values (3,1,'Taxes',0,1750000000)"),
+      notes("insert into notes values (3,2,'Taxes',0,1750000000); delete from folders where id=1"),
+    ],
+  },
+  "a row's time of change is free": {
+    prompt: "Star the note Paint.",
+    file: "notes.db",
+    seed: notes(""),
+    end: notes("update notes set starred=1, modified=1750000000 where id=2"),
+    right: [
+      notes(
+        "update notes set starred=1, modified=1760000000 where id=2; update notes set modified=1760000001 where id=1",
+      ),
+    ],
+    wrong: [notes("update notes set starred=1 where id=1"), notes("update notes set starred=1")],
+  },
+  "amounts stay with their accounts, and dates match across spellings": {
+    prompt: 'Transfer 12.50 from Bank to Cash on 3 May 2024 with the memo "Float".',
+    file: "book.xml",
+    seed: ledger(),
+    end: ledger(transfer("e77", "2024-05-03", "a2", "a1")),
+    right: [ledger(transfer("e91", "2024-05-03", "a2", "a1").replace("10:59", "00:00"))],
+    wrong: [
+      ledger(transfer("e77", "2024-05-03", "a1", "a2")),
+      ledger(transfer("e77", "2024-03-05", "a2", "a1")),
+      ledger(transfer("e77", "2024-05-03", "a2", "a1", 1205)),
+    ],
+  },
+  "a path of the capture's home stays out of the task": {
+    prompt: "Add Rain to the playlist.",
+    file: "evening.m3u",
+    seed: "/home/someone/Music/Sun.ogg\n",
+    end: "/home/someone/Music/Sun.ogg\n/home/someone/Music/Rain.ogg\n",
+    right: ["/home/someone/Music/Sun.ogg\n/home/user/Music/Rain.ogg\n"],
+    wrong: ["/home/someone/Music/Rain.ogg\n"],
+  },
+};
+
+test.each(Object.entries(CASES))("%s", (_, { prompt, file, seed, end, right = [], wrong }) => {
+  const holding = (content: Files[string]): Files => ({ [`Documents/${file}`]: content });
+  const draft = drafted({ prompt, seed: { ...holding(seed), "Documents/other.txt": "keep me\n" }, end: holding(end) });
+  const verdicts = (contents: Files[string][]) => contents.map((content) => draft.verdictOn(holding(content)));
+  const explanation = draft.checks.map((check) => JSON.stringify(check)).join("\n");
+  expect({ right: verdicts([end, ...right]), wrong: verdicts([seed, ...wrong]) }, explanation).toEqual({
+    right: [end, ...right].map(() => "pass"),
+    wrong: [seed, ...wrong].map(() => "fail"),
+  });
+  expect(draft.verdictOn({ ...holding(end), "Documents/other.txt": null })).toBe("fail");
+  expect(explanation).not.toContain("/home/someone");
+});
