@@ -19,5 +19,6 @@ export const COMMANDS: readonly CommandEntry[] = [
   { name: "describe-desktop-application-task", alias: "draft", summary: "Draft a task and its grader from a capture", load: () => import("./commands/draft") },
   { name: "run", summary: "Boot a bundle in a private desktop, run a command against it, and grade", load: () => import("./commands/run") },
   { name: "witness", summary: "Prove a bundle's task live", load: () => import("./commands/witness") },
+  { name: "build", summary: "Go from a recipe to a proven bundle", load: () => import("./commands/build") },
   { name: "export-desktop-application", alias: "export", summary: "Write a capture as a bundle that an agent can be run in", load: () => import("./commands/export") },
 ];

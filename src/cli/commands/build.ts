@@ -1,0 +1,56 @@
+import { Option } from "@commander-js/extra-typings";
+import { buildRecipes } from "../../author/build";
+import { ExitStatus } from "../../core/exit-status";
+import { TARGETS } from "../../export/bundle/manifest";
+import { EXIT_STATUS_OF } from "../../witness/outcome";
+import { slotsFor } from "../../witness/slots";
+import { conditionsOf, newScriptedCommand } from "../desktop-options";
+import { invoke } from "../invocation";
+import { describeBuild } from "../render/build";
+
+const DESCRIPTION = `Go from a recipe to a proven bundle: capture, draft, export and witness, in private desktops.
+Building again into the same folder skips what is finished.
+
+A recipe is a folder:
+  recipe.json                desktop_entry or executable, prompt, arguments, packages, window_class
+  home/                      the starting home
+  solve.sh or solve.jsonl    the demonstration; without one, --show lets you give it
+  idle.sh                    opens and saves without doing the task (optional)
+  other-way*.sh              other right solutions (optional)
+  wrong*.sh, collateral*.sh  near misses, and damage on the side (optional)
+  task.json                  replaces the draft (optional)`;
+
+export const command = newScriptedCommand("build", {
+  description: DESCRIPTION,
+  examples: [
+    "rea build recipes/mousepad --output built",
+    "rea build recipes/* --output built --jobs 4",
+    "rea build my-recipe --output built --show",
+  ],
+  exits: {
+    [ExitStatus.done]: "every stage that could run holds",
+    [ExitStatus.verdictFail]: "a stage does not hold; everything is written all the same",
+    [ExitStatus.undecided]: "a stage is undecided",
+    [ExitStatus.failed]: "a recipe could not be built to its end; the others were",
+  },
+})
+  .argument("<recipe...>", "recipe folders")
+  .requiredOption("--output <folder>", "a new or empty folder, or an earlier build; several recipes get a folder each")
+  .option("--learn-from-examples", "also draft from the other scripts, which are then no independent test")
+  .addOption(new Option("--target <target>", "the kind of bundle").choices(TARGETS).default("agentenv" as const))
+  .option("--by-name", "as for `rea export`; implied on any system but Ubuntu 24.04")
+  .action((recipes, options) =>
+    invoke(options, async (run) => {
+      const request = {
+        ...conditionsOf(options),
+        recipes,
+        output: options.output,
+        learnFromExamples: options.learnFromExamples ?? false,
+        export: { target: options.target, byName: options.byName },
+        slots: slotsFor(options),
+      };
+      const evidence = await buildRecipes(request, run);
+      run.print(evidence, (paint) => describeBuild(evidence.normalized_result, paint));
+      return EXIT_STATUS_OF[evidence.normalized_result.outcome];
+    }),
+  );
