@@ -3,6 +3,7 @@ import { createEvidence, type Evidence } from "../core/evidence";
 import type { Job } from "../core/progress";
 import { join, resolve } from "../host/path";
 import { createPrivateFile, publishPrivateFolder, requireFreshFolder } from "../host/private-files";
+import type { Application } from "../record/application";
 import { openCapture } from "../record/reader";
 import { applicationStateOf } from "../state/application-state";
 import { checkpointSpan } from "../state/checkpoint-span";
@@ -10,6 +11,7 @@ import { environmentTree, type Seed, seedOf } from "../state/seed";
 import { MANIFEST_NAME, MANIFEST_VERSION, type Manifest, type Target } from "./bundle/manifest";
 import { type PrivateDataWarning, shipSeed } from "./bundle/seed-plan";
 import { seedTree } from "./bundle/shipped-seed";
+import { type HarborRequest, requireHarborRequest } from "./harbor/request";
 import { homeRespellings } from "./plan/home-spelling";
 import { type PlanRequest, planEnvironment } from "./plan/plan";
 import type { Plan } from "./plan/schema";
@@ -19,7 +21,7 @@ import { readTasks, taskLimitations } from "./tasks/read-tasks";
 import { validateTask } from "./tasks/validate-task";
 import { jsonFile } from "./wording";
 
-export interface ExportRequest extends PlanRequest {
+export interface ExportRequest extends PlanRequest, HarborRequest {
   /** The capture's folder. */
   capture: string;
   output: string;
@@ -50,8 +52,9 @@ export interface ExportResult extends Pick<Plan, "install" | "launch" | "owned_p
   written_files: string[];
 }
 
-const WRITERS: Record<Target, () => Promise<TargetWriter>> = {
+const WRITERS: Record<Target, (request: ExportRequest, application: Application) => Promise<TargetWriter>> = {
   agentenv: async () => (await import("./agentenv/writer")).agentenvWriter,
+  harbor: async (request, application) => (await import("./harbor/writer")).harborWriter(request, application),
 };
 
 /** Lets a signal's handler run. */
@@ -63,13 +66,14 @@ async function stopIfInterrupted(job: Job): Promise<void> {
 /** Writes a bundle, or nothing at all. The same capture and request give the same bytes. */
 export async function exportCapture(request: ExportRequest, job: Job): Promise<Evidence<ExportResult>> {
   const { target = "agentenv", taskFiles = [], output } = request;
+  requireHarborRequest(request, target);
   const capture = openCapture(request.capture);
   requireFreshFolder(output);
   const { application, host } = capture.result;
   const span = checkpointSpan(capture.result.state, request.seedCheckpoint, request.endCheckpoint);
   const respellings = homeRespellings(host);
   const tasks = readTasks(taskFiles, respellings);
-  const writer = await WRITERS[target]();
+  const writer = await WRITERS[target](request, application);
   const state = applicationStateOf(capture);
   const seed = seedOf(state, span.seed.index);
   const planned = planEnvironment(state, seed, writer.base(application), request);
@@ -124,6 +128,7 @@ export async function exportCapture(request: ExportRequest, job: Job): Promise<E
     files.push({ path: MANIFEST_NAME, content: jsonFile(manifest) });
     for (const { path, content, executable } of files)
       createPrivateFile(join(folder, path), content, executable ? 0o700 : 0o600);
+    const linked = writer.finish?.(folder, { plan, tasks }) ?? [];
     await stopIfInterrupted(job);
 
     const storedSeed = plan.seed.files.map((file) => `${seed_folder}/${file.stored_as ?? file.path}`);
@@ -142,7 +147,7 @@ export async function exportCapture(request: ExportRequest, job: Job): Promise<E
       transient_files: seed.transient,
       private_data: shipped.privateData,
       tasks: exportedTasks,
-      written_files: [...files.map(({ path }) => path), ...storedSeed].sort(),
+      written_files: [...files.map(({ path }) => path), ...storedSeed, ...linked].sort(),
     };
     return createEvidence("export_desktop_application", {
       subject: { name: application.name, local_path: capture.folder },

@@ -34,4 +34,6 @@ export interface TargetWriter {
   /** Throws a refusal for what this target cannot hold, and otherwise says what to keep in mind. */
   limitationsFor(plan: Omit<Plan, "seed">, tasks: readonly Task[]): string[];
   render(contents: BundleContents): BundleFile[];
+  /** Once the files are in `folder`: adds what cannot be rendered, such as hard links, and gives their paths. */
+  finish?(folder: string, contents: Pick<BundleContents, "plan" | "tasks">): string[];
 }

@@ -16,6 +16,7 @@ export const command = newCommand("export-desktop-application", {
     "rea export capture bundle --task task.json",
     "rea export capture bundle --by-name --seed-checkpoint drawn --end-checkpoint recoloured",
     "rea export capture bundle --package-url https://files.example.com/editor_2.0_amd64.deb",
+    "rea export capture bundle --target harbor --task task.json --solution solve.sh",
   ],
 })
   .argument("<capture>", "a folder that `rea capture` wrote")
@@ -27,9 +28,16 @@ export const command = newCommand("export-desktop-application", {
   .addOption(new Option("--target <target>", "the kind of bundle").choices(TARGETS).default("agentenv" as const))
   .option("--seed-checkpoint <name>", "the checkpoint that the environment starts from (default: baseline)")
   .option("--end-checkpoint <name>", "the checkpoint at which the tasks are done (default: the last)")
+  .optionsGroup("With --target harbor:")
+  .option("--solution <script>", "what Harbor's oracle plays: one for each --task, in order", repeated, [] as string[])
+  .option("--base-image <image>", "the image to build on (default: the capture host's distribution and release)")
+  .option("--image <name>", "write one image context for all tasks, which refer to it by this name")
   .action((capture, output, options) =>
     invoke(options, async (run) => {
-      const evidence = await exportCapture({ ...options, capture, output, taskFiles: options.task }, run);
+      const evidence = await exportCapture(
+        { ...options, capture, output, taskFiles: options.task, solutions: options.solution },
+        run,
+      );
       run.print(evidence, (paint) => describeExport(evidence, output, paint));
     }),
   );

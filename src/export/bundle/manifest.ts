@@ -9,7 +9,7 @@ import { planSchema, relativePathSchema } from "../plan/schema";
 
 export const MANIFEST_NAME = "rea.json";
 export const MANIFEST_VERSION = 1;
-export const TARGETS = ["agentenv"] as const;
+export const TARGETS = ["agentenv", "harbor"] as const;
 
 const bundledTaskSchema = z.object({
   name: z.string(),

@@ -1,0 +1,85 @@
+import type { Task } from "../../checks/task";
+import type { BundleContents, BundleFile } from "../target";
+import { taskSlug } from "../tasks/read-tasks";
+import { jsonFile, markdownText, oneLine } from "../wording";
+import { CONTAINER, MCP_URL } from "./layout";
+
+export interface Solution {
+  extension: string;
+  bytes: Uint8Array;
+}
+
+const TEST_SCRIPT = `#!/bin/sh
+# Writes /logs/verifier/reward.txt, 1 or 0, and the reasons beside it. An undecided grade writes no reward.
+exec ${CONTAINER.rea} container grade --task /tests/task.json --logs /logs/verifier
+`;
+
+const SOLVE_SCRIPT = `#!/bin/sh
+# Has the desktop's user play the demonstration that lies beside this file.
+exec ${CONTAINER.rea} container solve
+`;
+
+/** A line with no control characters is the same string in JSON and in TOML. */
+const tomlString = (text: string): string => JSON.stringify(oneLine(text));
+
+function taskToml({ plan, origin }: BundleContents, task: Task, image: string | undefined): string {
+  return `schema_version = "1.4"
+
+[task]
+name = ${tomlString(`${plan.name}/${taskSlug(task)}`)}
+description = ${tomlString(task.description ?? `A task in ${plan.title}`)}
+keywords = ["computer-use"]
+
+[metadata.rea]
+format_version = 1
+capture = ${tomlString(origin.evidence_id)}
+
+[agent]
+timeout_sec = 900.0
+user = "${CONTAINER.agentUser}"
+
+[verifier]
+timeout_sec = 600.0
+user = "root"
+
+[environment]
+${image === undefined ? "build_timeout_sec = 1800.0" : `docker_image = ${tomlString(image)}`}
+cpus = 1
+memory_mb = 2048
+
+[environment.healthcheck]
+command = "${CONTAINER.rea} container ready"
+timeout_sec = 300.0
+retries = 2
+
+[[environment.mcp_servers]]
+name = "desktop"
+transport = "streamable-http"
+url = "${MCP_URL}"
+`;
+}
+
+function instruction({ plan }: BundleContents, task: Task): string {
+  const how = `The application, ${markdownText(plan.title)}, is open on a desktop. See and operate it with the tools of the MCP server \`desktop\` (${MCP_URL}). Your shell cannot reach its files.`;
+  return `${task.prompt.toWellFormed().trim()}\n\n${how}\n`;
+}
+
+/** One Harbor task, apart from its environment and its Python verifier. */
+export function taskFiles(
+  contents: BundleContents,
+  task: Task,
+  solution: Solution | undefined,
+  image: string | undefined,
+): BundleFile[] {
+  const solutionFiles = solution && [
+    { path: "solution/solve.sh", content: SOLVE_SCRIPT, executable: true },
+    { path: `solution/${CONTAINER.solutionStem}${solution.extension}`, content: solution.bytes, executable: true },
+  ];
+  return [
+    { path: "instruction.md", content: instruction(contents, task) },
+    { path: "task.toml", content: taskToml(contents, task, image) },
+    { path: "tests/test.sh", content: TEST_SCRIPT, executable: true },
+    { path: "tests/task.json", content: jsonFile(task) },
+    ...(solutionFiles ?? []),
+  ];
+}

@@ -1,0 +1,120 @@
+import { chmodSync, constants, copyFileSync, linkSync, readFileSync, statSync } from "node:fs";
+import type { Task } from "../../checks/task";
+import { messageOf, refusal } from "../../core/errors";
+import { dirname, extname, join } from "../../host/path";
+import { listNames, systemPath } from "../../host/path-bytes";
+import { makePrivateFolder } from "../../host/private-files";
+import { selfCommand } from "../../host/programs";
+import type { Application } from "../../record/application";
+import type { BundleFile, TargetWriter } from "../target";
+import { taskSlug } from "../tasks/read-tasks";
+import { verifierSource } from "../verifier";
+import { chooseBase } from "./base-image";
+import { imageContextFiles, SEED_FOLDER } from "./image-context";
+import { readme } from "./readme";
+import type { HarborRequest } from "./request";
+import { type Solution, taskFiles } from "./task-files";
+
+const SHARED_CONTEXT = "image";
+
+const taskFolder = (task: Task): string => `tasks/${taskSlug(task)}`;
+const verifierPath = (task: Task): string => `${taskFolder(task)}/tests/verify.py`;
+
+function within(folder: string, files: readonly BundleFile[]): BundleFile[] {
+  return files.map((file) => ({ ...file, path: `${folder}/${file.path}` }));
+}
+
+function readSolution(path: string): Solution {
+  try {
+    if (!statSync(systemPath(path)).isFile()) throw new Error("it is not a file");
+    return { extension: /^\.\w+$/.exec(extname(path))?.[0] ?? "", bytes: readFileSync(systemPath(path)) };
+  } catch (error) {
+    const message = `--solution ${path} cannot be read: ${messageOf(error)}`;
+    throw refusal("script_invalid", message, "Name a script, or a driver action log ending in .jsonl.");
+  }
+}
+
+function compiledExecutable(): string {
+  if (selfCommand().length === 1) return process.execPath;
+  const message = "A Harbor task carries the rea executable, and this rea runs from its source.";
+  throw refusal("executable_needed", message, "Run build/compile, and export with the file in dist/.");
+}
+
+/** Copies where a hard link is not possible: across file systems, or to another user's file. */
+function linkOrCopy(source: string, destination: string): void {
+  makePrivateFolder(dirname(destination));
+  try {
+    linkSync(source, destination);
+  } catch {
+    copyFileSync(source, destination, constants.COPYFILE_EXCL | constants.COPYFILE_FICLONE);
+  }
+}
+
+export function harborWriter(request: HarborRequest, application: Application): TargetWriter {
+  const { image } = request;
+  const base = chooseBase(application.system.distribution, request.baseImage);
+  const solutions = (request.solutions ?? []).map(readSolution);
+  const executable = compiledExecutable();
+  const contextsOf = (tasks: readonly Task[]): string[] =>
+    image === undefined ? tasks.map((task) => `${taskFolder(task)}/environment`) : [SHARED_CONTEXT];
+
+  return {
+    base: () => base.distribution,
+    seedFolder: () => SEED_FOLDER,
+    verifierPath,
+
+    limitationsFor({ install }, tasks) {
+      if (tasks.length === 0) {
+        throw refusal("task_needed", "A Harbor bundle is made of tasks, and none was given.", "Pass --task FILE.");
+      }
+      if (solutions.length > 0 && solutions.length !== tasks.length) {
+        const message = `--solution was given ${solutions.length} times and --task ${tasks.length} times.`;
+        throw refusal("solution_count", message, "Give one --solution for each --task, in the same order, or none.");
+      }
+      const own = process.arch === "x64" ? "amd64" : "arm64";
+      if (!install.supports.includes(own)) {
+        const message = `The application installs only on ${install.supports.join(" and ")}, and the image would carry this rea, which is for ${own}.`;
+        throw refusal("architecture_mismatch", message, "Export on a machine like the one that it was captured on.");
+      }
+      return [...base.limitations, `The image runs on ${own} only, as the rea executable in it does.`];
+    },
+
+    render(contents) {
+      const { plan, tasks, seedAsShipped } = contents;
+      const context = imageContextFiles(contents, base.image, solutions.length > 0);
+      return [
+        { path: "README.md", content: readme(contents, base.image, image) },
+        ...contextsOf(tasks).flatMap((folder) => within(folder, context)),
+        ...tasks.flatMap((task, index) => [
+          ...within(taskFolder(task), taskFiles(contents, task, solutions[index], image)),
+          {
+            path: verifierPath(task),
+            content: verifierSource({
+              task,
+              environmentName: plan.name,
+              seed: seedAsShipped,
+              seedDconfKeyfile: plan.seed.dconf.keyfile,
+            }),
+          },
+        ]),
+      ];
+    },
+
+    finish(bundle, { plan, tasks }) {
+      // Harbor keeps modes when it uploads a solution, which the agent's user runs. The folders above stay private.
+      for (const folder of solutions.length > 0
+        ? tasks.map((task) => join(bundle, taskFolder(task), "solution"))
+        : []) {
+        for (const name of ["", ...listNames(folder)]) chmodSync(join(folder, name), 0o755);
+      }
+      const seedFiles = plan.seed.files.map((file) => `${SEED_FOLDER}/${file.stored_as ?? file.path}`);
+      let nearestCopy = executable;
+      return contextsOf(tasks).flatMap((context) => {
+        linkOrCopy(nearestCopy, join(bundle, context, "rea"));
+        nearestCopy = join(bundle, context, "rea");
+        for (const path of seedFiles) linkOrCopy(join(bundle, path), join(bundle, context, "bundle", path));
+        return [`${context}/rea`, ...seedFiles.map((path) => `${context}/bundle/${path}`)];
+      });
+    },
+  };
+}
