@@ -4,7 +4,8 @@ import { DriverError } from "../errors";
 import type { Box } from "../geometry";
 import { cookieFor, type DisplayAddress, openSocket, parseDisplay } from "./address";
 
-export const EventMask = { substructureNotify: 1 << 19, substructureRedirect: 1 << 20, propertyChange: 1 << 22 };
+export const EventMask = { structureNotify: 1 << 17, substructureNotify: 1 << 19, substructureRedirect: 1 << 20, propertyChange: 1 << 22 };
+export const INPUT_ONLY = 2;
 const SETUP_TIMEOUT_MS = 10_000;
 const PROPERTY_WORDS = 1 << 24;
 
@@ -19,6 +20,7 @@ export class XConnection {
   readonly #extensions = new Map<string, Promise<unknown>>();
   readonly #listeners = new Set<(event: XEvent) => void>();
   readonly #pending = new Set<(error: Error) => void>();
+  readonly #closed = Promise.withResolvers<void>();
   #lost: DriverError | undefined;
 
   private constructor(
@@ -72,11 +74,16 @@ export class XConnection {
     return !this.#lost;
   }
 
+  get closed(): Promise<void> {
+    return this.#closed.promise;
+  }
+
   close(): void {
     this.#lost ??= new DriverError("session_unavailable", "The connection to the X server has ended.");
     for (const reject of [...this.#pending]) reject(this.#lost);
     this.#pending.clear();
     this.socket.destroy();
+    this.#closed.resolve();
   }
 
   [Symbol.dispose](): void {
@@ -115,6 +122,20 @@ export class XConnection {
     });
   }
 
+  sendRaw(packet: Buffer): void {
+    if (this.#lost) return;
+    this.client.seq_num++;
+    this.client.pack_stream.put(packet);
+    this.client.pack_stream.submit(false);
+  }
+
+  /** An unseen window that owns selections and receives their contents. */
+  newHelperWindow(): number {
+    const id = this.newId();
+    this.send("CreateWindow", id, this.root, -1, -1, 1, 1, 0, 0, INPUT_ONLY, 0, { eventMask: EventMask.propertyChange });
+    return id;
+  }
+
   /** Resolves once the server has handled everything sent so far. */
   async sync(): Promise<void> {
     await this.request("GetInputFocus");
@@ -141,8 +162,8 @@ export class XConnection {
     return atom;
   }
 
-  async property(window: number, name: string, remove = false) {
-    return this.request("GetProperty", remove ? 1 : 0, window, await this.atom(name), 0, 0, PROPERTY_WORDS);
+  async property(window: number, name: string) {
+    return this.request("GetProperty", 0, window, await this.atom(name), 0, 0, PROPERTY_WORDS);
   }
 
   /** A property made of 32-bit values; empty when it is not set. */

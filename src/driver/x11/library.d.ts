@@ -35,7 +35,7 @@ declare module "x11" {
   export interface Requests {
     ChangeKeyboardMapping(first: number, keysymsPerKey: number, keysyms: number[]): undefined;
     ChangeProperty(
-      mode: 0,
+      mode: 0 | 2,
       window: number,
       name: number,
       type: number,
@@ -58,6 +58,8 @@ declare module "x11" {
       visual: number,
       values: { eventMask: number },
     ): undefined;
+    DeleteProperty(window: number, name: number): undefined;
+    FreePixmap(pixmap: number): undefined;
     GetAtomName(atom: number): string;
     GetGeometry(window: number): { xPos: number; yPos: number; width: number; height: number };
     GetImage(
@@ -70,9 +72,12 @@ declare module "x11" {
       planes: number,
     ): { depth: number; data: Buffer };
     GetInputFocus(): { focus: number };
-    GetProperty(remove: 0 | 1, window: number, name: number, type: 0, offset: number, words: number): Property;
+    GetProperty(remove: 0, window: number, name: number, type: 0, offset: number, words: number): Property;
     GetSelectionOwner(selection: number): number;
     GetWindowAttributes(window: number): { klass: number; mapState: number; overrideRedirect: number };
+    GrabServer(): undefined;
+    UngrabServer(): undefined;
+    QueryExtension(name: string): { present: number };
     InternAtom(onlyIfExists: false, name: string): number;
     QueryTree(window: number): { parent: number; children: number[] };
     SendEvent(destination: number, propagate: 0, mask: number, event: object): undefined;
@@ -91,8 +96,9 @@ declare module "x11" {
     damage: { Create(id: number, window: number, level: number): void; Destroy(id: number): void };
     res: { QueryClientIds(specs: { client: number; mask: number }[], done: Callback<{ value: number[] }[]>): void };
     composite: {
+      NameWindowPixmap(window: number, pixmap: number): void;
       RedirectWindow(window: number, update: number): void;
-      UnredirectWindow(window: number, update: number): void;
+      majorOpcode: number;
     };
     xkb: {
       majorOpcode: number;

@@ -1,6 +1,6 @@
 import { crc32, deflateSync } from "node:zlib";
 import { DriverError } from "../errors";
-import type { Box } from "../geometry";
+import { type Box, intersection } from "../geometry";
 import type { XConnection } from "./connection";
 
 /** Four bytes a pixel, as the X server sends them: blue, green, red and one unused. */
@@ -30,6 +30,18 @@ export async function readPixels(x: XConnection, area: Box, window = x.root): Pr
     widened.set(channels, at * 4);
   }
   return { width, height, data: widened };
+}
+
+/** Paints `box` of `pixels` with `source`, which is of the box's size, or else black. */
+export function overlay(pixels: Pixels, box: Box, source?: Pixels): void {
+  const part = intersection(box, { x: 0, y: 0, width: pixels.width, height: pixels.height });
+  if (!part) return;
+  for (let y = part.y; y < part.y + part.height; y++) {
+    const to = (y * pixels.width + part.x) * 4;
+    const from = ((y - box.y) * box.width + part.x - box.x) * 4;
+    if (source) source.data.copy(pixels.data, to, from, from + part.width * 4);
+    else pixels.data.fill(0, to, to + part.width * 4);
+  }
 }
 
 function chunk(kind: string, body: Uint8Array): Buffer {

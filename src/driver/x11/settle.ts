@@ -24,17 +24,17 @@ function differsByMoreThanACaret(before: Pixels, after: Pixels): boolean {
 }
 
 /**
- * Waits until nothing but a caret has changed on the screen, or in `area` of it, for `quietMs`. False when that did
+ * Waits until nothing but a caret has changed on the screen, or in a `window` that has its own buffer, for `quietMs`. False when that did
  * not happen in time. Some toolkits repaint a whole window to blink the caret, so painted areas are also compared.
  */
 export async function waitUntilSettled(
   x: XConnection,
-  options: Wait & { quietMs: number; area?: Box },
+  options: Wait & { quietMs: number; window?: number },
 ): Promise<boolean> {
   const deadline = performance.now() + options.timeoutMs;
-  const [damage, screen] = await Promise.all([x.extension("damage"), x.screen()]);
-  const watched = intersection(options.area ?? screen, screen);
-  if (!watched) return true;
+  const { window = x.root } = options;
+  const [damage, { width, height }] = await Promise.all([x.extension("damage"), x.request("GetGeometry", window)]);
+  const watched = { x: 0, y: 0, width, height };
   const id = x.newId();
   let painted: Box | undefined;
   // A new damage object at once reports its whole window.
@@ -44,7 +44,7 @@ export async function waitUntilSettled(
     const box = intersection({ ...event.area, width: event.area.w, height: event.area.h }, watched);
     if (box) painted = union(painted ?? box, box);
   });
-  damage?.Create(id, x.root, RAW_RECTANGLES);
+  damage?.Create(id, window, RAW_RECTANGLES);
   try {
     await x.sync();
     listening = true;
@@ -59,7 +59,7 @@ export async function waitUntilSettled(
       painted = undefined;
       if (fresh) {
         const box = union(seen?.box ?? fresh, fresh);
-        const pixels = await readPixels(x, box);
+        const pixels = await readPixels(x, box, window);
         const comparable = seen?.box.width === box.width && seen.box.height === box.height;
         if (!seen || !comparable || differsByMoreThanACaret(seen.pixels, pixels)) changedAt = performance.now();
         seen = { box, pixels };

@@ -1,6 +1,6 @@
 import { DriverError } from "../errors";
 import type { Box, Point } from "../geometry";
-import { EventMask, type Wait, type XConnection } from "./connection";
+import { EventMask, INPUT_ONLY, type Wait, type XConnection } from "./connection";
 
 export interface ClientWindow {
   id: number;
@@ -23,7 +23,6 @@ export interface ClientWindow {
 }
 
 const VIEWABLE = 2;
-const INPUT_ONLY = 2;
 const LOCAL_CLIENT_PID = 2;
 const FROM_A_PAGER = 2;
 const REVERT_TO_PARENT = 2;
@@ -130,15 +129,28 @@ export async function listPopups(x: XConnection): Promise<ClientWindow[]> {
   return popups.filter(({ bounds }) => bounds.width > 1 && bounds.x + bounds.width > 0 && bounds.y + bounds.height > 0);
 }
 
-/** The windows under a point of the screen, outermost first. */
-export async function windowsAt(x: XConnection, point: Point): Promise<number[]> {
-  const found: number[] = [];
-  for (let parent = x.root; ; ) {
-    const reply = await x.request("TranslateCoordinates", x.root, parent, point.x, point.y).catch(unlessGone);
-    if (!reply?.child) return found;
-    parent = reply.child;
-    found.push(parent);
-  }
+/** The child of the root window that holds `window`: its frame, under a window manager. */
+export async function topLevelOf(x: XConnection, window: number): Promise<number> {
+  const { parent } = await x.request("QueryTree", window);
+  return parent === x.root || !parent ? window : topLevelOf(x, parent);
+}
+
+/** The areas of the windows stacked above `window`, decorations included, each with its top-level id. */
+export async function areasAbove(x: XConnection, window: number): Promise<{ id: number; box: Box }[]> {
+  const [own, { children }, managed, popups] = await Promise.all([
+    topLevelOf(x, window),
+    x.request("QueryTree", x.root),
+    visibleTopLevels(x, false),
+    visibleTopLevels(x, true),
+  ]);
+  const above = children.slice(children.indexOf(own) + 1).filter((id) => managed.includes(id) || popups.includes(id));
+  const areas = await Promise.all(above.map((id) => boundsOf(x, id).then((box) => ({ id, box }), unlessGone)));
+  return areas.filter((area) => area !== undefined);
+}
+
+/** The child of the root window that a click at `point` would reach; 0 over the bare desktop. */
+export async function topLevelAt(x: XConnection, point: Point): Promise<number> {
+  return (await x.request("TranslateCoordinates", x.root, x.root, point.x, point.y)).child;
 }
 
 /**
@@ -179,7 +191,9 @@ export async function waitForWindows<T>(
 }
 
 function watchRoot(x: XConnection): void {
-  x.send("ChangeWindowAttributes", x.root, { eventMask: EventMask.propertyChange | EventMask.substructureNotify });
+  // GTK answers a ping to those who watch the root's children, Qt to those who watch the root.
+  const eventMask = EventMask.propertyChange | EventMask.substructureNotify | EventMask.structureNotify;
+  x.send("ChangeWindowAttributes", x.root, { eventMask });
 }
 
 async function sendMessage(x: XConnection, to: number, about: number, type: string, data: number[]): Promise<void> {

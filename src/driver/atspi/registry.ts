@@ -1,0 +1,72 @@
+import { dirname } from "../../host/path";
+import { AccessibleApplication, type ObjectRef, ROOT_PATH, unlessRefused } from "./application";
+import { BusConnection, BusError, socketOf } from "./dbus";
+
+function open(address: string, runtimeFolder?: string): Promise<BusConnection> {
+  const socket = socketOf(address, runtimeFolder);
+  return socket ? BusConnection.open(socket, "bus") : Promise.reject(new BusError(`${address} is no Unix socket`));
+}
+
+/** The folder that holds the session bus's socket, which is the session's runtime folder as we see it. */
+export function runtimeFolderOf(sessionBus: string | undefined): string | undefined {
+  const socket = sessionBus && socketOf(sessionBus);
+  return socket?.startsWith("/") ? dirname(socket) : undefined;
+}
+
+/** Asks the session bus where the accessibility bus is, which starts it if need be. */
+export async function findAccessibilityBus(sessionBus: string): Promise<string> {
+  const session = await open(sessionBus);
+  try {
+    const message = { destination: "org.a11y.Bus", path: "/org/a11y/bus", interface: "org.a11y.Bus" };
+    return String((await session.call({ ...message, member: "GetAddress" }))[0]);
+  } finally {
+    session.close();
+  }
+}
+
+/** The accessibility bus, and the applications on it. Listing them asks nothing of any, so a frozen one delays nobody. */
+export class Registry {
+  readonly #known = new Map<string, AccessibleApplication>();
+
+  private constructor(
+    private readonly bus: BusConnection,
+    private readonly busId: string,
+    private readonly runtimeFolder: string | undefined,
+  ) {}
+
+  static async open(address: string, runtimeFolder: string | undefined): Promise<Registry> {
+    const bus = await open(address, runtimeFolder);
+    return new Registry(bus, String(await bus.askTheBus("GetId")), runtimeFolder);
+  }
+
+  get isOpen(): boolean {
+    return this.bus.isOpen;
+  }
+
+  async applications(): Promise<AccessibleApplication[]> {
+    const [children] = await this.bus.call({
+      destination: "org.a11y.atspi.Registry",
+      path: ROOT_PATH,
+      interface: "org.a11y.atspi.Accessible",
+      member: "GetChildren",
+    });
+    const names = new Set((children as ObjectRef[]).map(([name]) => name));
+    for (const [name, application] of this.#known) {
+      if (names.has(name)) continue;
+      application.close();
+      this.#known.delete(name);
+    }
+    for (const name of names) {
+      if (this.#known.has(name)) continue;
+      const pid = await this.bus.askTheBus("GetConnectionUnixProcessID", name).catch(unlessRefused);
+      const identity = `${this.busId}/${name}`;
+      this.#known.set(name, new AccessibleApplication(this.bus, name, Number(pid ?? 0), identity, this.runtimeFolder));
+    }
+    return [...this.#known.values()];
+  }
+
+  close(): void {
+    for (const application of this.#known.values()) application.close();
+    this.bus.close();
+  }
+}

@@ -1,0 +1,55 @@
+import { type AccessibleApplication, type ObjectRef, unlessRefused } from "./application";
+
+/** A field's whole text, with the selection (or the caret, when they are equal) in the field's own offsets. */
+export interface FieldState {
+  text: string;
+  start: number;
+  end: number;
+  /** Qt and LibreOffice count UTF-16 units where the others count characters. */
+  countsUnits: boolean;
+}
+
+const MAX_FIELD_CHARACTERS = 4_000_000;
+
+export async function readField(application: AccessibleApplication, ref: ObjectRef): Promise<FieldState | undefined> {
+  try {
+    const [count, caret, selections] = await Promise.all([
+      application.get<number>(ref, "Text", "CharacterCount"),
+      application.get<number>(ref, "Text", "CaretOffset"),
+      application.call<number>(ref, "Text", "GetNSelections"),
+    ]);
+    if (count > MAX_FIELD_CHARACTERS) return undefined;
+    const [text, [from = caret, to = caret]] = await Promise.all([
+      count > 0 ? application.call<string>(ref, "Text", "GetText", "ii", 0, count) : "",
+      selections > 0 ? application.call<number[]>(ref, "Text", "GetSelection", "i", 0) : [],
+    ]);
+    const countsUnits = application.toolkit === "qt" || text.length === count;
+    return { text, start: Math.max(0, Math.min(from, to)), end: Math.max(0, from, to), countsUnits };
+  } catch (error) {
+    return unlessRefused(error);
+  }
+}
+
+/** What the field holds once `typed` has replaced its selection. */
+export function textAfterTyping({ text, start, end, countsUnits }: FieldState, typed: string): string {
+  if (countsUnits) return text.slice(0, start) + typed + text.slice(end);
+  const characters = [...text];
+  return characters.slice(0, start).join("") + typed + characters.slice(end).join("");
+}
+
+/** Replaces the selection and leaves the caret after the new text. False when the field was left as it was. */
+export async function insertAtCaret(application: AccessibleApplication, ref: ObjectRef, text: string): Promise<boolean> {
+  const before = await readField(application, ref);
+  if (!before) return false;
+  const { start, end } = before;
+  const length = application.toolkit === "qt" ? text.length : Buffer.byteLength(text);
+  const edit = (member: string, signature: string, ...body: unknown[]) =>
+    application.call<boolean>(ref, "EditableText", member, signature, ...body).catch(unlessRefused);
+  const count = () => application.get<number>(ref, "Text", "CharacterCount");
+  if (end > start) await edit("DeleteText", "ii", start, end);
+  const countBefore = await count();
+  await edit("InsertText", "isi", start, text, length);
+  const added = (await count()) - countBefore;
+  if (added > 0) await application.call(ref, "Text", "SetCaretOffset", "i", start + added).catch(unlessRefused);
+  return added > 0;
+}

@@ -1,0 +1,203 @@
+import { type Box, intersection } from "../geometry";
+import { type AccessibleApplication, NULL_PATH, type ObjectRef, unlessRefused } from "./application";
+import { type Element, isSecret, LABEL_ROLES, STRUCTURE_ROLES } from "./element";
+import { cellsOnShow } from "./grid";
+import { has, ROLES, type States } from "./vocabulary";
+
+export const MAX_DEPTH = 64;
+export const MAX_VALUE_CHARACTERS = 500;
+const MAX_NODES_READ = 8000;
+const MAX_CHILDREN = 5000;
+const MAX_MANAGED_CHILDREN = 400;
+const TIME_LIMIT_MS = 10_000;
+const LABELLED_BY = 2;
+const CLIPPING_ROLES = /^(scroll pane|viewport|document |table$|tree)/;
+const OPENING_ROLES = new Set(["menu", "popup menu", "combo box"]);
+const LABELLED_ROLES = new Set(["text", "entry", "password text", "spin button", "combo box", "slider", "switch"]);
+/** Older GTK 4 gives a widget without a name that of its class. */
+const CLASS_NAME = /^[A-Z][a-z]+([A-Z][a-z]*)+$/;
+
+export type CutReason = "element_limit" | "depth_limit" | "children_limit" | "time_limit" | "size_limit";
+
+export interface ReadOptions {
+  signal: AbortSignal;
+  includeHidden?: boolean;
+  textLimit?: number;
+  /** From the application's coordinates to the screen's. */
+  place(box: Box): Box;
+}
+
+interface Position {
+  depth: number;
+  clip: Box | undefined;
+  floating: boolean;
+  inDocument: boolean;
+}
+
+interface Basics {
+  role: number;
+  name: string;
+  description: string;
+  interfaces: string[];
+  childCount: number;
+  states: States;
+}
+
+type CacheItem = [ObjectRef, ObjectRef, ObjectRef, number, number, string[], string, number, string, States];
+
+/** One reading of an application's tree. Every level is asked for at once, so the round trips are few. */
+export class TreeReader {
+  readonly cuts = new Set<CutReason>();
+  readonly #seen = new Set<string>();
+  readonly #cached = new Map<string, Basics>();
+  readonly #deadline = performance.now() + TIME_LIMIT_MS;
+  #nodesRead = 0;
+
+  constructor(
+    private readonly application: AccessibleApplication,
+    private readonly options: ReadOptions,
+  ) {}
+
+  /** Reads a window or a popup. What an earlier call has read is not read again. */
+  async read(ref: ObjectRef, area: Box | undefined, floating: boolean): Promise<Element | undefined> {
+    if (this.options.includeHidden && this.#cached.size === 0) await this.#fillCache();
+    return this.#element(ref, { depth: 0, clip: area, floating, inDocument: false });
+  }
+
+  /** One call describes every object. That pays only when the hidden ones, which are most, are wanted too. */
+  async #fillCache(): Promise<void> {
+    const cache: ObjectRef = [this.application.busName, "/org/a11y/atspi/cache"];
+    const items = await this.application.call<CacheItem[]>(cache, "Cache", "GetItems").catch(unlessRefused);
+    for (const [ref, , , , childCount, interfaces, name, role, description, states] of items ?? []) {
+      if (typeof childCount !== "number" || childCount < 0) continue;
+      this.#cached.set(ref.join(""), { role, name, description, interfaces, childCount, states });
+    }
+  }
+
+  async #basics(ref: ObjectRef, depth: number): Promise<Basics | undefined> {
+    const { application } = this;
+    const states = await application.call<States>(ref, "Accessible", "GetState");
+    // Older GTK 4 marks only windows as showing.
+    const showing = has(states, application.toolkit === "gtk4" ? "visible" : "showing");
+    if (has(states, "defunct") || !(showing || depth === 0 || this.options.includeHidden)) return undefined;
+    const [role, name, interfaces, childCount] = await Promise.all([
+      application.call<number>(ref, "Accessible", "GetRole"),
+      application.get<string>(ref, "Accessible", "Name"),
+      application.call<string[]>(ref, "Accessible", "GetInterfaces"),
+      application.get<number>(ref, "Accessible", "ChildCount"),
+    ]);
+    return { role, name, description: "", interfaces, childCount, states };
+  }
+
+  /** What stands in for a missing name. */
+  async #otherNames(ref: ObjectRef, role: string, basics: Basics): Promise<{ name: string; id: string }> {
+    const { application } = this;
+    const property = async (object: ObjectRef, name: string) =>
+      (await application.get<string>(object, "Accessible", name).catch(unlessRefused)) ?? "";
+    const label = async (): Promise<string> => {
+      const relations = await application
+        .call<[number, ObjectRef[]][]>(ref, "Accessible", "GetRelationSet")
+        .catch(unlessRefused);
+      const [target] = relations?.find(([kind]) => kind === LABELLED_BY)?.[1] ?? [];
+      return target ? property(target, "Name") : "";
+    };
+    const [labelName, description, id] = await Promise.all([
+      LABELLED_ROLES.has(role) ? label() : "",
+      basics.description || property(ref, "Description"),
+      property(ref, "AccessibleId"),
+    ]);
+    return { name: labelName || description, id };
+  }
+
+  async #element(ref: ObjectRef, position: Position, key = ref.join("")): Promise<Element | undefined> {
+    const { application, options } = this;
+    options.signal.throwIfAborted();
+    if (ref[1] === NULL_PATH || this.#seen.has(ref.join(""))) return undefined;
+    if (performance.now() > this.#deadline) return this.#cut("time_limit");
+    const basics = this.#cached.get(ref.join("")) ?? (await this.#basics(ref, position.depth).catch(unlessRefused));
+    if (!basics || this.#seen.has(ref.join(""))) return undefined;
+    this.#seen.add(ref.join(""));
+    if (++this.#nodesRead > MAX_NODES_READ) return this.#cut("element_limit");
+
+    const { states, childCount } = basics;
+    const role = ROLES[basics.role] ?? "unknown";
+    const interfaces = basics.interfaces.map((name) => name.slice(name.lastIndexOf(".") + 1));
+    const isLabel = LABEL_ROLES.has(role);
+    const ownName = application.toolkit === "gtk4" && !isLabel && CLASS_NAME.test(basics.name) ? "" : basics.name;
+    const isControl = !isLabel && !STRUCTURE_ROLES.has(role) && role !== "separator" && role !== "table cell";
+    const [extents, other, actions] = await Promise.all([
+      interfaces.includes("Component") ? application.extents(ref) : undefined,
+      LABELLED_ROLES.has(role) || (isControl && !ownName) ? this.#otherNames(ref, role, basics) : undefined,
+      interfaces.includes("Action") && (options.includeHidden || (!isLabel && !STRUCTURE_ROLES.has(role)))
+        ? application.actionNames(ref)
+        : [],
+    ]);
+    const placed = extents && options.place(extents);
+    const floating = position.floating || role === "popup menu";
+    const box = placed && (position.clip && !floating ? intersection(placed, position.clip) : placed);
+    // In a web page, what has no area may still have children that overflow it.
+    const unseen = placed && (!box || box.width * box.height === 0) && !position.inDocument && position.depth > 0;
+    if (unseen && !options.includeHidden && !OPENING_ROLES.has(role)) return undefined;
+
+    const name = ownName || other?.name || "";
+    const id = other?.id ?? "";
+    const secret = isSecret({ role, name: `${ownName} ${other?.name ?? ""}`, id, states });
+    const inner: Position = {
+      depth: position.depth + 1,
+      clip: CLIPPING_ROLES.test(role) && box ? box : position.clip,
+      floating: floating || OPENING_ROLES.has(role),
+      inDocument: position.inDocument || role === "document web",
+    };
+    const [text, value, children] = await Promise.all([
+      interfaces.includes("Text") && !secret ? this.#text(ref) : undefined,
+      interfaces.includes("Value") && !secret && /slider|spin|bar$|dial$/.test(role)
+        ? application.get<number>(ref, "Value", "CurrentValue").catch(unlessRefused)
+        : undefined,
+      childCount > 0 && !secret ? this.#children({ ref, key, states, childCount, extents }, inner) : [],
+    ]);
+    return { ref, key, role, name, id, states, interfaces, box, actions, text, value, secret, floating, children };
+  }
+
+  /** Some toolkits give nothing when the end that is asked for lies past the text's own. */
+  async #text(ref: ObjectRef): Promise<string | undefined> {
+    const count = await this.application.get<number>(ref, "Text", "CharacterCount").catch(unlessRefused);
+    if (!count) return count === 0 ? "" : undefined;
+    const end = Math.min(count, this.options.textLimit ?? MAX_VALUE_CHARACTERS + 1);
+    return this.application.call<string>(ref, "Text", "GetText", "ii", 0, end).catch(unlessRefused);
+  }
+
+  async #children(
+    parent: { ref: ObjectRef; key: string; states: States; childCount: number; extents: Box | undefined },
+    position: Position,
+  ): Promise<Element[]> {
+    const { ref, childCount, extents } = parent;
+    if (position.depth >= MAX_DEPTH) return this.#cut("depth_limit") ?? [];
+    let children: Promise<Element | undefined>[];
+    if (childCount > MAX_MANAGED_CHILDREN && has(parent.states, "managesDescendants")) {
+      this.#cut("children_limit");
+      // Such cells are made anew each time they are asked for, so their place stands in for their identity.
+      const cells = extents ? await cellsOnShow(this.application, ref, extents) : [];
+      children = cells.map((cell) => this.#element(cell.ref, position, `${parent.key}@${cell.place}`));
+    } else {
+      children = (await this.#childRefs(ref, childCount)).map((child) => this.#element(child, position));
+    }
+    return (await Promise.all(children)).filter((child) => child !== undefined);
+  }
+
+  async #childRefs(ref: ObjectRef, count: number): Promise<ObjectRef[]> {
+    const { application } = this;
+    if (count <= MAX_CHILDREN) {
+      return (await application.call<ObjectRef[]>(ref, "Accessible", "GetChildren").catch(unlessRefused)) ?? [];
+    }
+    this.#cut("children_limit");
+    const first = Array.from({ length: MAX_CHILDREN }, (_, index) =>
+      application.call<ObjectRef>(ref, "Accessible", "GetChildAtIndex", "i", index).catch(unlessRefused),
+    );
+    return (await Promise.all(first)).filter((child) => child !== undefined);
+  }
+
+  #cut(reason: CutReason): undefined {
+    this.cuts.add(reason);
+    return undefined;
+  }
+}

@@ -1,0 +1,25 @@
+import { join } from "../host/path";
+import type { Environment } from "../host/programs";
+import type { DisplayAddress } from "./x11/address";
+
+/** Everything that a driver knows about its desktop. It reads no variables of its own process. */
+export interface DriverEnvironment extends DisplayAddress {
+  /** The session bus's address, such as `unix:path=/run/user/1000/bus`. */
+  sessionBus?: string;
+  /** The accessibility bus's address. By default the session bus, then the X server, is asked for it. */
+  accessibilityBus?: string;
+  wayland?: boolean;
+  /** Parts of names to block, beside the password managers. */
+  blockedApplications?: readonly string[];
+}
+
+/** The desktop that a program started with these variables would use. */
+export function driverEnvironmentOf(env: Environment): DriverEnvironment {
+  return {
+    display: env.DISPLAY,
+    authorityFile: env.XAUTHORITY || (env.HOME && join(env.HOME, ".Xauthority")),
+    sessionBus: env.DBUS_SESSION_BUS_ADDRESS,
+    accessibilityBus: env.AT_SPI_BUS_ADDRESS,
+    wayland: env.XDG_SESSION_TYPE === "wayland" || (Boolean(env.WAYLAND_DISPLAY) && env.XDG_SESSION_TYPE !== "x11"),
+  };
+}

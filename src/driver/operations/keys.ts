@@ -1,0 +1,34 @@
+import * as z from "zod";
+import type { Action } from "../action";
+import { defineAction, indeterminate } from "../define-action";
+import { DriverError } from "../errors";
+import { keyboardTarget, type PointTarget } from "../schemas";
+import { focusOf, pressChord, takeKeyboard } from "../typing";
+import { isCharacter, isModifier, keysymNamed, parseChord } from "../x11/keysyms";
+
+const MAX_KEYS = 5;
+const key = z.string().min(1).max(100);
+const COMMAND_MODIFIERS = ["Control_L", "Alt_L", "Super_L"].map(keysymNamed);
+
+async function press(action: Action, target: PointTarget | undefined, names: readonly string[]) {
+  const keysyms = parseChord(names);
+  if (keysyms.length > MAX_KEYS) throw new DriverError("invalid_argument", `A chord has at most ${MAX_KEYS} keys.`);
+  const keyboard = await takeKeyboard(action, target);
+  const writes = keysyms.some(isCharacter) && !keysyms.some((keysym) => COMMAND_MODIFIERS.includes(keysym));
+  if (!writes) action.secret = false;
+  else if (action.call.log) await focusOf(action);
+  await pressChord(action, keyboard, [...keysyms.filter(isModifier), ...keysyms.filter((keysym) => !isModifier(keysym))]);
+  return indeterminate("The keys were delivered. Their effect cannot be read back; see freshState.");
+}
+
+export const pressKey = defineAction({
+  description: "Presses one key, named as a character, an X keysym (Return) or a W3C key (ArrowLeft).",
+  fields: { target: keyboardTarget, key },
+  act: (action, input) => press(action, input.target, [input.key]),
+});
+
+export const hotkey = defineAction({
+  description: 'Presses keys together, such as ["ctrl", "s"].',
+  fields: { target: keyboardTarget, keys: z.array(key).min(2).max(MAX_KEYS) },
+  act: (action, input) => press(action, input.target, input.keys),
+});

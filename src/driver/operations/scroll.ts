@@ -1,0 +1,56 @@
+import * as z from "zod";
+import type { Action } from "../action";
+import { defineAction, indeterminate, verified } from "../define-action";
+import { type Box, contains, intersection, type Point } from "../geometry";
+import { aim, approach } from "../pointing";
+import { pointTarget } from "../schemas";
+import { scrollDistance } from "../scroll-distance";
+import { readPixels } from "../x11/pixels";
+
+const WHEEL_BUTTONS = { up: 4, down: 5, left: 6, right: 7 };
+const SCROLLING_ROLES = /^(scroll pane|document .*|table|tree|tree table|list|list box|terminal)$/;
+/** Three lines of text, for when the movement cannot be measured. */
+const USUAL_NOTCH_PIXELS = 54;
+const NOTCHES_PER_BURST = 20;
+
+async function viewportAt(action: Action, point: Point): Promise<Box> {
+  const view = await action.viewIfAny();
+  const around = view?.tree.elements.filter(({ box, role, text }) => box && contains(box, point) && (SCROLLING_ROLES.test(role) || (role === "text" && text?.includes("\n"))));
+  // A web page's lists and tables do not scroll by themselves.
+  const inPage = around?.findLast(({ role }) => role === "document web");
+  return (inPage ?? around?.at(-1))?.box ?? action.subject.window.bounds;
+}
+
+export const scroll = defineAction({
+  description: "Scrolls with the wheel over an element or a point. A page is the height or width of what scrolls.",
+  fields: {
+    target: pointTarget,
+    direction: z.enum(["up", "down", "left", "right"]),
+    pages: z.number().min(0.05).max(100).optional().describe("Default 1"),
+  },
+  async act(action, { target, direction, pages = 1 }) {
+    const x = await action.session.requireDisplay("scrolling");
+    const { point } = await aim(action, "target", target);
+    const screen = await x.screen();
+    const area = intersection(await viewportAt(action, point), screen) ?? screen;
+    const vertical = direction === "up" || direction === "down";
+    const sign = direction === "down" || direction === "right" ? 1 : -1;
+    const pointer = await approach(action, point, false);
+    const turn = async (notches: number): Promise<void> => {
+      action.dispatch();
+      pointer.click(WHEEL_BUTTONS[direction], notches);
+      await action.awaitApplication();
+    };
+
+    // Every toolkit has its own idea of a notch, so the first one is measured.
+    const before = await readPixels(x, area);
+    await turn(1);
+    await action.settle();
+    const moved = (scrollDistance(before, await readPixels(x, area), vertical) ?? 0) * sign;
+    const notchPixels = moved > 0 ? moved : USUAL_NOTCH_PIXELS;
+    const notches = Math.max(1, Math.floor((pages * (vertical ? area.height : area.width)) / Math.max(notchPixels, 10)));
+    for (let left = notches - 1; left > 0; left -= NOTCHES_PER_BURST) await turn(Math.min(left, NOTCHES_PER_BURST));
+    if (moved > 0) return verified({ readBack: "pixels", direction, notches, pixelsPerNotch: moved });
+    return indeterminate("The content was not seen to move: it may be at its end, or look the same throughout.");
+  },
+});

@@ -1,0 +1,23 @@
+import * as z from "zod";
+import { defineAction } from "../define-action";
+import { outcomeOf, runNamedAction } from "../element-actions";
+import { DriverError } from "../errors";
+import { requireEnabled } from "../pointing";
+import { elementTarget } from "../schemas";
+
+export const performSecondaryAction = defineAction({
+  description: "Runs one of the actions that the tree lists for an element.",
+  fields: { target: elementTarget, action: z.string().min(1).max(200) },
+  async act(action, { target, action: wanted }) {
+    const element = requireEnabled(await action.element("target", target));
+    const { application } = (await action.view()).tree;
+    const { actions, role } = element;
+    const name = actions.find((each) => each.toLowerCase() === wanted.toLowerCase());
+    if (name === undefined) {
+      const message = `The ${role} has no action "${wanted}". It has: ${actions.join(", ") || "none"}.`;
+      throw new DriverError("action_not_supported", message, { details: { actions } });
+    }
+    if (await runNamedAction(action, element, name)) return outcomeOf(action, application, element, name, "accessibility");
+    return { state: "failed", error: new DriverError("action_not_supported", `The ${role} declined "${name}".`).toJSON() };
+  },
+});

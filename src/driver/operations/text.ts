@@ -1,0 +1,34 @@
+import { defineAction, indeterminate } from "../define-action";
+import { enteredText, keyboardTarget, protectedInput } from "../schemas";
+import { enterAndVerify, focusOf, paste, takeKeyboard, type } from "../typing";
+
+const text = enteredText.refine((value) => value !== "", "is empty");
+
+export const typeText = defineAction({
+  description: "Types text as a keyboard would, replacing the selection. A line break is Enter and a tab is Tab.",
+  fields: {
+    target: keyboardTarget,
+    text: text.refine((value) => !/[^\P{Cc}\r\n\t]/u.test(value), "holds a control character; press it as a key"),
+    protectedInput,
+  },
+  async act(action, input) {
+    const typed = input.text.replace(/\r\n?/g, "\n");
+    const keyboard = await takeKeyboard(action, input.target);
+    const focus = await focusOf(action);
+    return enterAndVerify(action, focus, typed, () => type(action, keyboard, typed, focus));
+  },
+});
+
+export const pasteText = defineAction({
+  description: "Pastes text through the clipboard, then gives the clipboard its earlier contents back.",
+  fields: { target: keyboardTarget, text, protectedInput },
+  async act(action, input) {
+    const keyboard = await takeKeyboard(action, input.target);
+    const focus = await focusOf(action);
+    let fetched = false;
+    const outcome = await enterAndVerify(action, focus, input.text, async () => {
+      fetched = await paste(action, keyboard, input.text, focus);
+    });
+    return fetched ? outcome : indeterminate("The application did not ask for the clipboard's text.");
+  },
+});

@@ -1,0 +1,109 @@
+import { randomUUID } from "node:crypto";
+import { messageOf } from "../core/errors";
+import { findAccessibilityBus, Registry, runtimeFolderOf } from "./atspi/registry";
+import type { ContextStore } from "./contexts";
+import type { DriverEnvironment } from "./environment";
+import { DriverError } from "./errors";
+import { Clipboard } from "./x11/clipboard";
+import { XConnection } from "./x11/connection";
+import { InputLock } from "./x11/lock";
+import { ownerPid } from "./x11/windows";
+
+export interface Display {
+  x: XConnection;
+  lock: InputLock;
+  /** Whether the pids that the X server reports are those of our own /proc. */
+  sharesPids: boolean;
+}
+
+const NO_TREE_REMEDY = "Install at-spi2-core and set DBUS_SESSION_BUS_ADDRESS. Coordinates, keys and screenshots work without.";
+export const WAYLAND_REMEDY =
+  "Use elements with captureScreenshot off (--no-screenshot), or an X11 session. For Xvfb, set XDG_SESSION_TYPE=x11.";
+
+/** The connections to one desktop. Each is opened when first needed, and again after it was lost. */
+export class Session {
+  readonly generation = `linux-${randomUUID()}`;
+  #display: Display | undefined;
+  #registry: Registry | undefined;
+  #clipboard: Clipboard | undefined;
+  #wayland: boolean;
+  #closed = false;
+
+  constructor(
+    readonly environment: DriverEnvironment,
+    readonly contexts: ContextStore,
+  ) {
+    this.#wayland = environment.wayland ?? false;
+  }
+
+  get id(): string {
+    const { display, socketPath } = this.environment;
+    return this.#wayland ? "wayland" : `x11:${display ?? socketPath ?? ""}`;
+  }
+
+  /** Undefined under Wayland, where an X server sees only some of the windows and its input reaches no others. */
+  async display(): Promise<Display | undefined> {
+    if (this.#wayland) return undefined;
+    if (this.#display?.x.isOpen) return this.#display;
+    const x = this.#keep(await XConnection.open(this.environment));
+    const [xwayland, pid] = await Promise.all([x.request("QueryExtension", "XWAYLAND"), ownerPid(x, x.setup.resource_base)]);
+    this.#wayland = Boolean(xwayland.present);
+    this.#clipboard = undefined;
+    this.#display = { x, lock: new InputLock(x), sharesPids: pid === process.pid };
+    return this.#wayland ? undefined : this.#display;
+  }
+
+  async requireDisplay(what: string): Promise<XConnection> {
+    const display = await this.display();
+    if (display) return display.x;
+    throw new DriverError("unsupported_capability", `Wayland does not allow ${what}.`, { remediation: WAYLAND_REMEDY });
+  }
+
+  /** The accessibility bus, or why there is none. */
+  async registry(): Promise<Registry | DriverError> {
+    if (this.#registry?.isOpen) return this.#registry;
+    this.#registry?.close();
+    const { sessionBus, accessibilityBus } = this.environment;
+    const announced = async (): Promise<string | undefined> => {
+      const x = (await this.display().catch(() => undefined))?.x;
+      return x && (await x.property(x.root, "AT_SPI_BUS")).data.toString();
+    };
+    let reason = "no session bus is named";
+    for (const find of [() => accessibilityBus, () => sessionBus && findAccessibilityBus(sessionBus), announced]) {
+      try {
+        const address = await find();
+        if (!address) continue;
+        this.#registry = this.#keep(await Registry.open(address, runtimeFolderOf(sessionBus)));
+        return this.#registry;
+      } catch (error) {
+        reason = messageOf(error);
+      }
+    }
+    const message = `There is no accessibility bus: ${reason}.`;
+    return new DriverError("unsupported_capability", message, { remediation: NO_TREE_REMEDY });
+  }
+
+  async clipboard(): Promise<Clipboard> {
+    const x = await this.requireDisplay("pasting");
+    this.#clipboard ??= await Clipboard.open(x);
+    return this.#clipboard;
+  }
+
+  /** The user's clipboard, when this session is what keeps it alive. */
+  get heldClipboard() {
+    return this.#display?.x.isOpen ? this.#clipboard?.held : undefined;
+  }
+
+  /** A connection that was still being opened when the session closed must not outlive it. */
+  #keep<Connection extends { close(): void }>(connection: Connection): Connection {
+    if (!this.#closed) return connection;
+    connection.close();
+    throw new DriverError("session_unavailable", "The driver has been closed.");
+  }
+
+  close(): void {
+    this.#closed = true;
+    this.#display?.x.close();
+    this.#registry?.close();
+  }
+}

@@ -1,0 +1,126 @@
+import type { Extensions } from "x11";
+import { DriverError } from "../errors";
+import type { Point } from "../geometry";
+import type { XConnection } from "./connection";
+import { CAPS_LOCK, CORE_KEYBOARD, Keymap, type Stroke } from "./keymap";
+import { keysymNamed } from "./keysyms";
+
+const [KEY_PRESS, KEY_RELEASE, BUTTON_PRESS, BUTTON_RELEASE, MOTION] = [2, 3, 4, 5, 6];
+const LOWEST_KEYCODE = 8;
+
+async function required<Name extends "xtest" | "xkb">(x: XConnection, name: Name): Promise<Extensions[Name]> {
+  const extension = await x.extension(name);
+  if (extension) return extension;
+  throw new DriverError("unsupported_capability", `The X server lacks the ${name.toUpperCase()} extension.`);
+}
+
+export class Pointer {
+  private constructor(
+    private readonly x: XConnection,
+    private readonly xtest: Extensions["xtest"],
+  ) {}
+
+  static async open(x: XConnection): Promise<Pointer> {
+    return new Pointer(x, await required(x, "xtest"));
+  }
+
+  move(point: Point): void {
+    if (this.x.isOpen) this.xtest.FakeInput(MOTION, 0, 0, this.x.root, point.x, point.y);
+  }
+
+  button(button: number, down: boolean): void {
+    if (this.x.isOpen) this.xtest.FakeInput(down ? BUTTON_PRESS : BUTTON_RELEASE, button, 0, 0, 0, 0);
+  }
+
+  click(button: number, count = 1): void {
+    for (let left = count; left > 0; left--) {
+      this.button(button, true);
+      this.button(button, false);
+    }
+  }
+}
+
+/** The keyboard as it is now. No method leaves a key held, or the locks or the layout changed. */
+export class Keyboard {
+  #strokes: Map<number, Stroke>;
+
+  private constructor(
+    private readonly x: XConnection,
+    private readonly xtest: Extensions["xtest"],
+    private readonly xkb: Extensions["xkb"],
+    private readonly keymap: Keymap,
+    private readonly state: { lockedMods: number; group: number; lockedGroup: number },
+  ) {
+    this.#strokes = keymap.strokes(state.group, state.lockedMods);
+  }
+
+  static async open(x: XConnection): Promise<Keyboard> {
+    const [xtest, xkb] = await Promise.all([required(x, "xtest"), required(x, "xkb")]);
+    // The server shows the layout of whichever keyboard spoke last. Releasing a key that is not down makes that ours.
+    xtest.FakeInput(KEY_RELEASE, LOWEST_KEYCODE, 0, 0, 0, 0);
+    await x.sync();
+    const [keymap, state] = await Promise.all([
+      Keymap.read(x, xkb.majorOpcode),
+      x.reply<Keyboard["state"]>((done) => xkb.GetState(CORE_KEYBOARD, done)),
+    ]);
+    return new Keyboard(x, xtest, xkb, keymap, state);
+  }
+
+  has(keysym: number): boolean {
+    return this.#strokes.has(keysym);
+  }
+
+  /** How many keysyms from outside the layout `borrowing` can add at a time. */
+  get spareCapacity(): number {
+    return this.keymap.spareKeycodes.length * 2;
+  }
+
+  #lock(capsLock: number, group: number): void {
+    this.xkb.LatchLockState(CORE_KEYBOARD, CAPS_LOCK, capsLock, true, group, 0, 0, false, 0);
+  }
+
+  /** Presses the keys in order, calls `during`, and releases them in reverse. */
+  hold(keysyms: readonly number[], during?: () => void): void {
+    if (!this.x.isOpen) return;
+    const strokes = keysyms.flatMap((keysym) => this.#strokes.get(keysym) ?? []);
+    const group = strokes.at(-1)?.group ?? this.state.group;
+    const capsLock = this.state.lockedMods & CAPS_LOCK;
+    const relock = (group !== this.state.group || capsLock) && !keysyms.includes(keysymNamed("Caps_Lock"));
+    const keycodes = [...new Set(strokes.flatMap(({ modifiers, keycode }) => [...modifiers, keycode]))];
+    if (relock) this.#lock(0, group);
+    for (const keycode of keycodes) this.xtest.FakeInput(KEY_PRESS, keycode, 0, 0, 0, 0);
+    during?.();
+    for (const keycode of keycodes.reverse()) this.xtest.FakeInput(KEY_RELEASE, keycode, 0, 0, 0, 0);
+    if (relock) this.#lock(capsLock, this.state.lockedGroup);
+  }
+
+  /**
+   * Runs `use` with every one of `keysyms` on the keyboard. Applications look a key up when they come to it, so `use`
+   * must not end before they have read their events.
+   */
+  async borrowing(keysyms: readonly number[], use: () => Promise<void>): Promise<void> {
+    const missing = [...new Set(keysyms)].filter((keysym) => !this.has(keysym));
+    if (missing.length === 0) return use();
+    if (missing.length > this.spareCapacity) {
+      throw new DriverError("unsupported_capability", "The keyboard layout lacks these keys and has no spare ones.");
+    }
+    const own = this.#strokes;
+    const shift = own.get(keysymNamed("Shift_L"))?.keycode ?? 0;
+    const spare = this.keymap.spareKeycodes;
+    const assignments = new Map<number, [number, number]>();
+    this.#strokes = new Map(own);
+    for (const [index, keysym] of missing.entries()) {
+      const keycode = spare[index % spare.length] ?? 0;
+      assignments.set(keycode, [assignments.get(keycode)?.[0] ?? keysym, keysym]);
+      this.#strokes.set(keysym, { keycode, modifiers: index < spare.length ? [] : [shift], group: this.state.group });
+    }
+    this.keymap.lend(assignments);
+    try {
+      await use();
+    } finally {
+      this.#strokes = own;
+      this.keymap.lend(new Map());
+      await this.x.sync();
+    }
+  }
+}
