@@ -21,4 +21,8 @@ export const COMMANDS: readonly CommandEntry[] = [
   { name: "witness", summary: "Prove a bundle's task live", load: () => import("./commands/witness") },
   { name: "build", summary: "Go from a recipe to a proven bundle", load: () => import("./commands/build") },
   { name: "export-desktop-application", alias: "export", summary: "Write a capture as a bundle that an agent can be run in", load: () => import("./commands/export") },
+  { name: "computer", summary: "Read and control desktop applications, one operation at a time", load: () => import("./commands/computer") },
+  { name: "provider", summary: "Serve the driver's operations as JSON lines", load: () => import("./commands/provider") },
+  { name: "mcp", summary: "Serve the driver's operations as MCP tools", load: () => import("./commands/mcp") },
+  { name: "hold-clipboard", load: () => import("./commands/hold-clipboard") },
 ];

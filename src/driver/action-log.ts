@@ -38,7 +38,11 @@ export class ActionLog {
     try {
       appendFileSync(systemPath(path), "", { mode: 0o600 });
     } catch (error) {
-      throw refusal("invalid_argument", `Cannot write the action log: ${messageOf(error)}`, "Name a file that you may write.");
+      throw refusal(
+        "invalid_argument",
+        `Cannot write the action log: ${messageOf(error)}`,
+        "Name a file that you may write.",
+      );
     }
     if (Bun.file(path).size === 0) return;
     const text = readFileSync(systemPath(path), "utf8");
@@ -49,7 +53,9 @@ export class ActionLog {
   }
 
   append(operation: OperationName, logged: LoggedStep): void {
-    appendFileSync(systemPath(this.path), `${JSON.stringify({ format_version: FORMAT, operation, ...logged })}\n`, { mode: 0o600 });
+    appendFileSync(systemPath(this.path), `${JSON.stringify({ format_version: FORMAT, operation, ...logged })}\n`, {
+      mode: 0o600,
+    });
   }
 }
 
@@ -59,11 +65,16 @@ export function readActionLog(path: string): ReplayStep[] {
   try {
     text = readFileSync(systemPath(path), "utf8").replace(/^\ufeff/, "");
   } catch (error) {
-    throw refusal("invalid_argument", `Cannot read the action log: ${messageOf(error)}`, "Name a file that --log wrote.");
+    throw refusal(
+      "invalid_argument",
+      `Cannot read the action log: ${messageOf(error)}`,
+      "Name a file that --log wrote.",
+    );
   }
   const steps = text.split("\n").flatMap((source, index): ReplayStep[] => {
     if (source.trim() === "") return [];
-    const invalid = (problem: string, remedy = "Correct that line.") => refusal("invalid_argument", `${path}, line ${index + 1}: ${problem}`, remedy);
+    const invalid = (problem: string, remedy = "Correct that line.") =>
+      refusal("invalid_argument", `${path}, line ${index + 1}: ${problem}`, remedy);
     const checked = <T>(read: () => T): T => {
       try {
         return read();
@@ -75,7 +86,11 @@ export function readActionLog(path: string): ReplayStep[] {
     refuseNewerFormat("action log", path, json?.format_version, FORMAT);
     const parsed = checked(() => parseInput(step, json));
     const missing = parsed.withheld?.find((field) => !(field in parsed.input));
-    if (missing) throw invalid(`its ${missing} went to a password field and was not logged.`, `Add "${missing}" to that line's input.`);
+    if (missing)
+      throw invalid(
+        `its ${missing} went to a password field and was not logged.`,
+        `Add "${missing}" to that line's input.`,
+      );
     const operation: Operation = OPERATIONS[parsed.operation];
     checked(() => parseInput(operation.input, parsed.input));
     return [{ ...parsed, line: index + 1 }];

@@ -88,7 +88,11 @@ export class Action {
       if (claimed !== undefined && !Bun.deepEquals(claimed, bound)) throw stale(`the reference has another ${name}`);
     }
     const fingerprint = context.fingerprints[index];
-    if (!fingerprint) throw new DriverError("element_not_found", `That state has no element ${elementIndex ?? JSON.stringify(ref).slice(0, 100)}.`);
+    if (!fingerprint)
+      throw new DriverError(
+        "element_not_found",
+        `That state has no element ${elementIndex ?? JSON.stringify(ref).slice(0, 100)}.`,
+      );
     const element = tree.elements.find((each) => fingerprintOf(tree, each) === fingerprint);
     if (!element) throw stale(`element ${index} has been hidden, changed or replaced`);
     return element;

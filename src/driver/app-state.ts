@@ -23,11 +23,23 @@ export type AppState = Awaited<ReturnType<typeof observe>>;
 function describeElement(element: Element, index: number, origin: Box) {
   const { role, box } = element;
   const bounds = box ? { ...box, x: box.x - origin.x, y: box.y - origin.y } : null;
-  return { index, role, name: [...nameOf(element)].slice(0, MAX_ELEMENT_NAME).join(""), states: shownStates(element), bounds };
+  return {
+    index,
+    role,
+    name: [...nameOf(element)].slice(0, MAX_ELEMENT_NAME).join(""),
+    states: shownStates(element),
+    bounds,
+  };
 }
 
 /** A window's tree and picture, and a context for acting on them. What cannot be had is named in `issues`. */
-export async function observe(session: Session, subject: Subject, options: StateOptions, signal: AbortSignal, known?: WindowTree) {
+export async function observe(
+  session: Session,
+  subject: Subject,
+  options: StateOptions,
+  signal: AbortSignal,
+  known?: WindowTree,
+) {
   const { application, window } = subject;
   const issues: DriverErrorJson[] = [];
   const asIssue = (error: unknown): undefined => {
@@ -76,7 +88,9 @@ export async function observe(session: Session, subject: Subject, options: State
       desktopEpoch,
       truncated: Boolean(outline?.cuts.length),
       truncationReasons: outline?.cuts ?? [],
-      ...(options.includeElements && { elements: listed.map((element, index) => describeElement(element, index, window.bounds)) }),
+      ...(options.includeElements && {
+        elements: listed.map((element, index) => describeElement(element, index, window.bounds)),
+      }),
     },
     screenshot: screenshot ?? null,
     issues,

@@ -40,8 +40,16 @@ const NOT_APPLICATIONS = new Set(["dock", "desktop", "notification", "tooltip"])
 function application(session: Session, pid: number, known: string[], found: Omit<AppWindow, "index">[]): Application {
   const names = [...new Set(known.filter(Boolean).map((name) => name.slice(0, 200)))];
   const name = names[0] ?? "unknown";
-  const blocked = isBlocked(names, found.map(({ title }) => title), session.environment.blockedApplications);
-  const windows = found.map((window, index) => ({ ...window, title: window.title.slice(0, MAX_TITLE_CHARACTERS), index }));
+  const blocked = isBlocked(
+    names,
+    found.map(({ title }) => title),
+    session.environment.blockedApplications,
+  );
+  const windows = found.map((window, index) => ({
+    ...window,
+    title: window.title.slice(0, MAX_TITLE_CHARACTERS),
+    index,
+  }));
   return { id: `linux:${pid}:${name}`, name, pid, names, blocked, windows };
 }
 
@@ -105,7 +113,9 @@ async function byAccessibleName(session: Session, all: Application[], wanted: st
   if (registry instanceof DriverError) return [];
   const accessibles = await registry.applications();
   const names = await Promise.all(accessibles.map(accessibleName));
-  return all.filter(({ pid }) => accessibles.some((each, at) => each.pid === pid && names[at]?.toLowerCase().includes(wanted)));
+  return all.filter(({ pid }) =>
+    accessibles.some((each, at) => each.pid === pid && names[at]?.toLowerCase().includes(wanted)),
+  );
 }
 
 /** By pid or id, else by the first of these that matches any: a whole name, part of a name, part of a title. */
@@ -134,7 +144,10 @@ export async function findApplication(session: Session, query: string): Promise<
   if (found) return requireUnblocked(found);
   if (namesPasswordManager(query)) throw new DriverError("app_blocked", `${query} is blocked.`);
   const running = all.filter(({ blocked }) => !blocked).map(({ name }) => name);
-  throw new DriverError("app_not_found", `No application matches "${query}". Running: ${running.join(", ") || "none"}.`);
+  throw new DriverError(
+    "app_not_found",
+    `No application matches "${query}". Running: ${running.join(", ") || "none"}.`,
+  );
 }
 
 export function describeApplication({ id, name, pid }: Application) {

@@ -7,7 +7,11 @@ export function namesPasswordManager(text: string): boolean {
 }
 
 /** Whether the driver must stay away from an application with these names (class, program) and window titles. */
-export function isBlocked(names: readonly string[], titles: readonly string[], configured: readonly string[] = []): boolean {
+export function isBlocked(
+  names: readonly string[],
+  titles: readonly string[],
+  configured: readonly string[] = [],
+): boolean {
   const includesAny = (texts: readonly string[], parts: readonly string[]): boolean =>
     texts.some((text) => parts.some((part) => text.toLowerCase().includes(part.toLowerCase())));
   const all = [...names, ...titles];

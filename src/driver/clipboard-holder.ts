@@ -18,7 +18,13 @@ export async function handOverClipboard({ session }: Driver, command: readonly s
   const contents = held.map((item) => ({ ...item, data: item.data.toString("base64") }));
   const handOver: HandOver = { address: { display, socketPath, authorityFile }, contents };
   const { lost } = await session.clipboard();
-  const holder = Bun.spawn([...command], { stdin: "pipe", stdout: "ignore", stderr: "ignore", env: {}, detached: true });
+  const holder = Bun.spawn([...command], {
+    stdin: "pipe",
+    stdout: "ignore",
+    stderr: "ignore",
+    env: {},
+    detached: true,
+  });
   holder.stdin.write(JSON.stringify(handOver));
   await holder.stdin.end();
   const { promise: late, resolve } = Promise.withResolvers<void>();

@@ -93,7 +93,11 @@ export class ContextStore {
   }
 
   issue(observed: Omit<Context, "token" | "expiresAt">): Context {
-    const context = { ...observed, token: `ctx_${randomBytes(16).toString("hex")}`, expiresAt: Date.now() + CONTEXT_LIFETIME_MS };
+    const context = {
+      ...observed,
+      token: `ctx_${randomBytes(16).toString("hex")}`,
+      expiresAt: Date.now() + CONTEXT_LIFETIME_MS,
+    };
     this.#change((memory) => {
       memory.contexts = [...memory.contexts.slice(1 - CONTEXTS_KEPT), context];
     });
@@ -102,7 +106,8 @@ export class ContextStore {
 
   find(token: string): Context {
     const context = this.#load().contexts.find((each) => each.token === token);
-    if (!context) throw new DriverError("interaction_context_invalid", "This context is unknown, or too old to be kept.");
+    if (!context)
+      throw new DriverError("interaction_context_invalid", "This context is unknown, or too old to be kept.");
     if (context.expiresAt > Date.now()) return context;
     throw new DriverError("interaction_context_expired", `A context lasts ${CONTEXT_LIFETIME_MS / 1000} seconds.`);
   }

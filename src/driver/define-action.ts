@@ -33,7 +33,9 @@ export function indeterminate(reason: string): Outcome {
 /** A full reference names its own context. */
 function tokenInTargets(input: { target?: PointTarget; from?: PointTarget; to?: PointTarget }): string | undefined {
   return [input.target, input.from, input.to]
-    .map((target) => (target?.kind === "element" && typeof target.ref === "object" ? target.ref.contextToken : undefined))
+    .map((target) =>
+      target?.kind === "element" && typeof target.ref === "object" ? target.ref.contextToken : undefined,
+    )
     .find(Boolean);
 }
 
@@ -42,16 +44,26 @@ async function stateAfter(action: Action, input: SubjectInput): Promise<AppState
   const { session, subject, signal } = action;
   const { application, window } = await refreshed(session, subject);
   if (!application || application.blocked) return undefined;
-  const isNew = application.windows.some(({ key, active }) => active && !subject.application.windows.some((old) => old.key === key));
+  const isNew = application.windows.some(
+    ({ key, active }) => active && !subject.application.windows.some((old) => old.key === key),
+  );
   const shown = window && !isNew && !modalOver(application, window) ? window : currentWindow(application);
   return observe(session, { application, window: shown }, input, signal);
 }
 
-function logAction(action: Action, input: SubjectInput & { protectedInput?: boolean }, outcome: Outcome["state"]): void {
+function logAction(
+  action: Action,
+  input: SubjectInput & { protectedInput?: boolean },
+  outcome: Outcome["state"],
+): void {
   const { contextToken, captureScreenshot, restoreWindow, window, protectedInput, ...rest } = input;
-  const { application, window: { title, dialog } } = action.subject;
+  const {
+    application,
+    window: { title, dialog },
+  } = action.subject;
   const logged: Record<string, unknown> = { ...rest, ...action.logged, app: application.name };
-  const withheld = action.secret || protectedInput ? ["text", "value", "key", "keys"].filter((field) => field in logged) : [];
+  const withheld =
+    action.secret || protectedInput ? ["text", "value", "key", "keys"].filter((field) => field in logged) : [];
   for (const field of withheld) delete logged[field];
   action.call.log?.({ input: logged, window: { title, dialog }, outcome, ...(withheld.length > 0 && { withheld }) });
 }
@@ -67,7 +79,10 @@ export function defineAction<Fields extends z.ZodRawShape>(definition: {
   const run = async (call: Call, input: Input): Promise<ActionResult> => {
     const { session, signal } = call;
     using _lock = await (await session.display())?.lock.acquire(signal);
-    let subject = await findSubject(session, { ...input, contextToken: input.contextToken ?? tokenInTargets(input as object) });
+    let subject = await findSubject(session, {
+      ...input,
+      contextToken: input.contextToken ?? tokenInTargets(input as object),
+    });
     if (subject.context && subject.context.bindings.desktopEpoch !== session.contexts.epoch) {
       throw stale("an action has been performed since it was read");
     }

@@ -42,9 +42,16 @@ export class Driver {
   }
 
   /** Never rejects: bad input, a lost desktop, the deadline and `signal` all come back as an error. */
-  async perform<Name extends OperationName>(name: Name, input: unknown, signal?: AbortSignal): Promise<Reply<ResultOf<Name>>> {
+  async perform<Name extends OperationName>(
+    name: Name,
+    input: unknown,
+    signal?: AbortSignal,
+  ): Promise<Reply<ResultOf<Name>>> {
     const operation: Operation = OPERATIONS[name];
-    const { session, options: { log } } = this;
+    const {
+      session,
+      options: { log },
+    } = this;
     const givenUp = new AbortController();
     const cancel = (): void => givenUp.abort(cancellation());
     let dispatched = false;
@@ -63,10 +70,16 @@ export class Driver {
     try {
       const parsed = parseInput(operation.input, input);
       const limitMs = (this.options.deadlineMs ?? DEADLINE_MS) + (operation.extraTimeMs?.(parsed) ?? 0);
-      const result = await this.#turns.take(() => withDeadline(() => operation.run(call, parsed), givenUp, limitMs), givenUp.signal);
+      const result = await this.#turns.take(
+        () => withDeadline(() => operation.run(call, parsed), givenUp, limitMs),
+        givenUp.signal,
+      );
       return { dispatched, result: result as ResultOf<Name> };
     } catch (error) {
-      return { dispatched, error: errorJsonOf(givenUp.signal.reason ?? asAccessibilityError(error, "The accessibility bus")) };
+      return {
+        dispatched,
+        error: errorJsonOf(givenUp.signal.reason ?? asAccessibilityError(error, "The accessibility bus")),
+      };
     } finally {
       signal?.removeEventListener("abort", cancel);
     }
@@ -97,7 +110,9 @@ export class Driver {
 
 async function withDeadline<T>(work: () => Promise<T>, givenUp: AbortController, limitMs: number): Promise<T> {
   const { promise: abandoned, reject } = Promise.withResolvers<never>();
-  const timers = [setTimeout(() => givenUp.abort(new DriverError("timeout", `The request took over ${limitMs / 1000} s.`)), limitMs)];
+  const timers = [
+    setTimeout(() => givenUp.abort(new DriverError("timeout", `The request took over ${limitMs / 1000} s.`)), limitMs),
+  ];
   const abandon = (): void => void timers.push(setTimeout(reject, CLEAN_UP_MS, givenUp.signal.reason));
   givenUp.signal.addEventListener("abort", abandon);
   try {

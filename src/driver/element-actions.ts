@@ -8,7 +8,19 @@ import { nameOf } from "./outline";
 import { approach, centreOfElement, obstacleAt, requireEnabled } from "./pointing";
 
 /** In order of preference. Action 0 is never run blindly: in a text view it may delete a line. */
-const CLICK_ACTIONS = ["click", "press", "jump", "check", "uncheck", "toggle", "showmenu", "activate", "invoke", "select", "open"];
+const CLICK_ACTIONS = [
+  "click",
+  "press",
+  "jump",
+  "check",
+  "uncheck",
+  "toggle",
+  "showmenu",
+  "activate",
+  "invoke",
+  "select",
+  "open",
+];
 export const TOGGLE_ROLES = new Set(["check box", "toggle button", "check menu item", "switch"]);
 
 export async function statesNow(application: AccessibleApplication, { ref }: Element): Promise<States | undefined> {
@@ -50,7 +62,10 @@ export async function clickElement(action: Action, element: Element): Promise<"p
   }
   const described = `The ${element.role} "${nameOf(element)}"`;
   if (!named || obstacle?.code === "element_not_clickable") {
-    throw obstacle ?? new DriverError("element_not_clickable", `${described} has no click action, and the pointer cannot reach it.`);
+    throw (
+      obstacle ??
+      new DriverError("element_not_clickable", `${described} has no click action, and the pointer cannot reach it.`)
+    );
   }
   if (await runNamedAction(action, element, named)) return "accessibility";
   throw new DriverError("element_not_clickable", `${described} declined the click.`);
@@ -70,17 +85,27 @@ function expectationOf(element: Element, name: string): Expectation | undefined 
   if (!CLICK_ACTIONS.includes(name.toLowerCase())) return undefined;
   if (TOGGLE_ROLES.has(role)) return [isOn(states) ? "not checked" : "checked", (now) => isOn(now) !== isOn(states)];
   if (role.startsWith("radio")) return becomes("checked");
-  if (/^(page tab|list item|tree item|table cell)$/.test(role) && /^(click|select)$/i.test(name)) return becomes("selected");
+  if (/^(page tab|list item|tree item|table cell)$/.test(role) && /^(click|select)$/i.test(name))
+    return becomes("selected");
   return name === "click" && (isTextField(element) || element.secret) ? becomes("focused") : undefined;
 }
 
 /** Verified only when the element's state has changed as it should: one that held before proves nothing. */
-export async function outcomeOf(action: Action, application: AccessibleApplication, element: Element, name: string, path: string): Promise<Outcome> {
+export async function outcomeOf(
+  action: Action,
+  application: AccessibleApplication,
+  element: Element,
+  name: string,
+  path: string,
+): Promise<Outcome> {
   const [state, holds] = expectationOf(element, name) ?? [];
-  if (!holds || holds(element.states)) return indeterminate("It was delivered. Its effect cannot be read back; see freshState.");
+  if (!holds || holds(element.states))
+    return indeterminate("It was delivered. Its effect cannot be read back; see freshState.");
   const changed = await action.readBack(async () => {
     const now = await statesNow(application, element);
     return now && holds(now);
   });
-  return changed ? verified({ action: name, path, state }) : indeterminate(`It was delivered, but the element does not read as ${state}.`);
+  return changed
+    ? verified({ action: name, path, state })
+    : indeterminate(`It was delivered, but the element does not read as ${state}.`);
 }

@@ -18,7 +18,9 @@ export function driverEnvironmentOf(env: Environment): DriverEnvironment {
   return {
     display: env.DISPLAY,
     authorityFile: env.XAUTHORITY || (env.HOME && join(env.HOME, ".Xauthority")),
-    sessionBus: env.DBUS_SESSION_BUS_ADDRESS,
+    sessionBus:
+      env.DBUS_SESSION_BUS_ADDRESS ||
+      (env.XDG_RUNTIME_DIR && `unix:path=${encodeURIComponent(join(env.XDG_RUNTIME_DIR, "bus"))}`),
     accessibilityBus: env.AT_SPI_BUS_ADDRESS,
     wayland: env.XDG_SESSION_TYPE === "wayland" || (Boolean(env.WAYLAND_DISPLAY) && env.XDG_SESSION_TYPE !== "x11"),
   };

@@ -53,7 +53,9 @@ function parseJson(line: string | undefined): { requestId?: unknown } | null {
   try {
     return JSON.parse(line);
   } catch {
-    throw new DriverError("invalid_argument", "The line is not JSON.", { remediation: "Send one JSON object on each line." });
+    throw new DriverError("invalid_argument", "The line is not JSON.", {
+      remediation: "Send one JSON object on each line.",
+    });
   }
 }
 

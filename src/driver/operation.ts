@@ -29,6 +29,8 @@ export function defineOperation<Input, Result extends object>(operation: Operati
 export function parseInput<Input>(schema: z.ZodType<Input>, input: unknown): Input {
   const parsed = schema.safeParse(input ?? {});
   if (parsed.success) return parsed.data;
-  const problems = parsed.error.issues.slice(0, 5).map(({ path, message }) => `${path.join(".") || "input"}: ${message.slice(0, 300)}`);
+  const problems = parsed.error.issues
+    .slice(0, 5)
+    .map(({ path, message }) => `${path.join(".") || "input"}: ${message.slice(0, 300)}`);
   throw new DriverError("invalid_argument", `${problems.join("; ")}.`);
 }

@@ -10,7 +10,8 @@ const MANY_BROWSER_TABS = 10;
 const EMBEDDED_CHILD = "\ufffc";
 const SELF_DESCRIBING_ROLES = /(button|check box|combo box|heading|link|menu item|page tab)$/;
 const VALUE_AFTER_NAME_ROLES = new Set(["label", "static", "text", "entry"]);
-const UNLISTED_ACTIONS = /^(click|press|show ?(default|alternate) ?ui|show ?(context)?menu|scroll ?to ?visible|raise|dodefault|clickancestor|setfocus|)$/i;
+const UNLISTED_ACTIONS =
+  /^(click|press|show ?(default|alternate) ?ui|show ?(context)?menu|scroll ?to ?visible|raise|dodefault|clickancestor|setfocus|)$/i;
 
 const CUT_EXPLANATIONS: Record<CutReason, string> = {
   element_limit: "there are too many elements",
@@ -31,7 +32,10 @@ export interface Outline {
 }
 
 export function collapse(text: string): string {
-  return text.replaceAll(EMBEDDED_CHILD, " ").replace(/[\s\p{Cc}]+/gu, " ").trim();
+  return text
+    .replaceAll(EMBEDDED_CHILD, " ")
+    .replace(/[\s\p{Cc}]+/gu, " ")
+    .trim();
 }
 
 function shortened(text: string): string {
@@ -44,7 +48,7 @@ export function nameOf(element: Element): string {
   return shortened(element.name || element.id.slice(element.id.lastIndexOf(".") + 1));
 }
 
-export function valueOf(element: Element): string {
+export function shownValue(element: Element): string {
   if (element.secret) return "[redacted]";
   if (element.value !== undefined) return String(Number(element.value.toPrecision(12)));
   const { text = "", children } = element;
@@ -55,7 +59,7 @@ export function valueOf(element: Element): string {
 }
 
 function lineOf(element: Element, summary: string): string {
-  const value = valueOf(element);
+  const value = shownValue(element);
   const actions = element.actions.filter((action) => !UNLISTED_ACTIONS.test(action)).slice(0, MAX_LISTED_ACTIONS);
   const states = shownStates(element);
   const inline = VALUE_AFTER_NAME_ROLES.has(element.role);
@@ -71,7 +75,7 @@ function lineOf(element: Element, summary: string): string {
 }
 
 function isBlank(element: Element): boolean {
-  return !collapse(element.name) && !valueOf(element) && !has(element.states, "focused");
+  return !collapse(element.name) && !shownValue(element) && !has(element.states, "focused");
 }
 
 interface Entry {
@@ -84,9 +88,9 @@ interface Entry {
 function entriesOf(element: Element, inBrowser: boolean): Entry[] {
   const { role } = element;
   let children = element.children.flatMap((child) => entriesOf(child, inBrowser));
-  const said = `${nameOf(element)} ${valueOf(element)}`;
+  const said = `${nameOf(element)} ${shownValue(element)}`;
   const isLabel = (entry: Entry): boolean => LABEL_ROLES.has(entry.element.role) && entry.children.length === 0;
-  const labelOf = (entry: Entry): string => nameOf(entry.element) || valueOf(entry.element);
+  const labelOf = (entry: Entry): string => nameOf(entry.element) || shownValue(entry.element);
   children = children.filter((child) => !(isLabel(child) && element.role !== "frame" && said.includes(labelOf(child))));
   // A button that only wraps another is one button.
   if (children.length === 1 && children[0]?.element.role === role && /button$/.test(role)) return children;
@@ -105,14 +109,18 @@ function entriesOf(element: Element, inBrowser: boolean): Entry[] {
       for (const child of children) child.unlisted = true;
     }
   }
-  const emptyCell = role === "table cell" && element.key.includes("@") && !valueOf(element) && element.text === "";
+  const emptyCell = role === "table cell" && element.key.includes("@") && !shownValue(element) && element.text === "";
   return [{ element, children, summary, unlisted: emptyCell && shownStates(element).length === 0 }];
 }
 
 /** Inside a labelled control, only what can be used by itself is worth a line: a tab's page, an open list, a field. */
 function matters(inner: Element, control: Element): boolean {
   if (control.role === "page tab") return !LABEL_ROLES.has(inner.role) && !STRUCTURE_ROLES.has(inner.role);
-  return isTextField(inner) || /(menu|item|link)$/.test(inner.role) || (inner.role.endsWith("button") && inner.name !== control.name && inner.name !== "");
+  return (
+    isTextField(inner) ||
+    /(menu|item|link)$/.test(inner.role) ||
+    (inner.role.endsWith("button") && inner.name !== control.name && inner.name !== "")
+  );
 }
 
 export function outlineOf({ root, cuts: readCuts, application }: WindowTree): Outline {

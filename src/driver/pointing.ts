@@ -28,21 +28,32 @@ export async function obstacleAt(action: Action, point: Point, element?: Element
   const { application, window } = action.subject;
   const at = `(${point.x - window.bounds.x}, ${point.y - window.bounds.y})`;
   if (!window.client || window.minimized) return new DriverError("window_unavailable", "The window is minimized.");
-  const [screen, hit, own, popups] = await Promise.all([x.screen(), topLevelAt(x, point), topLevelOf(x, window.client.id), listPopups(x)]);
+  const [screen, hit, own, popups] = await Promise.all([
+    x.screen(),
+    topLevelAt(x, point),
+    topLevelOf(x, window.client.id),
+    listPopups(x),
+  ]);
   const popup = popups.find(({ id }) => id === hit);
   if (popup?.pid === application.pid) {
     if (!element || element.floating || popup.type === "tooltip") return undefined;
-    return new DriverError("element_not_clickable", "An open menu covers the element.", { remediation: "Press Escape first." });
+    return new DriverError("element_not_clickable", "An open menu covers the element.", {
+      remediation: "Press Escape first.",
+    });
   }
   if (hit === own && contains(screen, point)) return undefined;
   if (!contains(window.bounds, point)) {
-    return new DriverError("invalid_argument", `${at} lies outside the window, which is ${window.bounds.width}×${window.bounds.height}.`, {
-      remediation: "Count from the top left corner of the window's screenshot.",
-    });
+    return new DriverError(
+      "invalid_argument",
+      `${at} lies outside the window, which is ${window.bounds.width}×${window.bounds.height}.`,
+      {
+        remediation: "Count from the top left corner of the window's screenshot.",
+      },
+    );
   }
   if (!contains(screen, point)) return new DriverError("element_not_clickable", `${at} lies off the screen.`);
-  const covering = (await listApplications(action.session)).find(
-    ({ windows }) => windows.some((each) => each.key !== window.key && !each.minimized && contains(each.bounds, point)),
+  const covering = (await listApplications(action.session)).find(({ windows }) =>
+    windows.some((each) => each.key !== window.key && !each.minimized && contains(each.bounds, point)),
   );
   return new DriverError("window_unavailable", `Another window${covering ? ` (${covering.name})` : ""} covers ${at}.`);
 }
@@ -55,13 +66,19 @@ export async function centreOfElement(action: Action, { box }: Element): Promise
 }
 
 async function locate(action: Action, field: string, target: PointTarget): Promise<Aim> {
-  const { window: { bounds }, context } = action.subject;
+  const {
+    window: { bounds },
+    context,
+  } = action.subject;
   if (target.kind === "context-window") return { point: centreOf(bounds) };
   if (target.kind === "element") {
     const element = await action.element(field, target);
     const point = await centreOfElement(action, element);
     if (point) return { point, element };
-    throw new DriverError("element_not_clickable", `The ${element.role} "${nameOf(element)}" has no place on the screen.`);
+    throw new DriverError(
+      "element_not_clickable",
+      `The ${element.role} "${nameOf(element)}" has no place on the screen.`,
+    );
   }
   if (target.space === "screenshot" && !context) {
     throw new DriverError("interaction_context_invalid", "Screenshot coordinates need the context of that screenshot.");

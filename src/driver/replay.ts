@@ -20,21 +20,35 @@ export interface ReplayResult {
  * The window for a step: the one with the logged title. Titles hold paths, dates and marks of unsaved work, so after a
  * while the current window serves too, if it is of the same kind.
  */
-async function windowIndexFor(driver: Driver, { input, window }: ReplayStep, anyTitle: boolean): Promise<number | undefined> {
+async function windowIndexFor(
+  driver: Driver,
+  { input, window }: ReplayStep,
+  anyTitle: boolean,
+): Promise<number | undefined> {
   if (!window || input.window || typeof input.app !== "string") return undefined;
   const application = await findApplication(driver.session, input.app);
   const titled = application.windows.filter(({ title, dialog }) => title === window.title && dialog === window.dialog);
   const current = currentWindow(application);
-  const chosen = titled.includes(current) ? current : (titled.at(-1) ?? (anyTitle && current.dialog === window.dialog ? current : undefined));
+  const chosen = titled.includes(current)
+    ? current
+    : (titled.at(-1) ?? (anyTitle && current.dialog === window.dialog ? current : undefined));
   if (chosen) return chosen.index;
-  throw new DriverError("window_not_found", `${application.name} shows no ${window.dialog ? "dialog" : "window"} "${window.title}".`);
+  throw new DriverError(
+    "window_not_found",
+    `${application.name} shows no ${window.dialog ? "dialog" : "window"} "${window.title}".`,
+  );
 }
 
 /**
  * Plays steps back. A step that could not yet be attempted is tried again until `stepTimeoutMs` is over; one that was
  * dispatched never is. Throws at the first step that does not work.
  */
-export async function replay(driver: Driver, steps: readonly ReplayStep[], job: Job, stepTimeoutMs = STEP_TIMEOUT_MS): Promise<ReplayResult> {
+export async function replay(
+  driver: Driver,
+  steps: readonly ReplayStep[],
+  job: Job,
+  stepTimeoutMs = STEP_TIMEOUT_MS,
+): Promise<ReplayResult> {
   const played: ReplayResult["steps"] = [];
   const titlesNeverSeen = new Set<string | undefined>();
   let changedAnything = false;
@@ -51,10 +65,19 @@ export async function replay(driver: Driver, steps: readonly ReplayStep[], job: 
   };
   for (const step of steps) {
     const { line, operation } = step;
-    job.progress({ phase: "replay", message: `Line ${line}: ${operation}`, count: { done: played.length, total: steps.length } });
+    job.progress({
+      phase: "replay",
+      message: `Line ${line}: ${operation}`,
+      count: { done: played.length, total: steps.length },
+    });
     const startedAt = performance.now();
     let reply = await attempt(step);
-    while (reply.error?.retry && reply.error.code !== "session_unavailable" && !reply.dispatched && !job.signal.aborted) {
+    while (
+      reply.error?.retry &&
+      reply.error.code !== "session_unavailable" &&
+      !reply.dispatched &&
+      !job.signal.aborted
+    ) {
       const waitedMs = performance.now() - startedAt;
       if (waitedMs > stepTimeoutMs) break;
       if (waitedMs > Math.min(TITLE_GRACE_MS, stepTimeoutMs / 2)) titlesNeverSeen.add(step.window?.title);

@@ -6,7 +6,12 @@ export const MAX_TEXT_CHARACTERS = 1_000_000;
 const index = z.int().min(0);
 const coordinate = z.number().min(-32_768).max(32_767);
 
-export const appName = z.string().trim().min(1).max(500).describe("pid:N, an application id, or part of a name or window title");
+export const appName = z
+  .string()
+  .trim()
+  .min(1)
+  .max(500)
+  .describe("pid:N, an application id, or part of a name or window title");
 
 export const windowSelector = z
   .strictObject({ id: z.string().optional(), index: index.optional(), title: z.string().optional() })
@@ -20,7 +25,11 @@ export const selectorFields = {
   states: z.array(z.enum(SHOWN_STATES)).optional(),
 };
 
-const reference = z.looseObject({ ref: z.string(), contextToken: z.string().optional(), snapshotId: z.string().optional() });
+const reference = z.looseObject({
+  ref: z.string(),
+  contextToken: z.string().optional(),
+  snapshotId: z.string().optional(),
+});
 
 export const elementTarget = z
   .strictObject({
@@ -69,7 +78,10 @@ export const subjectFields = {
 export const enteredText = z
   .string()
   .max(MAX_TEXT_CHARACTERS * 2)
-  .refine((text) => text.length <= MAX_TEXT_CHARACTERS || [...text].length <= MAX_TEXT_CHARACTERS, `is over ${MAX_TEXT_CHARACTERS} characters`)
+  .refine(
+    (text) => text.length <= MAX_TEXT_CHARACTERS || [...text].length <= MAX_TEXT_CHARACTERS,
+    `is over ${MAX_TEXT_CHARACTERS} characters`,
+  )
   .refine((text) => text.isWellFormed() && !text.includes("\0"), "holds a NUL or half a surrogate pair");
 
 export const protectedInput = z.boolean().optional().describe("Keep the text out of the action log");

@@ -27,7 +27,11 @@ async function fitted(pixels: Pixels): Promise<Screenshot> {
   const whole = encodePng(pixels);
   let png: Buffer = whole;
   let { width, height } = pixels;
-  for (let scale = Math.min(REDUCTION_STEP, FIRST_REDUCED_EDGE / Math.max(width, height)); png.length > MAX_PNG_BYTES; scale *= REDUCTION_STEP) {
+  for (
+    let scale = Math.min(REDUCTION_STEP, FIRST_REDUCED_EDGE / Math.max(width, height));
+    png.length > MAX_PNG_BYTES;
+    scale *= REDUCTION_STEP
+  ) {
     width = Math.max(1, Math.round(pixels.width * scale));
     height = Math.max(1, Math.round(pixels.height * scale));
     png = await new Bun.Image(whole).resize(width, height).png().buffer();
@@ -40,11 +44,19 @@ function relativeTo(origin: Box, box: Box): Box {
 }
 
 async function windowPixels(x: XConnection, pid: number, id: number, signal: AbortSignal): Promise<Pixels> {
-  const [bounds, screen, above, popups] = await Promise.all([boundsOf(x, id), x.screen(), areasAbove(x, id), listPopups(x)]);
+  const [bounds, screen, above, popups] = await Promise.all([
+    boundsOf(x, id),
+    x.screen(),
+    areasAbove(x, id),
+    listPopups(x),
+  ]);
   const ownPopups = popups.filter((popup) => popup.pid === pid);
-  const covers = above.filter((area) => intersection(area.box, bounds) && !ownPopups.some((popup) => popup.id === area.id));
+  const covers = above.filter(
+    (area) => intersection(area.box, bounds) && !ownPopups.some((popup) => popup.id === area.id),
+  );
   const onScreen = intersection(bounds, screen);
-  if (covers.length === 0 && onScreen?.width === bounds.width && onScreen.height === bounds.height) return readPixels(x, bounds);
+  if (covers.length === 0 && onScreen?.width === bounds.width && onScreen.height === bounds.height)
+    return readPixels(x, bounds);
   let pixels = await readCoveredWindow(x, id, bounds, signal);
   if (!pixels) {
     pixels = { width: bounds.width, height: bounds.height, data: Buffer.alloc(bounds.width * bounds.height * 4) };
@@ -59,13 +71,20 @@ async function windowPixels(x: XConnection, pid: number, id: number, signal: Abo
 }
 
 function asScreenshotError(error: unknown): never {
-  throw error instanceof DriverError ? error : new DriverError("screenshot_failed", `The screenshot failed: ${messageOf(error)}`);
+  throw error instanceof DriverError
+    ? error
+    : new DriverError("screenshot_failed", `The screenshot failed: ${messageOf(error)}`);
 }
 
 /** The window with its application's open menus, and without what other windows put over it. */
-export async function windowScreenshot(session: Session, { application, window }: Subject, signal: AbortSignal): Promise<Screenshot> {
+export async function windowScreenshot(
+  session: Session,
+  { application, window }: Subject,
+  signal: AbortSignal,
+): Promise<Screenshot> {
   const x = await session.requireDisplay("screenshots");
-  if (!window.client || window.minimized) throw new DriverError("window_unavailable", "A minimized window has no picture.");
+  if (!window.client || window.minimized)
+    throw new DriverError("window_unavailable", "A minimized window has no picture.");
   return windowPixels(x, application.pid, window.client.id, signal).then(fitted).catch(asScreenshotError);
 }
 

@@ -62,7 +62,9 @@ export function select(outline: Outline, selector: Selector): Element {
   const chosen = selector.nth !== undefined || found.length === 1 ? found[selector.nth ?? 0] : undefined;
   if (chosen) return chosen;
   const candidatesOf = (elements: Element[]) =>
-    elements.slice(0, MAX_CANDIDATES).map((element, nth) => ({ nth, role: element.role, name: nameOf(element), bounds: element.box }));
+    elements
+      .slice(0, MAX_CANDIDATES)
+      .map((element, nth) => ({ nth, role: element.role, name: nameOf(element), bounds: element.box }));
   if (found.length > 1 && selector.nth === undefined) {
     const candidates = candidatesOf(found);
     const listed = candidates.map(({ nth, role, name }) => `${nth}: ${role} "${name}"`).join(", ");

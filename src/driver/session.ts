@@ -16,7 +16,8 @@ export interface Display {
   sharesPids: boolean;
 }
 
-const NO_TREE_REMEDY = "Install at-spi2-core and set DBUS_SESSION_BUS_ADDRESS. Coordinates, keys and screenshots work without.";
+const NO_TREE_REMEDY =
+  "Install at-spi2-core and set DBUS_SESSION_BUS_ADDRESS. Coordinates, keys and screenshots work without.";
 export const WAYLAND_REMEDY =
   "Use elements with captureScreenshot off (--no-screenshot), or an X11 session. For Xvfb, set XDG_SESSION_TYPE=x11.";
 
@@ -46,7 +47,10 @@ export class Session {
     if (this.#wayland) return undefined;
     if (this.#display?.x.isOpen) return this.#display;
     const x = this.#keep(await XConnection.open(this.environment));
-    const [xwayland, pid] = await Promise.all([x.request("QueryExtension", "XWAYLAND"), ownerPid(x, x.setup.resource_base)]);
+    const [xwayland, pid] = await Promise.all([
+      x.request("QueryExtension", "XWAYLAND"),
+      ownerPid(x, x.setup.resource_base),
+    ]);
     this.#wayland = Boolean(xwayland.present);
     this.#clipboard = undefined;
     this.#display = { x, lock: new InputLock(x), sharesPids: pid === process.pid };

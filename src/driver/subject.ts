@@ -57,7 +57,9 @@ function selectWindow(application: Application, selector: WindowSelector): AppWi
       each.title.toLowerCase().includes(title ?? ""),
   );
   if (matches.length === 1 && matches[0]) return matches[0];
-  const candidates = (matches.length > 0 ? matches : windows).slice(0, 20).map(({ index, title }) => ({ index, title }));
+  const candidates = (matches.length > 0 ? matches : windows)
+    .slice(0, 20)
+    .map(({ index, title }) => ({ index, title }));
   const listed = candidates.map((each) => `${each.index} "${each.title}"`).join(", ");
   throw matches.length > 1
     ? new DriverError("ambiguous_target", `Several windows match: ${listed}.`, {
@@ -69,7 +71,9 @@ function selectWindow(application: Application, selector: WindowSelector): AppWi
 
 async function subjectOfContext(session: Session, context: Context, input: SubjectInput): Promise<Subject> {
   const { bindings } = context;
-  const application = (await listApplications(session)).find(({ windows }) => windows.some(({ key }) => key === context.windowKey));
+  const application = (await listApplications(session)).find(({ windows }) =>
+    windows.some(({ key }) => key === context.windowKey),
+  );
   const window = application?.windows.find(({ key }) => key === context.windowKey);
   if (bindings.graphicalSessionId !== session.id) throw stale("it comes from another desktop");
   if (!application || !window) throw stale("its window has closed");
@@ -78,14 +82,16 @@ async function subjectOfContext(session: Session, context: Context, input: Subje
   if (input.app !== undefined) {
     const wanted = input.app.toLowerCase();
     const byName = application.names.some((name) => name.toLowerCase().includes(wanted));
-    if (!byName && (await findApplication(session, input.app)).id !== application.id) throw stale(`it belongs to ${application.id}`);
+    if (!byName && (await findApplication(session, input.app)).id !== application.id)
+      throw stale(`it belongs to ${application.id}`);
   }
   if (input.window && selectWindow(application, input.window) !== window) throw stale("it belongs to another window");
   return { application, window, context };
 }
 
 export async function findSubject(session: Session, input: SubjectInput): Promise<Subject> {
-  if (input.contextToken !== undefined) return subjectOfContext(session, session.contexts.find(input.contextToken), input);
+  if (input.contextToken !== undefined)
+    return subjectOfContext(session, session.contexts.find(input.contextToken), input);
   if (input.app === undefined) {
     throw new DriverError("invalid_argument", "No application is named.", {
       remediation: "Give app (--app) or contextToken (--context).",

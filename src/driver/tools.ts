@@ -17,7 +17,10 @@ export interface Tool {
 
 /** A tool beside the driver's. Its input is validated, and what `run` throws becomes the error. */
 export function defineTool<Input>(
-  definition: Omit<Tool, "input" | "call"> & { input: z.ZodType<Input>; run(input: Input, signal: AbortSignal): Promise<object> },
+  definition: Omit<Tool, "input" | "call"> & {
+    input: z.ZodType<Input>;
+    run(input: Input, signal: AbortSignal): Promise<object>;
+  },
 ): Tool {
   const { run, ...described } = definition;
   return {
@@ -39,7 +42,13 @@ export function defineTool<Input>(
 export function driverTools(current: () => Driver | Promise<Driver>): Tool[] {
   return OPERATION_NAMES.map((name) => {
     const { description, input, mutation } = OPERATIONS[name];
-    return { name, description, input, mutation, call: async (given, signal) => (await current()).perform(name, given, signal) };
+    return {
+      name,
+      description,
+      input,
+      mutation,
+      call: async (given, signal) => (await current()).perform(name, given, signal),
+    };
   });
 }
 

@@ -70,7 +70,9 @@ export async function focusOf(action: Action): Promise<Focus | undefined> {
 
 /** The active window, which keys such as Enter can change. Typing must never run on into another application. */
 async function activeSubject(action: Action) {
-  const application = (await listApplications(action.session)).find(({ windows }) => windows.some(({ active }) => active));
+  const application = (await listApplications(action.session)).find(({ windows }) =>
+    windows.some(({ active }) => active),
+  );
   if (application && application.pid === action.subject.application.pid && !application.blocked) {
     return { application, window: currentWindow(application) };
   }
@@ -88,7 +90,12 @@ async function movedFocus(action: Action): Promise<Focus | undefined> {
 }
 
 /** Runs `press` with the keys on the keyboard, lending spare keys to those that the layout lacks. */
-export function withKeys(action: Action, keyboard: Keyboard, keysyms: readonly number[], press: () => void): Promise<void> {
+export function withKeys(
+  action: Action,
+  keyboard: Keyboard,
+  keysyms: readonly number[],
+  press: () => void,
+): Promise<void> {
   const borrowed = !keysyms.every((keysym) => keyboard.has(keysym));
   return keyboard.borrowing(keysyms, async () => {
     const readByApplication = async (): Promise<void> => {
@@ -125,7 +132,12 @@ async function typeKeys(action: Action, keyboard: Keyboard, text: string): Promi
 }
 
 /** Pastes, then gives the user's clipboard back. False when the application never asked for the text. */
-export async function paste(action: Action, keyboard: Keyboard, text: string, focus: Focus | undefined): Promise<boolean> {
+export async function paste(
+  action: Action,
+  keyboard: Keyboard,
+  text: string,
+  focus: Focus | undefined,
+): Promise<boolean> {
   const clipboard = await action.session.clipboard();
   const saved = await clipboard.read(action.signal);
   const chord = ["Control_L", ...(focus?.element.role === "terminal" ? ["Shift_L"] : []), "v"].map(keysymNamed);
@@ -146,7 +158,8 @@ export async function paste(action: Action, keyboard: Keyboard, text: string, fo
 
 /** Text that stays in one field. Keys are best, but lending one stalls the window manager, and many take long. */
 async function typeRun(action: Action, keyboard: Keyboard, text: string, focus: Focus | undefined): Promise<void> {
-  const keyable = text.length <= MAX_KEYED_CHARACTERS && [...text].every((each) => keyboard.has(keysymOfCharacter(each)));
+  const keyable =
+    text.length <= MAX_KEYED_CHARACTERS && [...text].every((each) => keyboard.has(keysymOfCharacter(each)));
   if (keyable || !focus || !isTextField(focus.element)) return typeKeys(action, keyboard, text);
   const { application, element } = focus;
   if (element.interfaces.includes("EditableText")) {
@@ -158,10 +171,19 @@ async function typeRun(action: Action, keyboard: Keyboard, text: string, focus: 
 }
 
 /** Types as a keyboard would: Tab and Enter do what they do in the focused element. */
-export async function type(action: Action, keyboard: Keyboard, text: string, initial: Focus | undefined): Promise<void> {
+export async function type(
+  action: Action,
+  keyboard: Keyboard,
+  text: string,
+  initial: Focus | undefined,
+): Promise<void> {
   let focus = initial;
   for (let rest = text; rest !== ""; ) {
-    const multiLine = focus && isTextField(focus.element) && has(focus.element.states, "multiLine") && focus.element.role !== "paragraph";
+    const multiLine =
+      focus &&
+      isTextField(focus.element) &&
+      has(focus.element.states, "multiLine") &&
+      focus.element.role !== "paragraph";
     // In an editor Enter stays in the field, and so does Tab outside a web page.
     const leaving = !multiLine ? /[\t\n]/ : focus?.application.toolkit === "browser" ? /\t/ : undefined;
     const end = leaving ? rest.search(leaving) : -1;
@@ -175,12 +197,19 @@ export async function type(action: Action, keyboard: Keyboard, text: string, ini
 }
 
 /** Runs `enter`, which should put `text` in place of the selection, and reads the field back. */
-export async function enterAndVerify(action: Action, focus: Focus | undefined, text: string, enter: () => Promise<unknown>): Promise<Outcome> {
+export async function enterAndVerify(
+  action: Action,
+  focus: Focus | undefined,
+  text: string,
+  enter: () => Promise<unknown>,
+): Promise<Outcome> {
   const readable = focus && isTextField(focus.element) && !focus.element.secret;
   const before = readable ? await readField(focus.application, focus.element.ref) : undefined;
   await enter();
   if (!focus || !before) {
-    return indeterminate(focus?.element.secret ? "A password field is never read back." : "No readable text field had the focus.");
+    return indeterminate(
+      focus?.element.secret ? "A password field is never read back." : "No readable text field had the focus.",
+    );
   }
   const expected = textAfterTyping(before, text);
   const matches = await action.readBack(async () => {

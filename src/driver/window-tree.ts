@@ -36,7 +36,8 @@ function scaleOf(extents: Box, bounds: Box): number {
 function distance({ application, extents }: Frame, bounds: Box): number {
   if (!extents) return Number.POSITIVE_INFINITY;
   const scale = scaleOf(extents, bounds);
-  const sides = application.toolkit === "gtk4" ? (["width", "height"] as const) : (["x", "y", "width", "height"] as const);
+  const sides =
+    application.toolkit === "gtk4" ? (["width", "height"] as const) : (["x", "y", "width", "height"] as const);
   return sides.reduce((sum, side) => sum + Math.abs(extents[side] - bounds[side] / scale), 0);
 }
 
@@ -77,7 +78,11 @@ async function findFrames(session: Session, { application, window }: Subject): P
   });
 }
 
-async function placement(session: Session, { application, extents }: Frame, window: AppWindow): Promise<ReadOptions["place"]> {
+async function placement(
+  session: Session,
+  { application, extents }: Frame,
+  window: AppWindow,
+): Promise<ReadOptions["place"]> {
   const x = (await session.display())?.x;
   if (!x || !extents || !window.client) return (box) => box;
   const { bounds } = window;
@@ -88,7 +93,12 @@ async function placement(session: Session, { application, extents }: Frame, wind
     origin.x = bounds.x - extents.x * scale + (left ?? (bounds.width - extents.width * scale) >> 1);
     origin.y = bounds.y - extents.y * scale + (top ?? (bounds.height - extents.height * scale) >> 1);
   }
-  return (box) => ({ x: origin.x + box.x * scale, y: origin.y + box.y * scale, width: box.width * scale, height: box.height * scale });
+  return (box) => ({
+    x: origin.x + box.x * scale,
+    y: origin.y + box.y * scale,
+    width: box.width * scale,
+    height: box.height * scale,
+  });
 }
 
 async function openPopups(session: Session, { application }: Subject, frames: Frame[]): Promise<Frame[]> {
@@ -105,7 +115,11 @@ export function asAccessibilityError(error: unknown, name: string): unknown {
 }
 
 /** The elements that a window shows, with those of its application's open menus. */
-export async function readWindowTree(session: Session, subject: Subject, options: Omit<ReadOptions, "place">): Promise<WindowTree> {
+export async function readWindowTree(
+  session: Session,
+  subject: Subject,
+  options: Omit<ReadOptions, "place">,
+): Promise<WindowTree> {
   try {
     const [frame, frames] = await findFrames(session, subject);
     const { window } = subject;

@@ -37,10 +37,20 @@ export function serveMcpOnHttp(service: McpService, options: { port: number; tok
     if (rejected) return rejected;
     if (new URL(request.url).pathname !== PATH) return new Response(`MCP is served at ${PATH}.\n`, { status: 404 });
     if (carriesToken(request, token)) return handler.fetch(request);
-    return new Response("Send the token as `Authorization: Bearer TOKEN`.\n", { status: 401, headers: { "WWW-Authenticate": "Bearer" } });
+    return new Response("Send the token as `Authorization: Bearer TOKEN`.\n", {
+      status: 401,
+      headers: { "WWW-Authenticate": "Bearer" },
+    });
   };
   try {
-    const server = Bun.serve({ hostname: "127.0.0.1", port: options.port, idleTimeout: 0, development: false, maxRequestBodySize: MAX_REQUEST_BYTES, fetch });
+    const server = Bun.serve({
+      hostname: "127.0.0.1",
+      port: options.port,
+      idleTimeout: 0,
+      development: false,
+      maxRequestBodySize: MAX_REQUEST_BYTES,
+      fetch,
+    });
     return {
       url: `http://127.0.0.1:${server.port}${PATH}`,
       token,
@@ -50,6 +60,10 @@ export function serveMcpOnHttp(service: McpService, options: { port: number; tok
       },
     };
   } catch (error) {
-    throw refusal("port_unavailable", `Cannot listen on port ${options.port}: ${messageOf(error)}`, "Name another port, or 0 for any.");
+    throw refusal(
+      "port_unavailable",
+      `Cannot listen on port ${options.port}: ${messageOf(error)}`,
+      "Name another port, or 0 for any.",
+    );
   }
 }

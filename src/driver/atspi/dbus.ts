@@ -39,9 +39,8 @@ function authenticate(socket: Socket): Promise<void> {
     const finish = (error?: Error): void => {
       clearTimeout(timer);
       socket.off("data", listen);
-      if (error) return reject(new BusError(error.message));
-      socket.write("BEGIN\r\n");
-      resolve();
+      if (error) reject(new BusError(error.message));
+      else socket.write("BEGIN\r\n", () => resolve());
     };
     const listen = (bytes: Buffer): void => {
       heard += bytes.toString("latin1");
@@ -99,7 +98,12 @@ export class BusConnection {
       if (length > MAX_MESSAGE_BYTES) throw new BusError("the message is too long");
       if (rest.length < length) break;
       if (rest[1] === METHOD_RETURN || rest[1] === METHOD_ERROR) {
-        const { type, replySerial = 0, body = [], errorName } = unmarshall(rest.subarray(0, length), { plainValues: true });
+        const {
+          type,
+          replySerial = 0,
+          body = [],
+          errorName,
+        } = unmarshall(rest.subarray(0, length), { plainValues: true });
         const call = this.#pending.get(replySerial);
         this.#pending.delete(replySerial);
         if (type === METHOD_RETURN) call?.resolve(body);
@@ -115,7 +119,8 @@ export class BusConnection {
     return new Promise((resolve, reject) => {
       if (!this.isOpen) return reject(new BusError("the connection has ended"));
       const serial = ++this.#serial;
-      if (this.#outgoing.push(marshall({ ...message, serial })) === 1) queueMicrotask(() => process.nextTick(() => this.#flush()));
+      if (this.#outgoing.push(marshall({ ...message, serial })) === 1)
+        queueMicrotask(() => process.nextTick(() => this.#flush()));
       this.#pending.set(serial, { resolve, reject, sent: performance.now() });
       this.#watchdog ??= setInterval(() => this.#expire(), 100);
     });

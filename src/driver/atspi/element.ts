@@ -25,13 +25,30 @@ export interface Element {
   children: Element[];
 }
 
-export const SHOWN_STATES = ["checked", "mixed", "pressed", "selected", "expanded", "collapsed", "disabled", "focused"] as const;
+export const SHOWN_STATES = [
+  "checked",
+  "mixed",
+  "pressed",
+  "selected",
+  "expanded",
+  "collapsed",
+  "disabled",
+  "focused",
+] as const;
 export type ShownState = (typeof SHOWN_STATES)[number];
 
 const SECRET_WORDS = /password|passcode|passphrase|secret|one-time code|verification code|(?<![a-z])pin(?![a-z])/i;
 const VALUE_ROLES = new Set(["text", "entry", "spin button", "combo box", "editbar"]);
 /** Roles that only arrange or describe other elements. */
-export const STRUCTURE_ROLES = new Set(["panel", "filler", "unknown", "section", "viewport", "redundant object", "invalid"]);
+export const STRUCTURE_ROLES = new Set([
+  "panel",
+  "filler",
+  "unknown",
+  "section",
+  "viewport",
+  "redundant object",
+  "invalid",
+]);
 export const LABEL_ROLES = new Set(["label", "static"]);
 
 export function isSecret({ role, name, id, states }: Pick<Element, "role" | "name" | "id" | "states">): boolean {

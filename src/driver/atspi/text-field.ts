@@ -38,7 +38,11 @@ export function textAfterTyping({ text, start, end, countsUnits }: FieldState, t
 }
 
 /** Replaces the selection and leaves the caret after the new text. False when the field was left as it was. */
-export async function insertAtCaret(application: AccessibleApplication, ref: ObjectRef, text: string): Promise<boolean> {
+export async function insertAtCaret(
+  application: AccessibleApplication,
+  ref: ObjectRef,
+  text: string,
+): Promise<boolean> {
   const before = await readField(application, ref);
   if (!before) return false;
   const { start, end } = before;

@@ -14,7 +14,10 @@ async function probe(session: Session) {
   const reachable = problems.length === 0;
   const wayland = reachable && !display;
   const registry = await session.registry();
-  const listed = registry instanceof DriverError ? registry : await registry.applications().catch((error: Error) => new DriverError("accessibility_error", error.message));
+  const listed =
+    registry instanceof DriverError
+      ? registry
+      : await registry.applications().catch((error: Error) => new DriverError("accessibility_error", error.message));
   const tree = reachable && !(listed instanceof DriverError);
   if (listed instanceof DriverError) problems.push(listed);
   if (wayland) {
@@ -79,3 +82,9 @@ export const permissions = defineOperation({
     return { permissions: id ? { [id]: all[id] } : all };
   },
 });
+
+export function readinessOf({ operations, issues }: Capabilities) {
+  if (issues.length === 0 && Object.values(operations).every(Boolean)) return "ready";
+  if (operations.listApps) return "capability_reduced";
+  return issues.some(({ code }) => code === "session_unavailable") ? "unavailable" : "operator_action_required";
+}

@@ -31,7 +31,9 @@ async function logControlAt(action: Action, point: Point): Promise<void> {
 function parseModifier(name: string): number {
   const keysym = parseKey(name);
   if (isModifier(keysym)) return keysym;
-  throw new DriverError("invalid_argument", `"${name}" is no modifier.`, { remediation: "Use ctrl, shift, alt or super." });
+  throw new DriverError("invalid_argument", `"${name}" is no modifier.`, {
+    remediation: "Use ctrl, shift, alt or super.",
+  });
 }
 
 export const click = defineAction({
@@ -52,7 +54,8 @@ export const click = defineAction({
     const { point, element } = await aim(action, "target", target);
     if (element) requireEnabled(element);
     else if (action.call.log) await logControlAt(action, point);
-    const keyboard = held.length > 0 ? await Keyboard.open(await action.session.requireDisplay("modifiers")) : undefined;
+    const keyboard =
+      held.length > 0 ? await Keyboard.open(await action.session.requireDisplay("modifiers")) : undefined;
     if (keyboard && !held.every((keysym) => keyboard.has(keysym))) {
       throw new DriverError("unsupported_capability", `The keyboard layout lacks one of: ${modifiers.join(", ")}.`);
     }

@@ -17,7 +17,10 @@ async function press(action: Action, target: PointTarget | undefined, names: rea
   const writes = keysyms.some(isCharacter) && !keysyms.some((keysym) => COMMAND_MODIFIERS.includes(keysym));
   if (!writes) action.secret = false;
   else if (action.call.log) await focusOf(action);
-  await pressChord(action, keyboard, [...keysyms.filter(isModifier), ...keysyms.filter((keysym) => !isModifier(keysym))]);
+  await pressChord(action, keyboard, [
+    ...keysyms.filter(isModifier),
+    ...keysyms.filter((keysym) => !isModifier(keysym)),
+  ]);
   return indeterminate("The keys were delivered. Their effect cannot be read back; see freshState.");
 }
 

@@ -43,7 +43,8 @@ export const getAppState = defineOperation({
 });
 
 export const screenshot = defineOperation({
-  description: 'Pictures the whole screen, open menus included. Points in it, divided by its scale, have space "screen".',
+  description:
+    'Pictures the whole screen, open menus included. Points in it, divided by its scale, have space "screen".',
   input: z.strictObject({}),
   mutation: false,
   async run({ session }) {

@@ -15,7 +15,10 @@ const NOTCHES_PER_BURST = 20;
 
 async function viewportAt(action: Action, point: Point): Promise<Box> {
   const view = await action.viewIfAny();
-  const around = view?.tree.elements.filter(({ box, role, text }) => box && contains(box, point) && (SCROLLING_ROLES.test(role) || (role === "text" && text?.includes("\n"))));
+  const around = view?.tree.elements.filter(
+    ({ box, role, text }) =>
+      box && contains(box, point) && (SCROLLING_ROLES.test(role) || (role === "text" && text?.includes("\n"))),
+  );
   // A web page's lists and tables do not scroll by themselves.
   const inPage = around?.findLast(({ role }) => role === "document web");
   return (inPage ?? around?.at(-1))?.box ?? action.subject.window.bounds;
@@ -48,7 +51,10 @@ export const scroll = defineAction({
     await action.settle();
     const moved = (scrollDistance(before, await readPixels(x, area), vertical) ?? 0) * sign;
     const notchPixels = moved > 0 ? moved : USUAL_NOTCH_PIXELS;
-    const notches = Math.max(1, Math.floor((pages * (vertical ? area.height : area.width)) / Math.max(notchPixels, 10)));
+    const notches = Math.max(
+      1,
+      Math.floor((pages * (vertical ? area.height : area.width)) / Math.max(notchPixels, 10)),
+    );
     for (let left = notches - 1; left > 0; left -= NOTCHES_PER_BURST) await turn(Math.min(left, NOTCHES_PER_BURST));
     if (moved > 0) return verified({ readBack: "pixels", direction, notches, pixelsPerNotch: moved });
     return indeterminate("The content was not seen to move: it may be at its end, or look the same throughout.");

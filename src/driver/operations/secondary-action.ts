@@ -17,7 +17,11 @@ export const performSecondaryAction = defineAction({
       const message = `The ${role} has no action "${wanted}". It has: ${actions.join(", ") || "none"}.`;
       throw new DriverError("action_not_supported", message, { details: { actions } });
     }
-    if (await runNamedAction(action, element, name)) return outcomeOf(action, application, element, name, "accessibility");
-    return { state: "failed", error: new DriverError("action_not_supported", `The ${role} declined "${name}".`).toJSON() };
+    if (await runNamedAction(action, element, name))
+      return outcomeOf(action, application, element, name, "accessibility");
+    return {
+      state: "failed",
+      error: new DriverError("action_not_supported", `The ${role} declined "${name}".`).toJSON(),
+    };
   },
 });

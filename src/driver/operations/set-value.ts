@@ -25,7 +25,12 @@ function notSettable(message: string, remediation?: string): DriverError {
 }
 
 /** Verified when `read` gives what was wanted, failed when it gives what it gave before. */
-async function judge<T>(action: Action, read: () => Promise<T | undefined>, isWanted: (found: T) => boolean, change: () => Promise<unknown>): Promise<Outcome> {
+async function judge<T>(
+  action: Action,
+  read: () => Promise<T | undefined>,
+  isWanted: (found: T) => boolean,
+  change: () => Promise<unknown>,
+): Promise<Outcome> {
   const before = await read();
   await change();
   let found: T | undefined;
@@ -50,19 +55,30 @@ function setSwitch({ action, application, element, value }: Setting): Promise<Ou
 async function setNumber({ action, application, element: { ref, role }, value }: Setting): Promise<Outcome> {
   const property = (name: string) => application.get<number>(ref, "Value", name).catch(unlessRefused);
   const wanted = value.trim() === "" ? Number.NaN : Number(value);
-  const [least = Number.NEGATIVE_INFINITY, most = Number.POSITIVE_INFINITY] = await Promise.all([property("MinimumValue"), property("MaximumValue")]);
+  const [least = Number.NEGATIVE_INFINITY, most = Number.POSITIVE_INFINITY] = await Promise.all([
+    property("MinimumValue"),
+    property("MaximumValue"),
+  ]);
   if (!Number.isFinite(wanted) || (least < most && (wanted < least || wanted > most))) {
     throw notSettable(`This ${role} takes a number from ${least} to ${most}.`, "Give a number in that range.");
   }
   // Browsers keep these numbers in single precision.
   const isWanted = (found: number): boolean => found === wanted || found === Math.fround(wanted);
-  return judge(action, () => property("CurrentValue"), isWanted, async () => {
-    action.dispatch();
-    await application.setNumber(ref, "Value", "CurrentValue", wanted).catch(unlessRefused);
-  });
+  return judge(
+    action,
+    () => property("CurrentValue"),
+    isWanted,
+    async () => {
+      action.dispatch();
+      await application.setNumber(ref, "Value", "CurrentValue", wanted).catch(unlessRefused);
+    },
+  );
 }
 
-async function replaceByKeyboard({ action, application, element, value }: Setting, target: ElementTarget): Promise<void> {
+async function replaceByKeyboard(
+  { action, application, element, value }: Setting,
+  target: ElementTarget,
+): Promise<void> {
   const keyboard = await takeKeyboard(action, target);
   await pressChord(action, keyboard, [keysymNamed("Control_L"), keysymNamed("a")]);
   if (value === "") return pressChord(action, keyboard, [keysymNamed("BackSpace")]);
@@ -78,7 +94,13 @@ async function setText(setting: Setting, target: ElementTarget): Promise<Outcome
     action.dispatch();
     await application.call(element.ref, "EditableText", "SetTextContents", "s", value).catch(unlessRefused);
   };
-  if (!element.secret) return judge(action, async () => (await readField(application, element.ref))?.text, (found) => found === value, change);
+  if (!element.secret)
+    return judge(
+      action,
+      async () => (await readField(application, element.ref))?.text,
+      (found) => found === value,
+      change,
+    );
   await change();
   return indeterminate("A password field is never read back.");
 }

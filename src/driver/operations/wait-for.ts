@@ -25,11 +25,15 @@ const input = z.strictObject({
 type Input = z.infer<typeof input>;
 
 /** `present` is undefined when the driver cannot tell, which satisfies neither kind of wait. */
-async function look({ session, signal }: Call, wanted: Input): Promise<{ present?: boolean; subject?: Subject; why: string }> {
+async function look(
+  { session, signal }: Call,
+  wanted: Input,
+): Promise<{ present?: boolean; subject?: Subject; why: string }> {
   try {
     const subject = await findSubject(session, wanted);
     const { role, name, text, states } = wanted;
-    if ((role ?? name ?? text ?? states) === undefined) return { present: true, subject, why: "The window is still open." };
+    if ((role ?? name ?? text ?? states) === undefined)
+      return { present: true, subject, why: "The window is still open." };
     const tree = await readWindowTree(session, subject, { signal, textLimit: MAX_TEXT_CHARACTERS });
     const found = matching(outlineOf(tree).selectable, wanted).length > 0;
     const unread = [...tree.cuts].some((cut) => cut !== "children_limit");
@@ -42,7 +46,8 @@ async function look({ session, signal }: Call, wanted: Input): Promise<{ present
 }
 
 export const waitFor = defineOperation({
-  description: "Waits until an application's window, an element or a text is there, or is gone. Answers with the state.",
+  description:
+    "Waits until an application's window, an element or a text is there, or is gone. Answers with the state.",
   input,
   mutation: false,
   extraTimeMs: ({ timeoutMs = DEFAULT_TIMEOUT_MS }) => timeoutMs,
@@ -59,11 +64,14 @@ export const waitFor = defineOperation({
         const byTitle = window && { title: window.title ?? subject?.window.title };
         // A pid or an id means nothing in another run, and neither does waiting for one to go.
         const lastingName = /^(pid:|linux:)?\d+(:|$)/.test(app) ? subject?.application.name : app;
-        if (lastingName && (!byTitle || byTitle.title)) call.log?.({ input: { app: lastingName, window: byTitle, ...condition } });
+        if (lastingName && (!byTitle || byTitle.title))
+          call.log?.({ input: { app: lastingName, window: byTitle, ...condition } });
         return { waitedMs, ...(subject && (await observe(session, subject, wanted, signal))) };
       }
       if (waitedMs >= timeoutMs) {
-        throw new DriverError("timeout", `Gave up after ${timeoutMs} ms. ${why}`, { remediation: "Read the state, or wait longer." });
+        throw new DriverError("timeout", `Gave up after ${timeoutMs} ms. ${why}`, {
+          remediation: "Read the state, or wait longer.",
+        });
       }
     }
   },

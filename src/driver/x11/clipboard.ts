@@ -39,7 +39,9 @@ export class Clipboard {
 
   static async open(x: XConnection): Promise<Clipboard> {
     const names = ["CLIPBOARD", "TARGETS", "TIMESTAMP", TRANSFER, "INCR"];
-    const [clipboard = 0, targets = 0, timestamp = 0, transfer = 0, incr = 0] = await Promise.all(names.map((name) => x.atom(name)));
+    const [clipboard = 0, targets = 0, timestamp = 0, transfer = 0, incr = 0] = await Promise.all(
+      names.map((name) => x.atom(name)),
+    );
     return new Clipboard(x, { clipboard, targets, timestamp, transfer, incr });
   }
 
@@ -75,9 +77,12 @@ export class Clipboard {
   async hold(contents: ClipboardContents): Promise<void> {
     const { x, atoms } = this;
     // Applications cache the contents by the time of the ownership, and an event is the only source of the server's time.
-    const touched = x.nextEvent((event) => event.name === "PropertyNotify" && event.wid === this.#window && event.time, {
-      timeoutMs: ANSWER_TIMEOUT_MS,
-    });
+    const touched = x.nextEvent(
+      (event) => event.name === "PropertyNotify" && event.wid === this.#window && event.time,
+      {
+        timeoutMs: ANSWER_TIMEOUT_MS,
+      },
+    );
     x.send("ChangeProperty", REPLACE, this.#window, atoms.timestamp, INTEGER_TYPE, 32, [0]);
     this.#ownedSince = (await touched) ?? 0;
     this.#contents = contents.length > 0 ? contents : undefined;
@@ -119,7 +124,8 @@ export class Clipboard {
   async #fetch(target: number): Promise<ClipboardContents[number] | undefined> {
     const { x, atoms } = this;
     const { property } = await this.#answer(
-      (event) => event.name === "SelectionNotify" && event.requestor === this.#window && event.target === target && event,
+      (event) =>
+        event.name === "SelectionNotify" && event.requestor === this.#window && event.target === target && event,
       () => x.send("ConvertSelection", this.#window, atoms.clipboard, target, atoms.transfer, 0),
     );
     if (!property) return undefined;
@@ -128,7 +134,11 @@ export class Clipboard {
     // Large contents come in parts: deleting one asks for the next, and an empty one is the last.
     for (let more = part.type === atoms.incr; more; more = part.data.length > 0) {
       await this.#answer(
-        (event) => event.name === "PropertyNotify" && event.wid === this.#window && event.atom === atoms.transfer && event.state === 0,
+        (event) =>
+          event.name === "PropertyNotify" &&
+          event.wid === this.#window &&
+          event.atom === atoms.transfer &&
+          event.state === 0,
         () => x.send("DeleteProperty", this.#window, atoms.transfer),
       );
       part = await x.property(this.#window, TRANSFER);

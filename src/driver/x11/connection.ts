@@ -4,7 +4,12 @@ import { DriverError } from "../errors";
 import type { Box } from "../geometry";
 import { cookieFor, type DisplayAddress, openSocket, parseDisplay } from "./address";
 
-export const EventMask = { structureNotify: 1 << 17, substructureNotify: 1 << 19, substructureRedirect: 1 << 20, propertyChange: 1 << 22 };
+export const EventMask = {
+  structureNotify: 1 << 17,
+  substructureNotify: 1 << 19,
+  substructureRedirect: 1 << 20,
+  propertyChange: 1 << 22,
+};
 export const INPUT_ONLY = 2;
 const SETUP_TIMEOUT_MS = 10_000;
 const PROPERTY_WORDS = 1 << 24;
@@ -132,7 +137,9 @@ export class XConnection {
   /** An unseen window that owns selections and receives their contents. */
   newHelperWindow(): number {
     const id = this.newId();
-    this.send("CreateWindow", id, this.root, -1, -1, 1, 1, 0, 0, INPUT_ONLY, 0, { eventMask: EventMask.propertyChange });
+    this.send("CreateWindow", id, this.root, -1, -1, 1, 1, 0, 0, INPUT_ONLY, 0, {
+      eventMask: EventMask.propertyChange,
+    });
     return id;
   }
 

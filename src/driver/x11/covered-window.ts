@@ -13,7 +13,12 @@ const REPAINT_TIMEOUT_MS = 2000;
  * for a moment. That buffer starts as a copy of the screen, so the answer is undefined unless the application is known
  * to have repainted it.
  */
-export async function readCoveredWindow(x: XConnection, window: number, size: Box, signal: AbortSignal): Promise<Pixels | undefined> {
+export async function readCoveredWindow(
+  x: XConnection,
+  window: number,
+  size: Box,
+  signal: AbortSignal,
+): Promise<Pixels | undefined> {
   const composite = await x.extension("composite");
   if (!composite) return undefined;
   const pixmap = x.newId();

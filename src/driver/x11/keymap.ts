@@ -93,7 +93,8 @@ export class Keymap {
         for (const [keycode, key] of this.#keys) {
           const keysym = this.#keysym(key, group, mask);
           // Keys past the main block repeat characters such as "(" and "€", but browsers take them for commands.
-          if (!keysym || strokes.has(keysym) || (keycode > 135 && keysym >> 8 !== 0xff && keysym >> 8 !== 0xfe)) continue;
+          if (!keysym || strokes.has(keysym) || (keycode > 135 && keysym >> 8 !== 0xff && keysym >> 8 !== 0xfe))
+            continue;
           strokes.set(keysym, { keycode, modifiers: held.map(([each]) => each), group });
         }
       }
@@ -103,7 +104,9 @@ export class Keymap {
 
   /** The keycodes that produce nothing. Toolkits ignore the lowest one. */
   get spareKeycodes(): number[] {
-    return [...this.#keys].filter(([keycode, key]) => keycode > 8 && key.readUInt16LE(6) === 0).map(([keycode]) => keycode);
+    return [...this.#keys]
+      .filter(([keycode, key]) => keycode > 8 && key.readUInt16LE(6) === 0)
+      .map(([keycode]) => keycode);
   }
 
   /**

@@ -53,7 +53,10 @@ export function canonicalKeysym(keysym: number): number {
 
 export function isModifier(keysym: number): boolean {
   const isLock = keysym === keysymNamed("Caps_Lock");
-  return (keysym >= keysymNamed("Shift_L") && keysym <= keysymNamed("Hyper_R") && !isLock) || keysym === keysymNamed("ISO_Level3_Shift");
+  return (
+    (keysym >= keysymNamed("Shift_L") && keysym <= keysymNamed("Hyper_R") && !isLock) ||
+    keysym === keysymNamed("ISO_Level3_Shift")
+  );
 }
 
 /** Whether the key puts a character into a text field. */
@@ -73,13 +76,20 @@ export function parseKey(name: string): number {
     BY_FOLDED_NAME.get(folded.replace(/^numpad/, "kp")) ??
     (code ? keysymOfCharacter(String.fromCodePoint(Number.parseInt(code, 16))) : undefined);
   if (found) return canonicalKeysym(found);
-  const nearest = nearestName(name, [...ALIASES.keys(), ...[...BY_NAME].flatMap(([key, at]) => (at >> 8 === 0xff ? [key] : []))]);
+  const nearest = nearestName(name, [
+    ...ALIASES.keys(),
+    ...[...BY_NAME].flatMap(([key, at]) => (at >> 8 === 0xff ? [key] : [])),
+  ]);
   const remediation = `${nearest ? `Did you mean "${nearest}"? ` : ""}Give a character, an X keysym or a W3C key name.`;
   throw new DriverError("invalid_argument", `There is no key named "${name.slice(0, 40)}".`, { remediation });
 }
 
+export function splitChord(chord: string): string[] {
+  return /^U\+[0-9a-f]{4,5}$/i.test(chord) ? [chord] : chord.split(/(?<=[^+])\+/);
+}
+
 /** The keys of `ctrl+shift+s` or `ctrl++`, in order. Beside a modifier, `S` means the key and not the capital. */
 export function parseChord(parts: readonly string[]): number[] {
-  const names = parts.flatMap((part) => (/^U\+[0-9a-f]{4,5}$/i.test(part) ? [part] : part.split(/(?<=[^+])\+/)));
+  const names = parts.flatMap(splitChord);
   return names.map((name) => parseKey(names.length > 1 && /^\p{Lu}$/u.test(name) ? name.toLowerCase() : name));
 }

@@ -1,0 +1,40 @@
+import { sha256 } from "../core/sha256";
+import { join } from "../host/path";
+import { type Environment, selfCommand } from "../host/programs";
+import { readSettings } from "../host/settings";
+import { ActionLog } from "./action-log";
+import { handOverClipboard } from "./clipboard-holder";
+import { ContextStore } from "./contexts";
+import { Driver } from "./driver";
+import { driverEnvironmentOf } from "./environment";
+
+function contextFile(env: Environment): string {
+  const folder = env.XDG_RUNTIME_DIR
+    ? join(env.XDG_RUNTIME_DIR, "rea")
+    : join(env.TMPDIR || "/tmp", `rea-${process.getuid?.()}`);
+  return join(folder, `contexts-${sha256(env.DISPLAY ?? "").slice(0, 16)}.json`);
+}
+
+/**
+ * Runs `use` with a driver for the desktop and the settings that `env` names. With `oneShot`, its contexts are kept for
+ * the commands that follow. A clipboard that it was keeping alive goes to a detached holder.
+ */
+export async function withLocalDriver<T>(
+  env: Environment,
+  options: { log?: string; oneShot?: boolean },
+  use: (driver: Driver) => Promise<T>,
+): Promise<T> {
+  const { blockedApplications } = readSettings(env);
+  using driver = new Driver(
+    { ...driverEnvironmentOf(env), blockedApplications },
+    {
+      log: options.log === undefined ? undefined : new ActionLog(options.log),
+      contexts: options.oneShot ? new ContextStore(contextFile(env)) : undefined,
+    },
+  );
+  try {
+    return await use(driver);
+  } finally {
+    await handOverClipboard(driver, [...selfCommand(), "hold-clipboard"]);
+  }
+}
