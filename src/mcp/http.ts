@@ -15,7 +15,7 @@ const PATH = "/mcp";
 
 export interface McpEndpoint extends AsyncDisposable {
   url: string;
-  token: string;
+  token: string | null;
 }
 
 function carriesToken(request: Request, token: string): boolean {
@@ -25,10 +25,11 @@ function carriesToken(request: Request, token: string): boolean {
 
 /**
  * Serves streamable HTTP on loopback; port 0 picks a free one. Host and Origin are checked against web pages, and the
- * token, which is made up when none is given, against the machine's other users.
+ * token, which is made up when none is given, against the machine's other users. A null token lets all of them
+ * in, which suits only a container whose other user is the agent.
  */
-export function serveMcpOnHttp(service: McpService, options: { port: number; token?: string }): McpEndpoint {
-  const token = options.token || randomBytes(24).toString("base64url");
+export function serveMcpOnHttp(service: McpService, options: { port: number; token?: string | null }): McpEndpoint {
+  const token = options.token === null ? null : options.token || randomBytes(24).toString("base64url");
   const handler = createMcpHandler(serverFactory(service), { maxRequestBodySize: MAX_REQUEST_BYTES });
   const fetch = (request: Request): Response | Promise<Response> => {
     const rejected =
@@ -36,7 +37,7 @@ export function serveMcpOnHttp(service: McpService, options: { port: number; tok
       originValidationResponse(request, localhostAllowedOrigins());
     if (rejected) return rejected;
     if (new URL(request.url).pathname !== PATH) return new Response(`MCP is served at ${PATH}.\n`, { status: 404 });
-    if (carriesToken(request, token)) return handler.fetch(request);
+    if (token === null || carriesToken(request, token)) return handler.fetch(request);
     return new Response("Send the token as `Authorization: Bearer TOKEN`.\n", {
       status: 401,
       headers: { "WWW-Authenticate": "Bearer" },
