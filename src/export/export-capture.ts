@@ -1,6 +1,7 @@
 import type { Task } from "../checks/task";
 import { createEvidence, type Evidence } from "../core/evidence";
 import type { Job } from "../core/progress";
+import type { Audit } from "../draft/audit/schema";
 import { join, resolve } from "../host/path";
 import { createPrivateFile, publishPrivateFolder, requireFreshFolder } from "../host/private-files";
 import type { Application } from "../record/application";
@@ -17,6 +18,7 @@ import { type PlanRequest, planEnvironment } from "./plan/plan";
 import type { Plan } from "./plan/schema";
 import { withComputerHome } from "./plan/seed-content";
 import type { TargetWriter } from "./target";
+import { auditWithoutRefusing } from "./tasks/audit";
 import { readTasks, taskLimitations } from "./tasks/read-tasks";
 import { validateTask } from "./tasks/validate-task";
 import { jsonFile } from "./wording";
@@ -33,6 +35,7 @@ export interface ExportRequest extends PlanRequest, HarborRequest {
 
 export interface ExportedTask extends Pick<Task, "name" | "read_after"> {
   verifier: string;
+  audit: Audit;
 }
 
 /** Paths are relative: those of the seed to the home, and `written_files` to the bundle. */
@@ -89,7 +92,7 @@ export async function exportCapture(request: ExportRequest, job: Job): Promise<E
 
     const exportedTasks: ExportedTask[] = [];
     for (const task of tasks) {
-      job.progress({ phase: "tasks", message: `Validating the task ${task.name}` });
+      job.progress({ phase: "tasks", message: `Validating and auditing the task ${task.name}` });
       const end = environmentTree(state, span.seed.index, span.end.index, (bytes) =>
         withComputerHome(bytes, respellings),
       );
@@ -100,10 +103,12 @@ export async function exportCapture(request: ExportRequest, job: Job): Promise<E
         end,
         endCheckpoint: span.end.name,
       });
+      const audit = await auditWithoutRefusing({ task, seed: seedAsShipped, end });
       exportedTasks.push({
         name: task.name,
         read_after: task.read_after ?? "settle",
         verifier: writer.verifierPath(task),
+        audit,
       });
       await stopIfInterrupted(job);
     }

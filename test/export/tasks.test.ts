@@ -142,3 +142,11 @@ describe("a task is refused, naming its check and writing no bundle, when", () =
     expect(error.code).toBe("task_name_taken");
   });
 });
+
+test("the audit reports what a weak task lets through, and does not refuse it", async () => {
+  const { exitCode, result } = await exported(capture, flag([has("quince")]));
+  expect(exitCode).toBe(0);
+  expect(result.tasks[0].audit.survivors).toContainEqual(
+    expect.objectContaining({ kind: "delete_content", file: "Documents/a.txt" }),
+  );
+});

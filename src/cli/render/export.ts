@@ -3,6 +3,7 @@ import { shellQuote } from "../../core/shell-quote";
 import type { ExportResult } from "../../export/export-capture";
 import { listed } from "../../export/wording";
 import { type Paint, printable, table } from "../terminal";
+import { describeAudit } from "./audit";
 
 export function describeExport(evidence: Evidence<ExportResult>, output: string, paint: Paint): string[] {
   const result = evidence.normalized_result;
@@ -15,7 +16,6 @@ export function describeExport(evidence: Evidence<ExportResult>, output: string,
     ],
     ["Seeds", result.seed_files],
     ["Leaves out", result.transient_files.map(({ path, kind }) => `${path} (${kind.replace("_", " ")})`)],
-    ["Tasks", tasks.map(({ name }) => name)],
   ];
   const rows = facts
     .filter(([, items]) => items.length > 0)
@@ -27,6 +27,11 @@ export function describeExport(evidence: Evidence<ExportResult>, output: string,
     "",
     ...table(rows),
     "",
+    ...tasks.flatMap(({ name, audit }) => [
+      `${paint("bold", `Task ${name}`)} fails on the seed and passes at ${printable(result.end_checkpoint)}`,
+      ...describeAudit(audit, paint),
+      "",
+    ]),
     ...evidence.limitations.map((text) => `${paint("yellow", "note:")} ${printable(text)}`),
     "",
     `Next: ${paint("cyan", printable(next))}`,

@@ -1,0 +1,13 @@
+import { messageOf } from "../../core/errors";
+import type { AuditRequest } from "../../draft/audit/audit-task";
+import type { Audit } from "../../draft/audit/schema";
+
+/** The audit informs and never refuses, so its own trouble becomes a note. */
+export async function auditWithoutRefusing(request: AuditRequest): Promise<Audit> {
+  const { auditTask } = await import("../../draft/audit/audit-task");
+  try {
+    return auditTask(request);
+  } catch (error) {
+    return { mutations: 0, handled: 0, score: null, survivors: [], note: `The audit failed: ${messageOf(error)}` };
+  }
+}
