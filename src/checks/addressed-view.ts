@@ -15,6 +15,8 @@ const FORMAT_OF_TOP_KEY: ReadonlyMap<string, Format> = new Map([
   ["entries", "zip"],
 ]);
 
+const OPTIONAL_TOP_KEY: Partial<Record<Format, string>> = { xml: "doctype", sqlite: "schema" };
+
 const keyOf = (segment: Segment | undefined): string | undefined => (segment?.type === "key" ? segment.key : undefined);
 const has = (view: Json, key: string): boolean => isJsonObject(view) && Object.hasOwn(view, key);
 
@@ -31,7 +33,7 @@ function requireAddressable(content: Content, name: string, segments: readonly S
   if (error) throw obstacleOf(error);
   if (format === "binary") throw wrongFormat(content, "a format with a view");
   const top = segments[0]?.type === "selector" ? "" : keyOf(segments[0]);
-  if (top !== undefined && !has(view, top) && !(format === "xml" && top === "doctype")) {
+  if (top !== undefined && !has(view, top) && top !== OPTIONAL_TOP_KEY[format]) {
     const meant = FORMAT_OF_TOP_KEY.get(top);
     // JSON may have any key, but `{}` written over a document must not pass for that document without the value.
     const isWrong = format !== "json" || (meant !== undefined && !name.toLowerCase().endsWith(".json"));

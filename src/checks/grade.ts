@@ -1,13 +1,14 @@
 import type { FileTree } from "../host/file-tree";
 import type { FileView } from "../views/view";
+import { boundTo, fileBoundOf, filesMatching, verdictOfRange } from "./any-file";
 import { checkLines } from "./line-checks";
 import { checkMemberCount, checkPointer } from "./pointer-checks";
 import { type CheckResult, Obstacle, type Outcome, outcome, type TaskResult, verdictOfAll } from "./result";
 import { checkRows } from "./row-checks";
-import { type Check, type FileCheck, type GroupCheck, isGroup, type Task, treePathOf } from "./task";
+import { type AnyFileCheck, type Check, type FileCheck, type GroupCheck, isGroup, type Task, treePathOf } from "./task";
 import { checkUnchanged } from "./unchanged";
 import { describeFile, obstacleOf, type Sources, viewsOf } from "./view-source";
-import { expectationOf } from "./wording";
+import { counted, expectationOf, listed } from "./wording";
 
 function checkPresence(wanted: boolean, file: FileView): Outcome {
   if (file.state === "file" && file.document.error?.code === "unknown") throw obstacleOf(file.document.error);
@@ -64,6 +65,28 @@ function gradeGroup(group: GroupCheck, position: string, sources: Sources): Omit
   return { expected, verdict, found, checks };
 }
 
+function gradeAnyFile(group: AnyFileCheck, position: string, sources: Sources): Omit<CheckResult, "id" | "kind"> {
+  const { paths, incomplete } = filesMatching(group.file, sources.home);
+  const graded = paths.map((path) => gradeAll(boundTo(group.checks, group.file, path), `${position}.`, sources));
+  const verdicts = graded.map(verdictOfAll);
+  const passing = paths.filter((_, index) => verdicts[index] === "pass");
+  const open = incomplete ? Number.POSITIVE_INFINITY : verdicts.filter((verdict) => verdict === "undecided").length;
+  const passes = (checks: CheckResult[]): number => checks.filter((check) => check.verdict === "pass").length;
+  const names = passing.length > 0 ? `: ${listed(passing)}` : "";
+  return {
+    file: group.file,
+    expected: expectationOf(group),
+    verdict: verdictOfRange(passing.length, passing.length + open, fileBoundOf(group)),
+    found: `${passing.length} of ${counted(paths.length, "file")}${names}${incomplete ? ` (${incomplete})` : ""}`,
+    checks: graded.toSorted((left, right) => passes(right) - passes(left))[0] ?? [],
+  };
+}
+
+function gradeCheck(check: Check, position: string, sources: Sources): Omit<CheckResult, "id" | "kind"> {
+  if (check.kind === "any_file") return gradeAnyFile(check, position, sources);
+  return isGroup(check) ? gradeGroup(check, position, sources) : gradeFileCheck(check, sources);
+}
+
 function gradeAll(checks: readonly Check[], prefix: string, sources: Sources): CheckResult[] {
   return checks.map((check, index) => {
     const position = `${prefix}${index + 1}`;
@@ -71,7 +94,7 @@ function gradeAll(checks: readonly Check[], prefix: string, sources: Sources): C
       id: check.id ?? `${check.kind}-${position}`,
       kind: check.kind,
       ...(check.description !== undefined && { description: check.description }),
-      ...(isGroup(check) ? gradeGroup(check, position, sources) : gradeFileCheck(check, sources)),
+      ...gradeCheck(check, position, sources),
     };
   });
 }

@@ -104,7 +104,7 @@ function roleOfMember(role: Role, owner: JsonObject, key: string): Role | undefi
     case "groups":
       return "group";
     case "sqlite":
-      return key === "tables" ? key : undefined;
+      return key === "tables" ? key : key === "schema" ? "group" : undefined;
     case "tables":
       return "table";
     case "table":

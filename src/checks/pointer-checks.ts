@@ -3,16 +3,17 @@ import { joinedText } from "../views/joined-text";
 import { numeralOf, sameNumber } from "../views/numerals";
 import { formatPointer, parsePlace, parsePointer, parseSelector, type Segment } from "../views/pointer";
 import { matchesSelector, textOf, withinTolerance } from "../views/pointer-match";
-import { findAll, resolvePointer } from "../views/pointer-resolve";
+import { type Found, findAll, resolvePointer } from "../views/pointer-resolve";
 import { type Document, isElement, isTagged, type XmlNode } from "../views/view";
 import { addressedView } from "./addressed-view";
 import { collapseWhitespace, equalValues, folded, isInBound } from "./compare";
 import { Obstacle, type Outcome, outcome } from "./result";
+import { mergeRuns } from "./runs";
 import type { CheckOf } from "./task";
 import { counted, show } from "./wording";
 
 /** The one value at a pointer, or where the way to it ends. */
-function lookUp(view: Json, segments: Segment[], tolerance: number | undefined): { value: Json } | { absence: string } {
+function lookUp(view: Json, segments: Segment[], tolerance: number | undefined): Found | { absence: string } {
   const resolution = resolvePointer(view, segments, tolerance);
   if (resolution.state === "found") return resolution;
   const upTo = formatPointer(segments.slice(0, resolution.depth + 1));
@@ -21,8 +22,9 @@ function lookUp(view: Json, segments: Segment[], tolerance: number | undefined):
 }
 
 function textWithAttribute(node: XmlNode, attribute: string): string {
-  if (typeof node === "string") return node;
-  const own = Object.hasOwn(node.attributes, attribute) ? node.attributes[attribute] : "";
+  if (!isElement(node)) return joinedText(node);
+  const held = node.attributes[attribute];
+  const own = typeof held === "string" ? held : "";
   if (node.children.length === 0) return own || joinedText(node);
   return own + node.children.map((child) => textWithAttribute(child, attribute)).join("");
 }
@@ -56,19 +58,20 @@ export function checkPointer(
   return check.kind === "value_equals" ? checkValue(check, reached.value) : checkText(check, reached.value);
 }
 
-function membersOf(value: Json): Json[] | undefined {
-  if (Array.isArray(value)) return value;
+/** An element's children count as they would had the application not split its runs. */
+function membersOf({ path, value }: Found): Json[] | undefined {
+  if (Array.isArray(value)) return path.at(-1) === "children" ? mergeRuns(value as XmlNode[])[0] : value;
   return isJsonObject(value) && !isElement(value) && !isTagged(value) ? Object.values(value) : undefined;
 }
 
 function collectionsReached(view: Json, segments: Segment[], tolerance: number | undefined): Json[][] {
   if (segments.some((segment) => segment.type === "glob" || segment.type === "descend")) {
-    const reached = findAll(view, segments, tolerance).map(({ value }) => membersOf(value));
+    const reached = findAll(view, segments, tolerance).map(membersOf);
     return reached.filter((members) => members !== undefined);
   }
   const reached = lookUp(view, segments, tolerance);
   if ("absence" in reached) return [];
-  const members = isElement(reached.value) ? reached.value.children : membersOf(reached.value);
+  const members = isElement(reached.value) ? mergeRuns(reached.value.children)[0] : membersOf(reached);
   if (members) return [members];
   throw new Obstacle("fail", `${show(reached.value)}, which has no members`);
 }

@@ -11,7 +11,7 @@ export interface CheckResult {
   /** In words. Holds the user's text, so it must be escaped wherever it is shown. */
   expected: string;
   found: string;
-  /** The results inside `any_of` and `all_of`. */
+  /** The results inside a group. For `any_file`, those of the file that passes most. */
   checks?: CheckResult[];
 }
 

@@ -161,7 +161,13 @@ export interface GroupCheck {
   checks: Check[];
 }
 
-export type Check = FileCheck | GroupCheck;
+/** Counts the files that `file`, a glob, matches and that pass all its checks. These name the file by the same glob. */
+export interface AnyFileCheck extends Omit<GroupCheck, "kind">, Bound {
+  kind: "any_file";
+  file: string;
+}
+
+export type Check = FileCheck | GroupCheck | AnyFileCheck;
 
 /** The checks that can have this kind, such as `CheckOf<"unchanged">`. */
 export type CheckOf<Kind extends Check["kind"], Each = Check> = Each extends { kind: infer Own }
@@ -178,7 +184,24 @@ const groupCheck = z.strictObject({
   },
 });
 
-export const CHECK_SCHEMAS = [...FILE_CHECKS, groupCheck] as const;
+const anyFileCheck = z
+  .strictObject({
+    kind: z.literal("any_file"),
+    ...label,
+    file: relativePath
+      .refine((glob) => /^[^*]*\*[^/]*$/.test(glob), "must hold a * in its last name, and only there")
+      .describe("A glob. The checks inside name each matching file by this same text."),
+    checks: z.lazy((): z.ZodType<Check[]> => z.array(checkSchema).min(1)),
+    ...bound,
+  })
+  .superRefine((check, context) => {
+    if ((check.equals ?? check.at_least ?? check.at_most) !== undefined) requireBound(check, context);
+    if (!fileChecksOf(check.checks).some((inner) => inner.file === check.file)) {
+      context.addIssue({ code: "custom", message: 'needs a check whose "file" is the same glob' });
+    }
+  });
+
+export const CHECK_SCHEMAS = [...FILE_CHECKS, groupCheck, anyFileCheck] as const;
 
 export const checkSchema: z.ZodType<Check> = z.discriminatedUnion("kind", CHECK_SCHEMAS).meta({ id: "check" });
 
@@ -199,7 +222,7 @@ export const taskSchema = z.strictObject({
 
 export type Task = z.infer<typeof taskSchema>;
 
-export const isGroup = (check: Check): check is GroupCheck => check.kind === "any_of" || check.kind === "all_of";
+export const isGroup = (check: Check): check is GroupCheck | AnyFileCheck => "checks" in check;
 
 /** Every check that reads a file, those inside groups included. */
 export function fileChecksOf(checks: readonly Check[]): FileCheck[] {

@@ -1,9 +1,9 @@
 import type { Json } from "../core/json";
 import { Locator } from "../views/diff/locator";
-import { commentLines } from "../views/keyfile";
+import { commentLines, readKeyFile } from "../views/keyfile";
 import { parsePlace, type Segment } from "../views/pointer";
-import { textView } from "../views/text";
-import type { Document, FileView, Format } from "../views/view";
+import { splitLines, textView } from "../views/text";
+import { type Document, type FileView, type Format, valueAt } from "../views/view";
 import { addressesLines } from "./addressed-view";
 import { type ContentDifference, contentDifferences } from "./content-differences";
 import { below, guardedNames } from "./guarded-files";
@@ -18,8 +18,8 @@ type Guard = CheckOf<"unchanged">;
 export interface GuardDifference extends ContentDifference {
   /** In the home. */
   file: string;
-  /** `file`: it came, went or cannot be compared part by part. `comment`: a key file's comment line. Neither has paths. */
-  scope: "file" | "view" | "comment";
+  /** Only `view` has paths. `file`: it came, went or has no parts to compare. The others are lines of a key file. */
+  scope: "file" | "view" | "comment" | "repeated key";
   /** The difference in words. */
   message: string;
 }
@@ -70,12 +70,19 @@ function emptyLike(document: Document): Document {
 const linesView = (document: Document): Json =>
   (document.format === "text" && document.view) || textView(document.text ?? "");
 
-function* commentDifferences(seed: Document, home: Document): Generator<InFile> {
-  const [before, after] = [seed, home].map((document) => commentLines(document.text ?? "").sort());
-  for (const difference of contentDifferences(before, after)) {
-    const { kind, before, after } = difference;
-    const message = `the comment ${show(before ?? after ?? null)} was ${kind}${kind === "changed" ? ` to ${show(after ?? null)}` : ""}`;
-    yield { kind, before, after, scope: "comment", message };
+/** The earlier values of the repeated keys that are compared. Some programs, such as systemd, use every value. */
+function overriddenLines(document: Document, form: Json | undefined): string[] {
+  const keys = readKeyFile(splitLines(document.text ?? ""));
+  return ("view" in keys ? keys.overridden : [])
+    .filter(({ group, key }) => valueAt(form ?? null, ["groups", group, key]) !== undefined)
+    .map(({ group, key, value }) => `[${group}] ${key}=${value}`);
+}
+
+/** Compares lines of a key file that its view does not show, in any order. */
+function* unviewedDifferences(scope: "comment" | "repeated key", seed: string[], home: string[]): Generator<InFile> {
+  for (const { kind, before, after } of contentDifferences(seed.sort(), home.sort())) {
+    const change = kind === "changed" ? `changed to ${show(after ?? null)}` : kind;
+    yield { kind, before, after, scope, message: `the ${scope} ${show(before ?? after ?? null)} was ${change}` };
   }
 }
 
@@ -106,8 +113,12 @@ function* documentDifferences(check: Guard, places: Places, stored: Document, ho
     const [before, after] = views.map((view) => normalForm(format, view, places, within));
     for (const found of contentDifferences(before, after))
       yield { ...found, scope: "view", message: messageOf(found, locators) };
+    if (format === "keyfile")
+      yield* unviewedDifferences("repeated key", overriddenLines(seed, before), overriddenLines(home, after));
   }
-  if (format === "keyfile" && (check.comments ?? !places.within)) yield* commentDifferences(seed, home);
+  if (format === "keyfile" && (check.comments ?? !places.within)) {
+    yield* unviewedDifferences("comment", commentLines(seed.text ?? ""), commentLines(home.text ?? ""));
+  }
 }
 
 function* fileDifferences(

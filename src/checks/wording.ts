@@ -1,6 +1,7 @@
 import type { Json } from "../core/json";
 import { joinedText } from "../views/joined-text";
 import { isElement, isTagged, type XmlElement } from "../views/view";
+import { fileBoundOf } from "./any-file";
 import { type Bound, type Check, type CheckOf, type FileCheck, isGroup } from "./task";
 
 const MAX_SHOWN_CHARACTERS = 200;
@@ -102,6 +103,8 @@ function demandOf(check: FileCheck): string {
 
 /** What a check asks, in words. */
 export function expectationOf(check: Check): string {
+  if (check.kind === "any_file")
+    return `${boundOf(fileBoundOf(check), "file")} passing ${counted(check.checks.length, "check")}`;
   if (isGroup(check)) return `${check.kind === "any_of" ? "one" : "all"} of ${counted(check.checks.length, "check")}`;
   const tolerance = "tolerance" in check && check.tolerance ? ` (±${check.tolerance})` : "";
   return demandOf(check) + tolerance + ("ignore_case" in check && check.ignore_case ? ", in any case" : "");

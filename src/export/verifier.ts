@@ -1,5 +1,6 @@
+import { boundTo, filesMatching } from "../checks/any-file";
 import { below, guardedNames } from "../checks/guarded-files";
-import { type Check, fileChecksOf, isGroup, type Task, treePathOf } from "../checks/task";
+import { type Check, type FileCheck, isGroup, type Task, treePathOf } from "../checks/task";
 import { DATABASE_LOG_SUFFIXES } from "../checks/view-source";
 import { expectationOf } from "../checks/wording";
 import { failure } from "../core/errors";
@@ -26,9 +27,21 @@ interface EmbeddedReading {
 
 const packed = (content: Uint8Array | string): string => Bun.deflateSync(Buffer.from(content)).toBase64();
 
+/** The checks that can come to read the seed, with each `any_file` spelled out for the seed's own files. */
+function checksOnSeed(checks: readonly Check[], seed: FileTree): FileCheck[] {
+  return checks.flatMap((check) => {
+    if (!isGroup(check)) return [check];
+    const bound =
+      check.kind === "any_file"
+        ? filesMatching(check.file, seed).paths.flatMap((path) => boundTo(check.checks, check.file, path))
+        : [];
+    return checksOnSeed([...check.checks, ...bound], seed);
+  });
+}
+
 /** The paths of the seed that the task's `unchanged` checks can read. */
 function guardedPaths(task: Task, seed: FileTree): string[] {
-  const paths = fileChecksOf(task.checks).flatMap((check) => {
+  const paths = checksOnSeed(task.checks, seed).flatMap((check) => {
     if (check.kind !== "unchanged") return [];
     const path = treePathOf(check.from ?? check.file);
     const { paths, incomplete } = seed.list(path);

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from rea_resolve import joined_text
 from rea_text import split_lines
 from rea_trees import Tree
-from rea_values import Json, is_element, same_number, within_tolerance
+from rea_values import Json, is_element, is_number, same_number, within_tolerance
 from rea_view_file import Document, view_file
 
 Check = dict[str, Any]
@@ -101,8 +101,10 @@ def folded(text: str, check: Check) -> str:
 
 
 def equal_scalars(left: Json, right: Json) -> bool:
-    """Python holds True equal to 1, and JSON does not."""
-    return not isinstance(left, dict | list) and left == right and isinstance(left, bool) == isinstance(right, bool)
+    """As in JavaScript, every number is a float, and true is not 1."""
+    if is_number(left) and is_number(right):
+        return float(left) == float(right)
+    return left == right if isinstance(left, str) else left is right
 
 
 def equal_values(found: Json, expected: Json, check: Check) -> bool:

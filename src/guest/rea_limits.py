@@ -32,13 +32,21 @@ class Allowance:
 
     def __init__(self) -> None:
         self.remaining = MAX_UNPACKED_BYTES
+        self.lines = self.openings = 0
 
     def spend(self, size: int) -> None:
         self.remaining -= size
+        self.refuse_if_overdrawn()
+
+    def spend_parts(self, text: bytes) -> None:
+        self.lines += text.count(b"\n")
+        self.openings += sum(map(text.count, b"<[{"))
+        self.refuse_if_overdrawn()
+
+    def refuse_if_overdrawn(self) -> None:
         if self.remaining < 0:
             raise unpacks_too_large()
-
-
-def refuse_too_many_parts(content: bytes) -> None:
-    if len(content) > MAX_PARTS and max(content.count(b"\n"), content.count(b"<")) > MAX_PARTS:
-        raise Unviewable("limit_exceeded", f"It has more than {MAX_PARTS // 10**6} million lines or tags.")
+        if max(self.lines, self.openings) > MAX_PARTS:
+            raise Unviewable(
+                "limit_exceeded", f"It has more than {MAX_PARTS // 10**6} million lines, tags or brackets."
+            )

@@ -16,7 +16,7 @@ ROLES_BY_KEY = {
     "element": {"name": "json", "attributes": "attributes", "children": "children"},
     "keyfile": {"groups": "groups"},
     "dconf": {"groups": "groups"},
-    "sqlite": {"tables": "tables"},
+    "sqlite": {"tables": "tables", "schema": "group"},
     "table": {"columns": "json", "primary_key": "json", "error": "json", "rows": "rows"},
     "zip": {"entries": "entries"},
 }

@@ -16,11 +16,13 @@ from rea_comparing import (
     show,
 )
 from rea_pointer import Segment, parse_place, parse_pointer, read_conditions
-from rea_resolve import field_of, find_all, joined_text, matches_selector, steps_of, text_of
+from rea_resolve import Step, field_of, find_all, joined_text, matches_selector, steps_of, text_of
+from rea_runs import merge_runs
 from rea_values import Json, is_element, is_tagged, numeral_of, values_in_order, within_tolerance
 from rea_view_file import Document
 
 TOP_KEYS_OF_FORMATS = ("lines", "root", "groups", "tables", "entries")
+OPTIONAL_TOP_KEYS = {"xml": "doctype", "sqlite": "schema"}
 
 
 def has_wildcard(segments: Sequence[Segment]) -> bool:
@@ -41,7 +43,7 @@ def require_addressable(content: Json, segments: list[Segment], tolerance: float
     is_wrong = format_name == "binary"
     if segments and not has_wildcard(segments[:1]):
         top = segments[0].key if segments[0].kind == "key" else ""
-        if not field_of(view, top) and (format_name, top) != ("xml", "doctype"):
+        if not field_of(view, top) and top != OPTIONAL_TOP_KEYS.get(format_name):
             # JSON may have any key, but `{}` written over a document must not pass for that document without the value.
             is_other = top in TOP_KEYS_OF_FORMATS and not content["name"].lower().endswith(".json")
             is_wrong = format_name != "json" or is_other
@@ -65,16 +67,17 @@ def addressed_view(check: Check, document: Document, segments: list[Segment]) ->
     return document.view
 
 
-def look_up(value: Json, segments: list[Segment], tolerance: float | None) -> list[Json]:
-    """The one value at a pointer, or none."""
+def look_up(value: Json, segments: list[Segment], tolerance: float | None) -> list[tuple[tuple[Step, ...], Json]]:
+    """The path and value of the one node at a pointer, or none."""
+    path: tuple[Step, ...] = ()
     for segment in segments:
         steps = steps_of(value, segment, tolerance)
         if len(steps) > 1:
             raise Obstacle("fail", f"{len(steps)} members match {segment.key}, where one at most may")
         if not steps:
             return []
-        value = value[steps[0]]
-    return [value]
+        path, value = (*path, steps[0]), value[steps[0]]
+    return [(path, value)]
 
 
 def check_text(check: Check, value: Json) -> Outcome:
@@ -93,7 +96,7 @@ def check_pointer(check: Check, document: Document) -> Outcome:
     reached = look_up(addressed_view(check, document, segments), segments, check.get("tolerance"))
     if not reached:
         return outcome_of(check["kind"] == "value_absent", "nothing there")
-    (value,) = reached
+    _, value = reached[0]
     if check["kind"] == "value_absent":
         return Outcome("fail", show(value))
     if check["kind"] != "value_equals":
@@ -103,17 +106,20 @@ def check_pointer(check: Check, document: Document) -> Outcome:
     return outcome_of(equal_values(value, check["value"], check), show(value))
 
 
-def members_of(value: Json) -> list[Json] | None:
+def members_of(path: tuple[Step, ...], value: Json) -> list[Json] | None:
+    """An element's children count as they would had the application not split its runs."""
+    if isinstance(value, list):
+        return merge_runs(value) if path[-1:] == ("children",) else value
     if isinstance(value, dict) and not is_element(value) and not is_tagged(value):
         return values_in_order(value)
-    return value if isinstance(value, list) else None
+    return None
 
 
 def collections_reached(view: Json, segments: list[Segment], tolerance: float | None) -> list[list[Json]]:
     if has_wildcard(segments):
-        return [members_of(value) or [] for _, value in find_all(view, segments, tolerance)]
-    for value in look_up(view, segments, tolerance):
-        members = value["children"] if is_element(value) else members_of(value)
+        return [members_of(path, value) or [] for path, value in find_all(view, segments, tolerance)]
+    for path, value in look_up(view, segments, tolerance):
+        members = merge_runs(value["children"]) if is_element(value) else members_of(path, value)
         if members is None:
             raise Obstacle("fail", f"{show(value)}, which has no members")
         return [members]

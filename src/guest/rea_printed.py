@@ -40,7 +40,7 @@ def cut_view(format_name: str, view: Json) -> Json:
     if format_name == "sqlite":
         kept = list(view["tables"].items())[:PRINTED_TABLES]
         tables = {name: cut_list(table, "rows", PRINTED_ROWS) for name, table in kept}
-        return {"tables": tables, "tables_truncated": len(view["tables"]) > PRINTED_TABLES}
+        return view | {"tables": tables, "tables_truncated": len(view["tables"]) > PRINTED_TABLES}
     if format_name == "zip":
         view = cut_list(view, "entries", PRINTED_ENTRIES)
         view["entries"] = [entry | {"view": cut_view(entry["format"], entry["view"])} for entry in view["entries"]]

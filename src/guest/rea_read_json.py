@@ -3,12 +3,12 @@
 import json
 import math
 import re
-from itertools import accumulate
+from itertools import accumulate, takewhile
 
 from rea_limits import MAX_DEPTH, too_deep
 from rea_values import MAX_SAFE_INTEGER, Json
 
-ALL_BUT_BRACKETS = re.compile(r'"[^"\\]*(?:\\.[^"\\]*)*"?|[^"\[\]{}]+', re.DOTALL)
+JSON_BETWEEN_BRACKETS = re.compile(r'"[^"\\]*(?:\\.[^"\\]*)*"?|[\0- 0-9.,:+\-Etruefalsn]+', re.DOTALL)
 
 
 def significant_digits(numeral: str) -> str:
@@ -32,7 +32,9 @@ def refuse_constant(name: str) -> Json:
 def read_json(text: str) -> Json:
     """Raises ValueError for anything but one JSON document."""
     if text.count("[") + text.count("{") > MAX_DEPTH:
-        steps = (1 if bracket in "[{" else -1 for bracket in ALL_BUT_BRACKETS.sub("", text))
+        # A log can start with a bracket and never close it. Any other character here shows that it is no JSON at all.
+        brackets = takewhile(lambda character: character in "[]{}", JSON_BETWEEN_BRACKETS.sub("", text))
+        steps = (1 if bracket in "[{" else -1 for bracket in brackets)
         if any(depth > MAX_DEPTH for depth in accumulate(steps)):
             raise too_deep()
     return json.loads(text, parse_int=json_integer, parse_float=json_fraction, parse_constant=refuse_constant)

@@ -15,7 +15,10 @@ JOURNAL_MAGIC = bytes.fromhex("d9d505f920a163d7")
 # The modules that keep their rows in the database. Others could read anything.
 STORED_MODULE = re.compile(r"""\busing\s+["'`\[]?(?:fts[345]|rtree|rtree_i32)\b""", re.IGNORECASE)
 OWN_TROUBLE = ("disk I/O error", "database or disk is full", "unable to open database file")
-TABLES_QUERY = "SELECT name, sql FROM sqlite_master WHERE type = 'table' AND name NOT LIKE 'sqlite!_%' ESCAPE '!'"
+SCHEMA_QUERY = "SELECT name, sql FROM sqlite_master WHERE type = ? AND name NOT LIKE 'sqlite!_%' ESCAPE '!'"
+COLUMNS_QUERY = "SELECT name, pk, hidden = 2 OR length(dflt_value) > 1000 FROM pragma_table_xinfo(?) WHERE hidden != 1"
+VIRTUAL_TABLE = re.compile(r"create\s+virtual\b", re.IGNORECASE)
+COLLATION = re.compile(r"""\bcollate\s+(?:"([^"]*)"|'([^']*)'|`([^`]*)`|\[([^\]]*)\]|([^\s,)]+))""", re.IGNORECASE)
 
 
 def quote_identifier(name: str) -> str:
@@ -29,9 +32,8 @@ def sql_text(content: bytes) -> Json:
         return {"$text": content.hex()}
 
 
-def sql_value(cell: Json, allowance: Allowance) -> Json:
+def sql_value(cell: Json) -> Json:
     if isinstance(cell, bytes):
-        allowance.spend(len(cell))
         return {"$blob": cell.hex()}
     if isinstance(cell, int) and abs(cell) > MAX_SAFE_INTEGER:
         return {"$number": str(cell)}
@@ -42,19 +44,22 @@ def sql_value(cell: Json, allowance: Allowance) -> Json:
 
 def read_table(database: sqlite3.Connection, name: str, sql: str, allowance: Allowance) -> Json:
     table: dict[str, Json] = {"columns": [], "primary_key": [], "rows": [], "truncated": False}
-    if re.match(r"create\s+virtual\b", sql, re.IGNORECASE) and not STORED_MODULE.search(sql):
+    if VIRTUAL_TABLE.match(sql) and not STORED_MODULE.search(sql):
         return table | {"error": "It is a virtual table whose module is not read."}
     try:
         database.text_factory = lambda content: content.decode(errors="replace")
-        described = database.execute("SELECT name, pk FROM pragma_table_xinfo(?) WHERE hidden != 1", (name,)).fetchall()
-        columns = table["columns"] = [column for column, _ in described]
-        table["primary_key"] = [column for column, rank in sorted(described, key=lambda each: each[1]) if rank > 0]
+        described = database.execute(COLUMNS_QUERY, (name,)).fetchall()
+        columns = table["columns"] = [column for column, _, _ in described]
+        table["primary_key"] = [column for column, rank, _ in sorted(described, key=lambda each: each[1]) if rank > 0]
+        source = f"FROM {quote_identifier(name)} NOT INDEXED"
+        # Computed columns and long defaults are not in the file, so they can be of any size. They are measured first.
+        for column in (column for column, _, is_unstored in described if is_unstored):
+            for (size,) in database.execute(f"SELECT length({quote_identifier(column)}) {source}"):
+                allowance.spend(size or 0)
         database.text_factory = sql_text
         selected = ",".join(map(quote_identifier, columns))
-        rows = database.execute(f"SELECT {selected} FROM {quote_identifier(name)} NOT INDEXED")
-        table["rows"] = [
-            {key: sql_value(cell, allowance) for key, cell in zip(columns, row, strict=True)} for row in rows
-        ]
+        rows = database.execute(f"SELECT {selected} {source}")
+        table["rows"] = [{key: sql_value(cell) for key, cell in zip(columns, row, strict=True)} for row in rows]
     except sqlite3.OperationalError as error:
         if str(error) in OWN_TROUBLE:
             raise
@@ -77,9 +82,22 @@ def read_tables(path: str, allowance: Allowance) -> Json:
     with closing(sqlite3.connect(path)) as database:
         database.text_factory = lambda content: content.decode(errors="replace")
         database.execute("PRAGMA synchronous = OFF")
-        schema = database.execute(f"{TABLES_QUERY} ORDER BY name").fetchall()
+        schema = database.execute(f"{SCHEMA_QUERY} ORDER BY name", ("table",)).fetchall()
+        # SQLite will not scan a WITHOUT ROWID table whose key has an unknown collation. A scan never calls it.
+        for collation in {"".join(spellings) for _, sql in schema for spellings in COLLATION.findall(sql)}:
+            if collation.lower() not in ("binary", "nocase", "rtrim"):
+                database.create_collation(collation, lambda left, right: (left > right) - (left < right))
+        others = {
+            f"{kind}:{name}": sql
+            for kind in ("index", "trigger", "view")
+            for name, sql in database.execute(SCHEMA_QUERY, (kind,)).fetchall()
+        }
+        # A full-text table can take its rows from a view, and a view can run for ever.
+        if any(VIRTUAL_TABLE.match(sql) for _, sql in schema):
+            for view, _ in database.execute(SCHEMA_QUERY, ("view",)).fetchall():
+                database.execute(f"DROP VIEW {quote_identifier(view)}")
         tables = {name: read_table(database, name, sql, allowance) for name, sql in schema}
-        return {"tables": tables, "tables_truncated": False}
+        return {"tables": tables, "tables_truncated": False} | ({"schema": others} if others else {})
 
 
 def read_sqlite(content: bytes, read_beside: Callable[[str], Reading], allowance: Allowance) -> Json:

@@ -25,7 +25,8 @@ def joined_text(node: Json, attribute: str | None = None) -> str:
     """All the text in an element, at any depth, in order. Each element's `attribute` counts as text too."""
     if not is_element(node):
         return node if isinstance(node, str) else ""
-    own: str = node["attributes"].get(attribute, "")
+    held = node["attributes"].get(attribute)
+    own = held if isinstance(held, str) else ""
     if not node["children"]:
         return own or stands_for(node)
     return own + "".join([joined_text(child, attribute) for child in node["children"]])

@@ -1,11 +1,11 @@
 """Text that an application has split into runs, put together again."""
 
 from rea_resolve import joined_text
-from rea_values import Json
+from rea_values import Json, is_element
 
 
 def local_name(node: Json) -> str:
-    return "" if isinstance(node, str) else node["name"].split(":", 1)[-1]
+    return node["name"].split(":", 1)[-1] if is_element(node) else ""
 
 
 def office_run(node: Json) -> tuple[list[Json], list[Json]] | None:
@@ -37,7 +37,7 @@ def merge_runs(children: list[Json]) -> list[Json]:
         last = merged[-1] if merged else None
         if isinstance(last, str) and isinstance(child, str):
             merged[-1] = last + child
-        elif isinstance(last, dict) and isinstance(child, dict) and (run := joined_run(last, child, is_mixed)):
+        elif is_element(last) and is_element(child) and (run := joined_run(last, child, is_mixed)):
             merged[-1] = run
         else:
             merged.append(child)

@@ -8,7 +8,7 @@ from rea_pointer import parse_place
 from rea_pointer_checks import addresses_lines
 from rea_resolve import matches_glob
 from rea_same_content import first_difference
-from rea_text import comment_lines, text_view
+from rea_text import comment_lines, read_key_file, split_lines, text_view
 from rea_values import Json
 from rea_view_file import Document
 
@@ -53,6 +53,13 @@ def is_past_limit(document: Document) -> bool:
     return document.error is not None and document.error["code"] == "limit_exceeded"
 
 
+def overridden_lines(document: Document, form: Json) -> list[tuple[str, str, str]]:
+    """The earlier values of the repeated keys that are compared. Some programs, such as systemd, use every value."""
+    keys = read_key_file(split_lines(document.text or ""))
+    groups = form.get("groups", {}) if isinstance(form, dict) else {}
+    return sorted(line for line in (keys.overridden if keys else []) if line[1] in groups.get(line[0], {}))
+
+
 def document_difference(check: Check, seed: Document, home: Document) -> str | None:
     if is_past_limit(seed):
         raise Obstacle("undecided", "the seed's file is past a limit, and cannot be compared")
@@ -71,8 +78,11 @@ def document_difference(check: Check, seed: Document, home: Document) -> str | N
     else:
         format_name, views = seed.format, [seed.view, home.view]
     for within in check.get("within", [""]):
-        if difference := first_difference(*(normal_form(format_name, view, check, within) for view in views)):
+        forms = [normal_form(format_name, view, check, within) for view in views]
+        if difference := first_difference(*forms):
             return difference.strip()
+        if format_name == "keyfile" and overridden_lines(seed, forms[0]) != overridden_lines(home, forms[1]):
+            return "the earlier values of a repeated key differ"
     if format_name == "keyfile" and check.get("comments", "within" not in check):
         before, after = (sorted(comment_lines(document.text or "")) for document in (seed, home))
         return None if before == after else "its comment lines differ"

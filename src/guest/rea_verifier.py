@@ -9,13 +9,14 @@ import base64
 import importlib
 import json
 import os
+import re
 import sys
 import time
 import zlib
 from typing import Any
 
 from rea_comparing import Check, tree_path_of
-from rea_grade import grade_task
+from rea_grade import grade_task, names_match
 from rea_trees import FolderTree, MemoryTree, Reading
 from rea_unchanged import DATABASE_LOG_SUFFIXES, guarded_names
 from rea_values import Json
@@ -62,6 +63,8 @@ def readings_of(parts: list[Any]) -> dict[str, Reading]:
 
 
 def is_read_by(check: Check, path: str) -> bool:
+    if check.get("kind") == "any_file" and names_match(check["file"], re.sub(r"-(?:wal|journal)\Z", "", path)):
+        return True
     if "checks" in check:
         return any(is_read_by(inner, path) for inner in check["checks"])
     file = tree_path_of(check["file"])

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from rea_decode import decode_text
-from rea_limits import Allowance, Unviewable, refuse_too_many_parts
+from rea_limits import Allowance, Unviewable
 from rea_printed import cut_view
 from rea_read_dconf import dump_dconf_copy, read_dconf_dump
 from rea_read_json import read_json
@@ -56,7 +56,7 @@ def read_zip(archive: bytes, around: Surroundings) -> Json:
         else:
             digest, document = hashlib.sha256(content).hexdigest(), read_document(content, member.name, inside)
             # An entry that used up the allowance ends the whole archive.
-            around.allowance.spend(0)
+            around.allowance.refuse_if_overdrawn()
         typed = {"format": document.format, "view": document.view, "error": document.error}
         entries.append({"name": member.name, "size": member.size, "sha256": digest, **typed})
     return {"entries": entries, "entry_count": len(entries), "truncated": False}
@@ -102,7 +102,7 @@ def read_content(content: bytes, name: str, around: Surroundings, document: Docu
         document.format = "zip"
         return read_zip(content, around)
     if b"\0" not in content:
-        refuse_too_many_parts(content)
+        around.allowance.spend_parts(content)
     document.text = decode_text(content)
     return None if document.text is None else read_textual(document.text, name.lower(), document)
 

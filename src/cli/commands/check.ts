@@ -13,7 +13,7 @@ Kinds of check:
   lines     lines_present, lines_absent, line_count
   values    value_equals, value_absent, text_equals, text_contains, member_count
   SQLite    row_present, row_absent, row_count
-  groups    any_of, all_of`;
+  groups    any_of, all_of, any_file`;
 
 export const command = newCommand("check", {
   description: DESCRIPTION,

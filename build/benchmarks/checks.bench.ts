@@ -1,0 +1,75 @@
+// Grading as a whole process: rea against the Python verifier, and many checks on one file against one check.
+import { Database } from "bun:sqlite";
+import { join } from "node:path";
+import { parseTask } from "../../src/checks/task-file";
+import { verifierSource } from "../../src/export/verifier";
+import { folderTree } from "../../src/host/folder-tree";
+import { FIXTURES, PYTHON, REA } from "../../test/support/rea";
+import { scratchFolder } from "../../test/support/scratch";
+import { interleave, measureProcess, report } from "./measure";
+
+/** Both graders of a task, each timed on a home that passes. */
+function gradersOf(checks: object[], home: string, seed: string) {
+  const task = parseTask({ name: "bench", prompt: "", checks }, "the benchmark's task");
+  const verifier = verifierSource({ task, environmentName: "bench", seed: folderTree(seed) });
+  const folder = scratchFolder({ "task.json": JSON.stringify(task), "verify.py": verifier });
+  return {
+    rea: () => measureProcess([REA, "check", join(folder, "task.json"), "--home", home, "--seed", seed]).seconds,
+    python: () => measureProcess([PYTHON, "-I", join(folder, "verify.py"), "--home", home]).seconds,
+  };
+}
+
+const milliseconds = (times: Record<string, number>): string =>
+  Object.entries(times)
+    .map(([name, seconds]) => `${name} ${Math.round(seconds * 1000)} ms`)
+    .join(", ");
+
+const states = scratchFolder();
+Bun.spawnSync(["tar", "-xzf", join(FIXTURES, "corpus/libreoffice-calc.tar.gz"), "-C", states]);
+const file = "Documents/stock.ods";
+const content = "/entries/[name=content.xml]/view";
+const calc = await interleave(
+  15,
+  gradersOf(
+    [
+      { kind: "member_count", file, pointer: `${content}/**/children`, matching: "[@office:value=40]", at_least: 1 },
+      { kind: "unchanged", file, within: [content], except: ["/**/attributes/office:value", "/**/[name=text:p]"] },
+    ],
+    join(states, "solve"),
+    join(FIXTURES, "recipes/libreoffice-calc/home"),
+  ),
+);
+report("check, LibreOffice recipe, against Python", calc.rea / calc.python, "×", {
+  atMost: 0.5,
+  detail: milliseconds(calc),
+});
+
+const ROWS = 40_000;
+
+function largeHome(last: string): string {
+  const values = Array.from({ length: ROWS }, (_, index) => (index === ROWS - 1 ? last : `item ${index}`));
+  const rows = values.map((value, index) => `<row id="${index}"><cell>${value}</cell><cell>${index / 8}</cell></row>`);
+  using database = new Database();
+  database.run("CREATE TABLE items(id INTEGER PRIMARY KEY, name)");
+  database.run("INSERT INTO items SELECT key, value FROM json_each(?)", [JSON.stringify(values)]);
+  return scratchFolder({ "sheet.xml": `<sheet>${rows.join("")}</sheet>`, "items.db": database.serialize() });
+}
+
+const [home, seed] = [largeHome("new"), largeHome("old")];
+const guards = [
+  { kind: "unchanged", file: "sheet.xml", except: [`/root/children/[@id=${ROWS - 1}]/children/0`] },
+  { kind: "unchanged", file: "items.db", except: [`/tables/items/rows/[id=${ROWS - 1}]/name`] },
+];
+const large = await interleave(3, gradersOf(guards, home, seed));
+report("check, 40,000 rows of XML and of SQLite, against Python", large.rea / large.python, "×", {
+  detail: milliseconds(large),
+});
+
+const cell = { kind: "text_equals", file: "sheet.xml", pointer: `/root/children/${ROWS - 1}/children/0`, value: "new" };
+const repeated = await interleave(7, {
+  one: gradersOf([cell], home, seed).rea,
+  hundred: gradersOf(Array(100).fill(cell), home, seed).rea,
+});
+report("check, 100 checks on one file against 1", repeated.hundred / repeated.one, "×", {
+  detail: milliseconds(repeated),
+});

@@ -1,0 +1,180 @@
+import { expect, test } from "bun:test";
+import { readdirSync } from "node:fs";
+import { join } from "node:path";
+import { folderTree } from "../../src/host/folder-tree";
+import { printedDocument } from "../../src/views/printed";
+import { linesOf } from "../../src/views/text";
+import { viewFile } from "../../src/views/view-file";
+import { FIXTURES } from "../support/rea";
+import { scratchFolder } from "../support/scratch";
+import { Dice, generateChecks, generateFile } from "./generate";
+import { askTwin, bytesOf, gradeFolders, layOut, taskOf } from "./support";
+
+/** For a longer search: REA_TEST_SEED=7 REA_TEST_FILES=20000 bun test differential */
+const SEED = Number(process.env.REA_TEST_SEED ?? 1);
+const FILES = Number(process.env.REA_TEST_FILES ?? 600);
+
+/** The two implementations word an error differently. */
+const comparable = (value) =>
+  JSON.parse(JSON.stringify(value), (key, member) => {
+    if (key === "error" && member?.code) return member.code;
+    return key === "error" && typeof member === "string" ? "unreadable" : member === 0 ? 0 : member;
+  });
+
+function ownView({ home, path, printed }) {
+  const file = viewFile(folderTree(home), path);
+  if (file.state !== "file") return file.type ?? file.state;
+  const { format, view, error, text = null } = printed ? printedDocument(file.document) : file.document;
+  return { format, view, error, ...(!printed && { text }) };
+}
+
+async function expectSameViews(requests) {
+  const twins = await askTwin(requests);
+  const disagreements = requests.flatMap((request, index) => {
+    const [typescript, python] = [ownView(request), twins[index]];
+    if (Bun.deepEquals(comparable(typescript), comparable(python), true)) return [];
+    const content = Buffer.from(folderTree(request.home).read(request.path).bytes ?? "").toString("latin1", 0, 300);
+    return [
+      {
+        path: request.path,
+        content,
+        typescript: JSON.stringify(typescript).slice(0, 900),
+        python: JSON.stringify(python).slice(0, 900),
+      },
+    ];
+  });
+  expect(disagreements.slice(0, 8)).toEqual([]);
+}
+
+/** Gives how often each kind of check had each verdict. */
+async function expectSameVerdicts(requests) {
+  const twins = await askTwin(requests);
+  const tally = {};
+  const disagreements = requests.flatMap((request, index) =>
+    gradeFolders(request).checks.flatMap((typescript, at) => {
+      const [check, python] = [request.task.checks[at], twins[index].checks[at]];
+      tally[`${check.kind} ${typescript.verdict}`] = (tally[`${check.kind} ${typescript.verdict}`] ?? 0) + 1;
+      return typescript.verdict === python.verdict ? [] : [JSON.stringify({ check, typescript, python })];
+    }),
+  );
+  expect(disagreements.slice(0, 8)).toEqual([]);
+  return tally;
+}
+
+function checksOn(dice, folder, path, count) {
+  const { document } = viewFile(folderTree(folder), path);
+  return generateChecks(dice, path, document?.view ?? null, (document && linesOf(document)) ?? [], count);
+}
+
+test("generated files have the same views, and generated checks the same verdicts", async () => {
+  const dice = new Dice(SEED);
+  const [homeFiles, seedFiles] = [{}, {}];
+  for (let index = 0; index < FILES; index++) {
+    const name = `f${index}${dice.pick(["", "", "", ".json", ".xml", ".conf"])}`;
+    const shape = dice.below(2 ** 31);
+    if (dice.chance(0.95)) seedFiles[name] = generateFile(new Dice(shape), dice, 0);
+    homeFiles[name] = generateFile(new Dice(shape), dice, dice.pick([0, 0.02, 0.05, 0.15]));
+  }
+  const { home, seed } = layOut(homeFiles, seedFiles);
+  const paths = Object.keys(homeFiles);
+  await expectSameViews(paths.map((path) => ({ home, path })));
+  const tasks = paths.map((path) => taskOf(...checksOn(dice, home, path, 7), ...checksOn(dice, seed, path, 3)));
+  const tally = await expectSameVerdicts(tasks.map((task) => ({ task, home, seed })));
+  // Agreement means little unless every kind both passes and fails.
+  expect(Object.values(tally).filter((count) => count >= 5)).toHaveLength(24);
+});
+
+test("awkward files have the same views, whole and printed", async () => {
+  const nested = (depth) => "<a>".repeat(depth) + "</a>".repeat(depth);
+  const declared = (encoding, hex) =>
+    Buffer.concat([`<?xml version="1.0" encoding="${encoding}"?><a>`, { hex }, "</a>"].map(bytesOf));
+  const gzip = bytesOf({ gzip: "a\n" });
+  const files = [
+    ...[499, 500, 501].flatMap((depth) => [nested(depth), "[".repeat(depth) + "]".repeat(depth)]),
+    `<a>${"<b>x</b>".repeat(3000)}</a>`,
+    "x\n".repeat(5001),
+    "[log\n".repeat(600),
+    "[1,\n".repeat(600),
+    "{".repeat(10_000_001),
+    { sqlite: Array.from({ length: 65 }, (_, at) => `CREATE TABLE t${at}(x)`).join(";") },
+    {
+      sqlite:
+        "CREATE TABLE t(x); WITH RECURSIVE c(n) AS (SELECT 1 UNION ALL SELECT n+1 FROM c LIMIT 501) INSERT INTO t SELECT n FROM c",
+    },
+    { sqlite: "PRAGMA encoding='UTF-16le'; CREATE TABLE t(x, y AS (x || x)); INSERT INTO t VALUES ('é😀'), (-9e999)" },
+    {
+      sqlite:
+        "CREATE TABLE t(x, y, PRIMARY KEY (y, x)) WITHOUT ROWID; INSERT INTO t VALUES (char(97, 0, 98), 1), ('', x'')",
+    },
+    { sqlite: "CREATE VIRTUAL TABLE f USING fts4(x); INSERT INTO f VALUES ('a'); CREATE VIEW v AS SELECT 1" },
+    { sqlite: "CREATE TABLE t(x, y AS (zeroblob(300000000))); INSERT INTO t(x) VALUES (1)" },
+    Buffer.from(
+      Buffer.from(
+        bytesOf({ sqlite: "CREATE TABLE t(x PRIMARY KEY COLLATE NOCASE) WITHOUT ROWID; INSERT INTO t VALUES ('a')" }),
+      )
+        .toString("latin1")
+        .replace("NOCASE", "OWNONE"),
+      "latin1",
+    ),
+    bytesOf({ sqlite: "CREATE TABLE t(x); INSERT INTO t VALUES (1)" }).subarray(0, 4200),
+    { zip: Object.fromEntries(Array.from({ length: 1001 }, (_, at) => [`e${at}`, ""])) },
+    { zip: { a: { zip: { b: { zip: { c: { zip: { d: "x" } } } } } } } },
+    { zip: {} },
+    { dconf: "[/]\ntop=1\n[a/b]\nk='é\\n'\n" },
+    bytesOf({ dconf: "[a]\nk=1\n" }).subarray(0, 20),
+    ...[gzip, "\0\0x", "junk", "\x1f"].map((tail) => Buffer.concat([gzip, bytesOf(tail)])),
+    gzip.subarray(0, -3),
+    ...["windows-1250", "cp1251", "iso-8859-9", "iso-8859-15", "koi8-r", "iso-8859-99", "utf-16", "us-ascii"].map(
+      (name) => declared(name, "81a4e9"),
+    ),
+    declared("shift_jis", "93fa967b"),
+    ...["euc-jp", "euc-kr", "gbk", "big5"].map((name) => declared(name, "c6fccbdc")),
+    '<😀 ሰ="é\u0300">·<a·/></😀>',
+    "<·a/>",
+    '<!DOCTYPE a PUBLIC "p" "s"><a b="&e;">&e;<![CDATA[&e;]]></a>',
+    '<?xml version="1.0" standalone="yes"?><!DOCTYPE a SYSTEM "s"><a>&e;</a>',
+    '<?xml version="1.1"?><a>&#1;</a>',
+    '<?xml version="2.0"?><a/>',
+    ' <?xml version="1.0"?><a/>',
+    "<a/><b/>",
+    "<a>&#xD800;</a>",
+    '<a b="1\n\t2&#10;" b2=\'"\'/>',
+    '["\\ud800", NaN]',
+    '{"a": "\\ud800", "a": 1E+2, "b": 1e-999, "c": 100000000000000000000.0}',
+    `[${"9".repeat(5000)}]`,
+    Buffer.from("a=b\n", "utf16le"),
+    Buffer.from("a=b\n", "utf16le").swap16(),
+    { hex: "fffe00d8" },
+    { hex: "818d" },
+  ];
+  const { home } = layOut(Object.fromEntries(files.map((file, index) => [`f${index}`, file])));
+  await expectSameViews(
+    [false, true].flatMap((printed) => files.map((_, index) => ({ home, path: `f${index}`, printed }))),
+  );
+});
+
+for (const archive of readdirSync(join(FIXTURES, "corpus")).filter((name) => name.endsWith(".tar.gz"))) {
+  const recipe = archive.replace(".tar.gz", "");
+  test(`what ${recipe} really saved has the same views and verdicts`, async () => {
+    const states = scratchFolder();
+    expect(Bun.spawnSync(["tar", "-xzf", join(FIXTURES, "corpus", archive), "-C", states]).success).toBeTrue();
+    const [dice, seed, seen] = [new Dice(SEED), join(FIXTURES, "recipes", recipe, "home"), new Set()];
+    // Each content once, and of the large files that applications write for themselves only a few.
+    const files = readdirSync(states)
+      .sort()
+      .flatMap((state) => {
+        const [home, tree] = [join(states, state), folderTree(join(states, state))];
+        return tree.list("").paths.flatMap((path) => {
+          const { bytes = Buffer.of() } = tree.read(path);
+          const key = bytes.length > 50_000 ? path : Bun.hash(bytes);
+          return seen.has(key) || !seen.add(key) ? [] : [{ home, path }];
+        });
+      });
+    await expectSameViews(files);
+    const requests = files.map(({ home, path }) => {
+      const task = taskOf({ kind: "unchanged", file: path }, ...checksOn(dice, home, path, 5));
+      return { task, home, seed: folderTree(seed).read(path).state === "file" ? seed : join(states, "solve") };
+    });
+    expect(Object.keys(await expectSameVerdicts(requests))).toContain("unchanged fail");
+  });
+}

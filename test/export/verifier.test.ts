@@ -1,0 +1,139 @@
+import { expect, test } from "bun:test";
+import { join } from "node:path";
+import cases from "../../fixtures/checks/cases.yaml";
+import { bundlePython } from "../../src/export/python-bundle";
+import { verifierSource } from "../../src/export/verifier";
+import { folderTree } from "../../src/host/folder-tree";
+import { layOut, taskOf } from "../checks/support";
+import { PYTHON, run } from "../support/rea";
+import { scratchFolder } from "../support/scratch";
+
+const DCONF = ".config/dconf/user";
+const MILK = { id: "milk", kind: "lines_present", file: "todo.txt", lines: ["milk"] };
+
+function writeVerifier(task, seed = scratchFolder()) {
+  const source = verifierSource({ task, environmentName: "pad", seed: folderTree(seed) });
+  return join(scratchFolder({ "verify.py": source }), "verify.py");
+}
+
+/** Without site packages, so without agentenv. */
+const gradeFolder = (verifier, home, env = {}) => run(["python3", "-I", "-S", verifier, "--home", home], { env });
+
+test.each(["unchanged-folder", "unchanged-settings", "saved-under-another-name", "generated-file-names"])(
+  "the seed that it embeds decides %s",
+  async (name) => {
+    const row = cases[name];
+    const { home, seed } = layOut(row.home, row.seed);
+    const task = taskOf(...[...row.pass, ...row.fail].map((check) => ({ file: Object.keys(row.home)[0], ...check })));
+    const { exitCode, json } = await gradeFolder(writeVerifier(task, seed), home);
+    expect(json.checks.map((each) => each.verdict)).toEqual([
+      ...row.pass.map(() => "pass"),
+      ...row.fail.map(() => "fail"),
+    ]);
+    expect(exitCode).toBe(1);
+  },
+);
+
+test("values and names that look like Python stay text", async () => {
+  const text = `"""'''\\ \\n {x} $& $(id) \u2028 é😀 \\u0041 #\tNAME: str = ""`;
+  const { home, seed } = layOut({ [text]: `${text}\n` }, { [text]: text });
+  const task = taskOf({ ...MILK, id: `${text}\n\udc80`, file: text, lines: [text] }, { kind: "unchanged", file: "." });
+  const { exitCode, json } = await gradeFolder(writeVerifier(task, seed), home);
+  expect([exitCode, json.checks[0].id]).toEqual([0, task.checks[0].id]);
+});
+
+test("it embeds only the seed files that a guard reads", async () => {
+  const { seed } = layOut({}, { "D/a.txt": "a", "D/skipped.log": "b", "private.txt": "c" });
+  const source = await Bun.file(
+    writeVerifier(taskOf({ kind: "unchanged", file: "D", except_files: ["*.log"] }), seed),
+  ).text();
+  expect(["D/a.txt", "skipped.log", "private.txt"].map((name) => source.includes(name))).toEqual([true, false, false]);
+});
+
+test("it exits 3 when it cannot decide, and 2 for a home that is not there", async () => {
+  const { home } = layOut({ [DCONF]: { dconf: "[a]\nk=1\n" } });
+  const verifier = writeVerifier(taskOf({ kind: "value_absent", file: DCONF, pointer: "/groups/b" }));
+  expect((await gradeFolder(verifier, home, { REA_DCONF_COMMAND: join(home, "none") })).exitCode).toBe(3);
+  expect((await gradeFolder(verifier, join(home, "none"))).exitCode).toBe(2);
+});
+
+test("modules that define the same name are not bundled", () => {
+  const clashing = "from rea_text import split_lines\n\n\ndef text_view():\n    pass\n";
+  expect(() => bundlePython("rea_clashing", { rea_clashing: clashing })).toThrow("both define text_view");
+});
+
+// Loads the file as agentenv's verifier step does, which leaves the module out of sys.modules.
+const CALL_VERIFY = `
+import asyncio, importlib.util, json, sys
+spec = importlib.util.spec_from_file_location("outcome_verifier", sys.argv[1])
+module = importlib.util.module_from_spec(spec)
+spec.loader.exec_module(module)
+module.SECONDS_BETWEEN_READS = 0.01
+print(json.dumps(asyncio.run(module.verify(*sys.argv[2:]))))
+`;
+
+const partsOf = (files, dconf = null) => [
+  ...Object.entries(files).map(([path, text]) => ({
+    kind: "file",
+    file: { bytes: Buffer.from(text).toBase64() },
+    metadata: { "urn:agentenv:data-objects/v1": { path } },
+  })),
+  { kind: "data", data: { rea_state: 1, home: "/home/user", files: {}, dconf } },
+];
+
+/** Calls `verify`, and through it agentenv's own client. `answer` gives the parts of each read, or nothing for a failure. */
+async function verifyAgainst(verifier, answer, { seconds = "60", urls = (base) => [`${base}/mcp`, base] } = {}) {
+  let reads = 0;
+  using server = Bun.serve({
+    hostname: "127.0.0.1",
+    port: 0,
+    async fetch(request) {
+      const isGet =
+        new URL(request.url).pathname === "/svc/pad/agentenv" && (await request.json()).method === "data/get";
+      const parts = isGet && answer(reads++);
+      return parts ? Response.json({ jsonrpc: "2.0", id: 1, result: { parts } }) : new Response("", { status: 502 });
+    },
+  });
+  const env = { REA_VERIFY_SECONDS: seconds, REA_DCONF_COMMAND: join(scratchFolder(), "none") };
+  const called = await run([PYTHON, "-B", "-c", CALL_VERIFY, verifier, ...urls(server.url.origin)], { env });
+  return { reads, stderr: called.stderr, criteria: called.exitCode === 0 ? called.json : undefined };
+}
+
+test("verify reads until two reads agree on the task's files, through a passing failure", async () => {
+  const states = ["", undefined, "mi", "milk", "milk"];
+  const answer = (read) =>
+    states[read] !== undefined && partsOf({ "todo.txt": states[read], "busy.log": String(read) });
+  const { criteria, reads } = await verifyAgainst(
+    writeVerifier(taskOf(MILK, { kind: "file_present", file: "b" })),
+    answer,
+  );
+  expect(reads).toBe(5);
+  expect(criteria).toEqual([
+    { id: "milk", result: true, description: 'todo.txt: expected the line "milk"; found every line' },
+    { id: "file_present-2", result: false, description: "b: expected the file exists; found no such file" },
+  ]);
+});
+
+test("verify grades dconf keys on a host without dconf, and given only the MCP address", async () => {
+  const { seed } = layOut({}, { [DCONF]: { dconf: "[a]\nk=1\nj=1\n" } });
+  const task = taskOf(
+    { kind: "value_equals", file: DCONF, pointer: "/groups/a/k", value: "2" },
+    { kind: "unchanged", file: DCONF, except: ["/groups/a/k"] },
+    { kind: "unchanged", file: DCONF },
+  );
+  const answer = () => partsOf({}, { keyfile: "[a]\nj=1\nk=2\n" });
+  const { criteria } = await verifyAgainst(writeVerifier(task, seed), answer, { urls: (base) => [`${base}/mcp`] });
+  expect(criteria.map((each) => each.result)).toEqual([true, true, false]);
+});
+
+test.each([
+  ["cannot be reached", () => undefined, "could not be reached"],
+  ["never settles", (read) => partsOf({ "todo.txt": String(read) }), "kept changing"],
+  ["is not the exported one", () => [], "not answered by an environment that rea exported"],
+  ["cannot read its dconf keys", () => partsOf({ "todo.txt": "milk" }, { error: "no bus" }), "could not be decided"],
+])("verify raises, and gives no score, when the application %s", async (_, answer, message) => {
+  const task = taskOf(MILK, { kind: "value_absent", file: DCONF, pointer: "/groups/a" });
+  const { criteria, stderr } = await verifyAgainst(writeVerifier(task), answer, { seconds: "0" });
+  expect(criteria).toBeUndefined();
+  expect(stderr.trim().split("\n").join(" ")).toMatch(new RegExp(`VerifierError: .*${message}`));
+});
