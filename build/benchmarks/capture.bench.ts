@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { startTestDesktop, until } from "../../test/support/desktop";
 import { startCapture } from "../../test/support/live-capture";
 import { removeScratchFolders, scratchFolder } from "../../test/support/scratch";
-import { interleave, measureProcess, report } from "./measure";
+import { interleave, measureProcess, median, report } from "./measure";
 
 const IDLE = ["--executable", "sleep", "--argument", "600"];
 const WATCHED_SECONDS = 15;
@@ -62,6 +62,7 @@ async function retention(env: Record<string, string>, files: number): Promise<vo
   mkdirSync(join(home, "data"));
   for (let file = 0; file < files; file++) writeFileSync(join(home, `data/${file}`), randomBytes(500e6 / files));
   const copy = join(scratchFolder(), "copy");
+  const startUps: number[] = [];
   const cleared = (time: number): number => {
     rmSync(copy, { recursive: true });
     return time;
@@ -76,7 +77,7 @@ async function retention(env: Record<string, string>, files: number): Promise<vo
         env: { ...env, HOME: home },
         output: copy,
       });
-      await capture.event("inventory");
+      startUps.push(await seconds(() => capture.event("inventory")));
       const taken = await seconds(() => capture.event("checkpoint", "baseline"));
       await capture.stop();
       if (readdirSync(join(copy, "content")).length !== files) throw new Error("not everything was retained");
@@ -88,6 +89,7 @@ async function retention(env: Record<string, string>, files: number): Promise<vo
     atMost: 1,
     detail,
   });
+  report("  with the start of rea and its inventory", (time.rea + median(startUps)) / time.tools, "×");
   rmSync(home, { recursive: true });
 }
 

@@ -3,7 +3,9 @@ import { randomBytes } from "node:crypto";
 import * as fs from "node:fs";
 import { join } from "node:path";
 import * as fc from "fast-check";
+import { ContentStore } from "../../src/capture/files/content-store";
 import { copyFile } from "../../src/capture/files/copy";
+import { FileWorkers } from "../../src/capture/files/workers";
 import { sha256 } from "../../src/core/sha256";
 import { systemPath } from "../../src/host/path-bytes";
 import { scratchFolder } from "../support/scratch";
@@ -191,6 +193,25 @@ test("the limits omit files with their reason, and stored content is not charged
   ]);
   expect(state.at("d", 0).version.sha256).toBe(sha256("12345"));
   expect(state.content).toEqual({ files: 3, bytes: 10 });
+});
+
+test("a file over the remaining budget is read only if stored content has its size", async () => {
+  const folder = scratchFolder({ stored: "123" });
+  const workers = new FileWorkers(new AbortController().signal);
+  const store = new ContentStore(scratchFolder(), { max_file_bytes: 9, max_content_bytes: 3 }, workers);
+  const { mode, mtimeMs, ctimeMs, ino } = fs.lstatSync(join(folder, "stored"));
+  const file = (name: string, size: number) => ({
+    path: join(folder, name),
+    stamp: { mode, size, mtimeMs, ctimeMs, ino },
+  });
+  // Reading a file that is gone would show as another reason.
+  const outcomes = await store.retain([file("stored", 3), file("gone", 4), file("gone too", 3)], () => {});
+  await workers.close();
+  expect([...outcomes.values()]).toEqual([
+    { sha256: sha256("123") },
+    { omitted: "content_budget" },
+    { omitted: "changed_while_read" },
+  ]);
 });
 
 test("documents get the content budget before anything else", async () => {

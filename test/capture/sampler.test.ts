@@ -51,6 +51,15 @@ test("sampling goes on during a walk, and the next line waits for it", async () 
   expect(log).toEqual(["slow", "sampled", "next"]);
 });
 
+test("a line wakes the sampler at once", async () => {
+  const input = new TransformStream();
+  const { seen, ended } = sessionOf(() => "running", { input: input.readable, clock: () => 0 });
+  await new Promise(setImmediate);
+  expect(seen.samples).toBe(1);
+  await input.writable.getWriter().write(Buffer.from("stop\n"));
+  expect(await Promise.race([ended, new Promise(setImmediate)])).toBe("stop");
+});
+
 test("a checkpoint that fails ends the session with its error", async () => {
   const checkpoint = () => Promise.reject(new Error("no room"));
   await expect(sessionOf(() => "running", { input: lines("one\n"), checkpoint }).ended).rejects.toThrow("no room");

@@ -76,6 +76,24 @@ describe.each(["Ctrl-C", "SIGTERM", "a closed terminal"])("%s", (how) => {
   });
 });
 
+test("a long baseline shows a progress bar at a terminal", async () => {
+  const home = scratchFolder();
+  Bun.spawnSync(["bash", "-c", BALLAST], { cwd: home });
+  let screen = "";
+  const child = Bun.spawn([REA, "capture", "--executable", "true", "--whole-home", "--output", "cap"], {
+    env: { ...desktop.env, HOME: home },
+    cwd: home,
+    terminal: {
+      data(_, bytes) {
+        screen += Buffer.from(bytes);
+      },
+    },
+  });
+  await until("the bar", () => /\[#+ *\] \d+% Retaining 400 files/.test(screen));
+  child.kill("SIGINT");
+  expect(await child.exited).toBe(130);
+});
+
 test("after SIGKILL, readers name the folder as an unfinished capture, and no xprop is left", async () => {
   await using capture = captureScript(desktop, WINDOW);
   const { pid } = await capture.event("launched");

@@ -30,6 +30,9 @@ type Rank = (path: string) => number;
 
 type Moment = Pick<Checkpoint, "name" | "at_ms" | "application_running">;
 
+const QUIET_MS = 400;
+const COUNT_INTERVAL_MS = 50;
+
 function versionOf(entry: Entry, sha256: string | undefined): Version {
   const type = typeOf(entry);
   if (type !== "file")
@@ -114,17 +117,22 @@ export class StateRecorder {
     };
   }
 
-  private walk(phase: string): Promise<Snapshot> {
-    const { scope, limits, workers, progress } = this.parts;
+  private walk(checkpoint: string): Promise<Snapshot> {
+    const { scope, limits, workers } = this.parts;
     const plan = { stages: scope.stages, excluded: scope.excluded, maxEntries: limits.max_entries };
-    const total = this.previous.entries || undefined;
-    return walk(plan, workers, (done) =>
-      progress({
-        phase: phase === BASELINE ? BASELINE : "checkpoint",
-        message: `Looking at ${done} files and folders`,
-        count: { done, total },
-      }),
-    );
+    const describe = (done: number): string => `Looking at ${done.toLocaleString("en")} files and folders`;
+    return walk(plan, workers, this.counter(checkpoint, describe, this.previous.entries || undefined));
+  }
+
+  /** Reports how far a step has come, unless it is over in a moment. */
+  private counter(checkpoint: string, describe: (done: number) => string, total?: number): (done: number) => void {
+    const phase = checkpoint === BASELINE ? BASELINE : "checkpoint";
+    let due = performance.now() + QUIET_MS;
+    return (done) => {
+      if (performance.now() < due) return;
+      due = performance.now() + COUNT_INTERVAL_MS;
+      this.parts.progress({ phase, message: describe(done), count: { done, total } });
+    };
   }
 
   private async retain(
@@ -132,17 +140,15 @@ export class StateRecorder {
     rank: Rank,
     entries: readonly [string, Entry][],
   ): Promise<Map<string, string>> {
-    const { store, limits, progress } = this.parts;
+    const { store, limits } = this.parts;
     const files: (CopyRequest & { rank: number })[] = entries
       .filter(([, entry]) => typeOf(entry) === "file")
       .map(([path, stamp]) => ({ path, stamp, rank: rank(path) }))
       .sort((left, right) => left.rank - right.rank || byPath(left, right));
     const bytes = files.reduce((sum, { stamp }) => sum + (stamp.size > limits.max_file_bytes ? 0 : stamp.size), 0);
     const total = Math.min(bytes, limits.max_content_bytes);
-    const phase = checkpoint === BASELINE ? BASELINE : "checkpoint";
-    const outcomes = await store.retain(files, (done) =>
-      progress({ phase, message: `Retaining ${files.length} files`, count: { done, total } }),
-    );
+    const describe = (): string => `Retaining ${files.length.toLocaleString("en")} files`;
+    const outcomes = await store.retain(files, this.counter(checkpoint, describe, total));
     const hashes = new Map<string, string>();
     for (const { path } of files) {
       const outcome = outcomes.get(path);
