@@ -1,3 +1,4 @@
+import { howItEnded } from "../capture/announcements";
 import { failure } from "../core/errors";
 import type { Job } from "../core/progress";
 import { copyHome } from "../desktop/home-files";
@@ -22,9 +23,8 @@ export async function photograph(environment: Environment, path: string): Promis
 function crashOf({ result: { application, session } }: Capture, screenshot: string) {
   const { code, signal } = session.exit;
   if (!code && !signal) return undefined;
-  const how = signal ? `was ended by ${signal}` : `exited with status ${code}`;
   const stderr = session.stderr_tail.trim();
-  const message = `${application.name} ${how} during the demonstration. Its stderr ${stderr ? `ends:\n${stderr.slice(-1500)}` : "is empty."}`;
+  const message = `${application.name} ${howItEnded(session.exit)} during the demonstration. Its stderr ${stderr ? `ends:\n${stderr.slice(-1500)}` : "is empty."}`;
   return failure("application_crashed", message, `Look at the screenshot ${screenshot}.`, { screenshot, stderr });
 }
 

@@ -1,5 +1,6 @@
 import { existsSync, realpathSync } from "node:fs";
 import { z } from "zod";
+import { howItEnded } from "../capture/announcements";
 import { failure, ReaError } from "../core/errors";
 import { ExitStatus } from "../core/exit-status";
 import { SANDBOX_HOME, type SandboxOptions } from "../desktop/sandbox";
@@ -82,13 +83,14 @@ export class LiveCapture implements AsyncDisposable {
         if (event) this.onEvent?.(event);
       },
     });
-    const stderrTail = async (program: Program) => {
+    const accountOf = async (program: Program) => {
       this.program = program;
-      return (await this.finish()).result.session.stderr_tail.trim();
+      const { session } = (await this.finish()).result;
+      return { stderr: session.stderr_tail.trim(), ending: howItEnded(session.exit) };
     };
     this.environment = new Environment(
       { ...subjectSetup(subject, options.hidden), launch },
-      { ...options, mounts, stderrTail },
+      { ...options, mounts, accountOf },
     );
   }
 

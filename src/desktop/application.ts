@@ -21,8 +21,8 @@ export interface ApplicationOptions extends Expectation {
   timeoutSeconds?: number;
   /** Where the screenshot of a failure goes. By default it is a new file in the temporary folder. */
   failureScreenshot?: string;
-  /** The application's stderr, when the launched program's is not that. */
-  stderrTail?(program: Program): Promise<string>;
+  /** For a launched program that only runs the application: the application's own stderr, and how it ended. */
+  accountOf?(program: Program): Promise<{ stderr: string; ending: string }>;
 }
 
 /** A launcher may end before the application that it asked the bus for has a window. */
@@ -30,7 +30,7 @@ const HANDOVER_MS = 5000;
 const SCREENSHOT_TIMEOUT_MS = 10_000;
 const QUOTED_STDERR_CHARACTERS = 1500;
 
-export function describeStatus(status: number): string {
+function describeStatus(status: number): string {
   const signal = Object.entries(constants.signals).find(([, number]) => number === status - 128)?.[0];
   return signal ? `was ended by ${signal}` : `exited with status ${status}`;
 }
@@ -83,8 +83,7 @@ export class RunningApplication {
       over.abort();
     }
     if (this.status !== undefined && this.desktop.processes.application().length === 0) {
-      const how = this.status === null ? "lost its desktop" : describeStatus(this.status);
-      throw await this.problem("application_exited", `${how} before its window was ready`);
+      throw await this.problem("application_exited", (ending) => `${ending} before its window was ready`);
     }
     const windows = (await within(SCREENSHOT_TIMEOUT_MS, listWindows(this.x))) ?? [];
     const { windowClass } = this.options;
@@ -108,7 +107,7 @@ export class RunningApplication {
     }
     if (this.desktop.processes.application().length > 0) return undefined;
     const status = await within(HANDOVER_MS, this.program.exited, signal);
-    return status ? this.problem("application_crashed", describeStatus(status)) : undefined;
+    return status ? this.problem("application_crashed", (ending) => ending) : undefined;
   }
 
   /** The whole screen as a PNG, or undefined when the display is gone or does not answer. */
@@ -127,15 +126,21 @@ export class RunningApplication {
     return quit(this.x, this.desktop.processes, signal);
   }
 
-  private async problem(code: string, what: string): Promise<ReaError> {
+  private async problem(code: string, what: string | ((ending: string) => string)): Promise<ReaError> {
     const png = await this.screenshot();
     const fallback = join(tmpdir(), `rea-failure-${randomBytes(6).toString("hex")}.png`);
     const screenshot = png ? (this.options.failureScreenshot ?? fallback) : null;
     if (png && screenshot) publishPrivateFile(screenshot, png);
-    const stderr = (await this.options.stderrTail?.(this.program)) ?? this.program.stderrTail();
+    const { stderr, ending } = (await this.options.accountOf?.(this.program)) ?? {
+      stderr: this.program.stderrTail(),
+      ending: typeof this.status === "number" ? describeStatus(this.status) : "lost its desktop",
+    };
     const said = stderr ? `Its stderr ends:\n${stderr.slice(-QUOTED_STDERR_CHARACTERS)}` : "Its stderr is empty.";
     const look = screenshot ? `Look at the screenshot ${screenshot}, or watch` : "Watch";
     const remedy = `${look} it with --show. --ready-timeout gives a slow application more time.`;
-    return failure(code, `${this.options.title} ${what}. ${said}`, remedy, { screenshot, stderr });
+    return failure(code, `${this.options.title} ${typeof what === "string" ? what : what(ending)}. ${said}`, remedy, {
+      screenshot,
+      stderr,
+    });
   }
 }

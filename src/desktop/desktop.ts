@@ -92,6 +92,8 @@ async function boot(keeper: Keeper, options: DesktopOptions): Promise<Desktop> {
 
   const { WAYLAND_DISPLAY: _wayland, AT_SPI_BUS_ADDRESS: _bus, ...callers } = process.env;
   const env = {
+    // `rea computer` keeps its contexts there.
+    XDG_RUNTIME_DIR: keeper.folder,
     ...callers,
     ...shared,
     PATH: `${offerSelf(join(keeper.folder, "bin"))}:${callers.PATH ?? SYSTEM_PATH}`,

@@ -7,10 +7,16 @@ settings=$1
   HOME=$XDG_RUNTIME_DIR/openbox XDG_CONFIG_HOME=$settings openbox --sm-disable --startup "echo rea: manager ready"
   echo "rea: service ended"
 ) </dev/null >&3 2>&3 3>&- &
-(
-  dbus-daemon --session --nofork --nopidfile --address="$DBUS_SESSION_BUS_ADDRESS" --print-address
-  echo "rea: service ended"
-) </dev/null >&3 2>&3 3>&- &
+{
+  dbus-daemon --session --nofork --nopidfile --address="$DBUS_SESSION_BUS_ADDRESS" --print-address=4 4>&1 >&2
+  echo "rea: service ended" >&2
+} </dev/null 2>&3 3>&- | {
+  read -r _ || exit
+  # Qt looks for the accessibility bus only once, as it starts. A machine without at-spi2-core goes on without one.
+  address=$(dbus-send --session --print-reply=literal --dest=org.a11y.Bus /org/a11y/bus org.a11y.Bus.GetAddress)
+  echo "rea: bus ready"
+  exec dbus-send --bus="${address##* }" --type=method_call --dest=org.a11y.atspi.Registry / org.freedesktop.DBus.Peer.Ping
+} >&3 2>&3 3>&- &
 
 read -r _ || exit
 setsid sh "$settings/launch" 3>&-

@@ -63,10 +63,10 @@ export async function startSession({ prefix, env, cwd, settings }: SessionOption
 
   const ready = Promise.withResolvers<boolean>();
   const ended = Promise.withResolvers<number | null>();
-  const awaited = new Set(["rea: manager ready", env.DBUS_SESSION_BUS_ADDRESS]);
+  const awaited = new Set(["rea: manager ready", "rea: bus ready"]);
   const descriptor = shell.stdio[3] as number;
   const reports = follow(Bun.file(descriptor).stream(), (line) => {
-    if (awaited.delete(line.replace(/,guid=.*/, "")) && awaited.size === 0) ready.resolve(true);
+    if (awaited.delete(line) && awaited.size === 0) ready.resolve(true);
     if (line === "rea: service ended") ready.resolve(false);
     const status = /rea: program ended (\d+)$/.exec(line)?.[1];
     if (status) ended.resolve(Number(status));

@@ -9,7 +9,7 @@ import { type Conditions, exposedPaths, type Setup } from "./setup";
 export interface EnvironmentOptions
   extends Conditions,
     Pick<DesktopOptions, "home" | "hostname" | "mounts">,
-    Pick<ApplicationOptions, "failureScreenshot" | "stderrTail"> {
+    Pick<ApplicationOptions, "failureScreenshot" | "accountOf"> {
   /** For scripts, which cannot see that they came too early: always waits the longer time for a still screen. */
   patient?: boolean;
   /** Keeps the next desktop started and seeded, so that a reset only has to launch the application. */
@@ -63,7 +63,7 @@ export class Environment implements AsyncDisposable {
       ...(!options.patient && { titleSigns: setup.documents, knownTitles: this.knownTitles }),
       timeoutSeconds: options.readyTimeoutSeconds,
       failureScreenshot: options.failureScreenshot,
-      stderrTail: options.stderrTail,
+      accountOf: options.accountOf,
     });
     const { window, titles } = await application.ready(signal);
     this.knownTitles ??= titles;

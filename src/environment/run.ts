@@ -1,3 +1,4 @@
+import { existsSync } from "node:fs";
 import { failure, messageOf, ReaError, refusal } from "../core/errors";
 import { ExitStatus } from "../core/exit-status";
 import type { Job } from "../core/progress";
@@ -5,7 +6,7 @@ import { shellQuote } from "../core/shell-quote";
 import { copyHome } from "../desktop/home-files";
 import { within } from "../desktop/waiting";
 import { readBundle } from "../export/bundle/manifest";
-import { publishPrivateFolder, requireFreshFolder } from "../host/private-files";
+import { publishPrivateFile, publishPrivateFolder, requireFreshFolder } from "../host/private-files";
 import { bundleSetup, requireInstalled } from "./bundle-setup";
 import { Environment } from "./environment";
 import { type Grade, gradeEnvironment, type ShippedTask, shippedTask } from "./grading";
@@ -16,6 +17,8 @@ export interface RunOptions extends Conditions {
   task?: string | undefined;
   /** A new folder that receives the home as it was graded. */
   keepHome?: string | undefined;
+  /** A new file that receives the result. */
+  resultFile?: string | undefined;
 }
 
 /** A bundle without a task can be run, but not graded. */
@@ -50,7 +53,14 @@ export async function withBundle<T>(
 
 export async function runBundle(options: RunOptions, work: Worker, job: Job): Promise<RunResult> {
   if (options.keepHome !== undefined) requireFreshFolder(options.keepHome);
-  return withBundle(options, job, async (booted) => {
+  if (options.resultFile !== undefined && (options.resultFile === "" || existsSync(options.resultFile))) {
+    throw refusal(
+      "output_exists",
+      `--result ${options.resultFile} is not a new file.`,
+      "Name one that does not exist.",
+    );
+  }
+  const result = await withBundle<RunResult>(options, job, async (booted) => {
     const { environment, shipped, bootMs } = booted;
     const { DISPLAY, XAUTHORITY, DBUS_SESSION_BUS_ADDRESS } = environment.desktop.env;
     job.progress({
@@ -77,6 +87,8 @@ export async function runBundle(options: RunOptions, work: Worker, job: Job): Pr
       limitations: limitationsOf(options),
     };
   });
+  if (options.resultFile !== undefined) publishPrivateFile(options.resultFile, `${JSON.stringify(result, null, 2)}\n`);
+  return result;
 }
 
 /** Runs a trusted command on the host. Its stdout joins stderr when the result on stdout is being read by a program. */

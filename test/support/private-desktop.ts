@@ -14,10 +14,10 @@ export const typing = (line: string) => `xdotool key ctrl+End type '${line}' && 
 
 /** The manifest and seed of a bundle, written directly so that a test can choose the program that it launches. */
 export function plainBundle(
-  options: { command?: string[]; task?: object | null; apt?: string[]; verifier?: string } = {},
+  options: { command?: string[]; task?: object | null; apt?: string[]; verifier?: string; note?: string } = {},
 ) {
   const { command = ["mousepad", "note.txt"], task = MAPLE_TASK, apt = ["mousepad"], verifier = "" } = options;
-  const note = "Birch\n";
+  const { note = "Birch\n" } = options;
   const base = { id: "debian", name: "Debian", version: "12", codename: "bookworm" };
   const manifest = {
     format_version: 1,

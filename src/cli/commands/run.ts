@@ -1,3 +1,4 @@
+import { refusal } from "../../core/errors";
 import { ExitStatus, exitStatusOf } from "../../core/exit-status";
 import { commandWorker, personWorker, runBundle } from "../../environment/run";
 import { conditionsOf, newDesktopCommand } from "../desktop-options";
@@ -25,12 +26,26 @@ export const command = newDesktopCommand("run", {
   .argument("[command...]", "after --, the command and its arguments")
   .option("--task <name>", "which task, where a bundle has several")
   .option("--keep-home <folder>", "copy the graded home to this new folder")
+  .option("--result <file>", "also write the result to this new file")
+  .option("--mcp", "serve the driver's tools to an agent over stdio, and grade when it disconnects")
+  .option("--serve", "serve reset, the driver's operations and grade as JSON lines")
   .action((bundle, words, options) =>
     invoke(options, async (run) => {
-      const request = { ...conditionsOf(options), bundle, task: options.task, keepHome: options.keepHome };
-      const worker = words.length > 0 ? commandWorker(words) : personWorker(options.show ?? false);
-      const result = await runBundle(request, worker, run);
-      run.print(result, (paint) => describeRun(result, paint));
+      const { task, keepHome, result: resultFile, mcp, serve } = options;
+      if ([words.length > 0, mcp, serve].filter(Boolean).length > 1) {
+        throw refusal("usage", "A command, --mcp and --serve exclude each other.", "Give one of them.");
+      }
+      const request = { ...conditionsOf(options), bundle, task, keepHome, resultFile };
+      if (serve) {
+        if (keepHome ?? resultFile)
+          throw refusal("usage", "--serve has no one result or home to keep.", "Ask it for `grade`.");
+        await (await import("../../environment/serve")).serveBundle(request, run);
+        return ExitStatus.done;
+      }
+      const result = mcp
+        ? await (await import("../../mcp/run-for-agent")).runForAgent(request, run)
+        : await runBundle(request, words.length > 0 ? commandWorker(words) : personWorker(options.show ?? false), run);
+      if (!mcp) run.print(result, (paint) => describeRun(result, paint));
       return result.verdict ? exitStatusOf(result.verdict) : ExitStatus.done;
     }),
   );

@@ -1,0 +1,30 @@
+#!/bin/bash
+# bare-desktop.sh FOLDER: the baseline. It starts the same programs as a private desktop, with no sandbox. Then, for
+# each line of input, it starts Mousepad on FOLDER/note.txt and prints a line once the window has the focus.
+# Ends with its input.
+export HOME=$1 XDG_RUNTIME_DIR=$1 LANG=C.UTF-8 DBUS_SESSION_BUS_ADDRESS=unix:path=$1/bus
+trap 'kill $(jobs -p) 2>/dev/null; wait' EXIT
+mkfifo "$1/ready"
+exec 3<>"$1/ready"
+
+Xvfb -displayfd 3 -screen 0 1280x800x24 -nolisten tcp -noreset 2>/dev/null &
+read -r number <&3
+export DISPLAY=:$number
+dbus-daemon --session --address="$DBUS_SESSION_BUS_ADDRESS" --print-address >&3 2>/dev/null &
+openbox --sm-disable --startup "echo ready" >&3 2>/dev/null &
+read -r _ <&3
+read -r _ <&3
+xprop -root -spy _NET_ACTIVE_WINDOW >&3 &
+
+while read -r _; do
+  mousepad "$1/note.txt" 2>/dev/null &
+  application=$!
+  while read -r line <&3 && [[ $line != *0x[1-9a-f]* ]]; do :; done
+  echo '"shown"'
+  read -r _
+  kill -KILL "$application"
+  wait "$application" 2>/dev/null
+  while read -r line <&3 && [[ $line != *0x0 ]]; do :; done
+  rm -rf "$1/.config/dconf"
+  echo '"gone"'
+done

@@ -1,0 +1,62 @@
+import { expect, test } from "bun:test";
+import { existsSync, readdirSync } from "node:fs";
+import { basename, join } from "node:path";
+import { readRecipe } from "../../src/author/recipe";
+import { argumentsIn } from "../../src/author/recipe-setup";
+import { rea } from "../support/rea";
+import { scratchFolder } from "../support/scratch";
+
+const VALID = { desktop_entry: "org.xfce.mousepad", prompt: "Do it." };
+const recipeWith = (definition: object | string, files: Record<string, string> = { "solve.sh": "true" }) =>
+  scratchFolder({ "recipe.json": typeof definition === "string" ? definition : JSON.stringify(definition), ...files });
+
+test("scripts are found by name, and a byte order mark is no obstacle", () => {
+  const names = [
+    "solve.jsonl",
+    "idle.sh",
+    "other-way.sh",
+    "other-way-2.sh",
+    "wrong-2.jsonl",
+    "collateral.sh",
+    "wrong.sh~",
+    "helpers.sh",
+  ];
+  const recipe = readRecipe(
+    recipeWith(`\ufeff${JSON.stringify(VALID)}`, Object.fromEntries(names.map((name) => [name, ""]))),
+  );
+  const named = (scripts) => scripts.map(({ path }) => basename(path));
+  expect(named([recipe.solution, recipe.idle])).toEqual(["solve.jsonl", "idle.sh"]);
+  expect(named(recipe.passes)).toEqual(["other-way-2.sh", "other-way.sh"]);
+  expect(named(recipe.fails)).toEqual(["collateral.sh", "wrong-2.jsonl"]);
+});
+
+test("only arguments that lie in the home become absolute", () => {
+  const words = ["Documents/a.txt", "Documents/new.txt", "--style", "fusion", "/usr/share/x", "https://example.com/"];
+  const recipe = readRecipe(recipeWith({ ...VALID, arguments: words }, { "home/Documents/a.txt": "" }));
+  expect(argumentsIn(recipe, "/h")).toEqual(["/h/Documents/a.txt", "/h/Documents/new.txt", ...words.slice(2)]);
+});
+
+test.each([
+  ["not_a_recipe", () => scratchFolder(), "recipe.json"],
+  ["recipe_invalid", () => recipeWith("{"), "cannot be read"],
+  ["recipe_invalid", () => recipeWith({ ...VALID, argument: [] }), 'did you mean "arguments"'],
+  ["recipe_invalid", () => recipeWith({ ...VALID, executable: "mousepad" }), "one of"],
+  ["recipe_invalid", () => recipeWith({ executable: "mousepad" }), "no prompt"],
+  ["recipe_invalid", () => recipeWith({ ...VALID, packages: ["a; rm"] }), "/packages/0"],
+  ["format_too_new", () => recipeWith({ ...VALID, format_version: 2 }), "format 2"],
+  ["package_missing", () => recipeWith({ ...VALID, packages: ["rea-absent"] }), "sudo apt-get install rea-absent"],
+  ["desktop_entry_not_found", () => recipeWith({ ...VALID, desktop_entry: "rea-absent" }), "rea-absent"],
+  ["no_solution", () => recipeWith(VALID, {}), "--show"],
+  ["task_invalid", () => recipeWith(VALID, { "solve.sh": "true", "task.json": "{}" }), "task.json"],
+])("refuses with %s and writes nothing", async (code, recipe, said) => {
+  const output = join(scratchFolder(), "out");
+  const { exitCode, json } = await rea(["build", recipe(), "--output", output]);
+  expect([exitCode, json.error.code, existsSync(output)]).toEqual([2, code, false]);
+  expect(`${json.error.message} ${json.error.remediation}`).toContain(said);
+});
+
+test("a folder that no build wrote is left alone", async () => {
+  const output = scratchFolder({ "task.json": "mine" });
+  const { exitCode, json } = await rea(["build", recipeWith(VALID), "--output", output]);
+  expect([exitCode, json.error.code, readdirSync(output)]).toEqual([2, "output_not_empty", ["task.json"]]);
+});
