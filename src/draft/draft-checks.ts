@@ -5,9 +5,11 @@ import { canonicalJson } from "../core/json";
 import { basename } from "../host/path";
 import { admit, didTheTask, passes, tellApart } from "./examples";
 import { draftGuards, holdsLocalText } from "./guard/guards";
+import { boundToGlob, globsNeeded, underGlobs } from "./made-up-names";
 import { fileNotes, type Note, valueNotes } from "./notes";
 import type { Requirement } from "./require/requirement";
 import { findRequirements } from "./require/requirements";
+import { commentsAsLines } from "./study/comments";
 import type { Runs, Scene } from "./study/runs";
 
 export interface Lessons extends Runs {
@@ -82,7 +84,30 @@ function calibrate(lessons: Lessons, scene: Scene, notes: Note[]): Runs {
 }
 
 /** From homes to checks. `checks` is empty when the demonstration shows nothing that the seed lacks. */
-export function draftChecks(lessons: Lessons, scene: Scene): DraftedChecks {
+export function draftChecks(given: Lessons, scene: Scene): DraftedChecks {
+  const globs = globsNeeded(given, scene);
+  const asLines = commentsAsLines(given, scene);
+  const read = (home: ViewSource): ViewSource => underGlobs(asLines(home), globs, given.seed);
+  const [idles, replays, passes, fails] = [
+    given.idles.map(read),
+    given.replays.map(read),
+    given.passes.map(read),
+    given.fails.map(read),
+  ];
+  const homes = {
+    seed: asLines(given.seed),
+    end: read(given.end),
+    beforeQuit: given.beforeQuit && read(given.beforeQuit),
+  };
+  const draft = draftFrom({ ...homes, idles, replays, passes, fails }, scene);
+  return {
+    ...draft,
+    checks: withIds(globs.reduce((checks, glob) => boundToGlob(checks, glob, given), draft.checks)),
+    replays: given.replays.filter((_, index) => draft.replays.includes(replays[index] as ViewSource)),
+  };
+}
+
+function draftFrom(lessons: Lessons, scene: Scene): DraftedChecks {
   const notes: Note[] = [];
   const runs = calibrate(lessons, scene, notes);
   const { seed, end, idles } = runs;
@@ -131,7 +156,7 @@ export function draftChecks(lessons: Lessons, scene: Scene): DraftedChecks {
       });
   }
 
-  const checks = withIds([...asked(requirements), ...guards]);
+  const checks = [...asked(requirements), ...guards];
   return {
     checks,
     read_after: needsQuit ? "quit" : "settle",

@@ -9,6 +9,7 @@ import { checkpointSpan } from "../state/checkpoint-span";
 import { environmentTree } from "../state/seed";
 import { auditViews } from "./audit/audit-task";
 import type { Audit } from "./audit/schema";
+import { homeBeforeQuit } from "./before-quit";
 import { exampleHome, sceneOf, servedViews, unownedNotes } from "./capture-scene";
 import { draftChecks } from "./draft-checks";
 import type { Note } from "./notes";
@@ -67,21 +68,17 @@ export function draftTask(request: DraftRequest): Evidence<DraftResult> {
     throw refusal("task_name_invalid", `The name "${name}" ${problem}.`, "Give another --name, such as add-milk.");
   const capture = openCapture(request.capture);
   const state = applicationStateOf(capture);
-  const { checkpoints } = capture.result.state;
+
   const span = checkpointSpan(capture.result.state, request.seedCheckpoint, request.endCheckpoint);
   const treeAt = (index: number): FileTree => environmentTree(state, span.seed.index, index);
   const homes = (named: readonly Home[] = []) =>
     named.map((home) => servedViews(typeof home === "string" ? exampleHome(home, state, span) : home, state));
 
-  // Only the last moment before the application closed can show that a value was written at exit. Where the session
-  // ended with no checkpoint there, an earlier one may simply precede the work.
-  const previous = span.end.index - 1;
-  const hasQuit = !checkpoints[span.end.index]?.application_running;
-  const sawItRunning = hasQuit && previous > span.seed.index && checkpoints[previous]?.application_running;
   const seedTree = treeAt(span.seed.index);
   const [seed, end] = [servedViews(seedTree, state), servedViews(treeAt(span.end.index), state)];
   const idles = homes(request.idles);
-  const beforeQuit = sawItRunning ? servedViews(treeAt(previous), state) : hasQuit ? seed : undefined;
+  const lastRunning = homeBeforeQuit(state, span);
+  const beforeQuit = lastRunning && servedViews(lastRunning, state);
   const lessons = {
     seed,
     end,

@@ -5,7 +5,7 @@ import { numeralOf } from "../views/numerals";
 import { type Condition, keySegment, type Segment } from "../views/pointer";
 import { matchesSelector } from "../views/pointer-match";
 import { findAll } from "../views/pointer-resolve";
-import { isElement, type Path, valueAt } from "../views/view";
+import { isElement, type Path } from "../views/view";
 import { type Fact, factsOf, isParagraph, kindCondition, kindOf, localName, membersAt } from "./nodes";
 import { startsWith } from "./paths";
 import type { Prompt } from "./prompt/prompt";
@@ -134,8 +134,5 @@ export function locate(view: Json, path: Path, { prompt, others }: Naming): Segm
 
 /** The members of the array that `segments` reach in a view. */
 export function membersReached(view: Json | undefined, segments: readonly Segment[]): Json[] {
-  return findAll(view ?? null, segments, 0).flatMap(({ path }) => {
-    const node = valueAt(view ?? null, path);
-    return Array.isArray(node) ? node : [];
-  });
+  return findAll(view ?? null, segments, 0).flatMap(({ path }) => membersAt(view, path));
 }

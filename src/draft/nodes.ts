@@ -15,9 +15,10 @@ export const kindOf = (member: Json | undefined): string => (isElement(member) ?
 export const kindCondition = (member: Json | undefined): Condition[] =>
   isElement(member) ? [{ field: "name", operator: "=", value: member.name }] : [];
 
+/** The members of a list, or the records of an object that keeps them under their ids. */
 export function membersAt(view: Json | undefined, path: Path): Json[] {
   const node = valueAt(view ?? null, path);
-  return Array.isArray(node) ? node : [];
+  return Array.isArray(node) ? node : isJsonObject(node) && !isElement(node) ? Object.values(node) : [];
 }
 
 /** An element whose text reads as one, however it is split into runs. */
@@ -48,7 +49,7 @@ function conditionFor(steps: string[], value: string, attribute?: string): Condi
   return steps.length > MAX_CONDITION_STEPS ? undefined : { steps, attribute, operator: "=", value };
 }
 
-/** The values in a record, nearest first, up to `limit`. A paragraph gives its joined text and its own attributes. */
+/** The values in a record, nearest first, up to `limit`. A paragraph gives its joined text and its own properties. */
 export function factsOf(record: Json, limit = 400): Fact[] {
   const facts: Fact[] = [];
   const queue = [{ node: record, path: [] as Path, steps: [] as string[] }];
@@ -76,9 +77,9 @@ export function factsOf(record: Json, limit = 400): Fact[] {
       if (isLeaf && (value !== "" || Object.keys(node.attributes).length === 0)) {
         facts.push({ path, names: steps, name: node.name, value, isText: true, condition: conditionFor(steps, value) });
       }
-      if (isLeaf) continue;
+
       const own = node.children.findIndex((child) => typeof child === "string" && child.trim() !== "");
-      if (own >= 0) {
+      if (own >= 0 && !isLeaf) {
         const [value, condition] = [String(node.children[own]), conditionFor(steps, String(node.children[own]))];
         facts.push({
           path: [...path, "children", own],
@@ -90,7 +91,8 @@ export function factsOf(record: Json, limit = 400): Fact[] {
         });
       }
       for (const [at, child] of node.children.entries())
-        if (isElement(child)) enter(child, ["children", at], child.name);
+        if (isElement(child) && (!isLeaf || (child.children.length > 0 && joinedText(child) === "")))
+          enter(child, ["children", at], child.name);
     } else if (isScalar(node)) {
       const [value, name] = [textOf(node) ?? "", steps.at(-1) ?? ""];
       const condition: Condition | undefined =

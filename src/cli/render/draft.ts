@@ -6,7 +6,12 @@ import { describeAudit } from "./audit";
 
 function describeCheck(check: Check, indent: string, paint: Paint): string[] {
   if (!isGroup(check)) return [`${indent}${paint("cyan", printable(check.file))}: ${printable(expectationOf(check))}`];
-  const heading = check.kind === "any_of" ? "one of:" : "all of:";
+  const heading =
+    check.kind === "any_file"
+      ? `of the files ${printable(check.file)}, ${check.equals} where:`
+      : check.kind === "any_of"
+        ? "one of:"
+        : "all of:";
   return [indent + heading, ...check.checks.flatMap((inner) => describeCheck(inner, `${indent}  `, paint))];
 }
 

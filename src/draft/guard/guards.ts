@@ -2,6 +2,7 @@ import type { Check } from "../../checks/task";
 import { unchangedDifferences } from "../../checks/unchanged";
 import { isWithin } from "../../host/file-tree";
 import { basename } from "../../host/path";
+import { fitsGlob } from "../made-up-names";
 import { factsOf } from "../nodes";
 import { holdsRandomId, holdsTime } from "../signs";
 import { signAmong } from "../study/edits";
@@ -74,7 +75,9 @@ export function draftGuards(changed: readonly ChangedFile[], sources: GuardSourc
     else result.unguarded.push(path);
   };
 
-  const apart = documents.filter((path) => isTouched(path) || scene.roots.includes(path));
+  const isUnderGlob = (path: string): boolean =>
+    [...required].some((glob) => glob.includes("*") && fitsGlob(path, glob));
+  const apart = documents.filter((path) => isTouched(path) || scene.roots.includes(path) || isUnderGlob(path));
   for (const path of apart.filter((each) => rights.every((home) => exists(home, each)))) {
     const origin = exists(seed, path) ? path : changed.find((file) => file.path === path)?.origin;
     const isText = partsOf((rights[0] ?? seed).view(path)).get("")?.format === "text";

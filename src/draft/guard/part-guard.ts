@@ -8,8 +8,8 @@ import { linesPlace, steadyConditions, wholeLine } from "../require/lines";
 import { conditionsForAll } from "../require/records";
 import { placeIn } from "../require/requirement";
 import { holdsRandomId, holdsTime, isCountedName, isOwnId } from "../signs";
-import { type Delta, deltasBetween } from "../study/differences";
-import { isMember, signAmong } from "../study/edits";
+import { type Delta, deltasBetween, isMember } from "../study/differences";
+import { signAmong } from "../study/edits";
 import type { Part } from "../study/parts";
 import type { Scene } from "../study/runs";
 import type { Allowances } from "./allowances";
@@ -71,7 +71,8 @@ function memberPlace(delta: Delta, comparison: Comparison, scene: Scene): Segmen
     return [...array, ...shapeOf("json", view, path).slice(-1)];
   }
   const conditions =
-    nameMember(siblings, Number(path.at(-1)), [[...counterparts, member]], scene.prompt) ?? conditionsForAll(member);
+    nameMember(siblings, siblings.indexOf(member), [[...counterparts, member]], scene.prompt) ??
+    conditionsForAll(member);
   return conditions.length > 0 ? [...array, selectorSegment(conditions)] : array;
 }
 

@@ -18,7 +18,9 @@ const INTENTS = {
   geometry: wordSet(
     "move drag resize widen wider narrow narrower larger smaller bigger align centre center rotate flip",
   ),
-  removal: wordSet("delete remove clear drop erase discard move rename replace empty cut merge"),
+  formatting:
+    wordSet(`bold italic italics underline underlined highlight highlighted strikethrough font colour color size
+    superscript subscript link hyperlink style`),
   switching: wordSet("turn enable disable hide show switch toggle untick tick uncheck activate deactivate"),
 };
 
@@ -102,7 +104,7 @@ export class Prompt {
     if (value.length > this.text.length + 40) return undefined;
     const folded = fold(value);
     if (folded.length > 1 && !FILLER.has(folded) && /[\p{L}\d]/u.test(folded) && holdsWords(this.#folded, folded)) {
-      return this.values.find((stated) => fold(stated) === folded) ?? folded;
+      return [...this.values, ...this.#phrases].find((stated) => fold(stated) === folded) ?? folded;
     }
     const [date] = datesIn(value);
     if (date && !/\p{L}{4}/u.test(value.replace(date.spelled, ""))) return this.#dateAmong(date.readings);

@@ -23,6 +23,10 @@ import type { Scene } from "../study/runs";
 
 const LONGEST_WHOLE_VALUE = 400;
 const MOST_UNSTATED_FACTS = 12;
+/** A list of styles, such as `fill:red;stroke:none`. */
+const DECLARATIONS = /^[\w-]+[:=][^;\n]*(?:;\s*[\w-]+[:=][^;\n]*)+;?$/;
+/** A size or an outline, which no two hands draw alike. */
+const MEASURE = /^[-\d\s.,;a-zA-Z()]*\d\.\d[-\d\s.,;a-zA-Z()]*$/;
 
 /** A fact worth checking, and what of its value: all of it, or pieces. */
 export interface KeptFact extends Fact {
@@ -31,6 +35,12 @@ export interface KeptFact extends Fact {
 
 /** The readable pieces of markup or of a long text, which an application may wrap differently each time. */
 export function piecesOf(value: string): string[] {
+  // A declaration that ends in a digit keeps its semicolon, or 2 would be found in 20.
+  if (DECLARATIONS.test(value))
+    return value
+      .split(/(?<=\d;)|(?<!\d);/)
+      .map((piece) => piece.trim())
+      .filter(Boolean);
   const body = value.replace(/<(head|style)\b[\s\S]*?<\/\1>/gi, "");
   return body
     .split(/<[^>]*>|\n/)
@@ -38,7 +48,8 @@ export function piecesOf(value: string): string[] {
     .filter((piece) => piece !== "" && piece.length <= LONGEST_WHOLE_VALUE);
 }
 
-export const isCompound = (value: string): boolean => value.length > LONGEST_WHOLE_VALUE || /^\s*<[^>]+>/.test(value);
+export const isCompound = (value: string): boolean =>
+  value.length > LONGEST_WHOLE_VALUE || /^\s*<[^>]+>/.test(value) || DECLARATIONS.test(value);
 
 /** `437.799999999999999989` reads better as `437.8`, and they compare equal. */
 const shortestNumeral = (numeral: string): string =>
@@ -143,7 +154,14 @@ export function keptFacts(edit: Edit, removed: readonly Json[], scene: Scene, ev
   const asked = facts.filter(isAsked);
   const rest =
     everything || !asked.some(isStated)
-      ? facts.filter((fact) => isSteady(fact) && !isIdName(fact.name) && !asked.includes(fact) && fact.value !== "")
+      ? facts.filter(
+          (fact) =>
+            isSteady(fact) &&
+            !isIdName(fact.name) &&
+            (fact.isText || /value$/i.test(fact.name) || !MEASURE.test(fact.value)) &&
+            !asked.includes(fact) &&
+            fact.value !== "",
+        )
       : [];
   const kept = [
     ...asked,

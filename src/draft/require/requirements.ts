@@ -2,16 +2,19 @@ import type { Check } from "../../checks/task";
 import { isHidden } from "../../state/transient";
 import type { Path } from "../../views/view";
 import { pathKey, startsWith } from "../paths";
-import { type Edit, editsOf, isMember } from "../study/edits";
+import { isMember } from "../study/differences";
+import { type Edit, editsOf } from "../study/edits";
 import { type ChangedFile, changedFiles, exists, namesFile } from "../study/files";
 import { type PartStudy, studyFile } from "../study/part-study";
 import type { Runs, Scene } from "../study/runs";
 import { chooseEdits } from "../study/selection";
+import { isCell, requireRow } from "./cells";
 import { requireFormatting } from "./formatting";
 import { requireLines } from "./lines";
-import { isCell, requireAdded, requireMoved, requireRemoved } from "./records";
+import { requireAdded } from "./new-records";
+import { requireMoved, requireRemoved } from "./records";
 import type { Requirement } from "./requirement";
-import { requireKeyRemoved, requireRow, requireValue } from "./values";
+import { requireKeyRemoved, requireValue } from "./values";
 
 /** More checks than this on one part could not be read, and the task would be to reproduce a file. */
 export const MOST_EDITS_PER_PART = 200;
@@ -49,7 +52,7 @@ function requirePart(part: PartStudy, edits: readonly Edit[], scene: Scene): Req
     ({ newPath, otherParent = [] }) => !rowPaths.some((row) => startsWith(newPath ?? otherParent, row)),
   );
   return [
-    ...[...rows.values()].map((row) => requireRow(row as [Edit, ...Edit[]], scene)),
+    ...[...rows.values()].map((row) => requireRow(row, reshapedRow(row[0] as Edit) ?? [], part, scene)),
     ...rest.map((edit) => requireEdit(edit, edits, scene)),
   ];
 }

@@ -8,9 +8,11 @@ import { factsOf, isScalar, kindCondition, membersAt } from "../nodes";
 import { isFormula } from "../signs";
 import type { Edit } from "../study/edits";
 import type { Scene } from "../study/runs";
+import { isCell } from "./cells";
+import { newStyleChecks } from "./formatting";
 import { isCompound, testsFor } from "./record-facts";
-import { countCheck, isCell, placementOf } from "./records";
-import { locateInEnd, placeIn, pointerIn, type Requirement, requirementFor } from "./requirement";
+import { countCheck, placementOf } from "./records";
+import { locateInEnd, pointerIn, type Requirement, requirementFor } from "./requirement";
 
 const MOST_PIECES = 16;
 
@@ -28,6 +30,7 @@ function requireByOwnText(edit: Edit, array: Segment[], scene: Scene): Requireme
   const checks = [
     countCheck(part, array, wanted, 1, placementOf(part, newPath, scene.prompt)),
     countCheck(part, array, old, countMatching(siblings, old)),
+    ...newStyleChecks(edit, [...array, selectorSegment(wanted)], scene),
   ];
   const places = [old, wanted].map((conditions) => [...array, selectorSegment(conditions)]);
   return requirementFor(
@@ -86,6 +89,7 @@ export function requireValue(edit: Edit, scene: Scene): Requirement {
   } else if (unit) checks.push({ kind: "text_equals", ...at, value: tests[0]?.value ?? text });
   else
     checks.push({ kind: "value_equals", ...at, value: typeof after === "string" ? (tests[0]?.value ?? after) : after });
+  checks.push(...newStyleChecks(edit, segments, scene));
   return requirementFor(edit, checks, [segments], hasResult ? [] : tests.map(({ value }) => value));
 }
 
@@ -97,44 +101,4 @@ export function requireKeyRemoved(edit: Edit, { prompt }: Scene): Requirement {
     [{ kind: "value_absent", file: part.file.path, pointer: pointerIn(part, segments) }],
     [segments],
   );
-}
-
-/** Filling or clearing a cell can split or merge its neighbours, so the row answers for its cells as a whole. */
-export function requireRow(edits: readonly [Edit, ...Edit[]], scene: Scene): Requirement {
-  const [{ part, newPath, otherParent = [] }] = edits;
-  const cellsPath = newPath ? newPath.slice(0, -1) : otherParent;
-  const cells = locateInEnd(part, cellsPath, scene.prompt);
-  const file = part.file.path;
-  const members = membersAt(part.view, cellsPath);
-  const checks = members.flatMap((cell, index): Check[] => {
-    const facts = factsOf(cell);
-    const at = (...more: (string | number)[]): string =>
-      pointerIn(part, [...cells, ...[index, ...more].map(keySegment)]);
-    const number = facts.find(({ name, value, isText }) => !isText && /value$/i.test(name) && /^-?\d/.test(value));
-    const span = facts.filter(
-      ({ name, isText }) => !isText && /repeat/i.test(name) && members.slice(index + 1).some((later) => textOf(later)),
-    );
-    const formula = facts.find(({ value, isText }) => !isText && isFormula(value));
-    const text = textOf(cell) ?? "";
-    return [
-      ...[...span, ...(number ? [number] : [])].map(
-        ({ path, value }): Check => ({ kind: "value_equals", file, pointer: at(...path), value, tolerance: 0 }),
-      ),
-      ...(number || text === "" ? [] : [{ kind: "text_equals" as const, file, pointer: at(), value: text }]),
-      ...(formula ? [{ kind: "text_contains" as const, file, pointer: at(...formula.path), value: "=" }] : []),
-    ];
-  });
-  const filled = members.filter((cell) => textOf(cell));
-  const child = filled.flatMap((cell) => factsOf(cell)).find(({ isText, condition }) => isText && condition)?.condition;
-  if (child)
-    checks.push(
-      countCheck(
-        part,
-        cells,
-        [{ ...child, operator: "*=", value: "" }],
-        countMatching(members, [{ ...child, operator: "*=", value: "" }]),
-      ),
-    );
-  const values = edits.flatMap(({ after }) => textOf(after) || []);
-  return { file, checks, places: [placeIn(part, cells)], edits: [...edits], values };
 }

@@ -5,6 +5,7 @@ import { joinedText } from "../../views/joined-text";
 import { type Format, isElement, isTagged, type Path, valueAt, type XmlNode } from "../../views/view";
 import { paragraphAround } from "../nodes";
 import { pathKey } from "../paths";
+import { holdsRandomId } from "../signs";
 
 /** A difference at the size that a person would name: one value, one record, or one paragraph however it is split. */
 export interface Delta extends Difference {
@@ -12,12 +13,21 @@ export interface Delta extends Difference {
   unit?: "text" | "runs";
 }
 
+/** Whether a whole record came, went or moved: a member of a list, or a new one kept under a random id. */
+export function isMember({ kind, newPath, oldPath, after }: Difference): boolean {
+  const step = (newPath ?? oldPath)?.at(-1);
+  if (kind === "changed" || step === undefined) return false;
+  return (
+    typeof step === "number" || (kind === "added" && isJsonObject(after) && !isTagged(after) && holdsRandomId(step))
+  );
+}
+
 /** A group or list that is new under a key is the same as each of its members being new. */
 function* unbundled(format: Format, difference: Difference): Generator<Difference> {
   const { kind, after, newPath = [] } = difference;
   const isBundle = (Array.isArray(after) || isJsonObject(after)) && !isElement(after) && !isTagged(after);
   if (format === "sqlite" && newPath.length === 3 && newPath[2] === "truncated") return;
-  if (kind !== "added" || typeof newPath.at(-1) !== "string" || !isBundle) return yield difference;
+  if (kind !== "added" || isMember(difference) || !isBundle) return yield difference;
   const members = Array.isArray(after) ? [...after.entries()] : Object.entries(after);
   for (const [step, member] of members) {
     yield* unbundled(format, { kind, after: member, newPath: [...newPath, step] });

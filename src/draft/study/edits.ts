@@ -6,7 +6,7 @@ import { type Fact, factsOf, isScalar, localName, namesAlong } from "../nodes";
 import { startsWith } from "../paths";
 import type { Prompt } from "../prompt/prompt";
 import { holdsRandomId, holdsTime, isCountedName, isFormula, isIdName, isOwnId, type Sign, signWords } from "../signs";
-import type { Delta } from "./differences";
+import { type Delta, isMember } from "./differences";
 import type { PartStudy } from "./part-study";
 import type { Scene } from "./runs";
 
@@ -24,9 +24,6 @@ export interface Edit extends Delta {
   named: string[];
   doubt: Doubt | undefined;
 }
-
-export const isMember = ({ kind, newPath, oldPath }: Delta): boolean =>
-  kind !== "changed" && typeof (newPath ?? oldPath)?.at(-1) === "number";
 
 /** The first of `signs` that one of the names shows, unless the prompt uses that very word. */
 export function signAmong(names: readonly string[], signs: readonly Sign[], prompt: Prompt): Sign | undefined {
@@ -93,6 +90,14 @@ function doubtAbout(edit: Omit<Edit, "doubt">, prompt: Prompt): Doubt | undefine
   return signAmong([name], prompt.asksFor("geometry") || isMember(edit) ? ["upkeep"] : ["upkeep", "geometry"], prompt);
 }
 
+/** What lies between the words that two texts start and end with alike. */
+function insertedWords(before: string, after: string): string {
+  const [old, words] = [before.split(/\s+/), after.split(/\s+/)];
+  while (words.length > 0 && words[0] === old[0]) for (const list of [old, words]) list.shift();
+  while (words.length > 0 && words.at(-1) === old.at(-1)) for (const list of [old, words]) list.pop();
+  return words.join(" ").replace(/[.,;:!?]$/, "");
+}
+
 function editOf(delta: Delta, part: PartStudy, { prompt }: Scene): Edit {
   const { kind, newPath, oldPath = [] } = delta;
   const names = newPath ? namesAlong(part.format, part.view, newPath) : namesAlong(part.format, part.base, oldPath);
@@ -102,7 +107,12 @@ function editOf(delta: Delta, part: PartStudy, { prompt }: Scene): Edit {
     ? [{ name: names.at(-1) ?? "", value: textOf(subject) ?? "" }]
     : factsOf(subject ?? null);
   const held = kind === "changed" && delta.unit !== "runs" ? prompt.statedIn(textOf(delta.before) ?? "") : [];
-  const stated = facts.flatMap((fact) => statedInFact(fact, prompt)).filter((value) => !held.includes(value));
+  const typed =
+    kind === "changed" && isScalar(subject)
+      ? prompt.states(insertedWords(textOf(delta.before) ?? "", textOf(subject) ?? ""))
+      : undefined;
+  const found = facts.flatMap((fact) => statedInFact(fact, prompt)).filter((value) => !held.includes(value));
+  const stated = found.length === 0 && typed && /\p{L}/u.test(typed) ? [typed] : found;
   // A value's meaning is often in the name one step up: <zoom value="2"/>, or <item name="ShowGrid">true</item>.
   const ownNames = [
     ...names.slice(/^(?:\w+:)?val(?:ue)?$/i.test(names.at(-1) ?? "") ? -2 : -1),

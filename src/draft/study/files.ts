@@ -48,7 +48,8 @@ function isByProduct(path: string, runs: Runs, scene: Scene, seedFiles: readonly
   if (exists(runs.seed, path) && !isBackup(path)) return false;
   if (scene.prompt.states(basename(path))) return false;
   if (isBackup(path)) return true;
-  if (scene.roleOf(path) === "settings") return false;
+  if (scene.roleOf(path) === "settings")
+    return !namesFile(scene, path) && (holdsTime(basename(path)) || holdsRandomId(basename(path)));
   return (
     isHidden(path) ||
     seedFiles.some((other) => path.startsWith(other) && path !== other) ||

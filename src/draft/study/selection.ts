@@ -6,7 +6,8 @@ import { startsWith } from "../paths";
 import type { Prompt } from "../prompt/prompt";
 import { wordsOf } from "../prompt/words";
 import { isChoice, isCountedName, isIdName, isSwitch, PASSING_STATE_WORDS } from "../signs";
-import { type Doubt, type Edit, isMember } from "./edits";
+import { isMember } from "./differences";
+import type { Doubt, Edit } from "./edits";
 
 // Which of the demonstration's changes are the task. In a document, every change is, unless there is a reason to doubt
 // it. In settings, where an application records much of its own, only what the prompt points at.
@@ -109,7 +110,8 @@ function inSettings(
       : edit.kind === "removed" || isChoice(newValue(edit));
   const mayBeAsked = inDocument.length === 0 || prompt.asksFor("switching");
   const named = trusted.filter(
-    (edit) => edit.named.length > (mayBeAsked ? 0 : 1) && isSetting(edit) && edit.kind !== "moved",
+    (edit) =>
+      !edit.stated.some(isEcho) && edit.named.length > (mayBeAsked ? 0 : 1) && isSetting(edit) && edit.kind !== "moved",
   );
   // A change within a record that the prompt names, such as a note's status, in data that is kept among the settings.
   const inNamedRecord = trusted.filter(

@@ -1,0 +1,35 @@
+import type { ViewSource } from "../../checks/view-source";
+import { commentLines } from "../../views/keyfile";
+import { textView } from "../../views/text";
+import type { FileView } from "../../views/view";
+import { exists, filesOf } from "./files";
+import type { Runs, Scene } from "./runs";
+
+const textIn = (file: FileView): string => (file.state === "file" && file.document.text) || "";
+
+/** A key file's view leaves comments out, so a document whose comments the demonstration edited is read as lines. */
+export function commentsAsLines({ seed, end, idles }: Runs, scene: Scene): (home: ViewSource) => ViewSource {
+  const comments = (home: ViewSource, path: string): string => commentLines(textIn(home.view(path))).join("\n");
+  const edited = new Set(
+    filesOf(end, scene).filter((path) => {
+      const file = scene.roleOf(path) === "document" && exists(seed, path) ? end.view(path) : undefined;
+      if (file?.state !== "file" || file.document.format !== "keyfile") return false;
+      const [before, after] = [comments(seed, path), comments(end, path)];
+      const isAsked =
+        scene.prompt.wordsShared("comment").length > 0 ||
+        scene.prompt.statedIn(after).length > scene.prompt.statedIn(before).length;
+      return isAsked && [seed, ...idles].every((home) => comments(home, path) !== after);
+    }),
+  );
+  const asLines = (text: string): FileView => ({
+    state: "file",
+    document: { format: "text", view: textView(text), text, error: null },
+  });
+  return (home) => {
+    if (edited.size === 0) return home;
+    const read = new Map(
+      [...edited].filter((path) => exists(home, path)).map((path) => [path, asLines(textIn(home.view(path)))]),
+    );
+    return { list: home.list, view: (path) => read.get(path) ?? home.view(path) };
+  };
+}

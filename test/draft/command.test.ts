@@ -1,0 +1,113 @@
+import { expect, test } from "bun:test";
+import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { PROJECT, rea } from "../support/rea";
+import { type CaptureSpec, recordedCapture } from "../support/recorded-capture";
+import { scratchFolder } from "../support/scratch";
+
+const TODO = "Documents/todo.txt";
+const PROMPT = 'Add "buy milk" to todo.txt.';
+const capture = (checkpoints: CaptureSpec["checkpoints"], spec: CaptureSpec = {}) =>
+  recordedCapture({ before: { [TODO]: "call mum\n" }, arguments: [TODO], checkpoints, ...spec });
+const SOLVED = { saved: { [TODO]: "call mum\nbuy milk\n" }, exit: {} };
+const draft = (folder: string, ...words: string[]) => rea(["draft", folder, "--prompt", PROMPT, ...words]);
+const codesOf = (run: { json }) => run.json.normalized_result.notes.map(({ code }) => code);
+
+test("the drafted file grades homes, and exports", async () => {
+  const [folder, output] = [capture(SOLVED), join(scratchFolder(), "task.json")];
+  const run = await draft(folder, "--output", output);
+  expect(run.json).toMatchObject({
+    operation: "describe_desktop_application_task",
+    predicate_type: "rea.desktop-application-task-draft",
+    normalized_result: {
+      task: { name: "add-buy-milk-todo", prompt: PROMPT, read_after: "settle" },
+      calibrated: false,
+      audit: { score: 1 },
+    },
+  });
+  expect(JSON.parse(readFileSync(output, "utf8"))).toEqual(run.json.normalized_result.task);
+  const bundle = join(scratchFolder(), "bundle");
+  expect((await rea(["export", folder, bundle, "--task", output, "--by-name"])).exitCode).toBe(0);
+  const exitFor = async (text: string) =>
+    (await rea(["check", bundle, "--home", scratchFolder({ [TODO]: text })])).exitCode;
+  expect([await exitFor("buy milk\ncall mum\n"), await exitFor("call mum\n"), await exitFor("buy milk\n")]).toEqual([
+    0, 1, 1,
+  ]);
+});
+
+test("an example may be a folder, a capture or a checkpoint", async () => {
+  const folder = capture({ slip: { [TODO]: "call mum\nbuy silk\n" }, ...SOLVED });
+  const other = capture({ exit: { [TODO]: "call mum\n- buy milk\n" } });
+  const run = await draft(folder, "--fail", "slip", "--pass", other, "--idle", scratchFolder({ [TODO]: "call mum\n" }));
+  expect(run.json.parameters).toMatchObject({ idle_runs: 1, pass_examples: 1, fail_examples: 1 });
+  expect(run.json.normalized_result.task.checks[0].kind).toBe("any_of");
+  expect((await draft(folder, "--pass", "nowhere")).json.error).toMatchObject({
+    code: "example_not_found",
+    remediation: expect.stringContaining("slip"),
+  });
+});
+
+test("the seed and end checkpoints choose the change", async () => {
+  const folder = capture({
+    made: { [TODO]: "pay rent\n" },
+    done: { [TODO]: "pay rent\nbuy milk\n" },
+    exit: { [TODO]: "" },
+  });
+  const { task } = (await draft(folder, "--seed-checkpoint", "made", "--end-checkpoint", "done")).json
+    .normalized_result;
+  expect(task.checks[0]).toMatchObject({ kind: "lines_present", lines: ["buy milk"] });
+  expect(JSON.stringify(task)).not.toContain("call mum");
+});
+
+test("a value that came only at exit sets read_after, and says so", async () => {
+  const run = await draft(capture({ stop: {}, exit: SOLVED.saved }, { windows: [] }));
+  expect(run.json.normalized_result.task.read_after).toBe("quit");
+  expect(codesOf(run)).toContain("read_after_quit");
+});
+
+test("a file saved well before the window closed needs no quit, though no checkpoint saw it", async () => {
+  expect((await draft(capture({ exit: SOLVED.saved }))).json.normalized_result.task.read_after).toBe("settle");
+});
+
+test("nothing saved gives no task, a note, and no file", async () => {
+  const output = join(scratchFolder(), "task.json");
+  const run = await draft(capture({ exit: {} }), "--output", output);
+  expect([run.exitCode, run.json.normalized_result.task, codesOf(run)[0], existsSync(output)]).toEqual([
+    3,
+    null,
+    "nothing_saved",
+    false,
+  ]);
+});
+
+test("a binary file and a change outside the owned paths get notes", async () => {
+  const run = await draft(
+    capture({ exit: { [TODO]: new Uint8Array([0, 159, 146, 150, 0, 1]), "Pictures/list.txt": "buy milk\n" } }),
+  );
+  expect(codesOf(run)).toEqual(expect.arrayContaining(["binary_file", "outside_owned_paths"]));
+});
+
+test("an existing output, a bad name and a folder that is no capture are refused", async () => {
+  const existing = join(scratchFolder({ "task.json": "mine" }), "task.json");
+  const runs = [
+    await draft(capture(SOLVED), "--output", existing),
+    await draft(capture(SOLVED), "--name", "a/b"),
+    await draft(scratchFolder()),
+  ];
+  expect(runs.map(({ exitCode }) => exitCode)).toEqual([2, 2, 2]);
+  expect(readFileSync(existing, "utf8")).toBe("mine");
+});
+
+test("on a terminal, content stays text", async () => {
+  const { stdout } = await draft(capture({ exit: { [TODO]: "call mum\nbuy milk \x1b[2J\n" } }), "--format", "text");
+  expect(stdout).toContain("buy milk");
+  expect(stdout).not.toContain("\x1b");
+});
+
+test("the drafter names no application of the corpus", () => {
+  const names = readdirSync(join(PROJECT, "fixtures/recipes")).map(
+    (name) => name.split("-").toSorted((a, b) => b.length - a.length)[0],
+  );
+  const found = Bun.spawnSync(["grep", "-rniwE", [...names, "gnm"].join("|"), "src/draft"], { cwd: PROJECT });
+  expect(found.stdout.toString()).toBe("");
+});
