@@ -88,7 +88,11 @@ function* claimsOf(
   for (const [homePath, root] of selected) {
     if (homePath) yield claim(homePath, root.path, root.type === "directory");
   }
+  const changed = state.checkpoints.flatMap(({ changes }) => changes);
+  const links = state.baseline.non_files.filter(({ type }) => type === "symlink");
+  const candidates = new Set([...state.baseline.files, ...links, ...changed].map(({ path }) => path));
   for (const [homePath, physical] of homePaths.recorded) {
+    if (!state.whole_home && !candidates.has(physical)) continue;
     const versions = state.checkpoints.flatMap((_, index): Version[] => {
       const observation = history.at(physical, index);
       return observation.state === "present" ? [observation.version] : [];

@@ -96,6 +96,7 @@ export function homePathsOf(result: CaptureResult, history: History): HomePaths 
   const toPhysical = translator("homePath", "physical");
   const spelledThrough = new Set(
     spellings
+      .filter(({ physical, homePath }) => relativeTo(physical, result.host.physical_home) !== homePath)
       .filter(({ physical }) => history.paths.some((path) => isWithin(path, physical)))
       .flatMap(({ physical, homePath }) => (homePathOf(physical) === homePath ? [homePath] : []))
       .flatMap((homePath) => [...ancestorsOf(homePath), homePath]),

@@ -1,8 +1,10 @@
 import { describe, expect, test } from "bun:test";
 import { generateKeyPairSync } from "node:crypto";
+import { readdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import * as fc from "fast-check";
 import { strToU8, zipSync } from "fflate";
+import { sha256 } from "../../src/core/sha256";
 import { readBundle } from "../../src/export/bundle/manifest";
 import { laySeed, seedTree } from "../../src/export/bundle/shipped-seed";
 import { homeRespellings, respellHomeInText } from "../../src/export/plan/home-spelling";
@@ -12,6 +14,7 @@ import { dumpDconf } from "../../src/views/dconf";
 import { hostApplication } from "../support/app-host";
 import { exported } from "../support/exported";
 import { PROJECT, PYTHON, run } from "../support/rea";
+import { recordedCapture } from "../support/recorded-capture";
 import { scratchFolder } from "../support/scratch";
 
 const inState = (files: Record<string, unknown>) =>
@@ -219,4 +222,20 @@ test("warns by file, without the value, of keys, tokens and the capture host's n
     ["e.txt", "host_name"],
   ]);
   for (const value of [token, "correct-horse", "larkspur"]) expect(stdout + text("README.md")).not.toContain(value);
+});
+
+test("a seed large enough for several threads is written in order, and damage that any of them meets leaves nothing", async () => {
+  const contents = Array.from({ length: 40 }, (_, at) =>
+    Buffer.alloc(2 ** 20, `${at} /home/ann/a\n${" ".repeat(9000)}`),
+  );
+  const capture = recordedCapture({
+    before: inState(Object.fromEntries(contents.map((content, at) => [100 + at, content]))),
+  });
+  const { result, text } = await exported(capture);
+  expect(result.seed_files.map((path) => text(`envs/notes/seed/${path}`).split("\n")[0])).toEqual(
+    contents.map((_, at) => `${at} /home/user/a`),
+  );
+  for (const content of contents.slice(30)) writeFileSync(join(capture, "content", sha256(content)), "damaged");
+  const { error, parent } = await exported(capture);
+  expect([error.code, readdirSync(parent)]).toEqual(["capture_damaged", []]);
 });

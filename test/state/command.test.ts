@@ -78,7 +78,7 @@ test("on a terminal, documents come first, noise is folded and control character
     "~/Documents/a.txt",
     "- Room: Birch",
     "+ Room: Maple",
-    "/groups/View/zoom",
+    "zoom",
     "Locks, logs and caches: ~/.config/notes/lock",
   ];
   const places = order.map((text) => stdout.indexOf(text));

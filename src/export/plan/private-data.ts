@@ -11,7 +11,7 @@ export type PrivateDataKind = keyof typeof PRIVATE_DATA;
 /** `anchor` is found with a plain byte search, which is many times faster than a pattern over a whole file. */
 export interface Sign {
   kind: PrivateDataKind;
-  anchor: string;
+  anchor: Buffer;
   /** Must match at the anchor, in text read as Latin-1. */
   pattern: RegExp;
 }
@@ -24,7 +24,7 @@ const OPAQUE_VALUE = String.raw`(?=[\w+/.~-]{0,40}\d)[\w+/.~-]{16}`;
 
 const sign = (kind: PrivateDataKind, anchor: string, pattern: string): Sign => ({
   kind,
-  anchor,
+  anchor: Buffer.from(anchor),
   pattern: new RegExp(pattern, "y"),
 });
 
@@ -65,11 +65,12 @@ export function allSigns(host: Pick<CapturedHost, "user" | "hostname">): Sign[] 
 
 /** Adds to `found` the kinds of private data that these bytes seem to hold. The values themselves are never kept. */
 export function findPrivateData(bytes: Buffer, signs: readonly Sign[], found: Set<PrivateDataKind>): void {
+  let text: string | undefined;
   for (const { kind, anchor, pattern } of signs) {
     for (let at = found.has(kind) ? -1 : bytes.indexOf(anchor); at >= 0; at = bytes.indexOf(anchor, at + 1)) {
-      const start = Math.max(0, at - SIGN_REACH);
-      pattern.lastIndex = at - start;
-      if (!pattern.test(bytes.toString("latin1", start, at + SIGN_REACH))) continue;
+      text ??= bytes.toString("latin1");
+      pattern.lastIndex = at;
+      if (!pattern.test(text)) continue;
       found.add(kind);
       break;
     }
