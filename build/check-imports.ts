@@ -5,7 +5,7 @@ const ROWS: readonly (readonly string[])[] = [
   ["cli"],
   ["mcp"],
   ["author"],
-  ["report"],
+  ["report", "doctor"],
   ["witness"],
   ["environment"],
   ["export"],

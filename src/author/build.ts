@@ -1,4 +1,4 @@
-import { asReaError, type ReaError, refusal } from "../core/errors";
+import { asReaError, messageOf, type ReaError, refusal } from "../core/errors";
 import { createEvidence, type Evidence } from "../core/evidence";
 import type { Job } from "../core/progress";
 import { sha256 } from "../core/sha256";
@@ -13,6 +13,7 @@ import { exposedPaths } from "../environment/setup";
 import { isWithin } from "../host/file-tree";
 import { basename, join, resolve } from "../host/path";
 import { requireFreshFolder } from "../host/private-files";
+import { writeReport } from "../report/write-report";
 import { BUILD_FILE, BUILD_FORMAT_VERSION, type BuildResult, type RecipeBuild } from "../witness/build-schema";
 import { worstOutcome } from "../witness/outcome";
 import { allOf } from "../witness/slots";
@@ -83,6 +84,7 @@ async function publish(
   recipes: RecipeBuild[],
   links: string[],
   request: BuildRequest,
+  job: Job,
 ): Promise<Evidence<BuildResult>> {
   const evidence = createEvidence<BuildResult>("build_desktop_application_environment", {
     subject: { name: recipes.map(({ name }) => name).join(", "), local_path: folder },
@@ -105,6 +107,11 @@ async function publish(
     links,
   });
   writeEvidence(join(folder, BUILD_FILE), evidence);
+  // The build stands without its page, and `rea report` can write that later.
+  await writeReport({ folders: [folder], keepPages: true }, job).catch((error: unknown) => {
+    job.signal.throwIfAborted();
+    job.progress({ phase: "report", message: `report.html was not written: ${messageOf(error)}` });
+  });
   return evidence;
 }
 
@@ -116,7 +123,7 @@ async function buildOne(
 ): Promise<Evidence<BuildResult>> {
   using _ = lock(folder);
   const builder = new RecipeBuilder(recipe, Ledger.open(folder, recipe.name), request, job);
-  return await publish(folder, [await builder.build()], builder.links, request);
+  return await publish(folder, [await builder.build()], builder.links, request, job);
 }
 
 async function buildSeveral(
@@ -145,7 +152,7 @@ async function buildSeveral(
       return [refusedBuild(candidate, asReaError(error))];
     }
   });
-  return await publish(request.output, (await allOf(builds)).flat(), links.sort(), request);
+  return await publish(request.output, (await allOf(builds)).flat(), links.sort(), request, job);
 }
 
 /** Builds each recipe as far as it goes. Refuses, writing nothing, only when none of them can start. */

@@ -9,6 +9,12 @@ export interface CommandEntry {
   load(): Promise<{ command: CommandUnknownOpts }>;
 }
 
+export function commandNamed(typed: string): CommandEntry | undefined {
+  return COMMANDS.find(({ name, alias }) => typed === name || typed === alias);
+}
+
+export const listedCommands = (): CommandEntry[] => COMMANDS.filter(({ summary }) => summary);
+
 // biome-ignore format: one command per line
 export const COMMANDS: readonly CommandEntry[] = [
   { name: "check", summary: "Grade a home folder against a task", load: () => import("./commands/check") },
@@ -25,4 +31,8 @@ export const COMMANDS: readonly CommandEntry[] = [
   { name: "provider", summary: "Serve the driver's operations as JSON lines", load: () => import("./commands/provider") },
   { name: "mcp", summary: "Serve the driver's operations as MCP tools", load: () => import("./commands/mcp") },
   { name: "hold-clipboard", load: () => import("./commands/hold-clipboard") },
+  { name: "report", summary: "Write one HTML page about a capture, a witness or a build", load: () => import("./commands/report") },
+  { name: "doctor", summary: "Say what works on this machine, and how to mend the rest", load: () => import("./commands/doctor") },
+  { name: "completions", summary: "Print the completion script for bash, zsh or fish", load: () => import("./commands/completions") },
+  { name: "__complete", load: () => import("./commands/complete") },
 ];

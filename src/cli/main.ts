@@ -1,4 +1,3 @@
-#!/usr/bin/env bun
 import { VERSION } from "../core/version";
 
 let words = process.argv.slice(2);

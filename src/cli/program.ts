@@ -1,12 +1,12 @@
-import { CommanderError } from "@commander-js/extra-typings";
+import { CommanderError, type CommandUnknownOpts } from "@commander-js/extra-typings";
 import { refusal } from "../core/errors";
 import { ExitStatus } from "../core/exit-status";
 import { nearestName } from "../core/nearest-name";
-import { COMMANDS, type CommandEntry } from "./command-table";
+import { type CommandEntry, commandNamed, listedCommands } from "./command-table";
 import { type OutputOptions, reportError } from "./invocation";
 import { table } from "./terminal";
 
-const LISTED = COMMANDS.filter((entry) => entry.summary);
+const LISTED = listedCommands();
 
 function overview(): string {
   const rows = LISTED.map(({ name, alias, summary }) => [`  ${alias ?? name}`, summary ?? ""]);
@@ -34,12 +34,13 @@ function overview(): string {
 }
 
 function findCommand(typed: string): CommandEntry {
-  const entry = COMMANDS.find(({ name, alias }) => typed === name || typed === alias);
+  const entry = commandNamed(typed);
   if (entry) return entry;
-  const nearest = nearestName(
-    typed,
-    LISTED.flatMap(({ name, alias }) => (alias ? [alias, name] : [name])),
-  );
+  const nearest = nearestName(typed, [
+    ...LISTED.flatMap(({ name, alias }) => (alias ? [alias, name] : [name])),
+    "--help",
+    "--version",
+  ]);
   const suggestion = nearest ? `Did you mean \`rea ${nearest}\`? ` : "";
   throw refusal("unknown_command", `There is no command "${typed}".`, `${suggestion}\`rea --help\` lists them.`);
 }
@@ -55,6 +56,23 @@ function outputOptionsIn(words: readonly string[]): OutputOptions {
   };
 }
 
+/** Commander names a missing required flag before an unknown one, although that is often the same flag, mistyped. */
+async function parse(command: CommandUnknownOpts, words: readonly string[]): Promise<void> {
+  try {
+    await command.parseAsync(words, { from: "user" });
+  } catch (error) {
+    if (!(error instanceof CommanderError) || error.code !== "commander.missingMandatoryOptionValue") throw error;
+    const [unknown] = command.commands.length === 0 ? command.parseOptions([...words]).unknown : [];
+    if (unknown === undefined) throw error;
+    const nearest = nearestName(
+      unknown.replace(/=.*/s, ""),
+      command.options.flatMap(({ long }) => long ?? []),
+    );
+    const suggestion = nearest ? ` (Did you mean ${nearest}?)` : "";
+    throw new CommanderError(error.exitCode, "commander.unknownOption", `unknown option '${unknown}'${suggestion}`);
+  }
+}
+
 export async function runCommandLine(words: readonly string[]): Promise<void> {
   const [first, ...rest] = words;
   if (first === "help" && rest.length > 0) return runCommandLine([...rest, "--help"]);
@@ -64,7 +82,7 @@ export async function runCommandLine(words: readonly string[]): Promise<void> {
   }
   try {
     const { command } = await findCommand(first).load();
-    await command.name(`rea ${first}`).parseAsync(rest, { from: "user" });
+    await parse(command.name(`rea ${first}`), rest);
   } catch (error) {
     if (error instanceof CommanderError && (error.exitCode === 0 || error.code === "commander.help")) {
       process.exitCode = error.exitCode === 0 ? ExitStatus.done : ExitStatus.refused;

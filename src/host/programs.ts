@@ -65,5 +65,5 @@ export async function runProgram(command: readonly string[], options: ProgramOpt
 
 /** The command that starts this same rea, compiled or from source. */
 export function selfCommand(): string[] {
-  return Bun.main.startsWith("/$bunfs/") ? [process.execPath] : [process.execPath, Bun.main];
+  return Bun.main.startsWith("/$bunfs/") ? [process.execPath] : [process.execPath, ...process.execArgv, Bun.main];
 }

@@ -1,0 +1,10 @@
+import { Command } from "@commander-js/extra-typings";
+import { candidatesFor } from "../completion/candidates";
+
+/** What the scripts of `rea completions` call. Users keep those scripts, so its words and lines must stay as they are. */
+export const command = new Command("__complete").argument("[words...]").action(async (words) => {
+  const lines = (await candidatesFor(words)).map(({ word, description }) =>
+    description ? `${word}\t${description.split("\n", 1)[0]}\n` : `${word}\n`,
+  );
+  process.stdout.write(lines.join(""));
+});

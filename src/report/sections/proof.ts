@@ -1,0 +1,96 @@
+import type { CheckResult } from "../../checks/result";
+import { counted } from "../../core/counted";
+import type { Verdict } from "../../core/exit-status";
+import type { Outcome, Stage, WitnessResult } from "../../witness/schema";
+import { type Html, html } from "../html";
+import type { Figure, Headline, Section } from "../page";
+import { badge, type Tone } from "../widgets";
+
+export const HEADLINES: Readonly<Record<Outcome, Headline>> = {
+  proven: {
+    tone: "good",
+    verdict: "Proven",
+    explanation: "In the real application, every right solution passed and everything else failed.",
+  },
+  partial: {
+    tone: "warn",
+    verdict: "Partly proven",
+    explanation: "Every stage that ran held, but some could not run.",
+  },
+  undecided: {
+    tone: "warn",
+    verdict: "Undecided",
+    explanation: "The grader reached no verdict in some stage, which proves nothing.",
+  },
+  broken: {
+    tone: "bad",
+    verdict: "Broken",
+    explanation: "A stage got the wrong grade. Mend the task before you use it.",
+  },
+  error: { tone: "bad", verdict: "Stopped by an error", explanation: "Something crashed, so the task is not proven." },
+};
+
+const STATUS_TONES: Readonly<Record<Stage["status"], Tone>> = {
+  held: "good",
+  broken: "bad",
+  error: "bad",
+  undecided: "warn",
+  not_run: "quiet",
+};
+
+export const statusBadge = ({ status }: Stage): Html => badge(STATUS_TONES[status], status.replace("_", " "));
+
+export const verdictMark = (verdict: Verdict | null | undefined): Html =>
+  html`<span class="mark ${verdict ?? "none"}">${verdict ?? "–"}</span>`;
+
+/** Checks with the members of their groups, each with its depth. */
+export function flattened(checks: readonly CheckResult[], depth = 0): { check: CheckResult; depth: number }[] {
+  return checks.flatMap((check) => [{ check, depth }, ...flattened(check.checks ?? [], depth + 1)]);
+}
+
+/** Every stage that was graded has the same checks in the same order. */
+export const checksOf = (stages: readonly Stage[]): CheckResult[] =>
+  stages.find(({ checks }) => checks.length > 0)?.checks ?? [];
+
+export function proofFigures({ stages }: WitnessResult): Figure[] {
+  const held = stages.filter(({ status }) => status === "held").length;
+  const { length } = checksOf(stages);
+  return [
+    [`${held} of ${stages.length}`, "stages held"],
+    [String(length), length === 1 ? "check" : "checks"],
+  ];
+}
+
+export function stageProblems({ stages }: WitnessResult): Html[] {
+  return stages.flatMap((stage, at) =>
+    stage.status === "held" ? [] : html`${statusBadge(stage)} <a href="#stage-${at}">${stage.name}</a> ${stage.reason}`,
+  );
+}
+
+export function checksSection({ stages }: WitnessResult): Section {
+  const columns = stages.map(({ checks }) => flattened(checks));
+  const across = (title: string, cell: (stage: Stage) => Html | string): Html =>
+    html`<tr><th scope="row">${title}</th>${stages.map((stage) => html`<td>${cell(stage)}</td>`)}</tr>`;
+  const rows = flattened(checksOf(stages)).map(({ check, depth }, at) => {
+    const cells = columns.map((column) => {
+      const result = column[at]?.check;
+      return html`<td title="${result && `Found ${result.found}`}">${verdictMark(result?.verdict)}</td>`;
+    });
+    return html`<tr><th scope="row" style="--depth:${depth}"><b>${check.id}</b> <small>${check.file}</small><span title="${check.expected}">${check.description ?? check.expected}</span></th>${cells}</tr>`;
+  });
+  const heads = stages.map(
+    ({ name, expected }, at) =>
+      html`<th scope="col"><a href="#stage-${at}">${name}</a><small>must ${expected}</small></th>`,
+  );
+  const totals = [
+    across("The task", ({ verdict }) => verdictMark(verdict)),
+    across("The bundle's verifier", ({ verifier }) => html`<small>${verifier.status.replace("_", " ")}</small>`),
+    across("The stage", statusBadge),
+  ];
+  return {
+    id: "checks",
+    title: "Checks against stages",
+    lead: `${counted(stages.length, "stage")}, each a fresh start of the application. A stage holds when the task gets the verdict that it must.`,
+    body: html`<div class="matrix" tabindex="0" role="group" aria-labelledby="checks-title"><table><colgroup><col>${stages.map(({ status }) => html`<col class="${status}">`)}</colgroup><thead><tr><th scope="col">Check</th>${heads}</tr></thead><tbody>${rows}</tbody><tfoot>${totals}</tfoot></table></div>`,
+  };
+}

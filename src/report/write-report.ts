@@ -1,0 +1,124 @@
+import { existsSync, statSync } from "node:fs";
+import { messageOf, refusal } from "../core/errors";
+import type { Job } from "../core/progress";
+import { basename, dirname, join, relative, resolve } from "../host/path";
+import { listNames } from "../host/path-bytes";
+import { publishPrivateFile } from "../host/private-files";
+import { CAPTURE_FILE, UNFINISHED_MARKER } from "../record/capture";
+import { BUILD_FILE } from "../witness/build-schema";
+import { WITNESS_FILE } from "../witness/schema";
+import { PAGE_OPENING, type Page, renderPage } from "./page";
+import { buildPage } from "./pages/build";
+import { capturePage } from "./pages/capture";
+import { type IndexEntry, indexPage } from "./pages/index";
+import { witnessPage } from "./pages/witness";
+import { ownRecipeOf, readBuild, readWitness } from "./records";
+
+export const REPORT_FILE = "report.html";
+
+export interface ReportRequest {
+  /** A capture, a witness, a build or a folder of builds; or several builds. */
+  folders: readonly string[];
+  output?: string | undefined;
+  /** For an index: leaves the pages that its builds already have. */
+  keepPages?: boolean;
+}
+
+export interface WrittenReport {
+  format_version: 1;
+  kind: Page["kind"];
+  verdict: string;
+  path: string;
+}
+
+const notReportable = (folder: string, cause: string) =>
+  refusal(
+    "nothing_to_report",
+    `${folder} ${cause}.`,
+    "Name a folder that `rea capture`, `rea witness --output` or `rea build` wrote.",
+  );
+
+/** Takes the record's own file for its folder too. */
+function folderNamedBy(given: string): string {
+  const path = resolve(given);
+  if (given === "" || !existsSync(path)) throw notReportable(given || '""', "does not exist");
+  if (statSync(path).isDirectory()) return path;
+  if ([CAPTURE_FILE, WITNESS_FILE, BUILD_FILE].includes(basename(path))) return dirname(path);
+  throw notReportable(given, "is not a folder");
+}
+
+/** Only an earlier report, or an empty file, is ever replaced. */
+async function requireReplaceable(path: string): Promise<void> {
+  if (!existsSync(path)) return;
+  if (statSync(path).isFile() && ["", PAGE_OPENING].includes(await Bun.file(path).slice(0, PAGE_OPENING.length).text()))
+    return;
+  throw refusal("output_exists", `${path} exists, and is not a report of rea.`, "Name another file with --output.");
+}
+
+async function indexEntry(folder: string, index: string, request: ReportRequest, job: Job): Promise<IndexEntry> {
+  const record = readBuild(folder);
+  const build = record && ownRecipeOf(record);
+  if (!build) throw notReportable(folder, "is not the build of one recipe, so it has no place in an index");
+  const page = join(folder, REPORT_FILE);
+  if (page === index)
+    throw refusal("output_exists", `${index} is the page of a build.`, "Name another file with --output.");
+  if (!(request.keepPages && existsSync(page))) await writeReport({ folders: [folder] }, job);
+  return { build: { ...build, name: basename(folder) }, place: { folder, page: relative(dirname(index), page) } };
+}
+
+async function indexEntries(
+  folders: readonly string[],
+  index: string,
+  request: ReportRequest,
+  job: Job,
+): Promise<IndexEntry[]> {
+  const entries: IndexEntry[] = [];
+  for (const folder of folders) {
+    job.progress({ phase: "report", message: "Writing pages", count: { done: entries.length, total: folders.length } });
+    entries.push(await indexEntry(folder, index, request, job));
+  }
+  return entries;
+}
+
+async function pageOf(folder: string, output: string, request: ReportRequest, job: Job): Promise<Page> {
+  const record = readBuild(folder);
+  const build = record && ownRecipeOf(record);
+  if (build) return buildPage(folder, record, build, job);
+  const witness = readWitness(folder);
+  if (witness) return witnessPage(folder, witness, job);
+  if ([CAPTURE_FILE, UNFINISHED_MARKER].some((name) => existsSync(join(folder, name)))) return capturePage(folder, job);
+
+  // A recipe that the latest build refused is listed as that, whatever an earlier build left in its folder.
+  const refused = record?.normalized_result.recipes.filter(({ steps }) => steps.length === 0) ?? [];
+  const built = listNames(folder)
+    .filter((name) => existsSync(join(folder, name, BUILD_FILE)) && !refused.some((each) => each.name === name))
+    .sort()
+    .map((name) => join(folder, name));
+  if (built.length + refused.length === 0) throw notReportable(folder, "holds no capture, witness or finished build");
+  const entries = await indexEntries(built, output, request, job);
+  return indexPage(basename(folder), [...entries, ...refused.map((each) => ({ build: each }))]);
+}
+
+/** Writes one page, by default report.html in the folder. The builds of an index also get their own. */
+export async function writeReport(request: ReportRequest, job: Job): Promise<WrittenReport> {
+  const [folder = ".", ...others] = new Set(request.folders.map(folderNamedBy));
+  if (others.length > 0 && request.output === undefined)
+    throw refusal("usage", "The index of several folders needs a place.", "Add --output index.html.");
+  const path = resolve(request.output ?? join(folder, REPORT_FILE));
+  await requireReplaceable(path);
+  const page =
+    others.length > 0
+      ? indexPage(basename(dirname(path)), await indexEntries([folder, ...others], path, request, job))
+      : await pageOf(folder, path, request, job);
+  const text = renderPage(page);
+  try {
+    publishPrivateFile(path, text);
+  } catch (error) {
+    throw refusal(
+      "output_invalid",
+      `Cannot write ${path}: ${messageOf(error)}`,
+      "Name a file that you may write, with --output.",
+    );
+  }
+  return { format_version: 1, kind: page.kind, verdict: page.verdict, path };
+}
