@@ -1,8 +1,6 @@
-const LISTED_AT_MOST = 10;
-
-export function listed(items: readonly string[]): string {
-  const more = items.length - LISTED_AT_MOST;
-  return items.slice(0, LISTED_AT_MOST).join(", ") + (more > 0 ? ` and ${more} more` : "");
+export function listed(items: readonly string[], atMost = 10): string {
+  const more = items.length - atMost;
+  return items.slice(0, atMost).join(", ") + (more > 0 ? ` and ${more} more` : "");
 }
 
 /** Text as one line of valid Unicode. */

@@ -18,5 +18,8 @@ export function withoutRecoveryRecords(homePath: string, bytes: Uint8Array): Uin
 
 /** Drops the list of open documents that a running application keeps as a `session` key under `state`. */
 export function withoutRecoveryKeys(keyfile: string): string {
-  return keyfile.replace(DCONF_STATE_SECTION, (section) => section.replace(/^session=\[.*\n/m, ""));
+  return keyfile.replace(DCONF_STATE_SECTION, (section) => {
+    const kept = section.replace(/^session=\[.*\n/m, "");
+    return /\n./.test(kept) ? kept : "";
+  });
 }

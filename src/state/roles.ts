@@ -1,6 +1,7 @@
 import { basename } from "../host/path";
 import type { CaptureResult } from "../record/capture";
 import { enclosing } from "../record/history";
+import type { Root } from "../record/state";
 import { type HomePaths, relativeTo, SQLITE_LOG_SUFFIXES } from "./home-paths";
 import { isHidden, type TransientKind, transientKind } from "./transient";
 
@@ -80,18 +81,23 @@ export function roleRule(result: CaptureResult, homePaths: HomePaths): (physical
   const titles = [...new Set(session.windows.flatMap((window) => window.titles.map(({ title }) => title)))];
   const ownNames = new Set([application.name, ...application.names].map(foldName).filter((name) => name.length > 2));
 
+  const spell = ({ named }: Root): string => {
+    const homePath = relativeTo(named, result.host.home);
+    return homePath === undefined ? named : `~/${homePath}`;
+  };
+
   function* evidenceFor(physical: string, homePath: string | undefined): Generator<Evidence> {
     const root = selected.get(enclosing(physical, selected) ?? "");
     const directory = stateDirectories.get(enclosing(physical, stateDirectories) ?? "");
     const hidden = isHidden(homePath ?? physical);
     const selection: Evidence | undefined = root && {
       code: "selected",
-      text: `${root.path === physical ? "it" : root.named} was given as ${root.origin === "argument" ? "--argument" : "--state-path"}`,
+      text: `${root.path === physical ? "it" : spell(root)} was given as ${root.origin === "argument" ? "--argument" : "--state-path"}`,
     };
     const selectionIsNearer = (root?.path.length ?? 0) >= (directory?.path.length ?? 0);
     if (selection && selectionIsNearer) yield selection;
     if (directory)
-      yield { code: "state_directory", text: `${directory.named} is one of the application's state paths` };
+      yield { code: "state_directory", text: `${spell(directory)} is one of the application's state paths` };
     if (selection && !selectionIsNearer) yield selection;
     const service = DESKTOP_SERVICES.find(([, pattern]) => pattern.test(homePath ?? ""));
     if (service) yield { code: "desktop_service", text: `it is ${service[0]}` };

@@ -172,7 +172,7 @@ test("files whose starting bytes were not retained are listed, and so are folder
       ...inState({ big: { content: "c", omitted: "too_large" } }),
     },
     checkpoints: { saved: { "Documents/b.txt": "B", "Documents/new.txt": "" } },
-    heldOpen: [".local/share/Vendor/fonts.bin"],
+    heldOpen: [".local/share/Vendor/fonts.bin", "Documents/.goutputstream-A1", "Documents/new.txt"],
   });
   expect(result).toMatchObject({
     seed_files: ["Documents/a.txt"],
@@ -180,6 +180,7 @@ test("files whose starting bytes were not retained are listed, and so are folder
   });
   expect(text("README.md")).toContain("`~/.config/notes/big`: it is larger than");
   expect(limitations).toContain("did not retain: ~/.local/share/Vendor.");
+  expect(limitations).toContain("Of ~/Documents, only the files that the capture retained");
   expect(text("rea.json")).not.toContain("Diary");
 });
 
@@ -238,4 +239,19 @@ test("a seed large enough for several threads is written in order, and damage th
   for (const content of contents.slice(30)) writeFileSync(join(capture, "content", sha256(content)), "damaged");
   const { error, parent } = await exported(capture);
   expect([error.code, readdirSync(parent)]).toEqual(["capture_damaged", []]);
+});
+
+test("a seed taken while the application ran lacks the recovery records that it keeps among its settings", async () => {
+  const item = (path: string) => `<item oor:path="/org.openoffice.Office.${path}"><node/></item>\n`;
+  const running = {
+    ".config/notes/registrymodifications.xcu": `<items>\n${item("Recovery/RecoveryList")}${item("Recovery/AutoSave")}</items>`,
+    ".config/dconf/user": compileDconf(
+      "[org/example/notes/state/application]\nsession=['a']\n\n[org/example/notes/view]\nsession=['b']\n",
+    ),
+  };
+  const { text } = await exported({ checkpoints: { running } }, ["--seed-checkpoint", "running"]);
+  expect(text("envs/notes/seed/.config/notes/registrymodifications.xcu")).toBe(
+    `<items>\n${item("Recovery/AutoSave")}</items>`,
+  );
+  expect(JSON.parse(text("envs/notes/seed.json")).dconf.keyfile.trim()).toBe("[org/example/notes/view]\nsession=['b']");
 });

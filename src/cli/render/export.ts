@@ -5,6 +5,8 @@ import { listed } from "../../export/wording";
 import { type Paint, printable, table } from "../terminal";
 import { describeAudit } from "./audit";
 
+const NAMES_IN_A_ROW = 4;
+
 export function describeExport(evidence: Evidence<ExportResult>, output: string, paint: Paint): string[] {
   const result = evidence.normalized_result;
   const { install, tasks } = result;
@@ -19,7 +21,7 @@ export function describeExport(evidence: Evidence<ExportResult>, output: string,
   ];
   const rows = facts
     .filter(([, items]) => items.length > 0)
-    .map(([label, items]) => [paint("dim", label), printable(listed(items))]);
+    .map(([label, items]) => [paint("dim", label), printable(listed(items, NAMES_IN_A_ROW))]);
   const [first] = tasks;
   const next = `rea run ${shellQuote(output)}${first && tasks.length > 1 ? ` --task ${first.name}` : ""}`;
   return [

@@ -9,8 +9,8 @@ import { type Paint, printable } from "../terminal";
 import { describeChanges } from "./changes";
 
 const NAMES_IN_A_FOLD = 3;
-/** A settings file that was written whole on the first run says little, line by line. */
-const NEW_SETTINGS_SHOWN = 12;
+/** Past this many changes, a settings file is mostly the application's own housekeeping. */
+const SETTINGS_SHOWN = 12;
 
 const HEADINGS: Record<Role, string> = {
   document: "Documents",
@@ -25,6 +25,8 @@ interface StateDisplay {
   full?: boolean | undefined;
 }
 
+type Display = StateDisplay & { documentsChanged: boolean };
+
 const nameOf = ({ path, home_path }: PathState): string => printable(home_path === null ? path : `~/${home_path}`);
 const laterVersions = ({ versions }: PathState): PathVersion[] => versions.filter(({ kind }) => kind !== "baseline");
 
@@ -38,18 +40,21 @@ function isTelling({ kind, diff }: PathVersion): boolean {
   );
 }
 
-function describeVersion(entry: PathState, version: PathVersion, display: StateDisplay, paint: Paint): string[] {
+function describeVersion(entry: PathState, version: PathVersion, display: Display, paint: Paint): string[] {
   const { checkpoint, kind, diff } = version;
   const heading = `${paint("cyan", printable(checkpoint))}  ${kind.replace("_", " ")}`;
   if (!diff) return [heading];
-  const isLong = diff.change_count > NEW_SETTINGS_SHOWN || diff.changes[0]?.pointer === "";
-  const isFolded = !display.unfolded && !display.full && entry.role !== "document" && kind === "created" && isLong;
-  if (isFolded) return [`${heading} ${paint("dim", `(${diff.format}, ${counted(version.size ?? 0, "byte")})`)}`];
-  const changes = describeChanges(diff, paint, display).map((line) => `  ${line}`);
-  return [`${heading} ${paint("dim", `(${diff.format}: ${summarizeChanges(diff)})`)}`, ...changes];
+  const summary = `${heading} ${paint("dim", `(${diff.format}: ${summarizeChanges(diff)})`)}`;
+  const isLong = diff.change_count - diff.spelling_count > SETTINGS_SHOWN || diff.changes[0]?.pointer === "";
+  if (isLong && entry.role !== "document" && !display.unfolded && !display.full) {
+    if (kind === "created")
+      return [`${heading} ${paint("dim", `(${diff.format}, ${counted(version.size ?? 0, "byte")})`)}`];
+    if (display.documentsChanged) return [`${summary} ${paint("dim", "--path shows them")}`];
+  }
+  return [summary, ...describeChanges(diff, paint, display).map((line) => `  ${line}`)];
 }
 
-function describePath(entry: PathState, display: StateDisplay, paint: Paint): string[] {
+function describePath(entry: PathState, display: Display, paint: Paint): string[] {
   const reasons = [
     ...entry.reasons.map(({ text }) => text),
     ...(entry.transient ? [`transient: ${entry.transient}`] : []),
@@ -62,7 +67,6 @@ function describePath(entry: PathState, display: StateDisplay, paint: Paint): st
 }
 
 function describeFold(label: string, entries: readonly PathState[], paint: Paint): string[] {
-  if (entries.length === 0) return [];
   const more = entries.length - NAMES_IN_A_FOLD;
   const names = entries.slice(0, NAMES_IN_A_FOLD).map(nameOf).join(", ") + (more > 0 ? ` and ${more} more` : "");
   return [paint("dim", `${label}: ${names}`)];
@@ -82,7 +86,8 @@ export function describeState(
     entry.versions.length === 1 &&
     entry.versions[0]?.kind === "created";
   const firstRun = changed.filter((entry) => isFirstRunFile(entry) && entry.versions.some(isTelling));
-  const foldedFirstRun = new Set(firstRun.length > NAMES_IN_A_FOLD ? firstRun : []);
+  const documentsChanged = changed.some(({ role, versions }) => role === "document" && versions.some(isTelling));
+  const foldedFirstRun = new Set(documentsChanged || firstRun.length > NAMES_IN_A_FOLD ? firstRun : []);
   const shown = new Set(
     display.unfolded ? paths : changed.filter((entry) => entry.versions.some(isTelling) && !foldedFirstRun.has(entry)),
   );
@@ -100,7 +105,7 @@ export function describeState(
 
   const sections = [...Map.groupBy(shown, ({ role }) => role)].flatMap(([role, entries]) => [
     paint("bold", HEADINGS[role]),
-    ...entries.flatMap((entry) => describePath(entry, display, paint)),
+    ...entries.flatMap((entry) => describePath(entry, { ...display, documentsChanged }, paint)),
     "",
   ]);
   const nothing =

@@ -28,9 +28,39 @@ function launchPathMapping({ capture, homePaths }: ApplicationState): (path: str
   };
 }
 
+function* partlyRetained(state: ApplicationState): Generator<string> {
+  const { homePaths, history } = state;
+  const { session, state: captured } = state.capture.result;
+  const contentRoots = new Set(captured.content_roots);
+  const spell = (folder: string): string => {
+    const homePath = homePaths.homePathOf(folder);
+    return homePath === undefined ? folder : `~/${homePath}`;
+  };
+  const mayBeStartingContent = (path: string): boolean => {
+    const { role, transient } = state.classifyPhysical(path);
+    // Many applications save by writing a temporary file and renaming it.
+    return role !== "shared_desktop" && !transient && !path.endsWith(".tmp") && history.at(path, 0).state !== "absent";
+  };
+  const heldOpen = session.open_files.filter(
+    ({ path }) => !enclosing(path, contentRoots) && mayBeStartingContent(path),
+  );
+  const folders = [...new Set(heldOpen.map(({ path }) => dirname(path)))].sort();
+  if (folders.length > 0) {
+    yield `The application held files open in folders whose starting content the capture did not retain: ${listed(folders.map(spell))}. If it needs them, capture again with --state-path for each.`;
+  }
+  const partial = state.ownedPaths.map(homePaths.physicalOf).filter((path) => {
+    const observation = history.at(path, 0);
+    const isFolder = observation.state === "present" && observation.version.type === "directory";
+    return isFolder && !enclosing(path, contentRoots) && !folders.includes(path);
+  });
+  if (partial.length > 0) {
+    yield `Of ${listed(partial.map(spell))}, only the files that the capture retained are seeded. To seed a whole folder, capture with --state-path for it.`;
+  }
+}
+
 function* pathLimitations(state: ApplicationState, seed: Seed): Generator<string> {
   const { homePaths, history } = state;
-  const { session, host, state: captured } = state.capture.result;
+  const { host, state: captured } = state.capture.result;
   for (const { homePath, used, leftOut } of homePaths.collisions) {
     yield `${used} and ${leftOut} are both ~/${homePath} to the application. The first is used, and ${leftOut} is left out.`;
   }
@@ -54,15 +84,7 @@ function* pathLimitations(state: ApplicationState, seed: Seed): Generator<string
     const named = seed.unseeded.map(({ path, reason }) => `~/${path} (${reason})`);
     yield `The seed lacks what the capture did not retain: ${listed(named)}.`;
   }
-  const contentRoots = new Set(captured.content_roots);
-  const heldOpen = session.open_files.filter(({ path }) => !enclosing(path, contentRoots) && isOwn(path));
-  const folders = [...new Set(heldOpen.map(({ path }) => dirname(path)))].sort().map((folder) => {
-    const homePath = homePaths.homePathOf(folder);
-    return homePath === undefined ? folder : `~/${homePath}`;
-  });
-  if (folders.length > 0) {
-    yield `The application held files open in folders whose starting content the capture did not retain: ${listed(folders)}. If it needs them, capture again with --state-path for each.`;
-  }
+  yield* partlyRetained(state);
   if (relativeTo(captured.dconf_database.named, host.home) !== DCONF_PATH) {
     yield "The capture ran with XDG_CONFIG_HOME elsewhere than ~/.config, so the application may not find its seeded settings on the computer.";
   }

@@ -49,12 +49,15 @@ const SECRETS: readonly Sign[] = [
 ];
 
 /** Names that tell nothing about anybody, and that ordinary text is full of. */
-const ANYBODY = new Set(["", "user", "root", "localhost", "computer"]);
+const ANYBODY = new Set(["user", "root", "localhost", "computer"]);
+const SHORTEST_NAME = 3;
 
 export function identitySigns(host: Pick<CapturedHost, "user" | "hostname">): Sign[] {
   const wholeWord = (kind: PrivateDataKind, name: string): Sign[] => {
     const spelled = RegExp.escape(Buffer.from(name).toString("latin1"));
-    return ANYBODY.has(name) ? [] : [sign(kind, name, `(?<![A-Za-z0-9])${spelled}(?![A-Za-z0-9])`)];
+    return ANYBODY.has(name) || name.length < SHORTEST_NAME
+      ? []
+      : [sign(kind, name, `(?<![A-Za-z0-9])${spelled}(?![A-Za-z0-9])`)];
   };
   return [...wholeWord("host_name", host.hostname.split(".")[0] ?? ""), ...wholeWord("user_name", host.user)];
 }
