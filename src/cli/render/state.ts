@@ -92,7 +92,8 @@ export function describeState(
     display.unfolded ? paths : changed.filter((entry) => entry.versions.some(isTelling) && !foldedFirstRun.has(entry)),
   );
   const foldOf = (entry: PathState): string => {
-    if (entry.role === "shared_desktop" || entry.role === "unrelated") return HEADINGS[entry.role];
+    if (entry.role === "shared_desktop" || (entry.role === "unrelated" && !entry.transient))
+      return HEADINGS[entry.role];
     if (foldedFirstRun.has(entry)) return "New application state";
     return entry.versions.some(({ diff }) => diff) ? "Saved with the same content" : "Locks, logs and caches";
   };
