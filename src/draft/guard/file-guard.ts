@@ -27,6 +27,8 @@ export interface GuardSources {
 /** A part that needs more places than this was rewritten from top to bottom. */
 const MOST_PLACES_PER_PART = 60;
 const MOST_PLACES_PER_OTHER_ENTRY = 8;
+/** A guard that lists more changes than this would be as long as the file. */
+const MOST_CHANGES_GUARDED = 1000;
 const MOST_REPAIRS = 12;
 
 const viewOf = (file: FileView): Json => (file.state === "file" ? file.document.view : null);
@@ -114,6 +116,7 @@ function allowPart(
     allowRun({ part, seed: seed ?? emptyLike(part), whole, rightViews, isIdle, isDocument }, allowances, scene);
   }
   if (
+    !isDocument ||
     sample.format !== "xml" ||
     allowances.size - own.length <=
       (own.length > 0 || entry === "" ? MOST_PLACES_PER_PART : MOST_PLACES_PER_OTHER_ENTRY)
@@ -135,6 +138,12 @@ export function fileGuard(path: string, origin: string | undefined, sources: Gua
     isIdle: idles.includes(home),
   }));
   const seedFile = seed.view(origin ?? path);
+  if (
+    requirements.some(
+      ({ file, edits }) => file === path && edits.some(({ part }) => part.deltas.length > MOST_CHANGES_GUARDED),
+    )
+  )
+    return undefined;
   const required = requirements.filter(({ file }) => file === path).flatMap(({ places }) => places);
   const all = new Allowances();
   for (const entry of new Set(

@@ -39,8 +39,10 @@ function allowLines(deltas: readonly Delta[], comparison: Comparison, allowances
   const versions = rightViews.map((view) => (view as TextView).lines);
   for (const { kind, before, after, newPath = [] } of deltas) {
     const line = kind === "moved" ? valueAt(part.view, newPath) : after;
-    const steady = typeof line === "string" ? steadyConditions(line, versions, scene) : [];
-    const fallback = typeof line === "string" && steady.length === 0 ? steadyConditions(line, [], scene) : steady;
+    // Runs of one day agree on the date, so what looks like a time is left free even where they do.
+    const readings =
+      typeof line === "string" ? [steadyConditions(line, [], scene), steadyConditions(line, versions, scene)] : [];
+    const fallback = readings.find((conditions) => conditions.some(({ operator }) => operator !== "=")) ?? [];
     if (typeof line === "string")
       allowances.except.add(linesPlace(part, fallback.length > 0 ? fallback : wholeLine(line)));
     if (typeof before === "string" && fallback[0]?.operator !== "^=")

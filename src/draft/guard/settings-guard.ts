@@ -5,9 +5,9 @@ import { type Format, isTagged, type Path, valueAt } from "../../views/view";
 import { isScalar, namesAlong } from "../nodes";
 import { pathKey } from "../paths";
 import { isChoice, isSwitch } from "../signs";
+import { namesPassingState } from "../study/asked-settings";
 import { signAmong } from "../study/edits";
 import { partsOf } from "../study/parts";
-import { namesPassingState } from "../study/selection";
 import { Allowances, type Guard } from "./allowances";
 import { type GuardSources, repairGuard } from "./file-guard";
 

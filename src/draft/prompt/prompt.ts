@@ -140,6 +140,11 @@ export class Prompt {
       ?.spelled;
   }
 
+  /** Whether the prompt marks this value of its own as one: by quotes, capitals or digits. */
+  standsOut(stated: string): boolean {
+    return this.values.includes(stated) || this.#phrases.includes(stated);
+  }
+
   /** The words of a key or tag that the prompt uses too. */
   wordsShared(name: string): string[] {
     const words = wordsOf(name.replace(/^\w+:(?=\w)/, ""));

@@ -74,7 +74,9 @@ export function requireLines(part: PartStudy, edits: readonly Edit[], scene: Sce
   const replayed = part.replays.map((view) => (view as TextView).lines);
   const counts = Map.groupBy(lines, (line) => line);
   const countOf = (line: string): number => counts.get(line)?.length ?? 0;
-  const steady = (line: string): Condition[] => steadyConditions(line, replayed, scene);
+  const known = new Map<string, Condition[]>();
+  const steady = (line: string): Condition[] =>
+    known.getOrInsertComputed(line, () => steadyConditions(line, replayed, scene));
   const isWhole = (line: string): boolean => steady(line)[0]?.operator === "=";
   const isAnchor = (line: string): boolean =>
     line.trim() !== "" &&

@@ -1,10 +1,11 @@
 import type { Check } from "../../checks/task";
+import { basename, extname } from "../../host/path";
 import { isHidden } from "../../state/transient";
 import type { Path } from "../../views/view";
 import { pathKey, startsWith } from "../paths";
 import { isMember } from "../study/differences";
 import { type Edit, editsOf } from "../study/edits";
-import { type ChangedFile, changedFiles, exists, namesFile } from "../study/files";
+import { type ChangedFile, changedFiles, exists } from "../study/files";
 import { type PartStudy, studyFile } from "../study/part-study";
 import type { Runs, Scene } from "../study/runs";
 import { chooseEdits } from "../study/selection";
@@ -59,8 +60,8 @@ function requirePart(part: PartStudy, edits: readonly Edit[], scene: Scene): Req
 
 /** A document that must be there, or be gone. */
 function requireFile({ path, role, origin, isDeleted }: ChangedFile, runs: Runs, scene: Scene): Requirement[] {
-  const isUsers = role === "document" || namesFile(scene, path);
-  if (!isUsers || (isHidden(path) && !namesFile(scene, path)) || (origin === path && !isDeleted)) return [];
+  const isNamed = [basename(path), basename(path, extname(path))].some((name) => scene.prompt.standsOut(name));
+  if (!(isNamed || (role === "document" && !isHidden(path))) || (origin === path && !isDeleted)) return [];
   if (runs.idles.some((idle) => exists(idle, path) !== isDeleted)) return [];
   const check: Check = { kind: isDeleted ? "file_absent" : "file_present", file: path };
   return [{ file: path, checks: [check], places: [], edits: [], values: [] }];

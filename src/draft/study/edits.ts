@@ -81,7 +81,7 @@ function doubtAbout(edit: Omit<Edit, "doubt">, prompt: Prompt): Doubt | undefine
     return "upkeep";
   }
   if (stated.length > 0 || kind === "moved" || part.format === "text") return undefined;
-  if (signAmong([part.entry], ["about"], prompt) && named.length === 0) return "about";
+  if (signAmong([part.entry], ["about"], prompt)) return "about";
   if (isValue && isResultOfFormula(edit)) return "derived";
   if (isValue && (isOwnId(name) || (isCountedName(before) && isCountedName(after) && !edit.unit && !/^#/.test(after))))
     return "id";
@@ -132,3 +132,13 @@ function editOf(delta: Delta, part: PartStudy, { prompt }: Scene): Edit {
 
 export const editsOf = (part: PartStudy, scene: Scene): Edit[] =>
   part.deltas.map((delta) => editOf(delta, part, scene));
+
+export const newValue = (edit: Edit): string => textOf(edit.after) ?? "";
+
+/** Whether the nearest record around an edit is one that the prompt names. */
+export function liesInStatedRecord({ part, newPath, otherParent = [] }: Edit, prompt: Prompt): boolean {
+  const holder = newPath ? newPath.slice(0, -1) : otherParent;
+  const depth = holder.findLastIndex((step) => typeof step === "number");
+  const facts = depth < 0 ? [] : factsOf(valueAt(part.view, holder.slice(0, depth + 1)) ?? null, 30);
+  return facts.some(({ value, names }) => names.length <= 1 && /\p{L}{3}/u.test(value) && prompt.states(value));
+}

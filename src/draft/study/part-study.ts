@@ -13,6 +13,8 @@ export interface PartStudy extends Part {
   base: Json;
   /** Whether an idle run saved this part, and so showed how the application rewrites it. */
   idleSaved: boolean;
+  /** False when neither the seed nor an idle run has the part, so that all of it is new. */
+  hasBase: boolean;
   replays: Json[];
   /** From `base` to the demonstration, without what the seed or an idle run holds too. */
   deltas: Delta[];
@@ -42,6 +44,7 @@ function studyPart(part: Part, file: ChangedFile, seed: Json | undefined, idles:
     ...part,
     file,
     base: base.view,
+    hasBase: seed !== undefined || idles.length > 0,
     idleSaved: idles.some((view) => !Bun.deepEquals(view, seed)),
     replays,
     deltas: base.deltas.filter(({ newPath, oldPath = [] }) =>

@@ -1,18 +1,13 @@
-import { basename } from "../../host/path";
-import { textOf } from "../../views/pointer-match";
-import { valueAt } from "../../views/view";
 import { factsOf, isScalar } from "../nodes";
 import { startsWith } from "../paths";
 import type { Prompt } from "../prompt/prompt";
-import { wordsOf } from "../prompt/words";
-import { isChoice, isCountedName, isIdName, isSwitch, PASSING_STATE_WORDS } from "../signs";
+import { isChoice, isCountedName, isIdName, isSwitch } from "../signs";
+import { askedSettings, isPassingState } from "./asked-settings";
 import { isMember } from "./differences";
-import type { Doubt, Edit } from "./edits";
+import { type Doubt, type Edit, liesInStatedRecord, newValue } from "./edits";
 
 // Which of the demonstration's changes are the task. In a document, every change is, unless there is a reason to doubt
-// it. In settings, where an application records much of its own, only what the prompt points at.
-
-const newValue = (edit: Edit): string => textOf(edit.after) ?? "";
+// it.
 
 /** A displayed number or date repeats a value that its cell holds in an attribute, and depends on the cell's format. */
 function repeatsAttribute(edit: Edit, edits: readonly Edit[]): boolean {
@@ -28,7 +23,7 @@ function repeatsAttribute(edit: Edit, edits: readonly Edit[]): boolean {
 }
 
 /** A record without words that the prompt says nothing of, such as a column's width or a generated style. */
-function isScaffolding(edit: Edit): boolean {
+function isScaffolding(edit: Edit, prompt: Prompt): boolean {
   const record = edit.after ?? edit.before;
   if (!isMember(edit) || record === undefined || isScalar(record) || edit.stated.length + edit.named.length > 0)
     return false;
@@ -39,6 +34,7 @@ function isScaffolding(edit: Edit): boolean {
   if (edit.part.format !== "xml" || edit.kind === "removed") return false;
   return (
     edit.part.volatile.touches(edit.newPath ?? []) ||
+    (!edit.part.idleSaved && !facts.some(({ name }) => isIdName(name)) && !liesInStatedRecord(edit, prompt)) ||
     facts.every(({ name, value }) => !isIdName(name) && !/\p{L}{2}/u.test(value))
   );
 }
@@ -56,75 +52,19 @@ function isFilledIn(edit: Edit, edits: readonly Edit[], prompt: Prompt): boolean
 function inDocuments(edits: readonly Edit[], prompt: Prompt): Edit[] {
   const trusted = edits.filter((edit) => edit.doubt === undefined);
   const isAsked = trusted.some(({ stated }) => stated.length > 0);
+  // With no idle save to show how an archive is rewritten, only the entries that the prompt reaches count.
+  const reached = new Set(
+    trusted.filter(({ stated, named }) => stated.length + named.length > 0).map(({ part }) => part),
+  );
+  const isRewriting = ({ part }: Edit): boolean =>
+    part.entry !== "" && !part.idleSaved && !reached.has(part) && !part.deltas.some(({ unit }) => unit);
   return trusted.filter((edit) => {
     if (edit.kind === "moved") return prompt.text === "" || prompt.asksFor("reordering") || prompt.asksFor("placement");
-    return !repeatsAttribute(edit, trusted) && !(isAsked && (isScaffolding(edit) || isFilledIn(edit, trusted, prompt)));
+    return (
+      !repeatsAttribute(edit, trusted) &&
+      !(isAsked && (isRewriting(edit) || isScaffolding(edit, prompt) || isFilledIn(edit, trusted, prompt)))
+    );
   });
-}
-
-export function namesPassingState(names: readonly string[], prompt: Prompt): boolean {
-  return names.flatMap(wordsOf).some((word) => PASSING_STATE_WORDS.has(word) && prompt.wordsShared(word).length === 0);
-}
-
-function isPassingState({ named, names, part }: Edit, prompt: Prompt): boolean {
-  return namesPassingState(named.length > 0 ? names.slice(-1) : [basename(part.file.path), ...names], prompt);
-}
-
-/** Of the settings that share the same words with the prompt, the one that is most nearly a plain switch. */
-function bestNamed(edits: readonly Edit[]): Edit[] {
-  const fit = (edit: Edit): number =>
-    edit.named.length * 4 + (isSwitch(newValue(edit)) ? 2 : 0) + (isChoice(newValue(edit)) ? 1 : 0);
-  return edits.filter(
-    (edit) => !edits.some((rival) => fit(rival) > fit(edit) && edit.named.every((word) => rival.named.includes(word))),
-  );
-}
-
-function inSettings(
-  edits: readonly Edit[],
-  inDocument: readonly Edit[],
-  prompt: Prompt,
-  wholeFiles: readonly string[],
-): Edit[] {
-  const trusted = edits.filter((edit) => edit.doubt === undefined && !isPassingState(edit, prompt));
-  // A value that a document or another file already holds is only echoed here, as a search term or a last choice.
-  const claimed = new Set(inDocument.flatMap(({ stated }) => stated));
-  const paths = [...prompt.background, ...wholeFiles].map((path) => path.toLowerCase());
-  const isEcho = (value: string): boolean =>
-    claimed.has(value) || paths.some((path) => `/${path}/`.includes(`/${value.toLowerCase()}/`));
-  const byFile = [...Map.groupBy(trusted, ({ part }) => part.file).values()];
-  const weight = (group: Edit[]): number => new Set(group.flatMap(({ stated }) => stated)).size;
-  const stating = byFile
-    .toSorted((left, right) => weight(right) - weight(left))
-    .flatMap((group) => {
-      const own = group.filter(({ stated, named }) =>
-        stated.some((value) => !isEcho(value) && (named.length > 0 || !/^\d$/.test(value))),
-      );
-      for (const value of own.flatMap(({ stated }) => stated)) claimed.add(value);
-      return own;
-    });
-  const isSetting = (edit: Edit): boolean =>
-    isMember(edit)
-      ? (edit.part.format === "xml" || edit.part.format === "text") &&
-        edit.part.idleSaved &&
-        factsOf(edit.after ?? null, 9).length < 9
-      : edit.kind === "removed" || isChoice(newValue(edit));
-  const mayBeAsked = inDocument.length === 0 || prompt.asksFor("switching");
-  const named = trusted.filter(
-    (edit) =>
-      !edit.stated.some(isEcho) && edit.named.length > (mayBeAsked ? 0 : 1) && isSetting(edit) && edit.kind !== "moved",
-  );
-  // A change within a record that the prompt names, such as a note's status, in data that is kept among the settings.
-  const inNamedRecord = trusted.filter(
-    (edit) => inDocument.length === 0 && !isMember(edit) && liesInStatedRecord(edit, prompt),
-  );
-  return [...new Set([...stating, ...bestNamed([...new Set([...stating, ...named])]), ...inNamedRecord])];
-}
-
-function liesInStatedRecord({ part, newPath, otherParent = [] }: Edit, prompt: Prompt): boolean {
-  const holder = newPath ? newPath.slice(0, -1) : otherParent;
-  const depth = holder.findLastIndex((step) => typeof step === "number");
-  const facts = depth < 0 ? [] : factsOf(valueAt(part.view, holder.slice(0, depth + 1)) ?? null, 30);
-  return facts.some(({ value, names }) => names.length <= 1 && /\p{L}{3}/u.test(value) && prompt.states(value));
 }
 
 const DOUBTS_WEAKEST_FIRST: readonly (Doubt | undefined)[] = [undefined, "geometry", "id", "derived", "view"];
@@ -155,7 +95,7 @@ function smallest(edits: readonly Edit[], prompt: Prompt): Edit[] {
 export function chooseEdits(edits: readonly Edit[], prompt: Prompt, wholeFiles: readonly string[]): Edit[] {
   const { document = [], settings = [] } = Object.groupBy(edits, ({ part }) => part.file.role);
   const documents = inDocuments(document, prompt);
-  const chosen = [...documents, ...inSettings(settings, documents, prompt, wholeFiles)];
+  const chosen = [...documents, ...askedSettings(settings, documents, wholeFiles, prompt)];
   if (chosen.length === 0) return wholeFiles.length > 0 ? [] : smallest(edits, prompt);
   const isAnswered = (clause: Prompt): boolean =>
     chosen.some(
