@@ -253,7 +253,7 @@ describe("retention", () => {
     expect(fs.readdirSync(content)).toEqual([]);
   });
 
-  test.each([0, 1, 1 << 20, (3 << 20) + 1])("copies %d bytes exactly, and leaves the access time alone", (size) => {
+  test.each([0, 1, 256 << 10, (3 << 20) + 1])("copies %d bytes exactly, and leaves the access time alone", (size) => {
     const bytes = randomBytes(size);
     const [path, content] = [join(scratchFolder({ a: bytes }), "a"), scratchFolder()];
     fs.utimesSync(path, 1, 2);

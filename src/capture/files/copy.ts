@@ -13,7 +13,8 @@ export interface CopyRequest {
 
 export type Retention = { sha256: string } | { omitted: OmissionReason; detail?: string };
 
-const CHUNK_BYTES = 1024 * 1024;
+/** Larger writes make the kernel look for large free blocks of memory, which costs more than the calls they save. */
+const CHUNK_BYTES = 256 * 1024;
 /** File times advance in steps of up to 10 ms. */
 const CLOCK_STEP_MS = 12;
 const READ_FLAGS = constants.O_RDONLY | constants.O_NOFOLLOW | constants.O_NONBLOCK | constants.O_NOCTTY;
