@@ -79,3 +79,6 @@ export const isChoice = (value: string): boolean =>
   isSwitch(value) || /^(?:-?\d{1,2}|'?[A-Za-z][\w-]{0,23}'?)$/.test(value);
 
 export const isFormula = (value: string): boolean => /^(?:\w+:)?=\S/.test(value);
+
+/** The entry in which an archive keeps its cursor, zoom and printer. */
+export const isSettingsEntry = (entry: string): boolean => wordsOf(entry).includes("settings");

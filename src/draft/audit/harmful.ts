@@ -6,7 +6,7 @@ import { isElement, type Path, valueAt } from "../../views/view";
 import { type Fact, factsOf, isScalar, kindOf, namesAlong } from "../nodes";
 import { PathSet } from "../paths";
 import type { Prompt } from "../prompt/prompt";
-import { holdsTime, isCountedName, isIdName } from "../signs";
+import { holdsTime, isCountedName, isIdName, isSettingsEntry } from "../signs";
 import { deltasBetween, isMember } from "../study/differences";
 import { type Edit, signAmong, statedInFact } from "../study/edits";
 import type { Part } from "../study/parts";
@@ -91,7 +91,7 @@ export function* spoilEdit(edit: Edit, prompt: Prompt): Generator<Mutation> {
 
 /** Deletes and adds records that have nothing to do with the task. */
 export function* damage(part: Part, seed: Json, prompt: Prompt): Generator<Mutation> {
-  if (part.format === "binary" || /settings/i.test(part.entry)) return;
+  if (part.format === "binary" || isSettingsEntry(part.entry)) return;
   const touched = new PathSet(deltasBetween(part.format, seed, part.view).map(({ newPath }) => newPath));
   const hasKeys = part.format === "keyfile" || part.format === "dconf";
   const wordsIn = (node: Json) =>

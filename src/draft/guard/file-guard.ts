@@ -6,7 +6,7 @@ import { textOf } from "../../views/pointer-match";
 import { type FileView, valueAt } from "../../views/view";
 import { locate, selectorSegment } from "../naming";
 import { placeIn, type Requirement } from "../require/requirement";
-import { holdsRandomId } from "../signs";
+import { holdsRandomId, isSettingsEntry } from "../signs";
 import { signAmong } from "../study/edits";
 import { counterpart, emptyLike, type Part, partsOf } from "../study/parts";
 import type { Scene } from "../study/runs";
@@ -93,7 +93,7 @@ function allowPart(
     return allowances;
   };
   const allowances = start();
-  const isAside = own.length === 0 && (signAmong([entry], ["view", "upkeep"], scene.prompt) || /settings/i.test(entry));
+  const isAside = own.length === 0 && (signAmong([entry], ["view", "upkeep"], scene.prompt) || isSettingsEntry(entry));
   const comesAndGoes =
     seed === undefined || present.length < versions.length || present.some(({ part }) => part.format !== sample.format);
   if (

@@ -66,6 +66,8 @@ export class Prompt {
   readonly #dates: DateMention[];
   readonly #numbers: NumberMention[];
   readonly #phrases: string[];
+  /** "stock" is not stated by "stock.ods". */
+  readonly #fileStems: ReadonlySet<string>;
   /** The quoted texts, numbers and dates, as the prompt spells them. */
   readonly values: string[];
 
@@ -81,6 +83,11 @@ export class Prompt {
     const quoted = [...text.matchAll(QUOTED)].map((match) => match.slice(1).join(""));
     const unquoted = undated.replace(QUOTED, " - ");
     const known = new Set(background.map(fold));
+    const files = [...known].filter((name) => /\.\w+$/.test(name) && this.#folded.includes(name));
+    const stems = files.map((name) => name.replace(/\.\w+$/, ""));
+    this.#fileStems = new Set(
+      stems.filter((bare, at) => !holdsWords(this.#folded.replaceAll(files[at] ?? "", " "), bare)),
+    );
     const named = [...(unquoted.match(PROPER) ?? []), ...(unquoted.match(TOKEN) ?? [])];
     this.#phrases = [...quoted, ...named.filter((phrase) => !known.has(fold(phrase)) && !/^[\d.,]+$/.test(phrase))];
     this.values = [...quoted, ...[...this.#dates, ...numbersIn(unquoted)].map(({ spelled }) => spelled)];
@@ -103,7 +110,14 @@ export class Prompt {
     }
     if (value.length > this.text.length + 40) return undefined;
     const folded = fold(value);
-    if (folded.length > 1 && !FILLER.has(folded) && /[\p{L}\d]/u.test(folded) && holdsWords(this.#folded, folded)) {
+
+    if (
+      folded.length > 1 &&
+      !FILLER.has(folded) &&
+      /[\p{L}\d]/u.test(folded) &&
+      holdsWords(this.#folded, folded) &&
+      !this.#fileStems.has(folded)
+    ) {
       return [...this.values, ...this.#phrases].find((stated) => fold(stated) === folded) ?? folded;
     }
     const [date] = datesIn(value);

@@ -5,7 +5,17 @@ import { isElement, type Path, valueAt } from "../../views/view";
 import { type Fact, factsOf, isScalar, localName, namesAlong } from "../nodes";
 import { startsWith } from "../paths";
 import type { Prompt } from "../prompt/prompt";
-import { holdsRandomId, holdsTime, isCountedName, isFormula, isIdName, isOwnId, type Sign, signWords } from "../signs";
+import {
+  holdsRandomId,
+  holdsTime,
+  isCountedName,
+  isFormula,
+  isIdName,
+  isOwnId,
+  isSettingsEntry,
+  type Sign,
+  signWords,
+} from "../signs";
 import { type Delta, isMember } from "./differences";
 import type { PartStudy } from "./part-study";
 import type { Scene } from "./runs";
@@ -47,6 +57,8 @@ export function statedInFact({ name, value }: Pick<Fact, "name" | "value">, prom
     : prompt.statedIn(value);
 }
 
+const isPairKey = ({ name }: Pick<Fact, "name">): boolean => /^(?:\w+:)?(?:name|key|path)$/.test(name);
+
 /** Whether a formula that the demonstration left alone stands in the same cell, so that the value is its result. */
 function isResultOfFormula({ part, newPath = [] }: Pick<Edit, "part" | "newPath">): boolean {
   const cells = [2, 4].map((up) => newPath.slice(0, -up));
@@ -70,6 +82,18 @@ function doubtAbout(edit: Omit<Edit, "doubt">, prompt: Prompt): Doubt | undefine
   const isNamedSetting = part.file.role === "settings" && isValue && named.length > 0;
   const passing = signAmong(isNamedSetting ? [name] : allNames, ["view", "history"], prompt);
   if (passing) return passing;
+  const inner = isValue ? [] : factsOf(edit.after ?? edit.before ?? null, 6);
+  if (
+    part.file.role === "settings" &&
+    signAmong(
+      inner.flatMap((fact) => (isPairKey(fact) ? [fact.value] : [])),
+      ["history"],
+      prompt,
+    )
+  )
+    return "history";
+  if (isSettingsEntry(part.entry) && named.length === 0) return "view";
+  if (inner.length === 1 && stated.length === 0 && holdsTime(after) && after.length < 40) return "time";
   if (signAmong([name], ["time"], prompt) && !(stated.length > 0 && holdsTime(after))) return "time";
   const isTelling = stated.some((value) => !/^\d\d?$/.test(value)) || (stated.length > 0 && named.length > 0);
   const isNoise = (newPath && part.volatile.covers(newPath)) || (oldPath && part.restless.covers(oldPath));
@@ -116,9 +140,7 @@ function editOf(delta: Delta, part: PartStudy, { prompt }: Scene): Edit {
   // A value's meaning is often in the name one step up: <zoom value="2"/>, or <item name="ShowGrid">true</item>.
   const ownNames = [
     ...names.slice(/^(?:\w+:)?val(?:ue)?$/i.test(names.at(-1) ?? "") ? -2 : -1),
-    ...(isScalar(subject)
-      ? []
-      : facts.flatMap(({ name, value }) => (/^(?:\w+:)?(?:name|key)$/.test(name) ? [name, value] : [name]))),
+    ...(isScalar(subject) ? [] : facts.flatMap(({ name, value }) => (isPairKey({ name }) ? [name, value] : [name]))),
   ];
   const edit = {
     ...delta,
