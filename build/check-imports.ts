@@ -3,6 +3,7 @@ import { dirname, join } from "node:path";
 /** A folder of src/ imports only from itself and from the rows below its own. */
 const ROWS: readonly (readonly string[])[] = [
   ["cli"],
+  ["container"],
   ["mcp"],
   ["author"],
   ["report", "doctor"],

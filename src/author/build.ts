@@ -10,6 +10,7 @@ import {
   SYSTEM_PATH,
 } from "../desktop/requirements";
 import { exposedPaths } from "../environment/setup";
+import { requireHarborRequest } from "../export/harbor/request";
 import { isWithin } from "../host/file-tree";
 import { basename, join, resolve } from "../host/path";
 import { requireFreshFolder } from "../host/private-files";
@@ -159,6 +160,10 @@ async function buildSeveral(
 export async function buildRecipes(given: BuildRequest, job: Job): Promise<Evidence<BuildResult>> {
   if (!Ledger.find(given.output)) requireFreshFolder(given.output);
   const request = { ...given, output: resolve(given.output) };
+  requireHarborRequest(request.export, request.export.target ?? "agentenv");
+  if (request.export.image !== undefined && request.recipes.length > 1) {
+    throw refusal("harbor_option", "--image names one image, and each recipe needs its own.", "Build them one by one.");
+  }
   const several = request.recipes.length > 1 || Ledger.find(request.output)?.recipe === null;
   const folderOf = (name: string): string => (several ? join(request.output, name) : request.output);
   const candidates = await Promise.all(request.recipes.map((named) => examine(named, folderOf, request)));

@@ -23,7 +23,7 @@ import { canShiftClock, type PlannedRun, planRuns, playRun } from "./runs";
 
 export interface BuildSettings extends Conditions {
   learnFromExamples: boolean;
-  export: Pick<ExportRequest, "target" | "byName">;
+  export: Pick<ExportRequest, "target" | "byName" | "baseImage" | "image">;
   slots: Slots;
   /** The folder that holds every recipe's output. */
   output: string;
@@ -264,6 +264,7 @@ export class RecipeBuilder {
     }
     const request: ExportRequest = {
       ...settings.export,
+      solutions: settings.export.target === "harbor" && recipe.solution ? [recipe.solution.path] : [],
       byName: settings.export.byName || !onBase,
       allowHostOnly: true,
       extraPackages: recipe.packages,

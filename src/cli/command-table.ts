@@ -35,4 +35,5 @@ export const COMMANDS: readonly CommandEntry[] = [
   { name: "doctor", summary: "Say what works on this machine, and how to mend the rest", load: () => import("./commands/doctor") },
   { name: "completions", summary: "Print the completion script for bash, zsh or fish", load: () => import("./commands/completions") },
   { name: "__complete", load: () => import("./commands/complete") },
+  { name: "container", load: () => import("./commands/container") },
 ];

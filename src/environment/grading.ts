@@ -28,14 +28,18 @@ export function shippedTask(bundle: Bundle, name: string | undefined): ShippedTa
 }
 
 /** `homeSpelling` is the path by which the application knew the home, and so how the seed was spelled. */
-export function gradeFolder({ bundle, task }: ShippedTask, home: string, homeSpelling: string): TaskResult {
+export function gradeFolder(
+  { bundle, task }: Omit<ShippedTask, "verifier">,
+  home: string,
+  homeSpelling: string,
+): TaskResult {
   return gradeTask(task, { home: folderTree(home), seed: seedTree(bundle, homeSpelling) });
 }
 
 /** Lets the files settle, or closes the application where the task asks for that, and grades. */
 export async function gradeEnvironment(
   environment: Environment,
-  shipped: ShippedTask,
+  shipped: Omit<ShippedTask, "verifier">,
   signal: AbortSignal,
 ): Promise<Grade> {
   const fault = await environment.application.fault(signal);

@@ -39,6 +39,8 @@ export const command = newScriptedCommand("build", {
   .option("--learn-from-examples", "also draft from the other scripts, which are then no independent test")
   .addOption(new Option("--target <target>", "the kind of bundle").choices(TARGETS).default("agentenv" as const))
   .option("--by-name", "as for `rea export`; implied on any system but Ubuntu 24.04")
+  .option("--base-image <image>", "with --target harbor: as for `rea export`")
+  .option("--image <name>", "with --target harbor and one recipe: as for `rea export`")
   .action((recipes, options) =>
     invoke(options, async (run) => {
       const request = {
@@ -46,7 +48,7 @@ export const command = newScriptedCommand("build", {
         recipes,
         output: options.output,
         learnFromExamples: options.learnFromExamples ?? false,
-        export: { target: options.target, byName: options.byName },
+        export: { target: options.target, byName: options.byName, baseImage: options.baseImage, image: options.image },
         slots: slotsFor(options),
       };
       const evidence = await buildRecipes(request, run);

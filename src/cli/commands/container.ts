@@ -1,0 +1,38 @@
+import { Argument } from "@commander-js/extra-typings";
+import { request, SOLVE_SOCKET } from "../../container/channel";
+import { desktopNotRunning, ensureReady } from "../../container/ready";
+import { gradeForHarbor, rewardOf } from "../../container/reward";
+import { ExitStatus } from "../../core/exit-status";
+import { invoke } from "../invocation";
+import { newCommand } from "../new-command";
+
+const DESCRIPTION = `What a Harbor task runs inside its container.
+
+  ready  start the desktop unless it runs already, and wait for the application (root)
+  grade  grade the task, and write its reward unless that is undecided (root)
+  solve  play the demonstration that Harbor uploaded for its oracle
+  serve  be the desktop; \`ready\` starts this as the application's user`;
+
+export const command = newCommand("container", {
+  description: DESCRIPTION,
+  examples: ["rea container ready", "rea container grade --task /tests/task.json --logs /logs/verifier"],
+  exits: { [ExitStatus.verdictFail]: "the reward is 0", [ExitStatus.undecided]: "there is no reward" },
+})
+  .addArgument(new Argument("<step>").choices(["ready", "grade", "solve", "serve"] as const))
+  .option("--task <file>", "the task to grade", "/tests/task.json")
+  .option("--logs <folder>", "where the reward goes", "/logs/verifier")
+  .action((step, options) =>
+    invoke(options, async (run) => {
+      if (step === "serve") return (await import("../../container/server")).serveContainer(run.signal);
+      if (step === "grade") {
+        const grade = await gradeForHarbor(options.task, options.logs);
+        const reward = rewardOf(grade);
+        run.print(grade, () => [`${grade.verdict}: the reward is ${reward ?? "undecided"}`]);
+        return reward === undefined ? ExitStatus.undecided : reward ? ExitStatus.done : ExitStatus.verdictFail;
+      }
+      if (step === "ready") await ensureReady();
+      else if (!(await request(SOLVE_SOCKET, {}))) throw desktopNotRunning();
+      run.print({ step, done: true }, () => ["Done."]);
+      return ExitStatus.done;
+    }),
+  );

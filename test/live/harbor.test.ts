@@ -1,0 +1,246 @@
+import { afterAll, beforeAll, describe, expect, test } from "bun:test";
+import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { sha256 } from "../../src/core/sha256";
+import { describeSystem } from "../../src/inventory/system";
+import type { DpkgPackage } from "../../src/record/application";
+import { NOBLE_SOURCE, samplePackage } from "../support/application";
+import { ARCHITECTURE, buildDeb, createKeys, mustRun, put, serveRepositories } from "../support/apt-root";
+import { AS_ROOT, debianRoot } from "../support/debian-root";
+import { startTestDesktop, until } from "../support/desktop";
+import { exported, taskFile } from "../support/exported";
+import { startCapture } from "../support/live-capture";
+import { FIXTURES, PROJECT, run } from "../support/rea";
+import { scratchFolder } from "../support/scratch";
+
+const BASE_IMAGE = "localhost/rea-base";
+const CONFINED = ["--isolation", "chroot"];
+const LIMITS = ["--ulimit", "nofile=1024:1024", "--ulimit", "nproc=4096:4096"];
+const RECIPE = join(FIXTURES, "recipes/mousepad");
+
+const work = scratchFolder();
+/** Runs as root, with an image store of the test's own. */
+const privileged = (...command: string[]) => [
+  ...[...AS_ROOT, "env", "PATH=/usr/sbin:/usr/bin:/sbin:/bin", `CONTAINERS_STORAGE_CONF=${work}/storage.conf`],
+  ...["HARBOR_TELEMETRY=0", "LITELLM_LOCAL_MODEL_COST_MAP=True", "PYTHONDONTWRITEBYTECODE=1"],
+  ...[`HOME=${work}`, `PYTHONPATH=${import.meta.dir}/harbor`, ...command],
+];
+const buildah = async (...words: string[]) => (await mustRun(privileged("buildah", ...words))).trim();
+
+async function createBaseImage() {
+  for (const driver of ["overlay", "vfs"]) {
+    put(
+      `${work}/storage.conf`,
+      `[storage]\ndriver = "${driver}"\ngraphroot = "${work}/${driver}"\nrunroot = "${work}/${driver}-run"\n`,
+    );
+    if ((await run(privileged("buildah", "info"))).exitCode === 0) break;
+  }
+  const container = await buildah("from", "scratch");
+  await buildah("add", "--quiet", container, await debianRoot(), "/");
+  await buildah("commit", "--quiet", "--rm", container, BASE_IMAGE);
+}
+
+async function captureMousepad() {
+  const home = scratchFolder({ "Documents/meeting.txt": readFileSync(join(RECIPE, "home/Documents/meeting.txt")) });
+  const document = join(home, "Documents/meeting.txt");
+  await using desktop = await startTestDesktop({ home });
+  await using capture = startCapture(["--desktop-entry", "org.xfce.mousepad", "--argument", document], desktop);
+  await mustRun(["xdotool", "windowactivate", "--sync", (await capture.event("window_open")).id], desktop);
+  await mustRun(["bash", join(RECIPE, "solve.sh")], desktop);
+  await until("the save", () => readFileSync(document, "utf8").includes("Maple"));
+  expect((await capture.stop()).exitCode).toBe(0);
+  return capture.output;
+}
+
+/** One trial by the real `harbor run`. */
+async function trial(bundle: string, agent: string) {
+  const jobs = scratchFolder();
+  const harbor = [
+    join(PROJECT, "dist/tools/harbor/bin/harbor"),
+    "run",
+    "--path",
+    join(bundle, "tasks"),
+    "--agent",
+    agent,
+  ];
+  await mustRun(
+    privileged(...harbor, "--env", "buildah_environment:Buildah", "-o", jobs, "--job-name", "job", "--quiet", "--yes"),
+  );
+  await mustRun([...AS_ROOT, "chown", "-R", String(process.getuid()), jobs]);
+  const [name] = readdirSync(join(jobs, "job"), { withFileTypes: true }).filter((entry) => entry.isDirectory());
+  const folder = join(jobs, "job", name.name);
+  const json = (path: string) => JSON.parse(readFileSync(join(folder, path), "utf8"));
+  const { verifier_result, exception_info } = json("result.json");
+  const outcome = exception_info
+    ? `${exception_info.exception_type}: ${exception_info.exception_message}`
+    : verifier_result.rewards;
+  return { folder, json, outcome };
+}
+
+let capture = "";
+let bundle = "";
+const exportMousepad = async (task: object, ...words: string[]) => {
+  const check = { kind: "lines_present", file: "Documents/meeting.txt", lines: ["Room: Maple"] };
+  const file = taskFile({ name: "room", prompt: "Change the room.", checks: [check], ...task });
+  const done = await exported(capture, [
+    "--target",
+    "harbor",
+    "--base-image",
+    BASE_IMAGE,
+    "--task",
+    file,
+    "--solution",
+    join(RECIPE, "solve.sh"),
+    ...words,
+  ]);
+  expect(done.error).toBeUndefined();
+  return done.bundle;
+};
+
+beforeAll(async () => {
+  [capture] = await Promise.all([captureMousepad(), createBaseImage()]);
+  bundle = await exportMousepad({});
+});
+
+afterAll(async () => {
+  await run(privileged("buildah", "rm", "--all"));
+  await run(privileged("umount", `${work}/overlay/overlay`));
+  await mustRun([...AS_ROOT, "rm", "-rf", work]);
+});
+
+describe("Mousepad's task under Harbor", () => {
+  test("doing nothing scores 0", async () => {
+    expect((await trial(bundle, "nop")).outcome).toEqual({ reward: 0 });
+  });
+
+  test("the solution scores 1, in one reward file", async () => {
+    const { outcome, folder } = await trial(bundle, "oracle");
+    expect(outcome).toEqual({ reward: 1 });
+    expect(readdirSync(join(folder, "verifier")).filter((name) => name.startsWith("reward"))).toEqual(["reward.txt"]);
+  });
+
+  test("an MCP client can do it, while the agent's shell is denied the document", async () => {
+    const { outcome, json } = await trial(bundle, "agents:Visitor");
+    expect(outcome).toEqual({ reward: 1 });
+    const denied = { output: expect.stringContaining("Permission denied") };
+    expect(json("agent/found.json")).toMatchObject({
+      errors: [],
+      user: { output: "agent" },
+      owner: { output: "user" },
+      read: denied,
+      write: denied,
+      seed: denied,
+      solve: { status: 2, output: expect.stringContaining("no_solution") },
+      grade: { status: 2, output: expect.stringContaining("not_in_container") },
+      checks: { output: "" },
+      again: { status: 0, output: "1" },
+    });
+  });
+
+  test("a reward that the agent wrote counts for nothing", async () => {
+    expect((await trial(bundle, "agents:Forger")).outcome).toEqual({ reward: 0 });
+  });
+
+  test("a lost desktop gives no reward", async () => {
+    const { outcome, folder } = await trial(bundle, "agents:Outage");
+    expect(outcome).toStartWith("RewardFileNotFoundError");
+    expect(existsSync(join(folder, "verifier/grade.json"))).toBe(true);
+  });
+
+  test("a shared image serves a task that reads dconf and the seed once the application has quit", async () => {
+    const pointer = "/groups/org~1xfce~1mousepad~1preferences~1view/show-line-numbers";
+    const checks = [
+      { kind: "value_equals", file: ".config/dconf/user", pointer, value: "true" },
+      { kind: "lines_present", file: "Documents/meeting.txt", lines: ["Room: Maple"] },
+    ];
+    const shared = await exportMousepad({ checks, read_after: "quit" }, "--image", "localhost/shared");
+    await buildah(
+      "build",
+      ...CONFINED,
+      ...LIMITS,
+      "--layers",
+      "--pull-never",
+      "-t",
+      "localhost/shared",
+      join(shared, "image"),
+    );
+    const { outcome, json } = await trial(shared, "oracle");
+    expect(outcome).toEqual({ reward: 1 });
+    expect(json("verifier/grade.json").quit).toBe("close");
+  });
+});
+
+describe("the image's install.sh", () => {
+  let keys: Awaited<ReturnType<typeof createKeys>>;
+  let server: ReturnType<typeof serveRepositories>;
+  let deb = "";
+
+  beforeAll(async () => {
+    keys = await createKeys("vendor");
+    server = serveRepositories(keys);
+    deb = await buildDeb("notes", [], { Depends: "hello" });
+    await server.publish("apt", {
+      suite: "stable",
+      release: { Suite: "stable" },
+      debs: { main: [deb] },
+      signedBy: ["vendor"],
+    });
+    put(join(server.folder, "notes.deb"), readFileSync(deb));
+  });
+  afterAll(() => Promise.all([keys.stop(), server.stop()]));
+
+  /** Runs it where the desktop's packages are installed already, and asks dpkg for the application. */
+  async function install(found: Partial<DpkgPackage>, content: Buffer[], ...words: string[]) {
+    const file = taskFile({ name: "add", prompt: "Add.", checks: [{ kind: "file_present", file: ".config/notes/a" }] });
+    const application = { package: samplePackage(found), system: describeSystem() };
+    const spec = { application, content, checkpoints: { stop: { ".config/notes/a": "a" } } };
+    const done = await exported(spec, ["--target", "harbor", "--task", file, ...words]);
+    await buildah(
+      "build",
+      ...CONFINED,
+      ...LIMITS,
+      "--layers",
+      "--pull-never",
+      "-t",
+      "localhost/desktop",
+      join(bundle, "tasks/room/environment"),
+    );
+    const container = await buildah("from", "--pull-never", ...LIMITS, "localhost/desktop");
+    await buildah("copy", "--quiet", container, join(done.bundle, "tasks/add/environment/install"), "/tmp/install");
+    const script = "sh /tmp/install/install.sh >&2 && dpkg-query --show notes";
+    return run(privileged("buildah", "run", ...CONFINED, container, "--", "sh", "-c", script));
+  }
+
+  test("installs from a vendor's repository with its key", async () => {
+    const key = readFileSync(await keys.write(join(scratchFolder(), "key.asc"), "vendor"));
+    const signing_key = { sha256: sha256(key), fingerprint: "", armored: true };
+    const source = {
+      ...NOBLE_SOURCE,
+      uri: server.uri("apt"),
+      suite: "stable",
+      component: "main",
+      origin: null,
+      release: "stable",
+      signing_key,
+    };
+    expect(await install({ sources: [source] }, [key])).toMatchObject({ exitCode: 0, stdout: "notes\t1.0\n" });
+  });
+
+  test("installs a downloaded .deb file, and only the captured one", async () => {
+    const withDigest = (digest: string) => {
+      const package_file = {
+        name: "notes.deb",
+        sha256: digest,
+        size: 1,
+        architecture: ARCHITECTURE,
+        depends: ["hello"],
+      };
+      return install({ sources: [], package_file }, [], "--package-url", server.uri("notes.deb"));
+    };
+    expect(await withDigest(sha256(readFileSync(deb)))).toMatchObject({ exitCode: 0, stdout: "notes\t1.0\n" });
+    expect(await withDigest(sha256("another"))).toMatchObject({
+      stdout: "",
+      stderr: expect.stringContaining("did NOT match"),
+    });
+  });
+});
