@@ -8,7 +8,7 @@ import type { Program } from "../desktop/session";
 import { within } from "../desktop/waiting";
 import { Environment, type EnvironmentOptions } from "../environment/environment";
 import { isWithin } from "../host/file-tree";
-import { join, resolve } from "../host/path";
+import { basename, join, relative, resolve } from "../host/path";
 import { makePrivateFolder, requireFreshFolder } from "../host/private-files";
 import { selfCommand } from "../host/programs";
 import { CAPTURE_FILE } from "../record/capture";
@@ -37,18 +37,26 @@ function parsed<T>(schema: z.ZodType<T>, line: string): T | undefined {
   }
 }
 
+/** rea's source with its libraries, which an installer may have put beside it, in any node_modules above. */
+function sourceMount() {
+  const host = /^.*?\/node_modules(?=\/)/s.exec(Bun.main)?.[0] ?? resolve(Bun.main, "../../..");
+  return { host, inside: join("/run/rea-source", basename(host)) };
+}
+
 /** How the sandbox reaches rea and the output folder. They keep their names unless those lie in its own home. */
 function placesInSandbox(output: string) {
   const inside = (host: string, fallback: string) => (isWithin(host, SANDBOX_HOME) ? fallback : host);
-  const [program = "", main] = selfCommand();
+  const [program = "", ...words] = selfCommand();
+  const source = words.length > 0 ? sourceMount() : undefined;
   const folder = inside(output, "/run/capture");
   const mounts: NonNullable<SandboxOptions["mounts"]> = [
     { host: program, inside: "/run/rea-program" },
-    ...(main ? [{ host: resolve(main, "../../.."), inside: "/run/rea-source" }] : []),
+    ...(source ? [source] : []),
     ...PACKAGE_RECORDS.filter((path) => existsSync(path)).map((path) => ({ host: path, inside: path })),
     { host: output, inside: folder, writable: true },
   ];
-  return { rea: ["/run/rea-program", ...(main ? ["/run/rea-source/src/cli/main.ts"] : [])], folder, mounts };
+  const moved = source ? words.with(-1, join(source.inside, relative(source.host, Bun.main))) : [];
+  return { rea: ["/run/rea-program", ...moved], folder, mounts };
 }
 
 export interface LiveCaptureOptions extends EnvironmentOptions {
