@@ -55,6 +55,10 @@ export class Action {
     this.#view = undefined;
   }
 
+  forgetView(): void {
+    this.#view = undefined;
+  }
+
   /** The window's elements since the last thing that was dispatched. */
   view(): Promise<View> {
     this.#view ??= readWindowTree(this.session, this.subject, { signal: this.signal }).then((tree) => {
@@ -142,7 +146,7 @@ export class Action {
       await this.awaitApplication();
       wasBusy = this.settled && performance.now() - askedAt > QUIET_MS / 4 && askedAt < deadline;
     }
-    this.#view = undefined;
+    this.forgetView();
   }
 
   async #settleByTree(deadline: number): Promise<void> {

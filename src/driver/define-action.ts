@@ -16,11 +16,15 @@ export interface ActionResult {
   outcome: Outcome;
   /** False when the screen was still changing. */
   settled: boolean;
-  /** Absent when the application has no window left. */
+  /** Absent when it was not wanted, or the application has no window left. */
   freshState?: AppState;
 }
 
-type SubjectInput = z.infer<z.ZodObject<typeof subjectFields>>;
+const actionFields = {
+  ...subjectFields,
+  returnState: z.boolean().optional().describe("Default true. False leaves freshState out, which is quicker"),
+};
+type SubjectInput = z.infer<z.ZodObject<typeof actionFields>>;
 
 export function verified(evidence: Record<string, unknown>): Outcome {
   return { state: "verified", evidence };
@@ -56,7 +60,7 @@ function logAction(
   input: SubjectInput & { protectedInput?: boolean },
   outcome: Outcome["state"],
 ): void {
-  const { contextToken, captureScreenshot, restoreWindow, window, protectedInput, ...rest } = input;
+  const { contextToken, captureScreenshot, restoreWindow, returnState, window, protectedInput, ...rest } = input;
   const {
     application,
     window: { title, dialog },
@@ -100,9 +104,9 @@ export function defineAction<Fields extends z.ZodRawShape>(definition: {
     } finally {
       if (action.dispatched) logAction(action, input, outcome?.state ?? "indeterminate");
     }
-    const freshState = await stateAfter(action, input);
+    const freshState = input.returnState === false ? undefined : await stateAfter(action, input);
     return { outcome, settled: action.settled ?? false, ...(freshState && { freshState }) };
   };
-  const input = z.strictObject({ ...subjectFields, ...definition.fields }) as z.ZodType as z.ZodType<Input>;
+  const input = z.strictObject({ ...actionFields, ...definition.fields }) as z.ZodType as z.ZodType<Input>;
   return { description: definition.description, input, mutation: true, extraTimeMs: definition.extraTimeMs, run };
 }

@@ -85,8 +85,9 @@ function expectationOf(element: Element, name: string): Expectation | undefined 
   if (!CLICK_ACTIONS.includes(name.toLowerCase())) return undefined;
   if (TOGGLE_ROLES.has(role)) return [isOn(states) ? "not checked" : "checked", (now) => isOn(now) !== isOn(states)];
   if (role.startsWith("radio")) return becomes("checked");
-  if (/^(page tab|list item|tree item|table cell)$/.test(role) && /^(click|select)$/i.test(name))
-    return becomes("selected");
+  if (/^(page tab|list item|tree item|table cell)$/.test(role) && /^(click|select)$/i.test(name)) {
+    return ["selected", (now) => has(now, "selected") || has(now, "focused")];
+  }
   return name === "click" && (isTextField(element) || element.secret) ? becomes("focused") : undefined;
 }
 

@@ -53,7 +53,8 @@ export function shownValue(element: Element): string {
   if (element.value !== undefined) return String(Number(element.value.toPrecision(12)));
   const { text = "", children } = element;
   // In a web page, a paragraph's text comes again, in order with its links, as its children.
-  const repeated = !isTextField(element) && text.includes(EMBEDDED_CHILD) && children.length > 0;
+  const repeated =
+    !isTextField(element) && children.some(({ role }) => role === "static" || text.includes(EMBEDDED_CHILD));
   const value = repeated ? "" : shortened(text);
   return value === nameOf(element) ? "" : value;
 }
@@ -91,7 +92,9 @@ function entriesOf(element: Element, inBrowser: boolean): Entry[] {
   const said = `${nameOf(element)} ${shownValue(element)}`;
   const isLabel = (entry: Entry): boolean => LABEL_ROLES.has(entry.element.role) && entry.children.length === 0;
   const labelOf = (entry: Entry): string => nameOf(entry.element) || shownValue(entry.element);
-  children = children.filter((child) => !(isLabel(child) && element.role !== "frame" && said.includes(labelOf(child))));
+  if (SELF_DESCRIBING_ROLES.test(role) || isTextField(element)) {
+    children = children.filter((child) => !(isLabel(child) && said.includes(labelOf(child))));
+  }
   // A button that only wraps another is one button.
   if (children.length === 1 && children[0]?.element.role === role && /button$/.test(role)) return children;
   if (SELF_DESCRIBING_ROLES.test(role) && element.name) {
@@ -102,7 +105,7 @@ function entriesOf(element: Element, inBrowser: boolean): Entry[] {
   }
   if (role === "separator" || (LABEL_ROLES.has(role) && isBlank(element))) return children;
   let summary = "";
-  if (STRUCTURE_ROLES.has(role) && isBlank(element)) {
+  if ((STRUCTURE_ROLES.has(role) || (role === "paragraph" && children.length > 0)) && isBlank(element)) {
     if (children.length <= 1) return children;
     if (children.every(isLabel)) {
       summary = shortened(children.map(labelOf).join(" "));

@@ -56,7 +56,7 @@ export async function replay(
     const { mutation } = OPERATIONS[step.operation];
     try {
       const index = await windowIndexFor(driver, step, titlesNeverSeen.has(step.window?.title));
-      const quiet = mutation ? { captureScreenshot: false, restoreWindow: true } : {};
+      const quiet = mutation ? { returnState: false, restoreWindow: true } : {};
       const input = { ...quiet, ...step.input, ...(index !== undefined && { window: { index } }) };
       return (await driver.perform(step.operation, input, job.signal)) as Reply<{ outcome?: Outcome }>;
     } catch (error) {

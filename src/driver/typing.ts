@@ -1,11 +1,11 @@
 import type { Action } from "./action";
 import { listApplications } from "./applications";
 import { type AccessibleApplication, unlessRefused } from "./atspi/application";
-import { type Element, focusedIn, isTextField } from "./atspi/element";
-import { insertAtCaret, readField, textAfterTyping } from "./atspi/text-field";
+import { type Element, flatten, focusedIn, isTextField } from "./atspi/element";
+import { insertAtCaret, readField, showsTyped } from "./atspi/text-field";
 import { has } from "./atspi/vocabulary";
 import { indeterminate, type Outcome, verified } from "./define-action";
-import { clickElement, statesNow } from "./element-actions";
+import { clickElement } from "./element-actions";
 import { DriverError } from "./errors";
 import { requireEnabled } from "./pointing";
 import type { ElementTarget, PointTarget } from "./schemas";
@@ -33,16 +33,25 @@ async function focusElement(action: Action, target: ElementTarget): Promise<void
   const element = requireEnabled(await action.element("target", target));
   if (has(element.states, "focused")) return;
   const { application } = (await action.view()).tree;
-  const isFocused = async () => has((await statesNow(application, element)) ?? [], "focused");
+  const isFocused = async (): Promise<boolean> => {
+    action.forgetView();
+    const { elements } = (await action.view()).tree;
+    const now = elements.find(({ key }) => key === element.key);
+    // GTK 4 gives the focus to a part of a field, or tells of no focus at all; a table may only select its cell.
+    const parts = now ? flatten(now) : [];
+    return parts.some(({ states }) => has(states, "focused") || has(states, "selected")) || !focusedIn(elements);
+  };
   if (isTextField(element) || element.secret || element.role === "table cell") {
     await clickElement(action, element);
   } else {
     action.dispatch();
     await application.call(element.ref, "Component", "GrabFocus").catch(unlessRefused);
   }
-  // GTK 4 gives the focus to a part of a field, and a sheet keeps it for itself.
-  if ((await action.readBack(isFocused)) || isTextField(element) || element.role === "table cell") return;
-  throw new DriverError("action_not_supported", `The ${element.role} does not take the keyboard's focus.`);
+  if (await action.readBack(isFocused)) return;
+  throw new DriverError(
+    "action_not_supported",
+    `The ${element.role} did not take the keyboard's focus, so nothing was typed.`,
+  );
 }
 
 /** The keyboard, once it is certain that its keys go to the subject's window, and to `target` in it. */
@@ -211,10 +220,10 @@ export async function enterAndVerify(
       focus?.element.secret ? "A password field is never read back." : "No readable text field had the focus.",
     );
   }
-  const expected = textAfterTyping(before, text);
+
   const matches = await action.readBack(async () => {
     const after = await readField(focus.application, focus.element.ref);
-    return after && after.text === expected && (expected !== before.text || after.start === after.end);
+    return after && showsTyped(focus.application, before, after, text);
   });
   if (matches) return verified({ readBack: "text", characters: [...text].length });
   return indeterminate("The field does not hold exactly this text: the application may have changed or refused it.");

@@ -36,7 +36,9 @@ export class Trial {
 
   async do(operation: string, input = {}) {
     const subject = "contextToken" in input ? {} : { app: this.app };
-    const result = await this.desktop.must(operation, { ...subject, captureScreenshot: false, ...input });
+    // Most rounds leave the fresh state out: they are quicker, and give the application less time between actions.
+    const state = operation === "getAppState" ? {} : { returnState: this.round % 10 === 0 };
+    const result = await this.desktop.must(operation, { ...subject, ...state, captureScreenshot: false, ...input });
     if (result.outcome) this.#outcomes.push(result.outcome);
     return result;
   }
@@ -103,7 +105,7 @@ const FORM_CASES: Suite["cases"] = {
   },
   async "click toggles by name and presses by index"(t) {
     const { agree, count } = await formState(t.desktop);
-    const { freshState } = await t.prove("click", { target: AGREE });
+    const { freshState } = await t.prove("click", { target: AGREE, returnState: true });
     await t.formSays("agree", !agree);
     const elementIndex = Number(/(\d+) push button Add\b/.exec(freshState.snapshot.treeText)?.[1]);
     await t.do("click", { contextToken: freshState.context.token, target: { kind: "element", elementIndex } });
@@ -200,17 +202,17 @@ export const SUITES: Record<string, Suite> = {
     app: "sqlitebrowser",
     async start() {
       const desktop = await startDrivenDesktop({ recipe: "sqlitebrowser" });
-      await desktop.launch(["sqlitebrowser", "--table", "books", "Documents/library.db"], {
-        app: "sqlitebrowser",
-        role: "table",
-      });
+      await desktop.launch(["sqlitebrowser", "Documents/library.db"], { app: "sqlitebrowser", name: "books" });
+      await desktop.must("click", { app: "sqlitebrowser", target: element("tab", "Browse Data") });
+      await desktop.must("waitFor", { app: "sqlitebrowser", name: "Tomas Reed" });
       return desktop;
     },
     cases: {
       async "edits a cell and writes the database"(t) {
         await t.do("click", { target: element("table cell", undefined, { nth: 2 }), clickCount: 2 });
         await t.keys("ctrl+a");
-        await t.do("typeText", { text: `${mixed(t.round)}\n` });
+        await t.prove("typeText", { text: mixed(t.round) });
+        await t.do("click", { target: element("push button", "Apply") });
         await t.do("click", { target: element("push button", "Write Changes") });
         await t.judge(() => {
           using database = new Database(join(t.desktop.home, "Documents/library.db"), { readonly: true });

@@ -46,7 +46,7 @@ const SUBJECT = [
   flag("--context <token>", "the context of the latest state; needed for an element index"),
   flag("--restore-window", "first show, raise and focus the window"),
 ];
-const ACTION = [...SUBJECT, LOG];
+const ACTION = [...SUBJECT, flag("--no-state", "answer without the fresh state, which is quicker"), LOG];
 const STATES = flag("--states <list>", "states that it has, such as checked,focused");
 const PROTECTED = flag("--protected", "keep the text out of the log");
 
@@ -109,7 +109,12 @@ function windowOf({ app, windowId: id, windowIndex: index, windowTitle: title, s
 }
 
 function subjectOf(flags: Flags) {
-  return { ...windowOf(flags), contextToken: flags.context, restoreWindow: flags.restoreWindow };
+  return {
+    ...windowOf(flags),
+    contextToken: flags.context,
+    restoreWindow: flags.restoreWindow,
+    ...(flags.state === false && { returnState: false }),
+  };
 }
 
 function enteredOptions(name: string) {

@@ -1,14 +1,9 @@
 import { existsSync } from "node:fs";
 import { createConnection, type Socket } from "node:net";
-import type { Message } from "dbus-native";
-import { marshall, unmarshall } from "dbus-native/lib/message";
 import { basename, dirname, join } from "../../host/path";
+import { decodeReply, encodeCall, FIXED_HEADER_BYTES, type MethodCall, messageLength } from "./message";
 
-const METHOD_RETURN = 2;
-const METHOD_ERROR = 3;
-const HEADER_BYTES = 16;
 const MAX_MESSAGE_BYTES = 1 << 27;
-const LITTLE_ENDIAN = "l".charCodeAt(0);
 export const CALL_TIMEOUT_MS = 5000;
 
 /** The other side answered with an error, or can no longer answer. */
@@ -91,35 +86,29 @@ export class BusConnection {
   }
 
   #receive(bytes: Buffer): void {
-    let rest = this.#incoming.length > 0 ? Buffer.concat([this.#incoming, bytes]) : bytes;
-    while (rest.length >= HEADER_BYTES) {
-      const word = (at: number): number => (rest[0] === LITTLE_ENDIAN ? rest.readUInt32LE(at) : rest.readUInt32BE(at));
-      const length = HEADER_BYTES + Math.ceil(word(12) / 8) * 8 + word(4);
+    const all = this.#incoming.length > 0 ? Buffer.concat([this.#incoming, bytes]) : bytes;
+    let start = 0;
+    while (all.length - start >= FIXED_HEADER_BYTES) {
+      const length = messageLength(all, start);
       if (length > MAX_MESSAGE_BYTES) throw new BusError("the message is too long");
-      if (rest.length < length) break;
-      if (rest[1] === METHOD_RETURN || rest[1] === METHOD_ERROR) {
-        const {
-          type,
-          replySerial = 0,
-          body = [],
-          errorName,
-        } = unmarshall(rest.subarray(0, length), { plainValues: true });
-        const call = this.#pending.get(replySerial);
-        this.#pending.delete(replySerial);
-        if (type === METHOD_RETURN) call?.resolve(body);
-        else call?.reject(new BusError(`${errorName}: ${body[0] ?? ""}`));
-      }
-      rest = rest.subarray(length);
+      if (all.length - start < length) break;
+      const reply = decodeReply(all, start);
+      start += length;
+      if (!reply) continue;
+      const call = this.#pending.get(reply.serial);
+      this.#pending.delete(reply.serial);
+      if (reply.error) call?.reject(new BusError(`${reply.error}: ${reply.body[0] ?? ""}`));
+      else call?.resolve(reply.body);
     }
-    this.#incoming = rest;
+    this.#incoming = all.subarray(start);
     this.#heardAt = performance.now();
   }
 
-  call(message: Message): Promise<unknown[]> {
+  call(message: MethodCall): Promise<unknown[]> {
     return new Promise((resolve, reject) => {
       if (!this.isOpen) return reject(new BusError("the connection has ended"));
       const serial = ++this.#serial;
-      if (this.#outgoing.push(marshall({ ...message, serial })) === 1)
+      if (this.#outgoing.push(encodeCall(message, serial)) === 1)
         queueMicrotask(() => process.nextTick(() => this.#flush()));
       this.#pending.set(serial, { resolve, reject, sent: performance.now() });
       this.#watchdog ??= setInterval(() => this.#expire(), 100);

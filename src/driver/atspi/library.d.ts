@@ -1,7 +1,11 @@
-/** The wire format of `dbus-native`, without its connection handling. */
-declare module "dbus-native/lib/message" {
-  import type { Message } from "dbus-native";
+/** The value encodings of `dbus-native`, without its connection handling. */
+declare module "dbus-native/lib/marshall" {
+  export default function marshall(signature: string, values: unknown[]): Buffer;
+}
 
-  export function marshall(message: Message): Buffer;
-  export function unmarshall(bytes: Buffer, options: { plainValues: true }): Message;
+declare module "dbus-native/lib/dbus-buffer" {
+  export default class DBusBuffer {
+    constructor(bytes: Buffer, start: undefined, options: { plainValues: true }, endianness: number);
+    read(signature: string): unknown[];
+  }
 }

@@ -30,11 +30,25 @@ export async function readField(application: AccessibleApplication, ref: ObjectR
   }
 }
 
-/** What the field holds once `typed` has replaced its selection. */
-export function textAfterTyping({ text, start, end, countsUnits }: FieldState, typed: string): string {
+function textAfterTyping({ text, start, end, countsUnits }: FieldState, typed: string): string {
   if (countsUnits) return text.slice(0, start) + typed + text.slice(end);
   const characters = [...text];
   return characters.slice(0, start).join("") + typed + characters.slice(end).join("");
+}
+
+/** Whether `typed` has replaced the selection that the field had, and nothing else has changed. */
+export function showsTyped(
+  application: AccessibleApplication,
+  before: FieldState,
+  after: FieldState,
+  typed: string,
+): boolean {
+  if (after.text === textAfterTyping(before, typed)) return after.text !== before.text || after.start === after.end;
+  // Chromium misreports a selection in text with characters outside the basic plane. The new caret tells where it was.
+  if (application.toolkit !== "browser" || before.countsUnits || after.text === before.text) return false;
+  const start = after.end - [...typed].length;
+  const end = [...before.text].length - ([...after.text].length - after.end);
+  return start >= 0 && end >= start && after.text === textAfterTyping({ ...before, start, end }, typed);
 }
 
 /** Replaces the selection and leaves the caret after the new text. False when the field was left as it was. */

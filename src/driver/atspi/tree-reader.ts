@@ -1,8 +1,8 @@
-import { type Box, intersection } from "../geometry";
+import { type Box, intersection, type Point } from "../geometry";
 import { type AccessibleApplication, NULL_PATH, type ObjectRef, unlessRefused } from "./application";
 import { type Element, isSecret, LABEL_ROLES, STRUCTURE_ROLES } from "./element";
 import { cellsOnShow } from "./grid";
-import { has, ROLES, type States } from "./vocabulary";
+import { has, ROLES, renamed, type States } from "./vocabulary";
 
 export const MAX_DEPTH = 64;
 export const MAX_VALUE_CHARACTERS = 500;
@@ -32,6 +32,10 @@ interface Position {
   clip: Box | undefined;
   floating: boolean;
   inDocument: boolean;
+  /** The parent's extents, with `drift` added. */
+  parent?: Box;
+  /** How far the reported places lie from the true ones. Undefined outside a root pane. */
+  drift?: Point;
 }
 
 interface Basics {
@@ -44,6 +48,15 @@ interface Basics {
 }
 
 type CacheItem = [ObjectRef, ObjectRef, ObjectRef, number, number, string[], string, number, string, States];
+
+/**
+ * LibreOffice's own widgets, which hang under a root pane, leave the menu bar out of their places, while the GTK widgets
+ * among them do not. Wherever one kind holds the other, the child fills its parent, and that gives the error away.
+ */
+function driftOf(role: string, extents: Box | undefined, { parent, drift }: Position): Point | undefined {
+  const fillsParent = extents && parent && extents.width === parent.width && extents.height === parent.height;
+  return fillsParent && (drift || role === "root pane") ? { x: parent.x - extents.x, y: parent.y - extents.y } : drift;
+}
 
 /** One reading of an application's tree. Every level is asked for at once, so the round trips are few. */
 export class TreeReader {
@@ -119,8 +132,13 @@ export class TreeReader {
     this.#seen.add(ref.join(""));
     if (++this.#nodesRead > MAX_NODES_READ) return this.#cut("element_limit");
 
-    const { states, childCount } = basics;
+    const { childCount } = basics;
     const role = ROLES[basics.role] ?? "unknown";
+    // Qt calls the current tab focused, wherever the keyboard is.
+    const states =
+      application.toolkit === "qt" && role === "page tab"
+        ? renamed(basics.states, "focused", "selected")
+        : basics.states;
     const interfaces = basics.interfaces.map((name) => name.slice(name.lastIndexOf(".") + 1));
     const isLabel = LABEL_ROLES.has(role);
     const ownName = application.toolkit === "gtk4" && !isLabel && CLASS_NAME.test(basics.name) ? "" : basics.name;
@@ -132,7 +150,9 @@ export class TreeReader {
         ? application.actionNames(ref)
         : [],
     ]);
-    const placed = extents && options.place(extents);
+    const drift = driftOf(role, extents, position);
+    const corrected = extents && drift ? { ...extents, x: extents.x + drift.x, y: extents.y + drift.y } : extents;
+    const placed = corrected && options.place(corrected);
     const floating = position.floating || role === "popup menu";
     const box = placed && (position.clip && !floating ? intersection(placed, position.clip) : placed);
     // In a web page, what has no area may still have children that overflow it.
@@ -147,6 +167,8 @@ export class TreeReader {
       clip: CLIPPING_ROLES.test(role) && box ? box : position.clip,
       floating: floating || OPENING_ROLES.has(role),
       inDocument: position.inDocument || role === "document web",
+      parent: corrected,
+      drift,
     };
     const [text, value, children] = await Promise.all([
       interfaces.includes("Text") && !secret ? this.#text(ref) : undefined,

@@ -50,3 +50,9 @@ export function has(states: States, state: State): boolean {
   const bit = STATE_BITS[state];
   return (((states[bit >> 5] ?? 0) >>> (bit & 31)) & 1) === 1;
 }
+
+/** The states with `to` in place of `from`. Both lie in the first word. */
+export function renamed(states: States, from: State, to: State): States {
+  const [first = 0, second = 0] = states;
+  return has(states, from) ? [(first & ~(1 << STATE_BITS[from])) | (1 << STATE_BITS[to]), second] : states;
+}

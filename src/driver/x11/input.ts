@@ -7,6 +7,8 @@ import { keysymNamed } from "./keysyms";
 
 const [KEY_PRESS, KEY_RELEASE, BUTTON_PRESS, BUTTON_RELEASE, MOTION] = [2, 3, 4, 5, 6];
 const LOWEST_KEYCODE = 8;
+/** Chromium takes two presses with one timestamp for the same press. */
+const REPEAT_DELAY_MS = 3;
 
 async function required<Name extends "xtest" | "xkb">(x: XConnection, name: Name): Promise<Extensions[Name]> {
   const extension = await x.extension(name);
@@ -28,13 +30,13 @@ export class Pointer {
     if (this.x.isOpen) this.xtest.FakeInput(MOTION, 0, 0, this.x.root, point.x, point.y);
   }
 
-  button(button: number, down: boolean): void {
-    if (this.x.isOpen) this.xtest.FakeInput(down ? BUTTON_PRESS : BUTTON_RELEASE, button, 0, 0, 0, 0);
+  button(button: number, down: boolean, delayMs = 0): void {
+    if (this.x.isOpen) this.xtest.FakeInput(down ? BUTTON_PRESS : BUTTON_RELEASE, button, delayMs, 0, 0, 0);
   }
 
   click(button: number, count = 1): void {
-    for (let left = count; left > 0; left--) {
-      this.button(button, true);
+    for (let done = 0; done < count; done++) {
+      this.button(button, true, done > 0 ? REPEAT_DELAY_MS : 0);
       this.button(button, false);
     }
   }

@@ -92,7 +92,7 @@ declare module "x11" {
   }
 
   export interface Extensions {
-    xtest: { FakeInput(type: number, detail: number, delay: 0, root: number, x: number, y: number): void };
+    xtest: { FakeInput(type: number, detail: number, delay: number, root: number, x: number, y: number): void };
     damage: { Create(id: number, window: number, level: number): void; Destroy(id: number): void };
     res: { QueryClientIds(specs: { client: number; mask: number }[], done: Callback<{ value: number[] }[]>): void };
     composite: {

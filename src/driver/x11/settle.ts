@@ -5,7 +5,7 @@ import { type Pixels, readPixels } from "./pixels";
 const RAW_RECTANGLES = 0;
 /** A change no wider than this is a blinking caret, which never stops. */
 const CARET_WIDTH = 4;
-const LOOK_INTERVAL_MS = 15;
+const LOOK_INTERVAL_MS = 25;
 
 function differsByMoreThanACaret(before: Pixels, after: Pixels): boolean {
   const rowBytes = after.width * 4;
