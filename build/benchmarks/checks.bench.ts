@@ -4,7 +4,8 @@ import { join } from "node:path";
 import { parseTask } from "../../src/checks/task-file";
 import { verifierSource } from "../../src/export/verifier";
 import { folderTree } from "../../src/host/folder-tree";
-import { FIXTURES, PYTHON, REA } from "../../test/support/rea";
+import { measureCase, openCase } from "../../test/support/corpus";
+import { PYTHON, REA } from "../../test/support/rea";
 import { scratchFolder } from "../../test/support/scratch";
 import { interleave, measureProcess, report } from "./measure";
 
@@ -24,22 +25,10 @@ const milliseconds = (times: Record<string, number>): string =>
     .map(([name, seconds]) => `${name} ${Math.round(seconds * 1000)} ms`)
     .join(", ");
 
-const states = scratchFolder();
-Bun.spawnSync(["tar", "-xzf", join(FIXTURES, "corpus/libreoffice-calc.tar.gz"), "-C", states]);
-const file = "Documents/stock.ods";
-const content = "/entries/[name=content.xml]/view";
-const calc = await interleave(
-  15,
-  gradersOf(
-    [
-      { kind: "member_count", file, pointer: `${content}/**/children`, matching: "[@office:value=40]", at_least: 1 },
-      { kind: "unchanged", file, within: [content], except: ["/**/attributes/office:value", "/**/[name=text:p]"] },
-    ],
-    join(states, "solve"),
-    join(FIXTURES, "recipes/libreoffice-calc/home"),
-  ),
-);
-report("check, LibreOffice recipe, against Python", calc.rea / calc.python, "×", {
+const { folder: states, seed: calcSeed } = openCase("libreoffice-calc");
+const drafted = JSON.parse(JSON.stringify(measureCase("libreoffice-calc").task.checks));
+const calc = await interleave(21, gradersOf(drafted, join(states, "solve"), calcSeed));
+report("check, the LibreOffice recipe's drafted task, against Python", calc.rea / calc.python, "×", {
   atMost: 0.5,
   detail: milliseconds(calc),
 });

@@ -60,7 +60,7 @@ function marksOf(view: Json, rules: Rules, within: Segment[] | undefined): Marks
   const root: Marks = { below: new Map() };
   type Flag = Exclude<keyof Marks, "below">;
   const mark = (place: Segment[], choice: Flag | ((value: Json) => Flag)): void => {
-    for (const { path, value } of findAll(view, place, 0)) {
+    for (const { path, value } of findAll(view, place, 0, choice === "within" ? undefined : root)) {
       const flag = typeof choice === "string" ? choice : choice(value);
       let marks = root;
       for (const step of path) {
@@ -73,12 +73,13 @@ function marksOf(view: Json, rules: Rules, within: Segment[] | undefined): Marks
       marks[flag] = true;
     }
   };
+  // First, so that the other places are looked for only there.
+  mark(within ?? [], "within");
   for (const place of rules.except) mark(place, "drop");
   for (const [place, usual] of rules.defaults)
     mark(place, (held) => (equalValues(held, usual, { tolerance: 0 }) ? "drop" : "unusual"));
   for (const place of rules.unordered) mark(place, "unordered");
   for (const place of rules.asText) mark(place, "asText");
-  mark(within ?? [], "within");
   return root;
 }
 

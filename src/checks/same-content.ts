@@ -1,8 +1,15 @@
 import { isJsonObject, type Json } from "../core/json";
+import { sha256 } from "../core/sha256";
 import { identityFields } from "../views/identity";
 import { canonicalNumeral, numeralOf, sameNumber } from "../views/numerals";
 import { isElement } from "../views/view";
 import { traitsOf } from "./normal-form";
+
+const MAX_SPELLED_FINGERPRINT = 512;
+
+// A difference is looked for again at each level above it. Without these two, deep nesting would take minutes.
+const longFingerprints = new WeakMap<Json[], string>();
+const knownToDiffer = new WeakMap<Json[], Json[]>();
 
 export const kindOf = (member: Json): string => (isElement(member) ? member.name : "");
 
@@ -22,9 +29,15 @@ export function fingerprint(value: Json): string {
   const numeral = numeralOf(value);
   if (numeral !== undefined) return canonicalNumeral(numeral);
   if (Array.isArray(value)) {
+    const known = longFingerprints.get(value);
+    if (known) return known;
     const { ordered, unordered } = splitByOrder(value);
     const at = (index: number): string => fingerprint(value[index] ?? null);
-    return `[${ordered.map(at)}|${unordered.map(at).sort()}]`;
+    const spelled = `[${ordered.map(at)}|${unordered.map(at).sort()}]`;
+    if (spelled.length <= MAX_SPELLED_FINGERPRINT) return spelled;
+    const digest = `#${sha256(spelled)}`;
+    longFingerprints.set(value, digest);
+    return digest;
   }
   if (!isJsonObject(value)) return JSON.stringify(value);
   const keys = Object.keys(value).sort();
@@ -58,9 +71,7 @@ function sameMembers(left: Json[], right: Json[]): boolean {
     { members: right, indexes: second.unordered.slice(moved) },
   );
   return mine.every((index) => {
-    // This pair has been compared already, and comparing it again would double the work at every level.
-    const isKnown = (other: number): boolean => index === first.unordered[moved] && other === second.unordered[moved];
-    const match = theirs.findIndex((other) => !isKnown(other) && sameContent(left[index], right[other]));
+    const match = theirs.findIndex((other) => sameContent(left[index], right[other]));
     return match >= 0 && theirs.splice(match, 1).length > 0;
   });
 }
@@ -74,7 +85,11 @@ export function sameContent(left: Json | undefined, right: Json | undefined): bo
   const { hollow, harmlessKeys } = traitsOf(right);
   if (left === undefined) return hollow === true || (harmlessKeys !== undefined && sameContent({}, right));
   if (right === undefined) return traitsOf(left).hollow === true;
-  if (Array.isArray(left) && Array.isArray(right)) return sameMembers(left, right);
+  if (Array.isArray(left) && Array.isArray(right)) {
+    if (knownToDiffer.get(left) !== right && sameMembers(left, right)) return true;
+    knownToDiffer.set(left, right);
+    return false;
+  }
   if (!isJsonObject(left) || !isJsonObject(right)) return false;
   return (
     Object.keys(left).every((key) => sameContent(left[key], memberOf(right, key))) &&

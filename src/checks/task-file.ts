@@ -39,7 +39,7 @@ function invalid(origin: string, problems: readonly TaskProblem[], locate: Locat
 /** Validates a task that is already a value. `origin` names it in an error. */
 export function parseTask(value: unknown, origin: string, locate: Locate = () => undefined): Task {
   refuseNewerFormat("task", origin, isJsonObject(value) ? value.format_version : undefined, TASK_FORMAT_VERSION);
-  const parsed = taskSchema.safeParse(value);
+  const parsed = taskSchema.safeParse(value, { jitless: true });
   const problems = problemsOf(value as Json, parsed);
   if (parsed.success && problems.length === 0) return parsed.data;
   throw invalid(origin, problems, locate);

@@ -27,6 +27,8 @@ SWITCH_WORDS = ("true", "false", "yes", "no", "on", "off")
 
 class NormalList(list[Json]):
     unordered = False
+    # Kept, because a difference is looked for again at each level above it.
+    fingerprint = ""
     # Everything in it was left out, so it equals its own absence.
     hollow = False
 

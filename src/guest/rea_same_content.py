@@ -4,7 +4,7 @@ import json
 from collections import defaultdict
 
 from rea_comparing import equal_scalars, show
-from rea_normal_form import NOTHING, is_hollow
+from rea_normal_form import NOTHING, NormalList, is_hollow
 from rea_values import Json, canonical_numeral, is_element, is_number, numeral_of, same_number, spell_number
 
 # In order of preference. Fields are compared in lower case and without a namespace prefix.
@@ -53,8 +53,13 @@ def fingerprint(value: Json) -> str:
     if numeral is not None:
         return canonical_numeral(numeral)
     if isinstance(value, list):
+        if known := getattr(value, "fingerprint", ""):
+            return known
         ordered, unordered = ([fingerprint(member) for member in part] for part in split_by_order(value))
-        return f"[{','.join(ordered)}|{','.join(sorted(unordered))}]"
+        spelled = f"[{','.join(ordered)}|{','.join(sorted(unordered))}]"
+        if isinstance(value, NormalList):
+            value.fingerprint = spelled
+        return spelled
     if isinstance(value, dict):
         return "{" + ",".join([f"{json.dumps(key)}:{fingerprint(value[key])}" for key in sorted(value)]) + "}"
     return json.dumps(value)

@@ -10,6 +10,12 @@ export interface Found {
 
 type Step = string | number;
 
+/** A part of a view: the nodes marked `within`, and the steps that lead to them. */
+export interface Scope {
+  below: ReadonlyMap<Step, Scope>;
+  within?: boolean;
+}
+
 function stepsOfArray(members: Json[], segment: Segment, tolerance: number | undefined): Step[] {
   if (segment.type === "key") {
     return /^(0|[1-9][0-9]*)$/.test(segment.key) && Number(segment.key) < members.length ? [Number(segment.key)] : [];
@@ -24,48 +30,60 @@ function stepsOfArray(members: Json[], segment: Segment, tolerance: number | und
   return indexes;
 }
 
-/** The keys or indexes of `node` that one segment names. `**` names them all. */
+/** The keys or indexes of `node` that one segment names. */
 function stepsOf(node: Json, segment: Segment, tolerance: number | undefined): Step[] {
   if (Array.isArray(node)) return stepsOfArray(node, segment, tolerance);
   if (!isJsonObject(node)) return [];
   if ("key" in segment && segment.key !== undefined && Object.hasOwn(node, segment.key)) return [segment.key];
   if (segment.type === "key" || isTagged(node)) return [];
+  if (segment.type === "selector" && isElement(node)) return [];
   const keys = Object.keys(node);
   if (segment.type === "selector") {
-    return isElement(node)
-      ? []
-      : keys.filter((key) => matchesSelector(node[key] ?? null, segment.conditions, tolerance));
+    return keys.filter((key) => matchesSelector(node[key] ?? null, segment.conditions, tolerance));
   }
   return segment.type === "glob" ? keys.filter((key) => matchesGlob(key, segment.pieces)) : keys;
 }
 
 const childOf = (node: Json, step: Step): Json => (node as Record<Step, Json>)[step] ?? null;
 
-/** Every node that the segments reach, each once. With a `tolerance`, numerals in selectors compare by value. */
-export function findAll(view: Json, segments: readonly Segment[], tolerance?: number): Found[] {
+/**
+ * Every node that the segments reach, each once. With a `tolerance`, numerals in selectors compare by value. With a
+ * `scope`, only the nodes inside it and on the way to it are visited.
+ */
+export function findAll(view: Json, segments: readonly Segment[], tolerance?: number, scope?: Scope): Found[] {
   const found: Found[] = [];
   const path: Step[] = [];
   // Only a second `**` can reach a node twice, and it would then repeat all the work below it.
   const visited = segments.filter((segment) => segment.type === "descend").length > 1 ? new Set<string>() : undefined;
-  const visit = (node: Json, at: number): void => {
+  const endsAtOnce = segments.findLastIndex((segment) => segment.type !== "descend") + 1;
+
+  function enter(child: Json | undefined, step: Step, at: number, above: Scope | undefined): void {
+    if (at < endsAtOnce && (typeof child !== "object" || child === null)) return;
+    const inner = above?.below.get(step);
+    if (above && !inner) return;
+    path.push(step);
+    visit(child ?? null, at, inner);
+    path.pop();
+  }
+
+  function visit(node: Json, at: number, here: Scope | undefined): void {
     if (visited) {
       const state = JSON.stringify([at, path]);
       if (visited.has(state)) return;
       visited.add(state);
     }
-    const segment = segments[at];
-    if (!segment) {
-      found.push({ path: [...path], value: node });
-      return;
+    const [segment, limit] = [segments[at], here?.within ? undefined : here];
+    if (!segment) found.push({ path: path.slice(), value: node });
+    else if (segment.type !== "descend") {
+      for (const step of stepsOf(node, segment, tolerance)) enter(childOf(node, step), step, at + 1, limit);
+    } else {
+      visit(node, at + 1, limit);
+      if (Array.isArray(node)) for (let index = 0; index < node.length; index++) enter(node[index], index, at, limit);
+      else if (isJsonObject(node) && !isTagged(node)) for (const key in node) enter(node[key], key, at, limit);
     }
-    if (segment.type === "descend") visit(node, at + 1);
-    for (const step of stepsOf(node, segment, tolerance)) {
-      path.push(step);
-      visit(childOf(node, step), segment.type === "descend" ? at : at + 1);
-      path.pop();
-    }
-  };
-  visit(view, 0);
+  }
+
+  visit(view, 0, scope);
   return found;
 }
 

@@ -21,6 +21,8 @@ export type Segment =
 export class PointerSyntaxError extends Error {}
 
 export const MAX_CONDITION_STEPS = 3;
+/** More than the deepest view needs. */
+const MAX_SEGMENTS = 1200;
 
 const UNESCAPED: Readonly<Record<string, string>> = { "~0": "~", "~1": "/", "~2": "*", "~3": "[" };
 const QUOTED = String.raw`"(?:[^"\\]|\\.)*"`;
@@ -85,6 +87,7 @@ function parse(text: string, wildcards: boolean): Segment[] {
     segments.push(
       isSelector ? { type: "selector", conditions, key: unescapeKey(spelled) } : plainSegment(spelled, wildcards),
     );
+    if (segments.length > MAX_SEGMENTS) throw new PointerSyntaxError(`a pointer has at most ${MAX_SEGMENTS} segments`);
     start = stop + 1;
   }
   return segments;

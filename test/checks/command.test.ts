@@ -67,6 +67,7 @@ test.each([
   ["no value", taskText({ kind: "value_equals", file: "a", pointer: "" }), "/checks/0/value is required"],
   ["no bound", taskText({ kind: "row_count", file: "a", table: "t" }), "needs one bound"],
   ["an open selector", taskText({ kind: "value_absent", file: "a", pointer: "/a/[b=c" }), "is not a selector"],
+  ["an endless place", taskText({ kind: "unchanged", file: "a", except: ["/**".repeat(99_999)] }), "at most 1200"],
   ["a repeated id", taskText(MILK, MILK), "is the id of an earlier check"],
   ["a repeated key", '{"name": "a",\n "name": "b"}', 'task.json:2:2: "name" is given twice'],
   ["broken JSON", '{"name": "a"\n "prompt": "b"}', "task.json:2:2: not JSON: comma expected"],

@@ -5,8 +5,7 @@ import { folderTree } from "../../src/host/folder-tree";
 import { printedDocument } from "../../src/views/printed";
 import { linesOf } from "../../src/views/text";
 import { viewFile } from "../../src/views/view-file";
-import { FIXTURES } from "../support/rea";
-import { scratchFolder } from "../support/scratch";
+import { CORPUS, measureCase, openCase } from "../support/corpus";
 import { Dice, generateChecks, generateFile } from "./generate";
 import { askTwin, bytesOf, gradeFolders, layOut, taskOf } from "./support";
 
@@ -153,12 +152,29 @@ test("awkward files have the same views, whole and printed", async () => {
   );
 });
 
-for (const archive of readdirSync(join(FIXTURES, "corpus")).filter((name) => name.endsWith(".tar.gz"))) {
-  const recipe = archive.replace(".tar.gz", "");
+test("the deepest views have the same verdicts", async () => {
+  const files = (text) => ({
+    "a.xml": `${'<a id="1"><b id="1"/>'.repeat(499)}${text}${"</a>".repeat(499)}`,
+    "a.json": `${'[{"id":1},{"id":2,"a":'.repeat(250)}"${text}"${"}]".repeat(250)}`,
+  });
+  const task = taskOf(
+    ...Object.keys(files("")).flatMap((file) => [
+      { kind: "unchanged", file },
+      {
+        kind: "unchanged",
+        file,
+        except: ["/**/[.=old]/children", "/**/[.=new]/children", "/**/[.=old]", "/**/[.=new]"],
+      },
+    ]),
+  );
+  const tally = await expectSameVerdicts([{ task, ...layOut(files("new"), files("old")) }]);
+  expect(tally).toEqual({ "unchanged fail": 2, "unchanged pass": 2 });
+});
+
+for (const recipe of CORPUS) {
   test(`what ${recipe} really saved has the same views and verdicts`, async () => {
-    const states = scratchFolder();
-    expect(Bun.spawnSync(["tar", "-xzf", join(FIXTURES, "corpus", archive), "-C", states]).success).toBeTrue();
-    const [dice, seed, seen] = [new Dice(SEED), join(FIXTURES, "recipes", recipe, "home"), new Set()];
+    const { folder: states, seed } = openCase(recipe);
+    const [dice, seen] = [new Dice(SEED), new Set()];
     // Each content once, and of the large files that applications write for themselves only a few.
     const files = readdirSync(states)
       .sort()
@@ -175,6 +191,8 @@ for (const archive of readdirSync(join(FIXTURES, "corpus")).filter((name) => nam
       const task = taskOf({ kind: "unchanged", file: path }, ...checksOn(dice, home, path, 5));
       return { task, home, seed: folderTree(seed).read(path).state === "file" ? seed : join(states, "solve") };
     });
+    const { task: drafted } = measureCase(recipe);
+    requests.push(...readdirSync(states).map((state) => ({ task: drafted, home: join(states, state), seed })));
     expect(Object.keys(await expectSameVerdicts(requests))).toContain("unchanged fail");
   });
 }
