@@ -12,19 +12,19 @@ read -r number <&3
 export DISPLAY=:$number
 dbus-daemon --session --address="$DBUS_SESSION_BUS_ADDRESS" --print-address >&3 2>/dev/null &
 openbox --sm-disable --startup "echo ready" >&3 2>/dev/null &
-read -r _ <&3
-read -r _ <&3
+awaited=2
+while ((awaited > 0)) && read -r line <&3; do [[ $line != ready && $line != unix:* ]] || awaited=$((awaited - 1)); done
 xprop -root -spy _NET_ACTIVE_WINDOW >&3 &
 
 while read -r _; do
   mousepad "$1/note.txt" 2>/dev/null &
-  application=$!
-  while read -r line <&3 && [[ $line != *0x[1-9a-f]* ]]; do :; done
+  application=$! line=
+  while [[ $line != *0x[1-9a-f]* ]]; do read -r -t 60 line <&3 || exit; done
   echo '"shown"'
-  read -r _
+  read -r _ || break
   kill -KILL "$application"
   wait "$application" 2>/dev/null
-  while read -r line <&3 && [[ $line != *0x0 ]]; do :; done
+  while read -r -t 0.3 _ <&3; do :; done
   rm -rf "$1/.config/dconf"
   echo '"gone"'
 done

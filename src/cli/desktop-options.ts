@@ -28,6 +28,11 @@ export function newDesktopCommand(name: string, help: CommandHelp) {
       option("--ready-timeout <seconds>", "time for the main window to be ready (default: 90)").argParser(
         positiveNumber,
       ),
+    )
+    .addOption(
+      option("--settle <seconds>", "how long files must not change before they are graded (default: 1)").argParser(
+        positiveNumber,
+      ),
     );
 }
 
@@ -43,6 +48,7 @@ export function conditionsOf(options: {
   show?: boolean;
   expose: string[];
   readyTimeout?: number;
+  settle?: number;
   scriptTimeout?: number;
 }): Conditions {
   return {
@@ -50,6 +56,7 @@ export function conditionsOf(options: {
     show: options.show,
     expose: options.expose,
     readyTimeoutSeconds: options.readyTimeout,
+    settleSeconds: options.settle,
     scriptTimeoutSeconds: options.scriptTimeout,
   };
 }

@@ -100,7 +100,8 @@ export class RunningApplication {
 
   /** The error to report if the application has crashed or does not answer. One that quit in good order has none. */
   async fault(signal: AbortSignal): Promise<ReaError | undefined> {
-    if (this.askedToQuit || !this.x.isOpen) return undefined;
+    if (this.askedToQuit) return undefined;
+    if (!this.x.isOpen) return this.desktop.shown ? undefined : this.problem("desktop_failed", "lost its display");
     const window = mainWindowAmong(await listWindows(this.x), this.options.windowClass);
     if (window && (await ping(this.x, window.id, { timeoutMs: this.timeoutSeconds * 1000, signal })) === false) {
       return this.problem("application_hung", `has not answered for ${this.timeoutSeconds} s`);

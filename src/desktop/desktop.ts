@@ -19,7 +19,8 @@ export interface DesktopOptions extends DesktopMode, SandboxOptions {
 }
 
 export interface Desktop extends AsyncDisposable {
-  isolated: boolean;
+  /** Whether it is a window that a person may close. */
+  shown: boolean;
   /** The home on the host, and the path by which programs on the desktop know it. */
   home: string;
   homeSpelling: string;
@@ -27,8 +28,6 @@ export interface Desktop extends AsyncDisposable {
   env: Environment;
   address: DisplayAddress;
   processes: DesktopProcesses;
-  /** Resolves when the display or the session has ended, as when a person closes the window of `show`. */
-  ended: Promise<unknown>;
   /** Runs the desktop's one program. Another program gets another desktop, which is how nothing carries over. */
   launch(launch: Launch): Program;
   /** Ends every process and removes the desktop's folder. */
@@ -107,13 +106,12 @@ async function boot(keeper: Keeper, options: DesktopOptions): Promise<Desktop> {
     await Promise.all([server.exited, session.exited]);
   };
   return {
-    isolated,
+    shown: options.show ?? false,
     home,
     homeSpelling,
     env,
     address: { display: server.display, socketPath: server.socket, authorityFile: authority },
     processes: new DesktopProcesses(server.pid, session.pid, runtime),
-    ended: Promise.race([server.exited, session.exited]),
     launch: session.launch,
     close,
     [Symbol.asyncDispose]: close,

@@ -6,7 +6,7 @@ import { listNames, systemPath } from "../host/path-bytes";
 import { makePrivateFolder } from "../host/private-files";
 import type { Desktop } from "./desktop";
 
-const QUIET_MS = 250;
+const LOOK_MS = 250;
 const SETTLE_LIMIT_MS = 15_000;
 
 function fingerprint(home: string): string {
@@ -21,15 +21,18 @@ function fingerprint(home: string): string {
   return folderTree(home).list("").paths.map(describe).join("\0");
 }
 
-/** Waits until no file of the home changes and no process is at work. False when files kept changing. */
-export async function settleFiles(desktop: Desktop, signal: AbortSignal): Promise<boolean> {
-  const deadline = performance.now() + SETTLE_LIMIT_MS;
-  for (let before = fingerprint(desktop.home); ; ) {
-    const rested = await desktop.processes.restedFor(QUIET_MS);
+/** Waits until no file of the home has changed for `quietMs` and no process is at work. False when that never came. */
+export async function settleFiles(desktop: Desktop, quietMs: number, signal: AbortSignal): Promise<boolean> {
+  let before = fingerprint(desktop.home);
+  let changedAt = performance.now();
+  const deadline = changedAt + quietMs + SETTLE_LIMIT_MS;
+  for (;;) {
+    const rested = await desktop.processes.restedFor(Math.min(quietMs, LOOK_MS));
     signal.throwIfAborted();
-    const after = fingerprint(desktop.home);
-    if ((rested && after === before) || performance.now() > deadline) return after === before;
-    before = after;
+    const [now, after] = [performance.now(), fingerprint(desktop.home)];
+    if (after !== before) [changedAt, before] = [now, after];
+    const quiet = now - changedAt >= quietMs;
+    if ((quiet && rested) || now > deadline) return quiet;
   }
 }
 

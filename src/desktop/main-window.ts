@@ -8,13 +8,14 @@ export interface Expectation {
   windowClass?: string;
   /** Text that the title holds only once the application is loaded, such as the name of its document. */
   titleSigns?: readonly string[];
-  /** The titles of all windows at an earlier ready moment. When known, nothing else counts as a sure sign. */
-  knownTitles?: readonly string[];
+  /** How an earlier start ended. When known, the same windows are the only sure sign. */
+  earlier?: Readiness | undefined;
 }
 
 export interface Readiness {
   window: ClientWindow;
-  titles: string[];
+  /** Every window's title and size. */
+  layout: string;
   /** False for an application that answers but never stops drawing or computing. */
   settled: boolean;
 }
@@ -37,11 +38,12 @@ export function mainWindowAmong(windows: readonly ClientWindow[], windowClass?: 
   return candidates.find(isOrdinary) ?? candidates[0];
 }
 
-const titlesOf = (windows: readonly ClientWindow[]): string[] => windows.map(({ title }) => title).sort();
+const layoutOf = (windows: readonly ClientWindow[]): string =>
+  JSON.stringify(windows.map(({ title, bounds }) => [title, bounds.width, bounds.height]).sort());
 
 function quietNeeded(main: ClientWindow, windows: readonly ClientWindow[], expected: Expectation): number {
-  const sure = expected.knownTitles
-    ? Bun.deepEquals(titlesOf(windows), expected.knownTitles)
+  const sure = expected.earlier
+    ? layoutOf(windows) === expected.earlier.layout
     : isOrdinary(main) && windows.length === 1 && expected.titleSigns?.some((sign) => main.title.includes(sign));
   if (sure && windows.some(({ active }) => active)) return QUIET_MS.sure;
   return isOrdinary(main) ? QUIET_MS.ordinary : QUIET_MS.dialog;
@@ -68,8 +70,9 @@ export async function awaitMainWindow(
     const before = await listWindows(x);
     const window = before.find(({ id }) => id === shown.id);
     if (!window) continue;
-    const titles = titlesOf(before);
-    if (performance.now() > restlessAt) return { window, titles, settled: false };
+    const layout = layoutOf(before);
+    const isKnownRestless = expected.earlier?.settled === false && expected.earlier.layout === layout;
+    if (isKnownRestless || performance.now() > restlessAt) return { window, layout, settled: false };
     const [stillAtFirst, rested] = await Promise.all([
       waitUntilSettled(x, { quietMs: QUIET_MS.sure, timeoutMs: QUIET_MS.sure, signal }),
       processes.restedFor(QUIET_MS.sure),
@@ -82,6 +85,6 @@ export async function awaitMainWindow(
         ? stillAtFirst
         : (await waitUntilSettled(x, { quietMs, timeoutMs: 2 * quietMs, signal })) &&
           (await processes.restedFor(QUIET_MS.sure));
-    if (still && Bun.deepEquals(await listWindows(x), before)) return { window, titles, settled: true };
+    if (still && Bun.deepEquals(await listWindows(x), before)) return { window, layout, settled: true };
   }
 }

@@ -1,5 +1,7 @@
 import type { XConnection } from "../driver/x11/connection";
-import { listWindows, ping, requestClose } from "../driver/x11/windows";
+import { Keyboard } from "../driver/x11/input";
+import { keysymNamed } from "../driver/x11/keysyms";
+import { listPopups, listWindows, ping, requestClose } from "../driver/x11/windows";
 import { send } from "../host/owned-process";
 import { isAlive } from "../host/procfs";
 import type { DesktopProcesses } from "./processes";
@@ -11,6 +13,7 @@ export type QuitWay = (typeof QUIT_WAYS)[number];
 /** An application that rests this long is waiting for an answer. One that keeps working gets the longer limit. */
 const PATIENCE_MS = { resting: 3000, working: 30_000 };
 const LOOK_MS = 50;
+const MENU_DEPTH = 5;
 
 async function ends(processes: DesktopProcesses, signal: AbortSignal): Promise<boolean> {
   const start = performance.now();
@@ -24,11 +27,22 @@ async function ends(processes: DesktopProcesses, signal: AbortSignal): Promise<b
   return true;
 }
 
+/** An open menu makes its application ignore a close request. */
+async function dismissMenus(x: XConnection, processes: DesktopProcesses): Promise<void> {
+  for (let depth = 0; depth < MENU_DEPTH; depth++) {
+    if (!(await listPopups(x)).some(({ type }) => /menu|combo/.test(type))) return;
+    (await Keyboard.open(x)).hold([keysymNamed("Escape")]);
+    await x.sync();
+    await processes.restedFor(4 * LOOK_MS);
+  }
+}
+
 /**
  * Asks each window to close and says whether the application then ended. Dialogs go first, since a modal one makes its
  * parent ignore the request. A question that the request brings up is left unanswered: nothing is saved or discarded.
  */
 export async function closeWindows(x: XConnection, processes: DesktopProcesses, signal: AbortSignal): Promise<boolean> {
+  await dismissMenus(x, processes);
   for (const window of (await listWindows(x)).toReversed()) {
     await requestClose(x, window.id);
     await ping(x, window.id, { timeoutMs: PATIENCE_MS.resting, signal });

@@ -38,15 +38,16 @@ function isPublic(path: string): boolean {
   return ((statSync(path, { throwIfNoEntry: false })?.mode ?? 0) & 0o004) !== 0;
 }
 
-function settingsFor(names: readonly string[]): string[] {
-  const words = new Set(names.map(firstWord).filter((word) => word.length > 1));
-  const below = (folder: string, wanted: (name: string) => boolean): string[] =>
-    existsSync(folder) ? listNames(folder).flatMap((name) => (wanted(name) ? `${folder}/${name}` : [])) : [];
-  return [
-    ...below("/etc", (name) => SHARED_SETTINGS.test(name) || words.has(firstWord(name))),
-    ...below("/var/lib", (name) => words.has(firstWord(name))),
-    ...TLS_SETTINGS,
-  ].filter(isPublic);
+function entriesOf(folder: string, wanted: (name: string) => boolean): string[] {
+  const names = existsSync(folder) ? listNames(folder).filter(wanted) : [];
+  return names.map((name) => `${folder}/${name}`).filter(isPublic);
+}
+
+function privatePartsOf(path: string): string[] {
+  const found = lstatSync(path, { throwIfNoEntry: false });
+  if (!found || found.isSymbolicLink()) return [];
+  if (!isPublic(path)) return [path];
+  return found.isDirectory() ? listNames(path).flatMap((name) => privatePartsOf(`${path}/${name}`)) : [];
 }
 
 function show(path: string): string[] {
@@ -65,9 +66,13 @@ function hide(path: string, shown: readonly string[]): string[] {
 
 /** bubblewrap's arguments for the read-only allow-list. */
 export function systemFolderArguments(visibility: Visibility): string[] {
-  const shown = [...SOFTWARE, ...settingsFor(visibility.names ?? [])];
+  const words = new Set((visibility.names ?? []).map(firstWord).filter((word) => word.length > 1));
+  const own = ["/etc", "/var/lib"].flatMap((folder) => entriesOf(folder, (name) => words.has(firstWord(name))));
+  const shown = [...SOFTWARE, ...entriesOf("/etc", (name) => SHARED_SETTINGS.test(name)), ...TLS_SETTINGS, ...own];
   // Longest first: a path below one that is already hidden would be created again as its own mount point.
-  const hidden = [...WORK_FOLDERS, homedir(), ...(visibility.hidden ?? [])].sort((a, b) => b.length - a.length);
+  const hidden = [...WORK_FOLDERS, homedir(), ...own.flatMap(privatePartsOf), ...(visibility.hidden ?? [])].sort(
+    (a, b) => b.length - a.length,
+  );
   return [
     ...shown.flatMap(show),
     ...hidden.flatMap((path) => hide(path, shown)),

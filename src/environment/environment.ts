@@ -2,6 +2,7 @@ import { failure } from "../core/errors";
 import { type ApplicationOptions, RunningApplication } from "../desktop/application";
 import { type Desktop, type DesktopOptions, startDesktop } from "../desktop/desktop";
 import { settleFiles } from "../desktop/home-files";
+import type { Readiness } from "../desktop/main-window";
 import type { QuitWay } from "../desktop/quit";
 import type { ClientWindow } from "../driver/x11/windows";
 import { type Conditions, exposedPaths, type Setup } from "./setup";
@@ -15,6 +16,11 @@ export interface EnvironmentOptions
   /** Keeps the next desktop started and seeded, so that a reset only has to launch the application. */
   keepSpare?: boolean;
 }
+
+/** Many applications save a moment after the last change. */
+const DEFAULT_SETTLE_SECONDS = 1;
+/** Around a quit no such delay matters: only work that is under way has to end. */
+const BRIEF_REST_MS = 200;
 
 /** How the home came to rest. */
 export interface Conclusion {
@@ -30,7 +36,7 @@ export class Environment implements AsyncDisposable {
   private spare: Promise<Desktop | undefined> | undefined;
   private readonly closing = new Set<Promise<void>>();
   private readonly disposal = new AbortController();
-  private knownTitles: readonly string[] | undefined;
+  private firstStart: Readiness | undefined;
 
   constructor(
     private readonly setup: Setup,
@@ -60,26 +66,29 @@ export class Environment implements AsyncDisposable {
     const application = await RunningApplication.launch(desktop, setup.launch(desktop.homeSpelling), {
       title: setup.title,
       windowClass: setup.windowClass,
-      ...(!options.patient && { titleSigns: setup.documents, knownTitles: this.knownTitles }),
+      ...(!options.patient && { titleSigns: setup.documents, earlier: this.firstStart }),
       timeoutSeconds: options.readyTimeoutSeconds,
       failureScreenshot: options.failureScreenshot,
       accountOf: options.accountOf,
     });
-    const { window, titles } = await application.ready(signal);
-    this.knownTitles ??= titles;
+    const readiness = await application.ready(signal);
+    this.firstStart ??= readiness;
     this.current.application = application;
     // A spare that fails is started again by the reset that needs it, which can report why.
     if (options.keepSpare && !options.show)
       this.spare = this.seededDesktop(this.disposal.signal).catch(() => undefined);
-    return window;
+    return readiness.window;
   }
 
   /** Brings the home to the state in which it is read: with its files at rest, after quitting if that is asked. */
   async conclude(readAfter: "settle" | "quit", signal: AbortSignal): Promise<Conclusion> {
-    const settled = await settleFiles(this.desktop, signal);
-    if (readAfter === "settle") return { quit: null, files_settled: settled };
+    if (readAfter === "settle") {
+      const quietMs = (this.options.settleSeconds ?? DEFAULT_SETTLE_SECONDS) * 1000;
+      return { quit: null, files_settled: await settleFiles(this.desktop, quietMs, signal) };
+    }
+    await settleFiles(this.desktop, BRIEF_REST_MS, signal);
     const quit = await this.application.quit(signal);
-    return { quit, files_settled: await settleFiles(this.desktop, signal) };
+    return { quit, files_settled: await settleFiles(this.desktop, BRIEF_REST_MS, signal) };
   }
 
   async [Symbol.asyncDispose](): Promise<void> {

@@ -28,6 +28,8 @@ export interface Conditions extends DesktopMode {
   /** More host paths for the desktop to see, read-only. */
   expose?: readonly string[];
   readyTimeoutSeconds?: number;
+  /** How long the files must not change before they are read. */
+  settleSeconds?: number;
   scriptTimeoutSeconds?: number;
 }
 

@@ -1,12 +1,11 @@
-import { mkdtempSync, rmSync } from "node:fs";
-import { tmpdir } from "node:os";
 import { createEvidence, type Evidence } from "../core/evidence";
 import type { Job } from "../core/progress";
+import { startKeeper } from "../desktop/keeper";
 import { requireIsolation } from "../desktop/requirements";
 import type { Script } from "../desktop/script";
 import { auditTask } from "../draft/audit/audit-task";
 import { bundleSetup, requireInstalled } from "../environment/bundle-setup";
-import { Environment } from "../environment/environment";
+import { Environment, type EnvironmentOptions } from "../environment/environment";
 import { type ShippedTask, shippedTask } from "../environment/grading";
 import { type Conditions, exposedPaths, limitationsOf } from "../environment/setup";
 import { readBundle } from "../export/bundle/manifest";
@@ -73,11 +72,11 @@ async function runStages(shipped: ShippedTask, options: WitnessOptions, folder: 
   const showCount = () => job.progress({ phase: "witness", message: "Witnessing", count: { ...count } });
 
   const runSequence = async (sequence: readonly PlannedStage[]): Promise<Stage[]> => {
-    const conditions = { ...options, patient: true, failureScreenshot: "" };
+    const conditions: EnvironmentOptions = { ...options, patient: true };
     await using environment = new Environment(setup, conditions);
     const stages: Stage[] = [];
     for (const planned of sequence) {
-      conditions.failureScreenshot = join(folder, failureScreenshotOf(planned.name));
+      if (options.output !== undefined) conditions.failureScreenshot = join(folder, failureScreenshotOf(planned.name));
       const stage =
         !options.solution && (planned.kind === "solution" || planned.kind === "reset")
           ? notRun(planned, "There is no solution script.")
@@ -173,8 +172,8 @@ export async function witnessTask(options: WitnessOptions, job: Job): Promise<Ev
   await requireInstalled(shipped.bundle, options);
   if (options.isolated) await requireIsolation();
   if (options.output === undefined) {
-    const scratch = mkdtempSync(join(tmpdir(), "rea-witness-"));
-    return witnessInto(scratch, shipped, options, job).finally(() => rmSync(scratch, { recursive: true, force: true }));
+    const scratch = startKeeper();
+    return witnessInto(scratch.folder, shipped, options, job).finally(scratch.release);
   }
   const folder = resolve(options.output);
   return fillOutputFolder(folder, async () => {

@@ -48,6 +48,18 @@ describe("grading", () => {
   });
 });
 
+test("a menu that was left open does not keep the application from quitting", async () => {
+  const bundle = plainBundle({ task: { ...MAPLE_TASK, read_after: "quit" } });
+  const { json } = await runBundle([bundle, "--", "xdotool", "key", "alt+v"]);
+  expect(json.quit).toBe("close");
+});
+
+test("a save that comes late is waited for", async () => {
+  const late = "(until [ -e go ]; do sleep 0.1; done; sleep 1.5; echo Maple >> note.txt) & exec mousepad note.txt";
+  const words = ["--settle", "4", "--", "sh", "-c", 'touch "$REA_DESKTOP_HOME/go"'];
+  expect((await runBundle([plainBundle({ command: ["sh", "-c", late] }), ...words])).json.verdict).toBe("pass");
+});
+
 describe("isolation", () => {
   test("the desktop sees none of the caller's files, variables, processes or network", async () => {
     const home = scratchFolder({ "diary.txt": "private" });

@@ -1,0 +1,84 @@
+import { expect, test } from "bun:test";
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { buildResultSchema } from "../../src/witness/build-schema";
+import { startTestDesktop } from "../support/desktop";
+import { MAPLE_TASK, startRea, typing } from "../support/private-desktop";
+import { REA, rea, run } from "../support/rea";
+import { scratchFolder } from "../support/scratch";
+
+const DEFINITION = {
+  desktop_entry: "org.xfce.mousepad",
+  arguments: ["note.txt"],
+  prompt: 'Add the line "Maple" to note.txt.',
+};
+const recipeWith = (files: Record<string, string>) =>
+  scratchFolder({ "recipe.json": JSON.stringify(DEFINITION), "home/note.txt": "Birch\n", ...files });
+const newFolder = () => join(scratchFolder(), "out");
+const buildOf = (evidence) => buildResultSchema.parse(evidence.normalized_result).recipes[0];
+
+test("a person demonstrates in a window, and the stages that need a script are not run", async () => {
+  await using outer = await startTestDesktop();
+  await using running = startRea(["build", recipeWith({}), "--output", newFolder(), "--show"], {
+    DISPLAY: outer.env.DISPLAY,
+  });
+  await running.event("demonstrate");
+  const person = `xdotool search --name 'rea private desktop' windowactivate --sync && ${typing("Maple")}`;
+  expect((await run(["sh", "-c", person], { env: outer.env })).exitCode).toBe(0);
+  running.child.stdin.write("\n");
+  running.child.stdin.flush();
+  const { outcome, witness } = buildOf(await running.nextLine());
+  expect([outcome, ...witness.stages.map(({ status }) => status)]).toEqual([
+    "partial",
+    "held",
+    "held",
+    "not_run",
+    "not_run",
+  ]);
+  expect(await running.child.exited).toBe(0);
+});
+
+test("an action log demonstrates, and the recipe's own task replaces the draft", async () => {
+  const steps = [
+    { operation: "typeText", input: { app: "mousepad", text: "Maple\n" } },
+    { operation: "pressKey", input: { app: "mousepad", key: "ctrl+s" } },
+  ];
+  const log = steps.map((step) => `${JSON.stringify({ format_version: 1, ...step })}\n`).join("");
+  const output = newFolder();
+  const { json } = await rea([
+    "build",
+    recipeWith({ "solve.jsonl": log, "task.json": JSON.stringify(MAPLE_TASK) }),
+    "--output",
+    output,
+  ]);
+  expect(buildOf(json)).toMatchObject({ outcome: "proven", task_source: "recipe" });
+  expect(JSON.parse(readFileSync(join(output, "task.json"), "utf8"))).toEqual(MAPLE_TASK);
+});
+
+test("without isolation or faketime it still builds, learns from examples when asked, and says all three", async () => {
+  const faketime = [...new Bun.Glob("/usr/lib/*/faketime").scanSync({ onlyFiles: false })];
+  const machine = ["bwrap", "--dev-bind", "/", "/", ...faketime.flatMap((folder) => ["--tmpfs", folder]), REA];
+  const recipe = recipeWith({ "solve.sh": typing("Maple"), "wrong.sh": typing("Oak") });
+  const { json } = await run([
+    ...machine,
+    "build",
+    recipe,
+    "--output",
+    newFolder(),
+    "--no-isolation",
+    "--learn-from-examples",
+  ]);
+  expect(buildOf(json)).toMatchObject({ outcome: "proven", task_source: "draft_with_examples" });
+  expect(json.normalized_result.learned_from_examples).toBe(true);
+  expect(json.environment.isolation).toBe("process");
+  for (const words of ["not isolated", "install faketime", "no independent test"])
+    expect(json.limitations.join()).toContain(words);
+});
+
+test("a replay that fails is a limitation, and its home is no evidence", async () => {
+  const solve = `echo >> plays; [ "$(wc -l < plays)" != 2 ] || exit 9; ${typing("Maple")}`;
+  const { json } = await rea(["build", recipeWith({ "solve.sh": solve }), "--output", newFolder()]);
+  const { outcome, runs } = buildOf(json);
+  expect([outcome, runs.find(({ kind }) => kind === "replay").home]).toEqual(["proven", null]);
+  expect(json.limitations.join()).toMatch(/replay run failed.*status 9/);
+});
