@@ -1,5 +1,5 @@
 // Most applications keep crash-recovery state in files of its own, which transient.ts tells by name. These keep it
-// among their settings, and would greet the agent with an offer to recover a session that never crashed.
+// among their settings, and would try to recover a session that never crashed.
 
 const OFFICE_SETTINGS = /(^|\/)registrymodifications\.xcu$/;
 const OFFICE_RECOVERY_ITEM =
