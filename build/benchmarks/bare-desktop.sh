@@ -14,7 +14,7 @@ dbus-daemon --session --address="$DBUS_SESSION_BUS_ADDRESS" --print-address >&3 
 openbox --sm-disable --startup "echo ready" >&3 2>/dev/null &
 awaited=2
 while ((awaited > 0)) && read -r line <&3; do [[ $line != ready && $line != unix:* ]] || awaited=$((awaited - 1)); done
-xprop -root -spy _NET_ACTIVE_WINDOW >&3 &
+xprop -root -spy _NET_ACTIVE_WINDOW >&3 2>/dev/null &
 
 while read -r _; do
   mousepad "$1/note.txt" 2>/dev/null &

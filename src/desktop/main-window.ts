@@ -74,7 +74,7 @@ export async function awaitMainWindow(
     const isKnownRestless = expected.earlier?.settled === false && expected.earlier.layout === layout;
     if (isKnownRestless || performance.now() > restlessAt) return { window, layout, settled: false };
     const [stillAtFirst, rested] = await Promise.all([
-      waitUntilSettled(x, { quietMs: QUIET_MS.sure, timeoutMs: QUIET_MS.sure, signal }),
+      waitUntilSettled(x, { quietMs: QUIET_MS.sure, timeoutMs: 4 * QUIET_MS.sure, signal }),
       processes.restedFor(QUIET_MS.sure),
     ]);
     if (!rested || before.some(({ type }) => type === "splash")) continue;
