@@ -9,7 +9,9 @@ const numbered = (count: number, entry: (at: number) => [string, string]) =>
   Object.fromEntries(Array.from({ length: count }, (_, at) => entry(at)));
 
 function inOneFile(count: number): string {
-  const values = (word: string) => ({ "a.json": JSON.stringify(numbered(count, (at) => [`key ${at}`, `${word} ${at}`])) });
+  const values = (word: string) => ({
+    "a.json": JSON.stringify(numbered(count, (at) => [`key ${at}`, `${word} ${at}`])),
+  });
   return recordedCapture({ before: values("old"), checkpoints: { saved: values("new") }, arguments: ["a.json"] });
 }
 
@@ -40,6 +42,8 @@ for (const [name, capture] of Object.entries(captures)) {
   const detail = `${seconds.toFixed(2)} s, ${megabytes.toFixed(0)} MB of memory, a page of ${size.toFixed(2)} MB`;
   report(`rea report against rea state, ${name}`, seconds / state, "×", { detail });
   const shown = await interleave(5, { large: secondsToShow(capture), small: secondsToShow(captures["10 changes"]) });
-  report(`Chromium shows ${name}, against 10`, shown.large / shown.small, "×", { detail: `${shown.large.toFixed(2)} s` });
+  report(`Chromium shows ${name}, against 10`, shown.large / shown.small, "×", {
+    detail: `${shown.large.toFixed(2)} s`,
+  });
 }
 await browser.close();

@@ -1,6 +1,6 @@
-import { existsSync } from "node:fs";
 import { asReaError } from "../core/errors";
 import { copyHome } from "../desktop/home-files";
+import { findFaketime } from "../desktop/requirements";
 import { runScript, type Script } from "../desktop/script";
 import { Environment } from "../environment/environment";
 import type { Conditions } from "../environment/setup";
@@ -20,13 +20,7 @@ const CLOCK_SHIFT_SECONDS = ((400 * 24 + 7) * 60 + 13) * 60;
 const REPLAY_HOSTNAME = "workstation";
 
 function shiftedClock(): Record<string, string> | undefined {
-  const folders = [
-    `/usr/lib/${process.arch === "x64" ? "x86_64" : "aarch64"}-linux-gnu`,
-    "/usr/lib64",
-    "/usr/lib",
-    "/usr/local/lib",
-  ];
-  const library = folders.map((folder) => `${folder}/faketime/libfaketime.so.1`).find((path) => existsSync(path));
+  const library = findFaketime();
   if (!library) return undefined;
   return {
     LD_PRELOAD: library,

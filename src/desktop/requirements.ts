@@ -52,6 +52,17 @@ export async function missingPackages(packages: readonly string[]): Promise<stri
   return packages.filter((name) => !installed.has(name.replace(/[:/=].*/, "")));
 }
 
+/** The library that shifts an application's clock. */
+export function findFaketime(): string | undefined {
+  const folders = [
+    `/usr/lib/${process.arch === "x64" ? "x86_64" : "aarch64"}-linux-gnu`,
+    "/usr/lib64",
+    "/usr/lib",
+    "/usr/local/lib",
+  ];
+  return folders.map((folder) => `${folder}/faketime/libfaketime.so.1`).find((path) => existsSync(path));
+}
+
 /** Why bubblewrap cannot isolate a desktop here, in its own words. Undefined when it can. */
 export async function isolationProblem(): Promise<string | undefined> {
   const probe = "bwrap --unshare-all --unshare-user --ro-bind / / --proc /proc --dev /dev true".split(" ");

@@ -1,4 +1,5 @@
-import { missingDesktopPackages, SYSTEM_PATH } from "../desktop/requirements";
+import { findFaketime, missingDesktopPackages, SYSTEM_PATH } from "../desktop/requirements";
+import { driverEnvironmentOf } from "../driver/environment";
 import type { Environment } from "../host/programs";
 import { type Finding, gap, installCommand, type Need, type Observation, ok, uninstalled, untried } from "./finding";
 import { probeUserNamespaces } from "./isolation-probes";
@@ -21,6 +22,7 @@ const NAMES: Readonly<Record<Need, string>> = {
 interface Demand {
   commands: readonly string[];
   needs: readonly Need[];
+  needsUnderWayland?: readonly Need[];
   /** What the commands can run without, and what is lost then. */
   wants: Partial<Record<Need, string>>;
 }
@@ -28,15 +30,22 @@ interface Demand {
 const PRIVATE_DESKTOP = ["desktop_programs", "bubblewrap", "user_namespaces"] as const;
 const WITHOUT_DCONF = { dconf: "settings kept in dconf are unknown" };
 const WITHOUT_PYTHON = { python: "the bundle's own verifier is not run" };
-const UNDER_WAYLAND = { wayland: "Wayland-native windows are not seen" };
 
 const DEMANDS: readonly Demand[] = [
-  { commands: ["capture"], needs: ["display", "window_manager", "xprop"], wants: UNDER_WAYLAND },
+  {
+    commands: ["capture"],
+    needs: ["display", "window_manager", "xprop"],
+    wants: { wayland: "Wayland-native windows are not seen" },
+  },
   { commands: ["state", "draft", "export", "view", "diff", "check", "report"], needs: [], wants: WITHOUT_DCONF },
   {
     commands: ["computer", "provider", "mcp"],
     needs: ["display"],
-    wants: { ...UNDER_WAYLAND, accessibility_bus: "there are screenshots and coordinates, but no elements" },
+    needsUnderWayland: ["accessibility_bus"],
+    wants: {
+      wayland: "there are elements, but no screenshots, keys or coordinates",
+      accessibility_bus: "there are screenshots and coordinates, but no elements",
+    },
   },
   { commands: ["run"], needs: PRIVATE_DESKTOP, wants: WITHOUT_DCONF },
   { commands: ["witness"], needs: PRIVATE_DESKTOP, wants: { ...WITHOUT_DCONF, ...WITHOUT_PYTHON } },
@@ -78,16 +87,18 @@ function probeNamedProgram(program: string, aptPackage: string, variable: string
 }
 
 async function observe(env: Environment): Promise<Record<Need, Observation>> {
+  const desktop = driverEnvironmentOf(env);
+  const faketime = findFaketime();
   const bubblewrap = probeProgram("bwrap", "bubblewrap", SYSTEM_PATH);
   const [screen, accessibility_bus, user_namespaces] = await Promise.all([
-    probeDisplay(env),
-    probeAccessibilityBus(env),
+    probeDisplay(desktop),
+    probeAccessibilityBus(desktop),
     bubblewrap.status === "ok" ? probeUserNamespaces() : untried("bubblewrap"),
   ]);
   const absent = missingDesktopPackages({ isolated: false });
   return {
     ...screen,
-    wayland: probeWayland(env),
+    wayland: probeWayland(desktop),
     xprop: probeNamedProgram("xprop", "x11-utils", "REA_XPROP_COMMAND", env),
     accessibility_bus,
     dconf: probeNamedProgram("dconf", "dconf-cli", "REA_DCONF_COMMAND", env),
@@ -95,19 +106,20 @@ async function observe(env: Environment): Promise<Record<Need, Observation>> {
       absent.length === 0 ? ok("installed") : uninstalled(`${absent.join(", ")} not installed`, ...absent),
     bubblewrap,
     user_namespaces,
-    faketime: probeProgram("faketime", "faketime", SYSTEM_PATH),
+    faketime: faketime ? ok(faketime) : uninstalled("not installed", "faketime"),
     python: probeProgram("python3", "python3", env.PATH),
   };
 }
 
-/** Examines what `commands` need, or what all of them do. It changes nothing. */
+/** Examines what `commands` need, or what all of them do.  */
 export async function diagnose(commands: readonly string[], env: Environment): Promise<Diagnosis> {
   const observed = await observe(env);
   const isLacking = (need: Need): boolean => observed[need].status !== "ok";
   const relevant = new Set<Need>();
-  const readiness = DEMANDS.flatMap(({ needs, wants, ...demand }) =>
+  const readiness = DEMANDS.flatMap(({ wants, ...demand }) =>
     demand.commands.flatMap((command): Readiness | [] => {
       if (commands.length > 0 && !commands.includes(command)) return [];
+      const needs = (isLacking("wayland") && demand.needsUnderWayland) || demand.needs;
       const wanted = Object.keys(wants) as Need[];
       for (const need of [...needs, ...wanted]) relevant.add(need);
       const lacks = needs.filter(isLacking);

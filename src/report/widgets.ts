@@ -17,6 +17,8 @@ export const fold = (summary: Content, body: Content, open = false): Html =>
 
 export const numeral = (count: number): string => count.toLocaleString("en");
 
+export const tally = (count: number, noun: string) => [numeral(count), count === 1 ? noun : `${noun}s`] as const;
+
 export function duration(milliseconds: number): string {
   const seconds = Math.round(milliseconds / 1000);
   return seconds < 60 ? `${(milliseconds / 1000).toFixed(1)} s` : `${Math.floor(seconds / 60)} min ${seconds % 60} s`;

@@ -1,5 +1,5 @@
 import { existsSync, statSync } from "node:fs";
-import { messageOf, refusal } from "../core/errors";
+import { messageOf, ReaError, refusal } from "../core/errors";
 import type { Job } from "../core/progress";
 import { basename, dirname, join, relative, resolve } from "../host/path";
 import { listNames } from "../host/path-bytes";
@@ -10,11 +10,11 @@ import { WITNESS_FILE } from "../witness/schema";
 import { PAGE_OPENING, type Page, renderPage } from "./page";
 import { buildPage } from "./pages/build";
 import { capturePage } from "./pages/capture";
-import { type IndexEntry, indexPage } from "./pages/index";
+import { type IndexEntry, indexPage, problemOf } from "./pages/index";
 import { witnessPage } from "./pages/witness";
 import { ownRecipeOf, readBuild, readWitness } from "./records";
 
-export const REPORT_FILE = "report.html";
+const REPORT_FILE = "report.html";
 
 export interface ReportRequest {
   /** A capture, a witness, a build or a folder of builds; or several builds. */
@@ -63,7 +63,8 @@ async function indexEntry(folder: string, index: string, request: ReportRequest,
   if (page === index)
     throw refusal("output_exists", `${index} is the page of a build.`, "Name another file with --output.");
   if (!(request.keepPages && existsSync(page))) await writeReport({ folders: [folder] }, job);
-  return { build: { ...build, name: basename(folder) }, place: { folder, page: relative(dirname(index), page) } };
+  const built = { build, folder, page: relative(dirname(index), page) };
+  return { name: basename(folder), outcome: build.outcome, problem: problemOf(build), built };
 }
 
 async function indexEntries(
@@ -75,7 +76,13 @@ async function indexEntries(
   const entries: IndexEntry[] = [];
   for (const folder of folders) {
     job.progress({ phase: "report", message: "Writing pages", count: { done: entries.length, total: folders.length } });
-    entries.push(await indexEntry(folder, index, request, job));
+    try {
+      entries.push(await indexEntry(folder, index, request, job));
+    } catch (error) {
+      // One that was only found, and not named, must not keep the others out of the index.
+      if (!(error instanceof ReaError) || request.folders.length > 1) throw error;
+      entries.push({ name: basename(folder), outcome: "error", problem: error.message });
+    }
   }
   return entries;
 }
@@ -96,7 +103,10 @@ async function pageOf(folder: string, output: string, request: ReportRequest, jo
     .map((name) => join(folder, name));
   if (built.length + refused.length === 0) throw notReportable(folder, "holds no capture, witness or finished build");
   const entries = await indexEntries(built, output, request, job);
-  return indexPage(basename(folder), [...entries, ...refused.map((each) => ({ build: each }))]);
+  return indexPage(basename(folder), [
+    ...entries,
+    ...refused.map((each) => ({ name: each.name, outcome: each.outcome, problem: problemOf(each) })),
+  ]);
 }
 
 /** Writes one page, by default report.html in the folder. The builds of an index also get their own. */

@@ -50,6 +50,12 @@ test("a recipe builds beside one that crashes, a second build skips it, and an e
   expect(maple.witness.stages.map(({ verifier }) => verifier.status)).toEqual(Array(5).fill("agrees"));
   expect(maple.witness.audit.mutations).toBeGreaterThan(0);
   expect(Object.keys(byName(maple.runs)).sort()).toEqual(["demonstration", "open-and-close", "replay"]);
+  const index = readFileSync(join(cwd, "out/report.html"), "utf8");
+  expect(index).toContain("<h1>1 of 3 builds proven</h1>");
+  expect(index.match(/(?<=href=")\.[^"]*/g)).toEqual(["./crasher/report.html", "./maple/report.html"]);
+  expect(read("report.html")).toMatch(
+    /<h1>Proven<.*id="timeline".*id="screens".*<ins>Maple<.*id="checks".*id="audit"/s,
+  );
   const yearOf = (run: string) =>
     Number(/added="(\d+)/.exec(read(`runs/${run}/home/.local/share/recently-used.xbel`))[1]);
   expect(yearOf("replay")).toBeGreaterThan(yearOf("demonstration"));

@@ -38,6 +38,14 @@ test("builds from several places get an index at --output", async () => {
   expect(index.match(/(?<=href=")\.[^"]*/g)).toEqual(["./one/report.html", "./../two/report.html"]);
 });
 
+test("a damaged build is listed as such beside the others", async () => {
+  const parent = scratchFolder({ "torn/build.json": "{" });
+  recordedBuild(parent, "whole");
+  const index = readFileSync(await reported(parent), "utf8");
+  expect(index).toContain("torn/build.json cannot be read");
+  expect(index).toContain('href="./whole/report.html"');
+});
+
 test("a screenshot or home that is gone, or leads out of the folder, is named and not shown", async () => {
   const { folder } = recordedWitness();
   const outside = recordedWitness("Elsewhere").folder;

@@ -7,7 +7,7 @@ import type { Headline, Page } from "../page";
 import { limitationsSection } from "../sections/caveats";
 import { capturedChangesSection, groupChanged } from "../sections/changed-files";
 import { captureTimelineSection } from "../sections/timeline";
-import { duration, numeral } from "../widgets";
+import { duration, tally } from "../widgets";
 
 /** What a capture contributes to its own page and to that of a build. */
 export async function studyCapture(folder: string, job: Job, checked: ReadonlySet<string> = new Set()) {
@@ -52,9 +52,9 @@ export async function capturePage(folder: string, job: Job): Promise<Page> {
     subject: application.name,
     ...headlineOf(capture.result, groups.document?.length ?? 0, groups.application_state?.length ?? 0),
     figures: [
-      [numeral(Object.values(groups).flat().length), "files changed"],
-      [numeral(state.checkpoints.length), "checkpoints"],
-      [numeral(session.windows.length), session.windows.length === 1 ? "window" : "windows"],
+      tally(Object.values(groups).flat().length, "changed file"),
+      tally(state.checkpoints.length, "checkpoint"),
+      tally(session.windows.length, "window"),
       [duration(session.duration_ms), "in use"],
     ],
     sections: [timeline, changes, limitationsSection(limitations)],

@@ -2,7 +2,7 @@ import { counted } from "../../core/counted";
 import { folderTree } from "../../host/folder-tree";
 import type { RecipeBuild } from "../../witness/build-schema";
 import { worstOutcome } from "../../witness/outcome";
-import { OUTCOMES } from "../../witness/schema";
+import { OUTCOMES, type Outcome } from "../../witness/schema";
 import { type Html, html } from "../html";
 import type { Figure, Page } from "../page";
 import { Pictures } from "../pictures";
@@ -12,9 +12,16 @@ import { badge } from "../widgets";
 import { buildFigures } from "./build";
 
 export interface IndexEntry {
-  build: RecipeBuild;
-  /** The build's folder, and the path of its page from the index. Absent for a recipe that was refused. */
-  place?: { folder: string; page: string };
+  name: string;
+  outcome: Outcome;
+  problem?: string | undefined;
+  /** With the path of its page from the index. Absent for a recipe that was refused, or whose build cannot be read. */
+  built?: { build: RecipeBuild; folder: string; page: string };
+}
+
+/** The first thing that went wrong in a build. */
+export function problemOf({ error, witness }: RecipeBuild): string | undefined {
+  return error?.message ?? witness?.stages.flatMap(({ name, reason }) => (reason ? `${name}: ${reason}` : []))[0];
 }
 
 /** Beyond this many builds, thumbnails would make the index slow to open. */
@@ -22,29 +29,23 @@ const MOST_THUMBNAILS = 100;
 
 const linkTo = (path: string): string => `./${path.toWellFormed().split("/").map(encodeURIComponent).join("/")}`;
 
-function card({ build, place }: IndexEntry, pictures: Pictures | undefined): Html {
-  const { tone, verdict } = HEADLINES[build.outcome];
-  const lastScreen = build.runs.find(({ kind }) => kind === "demonstration")?.screenshots.after;
-  const screenshot = pictures && place && readScreenshot(folderTree(place.folder), lastScreen);
-  const problem =
-    build.error?.message ??
-    build.witness?.stages.flatMap(({ name, reason }) => (reason ? `${name}: ${reason}` : []))[0];
-  return html`<li>${screenshot && pictures?.image(screenshot, screenshot.content, `The screen after the demonstration of ${build.name}`)}<div>
-<h3>${place ? html`<a href="${linkTo(place.page)}">${build.name}</a>` : build.name} ${badge(tone, verdict)}</h3>
-<p>${build.witness?.task.prompt}</p>${problem && html`<p class="problem">${problem}</p>`}
-<small>${
-    place &&
-    buildFigures(build)
-      .map((figure) => figure.join(" "))
-      .join(" · ")
-  }</small></div></li>`;
+function card({ name, outcome, problem, built }: IndexEntry, pictures: Pictures | undefined): Html {
+  const { tone, verdict } = HEADLINES[outcome];
+  const lastScreen = built?.build.runs.find(({ kind }) => kind === "demonstration")?.screenshots.after;
+  const screenshot = pictures && built && readScreenshot(folderTree(built.folder), lastScreen);
+  const prompt = built?.build.witness?.task.prompt;
+  const figures = built ? buildFigures(built.build).map((figure) => figure.join(" ")) : [];
+  return html`<li>${screenshot && pictures?.image(screenshot, screenshot.content, `The screen after the demonstration of ${name}`)}<div>
+<h3>${built ? html`<a href="${linkTo(built.page)}">${name}</a>` : name} ${badge(tone, verdict)}</h3>
+${prompt && html`<p>${prompt}</p>`}${problem && html`<p class="problem">${problem}</p>`}
+<small>${figures.join(" · ")}</small></div></li>`;
 }
 
 export function indexPage(subject: string, entries: readonly IndexEntry[]): Page {
   const pictures = new Pictures();
-  const outcomes = entries.map(({ build }) => build.outcome);
+  const outcomes = entries.map(({ outcome }) => outcome);
   const countOf = (outcome: string): number => outcomes.filter((each) => each === outcome).length;
-  const rank = ({ build }: IndexEntry): number => OUTCOMES.indexOf(build.outcome);
+  const rank = ({ outcome }: IndexEntry): number => OUTCOMES.indexOf(outcome);
   const cards = entries
     .toSorted((left, right) => rank(right) - rank(left))
     .map((entry, at) => card(entry, at < MOST_THUMBNAILS ? pictures : undefined));

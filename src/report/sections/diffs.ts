@@ -12,6 +12,9 @@ const LONGEST_VALUE = 1000;
 /** Of what two values have in common, this much is kept on either side of their difference. */
 const CONTEXT = 160;
 
+/** Formats in which every value is text, so that quotes would tell nothing. */
+const VERBATIM: readonly Format[] = ["text", "keyfile", "dconf"];
+
 const head = (text: string, most: number): string =>
   text.length > most ? `${text.slice(0, most).toWellFormed()}…` : text;
 const tail = (text: string, most: number): string =>
@@ -42,7 +45,7 @@ const line = (index: number | undefined): number => (index ?? 0) + 1;
 function placeOf(change: PrintedChange, format: Format): Content {
   if (format === "text" && change.pointer.startsWith("/lines/"))
     return `line ${line(change.new_index ?? change.old_index)}`;
-  const { heading, label } = placeInWords(change.pointer, format);
+  const { heading, label } = placeInWords(change.pointer, format, typeof (change.after ?? change.before) === "string");
   return [heading && html`<small>${head(heading, CONTEXT)}</small>`, head(label, CONTEXT)];
 }
 
@@ -51,7 +54,7 @@ function valuesOf(change: PrintedChange, format: Format): Html {
     return html`<i>moved from position ${line(change.old_index)} to ${line(change.new_index)}</i>`;
   const textOf = (side: "before" | "after"): string => {
     const value = change[side];
-    return format === "text" && typeof value === "string" ? value : shownValue(change, side);
+    return VERBATIM.includes(format) && typeof value === "string" ? value : shownValue(change, side);
   };
   if (change.kind === "added") return html`<ins>${head(textOf("after"), LONGEST_VALUE)}</ins>`;
   if (change.kind === "removed") return html`<del>${head(textOf("before"), LONGEST_VALUE)}</del>`;

@@ -4,7 +4,7 @@ import type { Verdict } from "../../core/exit-status";
 import type { Outcome, Stage, WitnessResult } from "../../witness/schema";
 import { type Html, html } from "../html";
 import type { Figure, Headline, Section } from "../page";
-import { badge, type Tone } from "../widgets";
+import { badge, type Tone, tally } from "../widgets";
 
 export const HEADLINES: Readonly<Record<Outcome, Headline>> = {
   proven: {
@@ -54,11 +54,8 @@ export const checksOf = (stages: readonly Stage[]): CheckResult[] =>
 
 export function proofFigures({ stages }: WitnessResult): Figure[] {
   const held = stages.filter(({ status }) => status === "held").length;
-  const { length } = checksOf(stages);
-  return [
-    [`${held} of ${stages.length}`, "stages held"],
-    [String(length), length === 1 ? "check" : "checks"],
-  ];
+
+  return [[`${held} of ${stages.length}`, "stages held"], tally(checksOf(stages).length, "check")];
 }
 
 export function stageProblems({ stages }: WitnessResult): Html[] {
