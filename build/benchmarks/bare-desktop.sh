@@ -7,7 +7,7 @@ trap 'kill $(jobs -p) 2>/dev/null; wait' EXIT
 mkfifo "$1/ready"
 exec 3<>"$1/ready"
 
-Xvfb -displayfd 3 -screen 0 1280x800x24 -nolisten tcp -noreset 2>/dev/null &
+Xvfb -displayfd 3 -screen 0 1280x800x24 -nolisten tcp -noreset -extension GLX 2>/dev/null &
 read -r number <&3
 export DISPLAY=:$number
 dbus-daemon --session --address="$DBUS_SESSION_BUS_ADDRESS" --print-address >&3 2>/dev/null &

@@ -18,6 +18,7 @@ export function newDesktopCommand(name: string, help: CommandHelp) {
     new Option(flags, text).helpGroup("Private desktop:");
   return newCommand(name, help)
     .addOption(option("--show", "open it as a window on your display (needs Xephyr)"))
+    .addOption(option("--opengl", "offer OpenGL even to a GTK program that does not link it"))
     .addOption(option("--no-isolation", "only a private display, bus and home, for where user namespaces are denied"))
     .addOption(
       option("--expose <path>", "let it read this path too (repeatable)")
@@ -46,6 +47,7 @@ export function newScriptedCommand(name: string, help: CommandHelp) {
 export function conditionsOf(options: {
   isolation: boolean;
   show?: boolean;
+  opengl?: boolean;
   expose: string[];
   readyTimeout?: number;
   settle?: number;
@@ -54,6 +56,7 @@ export function conditionsOf(options: {
   return {
     isolated: options.isolation,
     show: options.show,
+    openGl: options.opengl,
     expose: options.expose,
     readyTimeoutSeconds: options.readyTimeout,
     settleSeconds: options.settle,

@@ -21,7 +21,7 @@ export interface Readiness {
 }
 
 /** How long nothing may happen. A splash can look like a main window, and a first-run question can precede one. */
-const QUIET_MS = { sure: 30, ordinary: 1000, dialog: 3000 };
+const QUIET_MS = { sure: 20, ordinary: 1000, dialog: 3000 };
 const RESTLESS_AFTER_MS = 20_000;
 const FOREVER_MS = 2 ** 30;
 

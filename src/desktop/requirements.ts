@@ -11,6 +11,8 @@ export interface DesktopMode {
   isolated: boolean;
   /** Opens the desktop as a window on the caller's display. */
   show?: boolean;
+  /** False leaves GLX out of the display. */
+  openGl?: boolean;
 }
 
 const PROBE_TIMEOUT_MS = 30_000;

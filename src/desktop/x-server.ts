@@ -47,6 +47,7 @@ function serverCommand(number: number, authority: string, mode: DesktopMode): st
     ...[`:${number}`, "-displayfd", "1", "-auth", authority, "-nolisten", "tcp", "-noreset", "-s", "0"],
     // A shared-memory id from inside the sandbox would name another segment where the server runs.
     ...(mode.isolated ? ["-extension", "MIT-SHM"] : []),
+    ...(mode.openGl === false ? ["-extension", "GLX"] : []),
   ];
 }
 

@@ -5,6 +5,7 @@ import { laySeed } from "../export/bundle/shipped-seed";
 import { launchFor } from "../export/plan/launch-command";
 import { COMPUTER_HOME } from "../export/plan/schema";
 import { basename, dirname, join } from "../host/path";
+import { mayUseOpenGl } from "./opengl";
 import type { Conditions, Setup } from "./setup";
 
 function packagesOf({ plan: { install } }: Bundle): string[] {
@@ -31,6 +32,7 @@ export function bundleSetup(bundle: Bundle, hidden: readonly string[] = []): Set
     names: [...packagesOf(bundle), basename(program)],
     windowClass: launch.window.class,
     documents: words.map((word) => basename(word)).filter((name) => seeded.has(name)),
+    openGl: mayUseOpenGl(program),
     programFiles: [program],
     hidden: [existsSync(join(parent, "task.json")) ? parent : bundle.folder, ...hidden],
     layHome: (home, homeSpelling) => laySeed(bundle, home, homeSpelling),

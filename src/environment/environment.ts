@@ -101,8 +101,9 @@ export class Environment implements AsyncDisposable {
   private async seededDesktop(signal: AbortSignal): Promise<Desktop> {
     const { setup, options } = this;
     const { isolated, show, home, hostname, mounts } = options;
+    const openGl = options.openGl ?? setup.openGl;
     const visibility = { names: setup.names, hidden: setup.hidden, readOnly: exposedPaths(setup, options) };
-    const desktop = await startDesktop({ isolated, show, home, hostname, mounts, ...visibility }, signal);
+    const desktop = await startDesktop({ isolated, show, openGl, home, hostname, mounts, ...visibility }, signal);
     try {
       setup.layHome(desktop.home, desktop.homeSpelling);
       return desktop;

@@ -14,6 +14,8 @@ export interface Setup {
   windowClass?: string | undefined;
   /** The file names of the documents that it opens. */
   documents: readonly string[];
+  /** False when it is known to draw without OpenGL. */
+  openGl?: boolean;
   /** Its own files that may lie outside the system folders. */
   programFiles: readonly string[];
   /** What an agent must not find, even if it is kept in a system folder. */

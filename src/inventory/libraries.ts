@@ -17,7 +17,7 @@ interface Loaded {
   inherited: string[];
 }
 
-function configuredFolders(file: string, depth = 0): string[] {
+export function configuredFolders(file: string, depth = 0): string[] {
   const lines = (bytesOf(file)?.toString() ?? "").split("\n").map((line) => line.replace(/#.*/, "").trim());
   return lines.flatMap((line) => {
     const included = /^include\s+(.*)$/.exec(line)?.[1];
@@ -30,7 +30,7 @@ function configuredFolders(file: string, depth = 0): string[] {
 }
 
 /** Each library that `file` needs, where the loader would find it. */
-function locateNeeded(file: Loaded, libraryPath: string[], fallbacks: string[]): [string, Loaded | undefined][] {
+export function locateNeeded(file: Loaded, libraryPath: string[], fallbacks: string[]): [string, Loaded | undefined][] {
   const expand = (folders: string[]) =>
     folders.map((folder) => folder.replace(/\$ORIGIN|\$\{ORIGIN\}/g, () => dirname(physicalPath(file.path))));
   const inherited = [...expand(file.elf.rpath), ...file.inherited];
