@@ -68,7 +68,7 @@ function refusedBuild({ named, folder }: Candidate, error: ReaError): RecipeBuil
 }
 
 /** The kernel frees an abstract socket with its process, so a build that was killed leaves no stale lock. */
-function lock(folder: string): Disposable {
+export function lock(folder: string): Disposable {
   try {
     const listener = Bun.listen({
       unix: `\0rea-build-${sha256(folder)}`,

@@ -65,8 +65,8 @@ export class RecipeBuilder {
     this.hidden = [recipe.folder, settings.output];
   }
 
-  /** A step that fails ends the build with an `error`. Only an interruption is thrown. */
-  async build(): Promise<RecipeBuild> {
+  /** Builds up to the step `last`. A step that fails ends the build with an `error`. Only an interruption is thrown. */
+  async build(last: Step["name"] = "witness"): Promise<RecipeBuild> {
     const work = {
       capture: this.capture,
       runs: this.playRuns,
@@ -80,7 +80,7 @@ export class RecipeBuilder {
       const began = performance.now();
       let status: Step["status"] = "not_run";
       try {
-        if (!error) status = await work[name].call(this);
+        if (!error && STEPS.indexOf(name) <= STEPS.indexOf(last)) status = await work[name].call(this);
       } catch (thrown) {
         this.job.signal.throwIfAborted();
         [status, error] = ["failed", asReaError(thrown).toJSON()];

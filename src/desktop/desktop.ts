@@ -28,6 +28,8 @@ export interface Desktop extends AsyncDisposable {
   env: Environment;
   address: DisplayAddress;
   processes: DesktopProcesses;
+  /** Resolves when the display or the session has ended. */
+  ended: Promise<unknown>;
   /** Runs the desktop's one program. Another program gets another desktop, which is how nothing carries over. */
   launch(launch: Launch): Program;
   /** Ends every process and removes the desktop's folder. */
@@ -112,6 +114,7 @@ async function boot(keeper: Keeper, options: DesktopOptions): Promise<Desktop> {
     env,
     address: { display: server.display, socketPath: server.socket, authorityFile: authority },
     processes: new DesktopProcesses(server.pid, session.pid, runtime),
+    ended: Promise.race([server.exited, session.exited]),
     launch: session.launch,
     close,
     [Symbol.asyncDispose]: close,
