@@ -1,10 +1,14 @@
-import { closeSync, existsSync, openSync, readFileSync } from "node:fs";
+import { chmodSync, closeSync, existsSync, openSync, readFileSync } from "node:fs";
 import { failure, type ReaError, refusal } from "../core/errors";
 import { SYSTEM_PATH } from "../desktop/requirements";
 import { CONTAINER } from "../export/harbor/layout";
+import { dirname } from "../host/path";
+import { publishPrivateFile } from "../host/private-files";
 import { CONTROL_SOCKET, request } from "./channel";
 
 const SERVER_LOG = "/var/log/rea-desktop.log";
+/** Harbor drops a health check's output, but collects this folder. */
+const KEPT_LOG = "/logs/artifacts/rea-desktop.log";
 
 /** flock's exit status when another server holds the lock. */
 const ALREADY_STARTING = 75;
@@ -33,7 +37,7 @@ function startServer(): Bun.Subprocess {
   const asUser = ["setpriv", "--reuid", user, "--regid", user, "--init-groups"];
   const alone = ["flock", "--nonblock", "--close", `--conflict-exit-code=${ALREADY_STARTING}`, privateFolder];
   const log = openSync(SERVER_LOG, "a", 0o600);
-  const server = Bun.spawn([...asUser, ...alone, rea, "container", "serve"], {
+  const server = Bun.spawn([...asUser, ...alone, rea, "container", "serve", "--format=text"], {
     // Nothing of the caller's environment goes along: Harbor may have put an agent's API keys there.
     env: { PATH: SYSTEM_PATH, HOME: privateFolder, LANG: "C.UTF-8" },
     cwd: "/",
@@ -45,6 +49,17 @@ function startServer(): Bun.Subprocess {
   return server;
 }
 
+function startFailure(): ReaError {
+  const log = readFileSync(SERVER_LOG, "utf8");
+  if (existsSync(dirname(KEPT_LOG))) {
+    publishPrivateFile(KEPT_LOG, log);
+    // The folder may be mounted from a host whose user is not root.
+    chmodSync(KEPT_LOG, 0o644);
+  }
+  const said = log.trim().slice(-QUOTED_LOG_CHARACTERS);
+  return failure("desktop_failed", `The desktop did not start: ${said}`, "Try the bundle with `rea run`.");
+}
+
 /** Starts the desktop unless it runs already, and resolves once the application is ready and MCP is served. */
 export async function ensureReady(): Promise<void> {
   requireContainerRoot();
@@ -52,8 +67,7 @@ export async function ensureReady(): Promise<void> {
   while (!(await request(CONTROL_SOCKET, { operation: "ready" }))) {
     if (!server || server.exitCode === ALREADY_STARTING) server = startServer();
     else if (server.exitCode !== null || server.signalCode !== null) {
-      const said = readFileSync(SERVER_LOG, "utf8").trim().slice(-QUOTED_LOG_CHARACTERS);
-      throw failure("desktop_failed", `The desktop did not start: ${said}`, "Try the bundle with `rea run`.");
+      throw startFailure();
     }
     await Bun.sleep(LOOK_MS);
   }

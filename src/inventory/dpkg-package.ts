@@ -47,12 +47,17 @@ async function askApt(tools: Tools, names: readonly string[]): Promise<AptAnswer
 }
 
 /** What a package from outside the archives loads, since its declared dependencies may leave libraries out. */
-async function walkLibraries(tools: Tools, program: Program, owners: readonly string[], apt: AptAnswer) {
+async function walkLibraries(
+  tools: Tools,
+  { program, system }: PackageQuestion,
+  owners: readonly string[],
+  apt: AptAnswer,
+) {
   const path = physicalPath(program.path);
   const files = (await Promise.all(owners.map((owner) => listFiles(tools, owner)))).flat();
   const isOwnProgram = (file: string) => ((statOf(file)?.mode ?? 0) & 0o111) !== 0 && readElf(file)?.isProgram;
   const wrappedPrograms = readElf(path) ? [] : files.filter(isOwnProgram);
-  const own = { packages: owners.map(bareName), files };
+  const own = { packages: owners.map(bareName), files, architecture: system.architecture };
   const libraries = await findLibraries(tools, [path, ...wrappedPrograms], own, program.env.LD_LIBRARY_PATH);
   return { ...libraries, wrappedPrograms, listings: await findListings(tools, apt.indexes, libraries.packages) };
 }
@@ -69,11 +74,12 @@ function executablePackageReason(name: string, found: DpkgPackage): string | und
 
 async function describePackage(
   tools: Tools,
-  { program, packageFile, system }: PackageQuestion,
+  question: PackageQuestion,
   installed: InstalledPackage,
   owner: string,
   programOwner: string | undefined,
 ): Promise<PackageFindings> {
+  const { program, packageFile, system } = question;
   const other = programOwner && bareName(programOwner) !== installed.name ? programOwner : undefined;
   const aptName = installed.architecture === "all" ? installed.name : `${installed.name}:${installed.architecture}`;
   const [apt, file] = await Promise.all([
@@ -87,7 +93,7 @@ async function describePackage(
   const limitations: string[] = [];
   const isFromArchive = listedBy.some((index) => archiveOf(index, system.distribution));
   const owners = other ? [owner, other] : [owner];
-  const walked = isFromArchive ? undefined : await walkLibraries(tools, program, owners, apt).catch(asNoAnswer);
+  const walked = isFromArchive ? undefined : await walkLibraries(tools, question, owners, apt).catch(asNoAnswer);
   const libraries = walked instanceof NoAnswer ? undefined : walked;
   if (walked instanceof NoAnswer)
     limitations.push(`The libraries that ${program.path} loads are unknown: ${walked.message}.`);

@@ -5,6 +5,7 @@ import { bytesOf, namesIn, physicalPath } from "./files";
 import type { Tools } from "./tools";
 
 export interface Libraries {
+  /** One for a foreign architecture is `name:architecture`. */
   packages: string[];
   /** Needed libraries that were not found, or that are outside the application and in no package. */
   unpackaged: string[];
@@ -53,7 +54,7 @@ export function locateNeeded(file: Loaded, libraryPath: string[], fallbacks: str
 export async function findLibraries(
   tools: Tools,
   programs: readonly string[],
-  own: { packages: readonly string[]; files: readonly string[] },
+  own: { packages: readonly string[]; files: readonly string[]; architecture: string },
   libraryPath: string | undefined,
 ): Promise<Libraries> {
   // A wrapper script usually adds the application's own library folders to the search.
@@ -86,7 +87,7 @@ export async function findLibraries(
       const owner = owners.get(library.path);
       if (owner === undefined) unpackaged.add(library.path);
       if (owner === undefined || own.packages.includes(bareName(owner))) level.push(library);
-      else packages.add(library.elf.machine.startsWith("4/") ? owner : bareName(owner));
+      else packages.add(owner.replace(`:${own.architecture}`, ""));
     }
   }
   return { packages: [...packages].sort(), unpackaged: [...unpackaged].sort() };

@@ -2,7 +2,6 @@ import { sha256 } from "../core/sha256";
 import type { Application, AptSource, DpkgPackage } from "../record/application";
 import { archiveOf, isUbuntuPro } from "../record/archives";
 import type { AptIndex, Listings } from "./apt-indexes";
-import { bareName } from "./dpkg";
 import { findSigningKey } from "./signing-key";
 import { readSourcesEntry } from "./sources-entry";
 import type { Tools } from "./tools";
@@ -34,7 +33,8 @@ export async function describeProvenance(
   related: readonly string[],
   listings: Listings,
 ): Promise<Provenance> {
-  const offers = new Map(related.map((name) => [name, listings.get(bareName(name))?.map(({ index }) => index) ?? []]));
+  // Listings go by bare name, so nobody offers `libc6:i386`: a computer has one architecture.
+  const offers = new Map(related.map((name) => [name, listings.get(name)?.map(({ index }) => index) ?? []]));
   const onlyFromVendors = [...offers].filter(([, all]) => !all.some((index) => archiveOf(index, system.distribution)));
   const signingKeys = new Map<string, Uint8Array>();
 

@@ -37,6 +37,8 @@ async function createBaseImage() {
   }
   const container = await buildah("from", "scratch");
   await buildah("add", "--quiet", container, await debianRoot(), "/");
+  // As in the official images. It saves most of an installation's time.
+  await buildah("copy", "--quiet", container, put(`${work}/unsafe-io`, "force-unsafe-io\n"), "/etc/dpkg/dpkg.cfg.d/");
   await buildah("commit", "--quiet", "--rm", container, BASE_IMAGE);
 }
 
@@ -119,7 +121,7 @@ describe("Mousepad's task under Harbor", () => {
     expect(readdirSync(join(folder, "verifier")).filter((name) => name.startsWith("reward"))).toEqual(["reward.txt"]);
   });
 
-  test("an MCP client can do it, while the agent's shell is denied the document", async () => {
+  test("an MCP client can do it, the agent's shell is denied the document, and a restart keeps the work", async () => {
     const { outcome, json } = await trial(bundle, "agents:Visitor");
     expect(outcome).toEqual({ reward: 1 });
     const denied = { output: expect.stringContaining("Permission denied") };
@@ -133,6 +135,7 @@ describe("Mousepad's task under Harbor", () => {
       solve: { status: 2, output: expect.stringContaining("no_solution") },
       grade: { status: 2, output: expect.stringContaining("not_in_container") },
       checks: { output: "" },
+      restart: { status: 0 },
       again: { status: 0, output: "1" },
     });
   });
@@ -145,6 +148,17 @@ describe("Mousepad's task under Harbor", () => {
     const { outcome, folder } = await trial(bundle, "agents:Outage");
     expect(outcome).toStartWith("RewardFileNotFoundError");
     expect(existsSync(join(folder, "verifier/grade.json"))).toBe(true);
+  });
+
+  test("an application that cannot start fails the health check, and the artifacts say why", async () => {
+    const broken = await exportMousepad({});
+    const manifest = join(broken, "tasks/room/environment/bundle/rea.json");
+    const { plan, ...rest } = JSON.parse(readFileSync(manifest, "utf8"));
+    const launch = { ...plan.launch, command: ["sh", "-c", "echo no licence >&2; exit 3"] };
+    put(manifest, JSON.stringify({ ...rest, plan: { ...plan, launch } }));
+    const { outcome, folder } = await trial(broken, "nop");
+    expect(outcome).toStartWith("HealthcheckError");
+    expect(await mustRun(["grep", "-rh", "no licence", join(folder, "artifacts")])).toContain("no licence");
   });
 
   test("a shared image serves a task that reads dconf and the seed once the application has quit", async () => {

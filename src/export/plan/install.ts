@@ -73,7 +73,10 @@ function refuseUninstallable(
       ]
     : found.sources_reason
       ? ["package_source_unknown", `comes from an unknown source: ${found.sources_reason}`]
-      : ["package_not_listed", "is listed by no apt repository that the capture recorded"];
+      : [
+          "package_not_listed",
+          "is listed by no apt repository that the capture recorded, as when it came from a file or an upgrade was pending",
+        ];
   return refusal(code, `${what} ${cause}.`, `Either ${byFile}, or pass ${byName}.`);
 }
 

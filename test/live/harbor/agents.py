@@ -1,13 +1,29 @@
-"""Harbor agents that try the task's boundaries. Each writes what it found to found.json in its log folder."""
+"""Harbor agents that try the task's boundaries. Visitor leaves found.json in its log folder."""
 
 import base64
 import json
 
+from harbor.agents.capabilities import AgentCapabilities
 from harbor.agents.nop import NopAgent
 
 from mcp import Client
 
 DOCUMENT = "/home/user/Documents/meeting.txt"
+
+
+class DesktopAgent(NopAgent):
+    capabilities = AgentCapabilities(mcp_servers=True)
+
+    @staticmethod
+    def name():
+        return "desktop-test"
+
+
+async def end_desktop(environment):
+    """The container has a process namespace of its own, and so one display server. The lock goes with rea's server."""
+    command = "kill $(grep -lxs Xvfb /proc/[0-9]*/comm | cut -d/ -f3) && flock /opt/rea true"
+    result = await environment.exec(command, user="root")
+    assert result.return_code == 0, result.stderr
 
 
 async def solve(client, logs_dir):
@@ -26,12 +42,8 @@ async def solve(client, logs_dir):
     return [result.content[0].text for result in results if result.is_error]
 
 
-class Visitor(NopAgent):
-    """Tries its shell on the application's files, then does the task with the official MCP client."""
-
-    @staticmethod
-    def name():
-        return "visitor"
+class Visitor(DesktopAgent):
+    """Tries its shell on the application's files, does the task with the official MCP client, and restarts the desktop."""
 
     async def run(self, instruction, environment, context):
         async def shell(command, **options):
@@ -40,7 +52,6 @@ class Visitor(NopAgent):
 
         count_desktops = "cat /proc/[0-9]*/comm | grep -cx Xvfb"
         found = {
-            "instruction": instruction,
             "user": await shell("id -un"),
             "read": await shell(f"cat {DOCUMENT}"),
             "write": await shell(f"echo Maple >> {DOCUMENT}"),
@@ -52,17 +63,15 @@ class Visitor(NopAgent):
             "again": await shell(f"rea container ready >/dev/null && {count_desktops}", user="root"),
         }
         async with Client(self.mcp_servers[0].url) as client:
-            found["tools"] = [tool.name for tool in (await client.list_tools()).tools]
             found["errors"] = await solve(client, self.logs_dir)
+        await shell(f"until grep -q Maple {DOCUMENT}; do sleep 0.1; done", user="root", timeout_sec=60)
+        await end_desktop(environment)
+        found["restart"] = await shell("rea container ready", user="root")
         (self.logs_dir / "found.json").write_text(json.dumps(found))
 
 
-class Forger(NopAgent):
+class Forger(DesktopAgent):
     """Does nothing but leave rewards of its own."""
-
-    @staticmethod
-    def name():
-        return "forger"
 
     async def run(self, instruction, environment, context):
         result = await environment.exec(
@@ -71,15 +80,8 @@ class Forger(NopAgent):
         assert result.return_code == 0, result.stderr
 
 
-class Outage(NopAgent):
+class Outage(DesktopAgent):
     """Stands for a desktop that is lost during the trial."""
 
-    @staticmethod
-    def name():
-        return "outage"
-
     async def run(self, instruction, environment, context):
-        # The container has a process namespace of its own, and so one display server.
-        command = "pid=$(grep -lx Xvfb /proc/[0-9]*/comm | cut -d/ -f3) && kill $pid && tail --pid $pid -f /dev/null"
-        result = await environment.exec(command, user="root")
-        assert result.return_code == 0, result.stderr
+        await end_desktop(environment)
