@@ -62,6 +62,7 @@ describe.each(Object.entries(SHELLS))("in %s", (_, { command, install }) => {
     ["rea view --format=j", "--format=json"],
     ["rea completions --format text z", "zsh"],
     ["rea doctor build wit", "witness"],
+    ["rea computer capab", "capabilities"],
     ["rea view my", "my notes.txt"],
     ["rea capture --argument my", "my notes.txt"],
   ])("%s completes to %s", async (line, word) => {

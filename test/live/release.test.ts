@@ -19,9 +19,10 @@ test("a release holds both executables, compressed, with checksums and notices",
   expect(await mustRun(["sh", "-c", unpack, cwd])).toBe(`${version}\n`);
 
   const notices = readFileSync(join(cwd, "THIRD-PARTY-NOTICES.txt"), "utf8");
-  for (const [name, pinned] of Object.entries(dependencies)) expect(notices).toContain(`\n${name} ${pinned} (`);
+  const credited = notices.match(/(?<=={79}\n)\S+ [\d.]+/g);
+  expect(credited).toEqual(expect.arrayContaining(Object.entries(dependencies).map((pair) => pair.join(" "))));
+  expect(credited.join()).not.toContain("playwright");
   expect(notices).toContain("JavaScriptCore");
-  expect(notices).not.toContain("\nplaywright-core ");
 });
 
 test("a tag that is not the package's version is refused", async () => {
