@@ -50,11 +50,9 @@ function clickActionOf(element: Element): string | undefined {
  * answering until that dialog closes. Named actions serve where the pointer cannot reach or the place is uncertain.
  */
 export async function clickElement(action: Action, element: Element): Promise<"pointer" | "accessibility"> {
-  const { toolkit } = (await action.view()).tree.application;
   const named = clickActionOf(requireEnabled(element));
-  // A wrapped link need not pass through the middle of its box, and GTK 4 misplaces what its popovers hold.
-  const placeUncertain = element.role === "link" || (toolkit === "gtk4" && element.floating);
-  const point = named && placeUncertain ? undefined : await centreOfElement(action, element);
+  // A wrapped link need not pass through the middle of its box.
+  const point = named && element.role === "link" ? undefined : await centreOfElement(action, element);
   const obstacle = point && (await obstacleAt(action, point, element));
   if (point && !obstacle) {
     (await approach(action, point)).click(1);

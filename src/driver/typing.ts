@@ -29,6 +29,14 @@ export interface Focus {
   element: Element;
 }
 
+/** Focusing leaves the caret wherever the click fell. */
+async function moveCaretToEnd(application: AccessibleApplication, element: Element): Promise<void> {
+  const field = isTextField(element) ? await readField(application, element.ref) : undefined;
+  if (!field) return;
+  const end = field.countsUnits ? field.text.length : [...field.text].length;
+  if (field.start !== end) await application.call(element.ref, "Text", "SetCaretOffset", "i", end).catch(unlessRefused);
+}
+
 async function focusElement(action: Action, target: ElementTarget): Promise<void> {
   const element = requireEnabled(await action.element("target", target));
   if (has(element.states, "focused")) return;
@@ -47,7 +55,7 @@ async function focusElement(action: Action, target: ElementTarget): Promise<void
     action.dispatch();
     await application.call(element.ref, "Component", "GrabFocus").catch(unlessRefused);
   }
-  if (await action.readBack(isFocused)) return;
+  if (await action.readBack(isFocused)) return moveCaretToEnd(application, element);
   throw new DriverError(
     "action_not_supported",
     `The ${element.role} did not take the keyboard's focus, so nothing was typed.`,

@@ -1,6 +1,6 @@
 import { cpSync } from "node:fs";
 import { join } from "node:path";
-import { Driver, type DriverOptions } from "../../src/driver/driver";
+import { Driver } from "../../src/driver/driver";
 import { driverEnvironmentOf } from "../../src/driver/environment";
 import { startTestDesktop, until } from "./desktop";
 import { FIXTURES, rea } from "./rea";
@@ -11,13 +11,15 @@ export const point = (x: number, y: number) => ({ kind: "coordinate", x, y });
 
 /** A test desktop with a connected driver, on which applications show their accessibility trees. */
 export async function startDrivenDesktop(
-  options: { files?: Record<string, string>; recipe?: string; windowManager?: boolean; driver?: DriverOptions } = {},
+  options: { files?: Record<string, string>; recipe?: string; windowManager?: boolean; accessibility?: boolean } = {},
 ) {
   const home = scratchFolder(options.files);
   if (options.recipe) cpSync(join(FIXTURES, "recipes", options.recipe, "home"), home, { recursive: true });
   const desktop = await startTestDesktop({ home, windowManager: options.windowManager });
   Object.assign(desktop.env, { QT_LINUX_ACCESSIBILITY_ALWAYS_ON: "1", ACCESSIBILITY_ENABLED: "1" });
-  const driver = new Driver(driverEnvironmentOf(desktop.env), options.driver);
+  if (options.accessibility === false)
+    Object.assign(desktop.env, { DBUS_SESSION_BUS_ADDRESS: "disabled:", NO_AT_BRIDGE: "1" });
+  const driver = new Driver(driverEnvironmentOf(desktop.env));
   // This starts the accessibility bus, which Qt looks for only once.
   await driver.perform("capabilities", {});
 

@@ -2,6 +2,7 @@ import { Database } from "bun:sqlite";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { unzipSync } from "fflate";
+import { OPERATIONS } from "../../src/driver/operations/table";
 import { until } from "./desktop";
 import {
   copyToClipboard,
@@ -37,7 +38,7 @@ export class Trial {
   async do(operation: string, input = {}) {
     const subject = "contextToken" in input ? {} : { app: this.app };
     // Most rounds leave the fresh state out: they are quicker, and give the application less time between actions.
-    const state = operation === "getAppState" ? {} : { returnState: this.round % 10 === 0 };
+    const state = OPERATIONS[operation].mutation ? { returnState: this.round % 10 === 0 } : {};
     const result = await this.desktop.must(operation, { ...subject, ...state, captureScreenshot: false, ...input });
     if (result.outcome) this.#outcomes.push(result.outcome);
     return result;
@@ -69,6 +70,12 @@ export class Trial {
 
   formSays(field: string, expected: unknown) {
     return this.judge(async () => (await formState(this.desktop))[field], expected);
+  }
+
+  savedSheet() {
+    return Buffer.from(
+      unzipSync(readFileSync(join(this.desktop.home, "Documents/stock.ods")))["content.xml"],
+    ).toString();
   }
 
   fileHolds(name: string, expected: string) {
@@ -233,9 +240,8 @@ export const SUITES: Record<string, Suite> = {
         const text = `Größe ${t.round} Ёж 漢字.`;
         await t.do("typeText", { target: element("table cell", `F${2 + (t.round % 2)}`), text: `${text}\n` });
         await t.keys("ctrl+s");
-        const content = () =>
-          Buffer.from(unzipSync(readFileSync(join(t.desktop.home, "Documents/stock.ods")))["content.xml"]).toString();
-        await t.judge(() => content().split("<table:table-row")[2 + (t.round % 2)].includes(`>${text}<`), true);
+
+        await t.judge(() => t.savedSheet().split("<table:table-row")[2 + (t.round % 2)].includes(`>${text}<`), true);
       },
     },
   },

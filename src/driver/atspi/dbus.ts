@@ -17,7 +17,8 @@ export class BusSilence extends Error {}
  * A sandbox announces paths as it sees them, so the socket is first looked for under `runtimeFolder`.
  */
 export function socketOf(address: string, runtimeFolder?: string): string | undefined {
-  const [, kind, escaped = ""] = /(?:^|;)unix:(?:[^;]*,)?(path|abstract)=([^,;]+)/.exec(address) ?? [];
+  const [, kind, escaped = ""] =
+    /(?:^|;)unix:(?:[^;]*,)?(path|abstract)=((?:[^,;%]|%[0-9a-f]{2})+)(?:[,;]|$)/i.exec(address) ?? [];
   if (!kind) return undefined;
   const name = decodeURIComponent(escaped);
   if (kind === "abstract") return `\0${name}`;

@@ -14,8 +14,6 @@ const LABELLED_BY = 2;
 const CLIPPING_ROLES = /^(scroll pane|viewport|document |table$|tree)/;
 const OPENING_ROLES = new Set(["menu", "popup menu", "combo box"]);
 const LABELLED_ROLES = new Set(["text", "entry", "password text", "spin button", "combo box", "slider", "switch"]);
-/** Older GTK 4 gives a widget without a name that of its class. */
-const CLASS_NAME = /^[A-Z][a-z]+([A-Z][a-z]*)+$/;
 
 export type CutReason = "element_limit" | "depth_limit" | "children_limit" | "time_limit" | "size_limit";
 
@@ -56,6 +54,11 @@ type CacheItem = [ObjectRef, ObjectRef, ObjectRef, number, number, string[], str
 function driftOf(role: string, extents: Box | undefined, { parent, drift }: Position): Point | undefined {
   const fillsParent = extents && parent && extents.width === parent.width && extents.height === parent.height;
   return fillsParent && (drift || role === "root pane") ? { x: parent.x - extents.x, y: parent.y - extents.y } : drift;
+}
+
+/** Older GTK 4 names a nameless widget after its class, and says some labels twice. */
+function gtk4Name(name: string): string {
+  return /^[A-Z][a-z]+([A-Z][a-z]*)+$/.test(name) ? "" : name.replace(/^(.{1,100}) \1$/, "$1");
 }
 
 /** One reading of an application's tree. Every level is asked for at once, so the round trips are few. */
@@ -119,7 +122,7 @@ export class TreeReader {
       basics.description || property(ref, "Description"),
       property(ref, "AccessibleId"),
     ]);
-    return { name: labelName || description, id };
+    return { name: labelName || description.replace(/^<html>.*/s, (markup) => markup.replace(/<[^>]*>/g, "")), id };
   }
 
   async #element(ref: ObjectRef, position: Position, key = ref.join("")): Promise<Element | undefined> {
@@ -141,7 +144,8 @@ export class TreeReader {
         : basics.states;
     const interfaces = basics.interfaces.map((name) => name.slice(name.lastIndexOf(".") + 1));
     const isLabel = LABEL_ROLES.has(role);
-    const ownName = application.toolkit === "gtk4" && !isLabel && CLASS_NAME.test(basics.name) ? "" : basics.name;
+    const gtk4 = application.toolkit === "gtk4";
+    const ownName = gtk4 && !isLabel ? gtk4Name(basics.name) : basics.name;
     const isControl = !isLabel && !STRUCTURE_ROLES.has(role) && role !== "separator" && role !== "table cell";
     const [extents, other, actions] = await Promise.all([
       interfaces.includes("Component") ? application.extents(ref) : undefined,
@@ -152,8 +156,9 @@ export class TreeReader {
     ]);
     const drift = driftOf(role, extents, position);
     const corrected = extents && drift ? { ...extents, x: extents.x + drift.x, y: extents.y + drift.y } : extents;
-    const placed = corrected && options.place(corrected);
-    const floating = position.floating || role === "popup menu";
+    const floating = position.floating || role === "popup menu" || (gtk4 && role === "menu");
+    // GTK 4 misplaces what its popovers hold, so their places are unknown.
+    const placed = corrected && !(gtk4 && floating && corrected.height > 0) ? options.place(corrected) : undefined;
     const box = placed && (position.clip && !floating ? intersection(placed, position.clip) : placed);
     // In a web page, what has no area may still have children that overflow it.
     const unseen = placed && (!box || box.width * box.height === 0) && !position.inDocument && position.depth > 0;
@@ -165,7 +170,7 @@ export class TreeReader {
     const inner: Position = {
       depth: position.depth + 1,
       clip: CLIPPING_ROLES.test(role) && box ? box : position.clip,
-      floating: floating || OPENING_ROLES.has(role),
+      floating: floating || (gtk4 ? role.endsWith("button") && has(states, "expanded") : OPENING_ROLES.has(role)),
       inDocument: position.inDocument || role === "document web",
       parent: corrected,
       drift,

@@ -17,8 +17,8 @@ const WHOLE_CONTROLS = /^(push button|toggle button|check box|radio button|menu|
 /** A point on a named control is logged as that control, which a replay finds wherever it then lies. */
 async function logControlAt(action: Action, point: Point): Promise<void> {
   const view = await action.viewIfAny();
-  // GTK 4 misplaces what its popovers hold, and a wide button may have an arrow of its own at the side.
-  if (!view || view.tree.application.toolkit === "gtk4") return;
+  if (!view) return;
+  // A button may have an arrow of its own at the side.
   const controls = view.outline.selectable.filter(({ role, name, box }) => {
     const inner = box && /button/.test(role) ? { ...box, width: box.width * 0.7 } : box;
     return WHOLE_CONTROLS.test(role) && name && inner && contains(inner, point);

@@ -3,6 +3,7 @@ import type { Action } from "../action";
 import { type AccessibleApplication, unlessRefused } from "../atspi/application";
 import { type Element, flatten, isTextField } from "../atspi/element";
 import { readField } from "../atspi/text-field";
+import { has } from "../atspi/vocabulary";
 import { defineAction, indeterminate, type Outcome, verified } from "../define-action";
 import { clickElement, isOn, statesNow, TOGGLE_ROLES } from "../element-actions";
 import { DriverError } from "../errors";
@@ -105,8 +106,32 @@ async function setText(setting: Setting, target: ElementTarget): Promise<Outcome
   return indeterminate("A password field is never read back.");
 }
 
+/** A sheet's cell has no text interface to write to: it is selected, and the value is entered over it. */
+function setCell({ action, element, value }: Setting, target: ElementTarget): Promise<Outcome> {
+  if (/[\t\n]/.test(value))
+    throw notSettable("A tab or a line break would leave the cell.", "Paste the text into the cell.");
+  const read = async () => {
+    action.forgetView();
+    const cell = (await action.viewIfAny())?.tree.elements.find(({ key }) => key === element.key);
+    return cell?.name === element.name ? cell.text : undefined;
+  };
+  return judge(
+    action,
+    read,
+    (found) => found === value,
+    async () => {
+      const keyboard = await takeKeyboard(action, target);
+      await type(action, keyboard, value, undefined);
+      // Delete also drops what the sheet offers as a completion.
+      await pressChord(action, keyboard, [keysymNamed("Delete")]);
+      if (value !== "") await pressChord(action, keyboard, [keysymNamed("Return")]);
+    },
+  );
+}
+
 export const setValue = defineAction({
-  description: "Replaces a field's text, sets a slider or spin button to a number, or a check box to true or false.",
+  description:
+    "Replaces the text of a field or a sheet's cell, sets a slider or spin button to a number, or a check box to true or false.",
   fields: { target: elementTarget, value: z.union([enteredText, z.number(), z.boolean()]), protectedInput },
   async act(action, { target, value }) {
     const named = requireEnabled(await action.element("target", target));
@@ -115,6 +140,9 @@ export const setValue = defineAction({
     if (TOGGLE_ROLES.has(element.role) || element.role === "radio button") return setSwitch(setting);
     if (element.value !== undefined && !/progress|level|status/.test(element.role)) return setNumber(setting);
     if (isTextField(element)) return setText(setting, target);
+    const inSheet =
+      element.role === "table cell" && element.interfaces.includes("Value") && has(element.states, "editable");
+    if (inSheet) return setCell(setting, target);
     throw notSettable(`A ${element.role} has no value to set.`);
   },
 });

@@ -15,7 +15,13 @@ export const typeText = defineAction({
     const typed = input.text.replace(/\r\n?/g, "\n");
     const keyboard = await takeKeyboard(action, input.target);
     const focus = await focusOf(action);
-    return enterAndVerify(action, focus, typed, () => type(action, keyboard, typed, focus));
+    const outcome = await enterAndVerify(action, focus, typed, () => type(action, keyboard, typed, focus));
+    // A form may move the focus by itself, into a password field, while the keys arrive.
+    if (action.call.log && outcome.state !== "verified" && !/[\t\n]$/.test(typed)) {
+      await action.settle();
+      await focusOf(action);
+    }
+    return outcome;
   },
 });
 
