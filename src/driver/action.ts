@@ -16,7 +16,8 @@ const SETTLE_TIMEOUT_MS = 2000;
 const QUIET_MS = 50;
 /** A browser draws and describes its pages in other processes, after the one that answers pings has finished. */
 const BROWSER_QUIET_MS = 200;
-const READ_BACK_TIMEOUT_MS = 1500;
+const READ_BACK_TIMEOUT_MS = 500;
+const BROWSER_READ_BACK_TIMEOUT_MS = 4000;
 
 export interface View {
   tree: WindowTree;
@@ -162,7 +163,7 @@ export class Action {
   /** Settles, then asks `check` until it holds. Applications tell of a change a little after they show it. */
   async readBack(check: () => Promise<boolean | undefined>): Promise<boolean> {
     await this.settle();
-    const deadline = performance.now() + (this.#inBrowser ? READ_BACK_TIMEOUT_MS : READ_BACK_TIMEOUT_MS / 10);
+    const deadline = performance.now() + (this.#inBrowser ? BROWSER_READ_BACK_TIMEOUT_MS : READ_BACK_TIMEOUT_MS);
     for (; ; await Bun.sleep(25)) {
       this.signal.throwIfAborted();
       const held = await check();

@@ -14,7 +14,7 @@ const CODES = {
   stale_target: [true, "Read the application's state again, and use its new context."],
   interaction_context_invalid: [true, "Read the application's state to get a context."],
   interaction_context_expired: [true, "Read the application's state to get a new context."],
-  provider_unavailable: [true, "Run `rea computer doctor` to see what is missing."],
+
   provider_crashed: [true, "Ask again. If it keeps happening, report it."],
   session_unavailable: [true, "Set DISPLAY, and XAUTHORITY if it needs one, to a running X server."],
   screenshot_failed: [true, "Ask again, or go on without a screenshot."],
@@ -27,7 +27,6 @@ const CODES = {
   action_not_supported: [false, "Use one of the actions that the element lists."],
   value_not_settable: [false, "Click the element and type instead."],
   timeout: [false, "Read the application's state before you go on."],
-  version_incompatible: [false, "Install a newer rea."],
 } as const;
 
 export type DriverErrorCode = keyof typeof CODES;

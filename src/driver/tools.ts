@@ -1,5 +1,6 @@
 import type * as z from "zod";
 import { nearestName } from "../core/nearest-name";
+import { type Job, QUIET_JOB } from "../core/progress";
 import { cancellation, type Driver, type Reply } from "./driver";
 import { DriverError, errorJsonOf } from "./errors";
 import { parseInput } from "./operation";
@@ -12,25 +13,25 @@ export interface Tool {
   description: string;
   input: z.ZodType;
   mutation: boolean;
-  call(input: unknown, signal: AbortSignal): Promise<Reply>;
+  call(input: unknown, signal: AbortSignal, progress: Job["progress"]): Promise<Reply>;
 }
 
 /** A tool beside the driver's. Its input is validated, and what `run` throws becomes the error. */
 export function defineTool<Input>(
   definition: Omit<Tool, "input" | "call"> & {
     input: z.ZodType<Input>;
-    run(input: Input, signal: AbortSignal): Promise<object>;
+    run(input: Input, signal: AbortSignal, progress: Job["progress"]): Promise<object>;
   },
 ): Tool {
   const { run, ...described } = definition;
   return {
     ...described,
-    async call(input, signal) {
+    async call(input, signal, progress) {
       let dispatched = false;
       try {
         const parsed = parseInput(definition.input, input);
         dispatched = definition.mutation;
-        return { dispatched, result: await run(parsed, signal) };
+        return { dispatched, result: await run(parsed, signal, progress) };
       } catch (error) {
         return { dispatched, error: errorJsonOf(error) };
       }
@@ -52,15 +53,20 @@ export function driverTools(current: () => Driver | Promise<Driver>): Tool[] {
   });
 }
 
-export type Dispatcher = (name: string, input: unknown, signal: AbortSignal) => Promise<Reply>;
+export type Dispatcher = (
+  name: string,
+  input: unknown,
+  signal: AbortSignal,
+  progress?: Job["progress"],
+) => Promise<Reply>;
 
 /** Calls tools by name, one at a time, and never rejects. */
 export function dispatcherOf(tools: readonly Tool[]): Dispatcher {
   const turns = new Turns();
-  return async (name, input, signal) => {
+  return async (name, input, signal, progress = QUIET_JOB.progress) => {
     try {
       const tool = tools.find((each) => each.name === name);
-      if (tool) return await turns.take(() => tool.call(input, signal), signal);
+      if (tool) return await turns.take(() => tool.call(input, signal, progress), signal);
       const names = tools.map((each) => each.name);
       const nearest = nearestName(name, names);
       const remediation = nearest ? `Did you mean ${nearest}?` : `The operations are: ${names.join(", ")}.`;

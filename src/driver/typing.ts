@@ -19,7 +19,8 @@ const FOCUS_GRACE_MS = 300;
 const KEYS_PER_BURST = 100;
 /** Longer text goes into a field in one piece. */
 const MAX_KEYED_CHARACTERS = 1000;
-const PASTE_TIMEOUT_MS = 2000;
+/** Generous, because an application that asks after the clipboard is back would paste what the user had on it. */
+const PASTE_TIMEOUT_MS = 6000;
 /** For an application that cannot say when it has read its keys. */
 const UNANSWERED_PAUSE_MS = 200;
 

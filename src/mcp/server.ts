@@ -1,6 +1,12 @@
-import { type CallToolResult, Server, type Tool as ToolDescription } from "@modelcontextprotocol/server";
+import {
+  type CallToolResult,
+  Server,
+  type ServerContext,
+  type Tool as ToolDescription,
+} from "@modelcontextprotocol/server";
 import * as z from "zod";
 import { isJsonObject } from "../core/json";
+import type { Job } from "../core/progress";
 import { VERSION } from "../core/version";
 import type { Reply } from "../driver/driver";
 import { DriverError } from "../driver/errors";
@@ -42,6 +48,19 @@ function toolResult(reply: Reply, mutation: boolean): CallToolResult {
   };
 }
 
+/** Undefined unless the client asked to hear of progress. Passing counts are left out. */
+function progressOf({ mcpReq }: ServerContext): Job["progress"] | undefined {
+  const progressToken = mcpReq._meta?.progressToken;
+  if (progressToken === undefined) return undefined;
+  let progress = 0;
+  return ({ message, count }) => {
+    if (count) return;
+    const params = { progressToken, progress: ++progress, message };
+    // A client that has gone is no reason to stop the work.
+    mcpReq.notify({ method: "notifications/progress", params }).catch(() => {});
+  };
+}
+
 /** Makes a server for each connection. All of them share the tools, and take turns. */
 export function serverFactory({ tools, instructions = INSTRUCTIONS }: McpService): () => Server {
   const dispatch = dispatcherOf(tools);
@@ -55,7 +74,7 @@ export function serverFactory({ tools, instructions = INSTRUCTIONS }: McpService
     server.setRequestHandler("tools/call", async ({ params: { name, arguments: input } }, context) => {
       const mutation = tools.some((tool) => tool.name === name && tool.mutation);
       if (input?.protectedInput !== true)
-        return toolResult(await dispatch(name, input, context.mcpReq.signal), mutation);
+        return toolResult(await dispatch(name, input, context.mcpReq.signal, progressOf(context)), mutation);
       const message =
         "A secret must not pass through a model's transcript. Give it to `rea computer` on its standard input.";
       const error = new DriverError("invalid_argument", message, { remediation: "use_cli_stdin" }).toJSON();

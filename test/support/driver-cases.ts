@@ -47,8 +47,10 @@ export class Trial {
   /** As `do`, where the driver must also prove the effect. */
   async prove(operation: string, input: object) {
     const result = await this.do(operation, input);
-    if (result.outcome.state !== "verified") throw new Error(`${operation} gave ${JSON.stringify(result.outcome)}`);
-    return result;
+    if (result.outcome.state === "verified") return result;
+    throw new Error(
+      `${operation} gave ${JSON.stringify(result.outcome)}; ${JSON.stringify(await formState(this.desktop))}`,
+    );
   }
 
   keys(chord: string) {
