@@ -128,13 +128,21 @@ function* differences(seed: Node, home: Node): Generator<ContentDifference> {
   else if (after === undefined) yield { kind: "removed", before, seedPath: seed.path };
   else if (Array.isArray(before) && Array.isArray(after)) yield* arrayDifferences(before, seed.path, after, home.path);
   else if (isJsonObject(before) && isJsonObject(after) && !isWhole(before) && !isWhole(after)) {
+    let found = false;
     for (const key of new Set([...Object.keys(before), ...Object.keys(after)])) {
       if (harmlessKeys?.has(key) && !Object.hasOwn(before, key)) continue;
-      yield* differences(
-        { value: memberOf(before, key), path: [...seed.path, key] },
-        { value: memberOf(after, key), path: [...home.path, key] },
-      );
+      const [left, right] = [memberOf(before, key), memberOf(after, key)];
+      for (const difference of differences(
+        { value: left, path: [...seed.path, key] },
+        { value: right, path: [...home.path, key] },
+      )) {
+        found = true;
+        yield difference;
+      }
     }
+    // The stand-in hid the difference: one side lacks the element whose compared parts are all empty.
+    if (!found && seed.value === undefined) yield { kind: "added", after, homePath: home.path };
+    else if (!found) yield { kind: "removed", before, seedPath: seed.path };
   } else yield { kind: "changed", before, after, seedPath: seed.path, homePath: home.path };
 }
 

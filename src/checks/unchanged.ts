@@ -62,7 +62,7 @@ function emptyLike(document: Document): Document {
   const root = document.format === "xml" && { name: document.view?.root.name ?? "", attributes: {}, children: [] };
   const json = Array.isArray(document.view) ? [] : {};
   const keys = { groups: {} };
-  const views = { text: { lines: [] }, json, xml: { root }, keyfile: keys, dconf: keys, sqlite: { tables: {} } };
+  const views = { text: textView(""), json, xml: { root }, keyfile: keys, dconf: keys, sqlite: { tables: {} } };
   const view = { ...views, zip: { entries: [] }, binary: null }[document.format];
   return { format: document.format, view, error: null, text: document.text === undefined ? undefined : "" } as Document;
 }

@@ -36,7 +36,7 @@ def guarded_names(check: Check, folder: str, paths: list[str]) -> list[str]:
 
 def empty_like(document: Document) -> Document:
     """What a file of this format holds before anything is put in it."""
-    views: dict[str, Json] = {"text": {"lines": []}, "sqlite": {"tables": {}}, "zip": {"entries": []}}
+    views: dict[str, Json] = {"text": text_view(""), "sqlite": {"tables": {}}, "zip": {"entries": []}}
     if document.format == "xml":
         views["xml"] = {"root": {"name": document.view["root"]["name"], "attributes": {}, "children": []}}
     views["json"] = [] if isinstance(document.view, list) else {}

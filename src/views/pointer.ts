@@ -32,12 +32,15 @@ const CONDITION = new RegExp(
   String.raw`\[(?:(?:>(${NAME}(?:/${NAME})*))?(?:@(${NAME}))?|(${FIELD}))([*^]?=)(${QUOTED}|[^\]]*)\]`,
   "ys",
 );
+const WHOLLY_QUOTED = new RegExp(`^${QUOTED}$`, "s");
+const STEPS = new RegExp(NAME, "gs");
 
-const unescapeKey = (text: string): string => text.replace(/~[0-3]/g, (pair) => UNESCAPED[pair] ?? pair);
+const unescapeKey = (text: string): string =>
+  text.includes("~") ? text.replace(/~[0-3]/g, (pair) => UNESCAPED[pair] ?? pair) : text;
 
 /** A name or value: a JSON string, or else bare text. */
 function wordOf(text: string): string {
-  if (!new RegExp(`^${QUOTED}$`, "s").test(text)) return unescapeKey(text);
+  if (text[0] !== '"' || !WHOLLY_QUOTED.test(text)) return unescapeKey(text);
   try {
     return unescapeKey(JSON.parse(text));
   } catch {
@@ -51,7 +54,7 @@ function conditionOf(match: RegExpExecArray): Condition {
   if (field === ".") return { ...test, steps: [] };
   if (field !== undefined) return { ...test, field: wordOf(field) };
   if (path === undefined && attribute === undefined) throw new PointerSyntaxError(`${whole} names no key`);
-  const steps = (path?.match(new RegExp(NAME, "gs")) ?? []).map(wordOf);
+  const steps = (path?.match(STEPS) ?? []).map(wordOf);
   if (steps.length > MAX_CONDITION_STEPS) {
     throw new PointerSyntaxError(`${whole} has more than ${MAX_CONDITION_STEPS} steps`);
   }

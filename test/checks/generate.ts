@@ -174,7 +174,12 @@ export function generateFile(shape: Dice, edits: Dice, share: number) {
 
 /** Checks aimed at the nodes of `view`, many of them slightly off. */
 export function generateChecks(dice: Dice, file: string, view, lines: string[], count: number) {
-  const nodes = findAll(view, [{ type: "descend" }]);
+  // The two implementations word an error differently, so no check is aimed at what holds one.
+  const holdsError = (value) => typeof value === "object" && /"message":"|"error":"/.test(JSON.stringify(value));
+  const [top, ...below] = findAll(view, [{ type: "descend" }]);
+  const nodes = holdsError(view)
+    ? below.filter(({ path, value }) => !path.includes("error") && !holdsError(value))
+    : [top, ...below];
   const containers = nodes.filter(({ value }) => typeof value === "object" && value !== null);
   const near = (text) => (dice.chance(0.75) ? (text ?? "").slice(0, 300).toWellFormed() : dice.word());
   const condition = (member) => {
