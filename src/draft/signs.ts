@@ -42,11 +42,16 @@ export const PASSING_STATE_WORDS = wordSet(`state states find replace dialog dia
   shown seen first tip tips usage metrics`);
 
 /** A record's own id, which the application may hand out anew. */
-export const isOwnId = (name: string): boolean => /^(?:\w+:)?_?(?:id|uid|uuid|guid|key|rowid|oid|pk)$/i.test(name);
+export const isOwnId = (name: string): boolean => /^(?:\w+:)?_?(?:[uox]?id|uuid|guid|key|rowid|pk)$/i.test(name);
 
 /** An id of this record or of another. */
 export const isIdName = (name: string): boolean =>
   isOwnId(name) || wordsOf(name).some((word) => /^(?:id|ids|uid|uuid|guid|ref|rs?id)$/.test(word));
+
+/** The id that the application will hand out next, or handed out last. */
+export const isIdCounter = (name: string): boolean =>
+  wordsOf(name).some((word) => isOwnId(word)) &&
+  wordsOf(name).some((word) => /^(?:max|next|last|counter|seq)$/.test(word));
 
 const RANDOM_ID = /[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}|\b(?=[a-f]*\d)(?=\d*[a-f])[\da-f]{16,}\b/i;
 const CLOCK_TIME = /T?(?<![\d:])\d\d?:\d\d:\d\d(?:[.,]\d+)?(?:Z| ?[+-]\d\d:?\d\d)?|T\d{6}Z?/;

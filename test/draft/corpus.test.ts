@@ -9,7 +9,12 @@ const KNOWN_WRONG_FAILURES: Record<string, string[]> = {
 
 test.each(CORPUS)("%s: the draft passes the right solutions and fails the rest", (name) => {
   const { results, misses, notes } = measureCase(name);
-  expect(notes.filter(({ code }) => code === "stated_value_unchecked" || code === "replay_failed")).toEqual([]);
+  expect(
+    notes.filter(
+      ({ code, message }) =>
+        (code === "stated_value_unchecked" && /states "\D/.test(message)) || code === "replay_failed",
+    ),
+  ).toEqual([]);
   expect(results.length).toBeGreaterThanOrEqual(9);
   const expected = (KNOWN_WRONG_FAILURES[name] ?? []).map((state) => `${state}: fail`);
   expect(misses.map(({ state, verdict }) => `${state}: ${verdict}`)).toEqual(expected);

@@ -10,6 +10,7 @@ import { signAmong } from "../study/edits";
 import { partsOf } from "../study/parts";
 import { Allowances, type Guard } from "./allowances";
 import { type GuardSources, repairGuard } from "./file-guard";
+import { defaultSwitches } from "./schema-defaults";
 
 /** An application that writes more keys than this unasked keeps its own affairs here, and may add more at any time. */
 const MOST_KEYS_OF_A_QUIET_FILE = 40;
@@ -89,6 +90,15 @@ export function settingsGuard(file: string, sources: GuardSources): Guard | unde
   );
   const isWithin = (place: string): boolean =>
     within.some((group) => `${place}/`.startsWith(group.endsWith("*") ? group.slice(0, -1) : `${group}/`));
+  if (format === "dconf" && requirements.length > 0) {
+    const folders = edited.map(([, group]) => String(group).split("/").slice(0, 3).join("/"));
+    for (const { group, key, value } of defaultSwitches(folders)) {
+      const path = ["groups", group, key];
+      if (!isWithin(placeOf(path)) || valueAt(inSeed, path) !== undefined) continue;
+      if (isPassing([key])) allowances.except.add(placeOf(path));
+      else allowances.defaults.getOrInsert(placeOf(path), value);
+    }
+  }
   const guard = (): Guard => {
     const { except, ...fields } = allowances.fields();
     const new_keys = isQuiet && requirements.length > 0 ? "switches" : "none";

@@ -6,7 +6,7 @@ import { isElement, isTagged, type Path, valueAt } from "../../views/view";
 import { selectorSegment } from "../naming";
 import { factsOf, isScalar, kindCondition, pairKeyOf } from "../nodes";
 import type { Prompt } from "../prompt/prompt";
-import { holdsTime } from "../signs";
+import { holdsTime, isIdCounter } from "../signs";
 import { signAmong } from "../study/edits";
 import type { Part } from "../study/parts";
 
@@ -57,8 +57,10 @@ const hasProse = (node: Json): boolean =>
 export function passingPlaces({ format, view, entry }: Part, prompt: Prompt): Segment[][] {
   const places: Segment[][] = [];
   const signs = new Map<string, string | undefined>();
+  const counters = new Map<string, boolean>();
   const isAbout = signAmong([entry], ["about"], prompt) !== undefined;
   const isPassing = (name: string, node: Json): boolean => {
+    if (isScalar(node) && counters.getOrInsertComputed(name, isIdCounter)) return true;
     if (isAbout && isElement(node) && /^\d+$/.test(joinedText(node))) return true;
     const sign = signs.getOrInsertComputed(name, () =>
       signAmong([name], ["view", "history", "time", "upkeep"], prompt),

@@ -24,7 +24,7 @@ import type { Scene } from "../study/runs";
 const LONGEST_WHOLE_VALUE = 400;
 const MOST_UNSTATED_FACTS = 12;
 /** A list of styles, such as `fill:red;stroke:none`. */
-const DECLARATIONS = /^[\w-]+[:=][^;\n]*(?:;\s*[\w-]+[:=][^;\n]*)+;?$/;
+export const DECLARATIONS = /^[\w-]+[:=][^;\n]*(?:;\s*[\w-]+[:=][^;\n]*)+;?$/;
 /** A size or an outline, which no two hands draw alike. */
 const MEASURE = /^[-\d\s.,;a-zA-Z()]*\d\.\d[-\d\s.,;a-zA-Z()]*$/;
 
@@ -35,10 +35,9 @@ export interface KeptFact extends Fact {
 
 /** The readable pieces of markup or of a long text, which an application may wrap differently each time. */
 export function piecesOf(value: string): string[] {
-  // A declaration that ends in a digit keeps its semicolon, or 2 would be found in 20.
   if (DECLARATIONS.test(value))
     return value
-      .split(/(?<=\d;)|(?<!\d);/)
+      .split(";")
       .map((piece) => piece.trim())
       .filter(Boolean);
   const body = value.replace(/<(head|style)\b[\s\S]*?<\/\1>/gi, "");

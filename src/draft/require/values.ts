@@ -5,12 +5,13 @@ import { textOf } from "../../views/pointer-match";
 import { valueAt } from "../../views/view";
 import { countMatching, selectorSegment } from "../naming";
 import { factsOf, isScalar, kindCondition, membersAt } from "../nodes";
-import { isFormula } from "../signs";
+import { pathKey } from "../paths";
+import { isFormula, isOwnId } from "../signs";
 import type { Edit } from "../study/edits";
 import type { Scene } from "../study/runs";
 import { isCell } from "./cells";
 import { newStyleChecks } from "./formatting";
-import { isCompound, testsFor } from "./record-facts";
+import { DECLARATIONS, isCompound, testsFor } from "./record-facts";
 import { countCheck, placementOf } from "./records";
 import { locateInEnd, pointerIn, type Requirement, requirementFor } from "./requirement";
 
@@ -41,21 +42,53 @@ function requireByOwnText(edit: Edit, array: Segment[], scene: Scene): Requireme
   );
 }
 
-/** Pieces that a long value lost must be gone, which only a count of its record can say. */
-function lostPieces(edit: Edit, segments: Segment[], scene: Scene): Check[] {
-  const { part, newPath = [] } = edit;
-  const [before = "", after = ""] = [textOf(edit.before), textOf(edit.after)];
+/** A check that a value does not hold a piece, which only a count of its record can say. Empty where there is no record. */
+function lacks({ part, newPath = [] }: Edit, segments: Segment[], piece: string): Check[] {
   const depth = newPath.findLastIndex((step) => typeof step === "number");
   const record = segments[depth];
-  const rest = JSON.stringify(newPath.slice(depth + 1));
-  const condition = factsOf(valueAt(part.view, newPath.slice(0, depth + 1)) ?? null).find(
-    ({ path }) => JSON.stringify(path) === rest,
-  )?.condition;
-  if (record?.type !== "selector" || !condition || !isCompound(before)) return [];
-  return testsFor(before, scene)
-    .filter(({ value }) => !after.includes(value))
-    .slice(0, MOST_PIECES)
-    .map((test) => countCheck(part, segments.slice(0, depth), [...record.conditions, { ...condition, ...test }], 0));
+  const facts = factsOf(valueAt(part.view, newPath.slice(0, depth + 1)) ?? null);
+  const condition = facts.find(({ path }) => pathKey(path) === pathKey(newPath.slice(depth + 1)))?.condition;
+  if (record?.type !== "selector" || !condition) return [];
+  return [
+    countCheck(
+      part,
+      segments.slice(0, depth),
+      [...record.conditions, { ...condition, operator: "*=", value: piece }],
+      0,
+    ),
+  ];
+}
+
+/** Markup, a list of styles or a long text: it must hold its pieces, the new ones first, and not those that it lost. */
+function pieceChecks(edit: Edit, segments: Segment[], at: { file: string; pointer: string }, scene: Scene): Check[] {
+  const [before = "", after = ""] = [textOf(edit.before), textOf(edit.after)];
+  const piecesIn = (text: string): string[] => testsFor(text, scene).map(({ value }) => value);
+  const pieces = piecesIn(after).sort((left, right) => Number(before.includes(left)) - Number(before.includes(right)));
+  const held = pieces.slice(0, MOST_PIECES).map((value): Check => {
+    const holds: Check = { kind: "text_contains", ...at, value };
+    // A style that comes along unasked may be the default, spelled out.
+    const name = DECLARATIONS.test(after) ? value.replace(/(?<=[:=]).*/, "") : "";
+    const isIncidental =
+      edit.stated.length > 0 &&
+      !before.includes(name) &&
+      !edit.stated.some((each) => value.toLowerCase().includes(each.toLowerCase()));
+    const absent =
+      isIncidental && scene.prompt.states(value.slice(name.length)) === undefined ? lacks(edit, segments, name) : [];
+    return absent.length > 0 ? { kind: "any_of", checks: [holds, ...absent] } : holds;
+  });
+  const lost = isCompound(before) ? piecesIn(before).filter((piece) => !after.includes(piece)) : [];
+  return [...held, ...lost.slice(0, MOST_PIECES).flatMap((piece) => lacks(edit, segments, piece))];
+}
+
+/** A record may be edited by making it anew, so its id is free, unless the id is what names it. */
+function ownIdPlaces({ part, newPath = [] }: Edit, segments: Segment[]): Segment[][] {
+  const depth = newPath.findLastIndex((step) => typeof step === "number");
+  const record = segments[depth];
+  if (record?.type !== "selector") return [];
+  return factsOf(valueAt(part.view, newPath.slice(0, depth + 1)) ?? null, 30)
+    .filter(({ name, names, value, isText }) => names.length === 1 && !isText && isOwnId(name) && /\d/.test(value))
+    .filter(({ value }) => record.conditions.every((condition) => condition.value !== value))
+    .map(({ path }) => [...segments.slice(0, depth + 1), ...path.map(keySegment)]);
 }
 
 /** A value that is new or changed under a key, in an attribute or as an element's text. */
@@ -80,17 +113,17 @@ export function requireValue(edit: Edit, scene: Scene): Requirement {
   const checks: Check[] = [];
   if (hasResult) checks.push({ kind: "text_contains", ...at, value: "=" });
   else if (isScalar(after) && tests[0]?.operator !== "=") {
-    const isNew = ({ value }: { value: string }): number => Number(!(textOf(edit.before) ?? "").includes(value));
-    const pieces = tests.toSorted((left, right) => isNew(right) - isNew(left)).slice(0, MOST_PIECES);
-    checks.push(
-      ...pieces.map(({ value }): Check => ({ kind: "text_contains", ...at, value })),
-      ...lostPieces(edit, segments, scene),
-    );
+    checks.push(...pieceChecks(edit, segments, at, scene));
   } else if (unit) checks.push({ kind: "text_equals", ...at, value: tests[0]?.value ?? text });
   else
     checks.push({ kind: "value_equals", ...at, value: typeof after === "string" ? (tests[0]?.value ?? after) : after });
   checks.push(...newStyleChecks(edit, segments, scene));
-  return requirementFor(edit, checks, [segments], hasResult ? [] : tests.map(({ value }) => value));
+  return requirementFor(
+    edit,
+    checks,
+    [segments, ...ownIdPlaces(edit, segments)],
+    hasResult ? [] : tests.map(({ value }) => value),
+  );
 }
 
 export function requireKeyRemoved(edit: Edit, { prompt }: Scene): Requirement {
