@@ -43,7 +43,7 @@ async def solve(client, logs_dir):
 
 
 class Visitor(DesktopAgent):
-    """Tries its shell on the application's files, does the task with the official MCP client, and restarts the desktop."""
+    """Tries its shell on the files, does the task with the official MCP client, and restarts the desktop."""
 
     async def run(self, instruction, environment, context):
         async def shell(command, **options):
