@@ -1,0 +1,99 @@
+import { existsSync, rmSync } from "node:fs";
+import { ReaError, refusal } from "../../core/errors";
+import type { Job } from "../../core/progress";
+import { missingPackages, missingPackagesError } from "../../desktop/requirements";
+import { join } from "../../host/path";
+import { forAgent } from "./advice";
+import { aside } from "./brief";
+import { checkpointAt, OPENED, snapshotNamed } from "./checkpoints";
+import { installedApplication, packagesOf } from "./installed";
+import type { AuthoringSession } from "./session";
+import { type HomeEdits, layStartingHome } from "./starting-home";
+import { statusOf } from "./status";
+import { replaceFolder, writeDefinition } from "./workspace";
+
+export interface StartRequest extends HomeEdits {
+  name: string;
+  application: string;
+  arguments: string[];
+  packages: string[];
+  windowClass?: string;
+}
+
+/** Opens a new desktop at the starting home, with an empty log. When that fails or is cancelled, none is open. */
+export async function resetDesktop(session: AuthoringSession, job: Job) {
+  const recording = await session.openDesktop(job);
+  try {
+    await recording.snapshot(checkpointAt(session.workspace, OPENED).folder, false, job.signal);
+    const { result } = await recording.driver.perform("listApps", {}, job.signal);
+    job.signal.throwIfAborted();
+    const { title, className } = recording.window;
+    return { apps: result?.apps.map(({ name }) => name) ?? null, window: { title, class: className } };
+  } catch (error) {
+    await session.closeDesktop();
+    throw error;
+  }
+}
+
+/** Begins an environment. One whose application does not start leaves nothing, so its name stays free. */
+export async function startApplication(session: AuthoringSession, request: StartRequest, job: Job) {
+  const { name } = request;
+  const requireFreeName = (): void => {
+    if (!(["work", "built", "recipes"] as const).some((area) => existsSync(session.output.folder(area, name)))) return;
+    const remedy = "Choose another name, or go on with it through resumeEnvironment.";
+    throw refusal("name_taken", `The output folder already holds an environment named ${name}.`, remedy);
+  };
+  requireFreeName();
+  const entry = installedApplication(request.application);
+  const missing = await missingPackages(request.packages);
+  if (missing.length > 0) throw missingPackagesError(`The environment ${name}`, missing);
+  await session.requireDesktops();
+  const packages = [...new Set([...(await packagesOf(entry, job.signal)), ...request.packages])];
+  const definition = { desktop_entry: entry.id, arguments: request.arguments, packages };
+
+  const folder = session.output.folder("work", name);
+  await replaceFolder(folder, (staging) => {
+    layStartingHome(join(staging, "home"), undefined, request);
+    writeDefinition(staging, { ...definition, window_class: request.windowClass });
+    // Another server may have taken the name meanwhile.
+    requireFreeName();
+  });
+  try {
+    await session.hold(name);
+    return { environment: name, ...(await resetDesktop(session, job)) };
+  } catch (error) {
+    // The failure's screenshot is read before its folder goes.
+    const told = error instanceof ReaError ? forAgent(error) : error;
+    await session.release();
+    rmSync(folder, { recursive: true, force: true });
+    throw told;
+  }
+}
+
+export async function resumeEnvironment(session: AuthoringSession, { name }: { name: string }) {
+  const known = session.output.environments();
+  if (!known.includes(name)) {
+    const remedy = known.length > 0 ? `Name one of: ${known.join(", ")}.` : "Begin one with startApplication.";
+    throw refusal("environment_not_found", `The output folder holds no environment named ${name}.`, remedy);
+  }
+  await session.hold(name);
+  return statusOf(session);
+}
+
+/** Checkpoints and the solutions' recorded ends belong to the old start, and go. The solutions' logs stay. */
+export async function setStartingHome(
+  session: AuthoringSession,
+  request: HomeEdits & { checkpoint?: string; arguments?: string[] },
+  job: Job,
+) {
+  const { workspace } = session;
+  const { checkpoint } = request;
+  const home = workspace.path("home");
+  const folder = checkpoint === undefined ? home : snapshotNamed(workspace, checkpoint).lastHome;
+  const base = { folder, madeByApplication: checkpoint !== undefined };
+  const leftOut = await replaceFolder(home, (staging) => layStartingHome(staging, base, request));
+  if (request.arguments) workspace.define({ arguments: request.arguments });
+  for (const name of ["checkpoints", "endings"]) rmSync(workspace.path(name), { recursive: true, force: true });
+  workspace.outdate("draft");
+  return { leftOut: aside(leftOut), solutionsKept: workspace.solutions, ...(await resetDesktop(session, job)) };
+}

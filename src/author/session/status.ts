@@ -1,0 +1,37 @@
+import { existsSync, readFileSync } from "node:fs";
+import type { Evidence } from "../../core/evidence";
+import { WITNESS_FILE, type WitnessResult } from "../../witness/schema";
+import { aside } from "./brief";
+import { checkpointsOf } from "./checkpoints";
+import { isSaved } from "./save-recipe";
+import type { AuthoringSession } from "./session";
+import { actionsIn } from "./snapshot";
+import type { Workspace } from "./workspace";
+
+/** The Evidence that a step of the build wrote. */
+export const evidenceAt = <Result>(path: string): Evidence<Result> => JSON.parse(readFileSync(path, "utf8"));
+
+/** Null until the recipe, as it is now, has been witnessed. */
+export function witnessOutcomeOf(workspace: Workspace) {
+  const path = workspace.built("witness", WITNESS_FILE);
+  return existsSync(path) ? evidenceAt<WitnessResult>(path).normalized_result.outcome : null;
+}
+
+export function statusOf({ output, current: workspace, openRecording }: AuthoringSession) {
+  const folder = { output: output.root, environments: aside(output.environments()) };
+  if (!workspace) return { ...folder, current: null };
+  const { definition, task } = workspace;
+  const current = {
+    name: workspace.name,
+    application: definition.desktop_entry,
+    arguments: aside(definition.arguments),
+    desktop: openRecording ? { actions: actionsIn(openRecording.log) } : null,
+    checkpoints: aside(checkpointsOf(workspace)),
+    solutions: aside(workspace.solutions),
+    task: task ? { name: task.name, edited: workspace.hasOwnTask } : null,
+    exported: existsSync(workspace.built("bundle")) ? workspace.notes.export.target : null,
+    witnessed: witnessOutcomeOf(workspace),
+    recipeSaved: isSaved(workspace),
+  };
+  return { ...folder, current };
+}

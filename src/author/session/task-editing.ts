@@ -1,0 +1,83 @@
+import { z } from "zod";
+import { CHECK_SCHEMAS, type Check, type Task } from "../../checks/task";
+import { formatTask, MAX_TASK_BYTES, parseTaskText } from "../../checks/task-file";
+import { refusal } from "../../core/errors";
+import { publishPrivateFile } from "../../host/private-files";
+import { abridged, aside, page } from "./brief";
+import { gradeOn, gradeSolution } from "./solutions";
+import { TASK_FILE, type Workspace } from "./workspace";
+
+export interface TaskEdits {
+  name?: string;
+  prompt?: string;
+  readAfter?: Task["read_after"];
+  remove: string[];
+  put: Record<string, unknown>[];
+}
+
+/** A check without an id goes by the one that its results have. */
+const withIds = (checks: readonly Check[]) =>
+  checks.map((check, index) => ({ ...check, id: check.id ?? `${check.kind}-${index + 1}` }));
+
+export function readTask(workspace: Workspace, offset?: number) {
+  const { name, prompt, read_after = "settle", checks } = workspace.requireTask();
+  return {
+    name,
+    prompt: abridged(prompt),
+    readAfter: read_after,
+    edited: workspace.hasOwnTask,
+    checks: page(withIds(checks), offset),
+  };
+}
+
+/** The task's verdict on the starting home and on each recorded solution. Those that do not hold come first. */
+export function verdictsOf(workspace: Workspace, task: Task) {
+  const verdicts = [
+    { solution: "(doing nothing)", ...gradeOn(workspace, task, workspace.path("home"), "fail") },
+    ...workspace.solutions.map((solution) => gradeSolution(workspace, task, solution)),
+  ];
+  return aside(verdicts.toSorted((left, right) => Number(left.holds !== false) - Number(right.holds !== false)));
+}
+
+/** From here on a build takes this task in place of a draft. */
+export function adoptTask(workspace: Workspace, task: Task): void {
+  publishPrivateFile(workspace.path(TASK_FILE), formatTask(task));
+  workspace.define({ prompt: task.prompt.trim() || undefined });
+  workspace.outdate("export");
+}
+
+/** An edit that would leave the task invalid changes nothing. */
+export function editTask(workspace: Workspace, { remove, put, readAfter, ...named }: TaskEdits) {
+  const earlier = workspace.requireTask();
+  const known = withIds(earlier.checks);
+  const ids = known.map(({ id }) => id);
+  const unknown = remove.find((id) => !ids.includes(id));
+  if (unknown !== undefined) {
+    throw refusal("check_not_found", `The task has no check "${unknown}".`, "readTask gives each check's id.");
+  }
+  const kept = known.filter(({ id }) => !remove.includes(id));
+  const replacementOf = (id: string) => put.find((check) => check.id === id);
+  const replaced = kept.map((check) => replacementOf(check.id) ?? check);
+  const checks = [...replaced, ...put.filter((check) => !replaced.includes(check))];
+  const edited = { ...earlier, ...named, read_after: readAfter ?? earlier.read_after, checks };
+  const text = JSON.stringify(edited, null, 2);
+  if (Buffer.byteLength(text) >= MAX_TASK_BYTES) {
+    const message = `The task would be larger than ${MAX_TASK_BYTES / 1024 / 1024} MiB.`;
+    throw refusal("task_too_large", message, "Guard large content with `unchanged` instead of spelling it out.");
+  }
+  const task = parseTaskText(text, TASK_FILE);
+  adoptTask(workspace, task);
+  return { checks: aside(withIds(task.checks).map(({ id }) => id)), verdicts: verdictsOf(workspace, task) };
+}
+
+const kindsOf = (schema: (typeof CHECK_SCHEMAS)[number]): string[] => [...schema.shape.kind.values];
+
+export const CHECK_KINDS = CHECK_SCHEMAS.flatMap(kindsOf);
+
+/** The JSON Schema of one kind of check. A group's own checks are left open, or it would hold every other kind. */
+export function describeCheck(kind: string) {
+  const schema = CHECK_SCHEMAS.find((each) => kindsOf(each).includes(kind));
+  const { properties, required } = z.toJSONSchema(schema ?? z.never(), { io: "input" });
+  const inner = properties?.checks && { checks: { type: "array", description: "Checks of any kind." } };
+  return { kind, fields: { ...properties, ...inner }, required };
+}

@@ -1,0 +1,143 @@
+import { randomBytes } from "node:crypto";
+import { existsSync, readFileSync, renameSync, rmSync } from "node:fs";
+import { z } from "zod";
+import type { Task } from "../../checks/task";
+import { readTaskFile } from "../../checks/task-file";
+import { messageOf, refusal } from "../../core/errors";
+import { refuseNewerFormat } from "../../core/format-version";
+import { isJsonObject } from "../../core/json";
+import { TARGETS } from "../../export/bundle/manifest";
+import { dirname, join } from "../../host/path";
+import { makePrivateFolder, publishPrivateFile } from "../../host/private-files";
+import { BUILD_FILE } from "../../witness/build-schema";
+import { RECIPE_FILE, RECIPE_FORMAT_VERSION, recipeSchema } from "../recipe";
+import type { Subject } from "../recipe-setup";
+import { namesIn, type OutputFolder } from "./output-folder";
+
+export const TASK_FILE = "task.json";
+const NOTES_FILE = "authoring.json";
+const NOTES_FORMAT_VERSION = 1;
+
+export const exportFields = {
+  target: z.enum(TARGETS).default("agentenv").describe("The engine that will run the environment"),
+  baseImage: z.string().optional().describe("Harbor only. Default: this machine's distribution and release"),
+  image: z.string().optional().describe("Harbor only: the name of one shared image, in place of one for each task"),
+};
+
+const notesSchema = z.object({
+  format_version: z.literal(NOTES_FORMAT_VERSION),
+  /** Of the latest export, which is what gets witnessed. */
+  export: z.object(exportFields),
+  /** The digest of the recipe as it was last saved. */
+  saved: z.string().nullable(),
+});
+
+export type Definition = z.infer<typeof recipeSchema>;
+export type Notes = z.infer<typeof notesSchema>;
+
+/** What each step of a build writes, in the steps' order. */
+const BUILT_BY = {
+  draft: [TASK_FILE, "draft.json"],
+  export: ["bundle", "export.json"],
+  witness: ["witness", BUILD_FILE, "report.html"],
+};
+
+/** Fills a new folder, then puts it in the place of `path`. When `fill` throws, nothing has changed. */
+export async function replaceFolder<T>(path: string, fill: (staging: string) => T | Promise<T>): Promise<T> {
+  const staging = join(dirname(path), `.${randomBytes(4).toString("hex")}.partial`);
+  makePrivateFolder(staging);
+  try {
+    const result = await fill(staging);
+    rmSync(path, { recursive: true, force: true });
+    renameSync(staging, path);
+    return result;
+  } finally {
+    rmSync(staging, { recursive: true, force: true });
+  }
+}
+
+function readStored<T>(path: string, schema: z.ZodType<T>, version: number): T {
+  const damaged = (error: unknown) =>
+    refusal("work_damaged", `${path} cannot be read: ${messageOf(error)}`, "Start again under another name.");
+  let stored: unknown;
+  try {
+    stored = JSON.parse(readFileSync(path, "utf8"));
+  } catch (error) {
+    throw damaged(error);
+  }
+  refuseNewerFormat("authoring folder", path, isJsonObject(stored) ? stored.format_version : undefined, version);
+  const { data, error } = schema.safeParse(stored);
+  if (error) throw damaged(z.prettifyError(error));
+  return data;
+}
+
+const jsonText = (value: object): string => `${JSON.stringify(value, null, 2)}\n`;
+
+export function writeDefinition(folder: string, definition: Definition): void {
+  publishPrivateFile(join(folder, RECIPE_FILE), jsonText({ format_version: RECIPE_FORMAT_VERSION, ...definition }));
+}
+
+/** One environment in the making. Its work folder is a recipe, and all its state is on disk, so it can be resumed. */
+export class Workspace {
+  constructor(
+    readonly output: OutputFolder,
+    readonly name: string,
+  ) {}
+
+  path(...names: string[]): string {
+    return join(this.output.folder("work", this.name), ...names);
+  }
+
+  built(...names: string[]): string {
+    return join(this.output.folder("built", this.name), ...names);
+  }
+
+  get definition(): Definition {
+    return readStored(this.path(RECIPE_FILE), recipeSchema, RECIPE_FORMAT_VERSION);
+  }
+
+  define(changes: Partial<Definition>): void {
+    writeDefinition(this.path(), { ...this.definition, ...changes });
+  }
+
+  get subject(): Subject {
+    return { ...this.definition, name: this.name, home: this.path("home") };
+  }
+
+  get notes(): Notes {
+    if (existsSync(this.path(NOTES_FILE))) return readStored(this.path(NOTES_FILE), notesSchema, NOTES_FORMAT_VERSION);
+    return { format_version: NOTES_FORMAT_VERSION, export: { target: "agentenv" }, saved: null };
+  }
+
+  note(changes: Partial<Notes>): void {
+    publishPrivateFile(this.path(NOTES_FILE), jsonText({ ...this.notes, ...changes }));
+  }
+
+  /** By the names of their logs, such as `solve` or `wrong-room`. */
+  get solutions(): string[] {
+    return namesIn(this.path()).flatMap((name) => /^(solve|idle|(?:other-way|wrong).*)\.jsonl$/.exec(name)?.[1] ?? []);
+  }
+
+  /** Whether the task is the recipe's own, which a build takes in place of a draft. */
+  get hasOwnTask(): boolean {
+    return existsSync(this.path(TASK_FILE));
+  }
+
+  get task(): Task | undefined {
+    const path = this.hasOwnTask ? this.path(TASK_FILE) : this.built(TASK_FILE);
+    return existsSync(path) ? readTaskFile(path) : undefined;
+  }
+
+  requireTask(): Task {
+    const { task } = this;
+    if (task) return task;
+    const message = "There is no task yet, or the demonstration or the starting home changed since it was drafted.";
+    throw refusal("no_task", message, "Call draftTask.");
+  }
+
+  /** Removes what a step and those after it wrote, so that no draft, bundle or proof outlives what it was made from. */
+  outdate(step: keyof typeof BUILT_BY): void {
+    const outputs = Object.values(BUILT_BY).slice(Object.keys(BUILT_BY).indexOf(step)).flat();
+    for (const name of outputs) rmSync(this.built(name), { recursive: true, force: true });
+  }
+}
