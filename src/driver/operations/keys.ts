@@ -2,8 +2,9 @@ import * as z from "zod";
 import type { Action } from "../action";
 import { defineAction, indeterminate } from "../define-action";
 import { DriverError } from "../errors";
+import { focusOf, takeKeyboard } from "../focus";
 import { keyboardTarget, type PointTarget } from "../schemas";
-import { focusOf, pressChord, takeKeyboard } from "../typing";
+import { pressChord } from "../typing";
 import { isCharacter, isModifier, keysymNamed, parseChord } from "../x11/keysyms";
 
 const MAX_KEYS = 5;

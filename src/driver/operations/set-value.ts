@@ -7,9 +7,10 @@ import { has } from "../atspi/vocabulary";
 import { defineAction, indeterminate, type Outcome, verified } from "../define-action";
 import { clickElement, isOn, statesNow, TOGGLE_ROLES } from "../element-actions";
 import { DriverError } from "../errors";
+import { takeKeyboard } from "../focus";
 import { requireEnabled } from "../pointing";
 import { type ElementTarget, elementTarget, enteredText, protectedInput } from "../schemas";
-import { paste, pressChord, takeKeyboard, type } from "../typing";
+import { paste, pressChord, type } from "../typing";
 import { keysymNamed } from "../x11/keysyms";
 
 const SWITCH_WORDS = new Map(Object.entries({ true: true, on: true, 1: true, false: false, off: false, 0: false }));

@@ -1,6 +1,7 @@
 import { defineAction, indeterminate } from "../define-action";
+import { focusOf, takeKeyboard } from "../focus";
 import { enteredText, keyboardTarget, protectedInput } from "../schemas";
-import { enterAndVerify, focusOf, paste, takeKeyboard, type } from "../typing";
+import { enterAndVerify, paste, type } from "../typing";
 
 const text = enteredText.refine((value) => value !== "", "is empty");
 
