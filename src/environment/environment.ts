@@ -1,9 +1,10 @@
 import { failure } from "../core/errors";
-import { type ApplicationOptions, RunningApplication } from "../desktop/application";
+import type { ApplicationOptions, RunningApplication } from "../desktop/application";
 import { type Desktop, type DesktopOptions, startDesktop } from "../desktop/desktop";
 import { settleFiles } from "../desktop/home-files";
 import type { Readiness } from "../desktop/main-window";
 import type { QuitWay } from "../desktop/quit";
+import { within } from "../desktop/waiting";
 import type { ClientWindow } from "../driver/x11/windows";
 import { type Conditions, exposedPaths, type Setup } from "./setup";
 
@@ -52,14 +53,20 @@ export class Environment implements AsyncDisposable {
     return this.application.desktop;
   }
 
+  /** Begins to start the next reset's desktop. If that fails, the reset starts it again and can report why. */
+  prepare(): void {
+    this.spare ??= this.seededDesktop(this.disposal.signal).catch(() => undefined);
+  }
+
   /** Starts afresh, the first time too, and resolves when the main window is ready. */
   async reset(signal: AbortSignal): Promise<ClientWindow> {
     const previous = this.current?.desktop;
     this.current = undefined;
     if (previous) this.discard(previous);
-    const spare = this.spare;
+    const { RunningApplication } = await import("../desktop/application");
+    const spare = this.spare && (await within(Number.POSITIVE_INFINITY, this.spare, signal));
     this.spare = undefined;
-    const desktop = (await spare) ?? (await this.seededDesktop(signal));
+    const desktop = spare ?? (await this.seededDesktop(signal));
     this.current = { desktop };
 
     const { setup, options } = this;
@@ -74,9 +81,7 @@ export class Environment implements AsyncDisposable {
     const readiness = await application.ready(signal);
     this.firstStart ??= readiness;
     this.current.application = application;
-    // A spare that fails is started again by the reset that needs it, which can report why.
-    if (options.keepSpare && !options.show)
-      this.spare = this.seededDesktop(this.disposal.signal).catch(() => undefined);
+    if (options.keepSpare && !options.show) this.prepare();
     return readiness.window;
   }
 

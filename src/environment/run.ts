@@ -9,7 +9,7 @@ import { readBundle } from "../export/bundle/manifest";
 import { publishPrivateFile, publishPrivateFolder, requireFreshFolder } from "../host/private-files";
 import { bundleSetup, requireInstalled } from "./bundle-setup";
 import { Environment } from "./environment";
-import { type Grade, gradeEnvironment, type ShippedTask, shippedTask } from "./grading";
+import type { Grade, ShippedTask } from "./grading";
 import { type Conditions, limitationsOf } from "./setup";
 
 export interface RunOptions extends Conditions {
@@ -44,9 +44,12 @@ export async function withBundle<T>(
 ): Promise<T> {
   const began = performance.now();
   const bundle = readBundle(options.bundle);
-  const shipped = bundle.tasks.length > 0 || options.task !== undefined ? shippedTask(bundle, options.task) : undefined;
   await requireInstalled(bundle, options);
   await using environment = new Environment(bundleSetup(bundle), options);
+  environment.prepare();
+  // The evaluator and the X11 client load while the display starts.
+  const { shippedTask } = await import("./grading");
+  const shipped = bundle.tasks.length > 0 || options.task !== undefined ? shippedTask(bundle, options.task) : undefined;
   await environment.reset(job.signal);
   return await use({ environment, shipped, bootMs: Math.round(performance.now() - began) });
 }
@@ -71,6 +74,7 @@ export async function runBundle(options: RunOptions, work: Worker, job: Job): Pr
     const began = performance.now();
     await work(booted, job);
     const worked = performance.now();
+    const { gradeEnvironment } = await import("./grading");
     const grade = shipped && (await gradeEnvironment(environment, shipped, job.signal));
     if (!shipped) await environment.conclude("settle", job.signal);
     if (options.keepHome !== undefined) {
