@@ -3,7 +3,7 @@ import type { ViewSource } from "../checks/view-source";
 import { expectationOf } from "../checks/wording";
 import { canonicalJson } from "../core/json";
 import { basename } from "../host/path";
-import { admit, didTheTask, passes, tellApart } from "./examples";
+import { admit, passes, soundReplays, tellApart } from "./examples";
 import { draftGuards, holdsLocalText } from "./guard/guards";
 import { boundToGlob, globsNeeded, underGlobs } from "./made-up-names";
 import { fileNotes, type Note, valueNotes } from "./notes";
@@ -64,11 +64,7 @@ function keepSound(requirements: readonly Requirement[], runs: Runs, scene: Scen
 }
 
 function calibrate(lessons: Lessons, scene: Scene, notes: Note[]): Runs {
-  const bare: Runs = { ...lessons, replays: [] };
-  const demonstrated = lessons.replays.length > 0 ? findRequirements(bare, scene).requirements : [];
-  const replays = lessons.replays.filter(
-    (replay) => demonstrated.length === 0 || didTheTask(replay, demonstrated, bare, scene),
-  );
+  const replays = soundReplays(lessons, scene);
   if (replays.length < lessons.replays.length) {
     notes.push({
       code: "replay_failed",
@@ -80,7 +76,7 @@ function calibrate(lessons: Lessons, scene: Scene, notes: Note[]): Runs {
       "The draft is uncalibrated: with no replay, times, ids and counters were told from the task by general signs alone. `rea build` replays the demonstration.";
     notes.push({ code: "uncalibrated", message });
   }
-  return { ...bare, replays };
+  return { ...lessons, replays };
 }
 
 /** From homes to checks. `checks` is empty when the demonstration shows nothing that the seed lacks. */

@@ -2,11 +2,13 @@ import { gradeViews } from "../checks/grade";
 import type { Check } from "../checks/task";
 import type { ViewSource } from "../checks/view-source";
 import { canonicalJson } from "../core/json";
+import { pathKey, startsWith } from "./paths";
 import type { Requirement } from "./require/requirement";
 import { findRequirements } from "./require/requirements";
-import { editsOf } from "./study/edits";
-import { changedFiles } from "./study/files";
-import { studyFile } from "./study/part-study";
+import { type Delta, deltasBetween } from "./study/differences";
+import type { Edit } from "./study/edits";
+import type { PartStudy } from "./study/part-study";
+import { counterpart, partsOf } from "./study/parts";
 import type { Runs, Scene } from "./study/runs";
 
 // What other runs teach: which replays did the task, and how examples that were labelled right or wrong change the draft.
@@ -16,31 +18,47 @@ export const passes = (checks: Check[], home: ViewSource, seed: ViewSource): boo
 
 const checksOf = (requirements: readonly Requirement[]): Check[] => requirements.flatMap(({ checks }) => checks);
 
+/** Whether a replay's own changes include one in the same place as this edit of the demonstration's. */
+function isRepeated({ part, kind, oldPath, newPath = [], otherParent }: Edit, replay: ViewSource): boolean {
+  const view = counterpart(part, partsOf(replay.view(part.file.path)));
+  return (
+    view !== undefined &&
+    replayDeltas
+      .getOrInsertComputed(part, () => new Map())
+      .getOrInsertComputed(replay, () => deltasBetween(part.format, part.base, view))
+      .some((delta) =>
+        kind === "added"
+          ? delta.newPath &&
+            pathKey(delta.otherParent ?? delta.newPath.slice(0, -1)) === pathKey(otherParent ?? newPath.slice(0, -1))
+          : delta.oldPath && oldPath && (startsWith(oldPath, delta.oldPath) || startsWith(delta.oldPath, oldPath)),
+      )
+  );
+}
+
+const replayDeltas = new WeakMap<PartStudy, Map<ViewSource, Delta[]>>();
+
 /**
- * A replay that went astray would make the task itself look like noise. One counts only if it changed every file that the
- * demonstration's task is in, and brought the same values of the prompt's.
+ * The replays that did the task. One that went astray would make the task itself look like noise, so a replay counts only
+ * if it changed every place that the demonstration did, and leaves a draft that it passes with the same stated values.
  */
-export function didTheTask(
-  replay: ViewSource,
-  demonstrated: readonly Requirement[],
-  runs: Runs,
-  scene: Scene,
-): boolean {
-  const own: Runs = { ...runs, end: replay, replays: [] };
-  const files = changedFiles(own, scene);
-  const edits = files.flatMap((file) => studyFile(file, own)).flatMap((part) => editsOf(part, scene));
-  const isMet = (requirement: Requirement): boolean => {
-    if (passes(requirement.checks, replay, runs.seed)) return true;
-    const stated = requirement.edits.flatMap((edit) => edit.stated);
-    const varies = requirement.edits.some(
-      ({ after }) => typeof after === "string" && /\d/.test(after) && !scene.prompt.states(after),
+export function soundReplays(runs: Runs, scene: Scene): ViewSource[] {
+  const requirementsWith = (replays: ViewSource[]): Requirement[] =>
+    findRequirements({ ...runs, replays }, scene).requirements;
+  const demonstrated = runs.replays.length > 0 ? requirementsWith([]).flatMap(({ edits }) => edits) : [];
+  return runs.replays.filter((replay) => {
+    if (!demonstrated.every((edit) => isRepeated(edit, replay))) return false;
+    const calibrated = requirementsWith([replay]);
+    const stated = new Set(calibrated.flatMap(({ edits }) => edits.flatMap((edit) => edit.stated)));
+    const keepsValues = demonstrated.every((edit) =>
+      edit.stated.every((value) => stated.has(value) || (/^\d\d?$/.test(value) && edit.named.length === 0)),
     );
-    const brought = edits.filter(({ part }) => part.file.path === requirement.file).flatMap((edit) => edit.stated);
-    return stated.length > 0 && varies && stated.every((value) => brought.includes(value));
-  };
-  const isAsked = ({ edits }: Requirement): boolean =>
-    edits.length === 0 || edits.some(({ stated, named }) => stated.length + named.length > 0);
-  return demonstrated.some(isAsked) ? demonstrated.filter(isAsked).every(isMet) : demonstrated.some(isMet);
+    const keepsTask = calibrated.length > 0 || demonstrated.length === 0;
+    return (
+      keepsValues &&
+      keepsTask &&
+      calibrated.every(({ checks }) => passes(checks, replay, runs.seed) || !passes(checks, runs.end, runs.seed))
+    );
+  });
 }
 
 const asOne = (checks: Check[]): Check => (checks.length === 1 ? (checks[0] as Check) : { kind: "all_of", checks });

@@ -3,6 +3,7 @@ import { joinedText } from "../views/joined-text";
 import { type Condition, MAX_CONDITION_STEPS } from "../views/pointer";
 import { textOf } from "../views/pointer-match";
 import { type Format, isElement, isTagged, type Path, valueAt } from "../views/view";
+import { isFormula } from "./signs";
 
 export const localName = (name: string): string => name.slice(name.indexOf(":") + 1);
 
@@ -107,6 +108,14 @@ export function factsOf(record: Json, limit = 400): Fact[] {
   return facts;
 }
 
+export const isFormulaFact = ({ name, value }: Pick<Fact, "name" | "value">): boolean =>
+  isFormula(value) || /^(?:f|formula)$/.test(localName(name));
+
+/** The number that a cell stores beside its formula or its displayed text. */
+export const isStoredNumber = ({ name, value }: Fact): boolean => /value$|^v$/i.test(name) && /^-?\d/.test(value);
+
+export const isPairKey = ({ name }: Pick<Fact, "name">): boolean => /^(?:name|key|path|role)$/i.test(localName(name));
+
 const READS_AS_KEY = /^(?:[a-z/][\w./:-]*|\w+(?:[A-Z_.:/-]\w+)+)$/;
 
 /** The key of a key-and-value pair that is written as a record, such as `<item name="ZoomValue">`. */
@@ -122,7 +131,7 @@ export function pairKeyOf(node: Json | undefined): string | undefined {
       ]
     : Object.entries(node);
   if (fields.length > 4) return undefined;
-  const key = fields.find(([name]) => /^(?:name|key|path|role)$/i.test(localName(name)))?.[1];
+  const key = fields.find(([name]) => isPairKey({ name }))?.[1];
   return typeof key === "string" && READS_AS_KEY.test(key) ? key : undefined;
 }
 

@@ -1,5 +1,6 @@
 import { numeralOf } from "../views/numerals";
 import { datesIn, daysCountedBy } from "./prompt/dates";
+import type { Prompt } from "./prompt/prompt";
 import { wordSet, wordsOf } from "./prompt/words";
 
 // General signs that a value is not the task, read from plain English words in its name and from its shape. They fill
@@ -16,7 +17,7 @@ const SIGN_WORDS = {
   /** What the application counts or derives for itself. */
   upkeep:
     wordSet(`created creation cycles revision version generator checksum hash digest etag sequence seq next counter
-    automatic count statistic statistics stats max thumbnail thumbnails preview cache cached sync dirty fts`),
+    automatic dimension count statistic statistics stats max thumbnail thumbnails preview cache cached sync dirty fts`),
   /** Where a package describes itself: its statistics and its list of parts. */
   about: wordSet("meta metadata props manifest rels types"),
   geometry: wordSet(`x y cx cy dx dy width height pos position left top right bottom size bb bbox bounds corner points
@@ -54,7 +55,8 @@ export const isIdCounter = (name: string): boolean =>
   wordsOf(name).some((word) => /^(?:max|next|last|counter|seq)$/.test(word));
 
 const RANDOM_ID = /[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}|\b(?=[a-f]*\d)(?=\d*[a-f])[\da-f]{16,}\b/i;
-const CLOCK_TIME = /T?(?<![\d:])\d\d?:\d\d:\d\d(?:[.,]\d+)?(?:Z| ?[+-]\d\d:?\d\d)?|T\d{6}Z?/;
+const CLOCK_TIME =
+  /T?(?<![\d:])\d\d?:\d\d:\d\d(?:[.,]\d+)?(?:Z| ?[+-]\d\d:?\d\d)?|T\d{6}Z?|(?<!\d)20\d\d[01]\d[0-3]\d[0-2]\d[0-5]\d[0-5]\d(?!\d)/;
 
 /** A name such as `P3` or `rect1024`, which an application makes by counting. */
 export const isCountedName = (value: string): boolean => /^#?[A-Za-z_]{1,12}\d{1,6}(?:-\d+)*$/.test(value);
@@ -87,3 +89,12 @@ export const isFormula = (value: string): boolean => /^(?:\w+:)?=\S/.test(value)
 
 /** The entry in which an archive keeps its cursor, zoom and printer. */
 export const isSettingsEntry = (entry: string): boolean => wordsOf(entry).includes("settings");
+
+/** The first of `signs` that one of the names shows, unless the prompt uses that very word. */
+export function signAmong(names: readonly string[], signs: readonly Sign[], prompt: Prompt): Sign | undefined {
+  const shows = (name: string, sign: Sign): boolean => {
+    const words = signWords(name, sign);
+    return words.length > 0 && !words.some((word) => prompt.wordsShared(word).length > 0);
+  };
+  return signs.find((sign) => names.some((name) => shows(name, sign)));
+}

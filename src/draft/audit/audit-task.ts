@@ -6,7 +6,7 @@ import { basename } from "../../host/path";
 import { isHidden, transientKind } from "../../state/transient";
 import type { FileView } from "../../views/view";
 import { viewBytes } from "../../views/view-file";
-import { didTheTask } from "../examples";
+import { soundReplays } from "../examples";
 import { Prompt } from "../prompt/prompt";
 import { findRequirements } from "../require/requirements";
 import { exists, filesOf, isBackup } from "../study/files";
@@ -54,9 +54,7 @@ function sceneFor(task: AuditedTask, { seed, end }: Runs): Scene {
 function* mutantsOf(task: AuditedTask, given: Runs): Generator<Mutant> {
   const scene = sceneFor(task, given);
   const { prompt } = scene;
-  const bare = { ...given, replays: [] };
-  const demonstrated = given.replays.length > 0 ? findRequirements(bare, scene).requirements : [];
-  const runs = { ...given, replays: given.replays.filter((replay) => didTheTask(replay, demonstrated, bare, scene)) };
+  const runs = { ...given, replays: soundReplays(given, scene) };
   const { seed, end } = runs;
   const { requirements, files } = findRequirements(runs, scene);
   const edits = sample([...new Set(requirements.flatMap((requirement) => requirement.edits))], MOST_EDITS);

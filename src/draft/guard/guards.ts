@@ -4,9 +4,8 @@ import { isWithin } from "../../host/file-tree";
 import { basename } from "../../host/path";
 import { fitsGlob } from "../made-up-names";
 import { factsOf } from "../nodes";
-import { holdsRandomId, holdsTime } from "../signs";
+import { holdsRandomId, holdsTime, signAmong } from "../signs";
 import { namesPassingState } from "../study/asked-settings";
-import { signAmong } from "../study/edits";
 import { type ChangedFile, differs, exists, filesOf, isBackup } from "../study/files";
 import { partsOf } from "../study/parts";
 import type { Scene } from "../study/runs";
@@ -35,14 +34,18 @@ function folderGuard(
   { seed, rights, idles }: GuardSources,
 ): Guard | undefined {
   const relative = (path: string): string => path.slice(folder.length + 1);
-  const except = new Set([...apart.filter((path) => isWithin(path, folder)).map(relative), ...BY_PRODUCTS]);
+  const own = apart.filter((path) => isWithin(path, folder)).map(relative);
+  const except = new Set([...own, ...BY_PRODUCTS]);
   for (const home of [...rights, ...idles]) {
     const { differences, trouble } = unchangedDifferences(
       { kind: "unchanged", file: folder, except_files: [...except] },
       { home, seed },
     );
     if (trouble !== undefined) return undefined;
-    for (const { file } of differences) except.add(globFor(relative(file)));
+    for (const name of differences.map(({ file }) => relative(file))) {
+      const document = own.find((each) => name.startsWith(`${each}.`));
+      except.add(document === undefined ? globFor(name) : `${document}.*`);
+    }
   }
   return { kind: "unchanged", file: folder, except_files: [...except] };
 }

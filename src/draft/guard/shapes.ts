@@ -6,8 +6,7 @@ import { isElement, isTagged, type Path, valueAt } from "../../views/view";
 import { selectorSegment } from "../naming";
 import { factsOf, isScalar, kindCondition, pairKeyOf } from "../nodes";
 import type { Prompt } from "../prompt/prompt";
-import { holdsTime, isIdCounter } from "../signs";
-import { signAmong } from "../study/edits";
+import { holdsTime, isIdCounter, signAmong } from "../signs";
 import type { Part } from "../study/parts";
 
 const ANY: Segment = { type: "glob", pieces: ["", ""] };

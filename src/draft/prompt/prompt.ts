@@ -166,6 +166,17 @@ export class Prompt {
     return [...words, ...joined].filter((word) => word.length > 2 && !FILLER.has(word) && this.#stems.has(stem(word)));
   }
 
+  /** Whether the prompt uses every telling word of a name: "due date" names `due_date` and not `start_date`. */
+  names(name: string): boolean {
+    const shared = this.wordsShared(name).join("");
+    return (
+      shared !== "" &&
+      wordsOf(name.replace(/^\w+:(?=\w)/, "")).every(
+        (word) => word.length < 3 || FILLER.has(word) || shared.includes(word),
+      )
+    );
+  }
+
   asksFor(intent: keyof typeof INTENTS): boolean {
     return !this.#words.isDisjointFrom(INTENTS[intent]);
   }

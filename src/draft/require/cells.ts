@@ -4,7 +4,7 @@ import { type Condition, keySegment, type Segment } from "../../views/pointer";
 import { textOf } from "../../views/pointer-match";
 import { isElement, type Path, valueAt } from "../../views/view";
 import { countMatching, gridConditions } from "../naming";
-import { factsOf, isParagraph, kindOf, membersAt } from "../nodes";
+import { factsOf, isParagraph, isStoredNumber, kindOf, membersAt } from "../nodes";
 import { isFormula } from "../signs";
 import type { Edit } from "../study/edits";
 import type { PartStudy } from "../study/part-study";
@@ -28,7 +28,7 @@ export function cellChecks(part: PartStudy, members: readonly Json[], cells: Seg
   const checks = members.flatMap((cell, index): Check[] => {
     const attributes = factsOf(cell).filter(({ isText }) => !isText);
     const at = (path: Path): string => pointerIn(part, [...cells, ...[index, ...path].map(keySegment)]);
-    const number = attributes.filter(({ name, value }) => /value$/i.test(name) && /^-?\d/.test(value)).slice(0, 1);
+    const number = attributes.filter(isStoredNumber).slice(0, 1);
     const movesLaterCells = members.slice(index + 1).some((later) => textOf(later));
     const span = attributes.filter(({ name }) => /repeat/i.test(name) && movesLaterCells);
     const formula = attributes.filter(({ value }) => isFormula(value));

@@ -6,8 +6,8 @@ import { isElement, valueAt, type XmlElement } from "../../views/view";
 import { countMatching } from "../naming";
 import { isParagraph, kindCondition, localName } from "../nodes";
 import type { Prompt } from "../prompt/prompt";
-import { isCountedName, isIdName } from "../signs";
-import { type Edit, signAmong } from "../study/edits";
+import { isCountedName, isIdName, signAmong } from "../signs";
+import type { Edit } from "../study/edits";
 import type { Scene } from "../study/runs";
 import { locateInEnd, placeIn, type Requirement, requirementFor } from "./requirement";
 

@@ -6,13 +6,15 @@ import { isElement, type Path, valueAt } from "../../views/view";
 import { countMatching, gridConditions, membersReached, selectorSegment } from "../naming";
 import { factsOf, isParagraph, kindCondition, kindOf, membersAt } from "../nodes";
 import { pathKey } from "../paths";
+import type { Prompt } from "../prompt/prompt";
+import { holdsRandomId } from "../signs";
 import type { Edit } from "../study/edits";
 import type { Scene } from "../study/runs";
 import { cellChecks, isCell } from "./cells";
 import { newStyleChecks } from "./formatting";
 import { type KeptFact, keptFacts } from "./record-facts";
 import { countCheck, distinct, placementOf } from "./records";
-import { locateInEnd, placeIn, type Requirement, requirementFor } from "./requirement";
+import { locateInEnd, placeIn, pointerIn, type Requirement, requirementFor } from "./requirement";
 
 /** The facts as conditions on the record that is `from` steps into their paths. Those out of its reach are left out. */
 function conditionsOf(facts: readonly KeptFact[], within: Json, from: number): Condition[] {
@@ -47,14 +49,52 @@ function innerRecord(record: Json, fact: KeptFact): Path {
   );
 }
 
-function innerChecks({ part, after: record = null }: Edit, facts: readonly KeptFact[], place: Segment[]): Check[] {
-  return [...Map.groupBy(facts, (fact) => pathKey(innerRecord(record, fact))).values()].flatMap((group): Check[] => {
+interface Description {
+  /** What selects the record itself. */
+  conditions: Condition[];
+  /** What selects each record inside it. */
+  inner: Condition[][];
+}
+
+function describe(record: Json, siblings: readonly Json[], facts: readonly KeptFact[]): Description {
+  const own = [...kindCondition(record), ...gridConditions(record, siblings)];
+  const inner: Condition[][] = [];
+  for (const group of Map.groupBy(facts, (fact) => pathKey(innerRecord(record, fact))).values()) {
     const path = innerRecord(record, group[0] as KeptFact);
-    const inner = valueAt(record, path) ?? null;
-    if (path.length === 0 || (group.length === 1 && group[0]?.condition)) return [];
-    const matching = formatSelector(distinct([...kindCondition(inner), ...conditionsOf(group, inner, path.length)]));
-    const pointer = placeIn(part, [...place, { type: "descend" }]);
-    return [{ kind: "member_count", file: part.file.path, pointer, matching, tolerance: 0, at_least: 1 }];
+    const member = valueAt(record, path) ?? null;
+    const address = path.length > 0 ? gridConditions(member, membersAt(record, path.slice(0, -1))) : [];
+    const staysOnRecord = path.length === 0 || (group.length === 1 && group[0]?.condition && address.length === 0);
+    // Words tell the record from its fellows wherever they are in it.
+    own.push(
+      ...conditionsOf(
+        staysOnRecord
+          ? group
+          : group.filter(({ isText, value }) => isText && /\p{L}{3}/u.test(value) && !holdsRandomId(value)),
+        record,
+        0,
+      ),
+    );
+    if (!staysOnRecord)
+      inner.push(distinct([...kindCondition(member), ...address, ...conditionsOf(group, member, path.length)]));
+  }
+  return { conditions: distinct(own), inner };
+}
+
+/** Each line of a longer text is looked for on its own. Together they must be all of it, however they are spaced. */
+function wholeTextChecks(
+  { part, newPath = [] }: Edit,
+  facts: readonly KeptFact[],
+  place: Segment[],
+  prompt: Prompt,
+): Check[] {
+  const isWhole = ({ value, tests, isText }: KeptFact): boolean =>
+    isText && tests.length > 1 && tests.map((test) => test.value).join(" ") === value.replace(/\s+/g, " ").trim();
+  return facts.filter(isWhole).map(({ path, value }) => {
+    const pointer = pointerIn(part, [
+      ...place,
+      ...locateInEnd(part, [...newPath, ...path], prompt).slice(place.length),
+    ]);
+    return { kind: "text_equals", file: part.file.path, pointer, value, normalize_whitespace: true };
   });
 }
 
@@ -65,7 +105,12 @@ function isPlaced(
   { prompt }: Scene,
 ): boolean {
   if (part.format === "sqlite" || typeof newPath.at(-1) !== "number") return false;
-  if (gridConditions(after, membersAt(part.view, newPath.slice(0, -1))).length > 0) return false;
+  const siblings = membersAt(part.view, newPath.slice(0, -1));
+  if (
+    gridConditions(after, siblings).length > 0 ||
+    siblings.filter((each) => kindOf(each) === kindOf(after)).length < 2
+  )
+    return false;
   const replaces = removals.some(
     ({ otherParent = [], before }) => pathKey(otherParent) === pathKey(newPath.slice(0, -1)) && isParagraph(before),
   );
@@ -81,7 +126,7 @@ export function requireAdded(edit: Edit, fellows: readonly Edit[], scene: Scene)
   const removals = fellows.filter(({ kind }) => kind === "removed");
   const isRow =
     isElement(record) && record.children.some((_, index) => isCell(part.view, [...newPath, "children", index]));
-  const describe = (everything: boolean) => {
+  const factsWanted = (everything: boolean): KeptFact[] => {
     const kept = keptFacts(
       edit,
       removals.map(({ before }) => before ?? null),
@@ -90,19 +135,15 @@ export function requireAdded(edit: Edit, fellows: readonly Edit[], scene: Scene)
     );
     // How a cell shows a number depends on its format, so a row goes by its words.
     const words = kept.filter(({ isText, value }) => isText && /\p{L}{2}/u.test(value));
-    const facts = isRow && words.length > 0 ? words : kept;
-    return {
-      facts,
-      conditions: distinct([
-        ...kindCondition(record),
-        ...gridConditions(record, siblings),
-        ...conditionsOf(facts, record, 0),
-      ]),
-    };
+    return isRow && words.length > 0 ? words : kept;
   };
-  const asked = describe(false);
-  const { facts, conditions } =
-    countMatching(membersReached(part.base, array), asked.conditions) === 0 ? asked : describe(true);
+  const isNew =
+    countMatching(membersReached(part.base, array), describe(record, siblings, factsWanted(false)).conditions) === 0;
+  const facts = factsWanted(!isNew);
+  const described = describe(record, siblings, facts);
+  const conditions = isNew
+    ? described.conditions
+    : distinct([...described.conditions, ...conditionsOf(facts, record, 0)]);
   const place = [
     ...array,
     conditions.length > 0 ? selectorSegment(conditions) : ({ type: "glob", pieces: ["", ""] } satisfies Segment),
@@ -113,7 +154,15 @@ export function requireAdded(edit: Edit, fellows: readonly Edit[], scene: Scene)
   const placement = count === 1 && isPlaced(edit, removals, scene) ? placementOf(part, newPath, scene.prompt) : {};
   if (placement.after ?? placement.before) checks.push(countCheck(part, array, conditions, 1, placement));
   if (isRow && count === 1) checks.push(...cellChecks(part, record.children, [...place, keySegment("children")]));
-  else checks.push(...innerChecks(edit, facts, place), ...newStyleChecks(edit, place, scene));
+  else {
+    const at = { file: part.file.path, pointer: placeIn(part, [...place, { type: "descend" }]), tolerance: 0 };
+    for (const inner of described.inner)
+      checks.push({ kind: "member_count", ...at, matching: formatSelector(inner), at_least: 1 });
+    checks.push(
+      ...newStyleChecks(edit, place, scene),
+      ...(count === 1 ? wholeTextChecks(edit, facts, place, scene.prompt) : []),
+    );
+  }
   return requirementFor(
     edit,
     checks,

@@ -3,7 +3,20 @@ import { numeralOf } from "../../views/numerals";
 import type { Condition } from "../../views/pointer";
 import { findAll } from "../../views/pointer-resolve";
 import type { Path } from "../../views/view";
-import { type Fact, factsOf, isScalar, kindOf, localName, membersAt, namesAlong } from "../nodes";
+import { valueAt } from "../../views/view";
+import { gridConditions } from "../naming";
+import {
+  type Fact,
+  factsOf,
+  isFormulaFact,
+  isScalar,
+  isStoredNumber,
+  kindOf,
+  localName,
+  membersAt,
+  namesAlong,
+} from "../nodes";
+import { pathKey } from "../paths";
 import { datesIn } from "../prompt/dates";
 import type { Prompt } from "../prompt/prompt";
 import { wordsOf } from "../prompt/words";
@@ -12,12 +25,12 @@ import {
   holdsTime,
   isChoice,
   isCountedName,
-  isFormula,
   isIdName,
   isOwnId,
+  signAmong,
   steadyPieces,
 } from "../signs";
-import { type Edit, signAmong, statedInFact } from "../study/edits";
+import { type Edit, statedInFact } from "../study/edits";
 import type { PartStudy } from "../study/part-study";
 import type { Scene } from "../study/runs";
 
@@ -48,7 +61,7 @@ export function piecesOf(value: string): string[] {
 }
 
 export const isCompound = (value: string): boolean =>
-  value.length > LONGEST_WHOLE_VALUE || /^\s*<[^>]+>/.test(value) || DECLARATIONS.test(value);
+  value.length > LONGEST_WHOLE_VALUE || value.includes("\n") || /^\s*<[^>]+>/.test(value) || DECLARATIONS.test(value);
 
 /** `437.799999999999999989` reads better as `437.8`, and they compare equal. */
 const shortestNumeral = (numeral: string): string =>
@@ -120,11 +133,11 @@ function departsFromDefault(fact: Fact, earlier: readonly Fact[][]): boolean {
 
 /** The values of a new record that the task asked for, or that say where it belongs. Ids and defaults stay free. */
 export function keptFacts(edit: Edit, removed: readonly Json[], scene: Scene, everything = false): KeptFact[] {
-  const { part, after = null, newPath = [], otherParent } = edit;
+  const { part, after = null, newPath = [] } = edit;
   const { prompt } = scene;
   const facts = factsOf(after);
-  const earlier = (otherParent ? membersAt(part.base, otherParent) : [])
-    .filter((member) => kindOf(member) === kindOf(after))
+  const earlier = membersAt(part.view, newPath.slice(0, -1))
+    .filter((member) => member !== after && kindOf(member) === kindOf(after))
     .slice(0, 50)
     .map((member) => factsOf(member));
   const carried = new Set(removed.flatMap((record) => factsOf(record).map(({ name, value }) => `${name}=${value}`)));
@@ -142,12 +155,19 @@ export function keptFacts(edit: Edit, removed: readonly Json[], scene: Scene, ev
     );
   const isStated = (fact: Fact): boolean =>
     statedInFact(fact, prompt).length > 0 && (isSteady(fact) || !signAmong([fact.name], ["view", "time"], prompt));
+  // A new row's addressed cells are all content, though a word among them may be stored as a number.
+  const isInCell = ({ path, isText }: Fact): boolean =>
+    isText &&
+    path.length === 4 &&
+    gridConditions(valueAt(after, path.slice(0, 2)) ?? null, membersAt(after, ["children"])).length > 0;
   const isAsked = (fact: Fact): boolean =>
     isStated(fact) ||
+    isInCell(fact) ||
     placesRecord(fact, part, prompt) ||
     (isSteady(fact) &&
       !isIdName(fact.name) &&
-      (prompt.wordsShared(fact.name).length > 0 ||
+      (prompt.names(fact.name) ||
+        isFormulaFact(fact) ||
         departsFromDefault(fact, earlier) ||
         (/\p{L}{2}/u.test(fact.value) && carried.has(`${fact.name}=${fact.value}`))));
   const asked = facts.filter(isAsked);
@@ -157,19 +177,23 @@ export function keptFacts(edit: Edit, removed: readonly Json[], scene: Scene, ev
           (fact) =>
             isSteady(fact) &&
             !isIdName(fact.name) &&
-            (fact.isText || /value$/i.test(fact.name) || !MEASURE.test(fact.value)) &&
+            (fact.isText || isStoredNumber(fact) || !MEASURE.test(fact.value)) &&
             !asked.includes(fact) &&
             fact.value !== "",
         )
       : [];
+  const cellOf = ({ path }: Fact): string => pathKey(path.slice(0, -2));
+  const computed = new Set(facts.filter(isFormulaFact).map(cellOf));
+  const results = facts.filter((fact) => isStoredNumber(fact) && computed.has(cellOf(fact)) && isSteady(fact));
   const kept = [
     ...asked,
+    ...results,
     ...rest.sort((left, right) => Number(right.isText) - Number(left.isText)).slice(0, MOST_UNSTATED_FACTS),
   ];
-  const hasResult = kept.some(({ name, value }) => /value$/i.test(name) && numeralOf(value) !== undefined);
-  return kept.map((fact) => {
+  return [...new Set(kept)].map((fact) => {
     // Where the result is stored, any formula that gives it is right.
-    if (hasResult && isFormula(fact.value)) return { ...fact, tests: [{ operator: "*=", value: "=" }] };
+    if (isFormulaFact(fact) && results.some((result) => cellOf(result) === cellOf(fact)))
+      return { ...fact, tests: [{ operator: "*=", value: "" }] };
     if (placesRecord(fact, part, prompt)) return { ...fact, tests: [{ operator: "=", value: fact.value }] };
     const tests = testsFor(fact.value, scene);
     const telling = tests.filter(({ value }) => prompt.statedIn(value).length > 0);

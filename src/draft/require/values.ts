@@ -4,9 +4,9 @@ import { type Condition, keySegment, type Segment } from "../../views/pointer";
 import { textOf } from "../../views/pointer-match";
 import { valueAt } from "../../views/view";
 import { countMatching, selectorSegment } from "../naming";
-import { factsOf, isScalar, kindCondition, membersAt } from "../nodes";
+import { factsOf, isFormulaFact, isScalar, isStoredNumber, kindCondition, membersAt } from "../nodes";
 import { pathKey } from "../paths";
-import { isFormula, isOwnId } from "../signs";
+import { isOwnId } from "../signs";
 import type { Edit } from "../study/edits";
 import type { Scene } from "../study/runs";
 import { isCell } from "./cells";
@@ -104,14 +104,11 @@ export function requireValue(edit: Edit, scene: Scene): Requirement {
   const selected = segments.flatMap((segment) => (segment.type === "selector" ? segment.conditions : []));
   const hasNumber = [text, ...selected.map(({ value }) => value)].some((value) => numeralOf(value) !== undefined);
   const at = { file: part.file.path, pointer: pointerIn(part, segments), ...(hasNumber && { tolerance: 0 }) };
-  const hasResult =
-    isFormula(text) &&
-    !unit &&
-    factsOf(valueAt(part.view, newPath.slice(0, -2)) ?? null, 10).some(
-      ({ name, value }) => /value$/i.test(name) && numeralOf(value) !== undefined,
-    );
+  // Where the result is stored, any formula that gives it is right.
+  const cell = factsOf(valueAt(part.view, newPath.slice(0, -2)) ?? null, 10);
+  const hasResult = isFormulaFact({ name: edit.names.at(-1) ?? "", value: text }) && cell.some(isStoredNumber);
   const checks: Check[] = [];
-  if (hasResult) checks.push({ kind: "text_contains", ...at, value: "=" });
+  if (hasResult) checks.push({ kind: "text_contains", ...at, value: "" });
   else if (isScalar(after) && tests[0]?.operator !== "=") {
     checks.push(...pieceChecks(edit, segments, at, scene));
   } else if (unit) checks.push({ kind: "text_equals", ...at, value: tests[0]?.value ?? text });

@@ -1,27 +1,13 @@
-import { basename, dirname } from "../../host/path";
 import { numeralOf } from "../../views/numerals";
 import { textOf } from "../../views/pointer-match";
-import { isElement, type Path, valueAt } from "../../views/view";
-import { type Fact, factsOf, isScalar, localName, namesAlong } from "../nodes";
-import { startsWith } from "../paths";
+import { valueAt } from "../../views/view";
+import { type Fact, factsOf, isPairKey, isScalar, namesAlong } from "../nodes";
 import type { Prompt } from "../prompt/prompt";
-import {
-  holdsRandomId,
-  holdsTime,
-  isCountedName,
-  isFormula,
-  isIdName,
-  isOwnId,
-  isSettingsEntry,
-  type Sign,
-  signWords,
-} from "../signs";
-import { type Delta, isMember } from "./differences";
+import { isIdName, signAmong } from "../signs";
+import type { Delta } from "./differences";
+import { type Doubt, doubtAbout } from "./doubts";
 import type { PartStudy } from "./part-study";
 import type { Scene } from "./runs";
-
-/** Why a change is not taken for the task. `noise` was measured; the others are read from names and shapes. */
-export type Doubt = "noise" | "id" | "derived" | Sign;
 
 /** One change of the demonstration, with what speaks for and against its being the task. */
 export interface Edit extends Delta {
@@ -35,83 +21,12 @@ export interface Edit extends Delta {
   doubt: Doubt | undefined;
 }
 
-/** The first of `signs` that one of the names shows, unless the prompt uses that very word. */
-export function signAmong(names: readonly string[], signs: readonly Sign[], prompt: Prompt): Sign | undefined {
-  const shows = (name: string, sign: Sign): boolean => {
-    const words = signWords(name, sign);
-    return words.length > 0 && !words.some((word) => prompt.wordsShared(word).length > 0);
-  };
-  return signs.find((sign) => names.some((name) => shows(name, sign)));
-}
-
-/** The names that a part adds to everything in it. A document's own file name is the user's, and says nothing. */
-export function partNames({ entry, file }: PartStudy): string[] {
-  return [...(file.role === "settings" ? [basename(dirname(file.path)), basename(file.path)] : []), entry];
-}
-
 /** The prompt's values in a field. Ids and coordinates equal a stated number only by chance. */
 export function statedInFact({ name, value }: Pick<Fact, "name" | "value">, prompt: Prompt): string[] {
   const byChance = isIdName(name) || signAmong([name], ["geometry"], prompt);
   return byChance && numeralOf(value) !== undefined && prompt.wordsShared(name).length === 0
     ? []
     : prompt.statedIn(value);
-}
-
-const isPairKey = ({ name }: Pick<Fact, "name">): boolean => /^(?:\w+:)?(?:name|key|path)$/.test(name);
-
-/** Whether a formula that the demonstration left alone stands in the same cell, so that the value is its result. */
-function isResultOfFormula({ part, newPath = [] }: Pick<Edit, "part" | "newPath">): boolean {
-  const cells = [2, 4].map((up) => newPath.slice(0, -up));
-  return cells.some((path) => {
-    const cell = valueAt(part.view, path);
-    if (!isElement(cell) || cell.children.length > 3) return false;
-    const formula = factsOf(cell).find(
-      ({ name, value, names }) => names.length === 1 && (isFormula(value) || /^(?:f|formula)$/.test(localName(name))),
-    );
-    const formulaPath: Path = [...path, ...(formula?.path ?? [])];
-    return formula && !part.deltas.some(({ newPath: other }) => other && startsWith(other, formulaPath));
-  });
-}
-
-function doubtAbout(edit: Omit<Edit, "doubt">, prompt: Prompt): Doubt | undefined {
-  const { part, names, stated, named, newPath, oldPath, kind } = edit;
-  const [before = "", after = ""] = [textOf(edit.before), textOf(edit.after)];
-  const [name = "", isValue] = [names.at(-1), !isMember(edit) || isScalar(edit.after)];
-  const allNames = [...partNames(part), ...names];
-  // A setting that the prompt names is the task even when it is filed under "window".
-  const isNamedSetting = part.file.role === "settings" && isValue && named.length > 0;
-  const passing = signAmong(isNamedSetting ? [name] : allNames, ["view", "history"], prompt);
-  if (passing) return passing;
-  const inner = isValue ? [] : factsOf(edit.after ?? edit.before ?? null, 6);
-  if (
-    part.file.role === "settings" &&
-    signAmong(
-      inner.flatMap((fact) => (isPairKey(fact) ? [fact.value] : [])),
-      ["history"],
-      prompt,
-    )
-  )
-    return "history";
-  if (isSettingsEntry(part.entry) && named.length === 0) return "view";
-  if (inner.length === 1 && stated.length === 0 && holdsTime(after) && after.length < 40) return "time";
-  if (signAmong([name], ["time"], prompt) && !(stated.length > 0 && holdsTime(after))) return "time";
-  const isTelling = stated.some((value) => !/^\d\d?$/.test(value)) || (stated.length > 0 && named.length > 0);
-  const isNoise = (newPath && part.volatile.covers(newPath)) || (oldPath && part.restless.covers(oldPath));
-  if (isNoise && !isTelling && part.format !== "text") return "noise";
-  if (
-    signAmong(allNames.slice(0, -1), ["upkeep"], prompt) &&
-    !(isMember(edit) && stated.length + named.length > 0 && part.file.role === "document" && part.format === "xml")
-  ) {
-    return "upkeep";
-  }
-  if (stated.length > 0 || kind === "moved" || part.format === "text") return undefined;
-  if (signAmong([part.entry], ["about"], prompt)) return "about";
-  if (isValue && isResultOfFormula(edit)) return "derived";
-  if (isValue && (isOwnId(name) || (isCountedName(before) && isCountedName(after) && !edit.unit && !/^#/.test(after))))
-    return "id";
-  if (isValue && (holdsTime(after) || holdsRandomId(after)) && part.replays.length === 0 && named.length === 0)
-    return "time";
-  return signAmong([name], prompt.asksFor("geometry") || isMember(edit) ? ["upkeep"] : ["upkeep", "geometry"], prompt);
 }
 
 /** What lies between the words that two texts start and end with alike. */

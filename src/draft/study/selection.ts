@@ -4,7 +4,8 @@ import type { Prompt } from "../prompt/prompt";
 import { isChoice, isCountedName, isIdName, isSwitch } from "../signs";
 import { askedSettings, isPassingState } from "./asked-settings";
 import { isMember } from "./differences";
-import { type Doubt, type Edit, liesInStatedRecord, newValue } from "./edits";
+import type { Doubt } from "./doubts";
+import { type Edit, liesInStatedRecord, newValue } from "./edits";
 
 // Which of the demonstration's changes are the task. In a document, every change is, unless there is a reason to doubt
 // it.
@@ -67,7 +68,7 @@ function inDocuments(edits: readonly Edit[], prompt: Prompt): Edit[] {
   });
 }
 
-const DOUBTS_WEAKEST_FIRST: readonly (Doubt | undefined)[] = [undefined, "geometry", "id", "derived", "view"];
+const DOUBTS_WEAKEST_FIRST: readonly (Doubt | undefined)[] = [undefined, "geometry", "date", "id", "derived", "view"];
 
 /** The smallest stable change: the least doubtful kind there is, switches before other values, in one part. */
 function smallest(edits: readonly Edit[], prompt: Prompt): Edit[] {

@@ -49,6 +49,12 @@ function isEditOf(before: Json, after: Json, identity: readonly string[] | undef
   return compareFeatures(featuresOf(before), featuresOf(after)).distance <= 1;
 }
 
+/** Names such as page1, page2 and page3, which are handed out anew by position whenever a record comes or goes. */
+function countsPositions(records: readonly Json[], fields: readonly string[]): boolean {
+  const stem = /^\D+/.exec(identityOf(records[0] ?? null, fields) ?? "")?.[0];
+  return !isAddress(fields) && records.every((record, index) => identityOf(record, fields) === `${stem}${index + 1}`);
+}
+
 /** Pairs whole kinds: by identity where they have one, and an element that is alone of its name with its successor. */
 function pairByKind(pairing: Pairing, stretch: Stretch): Map<string, string[]> {
   const identities = new Map<string, string[]>();
@@ -58,7 +64,9 @@ function pairByKind(pairing: Pairing, stretch: Stretch): Map<string, string[]> {
   for (const [kind, sides] of kinds) {
     const [before = [], after = []] = [oldPeers.get(kind), newPeers.get(kind)];
     const fields = identityFields(before);
-    if (fields && fields.join() === identityFields(after)?.join()) {
+    const isPosition =
+      fields && before.length !== after.length && countsPositions(before, fields) && countsPositions(after, fields);
+    if (fields && !isPosition && fields.join() === identityFields(after)?.join()) {
       identities.set(kind, fields);
       pairIdentified(pairing, sides, stretch.olds, stretch.news, fields);
     } else if (before.length === 1 && after.length === 1 && !kind.startsWith("#")) {

@@ -1,0 +1,96 @@
+import { basename, dirname } from "../../host/path";
+import { textOf } from "../../views/pointer-match";
+import { isElement, valueAt } from "../../views/view";
+import { factsOf, isFormulaFact, isPairKey, isScalar } from "../nodes";
+import { startsWith } from "../paths";
+import type { Prompt } from "../prompt/prompt";
+import { holdsRandomId, holdsTime, isCountedName, isOwnId, isSettingsEntry, type Sign, signAmong } from "../signs";
+import { isMember } from "./differences";
+import type { Edit } from "./edits";
+
+/** Why a change is not taken for the task. `noise` was measured; the others are read from names and shapes. */
+export type Doubt = "noise" | "id" | "date" | "derived" | Sign;
+
+type Change = Omit<Edit, "doubt">;
+
+const isValue = (change: Change): boolean => !isMember(change) || isScalar(change.after);
+
+/** Outermost first. A document's own file name is the user's, and says nothing. */
+function namesAbove({ part: { entry, file }, names }: Change): string[] {
+  return [
+    ...(file.role === "settings" ? [basename(dirname(file.path)), basename(file.path)] : []),
+    entry,
+    ...names.slice(0, -1),
+  ];
+}
+
+/** Whether a formula that the demonstration left alone stands in the same cell, so that the value is its result. */
+function isResultOfFormula({ part, newPath = [] }: Change): boolean {
+  return [2, 4].some((up) => {
+    const path = newPath.slice(0, -up);
+    const cell = valueAt(part.view, path);
+    const formula =
+      isElement(cell) &&
+      cell.children.length <= 3 &&
+      factsOf(cell).find((fact) => fact.names.length === 1 && isFormulaFact(fact));
+    return (
+      formula && !part.deltas.some((delta) => delta.newPath && startsWith(delta.newPath, [...path, ...formula.path]))
+    );
+  });
+}
+
+/** Where the change lies, or what other runs did there, rules it out even if it holds a value of the prompt's. */
+function doubtFromPlace(change: Change, prompt: Prompt): Doubt | undefined {
+  const { part, names, stated, named, newPath, oldPath } = change;
+  const [own, isSetting] = [names.slice(-1), part.file.role === "settings"];
+  // A setting that the prompt names is the task even when it is filed under "window".
+  const above = isSetting && isValue(change) && named.length > 0 ? [] : namesAbove(change);
+  const inside =
+    isSetting && !isValue(change) ? factsOf(change.after ?? change.before ?? null, 6).filter(isPairKey) : [];
+  const passing =
+    signAmong([...above, ...own], ["view", "history"], prompt) ??
+    signAmong(
+      inside.map(({ value }) => value),
+      ["history"],
+      prompt,
+    );
+  if (passing) return passing;
+  if (isSettingsEntry(part.entry) && named.length === 0) return "view";
+  if (signAmong(own, ["time"], prompt) && !(stated.length > 0 && holdsTime(textOf(change.after) ?? ""))) return "time";
+
+  const isNoise = (newPath && part.volatile.covers(newPath)) || (oldPath && part.restless.covers(oldPath));
+  const isTelling = stated.some((value) => !/^\d\d?$/.test(value) || named.length > 0);
+  if (isNoise && !isTelling && part.format !== "text") return "noise";
+  // A style that the application generates is upkeep, unless it is the formatting that was asked for.
+  const isAskedStyle =
+    !isSetting &&
+    part.format === "xml" &&
+    isMember(change) &&
+    stated.length + named.length > 0 &&
+    prompt.asksFor("formatting");
+  return isAskedStyle ? undefined : signAmong(namesAbove(change), ["upkeep"], prompt);
+}
+
+/** What a change looks like, for one that holds nothing of the prompt's. */
+function doubtFromShape(change: Change, prompt: Prompt): Doubt | undefined {
+  const { part, names, named, unit } = change;
+  const [own, values] = [names.slice(-1), [change.before, change.after].flatMap((side) => textOf(side) ?? [])];
+  const after = textOf(change.after) ?? "";
+  if (signAmong([part.entry], ["about"], prompt)) return "about";
+  const isOneValue = isValue(change) || (factsOf(change.after ?? null, 2).length === 1 && after.length < 40);
+  if (isOneValue && holdsTime(after) && part.replays.length === 0 && named.length === 0) return "date";
+  if (!isValue(change)) return signAmong(own, ["upkeep"], prompt);
+  if (isResultOfFormula(change)) return "derived";
+  const isRenamed =
+    !unit &&
+    values.every((value) => isCountedName(value) && !value.startsWith("#")) &&
+    (values.length > 1 || !prompt.asksFor("formatting"));
+  if (own.some(isOwnId) || isRenamed || (holdsRandomId(after) && part.replays.length === 0 && change.kind === "added"))
+    return "id";
+  return signAmong(own, prompt.asksFor("geometry") ? ["upkeep"] : ["upkeep", "geometry"], prompt);
+}
+
+export function doubtAbout(change: Change, prompt: Prompt): Doubt | undefined {
+  const speaksForItself = change.stated.length > 0 || change.kind === "moved" || change.part.format === "text";
+  return doubtFromPlace(change, prompt) ?? (speaksForItself ? undefined : doubtFromShape(change, prompt));
+}
