@@ -12,9 +12,9 @@ const DESCRIPTION = `Go from a recipe to a proven bundle: capture, draft, export
 Building again into the same folder skips what is finished.
 
 A recipe is a folder:
-  recipe.json                desktop_entry or executable, prompt, arguments, packages, window_class
+  recipe.json                the application, its arguments and the prompt
   home/                      the starting home
-  solve.sh or solve.jsonl    the demonstration; without one, --show lets you give it
+  solve.sh or solve.jsonl    the demonstration; or give it yourself with --show
   idle.sh                    opens and saves without doing the task (optional)
   other-way*.sh              other right solutions (optional)
   wrong*.sh, collateral*.sh  near misses, and damage on the side (optional)

@@ -7,9 +7,9 @@ import { describeRun } from "../render/run";
 
 const DESCRIPTION = `Boot a bundle in a private desktop, let something work on it, and grade the result.
 
-  -- COMMAND  a trusted command, run here on the host with the desktop's DISPLAY and buses, and REA_PROMPT
-  --mcp       an untrusted agent, which gets the driver's tools on stdin and stdout and nothing else
-  --serve     a training loop, which gets reset, the driver's operations and grade as JSON lines
+  -- COMMAND  a trusted command, run on the host with the desktop's DISPLAY
+  --mcp       an untrusted agent, which gets only the driver's tools
+  --serve     a training loop, which also gets reset and grade
   none        you: press Enter, or quit the application, to be graded`;
 
 export const command = newDesktopCommand("run", {
