@@ -38,6 +38,7 @@ export function sceneOf(state: ApplicationState, seed: FileTree, promptText: str
       ...documents.map((path) => basename(path)),
     ]),
     roots: [...state.ownedPaths, ...(state.dconf.subtrees.length > 0 ? [DCONF_PATH] : [])],
+    isWhole: (folder) => state.homeAt(0).list(folder).incomplete === undefined,
     roleOf,
     localTexts: [...new Set([host.home, host.physical_home])].filter((home) => home.length > 1),
   };

@@ -38,7 +38,7 @@ export function signWords(name: string, sign: Sign): string[] {
 }
 
 /** In a settings file more words mean passing state than in a document, where "state" or "search" may be content. */
-export const PASSING_STATE_WORDS = wordSet(`state states find replace dialog dialogs last current active layout
+export const PASSING_STATE_WORDS = wordSet(`state states chooser find replace dialog dialogs last current active layout
   splitter paned pane maximized maximised minimized fullscreen dock docks dir directory folder path page tab
   shown seen first tip tips usage metrics`);
 

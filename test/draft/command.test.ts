@@ -35,6 +35,16 @@ test("the drafted file grades homes, and exports", async () => {
   ]);
 });
 
+test("a file that the capture never saw is no damage, but a new one in a folder captured whole is", async () => {
+  const home = scratchFolder({ ...SOLVED.saved, "Documents/other.txt": "mine" });
+  const exitFor = async (spec: CaptureSpec) => {
+    const task = join(scratchFolder(), "task.json");
+    await draft(capture(SOLVED, spec), "--output", task);
+    return (await rea(["check", task, "--home", home, "--seed", scratchFolder({ [TODO]: "call mum\n" })])).exitCode;
+  };
+  expect([await exitFor({}), await exitFor({ statePaths: ["Documents"] })]).toEqual([0, 1]);
+});
+
 test("an example may be a folder, a capture or a checkpoint", async () => {
   const folder = capture({ slip: { [TODO]: "call mum\nbuy silk\n" }, ...SOLVED });
   const other = capture({ exit: { [TODO]: "call mum\n- buy milk\n" } });

@@ -47,6 +47,7 @@ export function measureCase(name: string, { calibrated = true } = {}) {
         : isHidden(path)
           ? ("settings" as const)
           : ("document" as const),
+    isWhole: () => true,
     localTexts: ["/home/user"],
   };
   const idles = calibrated ? [home("open-close"), home("idle")] : [];

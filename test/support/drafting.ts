@@ -45,6 +45,7 @@ export function drafted(lesson: Lesson) {
     ),
     roots: ["Documents", ".config/app"],
     roleOf: (path: string) => (path.startsWith(".") ? ("settings" as const) : ("document" as const)),
+    isWhole: () => true,
     localTexts: ["/home/someone"],
   };
   const [idles = [], replays = [], passes = [], fails = []] = [

@@ -47,6 +47,7 @@ function sceneFor(task: AuditedTask, { seed, end }: Runs): Scene {
     ),
     roots,
     roleOf: (path) => (transientKind(path) ? undefined : isHidden(path) ? "settings" : "document"),
+    isWhole: () => true,
     localTexts: [],
   };
 }

@@ -78,18 +78,19 @@ export function draftGuards(changed: readonly ChangedFile[], sources: GuardSourc
     else result.unguarded.push(path);
   };
 
+  const holdsDocuments = (root: string): boolean => documents.some((path) => path !== root && isWithin(path, root));
+  const folders = scene.roots.filter((root) => holdsDocuments(root) && scene.isWhole(root));
   const isUnderGlob = (path: string): boolean =>
     [...required].some((glob) => glob.includes("*") && fitsGlob(path, glob));
-  const apart = documents.filter((path) => isTouched(path) || scene.roots.includes(path) || isUnderGlob(path));
+  const apart = documents.filter(
+    (path) => isTouched(path) || isUnderGlob(path) || !folders.some((folder) => isWithin(path, folder)),
+  );
   for (const path of apart.filter((each) => rights.every((home) => exists(home, each)))) {
     const origin = exists(seed, path) ? path : changed.find((file) => file.path === path)?.origin;
     const isText = partsOf((rights[0] ?? seed).view(path)).get("")?.format === "text";
     if (origin !== undefined || isText) keep(path, fileGuard(path, origin, sources));
   }
-  for (const folder of scene.roots) {
-    if (documents.some((path) => path !== folder && isWithin(path, folder)))
-      keep(folder, folderGuard(folder, apart, sources));
-  }
+  for (const folder of folders) keep(folder, folderGuard(folder, apart, sources));
 
   for (const path of settings.filter((each) => rights.every((home) => exists(home, each)))) {
     const name = basename(path);

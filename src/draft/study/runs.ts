@@ -19,6 +19,8 @@ export interface Scene {
   prompt: Prompt;
   /** The files and folders that checks may read. */
   roots: readonly string[];
+  /** Whether the seed has all of a folder's files. Only then is a file that it lacks known to be new. */
+  isWhole(folder: string): boolean;
   /** Undefined for a file that is never part of a task, such as a lock or a cache. */
   roleOf(path: string): FileRole | undefined;
   /** Texts that differ in the environment, such as the captured home. No check may hold one. */
