@@ -25,8 +25,8 @@ function shortPath(path: string, home: string): string {
   return isWithin(path, home) && home !== "/" ? `~${path.slice(home.length)}` : path;
 }
 
-export function plannedUpdate({ name, executable }: Application, limitations: readonly string[]): ProgressUpdate {
-  const lines = [`Found ${name} (${executable.path}).`, ...limitations.map((sentence) => `note: ${sentence}`)];
+export function plannedUpdate({ name, executable }: Application, notes: readonly string[]): ProgressUpdate {
+  const lines = [`Found ${name} (${executable.path}).`, ...notes.map((sentence) => `note: ${sentence}`)];
   return { phase: "inventory", message: lines.map(oneLine).join("\n"), event: { kind: "inventory", name } };
 }
 
@@ -51,6 +51,8 @@ export function windowUpdate(window: CapturedWindow): ProgressUpdate {
   return { phase: "session", message, event: { kind: "window_open", id: window.id, class: window.class, title } };
 }
 
+export const isOfFile = ({ before, after }: Change): boolean => before?.type === "file" || after?.type === "file";
+
 function keptItsBytes({ before, after }: Change): boolean {
   return before?.type === "file" && after?.type === "file" && after.sha256 !== null && before.sha256 === after.sha256;
 }
@@ -72,8 +74,13 @@ export function checkpointAnnouncer(home: string) {
   return (checkpoint: Checkpoint, relevance: (path: string) => number): ProgressUpdate => {
     const { name, changes, unconfirmed_changes } = checkpoint;
     const files = changes
-      .filter(({ before, after }) => before?.type === "file" || after?.type === "file")
-      .map((change) => ({ ...change, rank: relevance(change.path), same: keptItsBytes(change) }))
+      .filter(isOfFile)
+      .map((change) => ({
+        kind: change.kind,
+        path: change.path,
+        rank: relevance(change.path),
+        same: keptItsBytes(change),
+      }))
       .sort((left, right) => left.rank - right.rank || Number(left.same) - Number(right.same));
     const shown = files.slice(0, FILES_SHOWN);
     const saved = files.some(({ rank }) => rank <= Relevance.state);

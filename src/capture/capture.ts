@@ -14,6 +14,7 @@ import { describeHost, type Plan, planCapture } from "./plan";
 import { checkDesktop, checkRequest, findXprop } from "./preflight";
 import { relevanceIn } from "./relevance";
 import type { CaptureRequest } from "./request";
+import { missingPathNotes } from "./scope";
 import { WindowList } from "./watch/window-list";
 import { Xprop } from "./watch/xprop";
 
@@ -64,6 +65,7 @@ function withCleanupFacts(thrown: unknown, processes: readonly number[], files: 
 
 async function record(plan: Plan, windowList: WindowList, job: Job): Promise<CaptureOutcome> {
   const { scope, limits, signingKeys, application } = plan;
+  const notes = [...plan.limitations, ...missingPathNotes(scope, plan.request.excludes, plan.request.cwd)];
   const output = new OutputFolder(plan.output);
   const workers = new FileWorkers(job.signal);
   let launched: OwnedProcess | undefined;
@@ -71,7 +73,7 @@ async function record(plan: Plan, windowList: WindowList, job: Job): Promise<Cap
     const store = new ContentStore(output.content, limits, workers);
     for (const [sha256, bytes] of signingKeys) store.add(sha256, bytes);
     const recorder = new StateRecorder({ scope, limits, workers, store, progress: job.progress });
-    job.progress(plannedUpdate(application, plan.limitations));
+    job.progress(plannedUpdate(application, notes));
     job.progress(baselineUpdate(await recorder.takeBaseline(relevanceIn(scope))));
     // The baseline may have taken a while.
     await checkDesktop(windowList, application, job.signal);

@@ -1,3 +1,5 @@
+import { isWithin } from "../host/file-tree";
+import { physicalPath } from "../inventory/files";
 import { enclosing } from "../record/history";
 import type { CapturedSession } from "../record/session";
 import type { CapturedState, OmissionReason } from "../record/state";
@@ -49,6 +51,23 @@ export function sessionLimitations(
   ].filter((sentence) => sentence !== false);
 }
 
+/** Settings kept as links into a folder of dotfiles are saved there, where the baseline retained nothing. */
+function changedBehindLinks(state: CapturedState, changed: Iterable<string>): string[] {
+  const contentRoots = new Set(state.content_roots);
+  const links = state.baseline.non_files.filter(
+    ({ path, type }) => type === "symlink" && enclosing(path, contentRoots),
+  );
+  const linkTo = new Map(links.map(({ path }) => [physicalPath(path), path]));
+  // A link to the home or above it, such as Wine's drive Z, says nothing about any one file.
+  for (const target of linkTo.keys()) if (isWithin(state.roots[0] ?? "/", target)) linkTo.delete(target);
+  const used = new Set<string>();
+  for (const path of linkTo.size > 0 ? changed : []) {
+    const link = enclosing(path, contentRoots) ? undefined : linkTo.get(enclosing(path, linkTo) ?? "");
+    if (link) used.add(link);
+  }
+  return [...used];
+}
+
 export function stateLimitations(state: CapturedState): string[] {
   const unlisted = Map.groupBy(
     state.checkpoints.flatMap((checkpoint) => checkpoint.unlisted),
@@ -66,6 +85,7 @@ export function stateLimitations(state: CapturedState): string[] {
     .filter(([path, [first]]) => first?.before?.type === "file" && !enclosing(path, contentRoots))
     .map(([path]) => path)
     .filter((path) => !isHidden(path, state.roots[0] ?? "/"));
+  const links = changedBehindLinks(state, changesByPath.keys());
   return [
     ...distinctPaths(unlisted.get("mount_point") ?? []).map(
       (path) => `${path} is a mount point and was not entered. Name it with --state-path to capture it.`,
@@ -81,5 +101,7 @@ export function stateLimitations(state: CapturedState): string[] {
     ),
     withoutStart.length > 0 &&
       `The starting content of ${some(withoutStart)} was not retained. Name such files with --argument or --state-path, or pass --whole-home.`,
+    links.length > 0 &&
+      `Files changed behind these links, which a capture does not follow: ${some(links)}. Name each link with --state-path to capture what it leads to.`,
   ].filter((sentence) => sentence !== false);
 }

@@ -55,6 +55,18 @@ function pathInArgument(argument: string, workingDirectory: string): string | un
   return exists ? argument : undefined;
 }
 
+/** A mistyped path would leave a document out, or a private folder in, and show only once the demonstration is over. */
+export function missingPathNotes({ selected }: Scope, excludes: readonly string[], cwd: string): string[] {
+  const isMissing = ({ path }: Spelled): boolean => !statOf(path);
+  return [
+    ...selected.filter(isMissing).map(({ named }) => `${named} does not exist yet. It is retained if it is created.`),
+    ...excludes
+      .map((path) => spell(path, cwd))
+      .filter(isMissing)
+      .map(({ named }) => `${named} does not exist. --exclude takes the path of one file or folder, not a pattern.`),
+  ];
+}
+
 /** On its first run an application may make its folder under another letter case, as GIMP does. */
 export function adoptNewTwins(scope: Scope): void {
   const known = scope.stateDirectories.map(({ named }) => named);

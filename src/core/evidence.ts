@@ -1,5 +1,4 @@
-import { canonicalJson } from "./json";
-import { sha256 } from "./sha256";
+import { writeJson } from "./json";
 
 export const EVIDENCE_SCHEMA_VERSION = 2;
 
@@ -45,7 +44,9 @@ export interface Findings<Result> {
 
 /** The id of a record: the SHA-256 of its canonical JSON, without the id itself. */
 export function evidenceIdOf(record: object): string {
-  return `ev_${sha256(canonicalJson({ ...record, evidence_id: undefined }))}`;
+  const hasher = new Bun.CryptoHasher("sha256");
+  writeJson({ ...record, evidence_id: undefined }, (piece) => hasher.update(piece), { canonical: true });
+  return `ev_${hasher.digest("hex")}`;
 }
 
 export function createEvidence<Result>(operation: Operation, findings: Findings<Result>): Evidence<Result> {

@@ -52,6 +52,11 @@ def decode_as_declared(content: bytes) -> str | None:
     return decode_strictly(content, MULTI_BYTE_CODECS[declared]) if declared in MULTI_BYTE_CODECS else None
 
 
+def may_be_text(content: bytes) -> bool:
+    """Tells most data from text without decoding it."""
+    return bool(re.match(rb"\xff\xfe|\xfe\xff|[^\0]\0[^\0]\0|\0[^\0]\0[^\0]", content)) or b"\0" not in content
+
+
 def decode_text(content: bytes) -> str | None:
     """The text of a file, without its byte-order mark. None for one that is not text."""
     if content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):

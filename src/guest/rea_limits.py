@@ -32,10 +32,15 @@ class Allowance:
 
     def __init__(self) -> None:
         self.remaining = MAX_UNPACKED_BYTES
-        self.lines = self.openings = 0
+        self.computed = self.lines = self.openings = 0
 
     def spend(self, size: int) -> None:
         self.remaining -= size
+        self.refuse_if_overdrawn()
+
+    def spend_computed(self, size: int) -> None:
+        """A database may compute no more than it could have stored."""
+        self.computed += size
         self.refuse_if_overdrawn()
 
     def spend_parts(self, text: bytes) -> None:
@@ -46,6 +51,8 @@ class Allowance:
     def refuse_if_overdrawn(self) -> None:
         if self.remaining < 0:
             raise unpacks_too_large()
+        if self.computed > MAX_FILE_BYTES:
+            raise Unviewable("limit_exceeded", f"Its computed columns hold more than {MAX_FILE_BYTES // MEBIBYTE} MiB.")
         if max(self.lines, self.openings) > MAX_PARTS:
             raise Unviewable(
                 "limit_exceeded", f"It has more than {MAX_PARTS // 10**6} million lines, tags or brackets."

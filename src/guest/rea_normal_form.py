@@ -17,7 +17,7 @@ ROLES_BY_KEY = {
     "keyfile": {"groups": "groups"},
     "dconf": {"groups": "groups"},
     "sqlite": {"tables": "tables", "schema": "group"},
-    "table": {"columns": "json", "primary_key": "json", "error": "json", "rows": "rows"},
+    "table": {"columns": "json", "primary_key": "json", "definitions": "json", "error": "json", "rows": "rows"},
     "zip": {"entries": "entries"},
 }
 ROLES_OF_ANY_MEMBER = {"groups": "group", "tables": "table", "children": "element", "entries": "entry"}

@@ -17,6 +17,17 @@ STORED_MODULE = re.compile(r"""\busing\s+["'`\[]?(?:fts[345]|rtree|rtree_i32)\b"
 OWN_TROUBLE = ("disk I/O error", "database or disk is full", "unable to open database file")
 SCHEMA_QUERY = "SELECT name, sql FROM sqlite_master WHERE type = ? AND name NOT LIKE 'sqlite!_%' ESCAPE '!'"
 COLUMNS_QUERY = "SELECT name, pk, hidden = 2 OR length(dflt_value) > 1000 FROM pragma_table_xinfo(?) WHERE hidden != 1"
+# What is declared of each column, as SQLite understood it, so that the spelling of CREATE TABLE does not matter.
+DECLARATIONS_QUERY = """
+  SELECT name, 1, upper(type) FROM pragma_table_xinfo($table) WHERE type != '' AND hidden != 1
+  UNION SELECT name, 2, 'NOT NULL' FROM pragma_table_xinfo($table) WHERE "notnull"
+  UNION SELECT name, 3, 'DEFAULT ' || dflt_value FROM pragma_table_xinfo($table) WHERE dflt_value NOT NULL
+  UNION SELECT part.name, 4, 'UNIQUE (' || (SELECT group_concat(name, ', ') FROM pragma_index_info(list.name)) || ')'
+    FROM pragma_index_list($table) AS list, pragma_index_info(list.name) AS part WHERE origin = 'u'
+  UNION SELECT "from", 5, 'REFERENCES ' || "table" || coalesce(' (' || "to" || ')', '')
+    || coalesce(' ON UPDATE ' || nullif(on_update, 'NO ACTION'), '')
+    || coalesce(' ON DELETE ' || nullif(on_delete, 'NO ACTION'), '') FROM pragma_foreign_key_list($table)
+  ORDER BY 1, 2, 3"""
 VIRTUAL_TABLE = re.compile(r"create\s+virtual\b", re.IGNORECASE)
 COLLATION = re.compile(r"""\bcollate\s+(?:"([^"]*)"|'([^']*)'|`([^`]*)`|\[([^\]]*)\]|([^\s,)]+))""", re.IGNORECASE)
 
@@ -42,8 +53,15 @@ def sql_value(cell: Json) -> Json:
     return cell
 
 
+def read_definitions(database: sqlite3.Connection, table: str) -> Json:
+    clauses: dict[str, list[str]] = {}
+    for column, _, text in database.execute(DECLARATIONS_QUERY, {"table": table}):
+        clauses.setdefault(column, []).append(text)
+    return {column: " ".join(own) for column, own in clauses.items()}
+
+
 def read_table(database: sqlite3.Connection, name: str, sql: str, allowance: Allowance) -> Json:
-    table: dict[str, Json] = {"columns": [], "primary_key": [], "rows": [], "truncated": False}
+    table: dict[str, Json] = {"columns": [], "primary_key": [], "definitions": {}, "rows": [], "truncated": False}
     if VIRTUAL_TABLE.match(sql) and not STORED_MODULE.search(sql):
         return table | {"error": "It is a virtual table whose module is not read."}
     try:
@@ -51,11 +69,12 @@ def read_table(database: sqlite3.Connection, name: str, sql: str, allowance: All
         described = database.execute(COLUMNS_QUERY, (name,)).fetchall()
         columns = table["columns"] = [column for column, _, _ in described]
         table["primary_key"] = [column for column, rank, _ in sorted(described, key=lambda each: each[1]) if rank > 0]
+        table["definitions"] = read_definitions(database, name)
         source = f"FROM {quote_identifier(name)} NOT INDEXED"
         # Computed columns and long defaults are not in the file, so they can be of any size. They are measured first.
         for column in (column for column, _, is_unstored in described if is_unstored):
             for (size,) in database.execute(f"SELECT length({quote_identifier(column)}) {source}"):
-                allowance.spend(size or 0)
+                allowance.spend_computed(size or 0)
         database.text_factory = sql_text
         selected = ",".join(map(quote_identifier, columns))
         rows = database.execute(f"SELECT {selected} {source}")

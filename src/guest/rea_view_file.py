@@ -7,7 +7,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
 
-from rea_decode import decode_text
+from rea_decode import decode_text, may_be_text
 from rea_limits import Allowance, Unviewable
 from rea_printed import cut_view
 from rea_read_dconf import dump_dconf_copy, read_dconf_dump
@@ -101,7 +101,7 @@ def read_content(content: bytes, name: str, around: Surroundings, document: Docu
             return None
         document.format = "zip"
         return read_zip(content, around)
-    if b"\0" not in content:
+    if may_be_text(content):
         around.allowance.spend_parts(content)
     document.text = decode_text(content)
     return None if document.text is None else read_textual(document.text, name.lower(), document)

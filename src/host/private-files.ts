@@ -1,4 +1,3 @@
-import { randomBytes } from "node:crypto";
 import { chmodSync, mkdirSync, realpathSync, renameSync, rmdirSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { errnoOf, messageOf, refusal } from "../core/errors";
 import { basename, dirname, join, resolve } from "./path";
@@ -16,7 +15,7 @@ export function createPrivateFile(path: string, content: string | Uint8Array, mo
 }
 
 function unpublishedName(path: string): string {
-  return join(dirname(path), `.${basename(path).slice(0, 40)}.${randomBytes(4).toString("hex")}.partial`);
+  return join(dirname(path), `.${basename(path).slice(0, 40)}.${crypto.randomUUID().slice(0, 8)}.partial`);
 }
 
 /** Writes a file under another name and renames it into place, replacing what was there. */

@@ -50,6 +50,11 @@ export function homeFolder(env: Environment): string {
   return resolve(env.HOME || homedir());
 }
 
+/** Shells leave the `~` of `--flag=~/path` and of a quoted path as it is. */
+export function expandTilde(path: string, env: Environment = process.env): string {
+  return path.replace(/^~(?=\/|$)/, () => homeFolder(env));
+}
+
 /** $XDG_CONFIG_HOME, which counts only when it is absolute. */
 export function configFolder(env: Environment): string {
   return env.XDG_CONFIG_HOME && isAbsolute(env.XDG_CONFIG_HOME)

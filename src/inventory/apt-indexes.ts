@@ -53,7 +53,7 @@ function describeIndex(target: Stanza, listFile: string): AptIndex {
   };
 }
 
-/** The fetched indexes by their file. Asking apt for the release fields would make it build its cache a second time. */
+/** The fetched indexes by their file. */
 export async function listIndexes(tools: Tools): Promise<Map<string, AptIndex>> {
   const output = await ask(tools, ["apt-get", "indextargets", "--no-release-info", "Created-By: Packages"]);
   const indexes = new Map<string, AptIndex>();
@@ -65,16 +65,17 @@ export async function listIndexes(tools: Tools): Promise<Map<string, AptIndex>> 
   return indexes;
 }
 
-/** Asks apt-cache, which takes most of a second, about all of `names` at once. */
-export async function findListings(
-  tools: Tools,
-  indexes: ReadonlyMap<string, AptIndex>,
-  names: readonly string[],
-): Promise<Listings> {
+/**
+ * Asks apt-cache, which takes most of a second, about all of `names` at once. Unlike "policy", "showpkg" names each
+ * list by its file, which is exact where two repositories print alike.
+ */
+export async function showPackages(tools: Tools, names: readonly string[]): Promise<string> {
+  return names.length === 0 ? "" : ask(tools, ["apt-cache", "showpkg", ...names]);
+}
+
+/** `output` is that of `showPackages`. */
+export function listingsIn(output: string, indexes: ReadonlyMap<string, AptIndex>): Listings {
   const listings = new Map<string, { version: string; index: AptIndex }[]>();
-  if (indexes.size === 0 || names.length === 0) return listings;
-  // Unlike "policy", "showpkg" names each list by its file, which is exact where two repositories print alike.
-  const output = await ask(tools, ["apt-cache", "showpkg", ...names]);
   for (const [, name = "", versions = ""] of output.matchAll(
     /^Package: ([^:\s]+).*\nVersions: ([\s\S]*?)^Reverse Dep/gm,
   )) {

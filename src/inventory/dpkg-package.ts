@@ -1,6 +1,6 @@
 import type { Application, ApplicationPackage, DpkgPackage } from "../record/application";
 import { archiveOf, isArchiveOfBase, UBUNTU_24_04 } from "../record/archives";
-import { type AptIndex, findListings, type Listings, listIndexes } from "./apt-indexes";
+import { type AptIndex, type Listings, listIndexes, listingsIn, showPackages } from "./apt-indexes";
 import { bareName, describeInstalled, findOwners, type InstalledPackage, listFiles } from "./dpkg";
 import { readElf } from "./elf";
 import { physicalPath, statOf } from "./files";
@@ -37,13 +37,15 @@ export function findingsOf(found: ApplicationPackage, ...limitations: string[]):
 }
 
 async function askApt(tools: Tools, names: readonly string[]): Promise<AptAnswer> {
-  try {
-    const indexes = await listIndexes(tools);
-    if (indexes.size === 0) throw new NoAnswer("apt has no package lists (apt-get update fetches them)");
-    return { indexes, listings: await findListings(tools, indexes, names) };
-  } catch (error) {
-    return { indexes: new Map(), listings: new Map(), reason: asNoAnswer(error).message };
-  }
+  // Together, because where apt keeps no cache on disk each of them builds one.
+  const [indexes, shown] = await Promise.all([
+    listIndexes(tools).catch(asNoAnswer),
+    showPackages(tools, names).catch(asNoAnswer),
+  ]);
+  const unanswered = (reason: string): AptAnswer => ({ indexes: new Map(), listings: new Map(), reason });
+  if (indexes instanceof NoAnswer) return unanswered(indexes.message);
+  if (indexes.size === 0) return unanswered("apt has no package lists (apt-get update fetches them)");
+  return shown instanceof NoAnswer ? unanswered(shown.message) : { indexes, listings: listingsIn(shown, indexes) };
 }
 
 /** What a package from outside the archives loads, since its declared dependencies may leave libraries out. */
@@ -59,7 +61,8 @@ async function walkLibraries(
   const wrappedPrograms = readElf(path) ? [] : files.filter(isOwnProgram);
   const own = { packages: owners.map(bareName), files, architecture: system.architecture };
   const libraries = await findLibraries(tools, [path, ...wrappedPrograms], own, program.env.LD_LIBRARY_PATH);
-  return { ...libraries, wrappedPrograms, listings: await findListings(tools, apt.indexes, libraries.packages) };
+  const shown = apt.indexes.size > 0 ? await showPackages(tools, libraries.packages) : "";
+  return { ...libraries, wrappedPrograms, listings: listingsIn(shown, apt.indexes) };
 }
 
 function executablePackageReason(name: string, found: DpkgPackage): string | undefined {

@@ -1,6 +1,6 @@
 import { refusal } from "../core/errors";
 import { dirname } from "../host/path";
-import type { CapturedState, Change, Version } from "./state";
+import { type CapturedState, type Change, DATABASE_LOG_NAME, type Version } from "./state";
 
 export type Observation =
   { state: "present"; version: Version } | { state: "absent" } | { state: "unknown"; reason: string };
@@ -45,6 +45,10 @@ export function historyOf(state: CapturedState): History {
   const unlisted = state.checkpoints.map((each) => new Map(each.unlisted.map(({ path, reason }) => [path, reason])));
   const contentRoots = new Set(state.content_roots);
   const excluded = new Set(state.excluded);
+  const otherLogs = state.baseline.other_logs && new Set(state.baseline.other_logs);
+  /** The walks that saw a database change would have seen its log come, and the baseline names those that were there. */
+  const isLogRuledOut = (path: string): boolean =>
+    DATABASE_LOG_NAME.test(path) && otherLogs?.has(path) === false && changes.has(path.replace(DATABASE_LOG_NAME, ""));
 
   /** An observation carries from one checkpoint to another only if the walks could see the path. */
   const carried = (path: string, version: Version | null | undefined, checkpoints: readonly number[]): Observation => {
@@ -71,7 +75,7 @@ export function historyOf(state: CapturedState): History {
     const later = changes.get(path)?.[0];
     if (later) return carried(path, later.change.before, span(checkpoint, later.index - 2));
     if (enclosing(path, excluded)) return { state: "unknown", reason: "it was excluded from the capture" };
-    if (!enclosing(path, contentRoots))
+    if (!enclosing(path, contentRoots) && !isLogRuledOut(path))
       return { state: "unknown", reason: "it lies outside what the capture retained" };
     return carried(path, null, span(0, checkpoint));
   };

@@ -6,6 +6,9 @@ export const BASELINE = "baseline";
 /** The checkpoints that a capture takes by itself. */
 export const OWN_CHECKPOINTS: readonly string[] = [BASELINE, "stop", "time-limit", "exit"];
 
+/** How SQLite names the files that hold what a database has not yet merged or committed. */
+export const DATABASE_LOG_NAME = /-(?:wal|journal)$/;
+
 const count = z.number().int().nonnegative();
 const absolutePath = z.string().regex(/^(?!.*\/\.\.?(\/|$))\//s, "expected an absolute path without . or ..");
 export const sha256Schema = z.string().regex(/^[0-9a-f]{64}$/);
@@ -101,6 +104,8 @@ export const stateSchema = z.object({
     files: z.array(fileVersionSchema.extend({ path: absolutePath })),
     /** Under all of `roots`. */
     non_files: z.array(nonFileVersionSchema.extend({ path: absolutePath })),
+    /** Every file outside the content roots that is named like a database's log. Without this list none is ruled out. */
+    other_logs: z.array(absolutePath).optional(),
   }),
   /** In order, `baseline` first. */
   checkpoints: z.array(checkpointSchema).min(1),

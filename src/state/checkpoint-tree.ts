@@ -3,7 +3,7 @@ import { type FileReading, type FileTree, isWithin, MAX_FILE_BYTES } from "../ho
 import { dirname, resolve } from "../host/path";
 import { enclosing, type History } from "../record/history";
 import type { Capture } from "../record/reader";
-import type { OmissionReason } from "../record/state";
+import type { Omission, OmissionReason } from "../record/state";
 import type { HomePaths } from "./home-paths";
 
 const MAX_LINKS = 40;
@@ -15,11 +15,14 @@ const OMITTED_BECAUSE: Record<OmissionReason, string> = {
   unreadable: "it could not be read",
 };
 
+const omissionsByPath = new WeakMap<readonly Omission[], Map<string, Omission[]>>();
+
 /** Why the capture holds no bytes for a file that it saw. */
 export function whyNotRetained(capture: Capture, physical: string, checkpoint: number): string {
   const { omissions, checkpoints } = capture.result.state;
   const upToHere = new Set(checkpoints.slice(0, checkpoint + 1).map(({ name }) => name));
-  const omission = omissions.findLast((each) => each.path === physical && upToHere.has(each.checkpoint));
+  const byPath = omissionsByPath.getOrInsertComputed(omissions, () => Map.groupBy(omissions, ({ path }) => path));
+  const omission = byPath.get(physical)?.findLast((each) => upToHere.has(each.checkpoint));
   return omission ? OMITTED_BECAUSE[omission.reason] : "it was not given as --argument or --state-path";
 }
 

@@ -1,3 +1,4 @@
+import { counted } from "../core/counted";
 import { refusal } from "../core/errors";
 import { createEvidence, type Evidence } from "../core/evidence";
 import { nearestName } from "../core/nearest-name";
@@ -5,9 +6,12 @@ import type { Job } from "../core/progress";
 import { isWithin } from "../host/file-tree";
 import { normalize } from "../host/path";
 import { openCapture } from "../record/reader";
+import type { Checkpoint } from "../record/state";
 import { type ApplicationState, applicationStateOf } from "./application-state";
 import { type Classification, ROLES } from "./roles";
 import { type ChangeIndex, changeIndexOf, type PathVersion, versionsOf } from "./versions";
+
+const FOLDERS_NAMED = 3;
 
 export interface StateRequest {
   /** The capture's folder. */
@@ -66,15 +70,30 @@ function chosenPaths(state: ApplicationState, paths: readonly string[], wanted: 
   return [...new Set(chosen)].sort();
 }
 
+function incompleteness(checkpoints: readonly Checkpoint[]): string {
+  const names = checkpoints.map(({ name }) => `"${name}"`).join(", ");
+  const folders = [...new Set(checkpoints.flatMap(({ unlisted }) => unlisted.map(({ path }) => path)))];
+  const unconfirmed = checkpoints.reduce((sum, each) => sum + each.unconfirmed_changes, 0);
+  const gaps = [
+    folders.length > 0 &&
+      `${counted(folders.length, "folder")} not listed in full (${folders.slice(0, FOLDERS_NAMED).join(", ")}${folders.length > FOLDERS_NAMED ? ", …" : ""})`,
+    unconfirmed > 0 && `${counted(unconfirmed, "change")} unconfirmed`,
+  ];
+  const subject = checkpoints.length === 1 ? `checkpoint ${names} is` : `checkpoints ${names} are`;
+  return `The ${subject} incomplete, so more may have changed: ${gaps.filter(Boolean).join(", ")}.`;
+}
+
 function* limitationsOf({ capture, dconf }: ApplicationState, paths: readonly PathState[]): Generator<string> {
   yield "Roles are inferred from where a file lies, from window titles and from open files. Which process wrote a file was not observed.";
-  for (const [index, { name, unconfirmed_changes, unlisted }] of capture.result.state.checkpoints.entries()) {
+  const { state, session } = capture.result;
+  for (const index of state.checkpoints.keys()) {
     const keys = dconf.keysAt(index);
     if ("unknown" in keys) yield `The application's dconf keys are unknown: ${keys.unknown}`;
-    if (unlisted.length > 0 || unconfirmed_changes > 0) {
-      yield `The checkpoint "${name}" is incomplete, so more may have changed: ${unlisted.length} folders were not listed, and ${unconfirmed_changes} changes are unconfirmed.`;
-    }
   }
+  if (session.end_reason === "cancelled")
+    yield "The capture was cancelled: what changed after its last checkpoint is unknown.";
+  const incomplete = state.checkpoints.filter((each) => each.unlisted.length > 0 || each.unconfirmed_changes > 0);
+  if (incomplete.length > 0) yield incompleteness(incomplete);
   const unread = paths.filter(({ versions }) =>
     versions.some(({ error, diff }) => (error ?? diff?.error)?.code === "unknown"),
   );

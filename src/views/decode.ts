@@ -34,6 +34,12 @@ function asDeclared(bytes: Buffer): Decoded | undefined {
   return OTHER_ENCODINGS.test(declared) ? strictly(bytes, declared) : undefined;
 }
 
+/** Tells most data from text without decoding it. */
+export function mayBeText(bytes: Buffer): boolean {
+  const opening = bytes.toString("latin1", 0, 4);
+  return /^(?:\xff\xfe|\xfe\xff|[^\0]\0[^\0]\0|\0[^\0]\0[^\0])/.test(opening) || !bytes.includes(0);
+}
+
 /** The text of a file, without its byte-order mark. Undefined for one that is not text. */
 export function decodeText(bytes: Buffer): Decoded | undefined {
   const [first, second, third, fourth] = bytes.subarray(0, 4);

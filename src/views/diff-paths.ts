@@ -1,14 +1,12 @@
-import { realpathSync, statSync } from "node:fs";
-import { errnoOf, messageOf, refusal } from "../core/errors";
+import { refusal } from "../core/errors";
 import type { Job } from "../core/progress";
-import type { FileTree } from "../host/file-tree";
-import { folderTree } from "../host/folder-tree";
-import { basename, dirname, join } from "../host/path";
-import { pathFromBytes, systemPath } from "../host/path-bytes";
+import { basename, join } from "../host/path";
 import { diffDocuments } from "./diff";
+import { diffEntries } from "./diff-entries";
+import { openPath, type Side } from "./named-path";
 import { PRINTED, type PrintedDiff, printedDiff } from "./printed";
 import type { Document, FileView } from "./view";
-import { viewFile } from "./view-file";
+import { viewBytes, viewFile } from "./view-file";
 
 /** `rewritten`: other bytes that hold the same content. `retyped`: a file on one side, a link or the like on the other. */
 export type FileStatus = "created" | "deleted" | "modified" | "rewritten" | "retyped" | "unknown";
@@ -23,39 +21,13 @@ export interface PathsDiff {
   limitations: string[];
 }
 
-interface Side {
-  tree: FileTree;
-  path: string;
-}
-
 const LOG_SUFFIX = /-(?:wal|journal|shm)$/;
 
-/** A path that the user named, with its links followed. */
-function open(given: string): Side & { isFolder: boolean } {
-  try {
-    const real = pathFromBytes(realpathSync(systemPath(given), "buffer"));
-    const found = statSync(systemPath(real));
-    if (found.isDirectory()) return { tree: folderTree(real), path: "", isFolder: true };
-    if (found.isFile()) return { tree: folderTree(dirname(real)), path: basename(real), isFolder: false };
-  } catch (error) {
-    if (errnoOf(error) === "ENOENT") throw refusal("path_not_found", `${given} does not exist.`, "Check the path.");
-    throw refusal(
-      "path_unreadable",
-      `${given} cannot be read: ${messageOf(error)}`,
-      "Check the path and its permissions.",
-    );
-  }
-  throw refusal(
-    "not_a_file",
-    `${given} is a pipe, a device or a socket.`,
-    "Save its content to a file, and name that.",
-  );
-}
-
 export function viewPath(given: string): Document {
-  const { tree, path } = open(given);
+  const { tree, path } = openPath(given);
   const found = viewFile(tree, path);
   if (found.state === "file") return found.document;
+  if (found.state === "absent") return viewBytes(new Uint8Array(), path);
   throw refusal("not_a_file", `${given} is not a file.`, `Name a file, such as ${join(given, "FILE")}.`);
 }
 
@@ -86,12 +58,16 @@ function diffFile(path: string, before: Side, after: Side, full: boolean): FileD
 
 export const isHidden = (path: string): boolean => /(?:^|\/)\./.test(path);
 
-function diffFolders(before: FileTree, after: FileTree, full: boolean, job: Pick<Job, "progress">) {
-  const listings = [before.list(""), after.list("")];
+function diffFolders(before: Side, after: Side, full: boolean, job: Pick<Job, "progress">) {
+  const listings = [before.tree.list(""), after.tree.list("")];
   const paths = [...new Set(listings.flatMap((listing) => listing.paths))].sort();
   const files = paths.flatMap((path, done) => {
     job.progress({ phase: "diff", message: "Comparing files", count: { done, total: paths.length } });
-    return diffFile(path, { tree: before, path }, { tree: after, path }, full) ?? [];
+    const content = diffFile(path, { ...before, path }, { ...after, path }, full);
+    const entry = diffEntries(join(before.folder ?? "", path), join(after.folder ?? "", path));
+    if (!entry) return content ?? [];
+    const file = content ?? { path, status: entry.status, ...printedDiff(diffDocuments(undefined, undefined)) };
+    return { ...file, notes: [...(content?.notes ?? []), entry.note] };
   });
   // A database's log is read with the database.
   const databases = new Set(files.filter((file) => file.format === "sqlite").map((file) => file.path));
@@ -109,13 +85,13 @@ function diffFolders(before: FileTree, after: FileTree, full: boolean, job: Pick
 
 /** The changes between two files, or between two folders. */
 export function diffPaths(oldPath: string, newPath: string, { full = false }, job: Pick<Job, "progress">): PathsDiff {
-  const [before, after] = [open(oldPath), open(newPath)];
-  if (before.isFolder !== after.isFolder) {
-    const [folder, file] = before.isFolder ? [oldPath, newPath] : [newPath, oldPath];
+  const [before, after] = [openPath(oldPath, basename(newPath)), openPath(newPath, basename(oldPath))];
+  if (!before.folder !== !after.folder) {
+    const [folder, file] = before.folder ? [oldPath, newPath] : [newPath, oldPath];
     throw refusal("diff_mismatch", `${folder} is a folder and ${file} is a file.`, "Name two files or two folders.");
   }
   const named = { old: oldPath, new: newPath };
-  if (before.isFolder) return { ...named, ...diffFolders(before.tree, after.tree, full, job) };
+  if (before.folder) return { ...named, ...diffFolders(before, after, full, job) };
   const file = diffFile(newPath, before, after, full);
   return { ...named, files: file ? [file] : [], unchanged_files: file ? 0 : 1, limitations: [] };
 }

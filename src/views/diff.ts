@@ -93,6 +93,13 @@ function commentChanges(before: Document | undefined, after: Document | undefine
   return comments.removed.length + comments.added.length > 0 ? comments : undefined;
 }
 
+function lineEndingOf(document: Document | undefined): string | undefined {
+  const text = document?.text ?? "";
+  const at = text.indexOf("\n");
+  if (at < 0) return text.includes("\r") ? "CR" : undefined;
+  return text[at - 1] === "\r" ? "CRLF" : "LF";
+}
+
 function notesOn(before: Document | undefined, after: Document | undefined, format: Format): string[] {
   const notes = new Set([...(before?.notes ?? []), ...(after?.notes ?? [])]);
   if (before && after && before.format !== after.format) {
@@ -103,6 +110,9 @@ function notesOn(before: Document | undefined, after: Document | undefined, form
   if (before?.encoding && after?.encoding && before.encoding !== after.encoding) {
     notes.add(`Its encoding went from ${before.encoding} to ${after.encoding}.`);
   }
+  const [oldEnding, newEnding] = [lineEndingOf(before), lineEndingOf(after)];
+  if (oldEnding && newEnding && oldEnding !== newEnding)
+    notes.add(`Its line endings went from ${oldEnding} to ${newEnding}.`);
   return [...notes];
 }
 

@@ -1,3 +1,4 @@
+import { MAX_FILE_BYTES } from "../host/file-tree";
 import { Unviewable } from "./view";
 
 export const MEBIBYTE = 1024 * 1024;
@@ -18,11 +19,18 @@ export function unpacksTooLarge(): Unviewable {
 /** What one file may still unpack to, over all the archives nested in it. */
 export class Allowance {
   remaining = MAX_UNPACKED_BYTES;
+  private computed = 0;
   private lines = 0;
   private openings = 0;
 
   spend(bytes: number): void {
     this.remaining -= bytes;
+    this.refuseIfOverdrawn();
+  }
+
+  /** A database may compute no more than it could have stored. */
+  spendComputed(bytes: number): void {
+    this.computed += bytes;
     this.refuseIfOverdrawn();
   }
 
@@ -39,6 +47,8 @@ export class Allowance {
 
   refuseIfOverdrawn(): void {
     if (this.remaining < 0) throw unpacksTooLarge();
+    if (this.computed > MAX_FILE_BYTES)
+      throw new Unviewable("limit_exceeded", `Its computed columns hold more than ${MAX_FILE_BYTES / MEBIBYTE} MiB.`);
     if (Math.max(this.lines, this.openings) > MAX_PARTS) {
       throw new Unviewable("limit_exceeded", `It has more than ${MAX_PARTS / 1e6} million lines, tags or brackets.`);
     }

@@ -22,6 +22,18 @@ const JOURNAL_MAGIC = Buffer.from("d9d505f920a163d7", "hex");
 /** The modules that keep their rows in the database. Others could read anything. */
 const STORED_MODULE = /\busing\s+["'`[]?(?:fts[345]|rtree|rtree_i32)\b/i;
 
+/** What is declared of each column, as SQLite understood it, so that the spelling of CREATE TABLE does not matter. */
+const DECLARATIONS = `
+  SELECT name, 1, upper(type) FROM pragma_table_xinfo($table) WHERE type != '' AND hidden != 1
+  UNION SELECT name, 2, 'NOT NULL' FROM pragma_table_xinfo($table) WHERE "notnull"
+  UNION SELECT name, 3, 'DEFAULT ' || dflt_value FROM pragma_table_xinfo($table) WHERE dflt_value NOT NULL
+  UNION SELECT part.name, 4, 'UNIQUE (' || (SELECT group_concat(name, ', ') FROM pragma_index_info(list.name)) || ')'
+    FROM pragma_index_list($table) AS list, pragma_index_info(list.name) AS part WHERE origin = 'u'
+  UNION SELECT "from", 5, 'REFERENCES ' || "table" || coalesce(' (' || "to" || ')', '')
+    || coalesce(' ON UPDATE ' || nullif(on_update, 'NO ACTION'), '')
+    || coalesce(' ON DELETE ' || nullif(on_delete, 'NO ACTION'), '') FROM pragma_foreign_key_list($table)
+  ORDER BY 1, 2, 3`;
+
 const quoted = (name: string): string => `"${name.replaceAll('"', '""')}"`;
 const hex = (bytes: Uint8Array): string => Buffer.from(bytes).toString("hex");
 const codeOf = (error: unknown): string => String((error as { code?: unknown } | null)?.code ?? "");
@@ -58,6 +70,12 @@ function readRows(database: Database, table: string, columns: string[]): SqlRow[
   });
 }
 
+function readDefinitions(database: Database, table: string): SqlTable["definitions"] {
+  const clauses = database.query(DECLARATIONS).values({ $table: table }) as [string, bigint, string][];
+  const byColumn = Map.groupBy(clauses, ([column]) => column);
+  return Object.fromEntries([...byColumn].map(([column, own]) => [column, own.map(([, , text]) => text).join(" ")]));
+}
+
 /** Computed columns and long defaults are not in the file, so they can be of any size. They are measured first. */
 function chargeUnstored(database: Database, table: string, columns: Column[], allowance: Allowance): void {
   const unstored = columns.filter(({ hidden, dflt_value }) => hidden === COMPUTED || (dflt_value?.length ?? 0) > 1000);
@@ -65,7 +83,7 @@ function chargeUnstored(database: Database, table: string, columns: Column[], al
     const sizes = database.query<{ size: bigint | null }, []>(
       `SELECT length(${quoted(name)}) AS size FROM ${quoted(table)} NOT INDEXED`,
     );
-    for (const { size } of sizes.iterate()) allowance.spend(Number(size));
+    for (const { size } of sizes.iterate()) allowance.spendComputed(Number(size));
   }
 }
 
@@ -83,7 +101,7 @@ function withoutCollations(database: Database, sql: string): Database {
 }
 
 function readTable(database: Database, name: string, sql: string, allowance: Allowance): SqlTable {
-  const table: SqlTable = { columns: [], primary_key: [], rows: [], truncated: false };
+  const table: SqlTable = { columns: [], primary_key: [], definitions: {}, rows: [], truncated: false };
   if (VIRTUAL.test(sql) && !STORED_MODULE.test(sql)) {
     return { ...table, error: "It is a virtual table whose module is not read." };
   }
@@ -94,6 +112,7 @@ function readTable(database: Database, name: string, sql: string, allowance: All
     const keyed = described.filter(({ pk }) => pk > 0).sort((left, right) => Number(left.pk - right.pk));
     table.columns = described.map((column) => column.name);
     table.primary_key = keyed.map((column) => column.name);
+    table.definitions = readDefinitions(database, name);
     const rowsIn = (source: Database): SqlRow[] => {
       chargeUnstored(source, name, described, allowance);
       return readRows(source, name, table.columns);

@@ -1,5 +1,5 @@
 import { messageOf } from "../core/errors";
-import { readJson } from "./json";
+import { readJsonDocument } from "./json";
 import { readKeyFile } from "./keyfile";
 import { textView } from "./text";
 import { type Format, type TypedView, Unviewable } from "./view";
@@ -38,7 +38,9 @@ export function readTextual(text: string, name: string, findings: Findings): Typ
   if (opening === "{" || opening === "[" || JSON_NAME.test(name)) {
     findings.format = "json";
     try {
-      return { format: "json", view: readJson(text) };
+      const { view, repeatsKey } = readJsonDocument(text);
+      if (repeatsKey) findings.notes.push("An object repeats a key. The last value of a key counts.");
+      return { format: "json", view };
     } catch (error) {
       if (!(error instanceof SyntaxError)) throw error;
       const reason = messageOf(error).replace("JSON Parse error: ", "").slice(0, 200);

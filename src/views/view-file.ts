@@ -1,7 +1,7 @@
 import { sha256 } from "../core/sha256";
 import { type FileTree, MAX_FILE_BYTES } from "../host/file-tree";
 import { readDconf } from "./dconf";
-import { decodeText } from "./decode";
+import { decodeText, mayBeText } from "./decode";
 import { Allowance, MEBIBYTE } from "./limits";
 import { type ReadBeside, readSqlite } from "./sqlite";
 import { type Findings, readTextual } from "./textual";
@@ -69,7 +69,7 @@ function readContent(bytes: Buffer, name: string, around: Surroundings, origin: 
     findings.format = "zip";
     return { format: "zip", view: readZip(bytes, around) };
   }
-  if (!bytes.includes(0)) around.allowance.spendParts(bytes);
+  if (mayBeText(bytes)) around.allowance.spendParts(bytes);
   const decoded = decodeText(bytes);
   if (!decoded) {
     const zeroAt = bytes.indexOf(0);

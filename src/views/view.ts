@@ -20,6 +20,8 @@ export type SqlRow = Record<string, SqlValue>;
 export type SqlTable = {
   columns: string[];
   primary_key: string[];
+  /** The type and constraints of each column that has any, such as `TEXT NOT NULL`. */
+  definitions: Record<string, string>;
   rows: SqlRow[];
   truncated: boolean;
   /** Why the rows could not be read. There are then none, which does not mean that the table is empty. */

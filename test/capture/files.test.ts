@@ -309,3 +309,26 @@ test("the history of random edits is the truth or unknown, and never unknown whe
   );
   await fc.assert(property, { seed: 3, numRuns: 60 });
 });
+
+test("a database that was not selected is known to have no log, unless one lay beside it at the baseline", async () => {
+  const home = scratchFolder({ "old.db": "a", "old.db-wal": "b" });
+  await using files = await recordFiles(home);
+  for (const name of ["old.db", "new.db"]) await Bun.write(`${home}/${name}`, "saved");
+  await files.checkpoint();
+  const { at } = await files.finish();
+  const logs = ["new.db-wal", "new.db-journal", "old.db-journal", "old.db-wal"];
+  expect(logs.map((path) => at(path, 1).state)).toEqual(["absent", "absent", "absent", "unknown"]);
+});
+
+test("a subfolder that does not answer, as a dead mount does not, leaves its siblings known", async () => {
+  const home = scratchFolder();
+  let parent = home;
+  while (parent.length < 3850) parent += `/${"p".repeat(100)}`;
+  const silent = "s".repeat(250);
+  Bun.spawnSync(["sh", "-c", 'mkdir -p "$0" && cd "$0" && mkdir "$1"', parent, silent]);
+  await using files = await recordFiles(home);
+  await Bun.write(`${parent}/new`, "x");
+  const { changes, unlisted } = await files.checkpoint();
+  expect(changes.map(({ path }) => path)).toEqual([`${parent}/new`]);
+  expect(unlisted).toEqual([{ path: `${parent}/${silent}`, reason: "unreadable" }]);
+});

@@ -1,5 +1,5 @@
 import { afterAll, beforeAll, expect, test } from "bun:test";
-import { existsSync, readFileSync, writeFileSync } from "node:fs";
+import { existsSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { readStatus } from "../../src/host/procfs";
 import { openCapture } from "../../src/record/reader";
@@ -255,4 +255,22 @@ test("an application that already has a window open is refused", async () => {
     false,
     [],
   ]);
+});
+
+test("a ~ that the shell left alone is the home, and a path that does not exist is named before the launch", async () => {
+  const home = scratchFolder({ "Notes/a": "a", "Private/key": "k" });
+  const words = ["--state-path=~/Notes", "--exclude=~/Private", "--argument=~/new.txt", "--exclude", "*.mp4"];
+  await using capture = captureScript(desktop, "echo more >> Private/key", { home, words });
+  const { message } = await capture.event("inventory");
+  expect(message.match(/\S+(?= does not exist)/g)).toEqual([`${home}/new.txt`, `${home}/*.mp4`]);
+  const { state } = (await capture.finished()).result;
+  expect(state.baseline.files.map(({ path }) => path)).toEqual([`${home}/Notes/a`]);
+  expect(state.checkpoints.flatMap(({ changes }) => changes)).toEqual([]);
+});
+
+test("settings that were saved behind a link into a folder of dotfiles are named", async () => {
+  const home = scratchFolder({ ".dotfiles/settings": "a", ".config/demo-app/other": "b" });
+  symlinkSync("../../.dotfiles/settings", `${home}/.config/demo-app/settings`);
+  await using capture = captureScript(desktop, "echo b > .config/demo-app/settings", { home });
+  expect((await capture.finished()).limitations).toContain(`does not follow: ${home}/.config/demo-app/settings.`);
 });

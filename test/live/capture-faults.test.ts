@@ -6,7 +6,7 @@ import { historyOf } from "../../src/record/history";
 import { openCapture } from "../../src/record/reader";
 import { captureScript, checkpointNames, marked, scriptNamed } from "../capture/support";
 import { startTestDesktop, type TestDesktop, until } from "../support/desktop";
-import { REA, rea } from "../support/rea";
+import { REA, rea, run } from "../support/rea";
 import { scratchFolder } from "../support/scratch";
 
 const WINDOW = "exec xmessage -name demo-app hello";
@@ -184,16 +184,28 @@ test("a mount point is named and not entered, unless it is selected", async () =
 });
 
 describe("as a user who is not root", () => {
-  // Without these two capabilities, permission bits bind root as they bind anybody.
-  const dropped = "-dac_override,-dac_read_search";
-  const through = process.getuid() === 0 ? ["setpriv", `--bounding-set=${dropped}`, `--inh-caps=${dropped}`] : [];
+  const isRoot = process.getuid() === 0;
+
+  /** Root becomes `nobody`, who needs a home, an output folder and a copy of the executable within reach. */
+  async function asOrdinaryUser(home: string) {
+    if (!isRoot) return {};
+    const folder = scratchFolder();
+    fs.copyFileSync(REA, join(folder, "rea"));
+    await run(["chown", "-R", "65534:65534", home, folder]);
+    const through = ["setpriv", "--reuid=65534", "--regid=65534", "--clear-groups"];
+    return { through, executable: join(folder, "rea"), output: join(folder, "capture") };
+  }
 
   test("what cannot be read is unknown, never deleted", async () => {
     const home = scratchFolder({ "closing/a": "a", "listable/b": "b", "opening/c": "c", secret: "d" });
     fs.chmodSync(join(home, "opening"), 0);
     fs.chmodSync(join(home, "secret"), 0);
     const script = "chmod 0 closing; chmod 400 listable; chmod 700 opening";
-    await using capture = captureScript(desktop, script, { home, through, words: ["--whole-home"] });
+    await using capture = captureScript(desktop, script, {
+      home,
+      ...(await asOrdinaryUser(home)),
+      words: ["--whole-home"],
+    });
     const { state } = (await capture.finished()).result;
     const last = state.checkpoints.at(-1);
     expect([last.changes.map(({ kind }) => kind), last.unconfirmed_changes]).toEqual([
@@ -209,13 +221,12 @@ describe("as a user who is not root", () => {
 
   test("an output folder of another user is refused", async () => {
     // Only root can give a folder away. Anybody else finds one of root's that is empty.
-    const output =
-      through.length > 0
-        ? scratchFolder()
-        : ["/usr/local/src", "/usr/local/games", "/srv", "/media"].find(
-            (path) => fs.existsSync(path) && namesIn(path).length === 0,
-          );
-    if (through.length > 0) fs.chownSync(output, 65534, 65534);
+    const output = isRoot
+      ? scratchFolder()
+      : ["/usr/local/src", "/usr/local/games", "/srv", "/media"].find(
+          (path) => fs.existsSync(path) && namesIn(path).length === 0,
+        );
+    if (isRoot) fs.chownSync(output, 65534, 65534);
     await using capture = captureScript(desktop, WINDOW, { output });
     expect((await capture.finished()).json.error.code).toBe("output_not_owned");
   });

@@ -1,6 +1,7 @@
 import { beforeAll, expect, test } from "bun:test";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
+import { canonicalJson, writeJson } from "../../src/core/json";
 import { sha256 } from "../../src/core/sha256";
 import { openCapture } from "../../src/record/reader";
 import { captureScript } from "../capture/support";
@@ -50,4 +51,17 @@ test("reads content only while it has the SHA-256 that names it", () => {
   expect(Buffer.from(readContent(intact)).toString()).toBe("hello");
   for (const name of [altered, sha256("missing"), "../capture.json"])
     expect(() => readContent(name)).toThrow(refusedAs("capture_damaged"));
+});
+
+test("a record that is written in pieces is the same JSON as one that is written whole", () => {
+  const long = Array.from({ length: 5000 }, (_, index) => ({ z: "\udc80é😀", a: index, gone: undefined }));
+  const record = { b: [long, [], {}, undefined], a: null, gone: undefined };
+  for (const [canonical, whole] of [
+    [false, JSON.stringify(record)],
+    [true, canonicalJson(record)],
+  ] as const) {
+    const pieces: string[] = [];
+    writeJson(record, (piece) => pieces.push(piece), { canonical });
+    expect([pieces.join(""), pieces.length > 1]).toEqual([whole, true]);
+  }
 });

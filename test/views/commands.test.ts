@@ -1,6 +1,6 @@
 import { describe, expect, test } from "bun:test";
-import { mkdirSync, readFileSync, symlinkSync, truncateSync } from "node:fs";
-import { FIXTURES, rea, run } from "../support/rea";
+import { chmodSync, mkdirSync, readFileSync, symlinkSync, truncateSync } from "node:fs";
+import { FIXTURES, REA, rea, run } from "../support/rea";
 import { scratchFolder } from "../support/scratch";
 import { databaseOf, read, zipOf } from "./support";
 
@@ -88,6 +88,8 @@ describe("limits", () => {
     ["bottomless-xml", () => "<a>".repeat(1e6)],
     ["deep-json", () => "[".repeat(501) + "]".repeat(501)],
     ["countless-lines", () => Bun.gzipSync(Buffer.alloc(10_000_001, "\n"))],
+    ["countless-utf-16-lines", () => Buffer.alloc(20_000_004, "\n\0")],
+    ["computed-past-a-file", () => databaseOf("CREATE TABLE t (n, big AS (zeroblob(n))); INSERT INTO t VALUES (7e7)")],
     [
       "computed-column",
       () =>
@@ -110,6 +112,38 @@ describe("limits", () => {
 });
 
 describe("rea diff", () => {
+  test("reads standard input and process substitution by the other side's name, and /dev/null as no file", async () => {
+    const cwd = scratchFolder({ "a.ini": "k=1\n" });
+    const statusOf = async (words) => {
+      const { json } = await run(["bash", "-c", `echo k=2 | "$0" diff ${words}`, REA], { cwd });
+      return json.files.map((file) => `${file.status} ${file.format}`).join();
+    };
+    expect(await Promise.all(["a.ini -", "<(echo k=3) a.ini", "/dev/null a.ini"].map(statusOf))).toEqual([
+      "modified keyfile",
+      "modified keyfile",
+      "created keyfile",
+    ]);
+    expect((await rea(["view", "-"], { stdin: "[1]" })).json.view).toEqual([1]);
+  });
+
+  test("a link that leads elsewhere, a new dangling link, chmod +x and other line endings are told", async () => {
+    const [before, after] = [
+      scratchFolder({ script: "x", text: "a\n" }),
+      scratchFolder({ script: "x", text: "a\r\n" }),
+    ];
+    symlinkSync("/one", `${before}/link`);
+    symlinkSync("/two", `${after}/link`);
+    symlinkSync("nothing", `${after}/dangling`);
+    chmodSync(`${after}/script`, 0o700);
+    const { json } = await rea(["diff", before, after]);
+    expect(json.files.map(({ path, status, notes }) => [path, status, ...notes])).toEqual([
+      ["dangling", "created", "It is now a link to nothing."],
+      ["link", "modified", "The link led to /one and now leads to /two."],
+      ["script", "modified", "It is now executable."],
+      ["text", "rewritten", "Its line endings went from LF to CRLF."],
+    ]);
+  });
+
   test("folders: documents come first, and one unreadable file spoils no other", async () => {
     const before = scratchFolder({
       ".config/a.ini": "[a]\nk=1",

@@ -186,3 +186,11 @@ test("printed views are cut and say so, unless they are asked for in full", () =
   expect(printed(zipOf({ a: "x\n".repeat(5001) })).entries[0].view.truncated).toBe(true);
   expect(printed("x\n".repeat(5001), { full: true })).toMatchObject({ lines: { length: 5001 }, truncated: false });
 });
+
+test("a repeated JSON key is told, and nothing else is taken for one", () => {
+  expect(read('{"a": {"b": 1, "b": 2}, "n": 1e400}')).toMatchObject({
+    view: { a: { b: 2 } },
+    notes: [expect.stringContaining("repeats a key")],
+  });
+  expect(read('{"a:": [{"__proto__": ":"}, 1e400], "b": {"$number": "1"}}').notes).toBeUndefined();
+});

@@ -6,7 +6,7 @@ import { folderTree } from "../../src/host/folder-tree";
 import { viewFile } from "../../src/views/view-file";
 import { run } from "../support/rea";
 import { scratchFolder } from "../support/scratch";
-import { databaseOf, read } from "./support";
+import { databaseOf, read, summaryOf } from "./support";
 
 const documentIn = (tree) => viewFile(tree, "a.db").document;
 const quoted = (name) => `"${name.replaceAll('"', '""')}"`;
@@ -136,4 +136,20 @@ test("a corrupt database is malformed", () => {
   for (const damaged of [bytes.subarray(0, 50), bytes.subarray(0, 4096), Buffer.from(bytes).fill(0xff, 4096)]) {
     expect(read(damaged)).toMatchObject({ format: "sqlite", view: null, error: { code: "malformed" } });
   }
+});
+
+test("a column's type and constraints are in the view, however they were spelled", () => {
+  const definitionsOf = (columns) => read(databaseOf(`CREATE TABLE t (${columns})`)).view.tables.t.definitions;
+  const inline = "a text not null unique, b int default 3 references p(id) on delete cascade, __proto__ real, plain";
+  const apart = `"a" TEXT NOT NULL, "b" INT DEFAULT 3, [__proto__] REAL, plain,
+    UNIQUE ("a"), FOREIGN KEY ("b") REFERENCES "p" ("id") ON DELETE CASCADE`;
+  for (const columns of [inline, apart]) {
+    expect(Object.entries(definitionsOf(columns))).toEqual([
+      ["__proto__", "REAL"],
+      ["a", "TEXT NOT NULL UNIQUE (a)"],
+      ["b", "INT DEFAULT 3 REFERENCES p (id) ON DELETE CASCADE"],
+    ]);
+  }
+  const [before, after] = ["a TEXT NOT NULL", "a TEXT"].map((columns) => databaseOf(`CREATE TABLE t (${columns})`));
+  expect(summaryOf(before, after)).toEqual(["~ /tables/t/definitions/a"]);
 });

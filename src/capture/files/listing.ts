@@ -1,4 +1,4 @@
-import { constants, lstatSync, readlinkSync, type Stats } from "node:fs";
+import { accessSync, constants, lstatSync, readdirSync, readlinkSync, type Stats } from "node:fs";
 import { errnoOf } from "../../core/errors";
 import { listNames, pathFromBytes, systemPath } from "../../host/path-bytes";
 import type { Checkpoint, Version } from "../../record/state";
@@ -97,6 +97,17 @@ export interface Listed {
 
 const isGone = (error: unknown): boolean => errnoOf(error) === "ENOENT" || errnoOf(error) === "ENOTDIR";
 
+/** The subfolders by the folder's own word, which it can give for one that does not answer, such as a dead mount. */
+function subfolderNames(folder: string): Set<string> {
+  try {
+    accessSync(systemPath(folder), constants.X_OK);
+    const entries = readdirSync(systemPath(folder), { withFileTypes: true });
+    return new Set(entries.filter((entry) => entry.isDirectory()).map(({ name }) => name));
+  } catch {
+    return new Set();
+  }
+}
+
 /** Looks at `names` in `folder` without following links. One that has just vanished is absent, not an error. */
 export function listEntries(folder: string, names: readonly string[]): Listed {
   const prefix = childPath(folder, "");
@@ -106,6 +117,7 @@ export function listEntries(folder: string, names: readonly string[]): Listed {
   const subfolders: string[] = [];
   let incomplete: UnlistedReason | undefined;
   let device = 0;
+  let knownFolders: Set<string> | undefined;
   for (const name of names) {
     const path = prefix + name;
     let stats: Stats;
@@ -113,7 +125,16 @@ export function listEntries(folder: string, names: readonly string[]): Listed {
       stats = lstatSync(systemPath(path));
       if ((stats.mode & S_IFMT) === S_IFLNK) targets.push(pathFromBytes(readlinkSync(systemPath(path), "buffer")));
     } catch (error) {
-      if (!isGone(error)) incomplete = "unreadable";
+      if (isGone(error)) continue;
+      knownFolders ??= subfolderNames(folder);
+      if (knownFolders.has(name)) {
+        // Only what lies in it is unknown, and not its siblings. It is taken to be private.
+        numbers[found.length * FIELDS] = S_IFDIR | 0o700;
+        found.push(name);
+        subfolders.push(path);
+      } else {
+        incomplete = "unreadable";
+      }
       continue;
     }
     const at = found.length * FIELDS;

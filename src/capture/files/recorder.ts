@@ -4,6 +4,7 @@ import {
   BASELINE,
   type CapturedState,
   type Checkpoint,
+  DATABASE_LOG_NAME,
   type Limits,
   type Omission,
   type Root,
@@ -46,7 +47,7 @@ export class StateRecorder {
   /** The content of each file as `previous` saw it, where that was retained. */
   private readonly retained = new Map<string, string>();
   private readonly rootTypes = new Map<string, Version["type"]>();
-  private readonly baseline: CapturedState["baseline"] = { files: [], non_files: [] };
+  private readonly baseline: Required<CapturedState["baseline"]> = { files: [], non_files: [], other_logs: [] };
   private readonly checkpoints: Checkpoint[] = [];
   private readonly omissions: Omission[] = [];
 
@@ -58,7 +59,10 @@ export class StateRecorder {
     const wanted: [string, Entry][] = [];
     for (const [key, listing] of [...snapshot.roots, ...snapshot.folders]) {
       const retainedHere = enclosing(key, contentRoots) !== undefined;
-      for (const each of entriesOf(listing)) if (retainedHere || typeOf(each[1]) !== "file") wanted.push(each);
+      for (const each of entriesOf(listing)) {
+        if (retainedHere || typeOf(each[1]) !== "file") wanted.push(each);
+        else if (DATABASE_LOG_NAME.test(each[0])) this.baseline.other_logs.push(each[0]);
+      }
     }
     const hashes = await this.retain(BASELINE, rank, wanted);
     for (const [path, entry] of wanted) {
@@ -68,6 +72,7 @@ export class StateRecorder {
     }
     this.baseline.files.sort(byPath);
     this.baseline.non_files.sort(byPath);
+    this.baseline.other_logs.sort();
     const moment = { name: BASELINE, at_ms: 0, application_running: false };
     return this.commit(moment, snapshot, hashes, { changes: [], unconfirmed_changes: 0 });
   }
@@ -146,7 +151,7 @@ export class StateRecorder {
       .map(([path, stamp]) => ({ path, stamp, rank: rank(path) }))
       .sort((left, right) => left.rank - right.rank || byPath(left, right));
     const bytes = files.reduce((sum, { stamp }) => sum + (stamp.size > limits.max_file_bytes ? 0 : stamp.size), 0);
-    const total = Math.min(bytes, limits.max_content_bytes);
+    const total = Math.min(bytes, limits.max_content_bytes) || undefined;
     const describe = (): string => `Retaining ${files.length.toLocaleString("en")} files`;
     const outcomes = await store.retain(files, this.counter(checkpoint, describe, total));
     const hashes = new Map<string, string>();

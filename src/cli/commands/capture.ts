@@ -2,7 +2,7 @@ import { InvalidArgumentError } from "@commander-js/extra-typings";
 import { captureApplication } from "../../capture/capture";
 import { ExitStatus } from "../../core/exit-status";
 import type { Job } from "../../core/progress";
-import { LIMITS, type LimitName } from "../../host/settings";
+import { expandTilde, LIMITS, type LimitName } from "../../host/settings";
 import { invoke } from "../invocation";
 import { newCommand, repeated } from "../new-command";
 import { CAPTURE_PROMPT, describeCapture } from "../render/capture";
@@ -12,6 +12,9 @@ const limit = (name: LimitName) => (text: string) => {
   if (value === undefined) throw new InvalidArgumentError(`Expected ${LIMITS[name].expected}.`);
   return value;
 };
+
+const path = (text: string) => expandTilde(text);
+const paths = (text: string, earlier: string[]) => repeated(path(text), earlier);
 
 export const command = newCommand("capture", {
   description: [
@@ -28,15 +31,15 @@ export const command = newCommand("capture", {
     [ExitStatus.interrupted]: "interrupted; after the launch, the checkpoints so far are kept",
   },
 })
-  .option("--desktop-entry <id-or-path>", "the application's desktop entry")
-  .option("--executable <program>", "or its program")
-  .requiredOption("--output <folder>", "a new or empty folder")
-  .option("--argument <word>", "add a word to the command; a file that it names is retained (repeatable)", repeated, [])
-  .option("--state-path <path>", "retain this file or folder from the start (repeatable)", repeated, [])
+  .option("--desktop-entry <id-or-path>", "the application's desktop entry", path)
+  .option("--executable <program>", "or its program", path)
+  .requiredOption("--output <folder>", "a new or empty folder", path)
+  .option("--argument <word>", "add a word to the command; a file that it names is retained (repeatable)", paths, [])
+  .option("--state-path <path>", "retain this file or folder from the start (repeatable)", paths, [])
   .option("--whole-home", "retain all of the home from the start; new files in its visible folders are documents")
-  .option("--exclude <path>", "never look at this file or folder (repeatable)", repeated, [])
+  .option("--exclude <path>", "never look at this file or folder (repeatable)", paths, [])
   .option("--window-class <class>", "a further WM_CLASS of the application's windows (repeatable)", repeated, [])
-  .option("--package-file <deb>", "the .deb file that the application was installed from")
+  .option("--package-file <deb>", "the .deb file that the application was installed from", path)
   .option(
     "--max-duration-seconds <seconds>",
     "end the session after this long (default: 3600)",

@@ -11,7 +11,7 @@ export const command = newCommand("diff", {
   examples: ["rea diff before/stock.ods after/stock.ods", "rea diff seed-home end-home --json"],
   exits: { [ExitStatus.done]: "compared, whether or not anything differs" },
 })
-  .argument("<old>", "a file or a folder")
+  .argument("<old>", "a file, a folder, or - for standard input")
   .argument("<new>", "its later version")
   .option("--full", "list every change whole, with those of spelling and those in hidden files")
   .action((before, after, options) =>

@@ -12,7 +12,7 @@ export const command = newCommand("view", {
   examples: ["rea view Documents/budget.gnumeric", "rea view Documents/stock.ods --full --json"],
   exits: { [ExitStatus.undecided]: "the file has no view: it is malformed, past a limit or unreadable" },
 })
-  .argument("<file>", "the file to read")
+  .argument("<file>", "the file to read, or - for standard input")
   .option("--full", "print all of a large view")
   .action((file, options) =>
     invoke(options, async (run) => {

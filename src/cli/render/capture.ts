@@ -1,4 +1,4 @@
-import { counted } from "../../capture/announcements";
+import { counted, isOfFile } from "../../capture/announcements";
 import type { Evidence } from "../../core/evidence";
 import { shellQuote } from "../../core/shell-quote";
 import type { CaptureResult } from "../../record/capture";
@@ -30,7 +30,7 @@ export function describeCapture(evidence: Evidence<CaptureResult>, folder: strin
   const { application, session, state } = evidence.normalized_result;
   const installed = application.package;
   const checkpoints = state.checkpoints.map(({ name, changes }, index) =>
-    index === 0 ? name : `${name} (${counted(changes.length, "change")})`,
+    index === 0 ? name : `${name} (${counted(changes.filter(isOfFile).length, "file")})`,
   );
   const rows = [
     ["Package", installed.kind === "dpkg" ? `${installed.name} ${installed.version}` : installed.kind],

@@ -6,8 +6,11 @@ import { type ChangeDisplay, describeChanges } from "./changes";
 
 const FOLDED_SHOWN = 20;
 
-const headline = (file: FileDiff, paint: Paint): string =>
-  `${paint("bold", printable(file.path))}  ${paint("dim", `${file.status} · ${file.format} · ${summarizeChanges(file)}`)}`;
+function headline(file: FileDiff, paint: Paint): string {
+  const contentWasCompared = file.format !== "binary" || file.change_count > 0 || file.error;
+  const facts = contentWasCompared ? [file.status, file.format, summarizeChanges(file)] : [file.status];
+  return `${paint("bold", printable(file.path))}  ${paint("dim", facts.join(" · "))}`;
+}
 
 /** Documents matter most, then the hidden files that were edited, then the rest. */
 function importanceOf({ path, status }: FileDiff): number {
