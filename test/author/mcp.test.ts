@@ -2,7 +2,9 @@ import { afterAll, beforeAll, expect, test } from "bun:test";
 import { existsSync, mkdirSync, readdirSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { abridged, page } from "../../src/author/session/brief";
+import { replayShortfall } from "../../src/author/session/replay-shortfall";
 import { layStartingHome } from "../../src/author/session/starting-home";
+import { QUIET_JOB } from "../../src/core/progress";
 import { MOUSEPAD, startAuthor } from "../support/author-client";
 import { PROJECT, rea } from "../support/rea";
 import { scratchFolder } from "../support/scratch";
@@ -192,4 +194,20 @@ test("a deep and wide value is cut to size, and pages lose no item", () => {
     offset = shown.nextOffset;
   }
   expect(seen).toEqual(items);
+});
+
+test.each([
+  ["the same edit", { "a.txt": "new" }, { "a.txt": "new" }, []],
+  ["an edit that was not saved", { "a.txt": "new" }, { "a.txt": "old" }, ["a.txt"]],
+  ["a file that was not deleted", {}, { "a.txt": "old" }, ["a.txt"]],
+  ["a new file under another made-up name", { "notes/1f.txt": "x" }, { "notes/9c.txt": "x" }, []],
+  ["one of two new files", { "b.txt": "x", "c.txt": "x" }, { "b.txt": "x" }, ["c.txt"]],
+  ["only a cache", { ".cache/x": "x" }, {}, []],
+])("a replay's shortfall: %s", (_, recorded, replayed, missed) => {
+  const homes = {
+    start: scratchFolder({ "a.txt": "old" }),
+    recorded: scratchFolder(recorded),
+    replayed: scratchFolder(replayed),
+  };
+  expect(replayShortfall({ ...homes, idle: undefined }, QUIET_JOB)).toEqual(missed);
 });

@@ -2,6 +2,7 @@ import { expect, setDefaultTimeout, test } from "bun:test";
 import { existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { MOUSEPAD, startAuthor } from "../support/author-client";
+import { startTestDesktop, until } from "../support/desktop";
 import { rea } from "../support/rea";
 import { scratchFolder } from "../support/scratch";
 
@@ -26,10 +27,6 @@ function keyboard(author) {
   };
 }
 
-async function until(condition: () => boolean) {
-  while (!condition()) await Bun.sleep(50);
-}
-
 /** Calls `then` when a progress message first matches. */
 function onMessage(pattern: RegExp, then: () => void) {
   return { onprogress: ({ message }) => pattern.test(message) && then() };
@@ -52,7 +49,7 @@ test("an agent gets from an empty folder to a witnessed bundle, and rea build ma
   await type("e");
   await press("ctrl+s");
   const [changed] = (await call("showChanges")).files.items;
-  expect(changed).toMatchObject({ path: NOTES, changes: [{ before: "Room: Birch", after: "Room: Maple" }] });
+  expect(changed).toMatchObject({ path: NOTES, changes: { items: [{ before: "Room: Birch", after: "Room: Maple" }] } });
   expect((await call("viewFile", { path: NOTES, at: "typo", pointer: "/lines/1" })).value).toBe("Room: Mapl");
   expect(await call("saveSolution", { kind: "demonstration" })).toMatchObject({ solution: "solve", actions: 8 });
   expect((await refused("listApps")).code).toBe("no_desktop");
@@ -142,13 +139,25 @@ test("calls run in order, and a home made in the application becomes the start",
   expect((await refused("startApplication", START)).code).toBe("name_taken");
 });
 
-test("the user's home is out of the application's reach", async () => {
-  await using author = await startAuthor();
+test("the user's own desktop and home are out of reach", async () => {
+  await using own = await startTestDesktop();
+  own.spawn(["mousepad", "mine.txt"]);
+  await until(
+    "the user's window",
+    async () => (await rea(["computer", "list-apps"], { env: own.env })).json.apps?.length,
+  );
+  await using author = await startAuthor(undefined, {
+    DISPLAY: own.env.DISPLAY,
+    DBUS_SESSION_BUS_ADDRESS: own.env.DBUS_SESSION_BUS_ADDRESS,
+  });
+  expect((await author.refused("listApps")).code).toBe("no_desktop");
   const secret = join(author.home, "secret.txt");
   await author.call("startApplication", { ...START, arguments: [secret] });
   const { snapshot } = await author.call("getAppState", { app: "mousepad", captureScreenshot: false });
   expect(snapshot.window.title).toContain("secret.txt");
   expect(snapshot.treeText).not.toContain("the user's own");
+  expect((await author.call("listApps")).apps).toHaveLength(1);
+  expect((await author.call("listWindows", { app: "mousepad" })).windows).toHaveLength(1);
 });
 
 test("an application that does not start is shown, and leaves its name free", async () => {
@@ -168,7 +177,7 @@ test("cancellation and a lost client leave nothing running, and the work can be 
   const cancelled = async (name: string, input: object) => {
     const cancel = new AbortController();
     const answer = call(name, input, { signal: cancel.signal });
-    await until(() => author.leftovers().length > 3);
+    await until("a desktop", () => author.leftovers().length > 3);
     cancel.abort();
     await expect(answer).rejects.toThrow();
     const status = await call("getStatus");
@@ -197,5 +206,5 @@ test("cancellation and a lost client leave nothing running, and the work can be 
   expect(resumed.current).toMatchObject({ solutions: ["solve"], desktop: null });
   await next.call("resetDesktop");
   process.kill(Number(next.pid), "SIGKILL");
-  await until(() => next.leftovers().length === 0);
+  await until("the desktop to end", () => next.leftovers().length === 0);
 });

@@ -8,7 +8,7 @@ import { folderTree } from "../../host/folder-tree";
 import { aside, screenshotAt } from "./brief";
 import { buildUpTo } from "./building";
 import { endingOf } from "./checkpoints";
-import { lastingChanges } from "./looking";
+import { replayShortfall } from "./replay-shortfall";
 import type { AuthoringSession } from "./session";
 import { requireDemonstration, SOLUTION_STEMS } from "./solutions";
 import { evidenceAt } from "./status";
@@ -19,21 +19,12 @@ const REPLAYED = "runs/demonstration";
 
 const describeAudit = ({ survivors, ...figures }: Audit) => ({ ...figures, survivors: aside(survivors) });
 
-/**
- * The draft is made from a replay of the log. One that went astray without an error would give a task that asks for too
- * little, and no verdict would show it: so the files that the recording changed must have changed in the replay too.
- */
-function replayShortfall(workspace: Workspace, job: Job) {
+function describeReplay(workspace: Workspace, job: Job) {
   const recorded = endingOf(workspace, SOLUTION_STEMS.demonstration).lastHome;
-  const [idle, replayed] = [workspace.built("runs/open-and-close/home"), workspace.built(REPLAYED, "home")];
   if (!existsSync(recorded)) return undefined;
-  const start = existsSync(idle) ? idle : workspace.path("home");
-  const changedIn = (home: string): string[] =>
-    lastingChanges(start, home, job).lasting.flatMap(({ path, status }) =>
-      status === "modified" || status === "created" ? path : [],
-    );
-  const inReplay = new Set(changedIn(replayed));
-  const missed = changedIn(recorded).filter((path) => !inReplay.has(path));
+  const idle = workspace.built("runs/open-and-close/home");
+  const homes = { start: workspace.path("home"), recorded, replayed: workspace.built(REPLAYED, "home") };
+  const missed = replayShortfall({ ...homes, idle: existsSync(idle) ? idle : undefined }, job);
   if (missed.length === 0) return undefined;
   return {
     message: "These files changed as you recorded, and not in the replay. If the task is in one, record it again.",
@@ -67,7 +58,7 @@ export async function draftTask(
     calibrated,
     notes: aside(notes),
     failedRuns: aside(runs.flatMap(({ name, reason }) => (reason ? { name, reason } : []))),
-    replayDiffers: replayShortfall(workspace, job),
+    replayDiffers: describeReplay(workspace, job),
     audit: audit && describeAudit(audit),
     verdicts: verdictsOf(workspace, task),
   };

@@ -5,7 +5,7 @@ import { refusal } from "../../core/errors";
 import type { Json } from "../../core/json";
 import type { Job } from "../../core/progress";
 import { folderTree } from "../../host/folder-tree";
-import { transientKind } from "../../state/transient";
+import { isHidden, transientKind } from "../../state/transient";
 import { diffPaths, type FileDiff } from "../../views/diff-paths";
 import { PointerSyntaxError, parsePointer } from "../../views/pointer";
 import { resolvePointer } from "../../views/pointer-resolve";
@@ -16,15 +16,15 @@ import { abridged, aside, page } from "./brief";
 import { homeAt } from "./checkpoints";
 import type { AuthoringSession } from "./session";
 
-const CHANGES_IN_OVERVIEW = 6;
+/** A save also moves cursors and dates, so a document needs room for more than its first few changes. */
+const OVERVIEW_CHARACTERS = { document: 6000, hidden: 1200 };
 const VALUE_CHARACTERS = { overview: 200, oneFile: 1500 };
 
 /** What matters comes first: not an office document's own bookkeeping, and no mere change of spelling. */
-function changesOf({ changes, format }: FileDiff, characters: number, most?: number) {
+function changesOf({ changes, format }: FileDiff, characters: number) {
   return changes
     .filter(({ spelling }) => !spelling)
     .toSorted((left, right) => Number(isBookkeeping(left, format)) - Number(isBookkeeping(right, format)))
-    .slice(0, most)
     .map(({ kind, pointer, from, before, after }) => ({
       kind,
       pointer,
@@ -34,9 +34,15 @@ function changesOf({ changes, format }: FileDiff, characters: number, most?: num
     }));
 }
 
-function headingOf({ path, status, format, change_count, spelling_count, comments, error }: FileDiff) {
-  const changeCount = change_count - spelling_count;
-  return { path, status, format, changeCount, comments: comments && abridged(comments, 600), problem: error?.message };
+function headingOf({ path, status, format, truncated, comments, error }: FileDiff) {
+  return {
+    path,
+    status,
+    format,
+    moreThanListed: truncated || undefined,
+    comments: comments && abridged(comments, 600),
+    problem: error?.message,
+  };
 }
 
 /** The files that differ between two homes, documents first, without locks, caches and logs. */
@@ -56,7 +62,11 @@ export async function showChanges(
   if (path === undefined) {
     const files = lasting.map((file) => ({
       ...headingOf(file),
-      changes: changesOf(file, VALUE_CHARACTERS.overview, CHANGES_IN_OVERVIEW),
+      changes: page(
+        changesOf(file, VALUE_CHARACTERS.overview),
+        0,
+        OVERVIEW_CHARACTERS[isHidden(file.path) ? "hidden" : "document"],
+      ),
     }));
     return { ...span, files: page(files, offset), transientFiles: all.length - lasting.length };
   }

@@ -49,7 +49,7 @@ and checks on the files that the application saves. The application runs in a pr
 1. listInstalledApplications, then startApplication with the starting files. For a document that only the application can \
 write: make it there, markCheckpoint with quit, then setStartingHome from that checkpoint.
 2. Explore with getAppState and the actions (click, typeText, pressKey, setValue and others). showChanges shows what reached \
-the disk, and only that can be checked.
+the disk. Only that, and what the application writes as it closes, can be checked.
 3. resetDesktop, do the task without detours, save in the application, then saveSolution as the demonstration. Actions are \
 replayed without your pauses: prefer keys and elements by role and name to coordinates, and call waitFor where you had to wait.
 4. draftTask with the prompt. Read its checks. Mend them with editTask, and test them with auditTask.
