@@ -34,7 +34,7 @@ export class Action {
   /** False when the screen was still changing at the end. Undefined until something has been waited for. */
   settled: boolean | undefined;
   #view: Promise<View> | undefined;
-  #inBrowser = false;
+  #showsBrowserTree = false;
 
   constructor(
     readonly call: Call,
@@ -47,6 +47,10 @@ export class Action {
 
   get signal() {
     return this.call.signal;
+  }
+
+  get inBrowser(): boolean {
+    return this.#showsBrowserTree || this.subject.application.names.some((name) => /chrom|firefox/i.test(name));
   }
 
   dispatch(): void {
@@ -63,7 +67,7 @@ export class Action {
   /** The window's elements since the last thing that was dispatched. */
   view(): Promise<View> {
     this.#view ??= readWindowTree(this.session, this.subject, { signal: this.signal }).then((tree) => {
-      this.#inBrowser = tree.application.toolkit === "browser";
+      this.#showsBrowserTree = tree.application.toolkit === "browser";
       return { tree, outline: outlineOf(tree) };
     });
     return this.#view;
@@ -138,9 +142,9 @@ export class Action {
     const { signal } = this;
     const deadline = performance.now() + SETTLE_TIMEOUT_MS;
     if (!x) return this.#settleByTree(deadline);
-    const inBrowser = this.#inBrowser || this.subject.application.names.some((name) => /chrom|firefox/i.test(name));
+
     const answers = await this.awaitApplication();
-    const quietMs = inBrowser || !answers ? BROWSER_QUIET_MS : QUIET_MS;
+    const quietMs = this.inBrowser || !answers ? BROWSER_QUIET_MS : QUIET_MS;
     for (let wasBusy = true; wasBusy; ) {
       this.settled = await waitUntilSettled(x, { quietMs, timeoutMs: deadline - performance.now(), signal });
       const askedAt = performance.now();
@@ -163,7 +167,7 @@ export class Action {
   /** Settles, then asks `check` until it holds. Applications tell of a change a little after they show it. */
   async readBack(check: () => Promise<boolean | undefined>): Promise<boolean> {
     await this.settle();
-    const deadline = performance.now() + (this.#inBrowser ? BROWSER_READ_BACK_TIMEOUT_MS : READ_BACK_TIMEOUT_MS);
+    const deadline = performance.now() + (this.inBrowser ? BROWSER_READ_BACK_TIMEOUT_MS : READ_BACK_TIMEOUT_MS);
     for (; ; await Bun.sleep(25)) {
       this.signal.throwIfAborted();
       const held = await check();

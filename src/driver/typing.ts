@@ -12,6 +12,8 @@ const KEYS_PER_BURST = 100;
 const MAX_KEYED_CHARACTERS = 1000;
 /** Generous, because an application that asks after the clipboard is back would paste what the user had on it. */
 const PASTE_TIMEOUT_MS = 6000;
+/** How long a browser gets to finish a paste that cannot be watched. */
+const UNSEEN_PASTE_MS = 1500;
 /** For an application that cannot say when it has read its keys. */
 const UNANSWERED_PAUSE_MS = 200;
 
@@ -83,8 +85,9 @@ export async function paste(
     const timer = setTimeout(resolve, PASTE_TIMEOUT_MS, false);
     const fetched = await Promise.race([clipboard.served.then(() => true), late]).finally(() => clearTimeout(timer));
     await action.settle();
-    // A browser may fetch the text a second time, so the clipboard stays until the field has changed.
-    if (fetched && before) await action.readBack(async () => !Bun.deepEquals(await readFocusedField(focus), before));
+    // A browser fetches the text once before the paste itself, so the clipboard stays until the field has changed.
+    if (fetched && before) await action.readBack(async () => (await readFocusedField(focus))?.text !== before.text);
+    else if (fetched && action.inBrowser) await Bun.sleep(UNSEEN_PASTE_MS);
     return fetched;
   } finally {
     if (clipboard.held) await clipboard.hold(saved);
