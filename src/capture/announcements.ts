@@ -41,7 +41,7 @@ export function deathUpdate(name: string, exit: ExitFacts, stderr: string): Prog
 }
 
 export function refusedUpdate({ name, reason }: Extract<Instruction, { kind: "refused" }>): ProgressUpdate {
-  const message = `No checkpoint "${name}" was taken: ${REFUSALS[reason]}. Give another name.`;
+  const message = `No checkpoint "${name}" was taken: ${REFUSALS[reason]}. Give another name, or \`stop\` to finish.`;
   return { phase: "checkpoint", message, event: { kind: "checkpoint_refused", name, reason } };
 }
 

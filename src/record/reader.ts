@@ -26,6 +26,9 @@ export interface Capture {
   readContent(sha256: string): Uint8Array;
 }
 
+/** zod compiles a parser for each object, which pays only for a record of this many characters. */
+const WORTH_COMPILING = 1_000_000;
+
 const identitySchema = z.object({
   operation: z.literal("capture_desktop_application"),
   schema_version: z.unknown(),
@@ -62,7 +65,7 @@ function readRegularFile(path: string): Buffer {
   }
 }
 
-function readRecord(folder: string): unknown {
+function readRecord(folder: string): { record: unknown; length: number } {
   let text: string;
   try {
     text = readRegularFile(join(folder, CAPTURE_FILE)).toString();
@@ -78,7 +81,7 @@ function readRecord(folder: string): unknown {
     );
   }
   try {
-    return JSON.parse(text);
+    return { record: JSON.parse(text), length: text.length };
   } catch (error) {
     throw damaged(folder, `${CAPTURE_FILE} is not JSON (${messageOf(error)})`);
   }
@@ -107,14 +110,14 @@ export function looksLikeCapture(folder: string): boolean {
 export function openCapture(path: string): Capture {
   const named = resolve(path);
   const folder = basename(named) === CAPTURE_FILE && !looksLikeCapture(named) ? dirname(named) : named;
-  const record = readRecord(folder);
+  const { record, length } = readRecord(folder);
 
-  const identity = identitySchema.safeParse(record);
+  const identity = identitySchema.safeParse(record, { jitless: true });
   if (!identity.success) throw notACapture(folder, `its ${CAPTURE_FILE} is not the Evidence of one`);
   refuseNewerFormat("Evidence", folder, identity.data.schema_version, EVIDENCE_SCHEMA_VERSION);
   refuseNewerFormat("capture", folder, identity.data.normalized_result.format_version, CAPTURE_FORMAT_VERSION);
 
-  const parsed = evidenceSchema.safeParse(record);
+  const parsed = evidenceSchema.safeParse(record, { jitless: length < WORTH_COMPILING });
   if (!parsed.success) {
     const [issue] = parsed.error.issues;
     throw damaged(folder, `${CAPTURE_FILE} at ${issue?.path.join(".")}: ${issue?.message}`);

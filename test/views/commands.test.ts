@@ -112,6 +112,11 @@ describe("limits", () => {
 });
 
 describe("rea diff", () => {
+  test("a new file with nothing in it is called empty", async () => {
+    const { stdout } = await rea(["diff", scratchFolder(), scratchFolder({ new: "" }), "--format", "text"]);
+    expect(stdout).toContain("new  created · text · empty");
+  });
+
   test("reads standard input and process substitution by the other side's name, and /dev/null as no file", async () => {
     const cwd = scratchFolder({ "a.ini": "k=1\n" });
     const statusOf = async (words) => {

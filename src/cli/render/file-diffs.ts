@@ -8,7 +8,7 @@ const FOLDED_SHOWN = 20;
 
 function headline(file: FileDiff, paint: Paint): string {
   const contentWasCompared = file.format !== "binary" || file.change_count > 0 || file.error;
-  const facts = contentWasCompared ? [file.status, file.format, summarizeChanges(file)] : [file.status];
+  const facts = contentWasCompared ? [file.status, file.format, summarizeChanges(file, file.status)] : [file.status];
   return `${paint("bold", printable(file.path))}  ${paint("dim", facts.join(" · "))}`;
 }
 

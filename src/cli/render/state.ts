@@ -44,7 +44,7 @@ function describeVersion(entry: PathState, version: PathVersion, display: Displa
   const { checkpoint, kind, diff } = version;
   const heading = `${paint("cyan", printable(checkpoint))}  ${kind.replace("_", " ")}`;
   if (!diff) return [heading];
-  const summary = `${heading} ${paint("dim", `(${diff.format}: ${summarizeChanges(diff)})`)}`;
+  const summary = `${heading} ${paint("dim", `(${diff.format}: ${summarizeChanges(diff, kind)})`)}`;
   const isLong = diff.change_count - diff.spelling_count > SETTINGS_SHOWN || diff.changes[0]?.pointer === "";
   if (isLong && entry.role !== "document" && !display.unfolded && !display.full) {
     if (kind === "created")

@@ -21,13 +21,14 @@ export function shownValue(change: PrintedChange, side: "before" | "after"): str
   return `table (${columns.join(", ")}), ${change.truncated ? "over " : ""}${counted(rows.length, "row")}`;
 }
 
-/** Such as `2 changes, 3 of spelling only`. */
-export function summarizeChanges(diff: PrintedDiff): string {
+/** Such as `2 changes, 3 of spelling only`. `status` says what became of the file. */
+export function summarizeChanges(diff: PrintedDiff, status?: string): string {
   const real = diff.change_count - diff.spelling_count;
   const parts = [
     real > 0 && counted(real, "change"),
     diff.spelling_count > 0 && `${diff.spelling_count.toLocaleString("en")} of spelling only`,
     diff.comments && "comments",
   ];
-  return parts.filter(Boolean).join(", ") || (diff.error ? "content unknown" : "no change of content");
+  const nothing = status === "created" || status === "deleted" ? "empty" : "no change of content";
+  return parts.filter(Boolean).join(", ") || (diff.error ? "content unknown" : nothing);
 }
