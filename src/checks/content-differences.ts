@@ -4,6 +4,7 @@ import { identityFields, identityOf } from "../views/identity";
 import { isElement, isTagged, type Path } from "../views/view";
 import { traitsOf } from "./normal-form";
 import { kindOf, leftOver, memberOf, type Side, sameContent, splitByOrder } from "./same-content";
+import { asWritten } from "./verbatim";
 
 /** The values are in normal form; the paths lead into the untouched views. */
 export interface ContentDifference {
@@ -147,6 +148,13 @@ function* differences(seed: Node, home: Node): Generator<ContentDifference> {
 }
 
 /** Explains why two normal forms do not hold the same content. It yields nothing exactly when they do. */
-export function contentDifferences(seed: Json | undefined, home: Json | undefined): Generator<ContentDifference> {
-  return differences({ value: seed, path: [] }, { value: home, path: [] });
+export function* contentDifferences(seed: Json | undefined, home: Json | undefined): Generator<ContentDifference> {
+  for (const found of differences({ value: seed, path: [] }, { value: home, path: [] })) {
+    const { before, after } = found;
+    yield {
+      ...found,
+      ...(before !== undefined && { before: asWritten(before) }),
+      ...(after !== undefined && { after: asWritten(after) }),
+    };
+  }
 }

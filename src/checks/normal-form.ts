@@ -5,6 +5,7 @@ import { findAll } from "../views/pointer-resolve";
 import { type Format, isTagged, type XmlElement, type XmlNode } from "../views/view";
 import { equalValues } from "./compare";
 import { mergeRuns } from "./runs";
+import { verbatim } from "./verbatim";
 
 /** The parsed places of an `unchanged` check. */
 export interface Rules {
@@ -83,9 +84,10 @@ function marksOf(view: Json, rules: Rules, within: Segment[] | undefined): Marks
   return root;
 }
 
-/** The part that a node plays in its view. */
+/** The part that a node plays in its view. `untyped` is a value of a format that writes its numbers as text. */
 type Role =
   | Format
+  | "untyped"
   | ("element" | "attributes" | "children" | "groups" | "group" | "tables" | "table" | "rows" | "entries" | "entry");
 
 /** The role of an object's member. Undefined for one that is bookkeeping or spelling, and not content. */
@@ -98,12 +100,14 @@ function roleOfMember(role: Role, owner: JsonObject, key: string): Role | undefi
     case "element":
       return key === "attributes" || key === "children" ? key : "json";
     case "attributes":
-      return key === "xmlns" || key.startsWith("xmlns:") || key === "xml:space" ? undefined : "json";
+      return key === "xmlns" || key.startsWith("xmlns:") || key === "xml:space" ? undefined : "untyped";
     case "keyfile":
     case "dconf":
       return "groups";
     case "groups":
       return "group";
+    case "group":
+      return "untyped";
     case "sqlite":
       return key === "tables" ? key : key === "schema" ? "group" : undefined;
     case "tables":
@@ -196,7 +200,7 @@ function normalObject(
   }
   if (count === 0 && (partial || role === "group")) return undefined;
   if (role === "table" && kept.rows) traitsOf(kept.rows).pairBy = object.primary_key as string[];
-  if (role === "entry" && partial) kept.name = object.name ?? null;
+  if (role === "entry" && partial) kept.name = verbatim(String(object.name));
   if (role !== "element") {
     const hollow = solid === 0 && keys.length > 0;
     const harmlessKeys = harmlessKeysOf(kept, role, marks, rules);
@@ -217,6 +221,7 @@ function normalNode(
 ): Json | undefined {
   const partial = !isInside && !marks?.within;
   if (marks?.drop || (partial && !marks?.leadsWithin)) return undefined;
+  if (typeof value === "string") return role === "json" ? verbatim(value) : value;
   if (Array.isArray(value)) return normalArray(value, role, marks, partial, rules);
   return isJsonObject(value) && !isTagged(value) ? normalObject(value, role, marks, partial, rules) : value;
 }

@@ -6,6 +6,7 @@ import { isElement } from "../views/view";
 import { traitsOf } from "./normal-form";
 
 const MAX_SPELLED_FINGERPRINT = 512;
+const PARAGRAPH = /(?:^|:)p$/;
 
 // A difference is looked for again at each level above it. Without these two, deep nesting would take minutes.
 const longFingerprints = new WeakMap<Json[], string>();
@@ -13,13 +14,16 @@ const knownToDiffer = new WeakMap<Json[], Json[]>();
 
 export const kindOf = (member: Json): string => (isElement(member) ? member.name : "");
 
-/** The indexes of an array's members, apart by whether their order is content. Amid text it always is. */
+/** The indexes of an array's members, apart by whether their order is content. Amid text or paragraphs it always is. */
 export function splitByOrder(members: Json[]): { ordered: number[]; unordered: number[] } {
   const indexes = members.map((_, index) => index);
   if (traitsOf(members).unordered) return { ordered: [], unordered: indexes };
   if (members.length < 2 || !members.every(isJsonObject)) return { ordered: indexes, unordered: [] };
   const identified = new Set<string>();
-  for (const [kind, records] of Map.groupBy(members, kindOf)) if (identityFields(records)) identified.add(kind);
+  for (const [kind, records] of Map.groupBy(members, kindOf)) {
+    if (identityFields(records)) identified.add(kind);
+    else if (PARAGRAPH.test(kind)) return { ordered: indexes, unordered: [] };
+  }
   const isUnordered = (index: number): boolean => identified.has(kindOf(members[index] ?? null));
   return { ordered: indexes.filter((index) => !isUnordered(index)), unordered: indexes.filter(isUnordered) };
 }

@@ -3,6 +3,8 @@ import type { Json } from "../core/json";
 import { PointerSyntaxError, parsePlace, parsePointer, parseSelector } from "../views/pointer";
 
 export const TASK_FORMAT_VERSION = 1;
+/** The prompt of a draft that was made without one. */
+export const PLACEHOLDER_PROMPT = "Describe the task here.";
 
 /** A string that `parse` accepts. */
 function syntax(parse: (text: string) => unknown) {

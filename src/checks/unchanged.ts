@@ -6,6 +6,7 @@ import { splitLines, textView } from "../views/text";
 import { type Document, type FileView, type Format, valueAt } from "../views/view";
 import { addressesLines } from "./addressed-view";
 import { type ContentDifference, contentDifferences } from "./content-differences";
+import { namedInVain } from "./empty-guard";
 import { below, guardedNames } from "./guarded-files";
 import { normalForm, type Rules } from "./normal-form";
 import { Obstacle, type Outcome, outcome } from "./result";
@@ -214,8 +215,11 @@ export function unchangedDifferences(
 
 export function checkUnchanged(check: Guard, sources: Sources): Outcome {
   const { differences, trouble } = unchangedDifferences(check, sources, SHOWN_DIFFERENCES + 1);
-  if (differences.length === 0)
-    return trouble ? { verdict: "undecided", found: trouble } : outcome(true, "no difference");
+  if (differences.length === 0) {
+    if (trouble) return { verdict: "undecided", found: trouble };
+    const vain = sources.seed && namedInVain(check, sources.home, sources.seed);
+    return outcome(true, vain ? `no difference, but ${vain}` : "no difference");
+  }
   const messages = differences
     .slice(0, SHOWN_DIFFERENCES)
     .map(({ file, message }) => (file === treePathOf(check.file) ? message : `${file}: ${message}`));

@@ -20,12 +20,15 @@ export const DATABASE_LOG_SUFFIXES = ["-wal", "-journal"] as const;
 const treeBehind = new WeakMap<ViewSource, FileTree>();
 
 /** Parses each file of a tree once, however many checks read it. */
-export function viewsOf(tree: FileTree): ViewSource {
+export const viewsOf = (tree: FileTree): ViewSource => narrowedViewsOf(tree, (file) => file);
+
+/** As `viewsOf`, with what `narrowed` leaves of each view. */
+export function narrowedViewsOf(tree: FileTree, narrowed: (file: FileView) => FileView): ViewSource {
   const parsed = new Map<string, FileView>();
   const source: ViewSource = {
     list: (folder) => tree.list(folder),
     view(path) {
-      const view = parsed.get(path) ?? viewFile(tree, path);
+      const view = parsed.get(path) ?? narrowed(viewFile(tree, path));
       parsed.set(path, view);
       return view;
     },

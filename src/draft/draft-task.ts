@@ -1,4 +1,4 @@
-import { type Task, taskSchema } from "../checks/task";
+import { PLACEHOLDER_PROMPT, type Task, taskSchema } from "../checks/task";
 import { parseTask } from "../checks/task-file";
 import { refusal } from "../core/errors";
 import { createEvidence, type Evidence } from "../core/evidence";
@@ -40,8 +40,6 @@ export interface DraftResult {
   notes: Note[];
   audit: Audit | null;
 }
-
-const PLACEHOLDER_PROMPT = "Describe the task here.";
 
 function nameFrom(prompt: string): string {
   const words =

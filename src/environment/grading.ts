@@ -1,8 +1,8 @@
-import { gradeTask } from "../checks/grade";
 import type { TaskResult } from "../checks/result";
 import type { Task } from "../checks/task";
 import { parseTask } from "../checks/task-file";
 import type { ErrorJson } from "../core/errors";
+import { gradeServed } from "../export/bundle/grade-served";
 import { type Bundle, chooseTask } from "../export/bundle/manifest";
 import { seedTree } from "../export/bundle/shipped-seed";
 import { folderTree } from "../host/folder-tree";
@@ -33,7 +33,7 @@ export function gradeFolder(
   home: string,
   homeSpelling: string,
 ): TaskResult {
-  return gradeTask(task, { home: folderTree(home), seed: seedTree(bundle, homeSpelling) });
+  return gradeServed(task, bundle.plan, { home: folderTree(home), seed: seedTree(bundle, homeSpelling) });
 }
 
 /** Lets the files settle, or closes the application where the task asks for that, and grades. */

@@ -91,18 +91,20 @@ export async function exportCapture(request: ExportRequest, job: Job): Promise<E
     const seedAsShipped = seedTree({ folder, seed_folder, plan });
 
     const exportedTasks: ExportedTask[] = [];
+    const ofTasks: string[] = [];
     for (const task of tasks) {
       job.progress({ phase: "tasks", message: `Validating and auditing the task ${task.name}` });
       const end = environmentTree(state, span.seed.index, span.end.index, (bytes) =>
         withComputerHome(bytes, respellings),
       );
-      validateTask(task, {
+      const cautions = validateTask(task, {
         plan,
         capturedHomes: [...respellings.keys()],
         seed: seedAsShipped,
         end,
         endCheckpoint: span.end.name,
       });
+      ofTasks.push(...cautions, ...taskLimitations(task, seed));
       const audit = await auditWithoutRefusing({ task, seed: seedAsShipped, end });
       exportedTasks.push({
         name: task.name,
@@ -113,12 +115,7 @@ export async function exportCapture(request: ExportRequest, job: Job): Promise<E
       await stopIfInterrupted(job);
     }
 
-    const limitations = [
-      ...planned.limitations,
-      ...shipped.limitations,
-      ...tasks.flatMap((task) => [...taskLimitations(task, seed)]),
-      ...targetLimitations,
-    ];
+    const limitations = [...planned.limitations, ...shipped.limitations, ...ofTasks, ...targetLimitations];
     const origin = { evidence_id: capture.evidenceId, ...checkpoints };
     const manifest: Manifest = {
       format_version: MANIFEST_VERSION,

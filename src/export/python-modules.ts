@@ -1,7 +1,9 @@
 // The Python modules that read views and grade tasks, by the names under which they import each other.
+
 import rea_comparing from "../guest/rea_comparing.py" with { type: "text" };
 import rea_decode from "../guest/rea_decode.py" with { type: "text" };
 import rea_grade from "../guest/rea_grade.py" with { type: "text" };
+import rea_home_spelling from "../guest/rea_home_spelling.py" with { type: "text" };
 import rea_limits from "../guest/rea_limits.py" with { type: "text" };
 import rea_line_checks from "../guest/rea_line_checks.py" with { type: "text" };
 import rea_normal_form from "../guest/rea_normal_form.py" with { type: "text" };
@@ -15,6 +17,7 @@ import rea_read_xml from "../guest/rea_read_xml.py" with { type: "text" };
 import rea_resolve from "../guest/rea_resolve.py" with { type: "text" };
 import rea_runs from "../guest/rea_runs.py" with { type: "text" };
 import rea_same_content from "../guest/rea_same_content.py" with { type: "text" };
+import rea_served from "../guest/rea_served.py" with { type: "text" };
 import rea_text from "../guest/rea_text.py" with { type: "text" };
 import rea_trees from "../guest/rea_trees.py" with { type: "text" };
 import rea_unchanged from "../guest/rea_unchanged.py" with { type: "text" };
@@ -27,6 +30,7 @@ export const PYTHON_MODULES: Readonly<Record<string, string>> = {
   rea_comparing,
   rea_decode,
   rea_grade,
+  rea_home_spelling,
   rea_limits,
   rea_line_checks,
   rea_normal_form,
@@ -40,6 +44,7 @@ export const PYTHON_MODULES: Readonly<Record<string, string>> = {
   rea_resolve,
   rea_runs,
   rea_same_content,
+  rea_served,
   rea_text,
   rea_trees,
   rea_unchanged,

@@ -7,6 +7,9 @@ import { failure } from "../core/errors";
 import type { FileReading, FileTree } from "../host/file-tree";
 import { DCONF_PATH } from "../state/dconf-database";
 import { dumpDconf } from "../views/dconf";
+import { servedPaths } from "./bundle/grade-served";
+import type { Plan } from "./plan/schema";
+import { computerHomeEncoding } from "./plan/seed-content";
 import { bundlePython } from "./python-bundle";
 
 export interface VerifierInput {
@@ -14,8 +17,8 @@ export interface VerifierInput {
   /** The `<name>` in agentenv's route `/svc/<name>`. */
   environmentName: string;
   seed: FileTree;
-  /** The seed's dconf keys as `dconf dump /` prints them. Without it they are read from `seed`. */
-  seedDconfKeyfile?: string | undefined;
+  /** Says what is served, and has the seed's dconf keys. Without it the whole home counts, and `seed` has the keys. */
+  plan?: Pick<Plan, "owned_paths" | "seed">;
 }
 
 /** The fields of rea_trees.Reading, with `content` deflated and in base64. */
@@ -23,6 +26,8 @@ interface EmbeddedReading {
   state: string;
   content?: string;
   reason?: string;
+  /** Set when the content spells the computer's home, in this encoding. */
+  home_encoding?: string | undefined;
 }
 
 const packed = (content: Uint8Array | string): string => Bun.deflateSync(Buffer.from(content)).toBase64();
@@ -52,17 +57,24 @@ function guardedPaths(task: Task, seed: FileTree): string[] {
 }
 
 function embeddedReading(reading: FileReading): EmbeddedReading {
-  if (reading.state === "file") return { state: "file", content: packed(reading.bytes) };
+  if (reading.state === "file")
+    return { state: "file", content: packed(reading.bytes), home_encoding: computerHomeEncoding(reading.bytes) };
   if (reading.state === "unknown") return reading;
   return { state: reading.state === "not_file" ? reading.type : reading.state };
 }
 
-function embeddedSeed({ task, seed, seedDconfKeyfile }: VerifierInput): Record<string, EmbeddedReading> {
+function embeddedSeed({ task, seed, plan }: VerifierInput): Record<string, EmbeddedReading> {
   const readings = guardedPaths(task, seed).map((path): [string, EmbeddedReading] => {
     const reading = seed.read(path);
     // As text, because the host that runs the verifier may lack `dconf`.
-    const dump = path === DCONF_PATH && (seedDconfKeyfile || (reading.state === "file" && dumpDconf(reading.bytes)));
-    return [path, dump === false ? embeddedReading(reading) : { state: "dconf_dump", content: packed(dump) }];
+    const dump =
+      path === DCONF_PATH && (plan?.seed.dconf.keyfile || (reading.state === "file" && dumpDconf(reading.bytes)));
+    return [
+      path,
+      dump === false
+        ? embeddedReading(reading)
+        : { state: "dconf_dump", content: packed(dump), home_encoding: "utf-8" },
+    ];
   });
   return Object.fromEntries(readings.filter(([, reading]) => reading.state !== "absent"));
 }
@@ -75,6 +87,8 @@ function withExpectation(check: Check): object {
 /** The text of a task's verifier: one Python file that needs only the standard library to grade a folder. */
 export function verifierSource(input: VerifierInput): string {
   const task = { name: input.task.name, checks: input.task.checks.map(withExpectation) };
-  const VERIFIER_JSON = { task, environment: input.environmentName, seed: embeddedSeed(input) };
+  const { plan } = input;
+  const served = plan ? { paths: servedPaths(plan), subtrees: plan.seed.dconf.subtrees } : null;
+  const VERIFIER_JSON = { task, environment: input.environmentName, served, seed: embeddedSeed(input) };
   return bundlePython("rea_verifier", {}, { VERIFIER_JSON });
 }

@@ -5,6 +5,7 @@
 
 import asyncio
 import json
+import sys
 from pathlib import Path
 from typing import Any
 
@@ -22,66 +23,68 @@ from agentenv_protocol.computer import (
     ready_check,
 )
 from agentenv_protocol.computer.app_data import add, get, keep_initial, reset
-from rea_runtime import Runtime
+
+FOLDER = Path(__file__).resolve().parent
+# agentenv may load this file by its path alone.
+sys.path.append(str(FOLDER))
+
+from rea_runtime import Runtime  # noqa: E402
 
 DECLARATION = json.loads(r"""{}""")
 
-
-class StatelessApplication(ComputerAppEnvironment):
-    def __init__(self) -> None:
-        super().__init__()
-        self.rea = Runtime(DECLARATION, Path(__file__).resolve().parent, Path.home())
-
-    @ready_check
-    async def main_window_is_open(self) -> bool:
-        return await asyncio.to_thread(self.rea.is_ready)
-
-
-class StatefulApplication(StatelessApplication):
-    """Declaring one data hook switches off all of agentenv's defaults, so all three are here."""
-
-    def __init__(self) -> None:
-        super().__init__()
-        self.rea.seed_once(Path(".agentenv/seeded"))
-        keep_initial(self.rea.paths)
-
-    @get_data
-    async def get_state(self, write_namespace: Any = None) -> list[Any]:
-        files = await get(self.rea.paths, write_namespace)
-        return [*files, DataPart(data=await asyncio.to_thread(self.rea.describe))]
-
-    @add_data
-    async def add_state(self, parts: list[Any]) -> None:
-        # agentenv's `add` refuses a data part, and a refusal resets the application.
-        files = [part for part in parts if not Runtime.is_description(getattr(part, "data", None))]
-        descriptions = [part.data for part in parts if Runtime.is_description(getattr(part, "data", None))]
-        await add(files, self.rea.paths)
-        await asyncio.to_thread(self.rea.drop_stale_logs, [str(uploaded_object_path(part)) for part in files])
-        for description in descriptions:
-            await asyncio.to_thread(self.rea.load_keys, description)
-
-    @reset_data
-    async def reset_state(self) -> None:
-        await reset(self.rea.paths)
-        await asyncio.to_thread(self.rea.reset_keys)
-
-
-BaseApplication: Any = StatefulApplication if DECLARATION["has_state"] else StatelessApplication
+OPTIONAL_ARGUMENTS = {
+    "sources": [AptSource(**source) for source in DECLARATION["sources"]],
+    "downloads": [Download(**download) for download in DECLARATION["downloads"]],
+    "run": [RunScript(script=script) for script in DECLARATION["scripts"]],
+    "paths": DECLARATION["paths"],
+}
 
 
 @computer_app(supports=[{"os": {"type": "linux", "display": ["x11"]}, "arch": DECLARATION["architectures"]}])
 @linux(
     packages=Packages(apt=DECLARATION["apt"]),
-    sources=[AptSource(**source) for source in DECLARATION["sources"]] or None,
-    downloads=[Download(**download) for download in DECLARATION["downloads"]] or None,
-    run=[RunScript(script=script) for script in DECLARATION["scripts"]] or None,
     launch=Launch(
         at="boot",
         command=DECLARATION["command"],
         window={"class": DECLARATION["window"]["class"]},
         ready=Ready(window=True, timeout_s=180),
     ),
-    paths=DECLARATION["paths"] or None,
+    **{name: values for name, values in OPTIONAL_ARGUMENTS.items() if values},
 )
-class ExportedApplication(BaseApplication):
+class ExportedApplication(ComputerAppEnvironment):
     skill = "SKILL.md"
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.rea = Runtime(DECLARATION, FOLDER, Path.home())
+        if DECLARATION["has_state"]:
+            self.rea.seed_once(Path(".agentenv/seeded"))
+            keep_initial(self.rea.paths)
+
+    @ready_check
+    async def main_window_is_open(self) -> bool:
+        return await asyncio.to_thread(self.rea.is_ready)
+
+    # One data hook switches off all of agentenv's defaults, so all three are here.
+    if DECLARATION["has_state"]:
+
+        @get_data
+        async def get_state(self, write_namespace: Any = None) -> list[Any]:
+            files = await get(self.rea.paths, write_namespace)
+            return [*files, DataPart(data=await asyncio.to_thread(self.rea.describe))]
+
+        @add_data
+        async def add_state(self, parts: list[Any]) -> None:
+            # agentenv's `add` refuses a data part, and a refusal resets the application.
+            files = [part for part in parts if not Runtime.is_description(getattr(part, "data", None))]
+            descriptions = [part.data for part in parts if Runtime.is_description(getattr(part, "data", None))]
+            if files:
+                await add(files, self.rea.paths)
+            await asyncio.to_thread(self.rea.drop_stale_logs, [str(uploaded_object_path(part)) for part in files])
+            for description in descriptions:
+                await asyncio.to_thread(self.rea.load_keys, description)
+
+        @reset_data
+        async def reset_state(self) -> None:
+            await reset(self.rea.paths)
+            await asyncio.to_thread(self.rea.reset_keys)

@@ -16,7 +16,6 @@ from rea_comparing import (
 from rea_line_checks import check_lines, check_rows
 from rea_pointer_checks import check_member_count, check_pointer
 from rea_resolve import matches_glob
-from rea_trees import Tree
 from rea_unchanged import check_unchanged
 from rea_values import Json
 
@@ -102,5 +101,5 @@ def grade_check(check: Check, position: str, home: Views, seed: Views) -> dict[s
         return result | obstacle.outcome._asdict()
 
 
-def grade_task(task: Json, home: Tree, seed: Tree) -> dict[str, Json]:
-    return {"task": task["name"], **grade_group("all_of", task["checks"], "", Views(home), Views(seed))}
+def grade_task(task: Json, home: Views, seed: Views) -> dict[str, Json]:
+    return {"task": task["name"], **grade_group("all_of", task["checks"], "", home, seed)}

@@ -4,7 +4,7 @@ from rea_comparing import Check, equal_values
 from rea_pointer import parse_place
 from rea_resolve import Step, find_all, joined_text
 from rea_runs import merge_runs
-from rea_values import Json, is_tagged
+from rea_values import Json, Verbatim, is_tagged
 
 # Stands for no value at all, since None is JSON's null.
 NOTHING = object()
@@ -20,7 +20,15 @@ ROLES_BY_KEY = {
     "table": {"columns": "json", "primary_key": "json", "definitions": "json", "error": "json", "rows": "rows"},
     "zip": {"entries": "entries"},
 }
-ROLES_OF_ANY_MEMBER = {"groups": "group", "tables": "table", "children": "element", "entries": "entry"}
+# `untyped` is a value of a format that writes its numbers as text.
+ROLES_OF_ANY_MEMBER = {
+    "groups": "group",
+    "group": "untyped",
+    "attributes": "untyped",
+    "tables": "table",
+    "children": "element",
+    "entries": "entry",
+}
 SETTINGS_ROLES = ("json", "attributes", "keyfile", "dconf", "groups", "group")
 SWITCH_WORDS = ("true", "false", "yes", "no", "on", "off")
 
@@ -124,7 +132,7 @@ def normal_object(record: dict[str, Json], role: str, marks: Marks, partial: boo
                 kept[key] = normal
     if not kept and (partial or role == "group"):
         return NOTHING
-    name = {"name": record["name"]} if partial and role in ("entry", "element") else {}
+    name = {"name": Verbatim(record["name"])} if partial and role in ("entry", "element") else {}
     if role != "element":
         result = NormalObject(kept | name)
         result.hollow = bool(record) and all(map(is_hollow, kept.values()))
@@ -141,6 +149,8 @@ def normal_node(value: Json, role: str, marks: Marks, is_inside: bool, new_keys:
     partial = not is_inside and "within" not in marks.flags
     if "except" in marks.flags or (partial and "leads_within" not in marks.flags):
         return NOTHING
+    if isinstance(value, str):
+        return Verbatim(value) if role == "json" else value
     if isinstance(value, list):
         return normal_array(value, role, marks, partial, new_keys)
     return (

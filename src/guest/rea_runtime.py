@@ -8,8 +8,10 @@ from pathlib import Path
 from typing import Any
 
 from rea_app_dconf import DconfTrouble, read_application_keys, replace_application_keys
-from rea_app_home import lay_seed, respell_home
+from rea_app_home import lay_seed
 from rea_app_windows import main_window_is_open
+from rea_home_spelling import respell_home
+from rea_trees import FolderTree
 from rea_view_file import printed_view
 
 STATE_FORMAT_VERSION = 1
@@ -52,14 +54,22 @@ class Runtime:
             keyfile = respell_home(self.seed["dconf"]["keyfile"], str(self.home))
             replace_application_keys(self.home, self.subtrees, keyfile)
 
-    def _owned_files(self) -> list[str]:
+    def _owned_entries(self) -> tuple[list[str], dict[str, str]]:
+        """The owned files, and what else is there, which no file part can carry: directory, symlink or other."""
         found: list[Path] = []
         for owned in self.paths:
             found.append(self.home / owned)
-            found.extend(Path(folder, name) for folder, _, names in os.walk(self.home / owned) for name in names)
-        root = os.path.realpath(self.home)
-        inside = (path for path in found if os.path.isfile(path) and Path(os.path.realpath(path)).is_relative_to(root))
-        return sorted(str(path.relative_to(self.home)) for path in inside)
+            for folder, folders, names in os.walk(self.home / owned):
+                found.extend(Path(folder, name) for name in folders + names)
+        root, tree = os.path.realpath(self.home), FolderTree(str(self.home))
+        files, others = [], {}
+        for path in sorted(str(each.relative_to(self.home)) for each in found):
+            physical = Path(os.path.realpath(self.home / path))
+            if os.path.isfile(physical) and physical.is_relative_to(root):
+                files.append(path)
+            elif (state := tree.read(path).state) in ("directory", "symlink", "other"):
+                others[path] = state
+        return files, others
 
     def _describe_keys(self) -> dict[str, str] | None:
         try:
@@ -69,8 +79,9 @@ class Runtime:
 
     def describe(self) -> dict[str, Any]:
         """The data part of `data/get`: a typed view of each owned file, and the application's dconf keys."""
-        files = {path: printed_view(self.home, path) for path in self._owned_files()}
-        described = {"rea_state": STATE_FORMAT_VERSION, "home": str(self.home), "files": files}
+        paths, non_files = self._owned_entries()
+        files = {path: printed_view(self.home, path) for path in paths}
+        described = {"rea_state": STATE_FORMAT_VERSION, "home": str(self.home), "files": files, "non_files": non_files}
         return _without_lone_surrogates({**described, "dconf": self._describe_keys()})
 
     @staticmethod

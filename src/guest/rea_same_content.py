@@ -34,7 +34,7 @@ def have_identities(records: list[Json]) -> bool:
 
 
 def split_by_order(members: list[Json]) -> tuple[list[Json], list[Json]]:
-    """The members whose order is content, and the others. Amid text it always is."""
+    """The members whose order is content, and the others. Amid text or paragraphs it always is."""
     if getattr(members, "unordered", False):
         return [], members
     if len(members) < 2 or not all(isinstance(member, dict) for member in members):
@@ -43,6 +43,8 @@ def split_by_order(members: list[Json]) -> tuple[list[Json], list[Json]]:
     for member in members:
         by_kind[kind_of(member)].append(member)
     identified = {kind for kind, records in by_kind.items() if have_identities(records)}
+    if any(kind.rpartition(":")[2] == "p" for kind in by_kind.keys() - identified):
+        return members, []
     ordered = [member for member in members if kind_of(member) not in identified]
     return ordered, [member for member in members if kind_of(member) in identified]
 

@@ -16,6 +16,10 @@ FLOAT_NOISE = 1e-12
 TOLERANCE_ROUNDING = 1e-15
 
 
+class Verbatim(str):
+    """Text that only the same characters equal, even where it looks like a number."""
+
+
 def is_element(value: Json) -> bool:
     return (
         isinstance(value, dict)
@@ -59,7 +63,7 @@ def numeral_of(value: Json) -> str | None:
     """The spelling of a number, a tagged exact number or a string that is a numeral."""
     text = value.get("$number") if isinstance(value, dict) else value
     if isinstance(text, str):
-        return text if NUMERAL.fullmatch(text) else None
+        return text if NUMERAL.fullmatch(text) and not isinstance(text, Verbatim) else None
     return spell_number(value) if is_number(value) else None
 
 

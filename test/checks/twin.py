@@ -6,6 +6,7 @@ from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).parents[2] / "src/guest"))
 
+from rea_comparing import Views  # noqa: E402
 from rea_grade import grade_task  # noqa: E402
 from rea_trees import FolderTree  # noqa: E402
 from rea_view_file import printed_view, view_file  # noqa: E402
@@ -14,7 +15,7 @@ from rea_view_file import printed_view, view_file  # noqa: E402
 def answer(request):
     home = FolderTree(request["home"])
     if "task" in request:
-        return grade_task(request["task"], home, FolderTree(request["seed"]))
+        return grade_task(request["task"], Views(home), Views(FolderTree(request["seed"])))
     if request.get("printed"):
         return printed_view(Path(request["home"]), request["path"])
     document = view_file(home, request["path"])

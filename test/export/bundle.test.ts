@@ -108,7 +108,6 @@ describe("the class declares", () => {
     expect(await declarationOf((await exported(EDIT)).bundle)).toMatchObject({
       supports: [{ os: { type: "linux", display: ["x11"] }, arch: ["amd64", "arm64"] }],
       packages: { apt: ["notes", "dconf-cli"] },
-      sources: null,
       launch: {
         at: "boot",
         command: ["sh", "-c", 'exec notes "$HOME"/Documents/a.txt'],
@@ -121,11 +120,9 @@ describe("the class declares", () => {
   });
 
   test("no paths and no hooks for an application without state", async () => {
-    expect(await declarationOf((await exported({})).bundle)).toMatchObject({
-      packages: { apt: ["notes"] },
-      paths: null,
-      hooks: [],
-    });
+    const declared = await declarationOf((await exported({})).bundle);
+    expect(declared).toMatchObject({ packages: { apt: ["notes"] }, hooks: [] });
+    expect(Object.keys(declared).sort()).toEqual(["class", "hooks", "launch", "packages", "supports"]);
   });
 
   test("a vendor's repository with its key, and Electron without its sandbox", async () => {

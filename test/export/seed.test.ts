@@ -77,7 +77,7 @@ describe("the captured home is respelled", () => {
       { seed: 1, numRuns: 2000 },
     );
     const script =
-      "import json, sys, rea_app_home as m; print(json.dumps([m.respell_home(t, '/h/x') for t in json.load(sys.stdin)]))";
+      "import json, sys, rea_home_spelling as m; print(json.dumps([m.respell_home(t, '/h/x') for t in json.load(sys.stdin)]))";
     const { json } = await run([PYTHON, "-B", "-c", script], {
       cwd: join(PROJECT, "src/guest"),
       stdin: JSON.stringify(texts),

@@ -102,6 +102,20 @@ test("a task on a file that could not be seeded gets a limitation", async () => 
   );
 });
 
+test("a guard that names nothing, and a missing prompt, get limitations", async () => {
+  const guards = [
+    { kind: "unchanged", file: ".config/notes/n.ini", within: ["/groups/Files/last", "/groups/Fils"] },
+    { kind: "unchanged", file: "Documents/typo.txt" },
+  ];
+  const { limitations, bundle } = await exported(capture, flag([has("quince"), ...guards], { prompt: " " }));
+  expect(limitations).toMatch(/check 2 .* anything at \/groups\/Fils\.\n.*check 3 .* has the file\.\n.*no prompt/);
+  const home = scratchFolder({ ".config/notes/n.ini": "[Files]\nlast=/home/user/a\nzoom=1\n" });
+  expect((await rea(["check", bundle, "--home", home])).json.checks[1]).toMatchObject({
+    verdict: "pass",
+    found: "no difference, but neither side has anything at /groups/Fils",
+  });
+});
+
 describe("a task is refused, naming its check and writing no bundle, when", () => {
   test.each([
     ["it passes on the seed", has("eggs"), "task_passes_on_seed"],

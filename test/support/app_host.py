@@ -9,7 +9,7 @@ everything that the installed agentenv lacks. So this tests rea's own logic, and
 
 import asyncio
 import base64
-import importlib
+import importlib.util
 import json
 import os
 import shutil
@@ -88,8 +88,10 @@ def load_class(bundle):
     [folder] = (bundle / "envs").iterdir()
     file, name = tomllib.loads((folder / "env.toml").read_text())["module"].split(":")
     sys.dont_write_bytecode = True
-    sys.path.insert(0, str(folder))
-    return folder, getattr(importlib.import_module(Path(file).stem), name)
+    spec = importlib.util.spec_from_file_location(Path(file).stem, folder / file)
+    module = importlib.util.module_from_spec(spec)
+    spec.loader.exec_module(module)
+    return folder, getattr(module, name)
 
 
 async def stop_application(request=None):

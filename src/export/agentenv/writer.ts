@@ -60,7 +60,7 @@ function taskFiles(task: Task, { plan, seedAsShipped }: BundleContents): BundleF
     task,
     environmentName: name,
     seed: seedAsShipped,
-    seedDconfKeyfile: plan.seed.dconf.keyfile,
+    plan,
   });
   return [
     { path: `tasks/${task.name}.json`, content: jsonFile(steps) },

@@ -5,6 +5,7 @@ import { parseTask, readTaskFile } from "../../checks/task-file";
 import { refusal } from "../../core/errors";
 import type { FileTree } from "../../host/file-tree";
 import { folderTree } from "../../host/folder-tree";
+import { resolve } from "../../host/path";
 import { systemPath } from "../../host/path-bytes";
 
 export interface GradeHomeOptions {
@@ -42,13 +43,14 @@ export async function gradeHome(taskOrBundle: string, options: GradeHomeOptions)
       "Leave out --task.",
     );
   }
-  const [{ chooseTask, readBundle }, { seedTree }] = await Promise.all([
+  const [{ chooseTask, readBundle }, { seedTreeFor }, { gradeServed }] = await Promise.all([
     import("./manifest"),
     import("./shipped-seed"),
+    import("./grade-served"),
   ]);
   const bundle = readBundle(taskOrBundle);
   const { name, definition } = chooseTask(bundle, options.task);
   const task = parseTask(definition, `the task ${name} of ${taskOrBundle}`);
   const { home, seed } = folders();
-  return gradeTask(task, { home, seed: seed ?? seedTree(bundle) });
+  return gradeServed(task, bundle.plan, { home, seed: seed ?? seedTreeFor(bundle, home, resolve(options.home)) });
 }

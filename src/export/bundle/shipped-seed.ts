@@ -7,7 +7,7 @@ import { dirname, join } from "../../host/path";
 import { systemPath } from "../../host/path-bytes";
 import { createPrivateFile, makePrivateFolder } from "../../host/private-files";
 import { compileDconf, DCONF_PATH } from "../../state/dconf-database";
-import { respellHome, respellHomeInText } from "../plan/home-spelling";
+import { homeOffsets, respellHome, respellHomeInText } from "../plan/home-spelling";
 import { COMPUTER_HOME, type SeedFile } from "../plan/schema";
 import type { Bundle } from "./manifest";
 
@@ -60,6 +60,26 @@ export function seedTree(bundle: Seeded, homeSpelling = COMPUTER_HOME): FileTree
     read: (path) => read(path),
     list: (folder) => ({ paths: paths.filter((path) => path !== folder && isWithin(path, folder)) }),
   };
+}
+
+/**
+ * The seed of a home that is now at `folder`. The application may have run there, or on a computer that the home was
+ * copied from: each file of the home tells which, by the path that it spells.
+ */
+export function seedTreeFor(bundle: Seeded, home: FileTree, folder: string): FileTree {
+  const [shipped, respelled] = [seedTree(bundle), seedTree(bundle, folder)];
+  const encodings = new Map(bundle.plan.seed.files.map(({ path, home_encoding }) => [path, home_encoding]));
+  encodings.set(DCONF_PATH, "utf-8");
+  const spellsFolder = (path: string): boolean => {
+    const encoding = encodings.get(path);
+    if (!encoding) return false;
+    const reading = home.read(path);
+    if (reading.state !== "file") return false;
+    if (path !== DCONF_PATH) return homeOffsets(reading.bytes, folder, encoding).length > 0;
+    // In the database a value follows its key directly, and so looks like the end of a longer path.
+    return ["/", "\0"].some((end) => Buffer.from(reading.bytes).includes(folder + end));
+  };
+  return { list: shipped.list, read: (path) => (spellsFolder(path) ? respelled : shipped).read(path) };
 }
 
 /** Fills the new or empty folder `home` with the seed. `homeSpelling` is the path by which the application knows it. */

@@ -93,7 +93,7 @@ export function harborWriter(request: HarborRequest, application: Application): 
               task,
               environmentName: plan.name,
               seed: seedAsShipped,
-              seedDconfKeyfile: plan.seed.dconf.keyfile,
+              plan,
             }),
           },
         ]),

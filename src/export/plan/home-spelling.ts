@@ -21,7 +21,7 @@ export function encodingByMark(bytes: Uint8Array): HomeEncoding {
 
 /**
  * Where `home` stands as a whole path: `/home/ann` is in `/home/ann/a`, `"/home/ann"` and `It is /home/ann.`, but not
- * in `/home/anna`, `/home/ann.old` or `/mnt/home/ann`. src/guest/rea_app_home.py holds the same rule.
+ * in `/home/anna`, `/home/ann.old` or `/mnt/home/ann`. src/guest/rea_home_spelling.py holds the same rule.
  */
 export function homeOffsets(bytes: Uint8Array, home: string, encoding: HomeEncoding): number[] {
   const text = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);

@@ -1,4 +1,4 @@
-import { fileChecksOf, type Task, treePathOf } from "../../checks/task";
+import { fileChecksOf, PLACEHOLDER_PROMPT, type Task, treePathOf } from "../../checks/task";
 import { readTaskFile } from "../../checks/task-file";
 import { refusal } from "../../core/errors";
 import { isWithin } from "../../host/file-tree";
@@ -24,6 +24,9 @@ export function readTasks(files: readonly string[], respellings: ReadonlyMap<str
 }
 
 export function* taskLimitations(task: Task, seed: Seed): Generator<string> {
+  if (["", PLACEHOLDER_PROMPT].includes(task.prompt.trim())) {
+    yield `The task "${task.name}" has no prompt of its own, so an agent cannot know what to do. Write one in the task file.`;
+  }
   const checked = fileChecksOf(task.checks).map(({ file }) => treePathOf(file));
   for (const { path } of seed.unseeded.filter((file) => checked.some((each) => isWithin(file.path, each)))) {
     yield `The task "${task.name}" checks ~/${path}, which the demonstration started with and the seed lacks, so an agent may be unable to solve it.`;

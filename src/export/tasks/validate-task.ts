@@ -1,10 +1,12 @@
-import { gradeTask } from "../../checks/grade";
+import { namedInVain } from "../../checks/empty-guard";
+import { gradeViews } from "../../checks/grade";
 import type { TaskResult } from "../../checks/result";
 import { type FileCheck, fileChecksOf, type Task, treePathOf } from "../../checks/task";
+import { type ViewSource, viewsOf } from "../../checks/view-source";
 import { refusal } from "../../core/errors";
 import { type FileTree, isWithin } from "../../host/file-tree";
-import { DCONF_PATH } from "../../state/dconf-database";
 import { isOwned } from "../../state/owned-paths";
+import { servedPaths } from "../bundle/grade-served";
 import { homeOffsets } from "../plan/home-spelling";
 import type { Plan } from "../plan/schema";
 
@@ -29,9 +31,9 @@ function textsOf(value: unknown): string[] {
   return Object.entries(value).flatMap(([key, member]) => [key, ...textsOf(member)]);
 }
 
-function requireServedFile(task: Task, check: FileCheck, { owned_paths, seed }: TaskGround["plan"]): void {
+function requireServedFile(task: Task, check: FileCheck, plan: TaskGround["plan"]): void {
   const path = treePathOf(check.file);
-  const served = [...owned_paths, ...(seed.dconf.subtrees.length > 0 ? [DCONF_PATH] : [])];
+  const served = servedPaths(plan);
   if (isOwned(path, served) || (check.kind === "unchanged" && served.some((each) => isWithin(each, path)))) return;
   throw refusal(
     "task_file_not_owned",
@@ -61,14 +63,25 @@ function describe({ checks }: TaskResult, verdict: "fail" | "undecided"): string
     .join("; ");
 }
 
-/** Refuses a task unless the environment can grade it, it fails on the seed as shipped and it passes at the end. */
-export function validateTask(task: Task, ground: TaskGround): void {
+function guardsInVain(task: Task, end: ViewSource, seed: ViewSource): string[] {
+  return fileChecksOf(task.checks).flatMap((check) => {
+    const vain = check.kind === "unchanged" && !check.file.includes("*") && namedInVain(check, end, seed);
+    return vain ? [`${nameOf(task, check)} can catch only what is added, or it holds a typo: ${vain}.`] : [];
+  });
+}
+
+/**
+ * Refuses a task unless the environment can grade it, it fails on the seed as shipped and it passes at the end. Gives
+ * the limitations of a task that is kept.
+ */
+export function validateTask(task: Task, ground: TaskGround): string[] {
   for (const check of fileChecksOf(task.checks)) {
     requireServedFile(task, check, ground.plan);
     requireNoCapturedHome(task, check, ground.capturedHomes);
   }
-  const { seed, end, endCheckpoint } = ground;
-  const onSeed = gradeTask(task, { home: seed, seed });
+  const { endCheckpoint } = ground;
+  const [seed, end] = [viewsOf(ground.seed), viewsOf(ground.end)];
+  const onSeed = gradeViews(task, { home: seed, seed });
   if (onSeed.verdict === "pass") {
     throw refusal(
       "task_passes_on_seed",
@@ -77,8 +90,8 @@ export function validateTask(task: Task, ground: TaskGround): void {
       { result: onSeed },
     );
   }
-  const atEnd = onSeed.verdict === "fail" ? gradeTask(task, { home: end, seed }) : undefined;
-  if (atEnd?.verdict === "pass") return;
+  const atEnd = onSeed.verdict === "fail" ? gradeViews(task, { home: end, seed }) : undefined;
+  if (atEnd?.verdict === "pass") return guardsInVain(task, end, seed);
   const [result, where] = atEnd ? [atEnd, `at the checkpoint "${endCheckpoint}"`] : [onSeed, "on the seed"];
   if (result.verdict === "fail") {
     throw refusal(
