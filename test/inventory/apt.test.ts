@@ -18,6 +18,8 @@ import {
   putProgram,
   serveRepositories,
 } from "../support/apt-root";
+import { startTestDesktop } from "../support/desktop";
+import { startCapture } from "../support/live-capture";
 import { scratchFolder } from "../support/scratch";
 import { inventory, refusalOf } from "./support";
 
@@ -259,6 +261,13 @@ describe("the signing key", () => {
     await keys.gpg("--output", at("keys/secret.gpg"), "--export-secret-keys");
     expect(splitKeyring(Buffer.concat([vendor, readFileSync(at("keys/secret.gpg"))]))).toEqual([{ packets: vendor }]);
   });
+});
+
+test("rea capture stores the signing key under its digest", async () => {
+  await using desktop = await startTestDesktop({ home: scratchFolder() });
+  await using capture = startCapture(["--executable", "flat"], { env: { ...desktop.env, ...env } });
+  const [{ signing_key }] = (await capture.stop()).result.application.package.sources;
+  expect(capture.content(signing_key.sha256)).toBe(readFileSync(at("keys/vendor.asc"), "utf8"));
 });
 
 describe("libraries", () => {

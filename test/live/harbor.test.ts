@@ -10,7 +10,7 @@ import { AS_ROOT, debianRoot } from "../support/debian-root";
 import { startTestDesktop, until } from "../support/desktop";
 import { exported, taskFile } from "../support/exported";
 import { startCapture } from "../support/live-capture";
-import { FIXTURES, PROJECT, run } from "../support/rea";
+import { FIXTURES, PROJECT, rea, run } from "../support/rea";
 import { scratchFolder } from "../support/scratch";
 
 const BASE_IMAGE = "localhost/rea-base";
@@ -257,4 +257,17 @@ describe("the image's install.sh", () => {
       stderr: expect.stringContaining("did NOT match"),
     });
   });
+});
+
+test("rea build --target harbor proves the task and ships the recipe's solution", async () => {
+  const files = ["recipe.json", "solve.sh", "home/Documents/meeting.txt"];
+  const recipe = scratchFolder(Object.fromEntries(files.map((path) => [path, readFileSync(join(RECIPE, path))])));
+  const output = join(scratchFolder(), "built");
+  const words = ["--output", output, "--target", "harbor", "--image", "localhost/built"];
+  expect((await rea(["build", recipe, RECIPE, ...words])).json.error.code).toBe("harbor_option");
+  expect((await rea(["build", recipe, ...words])).exitCode).toBe(0);
+  const [task] = readdirSync(join(output, "bundle/tasks"));
+  const shipped = readFileSync(join(output, "bundle/tasks", task, "solution/demonstration.sh"));
+  expect(shipped).toEqual(readFileSync(join(RECIPE, "solve.sh")));
+  expect(existsSync(join(output, "bundle/image/Dockerfile"))).toBe(true);
 });
