@@ -3,6 +3,7 @@ import { type Check, fileChecksOf } from "../checks/task";
 import type { ViewSource } from "../checks/view-source";
 import { show } from "../checks/wording";
 import { canonicalJson } from "../core/json";
+import { stem } from "./prompt/words";
 import type { Requirement } from "./require/requirement";
 import { type Findings, MOST_EDITS_PER_PART } from "./require/requirements";
 import { isSwitch } from "./signs";
@@ -68,7 +69,10 @@ export function valueNotes(
     const origin = edits[0]?.part.file.origin ?? file;
     const seedText = seedTexts.getOrInsertComputed(origin, (path) => textOfFile(seed, path));
     const isKnown = (value: string): boolean =>
-      prompt.statedIn(value).length > 0 || isSwitch(value) || seedText.includes(JSON.stringify(value).slice(1, -1));
+      prompt.statedIn(value).length > 0 ||
+      (edits[0]?.names.includes(value) ?? false) ||
+      isSwitch(value) ||
+      seedText.includes(JSON.stringify(value).slice(1, -1));
     return [...new Set(values)]
       .filter((value) => !isKnown(value))
       .map((value): Note => {
@@ -89,7 +93,12 @@ export function valueNotes(
         ]),
     ]),
   );
+  // A quoted label, such as a check box's, is answered by the setting of that name.
+  const named = new Set(requirements.flatMap(({ edits }) => edits.flatMap((edit) => edit.named.map(stem))));
+  const isLabel = (value: string): boolean =>
+    prompt.wordsShared(value).length > 0 && prompt.wordsShared(value).every((word) => named.has(stem(word)));
   const unchecked = [...new Set(prompt.values)]
+    .filter((value) => !isLabel(value))
     .filter((value) => !covered.has(value) && !spelled.includes(JSON.stringify(value.toLowerCase()).slice(1, -1)))
     .map(
       (value): Note => ({

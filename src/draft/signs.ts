@@ -40,7 +40,12 @@ export function signWords(name: string, sign: Sign): string[] {
 /** In a settings file more words mean passing state than in a document, where "state" or "search" may be content. */
 export const PASSING_STATE_WORDS = wordSet(`state states chooser find replace dialog dialogs last current active layout
   splitter paned pane maximized maximised minimized fullscreen dock docks dir directory folder path page tab
-  shown seen first tip tips usage metrics`);
+  shown seen tip tips usage metrics`);
+
+/** A switch is a preference even when it is about dialogs or tabs. Only these words say that it is remembered state. */
+export const PASSING_SWITCH_WORDS = wordSet(
+  "last recent search find replace maximized maximised minimized fullscreen shown seen first tip tips",
+);
 
 /** A record's own id, which the application may hand out anew. */
 export const isOwnId = (name: string): boolean => /^(?:\w+:)?_?(?:[uox]?id|uuid|guid|key|rowid|pk)$/i.test(name);
@@ -51,8 +56,9 @@ export const isIdName = (name: string): boolean =>
 
 /** The id that the application will hand out next, or handed out last. */
 export const isIdCounter = (name: string): boolean =>
-  wordsOf(name).some((word) => isOwnId(word)) &&
-  wordsOf(name).some((word) => /^(?:max|next|last|counter|seq)$/.test(word));
+  /^(?:next|max|last)\w*id$/i.test(name) ||
+  (wordsOf(name).some((word) => isOwnId(word)) &&
+    wordsOf(name).some((word) => /^(?:max|next|last|counter|seq)$/.test(word)));
 
 const RANDOM_ID = /[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}|\b(?=[a-f]*\d)(?=\d*[a-f])[\da-f]{16,}\b/i;
 const CLOCK_TIME =

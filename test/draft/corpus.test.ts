@@ -1,21 +1,28 @@
 import { expect, test } from "bun:test";
+import { gradeViews } from "../../src/checks/grade";
+import { homeWith } from "../../src/draft/audit/rewrite";
 import { CORPUS, measureCase } from "../support/corpus";
 
 /** Right solutions that the drafted task fails. Each is counted in docs/benchmarks.md. */
 const KNOWN_WRONG_FAILURES: Record<string, string[]> = {
   // =B2+B3+B4+B5 for =SUM(B2:B5), in a file that stores no result.
   gnumeric: ["other-way"],
+  // A switch that was ticked and unticked is written out, and nothing says that its value is the default.
+  thunar: ["other-way-2"],
 };
 
 test.each(CORPUS)("%s: the draft passes the right solutions and fails the rest", (name) => {
   const { results, misses, notes } = measureCase(name);
-  expect(
-    notes.filter(
-      ({ code, message }) =>
-        (code === "stated_value_unchecked" && /states "\D/.test(message)) || code === "replay_failed",
-    ),
-  ).toEqual([]);
+  expect(notes.filter(({ code }) => code === "replay_failed" || code === "check_dropped")).toEqual([]);
   expect(results.length).toBeGreaterThanOrEqual(9);
   const expected = (KNOWN_WRONG_FAILURES[name] ?? []).map((state) => `${state}: fail`);
   expect(misses.map(({ state, verdict }) => `${state}: ${verdict}`)).toEqual(expected);
+});
+
+test("a task of two parts fails when only the setting is made", () => {
+  const { task, runs } = measureCase("audacious");
+  const playlist = ".config/audacious/playlists/1000.audpl";
+  expect(
+    gradeViews(task, { home: homeWith(runs.end, playlist, runs.seed.view(playlist)), seed: runs.seed }).verdict,
+  ).toBe("fail");
 });

@@ -11,6 +11,7 @@ import { partsOf } from "../study/parts";
 import type { Scene } from "../study/runs";
 import type { Guard } from "./allowances";
 import { fileGuard, type GuardSources } from "./file-guard";
+import { pairsGuard } from "./pairs-guard";
 import { isKeyed, settingsGuard } from "./settings-guard";
 
 /** What editors leave beside a document on one route and not on another. */
@@ -102,9 +103,12 @@ export function draftGuards(changed: readonly ChangedFile[], sources: GuardSourc
     const parts = partsOf((rights[0] ?? seed).view(path));
     const isWorthGuarding =
       required.has(path) || (!isTouched(path) && [...parts.values()].some(({ view }) => factsOf(view, 40).length > 6));
-    const guard = holdsRecords(path, sources)
-      ? isWorthGuarding && fileGuard(path, path, sources)
-      : isKeyed(parts.get("")?.format) && settingsGuard(path, sources);
+    const format = parts.get("")?.format;
+    const guard =
+      (format === "xml" && pairsGuard(path, sources)) ||
+      (holdsRecords(path, sources)
+        ? isWorthGuarding && fileGuard(path, path, sources)
+        : isKeyed(format) && settingsGuard(path, sources));
     if (guard || required.has(path)) keep(path, guard || undefined);
   }
   return result;

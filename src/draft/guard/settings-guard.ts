@@ -5,7 +5,7 @@ import { type Format, isTagged, type Path, valueAt } from "../../views/view";
 import { isScalar, namesAlong } from "../nodes";
 import { pathKey } from "../paths";
 import { isChoice, isSwitch, signAmong } from "../signs";
-import { namesPassingState } from "../study/asked-settings";
+import { isPassingSwitch, namesPassingState } from "../study/asked-settings";
 import { partsOf } from "../study/parts";
 import { Allowances, type Guard } from "./allowances";
 import { type GuardSources, repairGuard } from "./file-guard";
@@ -47,6 +47,9 @@ export function settingsGuard(file: string, sources: GuardSources): Guard | unde
     namesPassingState(names, scene.prompt) ||
     signAmong(names, ["view", "history", "time", "upkeep", "geometry"], scene.prompt) !== undefined;
 
+  const isPassingItself = (name: string, value: Json): boolean =>
+    isSwitch(textOf(value) ?? "") ? isPassingSwitch(name, scene.prompt) : isPassing([name]);
+
   const allowances = new Allowances();
   for (const place of requirements.flatMap(({ places }) => places)) allowances.except.add(place);
   const groupOf = (path: Path): string => placeOf(path.slice(0, format === "json" ? 1 : 2));
@@ -62,7 +65,7 @@ export function settingsGuard(file: string, sources: GuardSources): Guard | unde
     // Under "window" or "state" a switch is as often a preference as not; only its own name tells against it.
     const isSteady =
       held.every((each) => Bun.deepEquals(each, value)) &&
-      !isPassing(editedGroups.has(groupOf(path)) ? names.slice(-1) : names);
+      !(editedGroups.has(groupOf(path)) ? isPassingItself(names.at(-1) ?? "", value) : isPassing(names));
     if (isSteady && seeded !== undefined) {
       groups.add(groupOf(path));
       if (values.includes(undefined)) allowances.defaults.set(placeOf(path), value);
@@ -94,7 +97,7 @@ export function settingsGuard(file: string, sources: GuardSources): Guard | unde
     for (const { group, key, value } of defaultSwitches(folders)) {
       const path = ["groups", group, key];
       if (!isWithin(placeOf(path)) || valueAt(inSeed, path) !== undefined) continue;
-      if (isPassing([key])) allowances.except.add(placeOf(path));
+      if (isPassingItself(key, value)) allowances.except.add(placeOf(path));
       else allowances.defaults.getOrInsert(placeOf(path), value);
     }
   }

@@ -1,8 +1,8 @@
 import { basename, extname } from "../../host/path";
-import { factsOf } from "../nodes";
+import { factsOf, pairKeyOf } from "../nodes";
 import type { Prompt } from "../prompt/prompt";
-import { FILLER, wordsOf } from "../prompt/words";
-import { isChoice, isSwitch, PASSING_STATE_WORDS } from "../signs";
+import { FILLER, stem, wordsOf } from "../prompt/words";
+import { isChoice, isSwitch, PASSING_STATE_WORDS, PASSING_SWITCH_WORDS } from "../signs";
 import { isMember } from "./differences";
 import { type Edit, liesInStatedRecord, newValue } from "./edits";
 
@@ -10,6 +10,10 @@ import { type Edit, liesInStatedRecord, newValue } from "./edits";
 
 export function namesPassingState(names: readonly string[], prompt: Prompt): boolean {
   return names.flatMap(wordsOf).some((word) => PASSING_STATE_WORDS.has(word) && prompt.wordsShared(word).length === 0);
+}
+
+export function isPassingSwitch(name: string, prompt: Prompt): boolean {
+  return wordsOf(name).some((word) => PASSING_SWITCH_WORDS.has(word) && prompt.wordsShared(word).length === 0);
 }
 
 export function isPassingState({ named, names, part }: Edit, prompt: Prompt): boolean {
@@ -25,12 +29,16 @@ function bestNamed(edits: readonly Edit[]): Edit[] {
     return edit.named.length * 4 + (isSwitch(newValue(edit)) ? 2 : 0) + (isChoice(newValue(edit)) ? 1 : 0) - penalty;
   };
   const outdoes = (rival: Edit, edit: Edit): boolean =>
-    fit(rival) > fit(edit) && edit.named.every((word) => rival.named.includes(word));
+    fit(rival) > fit(edit) && edit.named.every((word) => rival.named.map(stem).includes(stem(word)));
   return edits.filter((edit) => !edits.some((rival) => outdoes(rival, edit)));
 }
 
 function isSetting(edit: Edit): boolean {
   if (!isMember(edit)) return edit.kind === "removed" || isChoice(newValue(edit));
+  if (pairKeyOf(edit.after))
+    return factsOf(edit.after ?? null, 9).some(
+      ({ name, value, isText }) => (isText || /val/i.test(name)) && isChoice(value),
+    );
   const { format, idleSaved } = edit.part;
   return (
     edit.kind !== "moved" &&
