@@ -17,7 +17,14 @@ ROLES_BY_KEY = {
     "keyfile": {"groups": "groups"},
     "dconf": {"groups": "groups"},
     "sqlite": {"tables": "tables", "schema": "group"},
-    "table": {"columns": "json", "primary_key": "json", "definitions": "json", "error": "json", "rows": "rows"},
+    "table": {
+        "columns": "json",
+        "primary_key": "json",
+        "definitions": "json",
+        "checks": "json",
+        "error": "json",
+        "rows": "rows",
+    },
     "zip": {"entries": "entries"},
 }
 # `untyped` is a value of a format that writes its numbers as text.

@@ -28,6 +28,10 @@ DECLARATIONS_QUERY = """
     || coalesce(' ON UPDATE ' || nullif(on_update, 'NO ACTION'), '')
     || coalesce(' ON DELETE ' || nullif(on_delete, 'NO ACTION'), '') FROM pragma_foreign_key_list($table)
   ORDER BY 1, 2, 3"""
+SQL_TOKEN = re.compile(
+    r"""--[^\n]*|/\*[\s\S]*?(?:\*/|\Z)|'(?:[^']|'')*'|"(?:[^"]|"")*"|`[^`]*`|\[[^\]]*\]"""
+    r"""|[<>=!|]+|[^ \t\r\n(),'"`\[<>=!|*/+-]+|[^ \t\r\n]"""
+)
 VIRTUAL_TABLE = re.compile(r"create\s+virtual\b", re.IGNORECASE)
 COLLATION = re.compile(r"""\bcollate\s+(?:"([^"]*)"|'([^']*)'|`([^`]*)`|\[([^\]]*)\]|([^\s,)]+))""", re.IGNORECASE)
 
@@ -60,6 +64,27 @@ def read_definitions(database: sqlite3.Connection, table: str) -> Json:
     return {column: " ".join(own) for column, own in clauses.items()}
 
 
+def normal_sql_token(token: str) -> str:
+    """Names lose their quotes and their case. Strings stay as they are."""
+    if token.startswith("'"):
+        return token
+    return (token[1:-1] if token[0] in '"`[' else token).encode().lower().decode()
+
+
+def check_conditions(sql: str) -> list[str]:
+    """The conditions of a CREATE TABLE's CHECK constraints, which no pragma lists, each in one spelling."""
+    tokens = [token for token in SQL_TOKEN.findall(sql) if not token.startswith(("--", "/*"))]
+    conditions = []
+    for at, token in enumerate(tokens):
+        if token.encode().lower() != b"check" or tokens[at + 1 : at + 2] != ["("]:
+            continue
+        end, depth = at + 2, 1
+        while end < len(tokens) and (depth := depth + (tokens[end] == "(") - (tokens[end] == ")")):
+            end += 1
+        conditions.append(" ".join(map(normal_sql_token, tokens[at + 2 : end])))
+    return conditions
+
+
 def read_table(database: sqlite3.Connection, name: str, sql: str, allowance: Allowance) -> Json:
     table: dict[str, Json] = {"columns": [], "primary_key": [], "definitions": {}, "rows": [], "truncated": False}
     if VIRTUAL_TABLE.match(sql) and not STORED_MODULE.search(sql):
@@ -70,6 +95,8 @@ def read_table(database: sqlite3.Connection, name: str, sql: str, allowance: All
         columns = table["columns"] = [column for column, _, _ in described]
         table["primary_key"] = [column for column, rank, _ in sorted(described, key=lambda each: each[1]) if rank > 0]
         table["definitions"] = read_definitions(database, name)
+        if not VIRTUAL_TABLE.match(sql) and (checks := check_conditions(sql)):
+            table["checks"] = checks
         source = f"FROM {quote_identifier(name)} NOT INDEXED"
         # Computed columns and long defaults are not in the file, so they can be of any size. They are measured first.
         for column in (column for column, _, is_unstored in described if is_unstored):

@@ -5,6 +5,7 @@ import type { FileReading } from "../host/file-tree";
 import { createPrivateFile } from "../host/private-files";
 import type { Allowance } from "./limits";
 import { withPrivateFolder } from "./private-copy";
+import { checkConditions } from "./sql-checks";
 import { type SqliteView, type SqlRow, type SqlTable, type SqlValue, Unviewable } from "./view";
 
 /** Reads the file whose name is the database's with a suffix. */
@@ -113,6 +114,8 @@ function readTable(database: Database, name: string, sql: string, allowance: All
     table.columns = described.map((column) => column.name);
     table.primary_key = keyed.map((column) => column.name);
     table.definitions = readDefinitions(database, name);
+    const checks = VIRTUAL.test(sql) ? [] : checkConditions(sql);
+    if (checks.length > 0) table.checks = checks;
     const rowsIn = (source: Database): SqlRow[] => {
       chargeUnstored(source, name, described, allowance);
       return readRows(source, name, table.columns);

@@ -22,6 +22,8 @@ export type SqlTable = {
   primary_key: string[];
   /** The type and constraints of each column that has any, such as `TEXT NOT NULL`. */
   definitions: Record<string, string>;
+  /** The condition of each CHECK constraint. Absent when there is none. */
+  checks?: string[];
   rows: SqlRow[];
   truncated: boolean;
   /** Why the rows could not be read. There are then none, which does not mean that the table is empty. */

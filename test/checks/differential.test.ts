@@ -105,6 +105,7 @@ test("awkward files have the same views, whole and printed", async () => {
       sqlite:
         "CREATE TABLE t(x, y, PRIMARY KEY (y, x)) WITHOUT ROWID; INSERT INTO t VALUES (char(97, 0, 98), 1), ('', x'')",
     },
+    { sqlite: `CREATE TABLE t(É int NOT NULL CHECK ("É">=(0) /* ) */), b DEFAULT 'x' REFERENCES p, UNIQUE (É, b))` },
     { sqlite: "CREATE VIRTUAL TABLE f USING fts4(x); INSERT INTO f VALUES ('a'); CREATE VIEW v AS SELECT 1" },
     { sqlite: "CREATE TABLE t(x, y AS (zeroblob(300000000))); INSERT INTO t(x) VALUES (1)" },
     Buffer.from(

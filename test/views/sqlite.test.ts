@@ -153,3 +153,10 @@ test("a column's type and constraints are in the view, however they were spelled
   const [before, after] = ["a TEXT NOT NULL", "a TEXT"].map((columns) => databaseOf(`CREATE TABLE t (${columns})`));
   expect(summaryOf(before, after)).toEqual(["~ /tables/t/definitions/a"]);
 });
+
+test("CHECK constraints are in the view in one spelling, and words that only look like one are not", () => {
+  const checksOf = (columns) => read(databaseOf(`CREATE TABLE t (${columns})`)).view.tables.t.checks;
+  for (const columns of ["a CHECK(a>=0 AND lower(a)!='X)')", `a, check ( "A" >= 0 /* ) */ and LOWER([a]) != 'X)' )`])
+    expect(checksOf(columns)).toEqual(["a >= 0 and lower ( a ) != 'X)'"]);
+  expect(checksOf(`"check" DEFAULT 'check (1)' -- check (2)\n`)).toBeUndefined();
+});
