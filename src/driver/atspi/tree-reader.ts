@@ -147,7 +147,9 @@ export class TreeReader {
     const gtk4 = application.toolkit === "gtk4";
     const ownName = gtk4 && !isLabel ? gtk4Name(basics.name) : basics.name;
     const isControl = !isLabel && !STRUCTURE_ROLES.has(role) && role !== "separator" && role !== "table cell";
-    const [extents, other, actions] = await Promise.all([
+    const isGrid = childCount > MAX_MANAGED_CHILDREN && has(states, "managesDescendants");
+    const [childRefs, extents, other, actions] = await Promise.all([
+      childCount > 0 && !isGrid ? this.#childRefs(ref, childCount) : undefined,
       interfaces.includes("Component") ? application.extents(ref) : undefined,
       LABELLED_ROLES.has(role) || (isControl && !ownName) ? this.#otherNames(ref, role, basics) : undefined,
       interfaces.includes("Action") && (options.includeHidden || (!isLabel && !STRUCTURE_ROLES.has(role)))
@@ -180,7 +182,7 @@ export class TreeReader {
       interfaces.includes("Value") && !secret && /slider|spin|bar$|dial$/.test(role)
         ? application.get<number>(ref, "Value", "CurrentValue").catch(unlessRefused)
         : undefined,
-      childCount > 0 && !secret ? this.#children({ ref, key, states, childCount, extents }, inner) : [],
+      childCount > 0 && !secret ? this.#children({ ref, key, childRefs, extents }, inner) : [],
     ]);
     return { ref, key, role, name, id, states, interfaces, box, actions, text, value, secret, floating, children };
   }
@@ -193,20 +195,21 @@ export class TreeReader {
     return this.application.call<string>(ref, "Text", "GetText", "ii", 0, end).catch(unlessRefused);
   }
 
+  /** Without `childRefs`, the parent has too many children to list. */
   async #children(
-    parent: { ref: ObjectRef; key: string; states: States; childCount: number; extents: Box | undefined },
+    parent: { ref: ObjectRef; key: string; childRefs: ObjectRef[] | undefined; extents: Box | undefined },
     position: Position,
   ): Promise<Element[]> {
-    const { ref, childCount, extents } = parent;
+    const { ref, childRefs, extents } = parent;
     if (position.depth >= MAX_DEPTH) return this.#cut("depth_limit") ?? [];
     let children: Promise<Element | undefined>[];
-    if (childCount > MAX_MANAGED_CHILDREN && has(parent.states, "managesDescendants")) {
+    if (!childRefs) {
       this.#cut("children_limit");
       // Such cells are made anew each time they are asked for, so their place stands in for their identity.
       const cells = extents ? await cellsOnShow(this.application, ref, extents) : [];
       children = cells.map((cell) => this.#element(cell.ref, position, `${parent.key}@${cell.place}`));
     } else {
-      children = (await this.#childRefs(ref, childCount)).map((child) => this.#element(child, position));
+      children = childRefs.map((child) => this.#element(child, position));
     }
     return (await Promise.all(children)).filter((child) => child !== undefined);
   }
