@@ -32,7 +32,13 @@ function placedAt(check: CheckOf<"lines_present">, lines: string[], wanted: stri
   const end = before === undefined ? lines.length : lines.lastIndexOf(before);
   if (after !== undefined && start === 0) return undefined;
   if (!check.adjacent && !check.consecutive) {
-    const indexes = wanted.map((line) => lines.indexOf(line, start));
+    // A line that is listed twice must be there twice.
+    const searchFrom = new Map<string, number>();
+    const indexes = wanted.map((line) => {
+      const index = lines.indexOf(line, searchFrom.get(line) ?? start);
+      searchFrom.set(line, index + 1);
+      return index;
+    });
     return indexes.every((index) => index >= 0 && index < end) ? indexes : undefined;
   }
   for (let at = start; at + wanted.length <= end; at++) {
@@ -53,7 +59,13 @@ function checkPresent(check: CheckOf<"lines_present">, lines: string[], original
   const wanted = check.lines.map((line) => folded(line, check));
   const indexes = placedAt(check, lines, wanted);
   if (indexes) return outcome(true, `at line ${listed(indexes.map((index) => String(index + 1)))}`);
-  return outcome(false, listed(named.map((line) => `${show(line)} at line ${indexOf(line) + 1}`)));
+  const placeOf = (line: string): string => {
+    const text = folded(line, check);
+    const numbers = lines.flatMap((each, index) => (each === text ? [String(index + 1)] : []));
+    return `${show(line)} at line ${listed(numbers)}`;
+  };
+  const places = [...new Set(named)].map((line, index) => (index < 5 ? placeOf(line) : line));
+  return outcome(false, listed(places, "; "));
 }
 
 export function checkLines(check: LineCheck, document: Document): Outcome {

@@ -4,7 +4,7 @@ import { numeralOf, sameNumber } from "../views/numerals";
 import { formatPointer, parsePlace, parsePointer, parseSelector, type Segment } from "../views/pointer";
 import { matchesSelector, textOf, withinTolerance } from "../views/pointer-match";
 import { type Found, findAll, resolvePointer } from "../views/pointer-resolve";
-import { type Document, isElement, isTagged, type XmlNode } from "../views/view";
+import { type Document, type Format, isElement, isTagged, type XmlNode } from "../views/view";
 import { addressedView } from "./addressed-view";
 import { collapseWhitespace, equalValues, folded, isInBound } from "./compare";
 import { Obstacle, type Outcome, outcome } from "./result";
@@ -12,12 +12,31 @@ import { mergeRuns } from "./runs";
 import type { CheckOf } from "./task";
 import { counted, show } from "./wording";
 
+/** Why no content could ever be at this step below the node. Such a pointer would prove any absence. */
+function misfitOf(node: Json | undefined, step: Segment | undefined, format: Format): string | undefined {
+  if (format !== "json" && isElement(node)) return "an element holds only name, attributes and children";
+  if (!Array.isArray(node) || step?.type !== "key") return undefined;
+  // In JSON the array may have been an object, so only a would-be wildcard is surely a mistake.
+  const fits = format === "json" ? !/^\*+$/.test(step.key) : /^(?:[0-9]+|-)$/.test(step.key);
+  return fits ? undefined : "an array takes an index or a selector";
+}
+
 /** The one value at a pointer, or where the way to it ends. */
-function lookUp(view: Json, segments: Segment[], tolerance: number | undefined): Found | { absence: string } {
+function lookUp(
+  view: Json,
+  format: Format,
+  segments: Segment[],
+  tolerance: number | undefined,
+): Found | { absence: string } {
   const resolution = resolvePointer(view, segments, tolerance);
   if (resolution.state === "found") return resolution;
   const upTo = formatPointer(segments.slice(0, resolution.depth + 1));
-  if (resolution.state === "absent") return { absence: `nothing at ${upTo}` };
+  if (resolution.state === "absent") {
+    const [last] = findAll(view, segments.slice(0, resolution.depth), tolerance);
+    const misfit = misfitOf(last?.value, segments[resolution.depth], format);
+    if (misfit) throw new Obstacle("fail", `nothing can be at ${upTo}: ${misfit}`);
+    return { absence: `nothing at ${upTo}` };
+  }
   throw new Obstacle("fail", `${resolution.count} members match ${upTo}, where one at most may`);
 }
 
@@ -52,7 +71,8 @@ export function checkPointer(
   document: Document,
 ): Outcome {
   const segments = parsePointer(check.pointer);
-  const reached = lookUp(addressedView(document, check.file, segments, check.tolerance), segments, check.tolerance);
+  const view = addressedView(document, check.file, segments, check.tolerance);
+  const reached = lookUp(view, document.format, segments, check.tolerance);
   if ("absence" in reached) return outcome(check.kind === "value_absent", reached.absence);
   if (check.kind === "value_absent") return outcome(false, show(reached.value));
   return check.kind === "value_equals" ? checkValue(check, reached.value) : checkText(check, reached.value);
@@ -64,12 +84,12 @@ function membersOf({ path, value }: Found): Json[] | undefined {
   return isJsonObject(value) && !isElement(value) && !isTagged(value) ? Object.values(value) : undefined;
 }
 
-function collectionsReached(view: Json, segments: Segment[], tolerance: number | undefined): Json[][] {
+function collectionsReached(view: Json, format: Format, segments: Segment[], tolerance: number | undefined): Json[][] {
   if (segments.some((segment) => segment.type === "glob" || segment.type === "descend")) {
     const reached = findAll(view, segments, tolerance).map(membersOf);
     return reached.filter((members) => members !== undefined);
   }
-  const reached = lookUp(view, segments, tolerance);
+  const reached = lookUp(view, format, segments, tolerance);
   if ("absence" in reached) return [];
   const members = isElement(reached.value) ? mergeRuns(reached.value.children)[0] : membersOf(reached);
   if (members) return [members];
@@ -83,7 +103,15 @@ export function checkMemberCount(check: CheckOf<"member_count">, document: Docum
     return conditions && ((member: Json) => matchesSelector(member, conditions, check.tolerance));
   });
   const view = addressedView(document, check.file, segments, check.tolerance);
-  const collections = collectionsReached(view, segments, check.tolerance);
+  const collections = collectionsReached(view, document.format, segments, check.tolerance);
+  for (const [selector, matches] of [
+    [check.after, after],
+    [check.before, before],
+  ] as const) {
+    if (matches && !collections.some((members) => members.some(matches))) {
+      return outcome(false, `no member matches ${selector}`);
+    }
+  }
   let count = 0;
   for (const members of collections) {
     const start = after ? members.findIndex(after) + 1 : 0;

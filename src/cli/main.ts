@@ -1,5 +1,8 @@
 import { VERSION } from "../core/version";
 
+const START_JIT_RELUCTANCE = 32;
+const START_MS = 300;
+
 let words = process.argv.slice(2);
 if (words.some((word) => word.includes("\ufffd"))) {
   // Bun has replaced the bytes of a name that is not UTF-8. The kernel still has them.
@@ -9,6 +12,9 @@ if (words.some((word) => word.includes("\ufffd"))) {
 if (words[0] === "--version" || words[0] === "-V") {
   console.log(VERSION);
 } else {
+  // Most commands end before compiling their code to machine code would pay. A hot loop is still compiled.
+  Bun.unsafe.setJITPolicy(START_JIT_RELUCTANCE);
+  setTimeout(() => Bun.unsafe.setJITPolicy(1), START_MS).unref();
   // A reader that has gone (a closed pipe or terminal) is no error, and must not cut a command's clean-up short.
   for (const stream of [process.stdout, process.stderr]) {
     stream.on("error", (error: NodeJS.ErrnoException) => {

@@ -161,7 +161,7 @@ export async function exportCapture(request: ExportRequest, job: Job): Promise<E
         ...checkpoints,
       },
       result,
-      limitations,
+      limitations: [...limitations, ...(writer.limitationsOfPlace?.(result.bundle) ?? [])],
       locations: [{ kind: "bundle", path: result.bundle }],
       links: [capture.evidenceId],
     });

@@ -33,6 +33,8 @@ export interface TargetWriter {
   verifierPath(task: Task): string;
   /** Throws a refusal for what this target cannot hold, and otherwise says what to keep in mind. */
   limitationsFor(plan: Omit<Plan, "seed">, tasks: readonly Task[]): string[];
+  /** What to keep in mind about the absolute path that the bundle is put at. It is not written into the bundle. */
+  limitationsOfPlace?(path: string): string[];
   render(contents: BundleContents): BundleFile[];
   /** Once the files are in `folder`: adds what cannot be rendered, such as hard links, and gives their paths. */
   finish?(folder: string, contents: Pick<BundleContents, "plan" | "tasks">): string[];

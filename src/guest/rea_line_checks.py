@@ -1,5 +1,7 @@
 """Checks on the lines of a text and on the rows of a table."""
 
+from collections import Counter
+
 from rea_comparing import (
     Check,
     Obstacle,
@@ -23,7 +25,7 @@ def lines_are_placed(check: Check, lines: list[str]) -> bool:
     end = len(lines) if before is None else len(lines) - 1 - lines[::-1].index(before)
     adjacent = check.get("adjacent")
     if not adjacent and not check.get("consecutive"):
-        return set(wanted) <= set(lines[start:end])
+        return Counter(wanted) <= Counter(lines[start:end])
     return any(
         lines[at : at + len(wanted)] == wanted
         and not (adjacent and after is not None and lines[at - 1] != after)

@@ -1,5 +1,6 @@
 """Checks on what a pointer leads to."""
 
+import re
 from collections.abc import Sequence
 
 from rea_comparing import (
@@ -67,13 +68,25 @@ def addressed_view(check: Check, document: Document, segments: list[Segment]) ->
     return document.view
 
 
-def look_up(value: Json, segments: list[Segment], tolerance: float | None) -> list[tuple[tuple[Step, ...], Json]]:
+def is_misfit(node: Json, step: Segment, format_name: str) -> bool:
+    """Whether no content could ever be at this step below the node. Such a pointer would prove any absence."""
+    if not isinstance(node, list) or step.kind != "key":
+        return format_name != "json" and is_element(node)
+    # In JSON the array may have been an object, so only a would-be wildcard is surely a mistake.
+    return set(step.key) == {"*"} if format_name == "json" else not re.fullmatch("[0-9]+|-", step.key)
+
+
+def look_up(
+    value: Json, format_name: str, segments: list[Segment], tolerance: float | None
+) -> list[tuple[tuple[Step, ...], Json]]:
     """The path and value of the one node at a pointer, or none."""
     path: tuple[Step, ...] = ()
     for segment in segments:
         steps = steps_of(value, segment, tolerance)
         if len(steps) > 1:
             raise Obstacle("fail", f"{len(steps)} members match {segment.key}, where one at most may")
+        if not steps and is_misfit(value, segment, format_name):
+            raise Obstacle("fail", f"nothing can be at the step {segment.key}, which does not fit the view")
         if not steps:
             return []
         path, value = (*path, steps[0]), value[steps[0]]
@@ -93,7 +106,7 @@ def check_text(check: Check, value: Json) -> Outcome:
 
 def check_pointer(check: Check, document: Document) -> Outcome:
     segments = parse_pointer(check["pointer"])
-    reached = look_up(addressed_view(check, document, segments), segments, check.get("tolerance"))
+    reached = look_up(addressed_view(check, document, segments), document.format, segments, check.get("tolerance"))
     if not reached:
         return outcome_of(check["kind"] == "value_absent", "nothing there")
     _, value = reached[0]
@@ -115,10 +128,12 @@ def members_of(path: tuple[Step, ...], value: Json) -> list[Json] | None:
     return None
 
 
-def collections_reached(view: Json, segments: list[Segment], tolerance: float | None) -> list[list[Json]]:
+def collections_reached(
+    view: Json, format_name: str, segments: list[Segment], tolerance: float | None
+) -> list[list[Json]]:
     if has_wildcard(segments):
         return [members_of(path, value) or [] for path, value in find_all(view, segments, tolerance)]
-    for path, value in look_up(view, segments, tolerance):
+    for path, value in look_up(view, format_name, segments, tolerance):
         members = merge_runs(value["children"]) if is_element(value) else members_of(path, value)
         if members is None:
             raise Obstacle("fail", f"{show(value)}, which has no members")
@@ -133,8 +148,12 @@ def check_member_count(check: Check, document: Document) -> Outcome:
     def matching(members: list[Json], field: str) -> list[int]:
         return [at for at, member in enumerate(members) if matches_selector(member, selectors[field], tolerance)]
 
+    collections = collections_reached(addressed_view(check, document, segments), document.format, segments, tolerance)
+    for anchor in ("after", "before"):
+        if anchor in check and not any(matching(members, anchor) for members in collections):
+            return Outcome("fail", f"no member matches {check[anchor]}")
     count = 0
-    for members in collections_reached(addressed_view(check, document, segments), segments, tolerance):
+    for members in collections:
         start = min(matching(members, "after"), default=len(members)) + 1 if "after" in check else 0
         end = max(matching(members, "before"), default=0) if "before" in check else len(members)
         count += len(matching(members[start:end], "matching"))

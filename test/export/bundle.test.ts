@@ -61,6 +61,13 @@ test("writes a private bundle, and answers with Evidence that lists it", async (
   );
 });
 
+test("a bundle at a path that agentenv refuses gets a limitation, which it does not carry along", async () => {
+  const bundle = join(scratchFolder(), "run#1");
+  const { json } = await rea(["export", recordedCapture(EDIT), bundle]);
+  expect(json.limitations.at(-1)).toContain('path holds "#"');
+  expect(await Bun.file(join(bundle, "rea.json")).text()).not.toContain("path holds");
+});
+
 test("the same capture gives the same bytes", async () => {
   const [capture, task] = [recordedCapture(EDIT), taskFile(MILK)];
   const [first, second] = [

@@ -212,6 +212,13 @@ test("warns by file, without the value, of keys, tokens and the capture host's n
     "c.ini": utf16("[Sync]\nPassword=correct-horse\n"),
     "d.odt": zipSync({ "meta.xml": strToU8("<creator>ann</creator>") }),
     "e.txt": "saved on larkspur",
+    "f.env": "DB_PASSWORD=correct-horse\n",
+    "g.txt": "https://bob:correct-horse@example.com/\n",
+    "h.json": JSON.stringify({ Authorization: `Bearer ${"a1".repeat(12)}` }),
+    "i.ini": `aws_secret_access_key = ${"a1/".repeat(13)}\n`,
+    "j.xml": `<authToken>${"a1".repeat(12)}</authToken>`,
+    "k.ppk": "PuTTY-User-Key-File-3: ssh-ed25519\nPrivate-Lines: 1\n",
+    "plain.txt": "https://example.com:8080/a@b\nsort_key=column-of-the-year-2024\n",
     "plain.ini": "remember_password=false\nplanning=/home/ann/a\ntoken=\ntask-list-of-2024-things=1\n",
   });
   const { result, stdout, text } = await exported({ before });
@@ -221,6 +228,8 @@ test("warns by file, without the value, of keys, tokens and the capture host's n
     ["c.ini", "token"],
     ["d.odt", "user_name"],
     ["e.txt", "host_name"],
+    ...["f.env", "g.txt", "h.json", "i.ini", "j.xml"].map((name) => [name, "token"]),
+    ["k.ppk", "private_key"],
   ]);
   for (const value of [token, "correct-horse", "larkspur"]) expect(stdout + text("README.md")).not.toContain(value);
 });

@@ -87,11 +87,19 @@ function limitationsFor({ owned_paths }: Omit<Plan, "seed">, tasks: readonly Tas
   return [...quitting, UNCONFIRMED];
 }
 
+function limitationsOfPlace(path: string): string[] {
+  const odd = /[^\p{L}\p{N}\p{M} /._~@()+,&-]/u.exec(path)?.[0];
+  return odd === undefined
+    ? []
+    : [`agentenv refuses a bundle whose path holds ${JSON.stringify(odd)}. Move it before you run it there.`];
+}
+
 export const agentenvWriter: TargetWriter = {
   base: () => UBUNTU_24_04,
   seedFolder: (name) => `envs/${name}/seed`,
   verifierPath,
   limitationsFor,
+  limitationsOfPlace,
   render(contents) {
     const { plan, tasks } = contents;
     const evaluation = `tasks = [${tasks.map(({ name }) => JSON.stringify(name)).join(", ")}]\n`;

@@ -52,7 +52,7 @@ export function readBundle(folder: string): Bundle {
     throw invalid(`is not JSON: ${messageOf(error)}`);
   }
   refuseNewerFormat("bundle", path, isJsonObject(stored) ? stored.format_version : undefined, MANIFEST_VERSION);
-  const parsed = manifestSchema.safeParse(stored);
+  const parsed = manifestSchema.safeParse(stored, { jitless: true });
   if (parsed.success) return { ...parsed.data, folder: resolve(folder) };
   const [issue] = parsed.error.issues;
   throw invalid(`is not a bundle's manifest: at /${issue?.path.join("/")}: ${issue?.message}`);

@@ -52,7 +52,7 @@ export class SeedFileWriter {
   ) {
     this.respellings = homeRespellings(host);
     this.signs = allSigns(host);
-    this.binarySigns = identitySigns(host).filter(({ anchor }) => anchor.length >= SHORTEST_NAME_IN_BINARY);
+    this.binarySigns = identitySigns(host, SHORTEST_NAME_IN_BINARY);
   }
 
   /** Copies, hashes and searches in one pass. `needsWholeRead`: the content may have to be changed or unpacked. */
