@@ -6,6 +6,9 @@ import { type McpService, serverFactory } from "./server";
 export async function serveMcpOnStdio(service: McpService, signal: AbortSignal): Promise<void> {
   const { promise: ended, resolve } = Promise.withResolvers<unknown>();
   const transport = new StdioServerTransport(process.stdin, process.stdout, { maxBufferSize: MAX_REQUEST_BYTES });
+  // The transport closes itself on a request that is too long, and `serveStdio` keeps `onclose` for its own use.
+  const close = transport.close.bind(transport);
+  transport.close = () => close().finally(() => resolve(undefined));
   const handle = serveStdio(serverFactory(service), { transport });
   process.stdin.once("end", resolve).once("close", resolve);
   signal.addEventListener("abort", resolve);
