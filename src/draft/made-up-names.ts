@@ -27,14 +27,18 @@ function madeUpNames({ seed, end }: Runs, scene: Scene): Map<string, string> {
   return new Map(paths.map((path) => [path, globOf(path)]));
 }
 
+/** Undefined unless there is exactly one. */
+export function newFileFitting(glob: string, home: ViewSource, seed: ViewSource): string | undefined {
+  const paths = home.list(dirname(glob)).paths.filter((path) => fitsGlob(path, glob) && !exists(seed, path));
+  return paths.length === 1 ? paths[0] : undefined;
+}
+
 /** The home with its one new file that fits each glob standing under the glob's own name. */
 export function underGlobs(home: ViewSource, globs: readonly string[], seed: ViewSource): ViewSource {
   const real = new Map(
     globs.flatMap((glob) => {
-      const [path, ...more] = home
-        .list(dirname(glob))
-        .paths.filter((each) => fitsGlob(each, glob) && !exists(seed, each));
-      return path !== undefined && more.length === 0 ? [[glob, path] as const] : [];
+      const path = newFileFitting(glob, home, seed);
+      return path === undefined ? [] : [[glob, path] as const];
     }),
   );
   const alias = new Map([...real].map(([glob, path]) => [path, glob]));

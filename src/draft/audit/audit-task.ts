@@ -2,11 +2,12 @@ import { gradeViews } from "../../checks/grade";
 import { fileChecksOf, type Task, treePathOf } from "../../checks/task";
 import { type ViewSource, viewsOf } from "../../checks/view-source";
 import type { FileTree } from "../../host/file-tree";
-import { basename } from "../../host/path";
+import { basename, dirname } from "../../host/path";
 import { isHidden, transientKind } from "../../state/transient";
 import type { FileView } from "../../views/view";
 import { viewBytes } from "../../views/view-file";
 import { soundReplays } from "../examples";
+import { newFileFitting, underGlobs } from "../made-up-names";
 import { Prompt } from "../prompt/prompt";
 import { findRequirements } from "../require/requirements";
 import { exists, filesOf, isBackup } from "../study/files";
@@ -33,13 +34,17 @@ interface Mutant {
   file: FileView;
 }
 
+const globsOf = ({ checks }: AuditedTask): string[] => [
+  ...new Set(checks.flatMap((check) => (check.kind === "any_file" ? [check.file] : []))),
+];
+
 /** The checked files and the seed's documents. It does not depend on how the task was made. */
 function sceneFor(task: AuditedTask, { seed, end }: Runs): Scene {
   const checked = fileChecksOf(task.checks)
     .map(({ file }) => treePathOf(file))
     .filter((path) => exists(end, path) || exists(seed, path));
   const documents = [seed, end].flatMap((home) => home.list("").paths.filter((path) => !isHidden(path)));
-  const roots = [...new Set([...checked, ...documents])];
+  const roots = [...new Set([...checked, ...documents, ...globsOf(task).map((glob) => dirname(glob))])];
   return {
     prompt: new Prompt(
       task.prompt,
@@ -126,7 +131,14 @@ export function auditViews(task: AuditedTask, runs: Runs): Audit {
   if (verdictOf(runs.end) !== "pass")
     return { ...audit, note: "The task does not pass its own solution, so there was nothing to alter." };
   const deadline = performance.now() + TIME_LIMIT_MS;
-  for (const { kind, when, path, file } of mutantsOf(task, runs)) {
+  const globs = globsOf(task);
+  const named = (home: ViewSource): ViewSource => underGlobs(home, globs, runs.seed);
+  for (const { kind, when, file, ...mutant } of mutantsOf(task, {
+    ...runs,
+    end: named(runs.end),
+    replays: runs.replays.map(named),
+  })) {
+    const path = (globs.includes(mutant.path) && newFileFitting(mutant.path, runs.end, runs.seed)) || mutant.path;
     if (performance.now() > deadline) {
       audit.note = `The audit stopped after ${TIME_LIMIT_MS / 1000} s, before its last mutations.`;
       break;
