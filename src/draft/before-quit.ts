@@ -12,15 +12,19 @@ const CLOSING_MS = 500;
  * The home at the last moment before the application closed. Where no checkpoint was taken then, the files' own times
  * tell which were already written. Undefined when it was still running at the end checkpoint.
  */
-export function homeBeforeQuit(state: ApplicationState, { seed, end }: CheckpointSpan): FileTree | undefined {
+export function homeBeforeQuit(
+  state: ApplicationState,
+  { seed, end }: CheckpointSpan,
+  respell?: (bytes: Uint8Array) => Uint8Array,
+): FileTree | undefined {
   const { session, state: captured } = state.capture.result;
   if (captured.checkpoints[end.index]?.application_running || end.index === seed.index) return undefined;
   const previous = captured.checkpoints[end.index - 1];
-  const earlier = environmentTree(state, seed.index, end.index - 1);
+  const earlier = environmentTree(state, seed.index, end.index - 1, respell);
   const lastSeenMs = session.windows.reduce((latest, window) => Math.max(latest, window.last_seen_ms), 0);
   if (previous?.application_running && lastSeenMs - previous.at_ms <= FRESH_CHECKPOINT_MS) return earlier;
 
-  const later = environmentTree(state, seed.index, end.index);
+  const later = environmentTree(state, seed.index, end.index, respell);
   const closedAt = Date.parse(session.started_at) + lastSeenMs - CLOSING_MS;
   const wasWrittenOnClosing = (path: string): boolean => {
     const observation = state.history.at(state.homePaths.physicalOf(path), end.index);

@@ -2,6 +2,7 @@ import type { Task } from "../checks/task";
 import { createEvidence, type Evidence } from "../core/evidence";
 import type { Job } from "../core/progress";
 import type { Audit } from "../draft/audit/schema";
+import { homeBeforeQuit } from "../draft/before-quit";
 import { join, resolve } from "../host/path";
 import { createPrivateFile, publishPrivateFolder, requireFreshFolder } from "../host/private-files";
 import type { Application } from "../record/application";
@@ -94,14 +95,14 @@ export async function exportCapture(request: ExportRequest, job: Job): Promise<E
     const ofTasks: string[] = [];
     for (const task of tasks) {
       job.progress({ phase: "tasks", message: `Validating and auditing the task ${task.name}` });
-      const end = environmentTree(state, span.seed.index, span.end.index, (bytes) =>
-        withComputerHome(bytes, respellings),
-      );
+      const respell = (bytes: Uint8Array) => withComputerHome(bytes, respellings);
+      const end = environmentTree(state, span.seed.index, span.end.index, respell);
       const cautions = validateTask(task, {
         plan,
         capturedHomes: [...respellings.keys()],
         seed: seedAsShipped,
         end,
+        beforeQuit: homeBeforeQuit(state, span, respell),
         endCheckpoint: span.end.name,
       });
       ofTasks.push(...cautions, ...taskLimitations(task, seed));

@@ -2,6 +2,7 @@ import { describe, expect, test } from "bun:test";
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { compileDconf } from "../../src/state/dconf-database";
+import { sampleWindow } from "../support/application";
 import { exported, taskFile } from "../support/exported";
 import { PYTHON, rea, run } from "../support/rea";
 import { recordedCapture } from "../support/recorded-capture";
@@ -115,6 +116,25 @@ test("a guard that names nothing, and a missing prompt, get limitations", async 
     found: "no difference, but neither side has anything at /groups/Fils",
   });
 });
+
+test.each([
+  ["settle", true],
+  ["quit", false],
+])(
+  "a guard that trips over the open application's lock, read after %s, is warned of: %p",
+  async (read_after, warns) => {
+    const lock = "Documents/.~lock.a.txt#";
+    const spec = {
+      statePaths: ["Documents"],
+      windows: [sampleWindow({ last_seen_ms: 1000 })],
+      before: { "Documents/a.txt": "eggs\n" },
+      checkpoints: { stop: { "Documents/a.txt": "quince\n", [lock]: "ann" }, exit: { [lock]: null } },
+    };
+    const guard = { kind: "unchanged", file: "Documents", except_files: ["a.txt"] };
+    const { limitations } = await exported(spec, flag([has("quince"), guard], { read_after }));
+    expect(/only once the application had quit.*~lock/.test(limitations)).toBe(warns);
+  },
+);
 
 describe("a task is refused, naming its check and writing no bundle, when", () => {
   test.each([

@@ -16,6 +16,8 @@ export interface TaskGround {
   capturedHomes: readonly string[];
   seed: FileTree;
   end: FileTree;
+  /** Where the application had quit by the end: the home just before it did. */
+  beforeQuit: FileTree | undefined;
   endCheckpoint: string;
 }
 
@@ -70,6 +72,16 @@ function guardsInVain(task: Task, end: ViewSource, seed: ViewSource): string[] {
   });
 }
 
+/** Such a task is graded with the application open, beside its lock files and before it writes its settings. */
+function failsWhileOpen(task: Task, beforeQuit: FileTree | undefined, seed: ViewSource): string[] {
+  if (task.read_after === "quit" || !beforeQuit) return [];
+  const result = gradeViews(task, { home: viewsOf(beforeQuit), seed });
+  if (result.verdict !== "fail") return [];
+  return [
+    `The task "${task.name}" passed only once the application had quit, so it may fail an agent that leaves it open: ${describe(result, "fail")}. Mend the check, or set "read_after": "quit".`,
+  ];
+}
+
 /**
  * Refuses a task unless the environment can grade it, it fails on the seed as shipped and it passes at the end. Gives
  * the limitations of a task that is kept.
@@ -91,7 +103,8 @@ export function validateTask(task: Task, ground: TaskGround): string[] {
     );
   }
   const atEnd = onSeed.verdict === "fail" ? gradeViews(task, { home: end, seed }) : undefined;
-  if (atEnd?.verdict === "pass") return guardsInVain(task, end, seed);
+  if (atEnd?.verdict === "pass")
+    return [...failsWhileOpen(task, ground.beforeQuit, seed), ...guardsInVain(task, end, seed)];
   const [result, where] = atEnd ? [atEnd, `at the checkpoint "${endCheckpoint}"`] : [onSeed, "on the seed"];
   if (result.verdict === "fail") {
     throw refusal(
