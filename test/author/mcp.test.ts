@@ -211,3 +211,11 @@ test.each([
   };
   expect(replayShortfall({ ...homes, idle: undefined }, QUIET_JOB)).toEqual(missed);
 });
+
+test("a request over the limit ends the connection, and does not leave the server deaf", async () => {
+  await using author = await startAuthor();
+  const files = [{ path: "large.txt", text: "x".repeat(17 << 20) }];
+  await expect(author.request("startApplication", { ...START, files }, { timeout: 60_000 })).rejects.toThrow(
+    /closed|EPIPE/i,
+  );
+});

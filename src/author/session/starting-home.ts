@@ -30,7 +30,7 @@ const fileSchema = z
   .refine(({ text, base64 }) => (text === undefined) !== (base64 === undefined), "give one of text and base64");
 
 export const homeFields = {
-  files: z.array(fileSchema).default([]).describe("Files to put in the starting home"),
+  files: z.array(fileSchema).default([]).describe("Files to put in the starting home, up to 10 MB in one call"),
   folders: z.array(homePathSchema).default([]).describe("Empty folders to put there"),
 };
 
