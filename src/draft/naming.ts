@@ -5,7 +5,7 @@ import { numeralOf } from "../views/numerals";
 import { type Condition, keySegment, type Segment } from "../views/pointer";
 import { matchesSelector } from "../views/pointer-match";
 import { findAll } from "../views/pointer-resolve";
-import { isElement, type Path } from "../views/view";
+import { isElement, type Path, valueAt } from "../views/view";
 import { type Fact, factsOf, isParagraph, kindCondition, kindOf, localName, membersAt } from "./nodes";
 import { startsWith } from "./paths";
 import type { Prompt } from "./prompt/prompt";
@@ -120,7 +120,7 @@ export function locate(view: Json, path: Path, { prompt, others }: Naming): Segm
       const siblings = membersAt(view, path.slice(0, depth));
       const arrays = reached.filter((node) => Array.isArray(node));
       const rest = path.slice(depth + 1);
-      const avoid = rest.length > 0 ? rest : undefined;
+      const avoid = rest.length > 0 && !Array.isArray(valueAt(view, path)) ? rest : undefined;
       const kind = kindOf(siblings[step]);
       const holdingKind = arrays.filter((members) => members.some((member) => kindOf(member) === kind));
       const conditions = nameMember(siblings, step, holdingKind, prompt, avoid);

@@ -7,7 +7,11 @@ import { stem } from "./prompt/words";
 import type { Requirement } from "./require/requirement";
 import { type Findings, MOST_EDITS_PER_PART } from "./require/requirements";
 import { isSwitch } from "./signs";
+import { filesOf } from "./study/files";
 import type { Runs, Scene } from "./study/runs";
+
+const MOST_FILES_SEARCHED = 20;
+const MOST_VALUE_NOTES = 20;
 
 export const noteSchema = z.object({
   code: z.enum([
@@ -61,13 +65,15 @@ export function valueNotes(
   requirements: readonly Requirement[],
   checks: readonly Check[],
   { seed }: Runs,
-  { prompt }: Scene,
+  scene: Scene,
 ): Note[] {
+  const { prompt } = scene;
   if (prompt.text === "") return [];
-  const seedTexts = new Map<string, string>();
+  const documents = filesOf(seed, scene).filter((path) => scene.roleOf(path) === "document");
+  const seedText = [...new Set([...requirements.map(({ file }) => file), ...documents.slice(0, MOST_FILES_SEARCHED)])]
+    .map((path) => textOfFile(seed, path))
+    .join();
   const unstated = requirements.flatMap(({ file, values, edits }) => {
-    const origin = edits[0]?.part.file.origin ?? file;
-    const seedText = seedTexts.getOrInsertComputed(origin, (path) => textOfFile(seed, path));
     const isKnown = (value: string): boolean =>
       prompt.statedIn(value).length > 0 ||
       (edits[0]?.names.includes(value) ?? false) ||
@@ -106,5 +112,8 @@ export function valueNotes(
         message: `The prompt states ${show(value)}, but no check asks for it.`,
       }),
     );
-  return [...unstated, ...unchecked];
+  return [
+    ...[...new Map(unstated.map((note) => [note.message, note])).values()].slice(0, MOST_VALUE_NOTES),
+    ...unchecked,
+  ];
 }

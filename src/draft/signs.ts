@@ -8,7 +8,7 @@ import { wordSet, wordsOf } from "./prompt/words";
 
 const SIGN_WORDS = {
   /** How the document was being looked at. */
-  view: wordSet(`cursor caret selection selections selected scroll scrollbar zoom viewport window expanded collapsed
+  view: wordSet(`cursor caret select selection selections selected scroll scrollbar zoom viewport window expanded collapsed
     folded focus focused viewstate viewsettings visiblearea topleft ui`),
   /** What was done earlier, kept for convenience. */
   history: wordSet("recent recents recently search history mru undo session sessions visited lastused lastopened"),

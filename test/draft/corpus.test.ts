@@ -9,6 +9,8 @@ const KNOWN_WRONG_FAILURES: Record<string, string[]> = {
   gnumeric: ["other-way"],
   // A switch that was ticked and unticked is written out, and nothing says that its value is the default.
   thunar: ["other-way-2"],
+  // 0.45 is stored as 9/20, inside a category that the demonstration does not have.
+  "qalculate-gtk": ["other-way-2"],
 };
 
 test.each(CORPUS)("%s: the draft passes the right solutions and fails the rest", (name) => {

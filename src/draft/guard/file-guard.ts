@@ -5,8 +5,10 @@ import { formatPlace, keySegment } from "../../views/pointer";
 import { textOf } from "../../views/pointer-match";
 import { type FileView, valueAt } from "../../views/view";
 import { locate, selectorSegment } from "../naming";
-import { placeIn, type Requirement } from "../require/requirement";
+import { factsOf } from "../nodes";
+import { locateInEnd, placeIn, type Requirement } from "../require/requirement";
 import { holdsRandomId, isSettingsEntry, signAmong } from "../signs";
+import type { Edit } from "../study/edits";
 import { counterpart, emptyLike, type Part, partsOf } from "../study/parts";
 import type { Scene } from "../study/runs";
 import { Allowances, type Guard } from "./allowances";
@@ -127,6 +129,16 @@ function allowPart(
   return coarse;
 }
 
+/** A record that is edited by making it anew lands elsewhere in its list. Where records have names, that is no damage. */
+function namedListsAround({ part, kind, newPath = [] }: Edit, { prompt }: Scene): string[] {
+  const hasName = (member: Json): boolean =>
+    factsOf(member, 6).some(({ name, isText, names }) => isText && names.length === 1 && /^names?$/i.test(name));
+  const depth = newPath.findLastIndex(
+    (step, at) => typeof step === "number" && hasName(valueAt(part.view, newPath.slice(0, at + 1)) ?? null),
+  );
+  return kind === "changed" && depth >= 0 ? [placeIn(part, locateInEnd(part, newPath.slice(0, depth), prompt))] : [];
+}
+
 /** The guard of one file that the seed holds, or that was made from `origin`. Undefined when none can hold. */
 export function fileGuard(path: string, origin: string | undefined, sources: GuardSources): Guard | undefined {
   const { seed, rights, requirements, scene } = sources;
@@ -151,6 +163,9 @@ export function fileGuard(path: string, origin: string | undefined, sources: Gua
     const part = allowPart(entry, versions, seedFile, required, scene.roleOf(path) === "document", scene);
     for (const list of ["except", "unordered", "asText"] as const) for (const place of part[list]) all[list].add(place);
     for (const [place, value] of part.defaults) all.defaults.set(place, value);
+  }
+  for (const edit of requirements.filter(({ file }) => file === path).flatMap(({ edits }) => edits)) {
+    for (const place of namedListsAround(edit, scene)) all.unordered.add(place);
   }
   const homes = [...rights, ...idles];
   const plain = (): Guard => ({
