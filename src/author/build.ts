@@ -20,8 +20,9 @@ import { worstOutcome } from "../witness/outcome";
 import { allOf } from "../witness/slots";
 import { Ledger } from "./ledger";
 import { type Recipe, readRecipe } from "./recipe";
-import { type BuildSettings, RecipeBuilder, writeEvidence } from "./recipe-build";
+import { runSteps } from "./recipe-build";
 import { requireApplication } from "./recipe-setup";
+import { Build, type BuildSettings, writeEvidence } from "./steps/build";
 
 export interface BuildRequest extends BuildSettings {
   recipes: readonly string[];
@@ -123,8 +124,8 @@ async function buildOne(
   job: Job,
 ): Promise<Evidence<BuildResult>> {
   using _ = lock(folder);
-  const builder = new RecipeBuilder(recipe, Ledger.open(folder, recipe.name), request, job);
-  return await publish(folder, [await builder.build()], builder.links, request, job);
+  const build = new Build(recipe, Ledger.open(folder, recipe.name), request, job);
+  return await publish(folder, [await runSteps(build)], build.links, request, job);
 }
 
 async function buildSeveral(

@@ -2,6 +2,7 @@ import { howItEnded } from "../capture/announcements";
 import { failure } from "../core/errors";
 import type { Job } from "../core/progress";
 import { copyHome } from "../desktop/home-files";
+import { flushServices } from "../desktop/quit";
 import { runScript } from "../desktop/script";
 import type { Environment } from "../environment/environment";
 import { personFinishes } from "../environment/run";
@@ -66,6 +67,8 @@ export async function captureDemonstration(
   const endedByItself = environment.desktop.processes.application().length === 0;
   if (!endedByItself) {
     await live.checkpoint(DONE_CHECKPOINT, signal);
+    // Not afterwards, because the capture ends with the application.
+    await flushServices(environment.desktop.processes, signal);
     await environment.application.closeWindows(signal);
   }
   const capture = await live.finish(signal);

@@ -31,9 +31,10 @@ export function newDesktopCommand(name: string, help: CommandHelp) {
       ),
     )
     .addOption(
-      option("--settle <seconds>", "how long files must not change before they are graded (default: 1)").argParser(
-        positiveNumber,
-      ),
+      option(
+        "--settle <seconds>",
+        "how long files must not change before they are graded (default: 1, after 5 more for hidden files)",
+      ).argParser(positiveNumber),
     );
 }
 

@@ -8,13 +8,9 @@ import { desktopNotRunning, requireContainerRoot } from "./ready";
 const REWARD_FILE = "reward.txt";
 const REASONS_FILE = "grade.json";
 
-/** Undefined is "undecided". A task that an application's crash or hang cut short is not the agent's failure. */
-export function rewardOf({
-  verdict,
-  application_error,
-}: Pick<Grade, "verdict" | "application_error">): 0 | 1 | undefined {
-  if (verdict === "pass") return 1;
-  return verdict === "fail" && !application_error ? 0 : undefined;
+/** Undefined is "undecided". A crash changes nothing: a trial without a reward would be an agent's way out of a 0. */
+export function rewardOf({ verdict }: Pick<Grade, "verdict">): 0 | 1 | undefined {
+  return ({ pass: 1, fail: 0, undecided: undefined } as const)[verdict];
 }
 
 /** The agent could write here until now, and Harbor would believe a reward.json of its making. */

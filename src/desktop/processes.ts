@@ -1,8 +1,9 @@
 import { readdirSync, readFileSync, statSync } from "node:fs";
-import { listPids, type ProcessStatus, readStatus, readVariable } from "../host/procfs";
+import { listPids, type ProcessStatus, readCommand, readStatus, readVariable } from "../host/procfs";
 
 const SAMPLE_INTERVAL_MS = 10;
 const BUSY_SHARE = 0.3;
+const ACCESSIBILITY_PROGRAM = /(^|\/)(at-spi[^/]*|dbus-[^/]*)$/;
 
 /** Running, waiting for a processor, or waiting for the disk. Unlike elapsed time, this holds on a loaded machine. */
 function hasWorkToDo(pid: number): boolean {
@@ -59,6 +60,16 @@ export class DesktopProcesses {
   /** The launched program and what it started. They are the ones outside the sessions of the display and the buses. */
   application(): ProcessStatus[] {
     return this.all().filter(({ session }) => session !== this.serverPid && session !== this.sessionPid);
+  }
+
+  /** What the session bus has started on the application's behalf, such as a settings daemon. */
+  services(): ProcessStatus[] {
+    return this.all().filter(
+      ({ pid, session }) =>
+        session === this.sessionPid &&
+        readVariable(pid, "DBUS_STARTER_ADDRESS") !== undefined &&
+        !ACCESSIBILITY_PROGRAM.test(readCommand(pid)[0] ?? ""),
+    );
   }
 
   /** Whether the desktop did little more over `durationMs` than blink a caret. The display only serves the others. */

@@ -3,7 +3,7 @@ import { Keyboard } from "../driver/x11/input";
 import { keysymNamed } from "../driver/x11/keysyms";
 import { listPopups, listWindows, ping, requestClose } from "../driver/x11/windows";
 import { send } from "../host/owned-process";
-import { isAlive } from "../host/procfs";
+import { isAlive, type ProcessStatus } from "../host/procfs";
 import type { DesktopProcesses } from "./processes";
 
 /** What it took to end the application. `already` means that it had ended by itself. */
@@ -15,16 +15,27 @@ const PATIENCE_MS = { resting: 3000, working: 30_000 };
 const LOOK_MS = 50;
 const MENU_DEPTH = 5;
 
-async function ends(processes: DesktopProcesses, signal: AbortSignal): Promise<boolean> {
+async function ends(
+  processes: DesktopProcesses,
+  signal: AbortSignal,
+  list: () => ProcessStatus[] = () => processes.application(),
+): Promise<boolean> {
   const start = performance.now();
   let restingSince = start;
-  for (let left = processes.application(); left.length > 0; left = processes.application()) {
+  for (let left = list(); left.length > 0; left = list()) {
     signal.throwIfAborted();
     const now = performance.now();
     if (now - restingSince > PATIENCE_MS.resting || now - start > PATIENCE_MS.working) return !left.some(isAlive);
     if (!(await processes.restedFor(now - start < 500 ? LOOK_MS : 4 * LOOK_MS))) restingSince = performance.now();
   }
   return true;
+}
+
+/** Ends the services as logging out would, so that they write what they hold back. The bus restarts them on demand. */
+export async function flushServices(processes: DesktopProcesses, signal: AbortSignal): Promise<void> {
+  const services = processes.services();
+  for (const service of services) send(service, "SIGTERM");
+  await ends(processes, signal, () => services.filter(isAlive));
 }
 
 /** An open menu makes its application ignore a close request. */

@@ -1,6 +1,7 @@
 import { existsSync, lstatSync, readlinkSync, realpathSync, statSync } from "node:fs";
 import { homedir } from "node:os";
 import { isWithin } from "../host/file-tree";
+import { join, relative } from "../host/path";
 import { listNames } from "../host/path-bytes";
 
 /** Installed software, and what its packages generate on installation. */
@@ -27,7 +28,7 @@ export interface Visibility {
   names?: readonly string[];
   /** More host paths to show, read-only, under their own names. */
   readOnly?: readonly string[];
-  /** Files and folders that stay hidden even where they lie in a system folder: bundles, tasks, solutions. */
+  /** Files and folders that stay hidden even where they lie in a folder that is shown: bundles, tasks, solutions. */
   hidden?: readonly string[];
 }
 
@@ -50,18 +51,25 @@ function privatePartsOf(path: string): string[] {
   return found.isDirectory() ? listNames(path).flatMap((name) => privatePartsOf(`${path}/${name}`)) : [];
 }
 
-function show(path: string): string[] {
+function show(path: string, hidden: readonly string[]): string[] {
   const found = lstatSync(path, { throwIfNoEntry: false });
   if (!found) return [];
   const isMergedFolder = found.isSymbolicLink() && path.lastIndexOf("/") === 0;
-  return isMergedFolder ? ["--symlink", readlinkSync(path), path] : ["--ro-bind-try", path, path];
+  return isMergedFolder
+    ? ["--symlink", readlinkSync(path), path]
+    : ["--ro-bind-try", path, path, ...hideBelow(path, hidden)];
 }
 
-function hide(path: string, shown: readonly string[]): string[] {
-  if (!existsSync(path)) return [];
-  const real = realpathSync(path);
-  if (!shown.some((folder) => real !== folder && isWithin(real, folder))) return [];
-  return statSync(real).isDirectory() ? ["--tmpfs", real] : ["--ro-bind", "/dev/null", real];
+/** Covers each of the real paths `hidden` that lies below `folder`, which may be a link to where they are. */
+function hideBelow(folder: string, hidden: readonly string[]): string[] {
+  if (!existsSync(folder)) return [];
+  const real = realpathSync(folder);
+  return hidden
+    .filter((path) => path !== real && isWithin(path, real))
+    .flatMap((path) => [
+      ...(statSync(path).isDirectory() ? ["--tmpfs"] : ["--ro-bind", "/dev/null"]),
+      join(folder, relative(real, path)),
+    ]);
 }
 
 /** bubblewrap's arguments for the read-only allow-list. */
@@ -70,12 +78,13 @@ export function systemFolderArguments(visibility: Visibility): string[] {
   const own = ["/etc", "/var/lib"].flatMap((folder) => entriesOf(folder, (name) => words.has(firstWord(name))));
   const shown = [...SOFTWARE, ...entriesOf("/etc", (name) => SHARED_SETTINGS.test(name)), ...TLS_SETTINGS, ...own];
   // Longest first: a path below one that is already hidden would be created again as its own mount point.
-  const hidden = [...WORK_FOLDERS, homedir(), ...own.flatMap(privatePartsOf), ...(visibility.hidden ?? [])].sort(
-    (a, b) => b.length - a.length,
-  );
+  const hidden = [...WORK_FOLDERS, homedir(), ...own.flatMap(privatePartsOf), ...(visibility.hidden ?? [])]
+    .flatMap((path) => (existsSync(path) ? realpathSync(path) : []))
+    .sort((a, b) => b.length - a.length);
+  // Shortest first, so that a program which lies in a hidden folder of an exposed one is shown again.
+  const exposed = (visibility.readOnly ?? []).toSorted((a, b) => a.length - b.length);
   return [
-    ...shown.flatMap(show),
-    ...hidden.flatMap((path) => hide(path, shown)),
-    ...(visibility.readOnly ?? []).flatMap((path) => ["--ro-bind-try", path, path]),
+    ...shown.flatMap((path) => show(path, hidden)),
+    ...exposed.flatMap((path) => ["--ro-bind-try", path, path, ...hideBelow(path, hidden)]),
   ];
 }

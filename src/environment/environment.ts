@@ -3,7 +3,7 @@ import type { ApplicationOptions, RunningApplication } from "../desktop/applicat
 import { type Desktop, type DesktopOptions, startDesktop } from "../desktop/desktop";
 import { settleFiles } from "../desktop/home-files";
 import type { Readiness } from "../desktop/main-window";
-import type { QuitWay } from "../desktop/quit";
+import { flushServices, type QuitWay } from "../desktop/quit";
 import { within } from "../desktop/waiting";
 import type { ClientWindow } from "../driver/x11/windows";
 import { type Conditions, exposedPaths, type Setup } from "./setup";
@@ -20,8 +20,13 @@ export interface EnvironmentOptions
 
 /** Many applications save a moment after the last change. */
 const DEFAULT_SETTLE_SECONDS = 1;
+/** With the rest that follows, this outlasts the timers of Chromium's bookmarks (2.5 s) and of xfconfd (5 s). */
+const SAVE_TIMER_MS = 5000;
 /** Around a quit no such delay matters: only work that is under way has to end. */
 const BRIEF_REST_MS = 200;
+
+/** `timers` is `settle` after a wait for saves that are still to come. */
+export type ReadAfter = "settle" | "timers" | "quit";
 
 /** How the home came to rest. */
 export interface Conclusion {
@@ -86,14 +91,19 @@ export class Environment implements AsyncDisposable {
   }
 
   /** Brings the home to the state in which it is read: with its files at rest, after quitting if that is asked. */
-  async conclude(readAfter: "settle" | "quit", signal: AbortSignal): Promise<Conclusion> {
-    if (readAfter === "settle") {
+  async conclude(readAfter: ReadAfter, signal: AbortSignal): Promise<Conclusion> {
+    if (readAfter === "timers" && this.options.settleSeconds === undefined) {
+      await within(SAVE_TIMER_MS, this.desktop.ended, signal);
+    }
+    if (readAfter !== "quit") {
       const quietMs = (this.options.settleSeconds ?? DEFAULT_SETTLE_SECONDS) * 1000;
       return { quit: null, files_settled: await settleFiles(this.desktop, quietMs, signal) };
     }
     await settleFiles(this.desktop, BRIEF_REST_MS, signal);
     const quit = await this.application.quit(signal);
-    return { quit, files_settled: await settleFiles(this.desktop, BRIEF_REST_MS, signal) };
+    const files_settled = await settleFiles(this.desktop, BRIEF_REST_MS, signal);
+    await flushServices(this.desktop.processes, signal);
+    return { quit, files_settled };
   }
 
   async [Symbol.asyncDispose](): Promise<void> {

@@ -1,5 +1,5 @@
 import type { TaskResult } from "../checks/result";
-import type { Task } from "../checks/task";
+import { fileChecksOf, type Task, treePathOf } from "../checks/task";
 import { parseTask } from "../checks/task-file";
 import type { ErrorJson } from "../core/errors";
 import { gradeServed } from "../export/bundle/grade-served";
@@ -7,7 +7,8 @@ import { type Bundle, chooseTask } from "../export/bundle/manifest";
 import { seedTree } from "../export/bundle/shipped-seed";
 import { folderTree } from "../host/folder-tree";
 import { join } from "../host/path";
-import type { Conclusion, Environment } from "./environment";
+import { DCONF_PATH } from "../state/dconf-database";
+import type { Conclusion, Environment, ReadAfter } from "./environment";
 
 export interface ShippedTask {
   bundle: Bundle;
@@ -17,7 +18,7 @@ export interface ShippedTask {
 }
 
 export interface Grade extends TaskResult, Conclusion {
-  /** Set when the application had crashed or hung. Its files are graded all the same. */
+  /** Set when the application had crashed or hung. Its files are graded all the same: an agent must not escape a fail so. */
   application_error?: ErrorJson;
 }
 
@@ -25,6 +26,16 @@ export function shippedTask(bundle: Bundle, name: string | undefined): ShippedTa
   const chosen = chooseTask(bundle, name);
   const task = parseTask(chosen.definition, `the task ${chosen.name} of ${bundle.folder}`);
   return { bundle, task, verifier: join(bundle.folder, chosen.verifier) };
+}
+
+/**
+ * A document is written when it is saved, and dconf at once. What an application keeps in hidden files it writes when
+ * it likes, often seconds after the change and with no sign that a write is due.
+ */
+export function readAfterOf(task: Task): ReadAfter {
+  if (task.read_after === "quit") return "quit";
+  const paths = fileChecksOf(task.checks).map(({ file }) => treePathOf(file));
+  return paths.some((path) => path.startsWith(".") && path !== DCONF_PATH) ? "timers" : "settle";
 }
 
 /** `homeSpelling` is the path by which the application knew the home, and so how the seed was spelled. */
@@ -43,7 +54,8 @@ export async function gradeEnvironment(
   signal: AbortSignal,
 ): Promise<Grade> {
   const fault = await environment.application.fault(signal);
-  const conclusion = await environment.conclude(shipped.task.read_after ?? "settle", signal);
+  if (fault?.code === "desktop_failed") throw fault;
+  const conclusion = await environment.conclude(readAfterOf(shipped.task), signal);
   const { home, homeSpelling } = environment.desktop;
   return {
     ...gradeFolder(shipped, home, homeSpelling),

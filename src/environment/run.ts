@@ -1,4 +1,4 @@
-import { existsSync } from "node:fs";
+import { accessSync, constants, existsSync } from "node:fs";
 import { failure, messageOf, ReaError, refusal } from "../core/errors";
 import { ExitStatus } from "../core/exit-status";
 import type { Job } from "../core/progress";
@@ -6,6 +6,7 @@ import { shellQuote } from "../core/shell-quote";
 import { copyHome } from "../desktop/home-files";
 import { within } from "../desktop/waiting";
 import { readBundle } from "../export/bundle/manifest";
+import { dirname, resolve } from "../host/path";
 import { publishPrivateFile, publishPrivateFolder, requireFreshFolder } from "../host/private-files";
 import { bundleSetup, requireInstalled } from "./bundle-setup";
 import { Environment } from "./environment";
@@ -19,6 +20,8 @@ export interface RunOptions extends Conditions {
   keepHome?: string | undefined;
   /** A new file that receives the result. */
   resultFile?: string | undefined;
+  /** An untrusted worker gets its verdict even if the application crashed or hung, since it may have caused that. */
+  untrusted?: boolean;
 }
 
 /** A bundle without a task can be run, but not graded. */
@@ -54,15 +57,25 @@ export async function withBundle<T>(
   return await use({ environment, shipped, bootMs: Math.round(performance.now() - began) });
 }
 
-export async function runBundle(options: RunOptions, work: Worker, job: Job): Promise<RunResult> {
-  if (options.keepHome !== undefined) requireFreshFolder(options.keepHome);
-  if (options.resultFile !== undefined && (options.resultFile === "" || existsSync(options.resultFile))) {
-    throw refusal(
-      "output_exists",
-      `--result ${options.resultFile} is not a new file.`,
-      "Name one that does not exist.",
-    );
+/** A rollout is costly, so a place that cannot take its result is refused before it begins. */
+function requireWritableOutputs({ keepHome, resultFile }: RunOptions): void {
+  if (keepHome !== undefined) requireFreshFolder(keepHome);
+  if (resultFile !== undefined && (resultFile === "" || resultFile.endsWith("/") || existsSync(resultFile))) {
+    throw refusal("output_exists", `--result ${resultFile} is not a new file.`, "Name one that does not exist.");
   }
+  for (const path of [keepHome, resultFile].filter((each) => each !== undefined)) {
+    let nearest = resolve(path);
+    while (!existsSync(nearest)) nearest = dirname(nearest);
+    try {
+      accessSync(`${nearest}/`, constants.W_OK | constants.X_OK);
+    } catch (error) {
+      throw refusal("output_invalid", `Cannot create ${path}: ${messageOf(error)}`, "Name a place that you may write.");
+    }
+  }
+}
+
+export async function runBundle(options: RunOptions, work: Worker, job: Job): Promise<RunResult> {
+  requireWritableOutputs(options);
   const result = await withBundle<RunResult>(options, job, async (booted) => {
     const { environment, shipped, bootMs } = booted;
     const { DISPLAY, XAUTHORITY, DBUS_SESSION_BUS_ADDRESS } = environment.desktop.env;
@@ -81,7 +94,7 @@ export async function runBundle(options: RunOptions, work: Worker, job: Job): Pr
       await publishPrivateFolder(options.keepHome, (folder) => copyHome(environment.desktop.home, folder));
     }
     const fault = shipped ? grade?.application_error : (await environment.application.fault(job.signal))?.toJSON();
-    if (fault) {
+    if (fault && !(grade && options.untrusted)) {
       const details = { ...fault.details, ...(grade && { verdict: grade.verdict, checks: grade.checks }) };
       throw new ReaError(ExitStatus.failed, fault.code, fault.message, fault.remediation, details);
     }

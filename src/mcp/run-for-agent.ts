@@ -1,6 +1,8 @@
+import { interruption } from "../core/errors";
 import type { Job } from "../core/progress";
 import { type RunOptions, type RunResult, runBundle, type Worker } from "../environment/run";
 import { EnvironmentDriver } from "../environment/serve";
+import { isBehindFront } from "./front";
 import { serveMcpOnStdio } from "./stdio";
 
 /**
@@ -9,15 +11,20 @@ import { serveMcpOnStdio } from "./stdio";
  */
 export async function runForAgent(options: RunOptions, job: Job): Promise<RunResult> {
   const interrupted = new AbortController();
-  const interrupt = (): void => interrupted.abort(job.signal.reason);
+  const interrupt = (): void => interrupted.abort(job.signal.reason ?? interruption());
   job.signal.addEventListener("abort", interrupt);
+  if (isBehindFront()) process.once("disconnect", interrupt);
   const serve: Worker = async ({ environment }, { signal }) => {
     using driving = new EnvironmentDriver(environment);
     await serveMcpOnStdio({ tools: driving.tools }, signal);
     job.signal.removeEventListener("abort", interrupt);
+    process.off("disconnect", interrupt);
     signal.throwIfAborted();
   };
-  const result = await runBundle(options, serve, { progress: job.progress, signal: interrupted.signal });
+  const result = await runBundle({ ...options, untrusted: true }, serve, {
+    progress: job.progress,
+    signal: interrupted.signal,
+  }).finally(() => process.off("disconnect", interrupt));
   // The standard output is the agent's.
   job.progress({
     phase: "grade",

@@ -3,7 +3,7 @@ import { asReaError } from "../core/errors";
 import { ExitStatus } from "../core/exit-status";
 import { copyHome } from "../desktop/home-files";
 import { runScript, type Script } from "../desktop/script";
-import type { Environment } from "../environment/environment";
+import type { Environment, ReadAfter } from "../environment/environment";
 import { gradeFolder, type ShippedTask } from "../environment/grading";
 import { join } from "../host/path";
 import { publishPrivateFile } from "../host/private-files";
@@ -13,7 +13,7 @@ import { askVerifier } from "./verifier";
 
 export interface PlannedStage extends Pick<Stage, "name" | "kind" | "expected"> {
   script?: Script | undefined;
-  readAfter: "settle" | "quit";
+  readAfter: ReadAfter;
 }
 
 export interface StageContext {

@@ -5,8 +5,8 @@ import { requireIsolation } from "../desktop/requirements";
 import type { Script } from "../desktop/script";
 import { auditTask } from "../draft/audit/audit-task";
 import { bundleSetup, requireInstalled } from "../environment/bundle-setup";
-import { Environment, type EnvironmentOptions } from "../environment/environment";
-import { type ShippedTask, shippedTask } from "../environment/grading";
+import { Environment, type EnvironmentOptions, type ReadAfter } from "../environment/environment";
+import { readAfterOf, type ShippedTask, shippedTask } from "../environment/grading";
 import { type Conditions, exposedPaths, limitationsOf } from "../environment/setup";
 import { readBundle } from "../export/bundle/manifest";
 import { seedTree } from "../export/bundle/shipped-seed";
@@ -38,7 +38,7 @@ export interface WitnessOptions extends Conditions {
 }
 
 /** Each inner list runs in order in one environment. The longest comes first. */
-function planStages(options: WitnessOptions, readAfter: "settle" | "quit"): PlannedStage[][] {
+function planStages(options: WitnessOptions, readAfter: ReadAfter): PlannedStage[][] {
   const taken = new Set(["seed", "open-and-close", "solution", "reset"]);
   const scripted = (kind: "pass" | "fail") => (script: Script) => {
     const stem = basename(script.path, extname(script.path))
@@ -64,7 +64,7 @@ function planStages(options: WitnessOptions, readAfter: "settle" | "quit"): Plan
 const REPORTED_ORDER: readonly Stage["kind"][] = ["seed", "open_and_close", "solution", "pass", "fail", "reset"];
 
 async function runStages(shipped: ShippedTask, options: WitnessOptions, folder: string, job: Job): Promise<Stage[]> {
-  const sequences = planStages(options, shipped.task.read_after ?? "settle");
+  const sequences = planStages(options, readAfterOf(shipped.task));
   const scripts = sequences.flat().flatMap(({ script }) => script?.path ?? []);
   const setup = bundleSetup(shipped.bundle, [folder, ...scripts, ...(options.hidden ?? [])]);
   const context = { shipped, folder, scriptTimeoutSeconds: options.scriptTimeoutSeconds, signal: job.signal };

@@ -1,5 +1,5 @@
 import { describe, expect, test } from "bun:test";
-import { existsSync, readFileSync, rmSync, statSync } from "node:fs";
+import { existsSync, readFileSync, renameSync, rmSync, statSync, symlinkSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { startTestDesktop, until } from "../support/desktop";
 import { leftoversIn, MAPLE_TASK, plainBundle, startRea, typing } from "../support/private-desktop";
@@ -60,7 +60,31 @@ test("a save that comes late is waited for", async () => {
   expect((await runBundle([plainBundle({ command: ["sh", "-c", late] }), ...words])).json.verdict).toBe("pass");
 });
 
+describe("a setting that its daemon writes five seconds late", () => {
+  const file = ".config/xfce4/xfconf/xfce-perchannel-xml/rooms.xml";
+  const set = "xfconf-query --channel rooms --property /room --create --type string --set Maple".split(" ");
+  test.each(["settle", "quit"])("counts with read_after %s", async (read_after) => {
+    const task = { ...MAPLE_TASK, read_after, checks: [{ kind: "file_present", file }] };
+    expect((await runBundle([plainBundle({ task }), "--", ...set])).json.verdict).toBe("pass");
+  });
+});
+
 describe("isolation", () => {
+  test.each(["", "built"])("an exposed folder does not show the answers that are kept in ./%s", async (build) => {
+    const real = scratchFolder({
+      "tool.txt": "Maple",
+      [join(build, "task.json")]: "Maple",
+      [join(build, "runs/a")]: "Maple",
+    });
+    const exposed = join(scratchFolder(), "link");
+    symlinkSync(real, exposed);
+    const command = ["sh", "-c", `grep -rls Maple ${exposed}/ > seen.txt; exec mousepad note.txt`];
+    renameSync(plainBundle({ command }), join(real, build, "bundle"));
+    const kept = join(scratchFolder(), "home");
+    await runBundle([join(real, build, "bundle"), "--keep-home", kept, "--expose", exposed, "--", "true"]);
+    expect(readFileSync(join(kept, "seen.txt"), "utf8")).toBe(`${exposed}/tool.txt\n`);
+  });
+
   test("the desktop sees none of the caller's files, variables, processes or network", async () => {
     const home = scratchFolder({ "diary.txt": "private" });
     const exposed = scratchFolder({ "shared.txt": "shared" });
@@ -164,6 +188,7 @@ test.each([
   ["command_not_found", () => [plainBundle(), "--", "./absent.sh"], "path"],
   ["no_display", () => [plainBundle(), "--show"], "--show"],
   ["expose_invalid", () => [plainBundle(), "--expose", "/"], "own folder"],
+  ["output_invalid", () => [plainBundle(), "--result", `${REA}/result.json`, "--", "true"], "may write"],
   ["usage", () => [plainBundle(), "--ready-timeout", "soon"], "--help"],
 ])("refuses with %s", async (code, words, remedy) => {
   const { exitCode, json } = await runBundle(words());

@@ -1,11 +1,11 @@
 import { expect, test } from "bun:test";
-import { existsSync, readFileSync, symlinkSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync, rmSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { Client } from "@modelcontextprotocol/client";
 import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
 import { OPERATION_NAMES } from "../../src/driver/operations/table";
 import { until } from "../support/desktop";
-import { leftoversIn, MAPLE_TASK, plainBundle, startServing } from "../support/private-desktop";
+import { jsonLines, leftoversIn, MAPLE_TASK, plainBundle, startServing } from "../support/private-desktop";
 import { PROJECT, PYTHON, REA, run } from "../support/rea";
 import { scratchFolder } from "../support/scratch";
 
@@ -63,3 +63,38 @@ test("an MCP agent gets the driver's tools and no others, and is graded when it 
   await until("the grade", () => existsSync(result) && leftoversIn(temporary).length === 0);
   expect(JSON.parse(readFileSync(result, "utf8")).verdict).toBe("pass");
 });
+
+test("an agent whose application hangs gets its fail, although its client kills the server before that", async () => {
+  const [result, temporary] = [join(scratchFolder(), "result.json"), scratchFolder()];
+  const hanging = "mousepad note.txt & until grep -q Oak note.txt; do sleep 0.1; done; kill -STOP $!; touch hung; wait";
+  const bundle = plainBundle({ command: ["sh", "-c", hanging] });
+  const args = ["run", bundle, "--mcp", "--result", result, "--ready-timeout", "10"];
+  const client = new Client({ name: "agent", version: "1" });
+  await client.connect(new StdioClientTransport({ command: REA, args, env: { TMPDIR: temporary }, stderr: "ignore" }));
+  await client.callTool({ name: "typeText", arguments: { app: "mousepad", text: "Oak\n" } });
+  await client.callTool({ name: "pressKey", arguments: { app: "mousepad", key: "ctrl+s" } });
+  await until("the hang", () => readdirSync(temporary).some((name) => existsSync(join(temporary, name, "home/hung"))));
+  await client.close();
+  await until("the grade", () => existsSync(result));
+  const { verdict, application_error } = JSON.parse(readFileSync(result, "utf8"));
+  expect([verdict, application_error.code]).toEqual(["fail", "application_hung"]);
+  rmSync(application_error.details.screenshot);
+  await until("the desktop to be cleared away", () => leftoversIn(temporary).length === 0);
+});
+
+test.each(["SIGKILL", "SIGTERM"])(
+  "%s before the agent has left gives no result, and leaves nothing",
+  async (signal) => {
+    const result = join(scratchFolder(), "result.json");
+    // The shell keeps the server's input open, as a client that is still there would.
+    const input = join(scratchFolder(), "input");
+    await run(["mkfifo", input]);
+    const temporary = scratchFolder();
+    const words = ["sh", "-c", 'exec "$@" <> "$0"', input, REA, "run", plainBundle(), "--mcp", "--result", result];
+    const server = Bun.spawn(words, { env: { PATH: "/usr/bin:/bin", TMPDIR: temporary }, stderr: "pipe" });
+    expect((await jsonLines(server.stderr)()).rea_progress.event.kind).toBe("ready");
+    server.kill(signal);
+    await until("the desktop to be cleared away", () => leftoversIn(temporary).length === 0);
+    expect(existsSync(result)).toBe(false);
+  },
+);

@@ -162,11 +162,11 @@ test.each<[string, () => string[], Partial<Application>?]>([
   expect(refused.stdout).not.toContain("s3cret");
 });
 
-test("a failure beside a crash, and an undecided grade, earn no reward", () => {
+test("only an undecided grade earns no reward, crash or no crash", () => {
   const application_error = { code: "application_crashed", message: "", remediation: "" };
   const grades = [{ verdict: "pass" }, { verdict: "fail" }, { verdict: "undecided" }] as const;
   expect(grades.map(rewardOf)).toEqual([1, 0, undefined]);
-  expect(grades.map((grade) => rewardOf({ ...grade, application_error }))).toEqual([1, undefined, undefined]);
+  expect(grades.map((grade) => rewardOf({ ...grade, application_error }))).toEqual([1, 0, undefined]);
 });
 
 test("rea container refuses to start a desktop or to write a reward outside a task's container", async () => {

@@ -8,7 +8,8 @@ import { slotsFor } from "../../witness/slots";
 import { buildRecipes, lock } from "../build";
 import { Ledger } from "../ledger";
 import { type Recipe, readRecipe } from "../recipe";
-import { type BuildSettings, RecipeBuilder } from "../recipe-build";
+import { runSteps } from "../recipe-build";
+import { Build, type BuildSettings } from "../steps/build";
 import { abridged, aside, screenshotAt } from "./brief";
 import { installedApplication } from "./installed";
 import type { AuthoringSession } from "./session";
@@ -54,7 +55,7 @@ export async function buildUpTo(
   const recipe = recipeOf(workspace);
   using _ = lock(workspace.built());
   const ledger = Ledger.open(workspace.built(), recipe.name);
-  const build = await new RecipeBuilder(recipe, ledger, { ...settingsOf(session), ...settings }, job).build(last);
+  const build = await runSteps(new Build(recipe, ledger, { ...settingsOf(session), ...settings }, job), last);
   requireNoError(workspace, build);
   return build;
 }

@@ -1,6 +1,7 @@
 import { refusal } from "../../core/errors";
 import { ExitStatus, exitStatusOf } from "../../core/exit-status";
 import { commandWorker, personWorker, runBundle } from "../../environment/run";
+import { actAsFront, isBehindFront } from "../../mcp/front";
 import { conditionsOf, newDesktopCommand } from "../desktop-options";
 import { invoke } from "../invocation";
 import { describeRun } from "../render/run";
@@ -19,7 +20,7 @@ export const command = newDesktopCommand("run", {
     [ExitStatus.done]: "the task passes, or the bundle has none",
     [ExitStatus.verdictFail]: "the task fails",
     [ExitStatus.undecided]: "the task is undecided",
-    [ExitStatus.failed]: "the application or the command crashed",
+    [ExitStatus.failed]: "the command crashed, or the application did (--mcp still grades)",
   },
 })
   .argument("<bundle>", "a folder that `rea export` or `rea build` wrote")
@@ -42,6 +43,7 @@ export const command = newDesktopCommand("run", {
         await (await import("../../environment/serve")).serveBundle(request, run);
         return ExitStatus.done;
       }
+      if (mcp && resultFile !== undefined && !isBehindFront()) return actAsFront(run.signal);
       const result = mcp
         ? await (await import("../../mcp/run-for-agent")).runForAgent(request, run)
         : await runBundle(request, words.length > 0 ? commandWorker(words) : personWorker(options.show ?? false), run);

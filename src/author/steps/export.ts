@@ -1,0 +1,39 @@
+import { type ExportRequest, exportCapture } from "../../export/export-capture";
+import { UBUNTU_24_04 } from "../../record/archives";
+import { openCapture } from "../../record/reader";
+import type { Step } from "../../witness/build-schema";
+import { digestOf } from "../ledger";
+import { type Build, FILES, writeEvidence } from "./build";
+
+export async function exportBundle(build: Build): Promise<Step["status"]> {
+  const { recipe, settings, job } = build;
+  const [capture, task] = [build.path(FILES.capture), build.path(FILES.task)];
+  const { distribution, release } = openCapture(capture).result.host;
+  const onBase = distribution === UBUNTU_24_04.id && release === UBUNTU_24_04.version;
+  if (!onBase && !settings.export.byName && settings.export.target === "agentenv") {
+    const sentence = "This machine is not Ubuntu 24.04, so --by-name is implied.";
+    build.limitations.push(sentence);
+    job.progress({ phase: "export", message: sentence });
+  }
+  const request: ExportRequest = {
+    ...settings.export,
+    solutions: settings.export.target === "harbor" && recipe.solution ? [recipe.solution.path] : [],
+    byName: settings.export.byName || !onBase,
+    allowHostOnly: true,
+    extraPackages: recipe.packages,
+    windowClass: recipe.window_class,
+    capture,
+    taskFiles: [task],
+    output: build.path(FILES.bundle),
+  };
+  const inputs = [build.ledger.stampOf("capture"), digestOf(task), settings.export];
+  const status = await build.unlessFinished(
+    { name: "export", inputs, outputs: [FILES.bundle, FILES.export] },
+    async () => {
+      writeEvidence(build.path(FILES.export), await exportCapture(request, job));
+      return true;
+    },
+  );
+  build.adopt(FILES.export);
+  return status;
+}

@@ -1,0 +1,68 @@
+import { join } from "../../host/path";
+import { openCapture } from "../../record/reader";
+import type { Run, Step } from "../../witness/build-schema";
+import { allOf } from "../../witness/slots";
+import { captureDemonstration } from "../demonstration";
+import { canShiftClock, type PlannedRun, planRuns, playRun } from "../runs";
+import { type Build, FILES, fileDigest } from "./build";
+
+const DEMONSTRATION = { name: "demonstration", kind: "demonstration" } as const;
+
+function describeRun(build: Build, { name, kind }: Pick<Run, "name" | "kind">, reason?: string): Run {
+  const written = (file: string) => build.ifWritten(join("runs", name, file));
+  const screenshots = { before: written("before.png"), after: written("after.png") ?? written("failure.png") };
+  return { name, kind, home: written("home"), ...(reason && { reason }), screenshots };
+}
+
+export async function capture(build: Build): Promise<Step["status"]> {
+  const { recipe, settings, job, hidden } = build;
+  const launch = [recipe.desktop_entry, recipe.executable, recipe.arguments, recipe.packages, recipe.window_class];
+  const inputs = [launch, fileDigest(recipe.home), fileDigest(recipe.solution?.path), settings.isolated];
+  const folder = join("runs", DEMONSTRATION.name);
+  const plan = { name: "capture", inputs, outputs: [FILES.capture, "runs"] };
+  try {
+    const status = await build.unlessFinished(plan, async () => {
+      const places = { output: build.path(FILES.capture), folder: build.path(folder), hidden };
+      await settings.slots(() => {
+        job.progress({ phase: "capture", message: "Capturing the demonstration" });
+        return captureDemonstration(recipe, places, settings, job);
+      });
+      return true;
+    });
+    build.adopt(FILES.capture, "capture.json");
+    return status;
+  } finally {
+    build.runs.push(describeRun(build, DEMONSTRATION));
+  }
+}
+
+export async function playRuns(build: Build): Promise<Step["status"]> {
+  const { recipe, settings, job, hidden } = build;
+  if (recipe.taskFile) return "not_run";
+  const capture = openCapture(build.path(FILES.capture));
+  const play = async (run: PlannedRun) => {
+    const name = join("runs", run.name);
+    const plan = { name, inputs: [build.ledger.stampOf("capture"), fileDigest(run.script?.path)], outputs: [name] };
+    let reason: string | undefined;
+    const status = await build.unlessFinished(plan, async () => {
+      const context = { recipe, capture, folder: build.path(name), hidden };
+      reason = await settings.slots(() => playRun(run, context, settings, job.signal));
+      return reason === undefined;
+    });
+    return { status, run: describeRun(build, run, reason) };
+  };
+
+  const planned = planRuns(recipe, settings.learnFromExamples);
+  const playable = planned.filter(({ kind }) => kind !== "replay" || canShiftClock());
+  if (playable.length < planned.length) {
+    build.limitations.push(
+      "The demonstration was not replayed under another clock: that needs `sudo apt-get install faketime`.",
+    );
+  }
+  const played = await allOf(playable.map(play));
+  for (const { run } of played) {
+    build.runs.push(run);
+    if (run.reason) build.limitations.push(`The ${run.name} run failed, so the draft does not use it: ${run.reason}`);
+  }
+  return played.every(({ status }) => status === "kept") ? "kept" : "done";
+}
