@@ -8,6 +8,7 @@ import type { ElementTarget } from "./schemas";
 import { select, selectorOf } from "./selectors";
 import { modalOver, type Subject, stale } from "./subject";
 import { readWindowTree, type WindowTree } from "./window-tree";
+import { isGrabbedByAnother } from "./x11/grab";
 import { waitUntilSettled } from "./x11/settle";
 import { ping } from "./x11/windows";
 
@@ -123,6 +124,15 @@ export class Action {
     const modal = modalOver(application, window);
     if (modal) throw blockedByDialog(modal.title);
     await this.awaitApplication();
+  }
+
+  /** Why keys and clicks would go to another program although they are aimed at this window. */
+  async diversion(code: "window_not_focused" | "window_unavailable"): Promise<DriverError | undefined> {
+    const x = await this.session.requireDisplay("input");
+    if (!(await isGrabbedByAnother(x, this.subject.application.pid))) return undefined;
+    return new DriverError(code, "Another program's menu or lock screen takes all input.", {
+      remediation: "Press Escape to close a menu, then ask again.",
+    });
   }
 
   /** Waits until the application has read all input so far. False when it has no way of saying so. */

@@ -9,6 +9,7 @@ import { Session } from "./session";
 import { Turns } from "./turns";
 import { asAccessibilityError } from "./window-tree";
 
+export const PROVIDER_PROTOCOL = 1;
 const DEADLINE_MS = 30_000;
 /** How long a request that was given up may take to release its button and restore the clipboard. */
 const CLEAN_UP_MS = 1000;
@@ -91,7 +92,7 @@ export class Driver {
     return {
       provider: PROVIDER,
       providerVersion: capabilities?.providerVersion,
-      providerProtocol: 1,
+      providerProtocol: PROVIDER_PROTOCOL,
       publicContract: "1.1.0",
       generation: this.session.generation,
       graphicalSessionId: this.session.id,

@@ -14,7 +14,7 @@ const CODES = {
   stale_target: [true, "Read the application's state again, and use its new context."],
   interaction_context_invalid: [true, "Read the application's state to get a context."],
   interaction_context_expired: [true, "Read the application's state to get a new context."],
-
+  provider_unavailable: [true, "Install at-spi2-core and set DBUS_SESSION_BUS_ADDRESS, or use an X11 session."],
   provider_crashed: [true, "Ask again. If it keeps happening, report it."],
   session_unavailable: [true, "Set DISPLAY, and XAUTHORITY if it needs one, to a running X server."],
   screenshot_failed: [true, "Ask again, or go on without a screenshot."],
@@ -26,6 +26,7 @@ const CODES = {
   unsupported_capability: [false, "Run `rea computer capabilities` to see what works in this session."],
   action_not_supported: [false, "Use one of the actions that the element lists."],
   value_not_settable: [false, "Click the element and type instead."],
+  version_incompatible: [false, "Speak the providerProtocol that the handshake names, or update rea."],
   timeout: [false, "Read the application's state before you go on."],
 } as const;
 

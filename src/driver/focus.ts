@@ -11,7 +11,8 @@ import type { ElementTarget, PointTarget } from "./schemas";
 import { currentWindow, restore } from "./subject";
 import { readWindowTree } from "./window-tree";
 import { Keyboard } from "./x11/input";
-import { hasWindowManager, waitForWindows } from "./x11/windows";
+import { keysymNamed } from "./x11/keysyms";
+import { hasWindowManager, listWindows, waitForWindows } from "./x11/windows";
 
 const FOCUS_GRACE_MS = 300;
 
@@ -39,7 +40,11 @@ async function focusElement(action: Action, target: ElementTarget): Promise<void
     const now = elements.find(({ key }) => key === element.key);
     // GTK 4 gives the focus to a part of a field, or tells of no focus at all; a table may only select its cell.
     const parts = now ? flatten(now) : [];
-    return parts.some(({ states }) => has(states, "focused") || has(states, "selected")) || !focusedIn(elements);
+    const focused = focusedIn(elements);
+    if (!focused || parts.some(({ states }) => has(states, "focused"))) return true;
+    // What is selected stays so while another field has the keyboard.
+    const elsewhere = (focused.secret || isTextField(focused)) && element.role !== "table cell";
+    return !elsewhere && parts.some(({ states }) => has(states, "selected"));
   };
   if (isTextField(element) || element.secret || element.role === "table cell") {
     await clickElement(action, element);
@@ -67,6 +72,19 @@ export async function takeKeyboard(action: Action, target?: PointTarget): Promis
   }
   if (target?.kind === "element") await focusElement(action, target);
   return Keyboard.open(x);
+}
+
+/** The last look before keys are sent: reading a tree or a clipboard leaves time for the keyboard to move on. */
+export async function requireKeysReach(action: Action, keysyms: readonly number[]): Promise<void> {
+  const { application } = action.subject;
+  const [windows, diversion] = await Promise.all([
+    listWindows(await action.session.requireDisplay("keyboard input")),
+    action.diversion("window_not_focused"),
+  ]);
+  // Escape is the way out of such a menu.
+  if (diversion && keysyms.some((keysym) => keysym !== keysymNamed("Escape"))) throw diversion;
+  if (windows.some(({ active, pid = 0 }) => active && pid !== application.pid))
+    throw new DriverError("window_not_focused", `${application.name} lost the focus to another application.`);
 }
 
 export async function focusOf(action: Action): Promise<Focus | undefined> {

@@ -1,5 +1,5 @@
 import * as z from "zod";
-import type { Reply } from "./driver";
+import { PROVIDER_PROTOCOL, type Reply } from "./driver";
 import { DriverError, errorJsonOf } from "./errors";
 import { parseInput } from "./operation";
 import { dispatcherOf, type Tool } from "./tools";
@@ -48,7 +48,7 @@ async function* linesOf(reader: { read(): Promise<{ value?: Uint8Array }> }): As
   if (length > 0) yield take();
 }
 
-function parseJson(line: string | undefined): { requestId?: unknown } | null {
+function parseJson(line: string | undefined): { requestId?: unknown; providerProtocol?: unknown } | null {
   if (line === undefined) throw new DriverError("invalid_argument", `The line is over ${MAX_REQUEST_BYTES} bytes.`);
   try {
     return JSON.parse(line);
@@ -87,6 +87,8 @@ export async function serveLines(server: LineServer): Promise<void> {
     try {
       const json = parseJson(line);
       id = requestId.safeParse(json?.requestId).data ?? null;
+      if ((json?.providerProtocol ?? PROVIDER_PROTOCOL) !== PROVIDER_PROTOCOL)
+        throw new DriverError("version_incompatible", `This provider speaks protocol ${PROVIDER_PROTOCOL} only.`);
       const message = parseInput(frame, json);
       if (message.type === "cancel") {
         running.get(message.requestId)?.cancel.abort();

@@ -27,7 +27,9 @@ export function defineOperation<Input, Result extends object>(operation: Operati
 }
 
 export function parseInput<Input>(schema: z.ZodType<Input>, input: unknown): Input {
-  const parsed = schema.safeParse(input ?? {});
+  const parsed = schema.safeParse(input ?? {}, {
+    error: (issue) => (issue.code === "invalid_type" && issue.input === undefined ? "is missing" : undefined),
+  });
   if (parsed.success) return parsed.data;
   const problems = parsed.error.issues
     .slice(0, 5)

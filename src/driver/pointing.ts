@@ -41,7 +41,7 @@ export async function obstacleAt(action: Action, point: Point, element?: Element
       remediation: "Press Escape first.",
     });
   }
-  if (hit === own && contains(screen, point)) return undefined;
+  if (hit === own && contains(screen, point)) return action.diversion("window_unavailable");
   if (!contains(window.bounds, point)) {
     return new DriverError(
       "invalid_argument",

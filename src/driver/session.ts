@@ -84,6 +84,8 @@ export class Session {
       }
     }
     const message = `There is no accessibility bus: ${reason}.`;
+    if (this.#wayland)
+      return new DriverError("provider_unavailable", `${message} Under Wayland nothing works without.`);
     return new DriverError("unsupported_capability", message, { remediation: NO_TREE_REMEDY });
   }
 

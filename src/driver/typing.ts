@@ -3,7 +3,7 @@ import { isTextField } from "./atspi/element";
 import { insertAtCaret, readField, showsTyped } from "./atspi/text-field";
 import { has } from "./atspi/vocabulary";
 import { indeterminate, type Outcome, verified } from "./define-action";
-import { activeSubject, type Focus, movedFocus } from "./focus";
+import { activeSubject, type Focus, movedFocus, requireKeysReach } from "./focus";
 import type { Keyboard } from "./x11/input";
 import { keysymNamed, keysymOfCharacter } from "./x11/keysyms";
 
@@ -14,6 +14,8 @@ const MAX_KEYED_CHARACTERS = 1000;
 const PASTE_TIMEOUT_MS = 6000;
 /** How long a browser gets to finish a paste that cannot be watched. */
 const UNSEEN_PASTE_MS = 1500;
+/** For keys that are already on their way. It is well within the time that a cancelled request has to clean up. */
+const CANCELLED_PASTE_MS = 400;
 /** For an application that cannot say when it has read its keys. */
 const UNANSWERED_PAUSE_MS = 200;
 
@@ -30,6 +32,7 @@ export function withKeys(
       if (!(await action.awaitApplication())) await Bun.sleep(UNANSWERED_PAUSE_MS);
     };
     if (borrowed) await readByApplication();
+    await requireKeysReach(action, keysyms);
     action.dispatch();
     press();
     if (borrowed) await readByApplication();
@@ -77,20 +80,35 @@ export async function paste(
   const before = await readFocusedField(focus);
   const chord = ["Control_L", ...(focus?.element.role === "terminal" ? ["Shift_L"] : []), "v"].map(keysymNamed);
   await clipboard.hold(await clipboard.textContents(text));
+  let givenBack: Promise<void> | undefined;
+  const giveBack = (): Promise<void> => {
+    givenBack ??= Bun.sleep(action.signal.aborted ? CANCELLED_PASTE_MS : 0).then(
+      () => clipboard.held && clipboard.hold(saved),
+    );
+    return givenBack;
+  };
+  const { promise: late, resolve } = Promise.withResolvers<false>();
+  // A cancelled request is abandoned soon, whatever it is waiting for. `finally` reports a failure to give back.
+  const cancel = (): void => {
+    resolve(false);
+    giveBack().catch(() => {});
+  };
+  action.signal.addEventListener("abort", cancel);
   try {
     await action.awaitApplication();
     await pressChord(action, keyboard, chord);
     await action.awaitApplication();
-    const { promise: late, resolve } = Promise.withResolvers<false>();
     const timer = setTimeout(resolve, PASTE_TIMEOUT_MS, false);
     const fetched = await Promise.race([clipboard.served.then(() => true), late]).finally(() => clearTimeout(timer));
+    action.signal.throwIfAborted();
     await action.settle();
     // A browser fetches the text once before the paste itself, so the clipboard stays until the field has changed.
     if (fetched && before) await action.readBack(async () => (await readFocusedField(focus))?.text !== before.text);
     else if (fetched && action.inBrowser) await Bun.sleep(UNSEEN_PASTE_MS);
     return fetched;
   } finally {
-    if (clipboard.held) await clipboard.hold(saved);
+    action.signal.removeEventListener("abort", cancel);
+    await giveBack();
   }
 }
 

@@ -106,6 +106,14 @@ test.each([
   expect(await formState(desktop)).toEqual(before);
 });
 
+test.each(["clik", "click --x left", "list-apps --app form", "replay"])(
+  "%s is an error of the driver's",
+  async (words) => {
+    const { json, exitCode } = await desktop.computer(words.split(" "));
+    expect([exitCode, json.error.code, json.error.retry]).toEqual([2, "invalid_argument", false]);
+  },
+);
+
 test("typing that a field does not take, and scrolling past the end, are not verified", async () => {
   const { json } = await onForm("type-text --role text --containing", "Line 1:", "--text", "ignored");
   expect(json.outcome.state).toBe("indeterminate");
@@ -246,6 +254,12 @@ test("under Wayland only the tree and named actions are offered, and they work",
   for (const words of ["click --app form --x 5 --y 5", "type-text --app form --text a", "screenshot"]) {
     expect((await wayland(words)).json).toMatchObject({ error: { code: "unsupported_capability" }, dispatched: false });
   }
+});
+
+test("under Wayland without the accessibility bus, the provider is unavailable", async () => {
+  const env = { XDG_SESSION_TYPE: "wayland", DBUS_SESSION_BUS_ADDRESS: "disabled:" };
+  expect((await rea(["computer", "list-apps"], { env })).json.error.code).toBe("provider_unavailable");
+  expect((await rea(["computer", "doctor"], { env })).json.status).toBe("operator_action_required");
 });
 
 test("without a display, no display is guessed", async () => {

@@ -45,6 +45,15 @@ function startProvider() {
   return { send, answer, [Symbol.asyncDispose]: () => Promise.all([child.stdin.end(), child.exited]) };
 }
 
+test("a request in another protocol is not attempted", async () => {
+  const lines = [1, 2].map((providerProtocol) =>
+    JSON.stringify({ type: "request", requestId: providerProtocol, operation: "listApps", providerProtocol }),
+  );
+  const [, ...responses] = parseLines((await rea(["provider"], { env: desktop.env, stdin: lines.join("\n") })).stdout);
+  const codes = Object.fromEntries(responses.map(({ requestId, error }) => [requestId, error?.code ?? "served"]));
+  expect(codes).toEqual({ 1: "served", 2: "version_incompatible" });
+});
+
 test("greets, answers in order, and survives bad lines", async () => {
   const lines = [
     "not json",

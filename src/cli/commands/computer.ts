@@ -1,6 +1,7 @@
 import { InvalidArgumentError } from "@commander-js/extra-typings";
 import { ExitStatus } from "../../core/exit-status";
 import { readActionLog } from "../../driver/action-log";
+import { DriverError } from "../../driver/errors";
 import { withLocalDriver } from "../../driver/local-driver";
 import { readinessOf } from "../../driver/operations/capabilities";
 import { OPERATIONS } from "../../driver/operations/table";
@@ -87,3 +88,13 @@ command.addCommand(
       }),
     ),
 );
+
+// A client of the driver knows its error codes only, and reads `retry` from each.
+for (const each of [command, ...command.commands]) {
+  each.exitOverride((error) => {
+    if (error.exitCode === 0 || error.code === "commander.help") throw error;
+    throw new DriverError("invalid_argument", error.message.replace(/^error: /, "").replace("\n", " "), {
+      remediation: `See \`rea computer ${each === command ? "" : `${each.name()} `}--help\`.`,
+    });
+  });
+}

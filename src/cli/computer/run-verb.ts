@@ -10,7 +10,8 @@ import { dirname, resolve } from "../../host/path";
 import { createPrivateFile, makePrivateFolder } from "../../host/private-files";
 import type { Invocation } from "../invocation";
 import { type Answer, describeAnswer } from "../render/computer";
-import type { Flags, Verb } from "./verbs";
+import type { Flags } from "./flags";
+import type { Verb } from "./verbs";
 
 const FAILURES = ["timeout", "provider_crashed", "screenshot_failed"];
 

@@ -33,6 +33,12 @@ export const pressKey = defineAction({
 
 export const hotkey = defineAction({
   description: 'Presses keys together, such as ["ctrl", "s"].',
-  fields: { target: keyboardTarget, keys: z.array(key).min(2).max(MAX_KEYS) },
+  fields: {
+    target: keyboardTarget,
+    keys: z
+      .array(key)
+      .min(2, "a hotkey has at least two keys; press a single one with pressKey (press-key)")
+      .max(MAX_KEYS),
+  },
   act: (action, input) => press(action, input.target, input.keys),
 });

@@ -96,12 +96,14 @@ export class Clipboard {
     const { x, atoms } = this;
     const item = this.#contents?.find((each) => each.target === target);
     let property = asked || target;
+    // A paste that was asked for before this ownership, by an application that was slow to act, meant other contents.
+    const late = time !== 0 && this.#ownedSince !== 0 && ((time - this.#ownedSince) | 0) < 0;
     if (target === atoms.targets) {
       const offered = [atoms.targets, atoms.timestamp, ...(this.#contents ?? []).map((each) => each.target)];
       x.send("ChangeProperty", REPLACE, requestor, property, ATOM_TYPE, 32, offered);
     } else if (target === atoms.timestamp) {
       x.send("ChangeProperty", REPLACE, requestor, property, INTEGER_TYPE, 32, [this.#ownedSince]);
-    } else if (item) {
+    } else if (item && !late) {
       for (let at = 0; at === 0 || at < item.data.length; at += CHUNK_BYTES) {
         const part = item.data.subarray(at, at + CHUNK_BYTES);
         x.send("ChangeProperty", at === 0 ? REPLACE : APPEND, requestor, property, item.type, item.format, part);

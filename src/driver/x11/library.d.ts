@@ -75,6 +75,7 @@ declare module "x11" {
     GetProperty(remove: 0, window: number, name: number, type: 0, offset: number, words: number): Property;
     GetSelectionOwner(selection: number): number;
     GetWindowAttributes(window: number): { klass: number; mapState: number; overrideRedirect: number };
+    GrabKeyboard(window: number, ownerEvents: false, time: 0, pointerMode: 1, keyboardMode: 1): number;
     GrabServer(): undefined;
     UngrabServer(): undefined;
     QueryExtension(name: string): { present: number };

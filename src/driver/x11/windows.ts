@@ -123,10 +123,21 @@ export async function listWindows(x: XConnection): Promise<ClientWindow[]> {
   return describeAll(x, await visibleTopLevels(x, false), (await x.request("GetInputFocus")).focus);
 }
 
+function isOnScreen({ bounds }: ClientWindow): boolean {
+  return bounds.width > 1 && bounds.x + bounds.width > 0 && bounds.y + bounds.height > 0;
+}
+
 /** Open menus, drop-down lists and tooltips. */
 export async function listPopups(x: XConnection): Promise<ClientWindow[]> {
-  const popups = await describeAll(x, await visibleTopLevels(x, true));
-  return popups.filter(({ bounds }) => bounds.width > 1 && bounds.x + bounds.width > 0 && bounds.y + bounds.height > 0);
+  return (await describeAll(x, await visibleTopLevels(x, true))).filter(isOnScreen);
+}
+
+/** What the window manager shows beside its frames. Openbox's menus are such windows, and not popups. */
+export async function listManagerWindows(x: XConnection): Promise<ClientWindow[]> {
+  const [clients, visible] = await Promise.all([listWindows(x), visibleTopLevels(x, false)]);
+  const frames = await Promise.all(clients.map(({ id }) => topLevelOf(x, id).catch(unlessGone)));
+  const others = visible.filter((id) => !frames.includes(id));
+  return (await describeAll(x, others)).filter(isOnScreen);
 }
 
 /** The child of the root window that holds `window`: its frame, under a window manager. */
