@@ -17,7 +17,7 @@ const NAME = element("text", "Name");
 let desktop: DrivenDesktop;
 let form: Bun.Subprocess;
 beforeAll(async () => {
-  desktop = await startDrivenDesktop();
+  desktop = await startDrivenDesktop({ files: { "a.txt": "one", "b.txt": "two" } });
   form = await desktop.launch(FORM_COMMANDS.gtk3, { app, role: "slider" });
 });
 afterAll(() => desktop.stop());
@@ -61,4 +61,14 @@ test("nothing but Escape is sent while another program's menu takes the input", 
   await desktop.must("pressKey", { app, key: "Escape" });
   await until("the menu to close", async () => (await refusalOf("typeText", { text: "here" })) === "dispatched");
   expect((await formState(desktop)).name).toBe("here");
+});
+
+test("text for a selected element does not go to another field that has the focus", async () => {
+  const editor = { app: "mousepad", captureScreenshot: false };
+  await desktop.launch(["mousepad", "a.txt", "b.txt"], { ...editor, role: "tab", name: "b.txt" });
+  await desktop.must("hotkey", { ...editor, keys: ["ctrl", "f"], restoreWindow: true });
+  await desktop.must("typeText", { ...editor, text: "sought" });
+  const { error } = await desktop.driver.perform("typeText", { ...editor, target: element("tab", "b.txt"), text: "!" });
+  expect(error?.code).toBe("action_not_supported");
+  expect((await desktop.must("getAppState", editor)).snapshot.treeText).toMatch(/text sought,.*focused/);
 });
