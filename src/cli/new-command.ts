@@ -1,4 +1,4 @@
-import { Command, Option } from "@commander-js/extra-typings";
+import { Command, Help, Option } from "@commander-js/extra-typings";
 import { ExitStatus } from "../core/exit-status";
 
 export interface CommandHelp {
@@ -30,6 +30,9 @@ export function newCommand(name: string, help: CommandHelp) {
     .addOption(outputOption("--json", "the same as --format json"))
     .addOption(outputOption("--debug", "print a stack trace with an error"))
     .addHelpText("after", ["", "Examples:", ...examples, "", "Exit status:", ...exits].join("\n"))
+    .configureHelp({
+      optionDescription: (option) => new Help().optionDescription(option).replace(" (default: [])", ""),
+    })
     .configureOutput({ outputError() {} })
     .exitOverride();
 }

@@ -71,7 +71,10 @@ export class Environment implements AsyncDisposable {
     const { RunningApplication } = await import("../desktop/application");
     const spare = this.spare && (await within(Number.POSITIVE_INFINITY, this.spare, signal));
     this.spare = undefined;
-    const desktop = spare ?? (await this.seededDesktop(signal));
+    // It may have waited for a long time, and lost a process to the kernel's memory killer.
+    const isLost = spare && Bun.peek.status(spare.ended) !== "pending";
+    if (isLost) this.discard(spare);
+    const desktop = (!isLost && spare) || (await this.seededDesktop(signal));
     this.current = { desktop };
 
     const { setup, options } = this;
@@ -83,6 +86,8 @@ export class Environment implements AsyncDisposable {
       failureScreenshot: options.failureScreenshot,
       accountOf: options.accountOf,
     });
+    // An episode's screenshots are megabytes that the collector is slow to notice, and the launch leaves time for it.
+    if (previous) Bun.gc(true);
     const readiness = await application.ready(signal);
     this.firstStart ??= readiness;
     this.current.application = application;

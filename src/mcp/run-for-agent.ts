@@ -14,6 +14,7 @@ export async function runForAgent(options: RunOptions, job: Job): Promise<RunRes
   const interrupt = (): void => interrupted.abort(job.signal.reason ?? interruption());
   job.signal.addEventListener("abort", interrupt);
   if (isBehindFront()) process.once("disconnect", interrupt);
+  if (isBehindFront() && !process.connected) interrupt();
   const serve: Worker = async ({ environment }, { signal }) => {
     using driving = new EnvironmentDriver(environment);
     await serveMcpOnStdio({ tools: driving.tools }, signal);

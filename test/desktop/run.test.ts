@@ -184,6 +184,7 @@ test.each([
     "apt-get install rea-absent",
   ],
   ["not_a_bundle", () => [scratchFolder(), "--", "true"], "rea export"],
+  ["not_a_bundle", () => [scratchFolder({ "bundle/rea.json": "{}" }), "--", "true"], "/bundle?"],
   ["task_not_found", () => [plainBundle(), "--task", "mapel", "--", "true"], "--task maple"],
   ["command_not_found", () => [plainBundle(), "--", "./absent.sh"], "path"],
   ["no_display", () => [plainBundle(), "--show"], "--show"],

@@ -5,7 +5,14 @@ import { Client } from "@modelcontextprotocol/client";
 import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
 import { OPERATION_NAMES } from "../../src/driver/operations/table";
 import { until } from "../support/desktop";
-import { jsonLines, leftoversIn, MAPLE_TASK, plainBundle, startServing } from "../support/private-desktop";
+import {
+  jsonLines,
+  leftoversIn,
+  MAPLE_TASK,
+  plainBundle,
+  processesNaming,
+  startServing,
+} from "../support/private-desktop";
 import { PROJECT, PYTHON, REA, run } from "../support/rea";
 import { scratchFolder } from "../support/scratch";
 
@@ -98,3 +105,15 @@ test.each(["SIGKILL", "SIGTERM"])(
     expect(existsSync(result)).toBe(false);
   },
 );
+
+test("a lost display is no verdict, and a reset mends it", async () => {
+  await using serving = await startServing(plainBundle());
+  const displays = () =>
+    processesNaming(serving.temporary).filter((pid) => readFileSync(`/proc/${pid}/comm`, "utf8") === "Xvfb\n");
+  await until("the spare desktop", () => displays().length === 2);
+  for (const pid of displays()) process.kill(Number(pid), "SIGKILL");
+  await until("the displays to end", () => displays().length === 0);
+  expect((await serving.request("grade")).error.code).toBe("desktop_failed");
+  await serving.ask("reset");
+  expect((await serving.ask("grade")).verdict).toBe("fail");
+});

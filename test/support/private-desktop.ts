@@ -33,7 +33,7 @@ export function plainBundle(
         files: [{ path: "note.txt", mode: 0o644, size: note.length, sha256: sha256(note) }],
         folders: [],
         links: [],
-        dconf: { subtrees: [], keyfile: "" },
+        dconf: { subtrees: ["/org/xfce/mousepad/"], keyfile: "" },
       },
     },
     seed_folder: "seed",

@@ -41,7 +41,9 @@ export function readBundle(folder: string): Bundle {
   const reading = folderTree(folder).read(MANIFEST_NAME);
   if (reading.state === "absent") {
     const message = `${folder} is not a bundle: it has no ${MANIFEST_NAME}.`;
-    throw refusal("not_a_bundle", message, "Name a folder that `rea export` wrote.");
+    const isBuild = folderTree(folder).read(`bundle/${MANIFEST_NAME}`).state === "file";
+    const remedy = isBuild ? `Did you mean ${join(folder, "bundle")}?` : "Name a folder that `rea export` wrote.";
+    throw refusal("not_a_bundle", message, remedy);
   }
   if (reading.state === "unknown") throw invalid(`cannot be read: ${reading.reason}`);
   if (reading.state !== "file") throw invalid("is not a file of at most 64 MiB.");
