@@ -50,6 +50,9 @@ function launchScript({ command, cwd, env = {} }: Launch): string {
   ].join("\n");
 }
 
+/** The services share the reports' descriptor and write a line in several pieces, so a report may land inside one. */
+export const reportIn = (line: string): string => /rea: [\w ]+$/.exec(line)?.[0] ?? "";
+
 /** Starts the session bus and the window manager, and resolves when both are ready. */
 export async function startSession({ prefix, env, cwd, settings }: SessionOptions): Promise<Session> {
   createPrivateFile(join(settings.host, "openbox/menu.xml"), EMPTY_MENU);
@@ -66,9 +69,10 @@ export async function startSession({ prefix, env, cwd, settings }: SessionOption
   const awaited = new Set(["rea: manager ready", "rea: bus ready"]);
   const descriptor = shell.stdio[3] as number;
   const reports = follow(Bun.file(descriptor).stream(), (line) => {
-    if (awaited.delete(line) && awaited.size === 0) ready.resolve(true);
-    if (line === "rea: service ended") ready.resolve(false);
-    const status = /rea: program ended (\d+)$/.exec(line)?.[1];
+    const report = reportIn(line);
+    if (awaited.delete(report) && awaited.size === 0) ready.resolve(true);
+    if (report === "rea: service ended") ready.resolve(false);
+    const status = /^rea: program ended (\d+)$/.exec(report)?.[1];
     if (status) ended.resolve(Number(status));
   });
   void reports.ended.then(() => closeSync(descriptor));

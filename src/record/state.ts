@@ -25,7 +25,6 @@ export const fileVersionSchema = z.object({
   /** Names the bytes in content/. Null when they were omitted, or lay outside the content roots at the baseline. */
   sha256: sha256Schema.nullable(),
 });
-export type FileVersion = z.infer<typeof fileVersionSchema>;
 
 export const nonFileVersionSchema = z.object({
   type: z.enum(["directory", "symlink", "other"]),
@@ -34,7 +33,6 @@ export const nonFileVersionSchema = z.object({
   /** The permission bits of a directory. */
   mode: count.optional(),
 });
-export type NonFileVersion = z.infer<typeof nonFileVersionSchema>;
 
 export const versionSchema = z.discriminatedUnion("type", [fileVersionSchema, nonFileVersionSchema]);
 export type Version = z.infer<typeof versionSchema>;

@@ -26,10 +26,6 @@ export function locate(differences: readonly Difference[], before: Json, after: 
   });
 }
 
-export function diffViews(format: Format, before: Json, after: Json): Change[] {
-  return locate(differencesOf(format, before, after), before, after);
-}
-
 export interface DocumentDiff {
   /** The format in which the two were compared. Documents of different formats are compared as text, or as bytes. */
   format: Format;

@@ -5,11 +5,11 @@ import { PROJECT, rea } from "../support/rea";
 import { type CaptureSpec, recordedCapture } from "../support/recorded-capture";
 import { scratchFolder } from "../support/scratch";
 
-const TODO = "Documents/todo.txt";
+const LIST = "Documents/todo.txt";
 const PROMPT = 'Add "buy milk" to todo.txt.';
 const capture = (checkpoints: CaptureSpec["checkpoints"], spec: CaptureSpec = {}) =>
-  recordedCapture({ before: { [TODO]: "call mum\n" }, arguments: [TODO], checkpoints, ...spec });
-const SOLVED = { saved: { [TODO]: "call mum\nbuy milk\n" }, exit: {} };
+  recordedCapture({ before: { [LIST]: "call mum\n" }, arguments: [LIST], checkpoints, ...spec });
+const SOLVED = { saved: { [LIST]: "call mum\nbuy milk\n" }, exit: {} };
 const draft = (folder: string, ...words: string[]) => rea(["draft", folder, "--prompt", PROMPT, ...words]);
 const codesOf = (run: { json }) => run.json.normalized_result.notes.map(({ code }) => code);
 
@@ -29,7 +29,7 @@ test("the drafted file grades homes, and exports", async () => {
   const bundle = join(scratchFolder(), "bundle");
   expect((await rea(["export", folder, bundle, "--task", output, "--by-name"])).exitCode).toBe(0);
   const exitFor = async (text: string) =>
-    (await rea(["check", bundle, "--home", scratchFolder({ [TODO]: text })])).exitCode;
+    (await rea(["check", bundle, "--home", scratchFolder({ [LIST]: text })])).exitCode;
   expect([await exitFor("buy milk\ncall mum\n"), await exitFor("call mum\n"), await exitFor("buy milk\n")]).toEqual([
     0, 1, 1,
   ]);
@@ -40,15 +40,15 @@ test("a file that the capture never saw is no damage, but a new one in a folder 
   const exitFor = async (spec: CaptureSpec) => {
     const task = join(scratchFolder(), "task.json");
     await draft(capture(SOLVED, spec), "--output", task);
-    return (await rea(["check", task, "--home", home, "--seed", scratchFolder({ [TODO]: "call mum\n" })])).exitCode;
+    return (await rea(["check", task, "--home", home, "--seed", scratchFolder({ [LIST]: "call mum\n" })])).exitCode;
   };
   expect([await exitFor({}), await exitFor({ statePaths: ["Documents"] })]).toEqual([0, 1]);
 });
 
 test("an example may be a folder, a capture or a checkpoint", async () => {
-  const folder = capture({ slip: { [TODO]: "call mum\nbuy silk\n" }, ...SOLVED });
-  const other = capture({ exit: { [TODO]: "call mum\n- buy milk\n" } });
-  const run = await draft(folder, "--fail", "slip", "--pass", other, "--idle", scratchFolder({ [TODO]: "call mum\n" }));
+  const folder = capture({ slip: { [LIST]: "call mum\nbuy silk\n" }, ...SOLVED });
+  const other = capture({ exit: { [LIST]: "call mum\n- buy milk\n" } });
+  const run = await draft(folder, "--fail", "slip", "--pass", other, "--idle", scratchFolder({ [LIST]: "call mum\n" }));
   expect(run.json.parameters).toMatchObject({ idle_runs: 1, pass_examples: 1, fail_examples: 1 });
   expect(run.json.normalized_result.task.checks[0].kind).toBe("any_of");
   expect((await draft(folder, "--pass", "nowhere")).json.error).toMatchObject({
@@ -59,9 +59,9 @@ test("an example may be a folder, a capture or a checkpoint", async () => {
 
 test("the seed and end checkpoints choose the change", async () => {
   const folder = capture({
-    made: { [TODO]: "pay rent\n" },
-    done: { [TODO]: "pay rent\nbuy milk\n" },
-    exit: { [TODO]: "" },
+    made: { [LIST]: "pay rent\n" },
+    done: { [LIST]: "pay rent\nbuy milk\n" },
+    exit: { [LIST]: "" },
   });
   const { task } = (await draft(folder, "--seed-checkpoint", "made", "--end-checkpoint", "done")).json
     .normalized_result;
@@ -92,7 +92,7 @@ test("nothing saved gives no task, a note, and no file", async () => {
 
 test("a binary file and a change outside the owned paths get notes", async () => {
   const run = await draft(
-    capture({ exit: { [TODO]: new Uint8Array([0, 159, 146, 150, 0, 1]), "Pictures/list.txt": "buy milk\n" } }),
+    capture({ exit: { [LIST]: new Uint8Array([0, 159, 146, 150, 0, 1]), "Pictures/list.txt": "buy milk\n" } }),
   );
   expect(codesOf(run)).toEqual(expect.arrayContaining(["binary_file", "outside_owned_paths"]));
 });
@@ -109,7 +109,7 @@ test("an existing output, a bad name and a folder that is no capture are refused
 });
 
 test("on a terminal, content stays text", async () => {
-  const { stdout } = await draft(capture({ exit: { [TODO]: "call mum\nbuy milk \x1b[2J\n" } }), "--format", "text");
+  const { stdout } = await draft(capture({ exit: { [LIST]: "call mum\nbuy milk \x1b[2J\n" } }), "--format", "text");
   expect(stdout).toContain("buy milk");
   expect(stdout).not.toContain("\x1b");
 });
