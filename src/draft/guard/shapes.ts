@@ -81,7 +81,10 @@ export function passingPlaces({ format, view, entry }: Part, prompt: Prompt): Se
       }
     } else if (isElement(node)) {
       for (const [name, value] of Object.entries(node.attributes)) {
-        if (!name.startsWith("xmlns") && isPassing(name, value))
+        // A date on the root element is the document's own stamp.
+        if (path.length === 1 && holdsTime(value) && !name.startsWith("xmlns") && value.length < 40)
+          places.push([...path, "attributes", name].map(keySegment));
+        else if (!name.startsWith("xmlns") && isPassing(name, value))
           places.push([DESCEND, keySegment("attributes"), keySegment(name)]);
       }
       visit(node.children, [...path, "children"]);
