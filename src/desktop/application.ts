@@ -101,11 +101,11 @@ export class RunningApplication {
   /** The error to report if the application has crashed or does not answer. One that quit in good order has none. */
   async fault(signal: AbortSignal): Promise<ReaError | undefined> {
     if (this.askedToQuit) return undefined;
+    const answered = await this.answers(signal).catch((error: unknown) => {
+      if (this.x.isOpen) throw error;
+    });
     if (!this.x.isOpen) return this.desktop.shown ? undefined : this.problem("desktop_failed", "lost its display");
-    const window = mainWindowAmong(await listWindows(this.x), this.options.windowClass);
-    if (window && (await ping(this.x, window.id, { timeoutMs: this.timeoutSeconds * 1000, signal })) === false) {
-      return this.problem("application_hung", `has not answered for ${this.timeoutSeconds} s`);
-    }
+    if (answered === false) return this.problem("application_hung", `has not answered for ${this.timeoutSeconds} s`);
     if (this.desktop.processes.application().length > 0) return undefined;
     const status = await within(HANDOVER_MS, this.program.exited, signal);
     return status ? this.problem("application_crashed", (ending) => ending) : undefined;
@@ -125,6 +125,12 @@ export class RunningApplication {
   quit(signal: AbortSignal): Promise<QuitWay> {
     this.askedToQuit = true;
     return quit(this.x, this.desktop.processes, signal);
+  }
+
+  /** Undefined when there is no main window to ask. */
+  private async answers(signal: AbortSignal): Promise<boolean | undefined> {
+    const window = mainWindowAmong(await listWindows(this.x), this.options.windowClass);
+    return window && ping(this.x, window.id, { timeoutMs: this.timeoutSeconds * 1000, signal });
   }
 
   private async problem(code: string, what: string | ((ending: string) => string)): Promise<ReaError> {

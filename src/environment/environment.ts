@@ -71,10 +71,7 @@ export class Environment implements AsyncDisposable {
     const { RunningApplication } = await import("../desktop/application");
     const spare = this.spare && (await within(Number.POSITIVE_INFINITY, this.spare, signal));
     this.spare = undefined;
-    // It may have waited for a long time, and lost a process to the kernel's memory killer.
-    const isLost = spare && Bun.peek.status(spare.ended) !== "pending";
-    if (isLost) this.discard(spare);
-    const desktop = (!isLost && spare) || (await this.seededDesktop(signal));
+    const desktop = spare ?? (await this.seededDesktop(signal));
     this.current = { desktop };
 
     const { setup, options } = this;
@@ -85,7 +82,11 @@ export class Environment implements AsyncDisposable {
       timeoutSeconds: options.readyTimeoutSeconds,
       failureScreenshot: options.failureScreenshot,
       accountOf: options.accountOf,
+    }).catch((error: unknown) => {
+      if (!spare) throw error;
     });
+    // A spare may have waited for long, and lost its display to the kernel's memory killer.
+    if (!application) return this.reset(signal);
     // An episode's screenshots are megabytes that the collector is slow to notice, and the launch leaves time for it.
     if (previous) Bun.gc(true);
     const readiness = await application.ready(signal);

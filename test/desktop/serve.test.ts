@@ -71,20 +71,21 @@ test("an MCP agent gets the driver's tools and no others, and is graded when it 
   expect(JSON.parse(readFileSync(result, "utf8")).verdict).toBe("pass");
 });
 
-test("an agent whose application hangs gets its fail, although its client kills the server before that", async () => {
+test("an agent whose application crashes gets its fail, although its client kills the server before that", async () => {
   const [result, temporary] = [join(scratchFolder(), "result.json"), scratchFolder()];
-  const hanging = "mousepad note.txt & until grep -q Oak note.txt; do sleep 0.1; done; kill -STOP $!; touch hung; wait";
-  const bundle = plainBundle({ command: ["sh", "-c", hanging] });
-  const args = ["run", bundle, "--mcp", "--result", result, "--ready-timeout", "10"];
+  const crashing =
+    "mousepad note.txt & until grep -q Oak note.txt; do sleep 0.1; done; kill -SEGV $!; touch went; wait $!";
+  const bundle = plainBundle({ command: ["sh", "-c", crashing] });
+  const args = ["run", bundle, "--mcp", "--result", result, "--settle", "5"];
   const client = new Client({ name: "agent", version: "1" });
   await client.connect(new StdioClientTransport({ command: REA, args, env: { TMPDIR: temporary }, stderr: "ignore" }));
   await client.callTool({ name: "typeText", arguments: { app: "mousepad", text: "Oak\n" } });
   await client.callTool({ name: "pressKey", arguments: { app: "mousepad", key: "ctrl+s" } });
-  await until("the hang", () => readdirSync(temporary).some((name) => existsSync(join(temporary, name, "home/hung"))));
+  await until("the crash", () => readdirSync(temporary).some((name) => existsSync(join(temporary, name, "home/went"))));
   await client.close();
   await until("the grade", () => existsSync(result));
   const { verdict, application_error } = JSON.parse(readFileSync(result, "utf8"));
-  expect([verdict, application_error.code]).toEqual(["fail", "application_hung"]);
+  expect([verdict, application_error.code]).toEqual(["fail", "application_crashed"]);
   rmSync(application_error.details.screenshot);
   await until("the desktop to be cleared away", () => leftoversIn(temporary).length === 0);
 });
@@ -108,11 +109,19 @@ test.each(["SIGKILL", "SIGTERM"])(
 
 test("a lost display is no verdict, and a reset mends it", async () => {
   await using serving = await startServing(plainBundle());
-  const displays = () =>
-    processesNaming(serving.temporary).filter((pid) => readFileSync(`/proc/${pid}/comm`, "utf8") === "Xvfb\n");
-  await until("the spare desktop", () => displays().length === 2);
-  for (const pid of displays()) process.kill(Number(pid), "SIGKILL");
-  await until("the displays to end", () => displays().length === 0);
+  const displays = async () => {
+    const names = (pid: string) =>
+      Bun.file(`/proc/${pid}/comm`)
+        .text()
+        .then(
+          (name) => (name === "Xvfb\n" ? [pid] : []),
+          () => [],
+        );
+    return (await Promise.all(processesNaming(serving.temporary).map(names))).flat();
+  };
+  await until("the spare desktop", async () => (await displays()).length === 2);
+  for (const pid of await displays()) process.kill(Number(pid), "SIGKILL");
+  await until("the displays to end", async () => (await displays()).length === 0);
   expect((await serving.request("grade")).error.code).toBe("desktop_failed");
   await serving.ask("reset");
   expect((await serving.ask("grade")).verdict).toBe("fail");
