@@ -50,7 +50,7 @@ test("a survivor is a plain sentence that names the file and the content", () =>
   const checks = drafted(LESSON).checks.filter(({ kind }) => kind !== "unchanged");
   const { survivors } = auditViews({ name: "case", prompt: LESSON.prompt, checks }, drafted(LESSON).runs);
   expect(survivors.map(({ description }) => description)).toContain(
-    'In Documents/book.xml, the task still passes when "Old news" is deleted on the side.',
+    'In Documents/book.xml, the task still passes when "Some bold words" is deleted on the side.',
   );
 });
 
