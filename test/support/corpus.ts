@@ -22,11 +22,14 @@ export function openCase(name: string) {
   return { name, recipe, seed: join(FIXTURES, "recipes", name, "home"), folder, states: readdirSync(folder).sort() };
 }
 
-/** Drafts as `rea build` does, from the prompt, the demonstration and the idle runs, and grades every recorded state. */
-export function measureCase(name: string, { calibrated = true } = {}) {
+/**
+ * Drafts as `rea build` does, from the prompt, the demonstration and the idle runs, and grades every recorded state.
+ * Another right solution may serve as the demonstration, which then has no replay.
+ */
+export function measureCase(name: string, { calibrated = true, demonstration = "solve" } = {}) {
   const { recipe, folder, states, seed: seedFolder } = openCase(name);
   const home = (state: string) => viewsOf(folderTree(join(folder, state)));
-  const [seed, end] = [viewsOf(folderTree(seedFolder)), home("solve")];
+  const [seed, end] = [viewsOf(folderTree(seedFolder)), home(demonstration)];
   const paths = [...seed.list("").paths, ...end.list("").paths];
   const owned = (path: string) =>
     path.match(/^(\.config\/dconf\/user|(\.config\/|\.local\/(share|state)\/)?[^/]+)/)?.[0] ?? path;
@@ -51,8 +54,10 @@ export function measureCase(name: string, { calibrated = true } = {}) {
     localTexts: ["/home/user"],
   };
   const idles = calibrated ? [home("open-close"), home("idle")] : [];
-  const runs = { seed, end, idles, replays: calibrated ? [home("replay")] : [] };
-  const draft = draftChecks({ ...runs, beforeQuit: home("solve-open"), passes: [], fails: [] }, scene);
+  const isSolve = demonstration === "solve";
+  const runs = { seed, end, idles, replays: calibrated && isSolve ? [home("replay")] : [] };
+  const beforeQuit = isSolve ? home("solve-open") : undefined;
+  const draft = draftChecks({ ...runs, beforeQuit, passes: [], fails: [] }, scene);
   const task = { name, prompt: recipe.prompt, read_after: draft.read_after, checks: draft.checks };
   const labelled = states.filter((state) => state !== "solve-open");
   const results = [["seed", seed] as const, ...labelled.map((state) => [state, home(state)] as const)].map(
