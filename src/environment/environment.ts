@@ -6,6 +6,7 @@ import type { Readiness } from "../desktop/main-window";
 import { flushServices, type QuitWay } from "../desktop/quit";
 import { within } from "../desktop/waiting";
 import type { ClientWindow } from "../driver/x11/windows";
+import { LATE_SAVE_SECONDS } from "../export/late-saves";
 import { type Conditions, exposedPaths, type Setup } from "./setup";
 
 export interface EnvironmentOptions
@@ -20,8 +21,6 @@ export interface EnvironmentOptions
 
 /** Many applications save a moment after the last change. */
 const DEFAULT_SETTLE_SECONDS = 1;
-/** With the rest that follows, this outlasts the timers of Chromium's bookmarks (2.5 s) and of xfconfd (5 s). */
-const SAVE_TIMER_MS = 5000;
 /** Around a quit no such delay matters: only work that is under way has to end. */
 const BRIEF_REST_MS = 200;
 
@@ -99,7 +98,7 @@ export class Environment implements AsyncDisposable {
   /** Brings the home to the state in which it is read: with its files at rest, after quitting if that is asked. */
   async conclude(readAfter: ReadAfter, signal: AbortSignal): Promise<Conclusion> {
     if (readAfter === "timers" && this.options.settleSeconds === undefined) {
-      await within(SAVE_TIMER_MS, this.desktop.ended, signal);
+      await within(LATE_SAVE_SECONDS * 1000, this.desktop.ended, signal);
     }
     if (readAfter !== "quit") {
       const quietMs = (this.options.settleSeconds ?? DEFAULT_SETTLE_SECONDS) * 1000;

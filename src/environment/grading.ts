@@ -1,13 +1,13 @@
 import type { TaskResult } from "../checks/result";
-import { fileChecksOf, type Task, treePathOf } from "../checks/task";
+import type { Task } from "../checks/task";
 import { parseTask } from "../checks/task-file";
 import type { ErrorJson } from "../core/errors";
 import { gradeServed } from "../export/bundle/grade-served";
 import { type Bundle, chooseTask } from "../export/bundle/manifest";
 import { seedTree } from "../export/bundle/shipped-seed";
+import { readsLateSaves } from "../export/late-saves";
 import { folderTree } from "../host/folder-tree";
 import { join } from "../host/path";
-import { DCONF_PATH } from "../state/dconf-database";
 import type { Conclusion, Environment, ReadAfter } from "./environment";
 
 export interface ShippedTask {
@@ -28,14 +28,9 @@ export function shippedTask(bundle: Bundle, name: string | undefined): ShippedTa
   return { bundle, task, verifier: join(bundle.folder, chosen.verifier) };
 }
 
-/**
- * A document is written when it is saved, and dconf at once. What an application keeps in hidden files it writes when
- * it likes, often seconds after the change and with no sign that a write is due.
- */
-export function readAfterOf(task: Task): ReadAfter {
+export function readAfterOf({ bundle, task }: Omit<ShippedTask, "verifier">): ReadAfter {
   if (task.read_after === "quit") return "quit";
-  const paths = fileChecksOf(task.checks).map(({ file }) => treePathOf(file));
-  return paths.some((path) => path.startsWith(".") && path !== DCONF_PATH) ? "timers" : "settle";
+  return readsLateSaves(task, bundle.plan.owned_paths) ? "timers" : "settle";
 }
 
 /** `homeSpelling` is the path by which the application knew the home, and so how the seed was spelled. */
@@ -55,7 +50,7 @@ export async function gradeEnvironment(
 ): Promise<Grade> {
   const fault = await environment.application.fault(signal);
   if (fault?.code === "desktop_failed") throw fault;
-  const conclusion = await environment.conclude(readAfterOf(shipped.task), signal);
+  const conclusion = await environment.conclude(readAfterOf(shipped), signal);
   const { home, homeSpelling } = environment.desktop;
   return {
     ...gradeFolder(shipped, home, homeSpelling),

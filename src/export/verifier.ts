@@ -8,6 +8,7 @@ import type { FileReading, FileTree } from "../host/file-tree";
 import { DCONF_PATH } from "../state/dconf-database";
 import { dumpDconf } from "../views/dconf";
 import { servedPaths } from "./bundle/grade-served";
+import { LATE_SAVE_SECONDS, readsLateSaves } from "./late-saves";
 import type { Plan } from "./plan/schema";
 import { computerHomeEncoding } from "./plan/seed-content";
 import { bundlePython } from "./python-bundle";
@@ -89,6 +90,7 @@ export function verifierSource(input: VerifierInput): string {
   const task = { name: input.task.name, checks: input.task.checks.map(withExpectation) };
   const { plan } = input;
   const served = plan ? { paths: servedPaths(plan), subtrees: plan.seed.dconf.subtrees } : null;
-  const VERIFIER_JSON = { task, environment: input.environmentName, served, seed: embeddedSeed(input) };
+  const wait_seconds = readsLateSaves(input.task, plan?.owned_paths ?? []) ? LATE_SAVE_SECONDS : 0;
+  const VERIFIER_JSON = { task, environment: input.environmentName, wait_seconds, served, seed: embeddedSeed(input) };
   return bundlePython("rea_verifier", {}, { VERIFIER_JSON });
 }

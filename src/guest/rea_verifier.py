@@ -23,8 +23,8 @@ from rea_trees import FolderTree, MemoryTree, Reading, Tree
 from rea_unchanged import DATABASE_LOG_SUFFIXES, guarded_names
 from rea_values import Json
 
-# {"task", "environment", "served", "seed": {path: {"state", "content"?, "reason"?, "home_encoding"?}}}, with content
-# deflated and in base64.
+# {"task", "environment", "wait_seconds", "served", "seed": {path: {"state", "content"?, "reason"?, "home_encoding"?}}},
+# with content deflated and in base64.
 VERIFIER_JSON: str = ""
 
 DCONF_DATABASE = ".config/dconf/user"
@@ -93,10 +93,12 @@ def is_read_by(check: Check, path: str) -> bool:
     return path.startswith(file) and path.removeprefix(file) in ("", *DATABASE_LOG_SUFFIXES)
 
 
-async def settled_home(url: str, task: Json) -> tuple[MemoryTree, str]:
+async def settled_home(url: str, task: Json, wait_seconds: float) -> tuple[MemoryTree, str]:
     """Reads until two answers in a row agree on the files that the task reads. A log that never rests does no harm."""
     # Imported only here, so that grading a folder needs no agentenv and does not wait for asyncio to load.
     client, asyncio = importlib.import_module("agentenv_protocol.client"), importlib.import_module("asyncio")
+    # Two reads agree just as well while the application's save timer is still running.
+    await asyncio.sleep(wait_seconds)
     deadline = time.monotonic() + float(os.environ.get("REA_VERIFY_SECONDS") or SECONDS_TO_SETTLE)
     previous, reads = None, 0
     while True:
@@ -127,7 +129,8 @@ async def verify(mcp_url: str, env_url: str | None = None) -> list[dict[str, Jso
     """One criterion for each check. Raises where the application cannot be read or the verdict is undecided."""
     embedded = json.loads(VERIFIER_JSON)
     base = (env_url or mcp_url.rstrip("/").removesuffix("/mcp")).rstrip("/")
-    home, home_path = await settled_home(f"{base}/svc/{embedded['environment']}", embedded["task"])
+    url = f"{base}/svc/{embedded['environment']}"
+    home, home_path = await settled_home(url, embedded["task"], embedded["wait_seconds"])
     graded = grade_embedded(embedded, home, home_path)
     if graded["verdict"] == "undecided":
         undecided = [describe_result(result) for result in graded["checks"] if result["verdict"] == "undecided"]

@@ -64,7 +64,7 @@ function planStages(options: WitnessOptions, readAfter: ReadAfter): PlannedStage
 const REPORTED_ORDER: readonly Stage["kind"][] = ["seed", "open_and_close", "solution", "pass", "fail", "reset"];
 
 async function runStages(shipped: ShippedTask, options: WitnessOptions, folder: string, job: Job): Promise<Stage[]> {
-  const sequences = planStages(options, readAfterOf(shipped.task));
+  const sequences = planStages(options, readAfterOf(shipped));
   const scripts = sequences.flat().flatMap(({ script }) => script?.path ?? []);
   const setup = bundleSetup(shipped.bundle, [folder, ...scripts, ...(options.hidden ?? [])]);
   const context = { shipped, folder, scriptTimeoutSeconds: options.scriptTimeoutSeconds, signal: job.signal };

@@ -1,4 +1,5 @@
 import { expect, test } from "bun:test";
+import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import cases from "../../fixtures/checks/cases.yaml";
 import { bundlePython } from "../../src/export/python-bundle";
@@ -11,8 +12,8 @@ import { scratchFolder } from "../support/scratch";
 const DCONF = ".config/dconf/user";
 const MILK = { id: "milk", kind: "lines_present", file: "todo.txt", lines: ["milk"] };
 
-function writeVerifier(task, seed = scratchFolder()) {
-  const source = verifierSource({ task, environmentName: "pad", seed: folderTree(seed) });
+function writeVerifier(task, seed = scratchFolder(), plan = undefined) {
+  const source = verifierSource({ task, environmentName: "pad", seed: folderTree(seed), plan });
   return join(scratchFolder({ "verify.py": source }), "verify.py");
 }
 
@@ -62,13 +63,19 @@ test("modules that define the same name are not bundled", () => {
   expect(() => bundlePython("rea_clashing", { rea_clashing: clashing })).toThrow("both define text_view");
 });
 
-// Loads the file as agentenv's verifier step does, which leaves the module out of sys.modules.
+// Loads the file as agentenv's verifier step does, which leaves the module out of sys.modules. Its sleeps take no
+// time, and only move the clock in the file CLOCK.
 const CALL_VERIFY = `
-import asyncio, importlib.util, json, sys
+import asyncio, importlib.util, json, os, pathlib, sys
 spec = importlib.util.spec_from_file_location("outcome_verifier", sys.argv[1])
 module = importlib.util.module_from_spec(spec)
 spec.loader.exec_module(module)
-module.SECONDS_BETWEEN_READS = 0.01
+clock, real_sleep = pathlib.Path(os.environ["CLOCK"]), asyncio.sleep
+async def sleep(seconds):
+    if seconds:
+        clock.write_text(str(float(clock.read_text()) + seconds))
+    await real_sleep(0)
+asyncio.sleep = sleep
 print(json.dumps(asyncio.run(module.verify(*sys.argv[2:]))))
 `;
 
@@ -84,19 +91,21 @@ const partsOf = (files, dconf = null) => [
 /** Calls `verify`, and through it agentenv's own client. `answer` gives the parts of each read, or nothing for a failure. */
 async function verifyAgainst(verifier, answer, { seconds = "60", urls = (base) => [`${base}/mcp`, base] } = {}) {
   let reads = 0;
+  const CLOCK = join(scratchFolder({ clock: "0" }), "clock");
+  const now = () => Number(readFileSync(CLOCK, "utf8"));
   using server = Bun.serve({
     hostname: "127.0.0.1",
     port: 0,
     async fetch(request) {
       const isGet =
         new URL(request.url).pathname === "/svc/pad/agentenv" && (await request.json()).method === "data/get";
-      const parts = isGet && answer(reads++);
+      const parts = isGet && answer(reads++, now());
       return parts ? Response.json({ jsonrpc: "2.0", id: 1, result: { parts } }) : new Response("", { status: 502 });
     },
   });
-  const env = { REA_VERIFY_SECONDS: seconds, REA_DCONF_COMMAND: join(scratchFolder(), "none") };
+  const env = { CLOCK, REA_VERIFY_SECONDS: seconds, REA_DCONF_COMMAND: join(scratchFolder(), "none") };
   const called = await run([PYTHON, "-B", "-c", CALL_VERIFY, verifier, ...urls(server.url.origin)], { env });
-  return { reads, stderr: called.stderr, criteria: called.exitCode === 0 ? called.json : undefined };
+  return { reads, seconds: now(), stderr: called.stderr, criteria: called.exitCode === 0 ? called.json : undefined };
 }
 
 test("verify reads until two reads agree on the task's files, through a passing failure", async () => {
@@ -112,6 +121,31 @@ test("verify reads until two reads agree on the task's files, through a passing 
     { id: "milk", result: true, description: 'todo.txt: expected the line "milk"; found every line' },
     { id: "file_present-2", result: false, description: "b: expected the file exists; found no such file" },
   ]);
+});
+
+const SETTINGS = ".config/pad/list";
+
+test.each([
+  ["solves", "settle", "", "milk", true],
+  ["solves", "quit", "", "milk", true],
+  ["spoils", "settle", "milk", "", false],
+])("verify waits for a late save that %s a task read after %s", async (_, read_after, early, late, result) => {
+  const task = { ...taskOf({ ...MILK, file: SETTINGS }), read_after };
+  const answer = (_read, seconds) => partsOf({ [SETTINGS]: seconds > 5 ? late : early });
+  expect((await verifyAgainst(writeVerifier(task), answer)).criteria).toMatchObject([{ result }]);
+});
+
+test.each([
+  ["a document", MILK, 1],
+  ["dconf", { kind: "value_absent", file: DCONF, pointer: "/groups/a" }, 1],
+  ["a home with settings", { kind: "unchanged", file: "." }, 6],
+  ["a home without its settings", { kind: "unchanged", file: ".", except_files: [".*"] }, 1],
+  ["settings in a group", { kind: "any_of", checks: [MILK, { ...MILK, id: "other", file: `./${SETTINGS}` }] }, 6],
+])("verify waits no longer than a check on %s needs", async (_, check, seconds) => {
+  const plan = { owned_paths: ["todo.txt", ".config/pad"], seed: { dconf: { subtrees: [], keyfile: "" } } };
+  const verifier = writeVerifier(taskOf(check), scratchFolder(), plan);
+  const verified = await verifyAgainst(verifier, () => partsOf({ "todo.txt": "milk" }, { keyfile: "" }));
+  expect(verified).toMatchObject({ seconds, criteria: [{ result: expect.any(Boolean) }] });
 });
 
 test("verify grades dconf keys on a host without dconf, and given only the MCP address", async () => {
