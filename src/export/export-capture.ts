@@ -131,7 +131,7 @@ export async function exportCapture(request: ExportRequest, job: Job): Promise<E
     files.push({ path: MANIFEST_NAME, content: jsonFile(manifest) });
     for (const { path, content, executable } of files)
       createPrivateFile(join(folder, path), content, executable ? 0o700 : 0o600);
-    const linked = writer.finish?.(folder, { plan, tasks }) ?? [];
+    const linked = (await writer.finish?.(folder, { plan, tasks }, job)) ?? [];
     await stopIfInterrupted(job);
 
     const storedSeed = plan.seed.files.map((file) => `${seed_folder}/${file.stored_as ?? file.path}`);

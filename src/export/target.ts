@@ -1,4 +1,5 @@
 import type { Task } from "../checks/task";
+import type { Job } from "../core/progress";
 import type { FileTree } from "../host/file-tree";
 import type { Application, Distribution } from "../record/application";
 import type { Capture } from "../record/reader";
@@ -37,5 +38,5 @@ export interface TargetWriter {
   limitationsOfPlace?(path: string): string[];
   render(contents: BundleContents): BundleFile[];
   /** Once the files are in `folder`: adds what cannot be rendered, such as hard links, and gives their paths. */
-  finish?(folder: string, contents: Pick<BundleContents, "plan" | "tasks">): string[];
+  finish?(folder: string, contents: Pick<BundleContents, "plan" | "tasks">, job: Job): Promise<string[]>;
 }

@@ -4,11 +4,14 @@ import { join } from "node:path";
 import { rewardOf } from "../../src/container/reward";
 import { sha256 } from "../../src/core/sha256";
 import { chooseBase } from "../../src/export/harbor/base-image";
+import { folderTree } from "../../src/host/folder-tree";
 import type { Application } from "../../src/record/application";
 import { NOBLE_SOURCE, samplePackage } from "../support/application";
 import { mustRun } from "../support/apt-root";
+import { bunProjectFolder } from "../support/caller-folder";
 import { exported, taskFile } from "../support/exported";
-import { PROJECT, rea } from "../support/rea";
+import { PROJECT, rea, run } from "../support/rea";
+import { recordedCapture } from "../support/recorded-capture";
 import { scratchFolder } from "../support/scratch";
 
 const DEBIAN = { id: "debian", name: "Debian", version: "12", codename: "bookworm" };
@@ -110,6 +113,16 @@ describe("a self-contained bundle", () => {
     const home = scratchFolder({ "Documents/todo.txt": "quince\n" });
     expect((await rea(["check", bundle.bundle, "--task", "again", "--home", home])).exitCode).toBe(0);
   });
+});
+
+test("a package, which runs from the source, compiles the executable that its tasks carry", async () => {
+  const cwd = bunProjectFolder();
+  const words = ["export", recordedCapture(capture()), "bundle", "--target", "harbor", ...task("a")];
+  const { json } = await run([join(PROJECT, "src/cli/rea.sh"), ...words], { cwd });
+  expect(json.normalized_result.written_files).toEqual(folderTree(join(cwd, "bundle")).list("").paths);
+  const home = scratchFolder({ "Documents/todo.txt": "quince\n" });
+  const checked = await run(["bundle/tasks/a/environment/rea", "check", "bundle", "--home", home], { cwd });
+  expect([checked.json.verdict, existsSync(join(cwd, "preloaded"))]).toEqual(["pass", false]);
 });
 
 test("--image writes one shared context, the same as a task's own, and tasks that refer to it", async () => {

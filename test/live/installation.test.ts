@@ -88,6 +88,12 @@ describe.each(Object.keys(INSTALLERS))("installed with %s", (installer) => {
     expect(readFileSync(join(cwd, "out/report.html"), "utf8")).toContain("<h1>Proven</h1>");
     const draft = await rea("draft", "out/capture", "--prompt", MAPLE_TASK.prompt);
     expect(draft.json.normalized_result.task.checks[0]).toMatchObject({ file: "note.txt", lines: ["Maple"] });
+    const harbor = await rea("export", "out/capture", "harbor", "--target", "harbor", "--task", "out/task.json");
+    expect(harbor.exitCode).toBe(0);
+    const carried = join(cwd, "harbor/tasks/maple/environment/rea");
+    expect(readFileSync(carried).includes(prefix)).toBe(false);
+    const solved = join(cwd, "out/witness/solution/home");
+    expect((await run([carried, "check", join(cwd, "harbor"), "--home", solved])).json.verdict).toBe("pass");
     expect((await rea("doctor", "build")).exitCode).toBe(0);
     expect(readdirSync(cwd)).not.toContain("preloaded");
   });

@@ -1,15 +1,14 @@
-import { chmodSync, constants, copyFileSync, linkSync, readFileSync, statSync } from "node:fs";
+import { chmodSync, readFileSync, statSync } from "node:fs";
 import type { Task } from "../../checks/task";
 import { messageOf, refusal } from "../../core/errors";
-import { dirname, extname, join } from "../../host/path";
+import { extname, join } from "../../host/path";
 import { listNames, systemPath } from "../../host/path-bytes";
-import { makePrivateFolder } from "../../host/private-files";
-import { selfCommand } from "../../host/programs";
 import type { Application } from "../../record/application";
 import type { BundleFile, TargetWriter } from "../target";
 import { taskSlug } from "../tasks/read-tasks";
 import { verifierSource } from "../verifier";
 import { chooseBase } from "./base-image";
+import { linkOrCopy, placeExecutable } from "./executable";
 import { imageContextFiles, SEED_FOLDER } from "./image-context";
 import { readme } from "./readme";
 import type { HarborRequest } from "./request";
@@ -34,27 +33,10 @@ function readSolution(path: string): Solution {
   }
 }
 
-function compiledExecutable(): string {
-  if (selfCommand().length === 1) return process.execPath;
-  const message = "A Harbor task carries the rea executable, and this rea runs from its source.";
-  throw refusal("executable_needed", message, "Run build/compile, and export with the file in dist/.");
-}
-
-/** Copies where a hard link is not possible: across file systems, or to another user's file. */
-function linkOrCopy(source: string, destination: string): void {
-  makePrivateFolder(dirname(destination));
-  try {
-    linkSync(source, destination);
-  } catch {
-    copyFileSync(source, destination, constants.COPYFILE_EXCL | constants.COPYFILE_FICLONE);
-  }
-}
-
 export function harborWriter(request: HarborRequest, application: Application): TargetWriter {
   const { image } = request;
   const base = chooseBase(application.system.distribution, request.baseImage);
   const solutions = (request.solutions ?? []).map(readSolution);
-  const executable = compiledExecutable();
   const contextsOf = (tasks: readonly Task[]): string[] =>
     image === undefined ? tasks.map((task) => `${taskFolder(task)}/environment`) : [SHARED_CONTEXT];
 
@@ -100,7 +82,7 @@ export function harborWriter(request: HarborRequest, application: Application): 
       ];
     },
 
-    finish(bundle, { plan, tasks }) {
+    async finish(bundle, { plan, tasks }, job) {
       // Harbor keeps modes when it uploads a solution, which the agent's user runs. The folders above stay private.
       for (const folder of solutions.length > 0
         ? tasks.map((task) => join(bundle, taskFolder(task), "solution"))
@@ -108,10 +90,10 @@ export function harborWriter(request: HarborRequest, application: Application): 
         for (const name of ["", ...listNames(folder)]) chmodSync(join(folder, name), 0o755);
       }
       const seedFiles = plan.seed.files.map((file) => `${SEED_FOLDER}/${file.stored_as ?? file.path}`);
-      let nearestCopy = executable;
+      const [executable = "", ...further] = contextsOf(tasks).map((context) => join(bundle, context, "rea"));
+      await placeExecutable(executable, job);
+      for (const path of further) linkOrCopy(executable, path);
       return contextsOf(tasks).flatMap((context) => {
-        linkOrCopy(nearestCopy, join(bundle, context, "rea"));
-        nearestCopy = join(bundle, context, "rea");
         for (const path of seedFiles) linkOrCopy(join(bundle, path), join(bundle, context, "bundle", path));
         return [`${context}/rea`, ...seedFiles.map((path) => `${context}/bundle/${path}`)];
       });

@@ -1,0 +1,36 @@
+import { dirname, join } from "./path";
+
+const SOURCE = dirname(import.meta.dir);
+
+export interface Runtime {
+  target: Bun.Build.CompileTarget;
+  /** The Bun that becomes part of the executable. Given, so that none is downloaded. */
+  executablePath: string;
+}
+
+const OWN_RUNTIME: Runtime = {
+  target: process.arch === "arm64" ? "bun-linux-arm64" : "bun-linux-x64",
+  executablePath: process.execPath,
+};
+
+/** Compiles the source that this file is part of. The same source and runtime give the same bytes. */
+export async function compileExecutable(outfile: string, runtime: Runtime): Promise<void> {
+  const workers = [...new Bun.Glob("**/*.worker.ts").scanSync(SOURCE)].sort();
+  await Bun.build({
+    entrypoints: ["cli/main.ts", ...workers].map((path) => join(SOURCE, path)),
+    root: SOURCE,
+    format: "esm",
+    splitting: true,
+    bytecode: true,
+    minify: { syntax: true, whitespace: true },
+    compile: {
+      ...runtime,
+      outfile,
+      // Otherwise values from the caller's folder would reach rea and the applications that it launches.
+      autoloadDotenv: false,
+      autoloadBunfig: false,
+    },
+  });
+}
+
+if (import.meta.main) await compileExecutable(process.argv[2] ?? "rea", OWN_RUNTIME);
