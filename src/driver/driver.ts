@@ -2,7 +2,7 @@ import type { ActionLog } from "./action-log";
 import { ContextStore } from "./contexts";
 import type { DriverEnvironment } from "./environment";
 import { DriverError, type DriverErrorJson, errorJsonOf } from "./errors";
-import { type Call, type Operation, parseInput } from "./operation";
+import { type Call, type Operation, parseInput, refuseIntent } from "./operation";
 import { PROVIDER } from "./operations/capabilities";
 import { OPERATIONS, type OperationName, type ResultOf } from "./operations/table";
 import { Session } from "./session";
@@ -69,6 +69,7 @@ export class Driver {
     signal?.addEventListener("abort", cancel);
     if (signal?.aborted) cancel();
     try {
+      refuseIntent(input);
       const parsed = parseInput(operation.input, input);
       const limitMs = (this.options.deadlineMs ?? DEADLINE_MS) + (operation.extraTimeMs?.(parsed) ?? 0);
       const result = await this.#turns.take(

@@ -21,6 +21,7 @@ const CODES = {
   accessibility_error: [true, "Ask again, or use coordinates."],
   cancelled: [true, "Read the application's state before you go on."],
   invalid_argument: [false, "Correct the input."],
+  intent_unavailable: [false, "Name the element by role and name, or by its index in the application's state."],
   permission_denied: [false, "Run as the user who owns the desktop, with its XAUTHORITY."],
   app_blocked: [false, "Use this application yourself: the driver neither reads nor controls it."],
   unsupported_capability: [false, "Run `rea computer capabilities` to see what works in this session."],

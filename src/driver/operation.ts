@@ -26,6 +26,13 @@ export function defineOperation<Input, Result extends object>(operation: Operati
   return operation;
 }
 
+/** A target may be asked for by its purpose. That is a feature which this driver lacks, not a mistake in the input. */
+export function refuseIntent(input: unknown): void {
+  const { goal, target, from, to } = Object(input);
+  if (goal === undefined && [target, from, to].every((each) => each?.kind !== "intent")) return;
+  throw new DriverError("intent_unavailable", "The driver has no model that could find a target from a goal.");
+}
+
 export function parseInput<Input>(schema: z.ZodType<Input>, input: unknown): Input {
   const parsed = schema.safeParse(input ?? {}, {
     error: (issue) => (issue.code === "invalid_type" && issue.input === undefined ? "is missing" : undefined),

@@ -54,6 +54,16 @@ test("a request in another protocol is not attempted", async () => {
   expect(codes).toEqual({ 1: "served", 2: "version_incompatible" });
 });
 
+test("a target that is given by its purpose is not attempted, with the code for a driver that has no model", async () => {
+  const lines = [
+    request(1, "click", { app: "form", goal: "add a row", target: element("button", "Add") }),
+    request(2, "drag", { app: "form", from: element("button", "Add"), to: { kind: "intent" } }),
+  ];
+  const [, ...responses] = parseLines((await rea(["provider"], { env: desktop.env, stdin: lines.join("\n") })).stdout);
+  const refused = { dispatched: false, error: { code: "intent_unavailable", retry: false } };
+  expect(responses).toMatchObject([refused, refused]);
+});
+
 test("greets, answers in order, and survives bad lines", async () => {
   const lines = [
     "not json",
