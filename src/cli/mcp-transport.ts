@@ -40,14 +40,15 @@ function tokenOf({ tokenFile }: TransportOptions): string | undefined {
 
 /** Serves until stdin ends or, over HTTP, until the command is interrupted. */
 export async function serveMcp(run: Invocation, service: McpService, options: TransportOptions): Promise<void> {
-  const { signal } = run;
   const { http = options.port !== undefined } = options;
   if (http === false) {
     if (options.tokenFile !== undefined)
       throw refusal("usage", "Only HTTP takes a token.", "Add --http, or leave --token-file out.");
-    return (await import("../mcp/stdio")).serveMcpOnStdio(service, signal);
+    return (await import("../mcp/stdio")).serveMcpOnStdio(service, run.signal);
   }
+  // Read first: while the read waits on a pipe, no signal handler could run.
   const given = tokenOf(options);
+  const { signal } = run;
   const { serveMcpOnHttp } = await import("../mcp/http");
   await using endpoint = serveMcpOnHttp(service, { port: options.port ?? (http === true ? 0 : http), token: given });
   const { url, token } = endpoint;

@@ -7,7 +7,7 @@ import { copyHome } from "../desktop/home-files";
 import { within } from "../desktop/waiting";
 import { readBundle } from "../export/bundle/manifest";
 import { dirname, resolve } from "../host/path";
-import { publishPrivateFile, publishPrivateFolder, requireFreshFolder } from "../host/private-files";
+import { occupantOf, publishPrivateFile, publishPrivateFolder, requireFreshFolder } from "../host/private-files";
 import { bundleSetup, requireInstalled } from "./bundle-setup";
 import { Environment } from "./environment";
 import type { Grade, ShippedTask } from "./grading";
@@ -60,7 +60,7 @@ export async function withBundle<T>(
 /** A rollout is costly, so a place that cannot take its result is refused before it begins. */
 function requireWritableOutputs({ keepHome, resultFile }: RunOptions): void {
   if (keepHome !== undefined) requireFreshFolder(keepHome);
-  if (resultFile !== undefined && (resultFile === "" || resultFile.endsWith("/") || existsSync(resultFile))) {
+  if (resultFile !== undefined && (resultFile === "" || resultFile.endsWith("/") || occupantOf(resultFile))) {
     throw refusal("output_exists", `--result ${resultFile} is not a new file.`, "Name one that does not exist.");
   }
   for (const path of [keepHome, resultFile].filter((each) => each !== undefined)) {

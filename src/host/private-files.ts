@@ -1,4 +1,15 @@
-import { chmodSync, mkdirSync, realpathSync, renameSync, rmdirSync, rmSync, statSync, writeFileSync } from "node:fs";
+import {
+  chmodSync,
+  lstatSync,
+  mkdirSync,
+  realpathSync,
+  renameSync,
+  rmdirSync,
+  rmSync,
+  type Stats,
+  statSync,
+  writeFileSync,
+} from "node:fs";
 import { errnoOf, messageOf, refusal } from "../core/errors";
 import { basename, dirname, join, resolve } from "./path";
 import { listNames, systemPath } from "./path-bytes";
@@ -26,6 +37,16 @@ export function publishPrivateFile(path: string, content: string | Uint8Array): 
     renameSync(systemPath(unpublished), systemPath(path));
   } finally {
     rmSync(systemPath(unpublished), { force: true });
+  }
+}
+
+/** What publishing at `path` would replace. A link is that itself, whatever it leads to, and even if that is nothing. */
+export function occupantOf(path: string): Stats | undefined {
+  try {
+    return lstatSync(systemPath(path));
+  } catch {
+    // Whatever else is wrong with the path, the write reports.
+    return undefined;
   }
 }
 

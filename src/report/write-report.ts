@@ -3,7 +3,7 @@ import { messageOf, ReaError, refusal } from "../core/errors";
 import type { Job } from "../core/progress";
 import { basename, dirname, join, relative, resolve } from "../host/path";
 import { listNames } from "../host/path-bytes";
-import { publishPrivateFile } from "../host/private-files";
+import { occupantOf, publishPrivateFile } from "../host/private-files";
 import { CAPTURE_FILE, UNFINISHED_MARKER } from "../record/capture";
 import { BUILD_FILE } from "../witness/build-schema";
 import { WITNESS_FILE } from "../witness/schema";
@@ -49,10 +49,12 @@ function folderNamedBy(given: string): string {
 
 /** Only an earlier report, or an empty file, is ever replaced. */
 async function requireReplaceable(path: string): Promise<void> {
-  if (!existsSync(path)) return;
-  if (statSync(path).isFile() && ["", PAGE_OPENING].includes(await Bun.file(path).slice(0, PAGE_OPENING.length).text()))
+  const occupant = occupantOf(path);
+  if (!occupant) return;
+  if (occupant.isFile() && ["", PAGE_OPENING].includes(await Bun.file(path).slice(0, PAGE_OPENING.length).text()))
     return;
-  throw refusal("output_exists", `${path} exists, and is not a report of rea.`, "Name another file with --output.");
+  const problem = occupant.isSymbolicLink() ? "is a symbolic link" : "exists, and is not a report of rea";
+  throw refusal("output_exists", `${path} ${problem}.`, "Name another file with --output.");
 }
 
 async function indexEntry(folder: string, index: string, request: ReportRequest, job: Job): Promise<IndexEntry> {

@@ -1,7 +1,11 @@
 import { describe, expect, test } from "bun:test";
+import { readlinkSync, symlinkSync } from "node:fs";
+import { open } from "node:fs/promises";
 import { join } from "node:path";
 import { listedCommands } from "../../src/cli/command-table";
+import { plainBundle } from "../support/private-desktop";
 import { REA, rea, run } from "../support/rea";
+import { recordedCapture } from "../support/recorded-capture";
 import { scratchFolder } from "../support/scratch";
 
 const pages = [];
@@ -86,4 +90,29 @@ describe("a closed pipe is quiet", () => {
     expect(result.exitCode).toBe(4);
     expect(result.stderr).toContain("cannot write the result");
   });
+});
+
+describe.each([
+  ["report", () => [recordedCapture(), "--output"]],
+  ["draft", () => [recordedCapture(), "--output"]],
+  ["run", () => [plainBundle(), "--result"]],
+])("rea %s", (command, words) => {
+  // /dev/stdout is such a link, and root may replace it.
+  test.each(["empty", "absent"])("does not put its file in the place of a link to an %s file", async (target) => {
+    const link = join(scratchFolder({ empty: "" }), "link");
+    symlinkSync(target, link);
+    const { exitCode, json } = await rea([command, ...words(), link]);
+    expect([exitCode, json.error.code, readlinkSync(link)]).toEqual([2, "output_exists", target]);
+  });
+});
+
+test("a command that waits for its input on a pipe can be ended", async () => {
+  const pipe = join(scratchFolder(), "token");
+  await run(["mkfifo", pipe]);
+  const child = Bun.spawn([REA, "mcp", "--http", "--token-file", pipe], { env: { HOME: scratchFolder() } });
+  // Opening returns once rea has the other end.
+  await using _writer = await open(pipe, "w");
+  child.kill("SIGTERM");
+  await child.exited;
+  expect(child.signalCode).toBe("SIGTERM");
 });

@@ -1,10 +1,9 @@
-import { existsSync } from "node:fs";
 import { formatTask } from "../../checks/task-file";
 import { refusal } from "../../core/errors";
 import { ExitStatus } from "../../core/exit-status";
 import { shellQuote } from "../../core/shell-quote";
 import { draftTask } from "../../draft/draft-task";
-import { publishPrivateFile } from "../../host/private-files";
+import { occupantOf, publishPrivateFile } from "../../host/private-files";
 import { invoke } from "../invocation";
 import { newCommand, repeated } from "../new-command";
 import { describeDraft } from "../render/draft";
@@ -35,7 +34,7 @@ export const command = newCommand("describe-desktop-application-task", {
   .action((capture, options) =>
     invoke(options, async (run) => {
       const { output, idle, replay, pass, fail } = options;
-      if (output !== undefined && (output === "" || existsSync(output))) {
+      if (output !== undefined && (output === "" || occupantOf(output))) {
         throw refusal(
           "output_exists",
           `"${output}" cannot be a new file, and a task may hold your edits.`,

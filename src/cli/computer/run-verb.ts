@@ -1,4 +1,4 @@
-import { accessSync, constants, lstatSync } from "node:fs";
+import { accessSync, constants } from "node:fs";
 import { messageOf } from "../../core/errors";
 import { ExitStatus } from "../../core/exit-status";
 import type { Reply } from "../../driver/driver";
@@ -7,7 +7,7 @@ import { withLocalDriver } from "../../driver/local-driver";
 import { OPERATIONS } from "../../driver/operations/table";
 import { flattenReply } from "../../driver/tools";
 import { dirname, resolve } from "../../host/path";
-import { createPrivateFile, makePrivateFolder } from "../../host/private-files";
+import { createPrivateFile, makePrivateFolder, occupantOf } from "../../host/private-files";
 import type { Invocation } from "../invocation";
 import { type Answer, describeAnswer } from "../render/computer";
 import type { Flags } from "./flags";
@@ -17,7 +17,7 @@ const FAILURES = ["timeout", "provider_crashed", "screenshot_failed"];
 
 function requireNewFile(path: string): void {
   try {
-    if (lstatSync(path, { throwIfNoEntry: false })) throw new Error("it exists");
+    if (occupantOf(path)) throw new Error("it exists");
     makePrivateFolder(dirname(path));
     accessSync(dirname(path), constants.W_OK);
   } catch (error) {
