@@ -1,7 +1,8 @@
 import { accessSync, constants, readFileSync, statSync } from "node:fs";
-import { failure, messageOf, refusal } from "../core/errors";
+import { failure, messageOf, ReaError, refusal } from "../core/errors";
 import { OwnedProcess } from "../host/owned-process";
 import { resolve } from "../host/path";
+import { systemPath } from "../host/path-bytes";
 import { selfCommand } from "../host/programs";
 import type { Desktop } from "./desktop";
 import { within } from "./waiting";
@@ -18,11 +19,17 @@ export interface Script {
 
 function commandFor(path: string): string[] {
   if (path.endsWith(".jsonl")) return [...selfCommand(), "computer", "replay", path];
-  const start = readFileSync(path).subarray(0, 256).toString();
+  const start = readFileSync(systemPath(path)).subarray(0, 256).toString();
   // Archives and some checkouts drop the executable bit, so the first line is honoured either way.
   const [, interpreter, argument] = /^#![ \t]*(\S+)[ \t]*([^\r\n]*)/.exec(start) ?? [];
+  const isShell = interpreter ? /[/ ](ba|da|z)?sh\b/.test(`${interpreter} ${argument}`) : !start.includes("\0");
+  // A shell plays on through the errors that these cause, and the script would seem to have done its work.
+  if (isShell && /^\ufeff|^[^\n]*\r\n/.test(start)) {
+    const message = `The script ${path} has Windows line ends or a byte-order mark, which a shell misreads.`;
+    throw refusal("script_invalid", message, "Save it as UTF-8 with LF line ends, for instance with dos2unix.");
+  }
   if (interpreter) return [interpreter, ...(argument?.trim() ? [argument.trim()] : []), path];
-  if (!start.includes("\0")) return ["/bin/sh", path];
+  if (isShell) return ["/bin/sh", path];
   accessSync(path, constants.X_OK);
   return [path];
 }
@@ -31,9 +38,11 @@ function commandFor(path: string): string[] {
 export function readScript(named: string, cwd = process.cwd()): Script {
   const path = resolve(named);
   try {
-    if (!statSync(path).isFile()) throw new Error("it is not a file");
+    if (!statSync(systemPath(path)).isFile()) throw new Error("it is not a file");
+    accessSync(systemPath(path), constants.R_OK);
     return { path, command: commandFor(path), cwd };
   } catch (error) {
+    if (error instanceof ReaError) throw error;
     const message = `The script ${named} cannot be run: ${messageOf(error)}`;
     throw refusal("script_invalid", message, "Name an executable file, or a driver action log ending in .jsonl.");
   }

@@ -4,6 +4,7 @@ import { type Desktop, type DesktopOptions, startDesktop } from "../desktop/desk
 import { settleFiles } from "../desktop/home-files";
 import type { Readiness } from "../desktop/main-window";
 import { flushServices, type QuitWay } from "../desktop/quit";
+import { restoreReadAccess } from "../desktop/read-access";
 import { within } from "../desktop/waiting";
 import type { ClientWindow } from "../driver/x11/windows";
 import { LATE_SAVE_SECONDS } from "../export/late-saves";
@@ -95,8 +96,14 @@ export class Environment implements AsyncDisposable {
     return readiness.window;
   }
 
-  /** Brings the home to the state in which it is read: with its files at rest, after quitting if that is asked. */
+  /** Brings the home to the state in which it is read: its files at rest and readable, after quitting if that is asked. */
   async conclude(readAfter: ReadAfter, signal: AbortSignal): Promise<Conclusion> {
+    const conclusion = await this.comeToRest(readAfter, signal);
+    restoreReadAccess(this.desktop.home);
+    return conclusion;
+  }
+
+  private async comeToRest(readAfter: ReadAfter, signal: AbortSignal): Promise<Conclusion> {
     if (readAfter === "timers" && this.options.settleSeconds === undefined) {
       await within(LATE_SAVE_SECONDS * 1000, this.desktop.ended, signal);
     }

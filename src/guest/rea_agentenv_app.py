@@ -70,6 +70,7 @@ class ExportedApplication(ComputerAppEnvironment):
 
         @get_data
         async def get_state(self, write_namespace: Any = None) -> list[Any]:
+            await asyncio.to_thread(self.rea.make_readable)
             files = await get(self.rea.paths, write_namespace)
             return [*files, DataPart(data=await asyncio.to_thread(self.rea.describe))]
 

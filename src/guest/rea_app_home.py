@@ -1,7 +1,9 @@
-"""Lays a bundle's seed into the computer's home."""
+"""Lays a bundle's seed into the computer's home, and keeps that home readable."""
 
+import contextlib
 import os
 import shutil
+import stat
 from pathlib import Path
 from typing import Any
 
@@ -28,3 +30,26 @@ def lay_seed(seed: dict[str, Any], seed_folder: Path, home: Path) -> None:
     for link in seed["links"]:
         (home / link["path"]).unlink(missing_ok=True)
         os.symlink(link["target"], home / link["path"])
+
+
+def _let_owner_read(path: Path) -> bool:
+    """Whether it is a folder. What has gone, or stays unreadable, is left for the read to report."""
+    with contextlib.suppress(OSError):
+        mode = path.lstat().st_mode
+        needed = 0o500 if stat.S_ISDIR(mode) else 0o400 if stat.S_ISREG(mode) else 0
+        if mode & needed != needed:
+            path.chmod(stat.S_IMODE(mode) | needed)
+        return stat.S_ISDIR(mode)
+    return False
+
+
+def restore_read_access(home: Path, paths: list[str]) -> None:
+    """Unreadable files would earn an agent no score instead of 0. It follows src/desktop/read-access.ts."""
+    for path in paths:
+        for above in reversed(Path(path).parents):
+            _let_owner_read(home / above)
+    pending = [home / path for path in paths]
+    while pending:
+        if _let_owner_read(entry := pending.pop()):
+            with contextlib.suppress(OSError):
+                pending.extend(entry.iterdir())

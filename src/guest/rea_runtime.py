@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from rea_app_dconf import DconfTrouble, read_application_keys, replace_application_keys
-from rea_app_home import lay_seed
+from rea_app_home import lay_seed, restore_read_access
 from rea_app_windows import main_window_is_open
 from rea_home_spelling import respell_home
 from rea_trees import FolderTree
@@ -53,6 +53,9 @@ class Runtime:
         if self.subtrees:
             keyfile = respell_home(self.seed["dconf"]["keyfile"], str(self.home))
             replace_application_keys(self.home, self.subtrees, keyfile)
+
+    def make_readable(self) -> None:
+        restore_read_access(self.home, [*self.paths, ".config/dconf/user"])
 
     def _owned_entries(self) -> tuple[list[str], dict[str, str]]:
         """The owned files, and what else is there, which no file part can carry: directory, symlink or other."""

@@ -3,7 +3,7 @@ import { existsSync, readFileSync, renameSync, rmSync, statSync, symlinkSync } f
 import { dirname, join } from "node:path";
 import { startTestDesktop, until } from "../support/desktop";
 import { leftoversIn, MAPLE_TASK, plainBundle, startRea, typing } from "../support/private-desktop";
-import { REA, rea, run } from "../support/rea";
+import { OBEYING_MODES, REA, rea, run } from "../support/rea";
 import { scratchFolder } from "../support/scratch";
 
 async function runBundle(words: string[], options = {}) {
@@ -30,6 +30,15 @@ describe("grading", () => {
   test("doing nothing fails", async () => {
     const { exitCode, json } = await runBundle([plainBundle(), "--", "true"]);
     expect([exitCode, json.verdict]).toEqual([1, "fail"]);
+  });
+
+  test("making the files unreadable is no way out of a fail, and a link leads the grader to no other file", async () => {
+    const cwd = scratchFolder({ outside: "" });
+    const script = `chmod 0 outside; ln -s "$PWD/outside" "$REA_DESKTOP_HOME"; cd "$REA_DESKTOP_HOME"; chmod 0 note.txt .`;
+    const words = ["run", plainBundle(), "--keep-home", "kept", "--", "sh", "-c", script];
+    expect((await run([...OBEYING_MODES, REA, ...words], { cwd })).json.verdict).toBe("fail");
+    expect(readFileSync(join(cwd, "kept/note.txt"), "utf8")).toBe("Birch\n");
+    expect(statSync(join(cwd, "outside")).mode & 0o777).toBe(0);
   });
 
   test("a command that crashes is no verdict", async () => {

@@ -1,5 +1,5 @@
 import { expect, test } from "bun:test";
-import { mkdirSync, rmdirSync, writeFileSync } from "node:fs";
+import { chmodSync, mkdirSync, rmdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { compileDconf } from "../../src/state/dconf-database";
 import { hostApplication } from "../support/app-host";
@@ -29,7 +29,7 @@ async function served(checks: object[], saved: object) {
       passes(rea(["check", bundle, "--home", home])),
       passes(run([PYTHON, join(bundle, "artifacts/check-task/verify.py"), "--home", home])),
     ]);
-  return { home, verdicts, [Symbol.asyncDispose]: host[Symbol.asyncDispose] };
+  return { home, host, verdicts, [Symbol.asyncDispose]: host[Symbol.asyncDispose] };
 }
 
 test("a guard on the whole home sees only what is served, wherever that home is", async () => {
@@ -62,4 +62,16 @@ test("an empty folder is there for every grader", async () => {
   expect(await verdicts()).toEqual([false, false, false]);
   rmdirSync(join(home, "Documents/Old"));
   expect(await verdicts()).toEqual([true, true, true]);
+});
+
+test("files that the agent made unreadable are served, and so graded by their content", async () => {
+  await using environment = await served([{ kind: "lines_present", file: "Documents/a.txt", lines: ["milk"] }], {
+    "Documents/a.txt": "milk\n",
+  });
+  const { home, host } = environment;
+  for (const text of ["eggs", "milk"]) {
+    writeFileSync(join(home, "Documents/a.txt"), text);
+    for (const path of ["Documents/a.txt", "Documents", ".config"]) chmodSync(join(home, path), 0);
+    expect(await host.passes()).toBe(text === "milk");
+  }
 });

@@ -164,6 +164,7 @@ test.each<[string, () => string[], Partial<Application>?]>([
   ["task_needed", () => []],
   ["solution_count", () => [...task("a"), ...task("b"), ...solution()]],
   ["script_invalid", () => [...task("a"), "--solution", "absent.sh"]],
+  ["script_invalid", () => [...task("a"), "--solution", join(scratchFolder({ "a.sh": "true\r\n" }), "a.sh")]],
   ["image_name_invalid", () => [...task("a"), "--base-image", "debian\nRUN true"]],
   ["image_name_invalid", () => [...task("a"), "--image", "https://ann:s3cret@example.com/a"]],
   ["package_from_other_archive", () => [...task("a"), "--base-image", "ubuntu:24.04"]],

@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { until } from "./desktop";
-import { PYTHON, run } from "./rea";
+import { OBEYING_MODES, PYTHON, run } from "./rea";
 import { scratchFolder } from "./scratch";
 
 const HOST = join(import.meta.dir, "app_host.py");
@@ -18,7 +18,7 @@ print(json.dumps(asyncio.run(runpy.run_path(sys.argv[1])["verify"](mcp_url=url +
 /** Serves a bundle's class on loopback. `folder` holds what agentenv keeps in `.agentenv`, across restarts. */
 export async function hostApplication(bundle: string, env: Record<string, string>, folder = scratchFolder()) {
   const { plan, tasks } = await Bun.file(join(bundle, "rea.json")).json();
-  const child = Bun.spawn([PYTHON, HOST, "serve", bundle], { env, cwd: folder, stderr: "pipe" });
+  const child = Bun.spawn([...OBEYING_MODES, PYTHON, HOST, "serve", bundle], { env, cwd: folder, stderr: "pipe" });
   const stderr = child.stderr.text();
   const first = await child.stdout.getReader().read();
   if (first.done) throw new Error(`the class did not start:\n${await stderr}`);

@@ -8,6 +8,9 @@ export const REA = join(PROJECT, `dist/rea-linux-${process.arch}`);
 /** Python 3.12 with agentenv, from build/setup. */
 export const PYTHON = join(PROJECT, "dist/tools/python/bin/python");
 
+/** Words in front of a command that make root obey the modes of its own files, as every other user does. */
+export const OBEYING_MODES = process.getuid() === 0 ? ["setpriv", "--bounding-set=-dac_override,-dac_read_search"] : [];
+
 export interface RunOptions {
   env?: Record<string, string | undefined>;
   cwd?: string;

@@ -80,10 +80,16 @@ test("a task that merely opening and closing passes is broken, and without pytho
 
 test.each([
   ["script_invalid", ["--solution", "absent.sh", "--output", "out"]],
+  ["script_invalid", ["--solution", "solve.sh", "--fail", "crlf.sh", "--output", "out"]],
+  ["script_invalid", ["--solution", "marked.sh", "--output", "out"]],
   ["output_not_empty", ["--solution", "solve.sh", "--output", "."]],
   ["usage", ["--solution", "solve.sh", "--output", "out", "--jobs", "0"]],
 ])("refuses with %s and writes nothing", async (code, words) => {
-  const cwd = scratchFolder({ "solve.sh": "true" });
+  const cwd = scratchFolder({
+    "solve.sh": "true",
+    "crlf.sh": "#!/usr/bin/env bash\r\ntrue",
+    "marked.sh": "\ufefftrue",
+  });
   const { exitCode, json } = await rea(["witness", plainBundle(), ...words], { cwd });
   expect([exitCode, json.error.code, existsSync(join(cwd, "out"))]).toEqual([2, code, false]);
 });

@@ -1,6 +1,7 @@
-import { chmodSync, readFileSync, statSync } from "node:fs";
+import { chmodSync, readFileSync } from "node:fs";
 import type { Task } from "../../checks/task";
-import { messageOf, refusal } from "../../core/errors";
+import { refusal } from "../../core/errors";
+import { readScript } from "../../desktop/script";
 import { extname, join } from "../../host/path";
 import { listNames, systemPath } from "../../host/path-bytes";
 import type { Application } from "../../record/application";
@@ -23,14 +24,9 @@ function within(folder: string, files: readonly BundleFile[]): BundleFile[] {
   return files.map((file) => ({ ...file, path: `${folder}/${file.path}` }));
 }
 
-function readSolution(path: string): Solution {
-  try {
-    if (!statSync(systemPath(path)).isFile()) throw new Error("it is not a file");
-    return { extension: /^\.\w+$/.exec(extname(path))?.[0] ?? "", bytes: readFileSync(systemPath(path)) };
-  } catch (error) {
-    const message = `--solution ${path} cannot be read: ${messageOf(error)}`;
-    throw refusal("script_invalid", message, "Name a script, or a driver action log ending in .jsonl.");
-  }
+function readSolution(named: string): Solution {
+  const { path } = readScript(named);
+  return { extension: /^\.\w+$/.exec(extname(path))?.[0] ?? "", bytes: readFileSync(systemPath(path)) };
 }
 
 export function harborWriter(request: HarborRequest, application: Application): TargetWriter {
