@@ -129,6 +129,16 @@ test("what cannot travel is named: a stray path, the home within a script, a URL
   });
 });
 
+test.each([
+  [["env", "SYNC_TOKEN=a1b2c3d4e5f6a7b8c9", "notes"], 1],
+  [["notes", "--password", "a1b2c3d4"], 1],
+  [["notes", "--password-store=basic"], 0],
+])("a secret in %j is warned of %d times, without its value", (command, count) => {
+  const { limitations } = plan(command);
+  expect(limitations).toEqual(Array(count).fill(expect.stringContaining("looks like a token")));
+  expect(limitations.join()).not.toContain("a1b2");
+});
+
 describe("the main window", () => {
   const windowOf = (windows: LaunchRequest["windows"], more: Partial<Application> = {}) =>
     plan(["notes"], "/", more, { windows }).launch.window.class;

@@ -3,6 +3,7 @@ import type { CapturedWindow } from "../../record/session";
 import type { LaunchPlan, LaunchWord } from "./launch-schema";
 import { chooseMainWindow } from "./launch-window";
 import { type PathMapping, Respelling, wordOf } from "./launch-words";
+import { commandHoldsSecret } from "./private-data";
 
 export interface LaunchRequest extends PathMapping {
   windows: readonly CapturedWindow[];
@@ -30,6 +31,11 @@ export function planLaunch(
   const words = captured.map((word) => word.replace(URL_WITH_PASSWORD, "://"));
   if (words.some((word, index) => word !== captured[index])) {
     limitations.push("A URL in the launch command held a user name and password, which are left out.");
+  }
+  if (commandHoldsSecret(words)) {
+    limitations.push(
+      "The launch command holds what looks like a token or password. It is in the bundle, where the agent can read it.",
+    );
   }
 
   const respelling = new Respelling(request, folder);

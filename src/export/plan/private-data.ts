@@ -81,6 +81,13 @@ export function identitySigns(host: Pick<CapturedHost, "user" | "hostname">, sho
   return [...wholeWord("host_name", host.hostname.split(".")[0] ?? ""), ...wholeWord("user_name", host.user)];
 }
 
+/** Whether a command seems to hold a key, a token or a password, as `NAME=value` or as an option and its next word. */
+export function commandHoldsSecret(words: readonly string[]): boolean {
+  const found = new Set<PrivateDataKind>();
+  findPrivateData(Buffer.from(words.join("=")), SECRETS, found);
+  return found.size > 0;
+}
+
 export function allSigns(host: Pick<CapturedHost, "user" | "hostname">): Sign[] {
   return [...SECRETS, ...identitySigns(host)];
 }
