@@ -13,7 +13,7 @@ const OWN_RUNTIME: Runtime = {
   executablePath: process.execPath,
 };
 
-/** Compiles the source that this file is part of. The same source and runtime give the same bytes. */
+/** Compiles the source that this file is part of. The same source, runtime and working directory give the same bytes. */
 export async function compileExecutable(outfile: string, runtime: Runtime): Promise<void> {
   const workers = [...new Bun.Glob("**/*.worker.ts").scanSync(SOURCE)].sort();
   await Bun.build({

@@ -115,13 +115,23 @@ describe("a self-contained bundle", () => {
   });
 });
 
-test("a package, which runs from the source, compiles the executable that its tasks carry", async () => {
+test("a package, which runs from the source, compiles the executable that its tasks carry, the same each time", async () => {
   const cwd = bunProjectFolder();
-  const words = ["export", recordedCapture(capture()), "bundle", "--target", "harbor", ...task("a")];
-  const { json } = await run([join(PROJECT, "src/cli/rea.sh"), ...words], { cwd });
+  const words = [
+    join(PROJECT, "src/cli/rea.sh"),
+    "export",
+    "--target",
+    "harbor",
+    ...task("a"),
+    recordedCapture(capture()),
+  ];
+  const { json } = await run([...words, "bundle"], { cwd });
+  await run([...words, "once/more"], { cwd });
+  const executables = ["bundle", "once/more"].map((folder) => `${folder}/tasks/a/environment/rea`);
+  expect((await run(["cmp", ...executables], { cwd })).exitCode).toBe(0);
   expect(json.normalized_result.written_files).toEqual(folderTree(join(cwd, "bundle")).list("").paths);
   const home = scratchFolder({ "Documents/todo.txt": "quince\n" });
-  const checked = await run(["bundle/tasks/a/environment/rea", "check", "bundle", "--home", home], { cwd });
+  const checked = await run([executables[0], "check", "bundle", "--home", home], { cwd });
   expect([checked.json.verdict, existsSync(join(cwd, "preloaded"))]).toEqual(["pass", false]);
 });
 

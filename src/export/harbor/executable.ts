@@ -1,7 +1,7 @@
 import { constants, copyFileSync, linkSync } from "node:fs";
 import { failure } from "../../core/errors";
 import type { Job } from "../../core/progress";
-import { basename, dirname, join } from "../../host/path";
+import { dirname, join, resolve } from "../../host/path";
 import { makePrivateFolder } from "../../host/private-files";
 import { runProgram, selfCommand } from "../../host/programs";
 
@@ -23,9 +23,9 @@ export async function placeExecutable(path: string, job: Job): Promise<void> {
   if (bun.length === 0) return linkOrCopy(process.execPath, path);
   job.progress({ phase: "executable", message: "Compiling the rea executable that the tasks carry" });
   const compiler = join(import.meta.dir, "../../host/compile-executable.ts");
-  // A process of its own can be cancelled, and Bun puts its temporary file into the working directory.
-  const options = { cwd: dirname(path), timeoutMs: COMPILE_TIMEOUT_MS, signal: job.signal };
-  const run = await runProgram([...bun, compiler, basename(path)], options);
+  // A process of its own can be cancelled, and gets a fixed working directory, on which the bytes depend.
+  const options = { cwd: dirname(compiler), timeoutMs: COMPILE_TIMEOUT_MS, signal: job.signal };
+  const run = await runProgram([...bun, compiler, resolve(path)], options);
   job.signal.throwIfAborted();
   if (run.outcome === "exited" && run.exitCode === 0) return;
   throw failure(
