@@ -1,4 +1,5 @@
 import { isJsonObject, type Json } from "../core/json";
+import { RESOLVED_KEYS, resolvedDocument } from "../views/office/resolved-view";
 import { keySegment, type Segment } from "../views/pointer";
 import { findAll } from "../views/pointer-resolve";
 import { linesOf } from "../views/text";
@@ -15,6 +16,8 @@ const FORMAT_OF_TOP_KEY: ReadonlyMap<string, Format> = new Map([
   ["entries", "zip"],
 ]);
 
+const OFFICE_NAME = /\.(?:o[dt][tspg]|(?:doc|xls|ppt)[xm])$/i;
+
 const OPTIONAL_TOP_KEY: Partial<Record<Format, string>> = { xml: "doctype", sqlite: "schema" };
 
 const keyOf = (segment: Segment | undefined): string | undefined => (segment?.type === "key" ? segment.key : undefined);
@@ -24,6 +27,10 @@ const has = (view: Json, key: string): boolean => isJsonObject(view) && Object.h
 export function addressesLines(document: Document, segments: readonly Segment[]): boolean {
   return keyOf(segments[0]) === "lines" && document.text !== undefined && !has(document.view, "lines");
 }
+
+/** Whether a pointer asks for the resolved view of an office file. */
+export const addressesResolved = (segments: readonly Segment[]): boolean =>
+  RESOLVED_KEYS.some((key) => key === keyOf(segments[0]));
 
 type Content = Pick<ZipEntry, "format" | "view" | "error"> & Pick<Document, "notes">;
 
@@ -35,6 +42,8 @@ function requireAddressable(content: Content, name: string, segments: readonly S
   const top = segments[0]?.type === "selector" ? "" : keyOf(segments[0]);
   if (top !== undefined && !has(view, top) && top !== OPTIONAL_TOP_KEY[format]) {
     const meant = FORMAT_OF_TOP_KEY.get(top);
+    if (addressesResolved(segments) && (format !== "json" || OFFICE_NAME.test(name)))
+      throw wrongFormat(content, "an office document");
     // JSON may have any key, but `{}` written over a document must not pass for that document without the value.
     const isWrong = format !== "json" || (meant !== undefined && !name.toLowerCase().endsWith(".json"));
     if (isWrong) throw wrongFormat(content, formatName(meant ?? "json"));
@@ -55,6 +64,7 @@ function requireAddressable(content: Content, name: string, segments: readonly S
 export function addressedView(document: Document, name: string, segments: Segment[], tolerance?: number): Json {
   const isJsonByName = document.format === "json" && name.toLowerCase().endsWith(".json");
   if (addressesLines(document, segments) && !isJsonByName) return { lines: linesOf(document) ?? [] };
-  requireAddressable(document, name, segments, tolerance);
-  return document.view;
+  const addressed = addressesResolved(segments) ? resolvedDocument(document) : document;
+  requireAddressable(addressed, name, segments, tolerance);
+  return addressed.view;
 }

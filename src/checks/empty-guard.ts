@@ -1,16 +1,17 @@
+import { resolvedDocument } from "../views/office/resolved-view";
 import { parsePlace } from "../views/pointer";
 import { findAll } from "../views/pointer-resolve";
 import { textView } from "../views/text";
 import type { FileView } from "../views/view";
-import { addressesLines } from "./addressed-view";
+import { addressesLines, addressesResolved } from "./addressed-view";
 import { type CheckOf, treePathOf } from "./task";
 import { haveSameBytes, type ViewSource } from "./view-source";
 import { listed } from "./wording";
 
 function holdsPlace(file: FileView, place: string): boolean {
   if (file.state !== "file") return file.state !== "absent";
-  const { document } = file;
   const segments = parsePlace(place);
+  const document = addressesResolved(segments) ? resolvedDocument(file.document) : file.document;
   const view = addressesLines(document, segments) ? textView(document.text ?? "") : document.view;
   // A file without a view is compared whole.
   return view === null || findAll(view, segments, 0).length > 0;

@@ -1,5 +1,6 @@
 import { isJsonObject, type Json, type JsonObject } from "../core/json";
 import { joinedText } from "../views/joined-text";
+import { RESOLVED_KEYS } from "../views/office/resolved-view";
 import type { Segment } from "../views/pointer";
 import { findAll } from "../views/pointer-resolve";
 import { type Format, isTagged, type XmlElement, type XmlNode } from "../views/view";
@@ -115,7 +116,7 @@ function roleOfMember(role: Role, owner: JsonObject, key: string): Role | undefi
     case "table":
       return key === "truncated" ? undefined : key === "rows" ? key : "json";
     case "zip":
-      return key === "entries" ? key : undefined;
+      return key === "entries" ? key : RESOLVED_KEYS.some((each) => each === key) ? "xml" : undefined;
     case "entry": {
       const hasView = owner.error === null && owner.format !== "binary";
       if (key === "view") return hasView ? (owner.format as Format) : undefined;

@@ -143,6 +143,7 @@ const FILE_CHECKS = [
       .optional()
       .describe("Which keys that the seed lacks are damage. Default: any."),
     except_files: z.array(z.string().min(1)).optional().describe("Globs, relative to the folder, that may differ."),
+    resolved: flag("Compare office files by their resolved view. Default: when a place leads into it."),
     comments: flag("Whether the comment lines of a key file count. Default: true, unless `within` is given."),
   }),
 ] as const;

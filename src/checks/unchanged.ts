@@ -1,10 +1,11 @@
 import type { Json } from "../core/json";
 import { Locator } from "../views/diff/locator";
 import { commentLines, readKeyFile } from "../views/keyfile";
+import { resolvedDocument } from "../views/office/resolved-view";
 import { parsePlace, type Segment } from "../views/pointer";
 import { splitLines, textView } from "../views/text";
 import { type Document, type FileView, type Format, valueAt } from "../views/view";
-import { addressesLines } from "./addressed-view";
+import { addressesLines, addressesResolved } from "./addressed-view";
 import { type ContentDifference, contentDifferences } from "./content-differences";
 import { namedInVain } from "./empty-guard";
 import { below, guardedNames } from "./guarded-files";
@@ -42,6 +43,13 @@ function placesOf(check: Guard): Places {
     newKeys: check.new_keys,
     asText: (check.as_text ?? []).map(parsePlace),
   };
+}
+
+/** Whether office files are compared by their resolved view. */
+export function comparesResolved(check: Guard): boolean {
+  const { within = [], except = [], defaults = {}, unordered = [], as_text = [] } = check;
+  const places = [...within, ...except, ...Object.keys(defaults), ...unordered, ...as_text];
+  return check.resolved ?? places.some((place) => addressesResolved(parsePlace(place)));
 }
 
 /** `locators` are the seed's and the home's. */
@@ -130,7 +138,9 @@ function* fileDifferences(
   mayAppear: boolean,
 ): Generator<InFile> {
   if (seed.state === "file" && home.state === "file") {
-    if (seed.document !== home.document) yield* documentDifferences(check, places, seed.document, home.document);
+    const read = (document: Document) => (comparesResolved(check) ? resolvedDocument(document) : document);
+    if (seed.document !== home.document)
+      yield* documentDifferences(check, places, read(seed.document), read(home.document));
     return;
   }
   for (const file of [seed, home]) {

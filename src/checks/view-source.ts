@@ -1,4 +1,5 @@
 import type { FileTree, Listing } from "../host/file-tree";
+import { resolvedDocument } from "../views/office/resolved-view";
 import type { Document, FileView, Format, ViewError } from "../views/view";
 import { viewFile } from "../views/view-file";
 import { Obstacle } from "./result";
@@ -35,6 +36,20 @@ export function narrowedViewsOf(tree: FileTree, narrowed: (file: FileView) => Fi
   };
   treeBehind.set(source, tree);
   return source;
+}
+
+/** The same files, with those that are office files in their resolved view. */
+export function resolvedViews(source: ViewSource): ViewSource {
+  const resolved: ViewSource = {
+    list: source.list,
+    view(path) {
+      const file = source.view(path);
+      return file.state === "file" ? { ...file, document: resolvedDocument(file.document) } : file;
+    },
+  };
+  const tree = treeBehind.get(source);
+  if (tree) treeBehind.set(resolved, tree);
+  return resolved;
 }
 
 /** Whether two files are known to be equal without parsing them: the same bytes, and no database log beside either. */

@@ -1,5 +1,5 @@
 import { type Check, fileChecksOf, type Task } from "../checks/task";
-import type { ViewSource } from "../checks/view-source";
+import { resolvedViews, type ViewSource } from "../checks/view-source";
 import { expectationOf } from "../checks/wording";
 import { canonicalJson } from "../core/json";
 import { basename } from "../host/path";
@@ -83,7 +83,7 @@ function calibrate(lessons: Lessons, scene: Scene, notes: Note[]): Runs {
 export function draftChecks(given: Lessons, scene: Scene): DraftedChecks {
   const globs = globsNeeded(given, scene);
   const asLines = commentsAsLines(given, scene);
-  const read = (home: ViewSource): ViewSource => underGlobs(asLines(home), globs, given.seed);
+  const read = (home: ViewSource): ViewSource => underGlobs(asLines(resolvedViews(home)), globs, given.seed);
   const [idles, replays, passes, fails] = [
     given.idles.map(read),
     given.replays.map(read),
@@ -91,7 +91,7 @@ export function draftChecks(given: Lessons, scene: Scene): DraftedChecks {
     given.fails.map(read),
   ];
   const homes = {
-    seed: asLines(given.seed),
+    seed: asLines(resolvedViews(given.seed)),
     end: read(given.end),
     beforeQuit: given.beforeQuit && read(given.beforeQuit),
   };

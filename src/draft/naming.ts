@@ -6,7 +6,7 @@ import { type Condition, keySegment, type Segment } from "../views/pointer";
 import { matchesSelector } from "../views/pointer-match";
 import { findAll } from "../views/pointer-resolve";
 import { isElement, type Path, valueAt } from "../views/view";
-import { type Fact, factsOf, isParagraph, kindCondition, kindOf, localName, membersAt } from "./nodes";
+import { type Fact, factsOf, isFormulaFact, isParagraph, kindCondition, kindOf, localName, membersAt } from "./nodes";
 import { startsWith } from "./paths";
 import type { Prompt } from "./prompt/prompt";
 import { holdsRandomId, holdsTime, isCountedName, isIdName, isSwitch, signWords } from "./signs";
@@ -33,6 +33,7 @@ function rankOf(fact: Fact, prompt: Prompt): number | undefined {
   const { name, value } = fact;
   if (value === "" || value.length > LONGEST_NAMING_VALUE || value.includes("\n")) return undefined;
   if (signWords(name, "time").length > 0 || signWords(name, "view").length > 0) return undefined;
+  if (isFormulaFact(fact)) return undefined;
   const isNumber = numeralOf(value) !== undefined;
   if (!isNumber && !isIdName(name) && prompt.states(value)) return 0;
   if (isIdName(name) || holdsRandomId(value)) return 6;

@@ -91,6 +91,9 @@ export const isSwitch = (value: string): boolean => /^(?:true|false|yes|no|on|of
 export const isChoice = (value: string): boolean =>
   isSwitch(value) || /^(?:-?\d{1,2}|'?[A-Za-z][\w-]{0,23}'?)$/.test(value);
 
+/** A position or an extent, which follows from the text that a box holds or from the hand that drew it. */
+export const isMeasure = (name: string): boolean => /(?:^|[.-])(?:c?[xy]|w|h|width|height)$/.test(name);
+
 export const isFormula = (value: string): boolean => /^(?:\w+:)?=\S/.test(value);
 
 /** The entry in which an archive keeps its cursor, zoom and printer. */

@@ -26,8 +26,8 @@ export function openCase(name: string) {
  * Drafts as `rea build` does, from the prompt, the demonstration and the idle runs, and grades every recorded state.
  * Another right solution may serve as the demonstration, which then has no replay.
  */
-export function measureCase(name: string, { calibrated = true, demonstration = "solve" } = {}) {
-  const { recipe, folder, states, seed: seedFolder } = openCase(name);
+export function measureCase(name: string, { calibrated = true, demonstration = "solve", open = openCase } = {}) {
+  const { recipe, folder, states, seed: seedFolder } = open(name);
   const home = (state: string) => viewsOf(folderTree(join(folder, state)));
   const [seed, end] = [viewsOf(folderTree(seedFolder)), home(demonstration)];
   const paths = [...seed.list("").paths, ...end.list("").paths];
@@ -56,7 +56,7 @@ export function measureCase(name: string, { calibrated = true, demonstration = "
   const idles = calibrated ? [home("open-close"), home("idle")] : [];
   const isSolve = demonstration === "solve";
   const runs = { seed, end, idles, replays: calibrated && isSolve ? [home("replay")] : [] };
-  const beforeQuit = isSolve ? home("solve-open") : undefined;
+  const beforeQuit = isSolve && states.includes("solve-open") ? home("solve-open") : undefined;
   const draft = draftChecks({ ...runs, beforeQuit, passes: [], fails: [] }, scene);
   const task = { name, prompt: recipe.prompt, read_after: draft.read_after, checks: draft.checks };
   const labelled = states.filter((state) => state !== "solve-open");
@@ -71,6 +71,7 @@ export function measureCase(name: string, { calibrated = true, demonstration = "
     task,
     notes: draft.notes,
     runs,
+    scene,
     results,
     misses: results.filter(({ verdict, expected }) => verdict !== expected),
   };

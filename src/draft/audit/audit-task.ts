@@ -1,9 +1,12 @@
+import { addressesResolved } from "../../checks/addressed-view";
 import { gradeViews } from "../../checks/grade";
 import { fileChecksOf, type Task, treePathOf } from "../../checks/task";
-import { type ViewSource, viewsOf } from "../../checks/view-source";
+import { comparesResolved } from "../../checks/unchanged";
+import { resolvedViews, type ViewSource, viewsOf } from "../../checks/view-source";
 import type { FileTree } from "../../host/file-tree";
 import { basename, dirname } from "../../host/path";
 import { isHidden, transientKind } from "../../state/transient";
+import { parsePlace } from "../../views/pointer";
 import type { FileView } from "../../views/view";
 import { viewBytes } from "../../views/view-file";
 import { soundReplays } from "../examples";
@@ -124,8 +127,21 @@ function* mutantsOf(task: AuditedTask, given: Runs): Generator<Mutant> {
   }
 }
 
+/** Office files are altered in their resolved view, unless the task reads entries that this view has taken in. */
+function asTaskReads(task: AuditedTask, runs: Runs): Runs {
+  const [seed, end] = [resolvedViews(runs.seed), resolvedViews(runs.end)];
+  const readsResolved = fileChecksOf(task.checks).some((check) =>
+    check.kind === "unchanged"
+      ? comparesResolved(check)
+      : "pointer" in check && addressesResolved(parsePlace(check.pointer)),
+  );
+  if (!readsResolved || gradeViews(task, { home: end, seed }).verdict !== "pass") return runs;
+  return { seed, end, idles: runs.idles.map(resolvedViews), replays: runs.replays.map(resolvedViews) };
+}
+
 /** As `auditTask`, on homes that are already parsed. */
-export function auditViews(task: AuditedTask, runs: Runs): Audit {
+export function auditViews(task: AuditedTask, stored: Runs): Audit {
+  const runs = asTaskReads(task, stored);
   const verdictOf = (home: ViewSource) => gradeViews(task, { home, seed: runs.seed }).verdict;
   const audit: Audit = { mutations: 0, handled: 0, score: null, survivors: [] };
   if (verdictOf(runs.end) !== "pass")

@@ -118,6 +118,7 @@ function allowPart(
   }
   if (
     !isDocument ||
+    sample.isResolved ||
     sample.format !== "xml" ||
     allowances.size - own.length <=
       (own.length > 0 || entry === "" ? MOST_PLACES_PER_PART : MOST_PLACES_PER_OTHER_ENTRY)
@@ -172,6 +173,7 @@ export function fileGuard(path: string, origin: string | undefined, sources: Gua
     kind: "unchanged",
     file: path,
     ...(origin !== undefined && origin !== path && { from: origin }),
+    ...(partsOf(seedFile).has("/document") && { resolved: true }),
     ...all.fields(),
   });
   const comments = commentsSurvive(plain(), homes, seed) ? {} : { comments: false };

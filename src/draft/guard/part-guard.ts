@@ -7,7 +7,7 @@ import { factsOf, isScalar, kindOf, membersAt, namesAlong } from "../nodes";
 import { linesPlace, steadyConditions, wholeLine } from "../require/lines";
 import { conditionsForAll } from "../require/records";
 import { placeIn } from "../require/requirement";
-import { holdsRandomId, holdsTime, isCountedName, isOwnId, signAmong } from "../signs";
+import { holdsRandomId, holdsTime, isCountedName, isMeasure, isOwnId, signAmong } from "../signs";
 import { type Delta, deltasBetween, isMember } from "../study/differences";
 import type { Part } from "../study/parts";
 import type { Scene } from "../study/runs";
@@ -63,7 +63,9 @@ function memberPlace(delta: Delta, comparison: Comparison, scene: Scene): Segmen
     scene.prompt,
   );
   const array = locate(view, path.slice(0, -1), { prompt: scene.prompt, others: [other] });
-  if (
+  if (part.isResolved) {
+    if (!seedHasKind && textOf(member) === "") return [...array, ...shapeOf("json", view, path).slice(-1)];
+  } else if (
     isGenerated ||
     hasSign ||
     (!seedHasKind && (isIdle || part.format === "xml")) ||
@@ -73,7 +75,7 @@ function memberPlace(delta: Delta, comparison: Comparison, scene: Scene): Segmen
   }
   const conditions =
     nameMember(siblings, siblings.indexOf(member), [[...counterparts, member]], scene.prompt) ??
-    conditionsForAll(member);
+    conditionsForAll(member, siblings);
   return conditions.length > 0 ? [...array, selectorSegment(conditions)] : array;
 }
 
@@ -87,6 +89,7 @@ function isUpkeepEverywhere(
 ): boolean {
   const [before = "", after = ""] = [textOf(delta.before), textOf(delta.after)];
   const name = names.at(-1) ?? "";
+  if (part.isResolved) return !delta.unit && delta.kind === "changed" && isMeasure(name) && likeCount >= 3;
   if (isOwnId(name) || signAmong([name], ["view", "history", "time", "upkeep"], scene.prompt)) return true;
   if (signAmong([part.entry, ...names], ["view", "history"], scene.prompt)) return true;
   if (delta.unit) return false;

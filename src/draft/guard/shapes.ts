@@ -1,7 +1,8 @@
 import { isJsonObject, type Json } from "../../core/json";
 import { joinedText } from "../../views/joined-text";
-import { keySegment, type Segment } from "../../views/pointer";
+import { keySegment, parsePlace, type Segment } from "../../views/pointer";
 import { textOf } from "../../views/pointer-match";
+import { findAll } from "../../views/pointer-resolve";
 import { isElement, isTagged, type Path, valueAt } from "../../views/view";
 import { selectorSegment } from "../naming";
 import { factsOf, isScalar, kindCondition, pairKeyOf } from "../nodes";
@@ -11,6 +12,17 @@ import type { Part } from "../study/parts";
 
 const ANY: Segment = { type: "glob", pieces: ["", ""] };
 const DESCEND: Segment = { type: "descend" };
+
+const COLUMN_WIDTHS = parsePlace("/**/[name=columns]/attributes/*width");
+const FORMULA_RESULTS = ["attributes/value", "children"].map((result) =>
+  parsePlace(`/**/[name=cell][@formula*=]/${result}`),
+);
+
+/** What follows from other cells. A column widens by itself for what is typed into it. */
+function derivedPlaces(view: Json, prompt: Prompt): Segment[][] {
+  const holds = (place: Segment[]): boolean => findAll(view, place.slice(0, 2)).length > 0;
+  return [...FORMULA_RESULTS, ...(prompt.asksFor("geometry") ? [] : [COLUMN_WIDTHS])].filter(holds);
+}
 
 function anyOfKind(member: Json | undefined): Segment {
   const key = pairKeyOf(member);
@@ -53,7 +65,8 @@ const hasProse = (node: Json): boolean =>
  * Places that record how a document was looked at, or when it was saved. Another route changes them even where the
  * demonstration happened not to.
  */
-export function passingPlaces({ format, view, entry }: Part, prompt: Prompt): Segment[][] {
+export function passingPlaces({ format, view, entry, isResolved }: Part, prompt: Prompt): Segment[][] {
+  if (isResolved) return derivedPlaces(view, prompt);
   const places: Segment[][] = [];
   const signs = new Map<string, string | undefined>();
   const counters = new Map<string, boolean>();

@@ -21,6 +21,9 @@ const INTENTS = {
   formatting:
     wordSet(`bold italic italics underline underlined highlight highlighted strikethrough font colour color size
     superscript subscript link hyperlink style`),
+  layout: wordSet(`align aligned centre center centred centered justify indent spacing margin margins border borders
+    background fill landscape portrait format merge wrap hide hidden freeze heading decimal decimals currency filter
+    chart image picture break list bullets numbered width height`),
   switching: wordSet("turn enable disable hide show switch toggle untick tick uncheck activate deactivate"),
 };
 
@@ -179,6 +182,11 @@ export class Prompt {
 
   asksFor(intent: keyof typeof INTENTS): boolean {
     return !this.#words.isDisjointFrom(INTENTS[intent]);
+  }
+
+  /** Whether it gives a cell's address or a row's number. */
+  namesCell(): boolean {
+    return /\b[A-Z]{1,2}[1-9]\d*\b|\b[Rr]ow \d/.test(this.text);
   }
 
   /** Each request of the prompt on its own. */

@@ -13,7 +13,7 @@ import type { Scene } from "../study/runs";
 import { cellChecks, isCell } from "./cells";
 import { newStyleChecks } from "./formatting";
 import { type KeptFact, keptFacts } from "./record-facts";
-import { countCheck, distinct, placementOf } from "./records";
+import { blankAmongTexts, countCheck, distinct, placementOf } from "./records";
 import { locateInEnd, placeIn, pointerIn, type Requirement, requirementFor } from "./requirement";
 
 /** The facts as conditions on the record that is `from` steps into their paths. Those out of its reach are left out. */
@@ -77,7 +77,7 @@ function describe(record: Json, siblings: readonly Json[], facts: readonly KeptF
     if (!staysOnRecord)
       inner.push(distinct([...kindCondition(member), ...address, ...conditionsOf(group, member, path.length)]));
   }
-  return { conditions: distinct(own), inner };
+  return { conditions: distinct([...own, ...blankAmongTexts(record, siblings)]), inner };
 }
 
 /** Each line of a longer text is looked for on its own. Together they must be all of it, however they are spaced. */

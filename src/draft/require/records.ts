@@ -2,9 +2,10 @@ import type { Check } from "../../checks/task";
 import type { Json, JsonObject } from "../../core/json";
 import { numeralOf } from "../../views/numerals";
 import { type Condition, formatSelector, type Segment } from "../../views/pointer";
+import { textOf } from "../../views/pointer-match";
 import type { Path } from "../../views/view";
 import { countMatching, membersReached, nameMember, portable, selectorSegment } from "../naming";
-import { type Fact, factsOf, kindCondition, membersAt } from "../nodes";
+import { type Fact, factsOf, kindCondition, kindOf, membersAt } from "../nodes";
 import type { Prompt } from "../prompt/prompt";
 import { holdsTime, isIdName, signAmong } from "../signs";
 import type { Edit } from "../study/edits";
@@ -74,12 +75,18 @@ export function placementOf(part: PartStudy, path: Path, prompt: Prompt): Placem
   return { after: nearest(-1), before: nearest(1) };
 }
 
+/** What tells an empty paragraph from the others, which would else be left out of the guard with it. */
+export function blankAmongTexts(member: Json, siblings: readonly Json[]): Condition[] {
+  const isBlank = textOf(member) === "" && siblings.some((each) => kindOf(each) === kindOf(member) && textOf(each));
+  return isBlank ? [{ steps: [], operator: "=", value: "" }] : [];
+}
+
 /** Conditions for a member that has twins, which no selector tells apart: all that it holds. */
-export function conditionsForAll(member: Json): Condition[] {
+export function conditionsForAll(member: Json, siblings: readonly Json[]): Condition[] {
   const own = factsOf(member, 8).flatMap(({ condition, value }) =>
     condition && value.length < 400 ? [portable(condition)] : [],
   );
-  return [...kindCondition(member), ...own];
+  return distinct([...kindCondition(member), ...own, ...blankAmongTexts(member, siblings)]);
 }
 
 export function requireRemoved(edit: Edit, { prompt }: Scene): Requirement {
@@ -87,7 +94,7 @@ export function requireRemoved(edit: Edit, { prompt }: Scene): Requirement {
   const array = locateInEnd(part, otherParent, prompt);
   const [earlier, left] = [membersAt(part.base, oldPath.slice(0, -1)), membersAt(part.view, otherParent)];
   const conditions =
-    nameMember(earlier, Number(oldPath.at(-1)), [[...left, record]], prompt) ?? conditionsForAll(record);
+    nameMember(earlier, Number(oldPath.at(-1)), [[...left, record]], prompt) ?? conditionsForAll(record, earlier);
   const check = countCheck(part, array, conditions, countMatching(left, conditions), {}, record);
   return requirementFor(edit, [check], conditions.length > 0 ? [[...array, selectorSegment(conditions)]] : []);
 }

@@ -15,6 +15,7 @@ import { requireLines } from "./lines";
 import { requireAdded } from "./new-records";
 import { requireMoved, requireRemoved } from "./records";
 import type { Requirement } from "./requirement";
+import { requireResolved } from "./resolved";
 import { requireKeyRemoved, requireValue } from "./values";
 
 /** More checks than this on one part could not be read, and the task would be to reproduce a file. */
@@ -47,6 +48,7 @@ function reshapedRow(edit: Edit): Path | undefined {
 
 function requirePart(part: PartStudy, edits: readonly Edit[], scene: Scene): Requirement[] {
   if (part.format === "text" && part.entry === "") return requireLines(part, edits, scene);
+  if (part.isResolved) return edits.map((edit) => requireResolved(edit, scene) ?? requireEdit(edit, edits, scene));
   const rows = Map.groupBy(edits.filter(reshapedRow), (edit) => pathKey(reshapedRow(edit) ?? []));
   const rowPaths = edits.flatMap((edit) => [reshapedRow(edit)].filter((path) => path !== undefined));
   const rest = edits.filter(

@@ -65,6 +65,7 @@ export function deltasBetween(format: Format, before: Json, after: Json): Delta[
     if (!oldPath || !newPath || movesWhole) {
       const isIndentation =
         format === "xml" &&
+        kind !== "moved" &&
         typeof (difference.newPath ?? difference.oldPath)?.at(-1) === "number" &&
         [difference.before, difference.after].every(
           (side) => side === undefined || (typeof side === "string" && side.trim() === ""),

@@ -4,7 +4,17 @@ import { isElement, valueAt } from "../../views/view";
 import { factsOf, isFormulaFact, isPairKey, isScalar } from "../nodes";
 import { startsWith } from "../paths";
 import type { Prompt } from "../prompt/prompt";
-import { holdsRandomId, holdsTime, isCountedName, isOwnId, isSettingsEntry, type Sign, signAmong } from "../signs";
+import {
+  holdsRandomId,
+  holdsTime,
+  isCountedName,
+  isIdCounter,
+  isMeasure,
+  isOwnId,
+  isSettingsEntry,
+  type Sign,
+  signAmong,
+} from "../signs";
 import { isMember } from "./differences";
 import type { Edit } from "./edits";
 
@@ -85,12 +95,29 @@ function doubtFromShape(change: Change, prompt: Prompt): Doubt | undefined {
     !unit &&
     values.every((value) => isCountedName(value) && !value.startsWith("#")) &&
     (values.length > 1 || !prompt.asksFor("formatting"));
-  if (own.some(isOwnId) || isRenamed || (holdsRandomId(after) && part.replays.length === 0 && change.kind === "added"))
+  if (
+    own.some(isOwnId) ||
+    own.some(isIdCounter) ||
+    isRenamed ||
+    (holdsRandomId(after) && part.replays.length === 0 && change.kind === "added")
+  )
     return "id";
   return signAmong(own, prompt.asksFor("geometry") ? ["upkeep"] : ["upkeep", "geometry"], prompt);
 }
 
+/** A resolved part has no view state, ids or counters. What is not the task there follows from it. */
+function doubtInResolved(change: Change, prompt: Prompt): Doubt | undefined {
+  const { part, names, stated, named, newPath, oldPath } = change;
+  if (isResultOfFormula(change)) return "derived";
+  if (stated.length + named.length > 0 || !isValue(change) || change.unit) return undefined;
+  if ((newPath && part.volatile.covers(newPath)) || (oldPath && part.restless.covers(oldPath))) return "noise";
+  return prompt.asksFor("geometry") || !isMeasure(names.at(-1) ?? "") ? undefined : "geometry";
+}
+
 export function doubtAbout(change: Change, prompt: Prompt): Doubt | undefined {
-  const speaksForItself = change.stated.length > 0 || change.kind === "moved" || change.part.format === "text";
+  if (change.part.isResolved) return doubtInResolved(change, prompt);
+  const { stated, kind, part } = change;
+  const isReordering = kind === "moved" && !signAmong([part.entry], ["about"], prompt);
+  const speaksForItself = stated.length > 0 || isReordering || part.format === "text";
   return doubtFromPlace(change, prompt) ?? (speaksForItself ? undefined : doubtFromShape(change, prompt));
 }

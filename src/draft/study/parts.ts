@@ -1,4 +1,5 @@
 import type { Json } from "../../core/json";
+import { RESOLVED_KEYS } from "../../views/office/resolved-view";
 import { keySegment, type Segment } from "../../views/pointer";
 import { textView } from "../../views/text";
 import { type FileView, type Format, isElement, type Path, valueAt, type ZipView } from "../../views/view";
@@ -9,15 +10,21 @@ export interface Part {
   format: Format;
   /** For an entry without a view, its hash. */
   view: Json;
-  /** The entry's name; empty for a whole file. */
+  /** The entry's name; empty for a whole file, and a pointer for a resolved part. */
   entry: string;
   /** The way from the file's view to this one. */
   prefix: Segment[];
   path: Path;
+  /** Part of an office file's resolved view, which holds content and formatting and next to nothing else. */
+  isResolved?: boolean;
 }
 
 function* partsIn(part: Part): Generator<Part> {
   if (part.format !== "zip") return yield part;
+  for (const key of RESOLVED_KEYS) {
+    const view = valueAt(part.view, [key]);
+    if (view) yield { format: "xml", view, entry: `/${key}`, prefix: [keySegment(key)], path: [key], isResolved: true };
+  }
   for (const [index, entry] of (part.view as ZipView).entries.entries()) {
     if (entry.name.endsWith("/")) continue;
     const selector = selectorSegment([{ field: "name", operator: "=", value: entry.name }]);

@@ -3,6 +3,7 @@ import { startsWith } from "../paths";
 import type { Prompt } from "../prompt/prompt";
 import { isChoice, isCountedName, isIdName, isSwitch } from "../signs";
 import { askedSettings, isPassingState } from "./asked-settings";
+import { comesAlong } from "./comes-along";
 import { isMember } from "./differences";
 import type { Doubt } from "./doubts";
 import { type Edit, liesInStatedRecord, newValue } from "./edits";
@@ -59,7 +60,14 @@ function inDocuments(edits: readonly Edit[], prompt: Prompt): Edit[] {
   );
   const isRewriting = ({ part }: Edit): boolean =>
     part.entry !== "" && !part.idleSaved && !reached.has(part) && !part.deltas.some(({ unit }) => unit);
+  const resolved = new Set(trusted.filter(({ part }) => part.isResolved).map(({ part }) => part.file));
+  const answered = new Set(trusted.flatMap(({ part, stated }) => (part.isResolved ? stated : [])));
+  const isIncidental = comesAlong(trusted, prompt);
   return trusted.filter((edit) => {
+    if (edit.part.isResolved) return !isIncidental(edit);
+    // Beside a change to the document itself, the other entries only keep up with it.
+    if (resolved.has(edit.part.file) && !edit.stated.some((value) => prompt.standsOut(value) && !answered.has(value)))
+      return false;
     if (edit.kind === "moved") return prompt.text === "" || prompt.asksFor("reordering") || prompt.asksFor("placement");
     return (
       !repeatsAttribute(edit, trusted) &&

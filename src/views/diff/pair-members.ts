@@ -1,5 +1,6 @@
 import type { Json } from "../../core/json";
 import { fieldsOf, identityFields, identityOf } from "../identity";
+import { joinedText } from "../joined-text";
 import { isElement } from "../view";
 import { compareFeatures, featuresOf } from "./fingerprint";
 import { isAddress, isCell, kindOf } from "./members";
@@ -34,6 +35,11 @@ function byKind(sides: Sides, { olds, news }: Stretch): Map<string, Sides> {
 }
 
 const holdsContent = (member: Json): boolean => isElement(member) && member.children.length > 0;
+
+function wordsIn(member: Json | undefined): string | undefined {
+  const text = isElement(member) ? joinedText(member) : "";
+  return /\p{L}{3}/u.test(text) ? text : undefined;
+}
 
 /** The way down to a deep edit is a chain of such pairs, and weighing each would read the document once per level. */
 function isObviousPair({ olds, news }: Stretch): boolean {
@@ -95,7 +101,13 @@ export function pairMembers(stretch: Stretch): Pairing {
 
   for (const [kind, sides] of free) {
     if (kind === "#scalar" || hasAddress(kind) || isCell(olds[sides.olds[0] ?? 0])) continue;
-    pairSimilar(pairing, sides, olds, news, ALIKE_ELSEWHERE);
+    // Another program's first save may change everything about an element but its words.
+    pairing.pairByKey(
+      sides,
+      (index) => wordsIn(olds[index]),
+      (index) => wordsIn(news[index]),
+    );
+    pairSimilar(pairing, pairing.free(sides), olds, news, ALIKE_ELSEWHERE);
   }
   for (const gap of pairing.gaps()) {
     for (const [kind, sides] of byKind(gap, stretch)) {
