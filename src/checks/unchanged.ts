@@ -1,7 +1,6 @@
 import type { Json } from "../core/json";
 import { Locator } from "../views/diff/locator";
 import { commentLines, readKeyFile } from "../views/keyfile";
-import { resolvedDocument } from "../views/office/resolved-view";
 import { parsePlace, type Segment } from "../views/pointer";
 import { splitLines, textView } from "../views/text";
 import { type Document, type FileView, type Format, valueAt } from "../views/view";
@@ -12,7 +11,7 @@ import { below, guardedNames } from "./guarded-files";
 import { normalForm, type Rules } from "./normal-form";
 import { Obstacle, type Outcome, outcome } from "./result";
 import { type CheckOf, treePathOf } from "./task";
-import { describeFile, haveSameBytes, obstacleOf, type Sources, type ViewSource } from "./view-source";
+import { describeFile, haveSameBytes, obstacleOf, resolvedViews, type Sources, type ViewSource } from "./view-source";
 import { listed, show, showPointer } from "./wording";
 
 type Guard = CheckOf<"unchanged">;
@@ -138,9 +137,7 @@ function* fileDifferences(
   mayAppear: boolean,
 ): Generator<InFile> {
   if (seed.state === "file" && home.state === "file") {
-    const read = (document: Document) => (comparesResolved(check) ? resolvedDocument(document) : document);
-    if (seed.document !== home.document)
-      yield* documentDifferences(check, places, read(seed.document), read(home.document));
+    if (seed.document !== home.document) yield* documentDifferences(check, places, seed.document, home.document);
     return;
   }
   for (const file of [seed, home]) {
@@ -163,9 +160,16 @@ const isFolder = (file: FileView): boolean => file.state === "not_file" && file.
 function* guardDifferences(check: Guard, home: ViewSource, seed: ViewSource): Generator<GuardDifference> {
   const [homePath, seedPath] = [treePathOf(check.file), treePathOf(check.from ?? check.file)];
   const places = placesOf(check);
+  const [seedFiles, homeFiles] = comparesResolved(check) ? [resolvedViews(seed), resolvedViews(home)] : [seed, home];
   const compare = function* (homeFile: string, seedFile: string, mayAppear: boolean) {
     if (haveSameBytes(home, homeFile, seed, seedFile)) return;
-    for (const difference of fileDifferences(check, places, seed.view(seedFile), home.view(homeFile), mayAppear)) {
+    for (const difference of fileDifferences(
+      check,
+      places,
+      seedFiles.view(seedFile),
+      homeFiles.view(homeFile),
+      mayAppear,
+    )) {
       yield { ...difference, file: homeFile };
     }
   };

@@ -7,6 +7,22 @@ import rea_home_spelling from "../guest/rea_home_spelling.py" with { type: "text
 import rea_limits from "../guest/rea_limits.py" with { type: "text" };
 import rea_line_checks from "../guest/rea_line_checks.py" with { type: "text" };
 import rea_normal_form from "../guest/rea_normal_form.py" with { type: "text" };
+import rea_odf from "../guest/rea_odf.py" with { type: "text" };
+import rea_odf_reader from "../guest/rea_odf_reader.py" with { type: "text" };
+import rea_odf_sheets from "../guest/rea_odf_sheets.py" with { type: "text" };
+import rea_odf_styles from "../guest/rea_odf_styles.py" with { type: "text" };
+import rea_office from "../guest/rea_office.py" with { type: "text" };
+import rea_office_budget from "../guest/rea_office_budget.py" with { type: "text" };
+import rea_office_elements from "../guest/rea_office_elements.py" with { type: "text" };
+import rea_office_grid from "../guest/rea_office_grid.py" with { type: "text" };
+import rea_office_package from "../guest/rea_office_package.py" with { type: "text" };
+import rea_office_paragraph from "../guest/rea_office_paragraph.py" with { type: "text" };
+import rea_ooxml from "../guest/rea_ooxml.py" with { type: "text" };
+import rea_ooxml_cell_formats from "../guest/rea_ooxml_cell_formats.py" with { type: "text" };
+import rea_ooxml_properties from "../guest/rea_ooxml_properties.py" with { type: "text" };
+import rea_ooxml_reader from "../guest/rea_ooxml_reader.py" with { type: "text" };
+import rea_ooxml_relationships from "../guest/rea_ooxml_relationships.py" with { type: "text" };
+import rea_ooxml_sheets from "../guest/rea_ooxml_sheets.py" with { type: "text" };
 import rea_pointer from "../guest/rea_pointer.py" with { type: "text" };
 import rea_pointer_checks from "../guest/rea_pointer_checks.py" with { type: "text" };
 import rea_printed from "../guest/rea_printed.py" with { type: "text" };
@@ -34,6 +50,22 @@ export const PYTHON_MODULES: Readonly<Record<string, string>> = {
   rea_limits,
   rea_line_checks,
   rea_normal_form,
+  rea_odf,
+  rea_odf_reader,
+  rea_odf_sheets,
+  rea_odf_styles,
+  rea_office,
+  rea_office_budget,
+  rea_office_elements,
+  rea_office_grid,
+  rea_office_package,
+  rea_office_paragraph,
+  rea_ooxml,
+  rea_ooxml_cell_formats,
+  rea_ooxml_properties,
+  rea_ooxml_reader,
+  rea_ooxml_relationships,
+  rea_ooxml_sheets,
   rea_pointer,
   rea_pointer_checks,
   rea_printed,

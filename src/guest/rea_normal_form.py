@@ -1,6 +1,7 @@
 """A view without what an `unchanged` check leaves out, and without spelling. It follows src/checks/normal-form.ts."""
 
 from rea_comparing import Check, equal_values
+from rea_office import RESOLVED_KEYS
 from rea_pointer import parse_place
 from rea_resolve import Step, find_all, joined_text
 from rea_runs import merge_runs
@@ -25,7 +26,7 @@ ROLES_BY_KEY = {
         "error": "json",
         "rows": "rows",
     },
-    "zip": {"entries": "entries"},
+    "zip": {"entries": "entries", **dict.fromkeys(RESOLVED_KEYS, "xml")},
 }
 # `untyped` is a value of a format that writes its numbers as text.
 ROLES_OF_ANY_MEMBER = {

@@ -16,6 +16,7 @@ from rea_comparing import (
     outcome_of,
     show,
 )
+from rea_office import RESOLVED_KEYS, resolved_document
 from rea_pointer import Segment, parse_place, parse_pointer, read_conditions
 from rea_resolve import Step, field_of, find_all, joined_text, matches_selector, steps_of, text_of
 from rea_runs import merge_runs
@@ -23,6 +24,7 @@ from rea_values import Json, is_element, is_tagged, numeral_of, values_in_order,
 from rea_view_file import Document
 
 TOP_KEYS_OF_FORMATS = ("lines", "root", "groups", "tables", "entries")
+OFFICE_NAME = r"(?ai)\.(?:o[dt][tspg]|(?:doc|xls|ppt)[xm])\Z"
 OPTIONAL_TOP_KEYS = {"xml": "doctype", "sqlite": "schema"}
 
 
@@ -36,6 +38,11 @@ def addresses_lines(document: Document, segments: list[Segment]) -> bool:
     return segments[:1] == [Segment("key", "lines")] and is_textual and not field_of(document.view, "lines")
 
 
+def addresses_resolved(segments: list[Segment]) -> bool:
+    """Whether a pointer asks for the resolved view of an office file."""
+    return any(segments[:1] == [Segment("key", key)] for key in RESOLVED_KEYS)
+
+
 def require_addressable(content: Json, segments: list[Segment], tolerance: float | None) -> None:
     """Raises unless "nothing is there" would be a true answer. `content` is shaped like a zip entry."""
     format_name, view = content["format"], content["view"]
@@ -47,7 +54,8 @@ def require_addressable(content: Json, segments: list[Segment], tolerance: float
         if not field_of(view, top) and top != OPTIONAL_TOP_KEYS.get(format_name):
             # JSON may have any key, but `{}` written over a document must not pass for that document without the value.
             is_other = top in TOP_KEYS_OF_FORMATS and not content["name"].lower().endswith(".json")
-            is_wrong = format_name != "json" or is_other
+            is_office = addresses_resolved(segments) and re.search(OFFICE_NAME, content["name"]) is not None
+            is_wrong = format_name != "json" or is_other or is_office
     if is_wrong:
         raise Obstacle("fail", f"a file in the format {format_name}, which the pointer does not fit")
     parts = segments[:2]
@@ -63,6 +71,8 @@ def addressed_view(check: Check, document: Document, segments: list[Segment]) ->
     is_json_by_name = document.format == "json" and check["file"].lower().endswith(".json")
     if addresses_lines(document, segments) and not is_json_by_name:
         return {"lines": lines_of(document)}
+    if addresses_resolved(segments):
+        document = resolved_document(document)
     content = {"name": check["file"], "format": document.format, "view": document.view, "error": document.error}
     require_addressable(content, segments, check.get("tolerance"))
     return document.view

@@ -4,8 +4,9 @@ import re
 
 from rea_comparing import Check, Obstacle, Outcome, Views, describe_file, require_known, tree_path_of
 from rea_normal_form import normal_form
+from rea_office import resolved_document
 from rea_pointer import parse_place
-from rea_pointer_checks import addresses_lines
+from rea_pointer_checks import addresses_lines, addresses_resolved
 from rea_resolve import matches_glob
 from rea_same_content import first_difference
 from rea_text import comment_lines, read_key_file, split_lines, text_view
@@ -89,9 +90,18 @@ def document_difference(check: Check, seed: Document, home: Document) -> str | N
     return None
 
 
+def compares_resolved(check: Check) -> bool:
+    """Whether office files are compared by their resolved view."""
+    fields = ("within", "except", "defaults", "unordered", "as_text")
+    leads_there = any(addresses_resolved(parse_place(place)) for field in fields for place in check.get(field, []))
+    return bool(check.get("resolved", leads_there))
+
+
 def file_difference(check: Check, seed: Document | str, home: Document | str, may_appear: bool) -> str | None:
     require_known(home)
     require_known(seed)
+    if compares_resolved(check):
+        seed, home = (resolved_document(end) if isinstance(end, Document) else end for end in (seed, home))
     if isinstance(home, Document):
         if isinstance(seed, Document):
             return document_difference(check, seed, home)

@@ -37,6 +37,8 @@ class Document:
         self.content: bytes | None = None
         # Of every textual file, a malformed XML document included.
         self.text: str | None = None
+        # Kept by `resolved_document`.
+        self.resolved: Document | None = None
 
 
 class Surroundings(NamedTuple):

@@ -1,4 +1,5 @@
-import { isElement, type XmlElement, type XmlNode } from "../view";
+import type { XmlElement, XmlNode } from "../view";
+import type { Budget } from "./budget";
 
 export type Properties = Record<string, string>;
 
@@ -12,7 +13,9 @@ export const element = (name: string, attributes: Properties = {}, children: Xml
 
 /** The child elements, or those of one local name. */
 export const elementsIn = (parent: XmlElement | undefined, name?: string): XmlElement[] =>
-  (parent?.children ?? []).filter(isElement).filter((child) => name === undefined || localName(child.name) === name);
+  (parent?.children ?? []).filter(
+    (child): child is XmlElement => typeof child !== "string" && (name === undefined || localName(child.name) === name),
+  );
 
 /** The first element down a path of local names. */
 export const firstIn = (parent: XmlElement | undefined, ...names: string[]): XmlElement | undefined =>
@@ -31,7 +34,27 @@ export const withoutKeys = (properties: Properties, keys: RegExp): Properties =>
 export const countIn = (text: string | undefined, otherwise: number): number =>
   text !== undefined && /^[0-9]{1,9}$/.test(text) ? Number(text) : otherwise;
 
-const NEUTRAL = /^(?:|none|normal|false|auto|transparent|general|baseline|noStrike|-?0(?:\.0*)?(?:[a-z]{2}|%)?)$/;
+/** The characters in an element, at any depth. */
+export const charactersIn = (node: XmlNode | undefined): string =>
+  typeof node === "string" ? node : (node?.children ?? []).map(charactersIn).join("");
+
+/** Whether there is text or a picture. */
+export function holdsContent(nodes: readonly XmlNode[], budget: Budget): boolean {
+  budget.spend(nodes.length);
+  return nodes.some(
+    (node) => typeof node === "string" || /^(?:image|pic)$/.test(node.name) || holdsContent(node.children, budget),
+  );
+}
+
+/** As `push(...more)`, which overflows the stack when there are many. */
+export function append<Item>(list: Item[], more: readonly Item[]): void {
+  for (const item of more) list.push(item);
+}
+
+/** As spreading each in turn into one object. */
+export const merged = (all: readonly Properties[]): Properties => Object.fromEntries(all.flatMap(Object.entries));
+
+const NEUTRAL = /^(?:|none|normal|false|auto|transparent|general|baseline|noStrike|-?0(?:\.0{0,20})?(?:[a-z]{2}|%)?)$/;
 
 /** The properties that change something. Switching bold on and off again leaves one that does not. */
 export function departures(own: Properties, inherited: Properties = {}): Properties {

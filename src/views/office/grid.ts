@@ -1,13 +1,9 @@
-import { Unviewable, type XmlElement } from "../view";
-import { element, type Properties } from "./elements";
+import type { XmlElement } from "../view";
+import type { Budget } from "./budget";
+import { element, merged, type Properties } from "./elements";
 
-/** Of the cells and rows that a file spells once and asks to have repeated. */
-export const MAX_REPEATS = 2_000_000;
-/** A longer stretch of like empty cells, rows or columns runs to the sheet's edge, and is not content. */
-export const LONGEST_EMPTY_STRETCH = 256;
-
-export const tooManyRepeats = (): Unviewable =>
-  new Unviewable("limit_exceeded", `It repeats more than ${MAX_REPEATS / 1e6} million cells.`);
+/** A quoted text, which is left alone, or a cell's address. */
+const ADDRESS = /"[^"]*"|(?<![A-Za-z0-9_])([A-Z]{1,3})([0-9]+)(?![0-9(])/g;
 
 /** 1 is A and 27 is AA. */
 export const columnName = (number: number): string =>
@@ -21,38 +17,46 @@ export const shows = ({ attributes, children }: XmlElement): boolean =>
   children.length > 0 ||
   Object.keys(attributes).some((key) => /^(?:value$|formula$|background|fill|border)|spanned$/.test(key));
 
+/** With `#` for the number of its own row. */
+const inRow = (formula: string, number: number): string =>
+  formula.replace(ADDRESS, (whole, column, row) => (row === String(number) ? `${column}#` : whole));
+
 /** One sheet's rows and columns. No row carries its number, so a row that comes or goes changes no other. */
 export class Grid {
   readonly #rows: XmlElement[] = [];
-  readonly #columns = new Map<number, Properties>();
+  readonly #columns: [first: number, last: number, Properties][] = [];
   #lastRow = 0;
   #lastColumn = 0;
 
-  /** Rows come in order. `cells` are by column number. */
+  constructor(readonly budget: Budget) {}
+
+  /** `cells` are by column number. A row that comes out of order has a negative `gap`. */
   addRow(number: number, attributes: Properties, cells: readonly (readonly [number, XmlElement])[]): void {
     if (cells.length === 0) return;
-    const ownRow = new RegExp(`(?<![A-Za-z0-9_])([A-Z]{1,3})${number}(?![0-9(])`, "g");
     const children = cells.map(([column, cell]) => {
-      const formula = cell.attributes.formula?.replace(ownRow, "$1#");
+      const formula = cell.attributes.formula && inRow(cell.attributes.formula, number);
       this.#lastColumn = Math.max(this.#lastColumn, column);
       return element("cell", { r: columnName(column), ...cell.attributes, ...(formula && { formula }) }, cell.children);
     });
     const gap = number - this.#lastRow - 1;
-    this.#rows.push(element("row", { ...attributes, ...(gap > 0 && { gap: String(gap) }) }, children));
+    this.#rows.push(element("row", { ...attributes, ...(gap !== 0 && { gap: String(gap) }) }, children));
     this.#lastRow = number;
   }
 
-  addColumns(first: number, count: number, attributes: Properties): void {
-    for (let number = first; number < first + Math.min(count, LONGEST_EMPTY_STRETCH); number++)
-      this.#columns.set(number, attributes);
+  addColumns(first: number, last: number, attributes: Properties): void {
+    if (Object.keys(attributes).length > 0) this.#columns.push([first, last, attributes]);
   }
 
   /** The properties of the columns that are in use, such as `B.width`, and then the rows. */
   elements(): XmlElement[] {
-    const columns = [...this.#columns]
-      .filter(([number]) => number <= this.#lastColumn)
-      .flatMap(([number, own]) => Object.entries(own).map(([key, value]) => [`${columnName(number)}.${key}`, value]));
-    return [element("columns", Object.fromEntries(columns)), ...this.#rows];
+    const columns: Properties[] = [];
+    for (const [first, last, own] of this.#columns) {
+      for (let number = first; number <= Math.min(last, this.#lastColumn); number++) {
+        const named = Object.entries(own).map(([key, value]) => [`${columnName(number)}.${key}`, value]);
+        columns.push(this.budget.use(Object.fromEntries(named)));
+      }
+    }
+    return [element("columns", merged(columns)), ...this.#rows];
   }
 }
 

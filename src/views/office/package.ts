@@ -10,11 +10,12 @@ export interface Resolved {
 /** The entries of an archive, and which of them the resolved document has not taken in. */
 export class Package {
   readonly #entries: Map<string, ZipEntry>;
-  readonly #rest: Map<string, ZipEntry>;
+  /** What is left of each entry. Of two with one name, the last is read and the first stays. */
+  readonly #rest: Map<ZipEntry, ZipEntry>;
 
   constructor({ entries }: ZipView) {
     this.#entries = new Map(entries.map((entry) => [entry.name, entry]));
-    this.#rest = new Map(this.#entries);
+    this.#rest = new Map(entries.map((entry) => [entry, entry]));
   }
 
   get rest(): ZipEntry[] {
@@ -32,7 +33,8 @@ export class Package {
 
   /** An entry that is damaged stays, so that its damage is seen. */
   leaveOut(name: string): void {
-    if (!this.#entries.get(name)?.error) this.#rest.delete(name);
+    const entry = this.#entries.get(name);
+    if (entry && !entry.error) this.#rest.delete(entry);
   }
 
   /** Empties the other children of an entry's root. Each keeps its place, so a pointer reads the same with or without them. */
@@ -40,6 +42,6 @@ export class Package {
     const [entry, root] = [this.#entries.get(name), this.root(name)];
     if (!entry || !root) return;
     const children = elementsIn(root).map((each) => (localName(each.name) === child ? each : element(each.name)));
-    this.#rest.set(name, { ...entry, view: { root: { ...root, children }, truncated: false } });
+    this.#rest.set(entry, { ...entry, view: { root: { ...root, children }, truncated: false } });
   }
 }

@@ -1,4 +1,5 @@
 import { type Document, Unviewable, type XmlView, type ZipView } from "../view";
+import { Budget } from "./budget";
 import { resolveOdf } from "./odf";
 import { resolveOoxml } from "./ooxml";
 import { Package } from "./package";
@@ -13,11 +14,11 @@ export type ResolvedView = ZipView & { document: XmlView; page_styles?: XmlView 
 
 const resolvedDocuments = new WeakMap<Document, Document>();
 
-function resolve(document: Document): Document {
+export function resolveWithin(budget: Budget, document: Document): Document {
   if (document.format !== "zip" || document.error || "document" in document.view) return document;
   const parts = new Package(document.view);
   try {
-    const resolved = resolveOdf(parts) ?? resolveOoxml(parts);
+    const resolved = resolveOdf(parts, budget) ?? resolveOoxml(parts, budget);
     if (!resolved) return document;
     const view: ResolvedView = {
       document: { root: resolved.document, truncated: false },
@@ -34,4 +35,4 @@ function resolve(document: Document): Document {
 
 /** An OpenDocument or Office Open XML file with its resolved view. Any other file is returned as it is. */
 export const resolvedDocument = (document: Document): Document =>
-  resolvedDocuments.getOrInsertComputed(document, resolve);
+  resolvedDocuments.getOrInsertComputed(document, () => resolveWithin(new Budget(), document));
