@@ -1,6 +1,7 @@
 import { truncateSync } from "node:fs";
 import { PYTHON, REA } from "../../test/support/rea";
 import { scratchFolder } from "../../test/support/scratch";
+import { databaseOf } from "../../test/views/support";
 import { measureProcess, report } from "./measure";
 
 const MEBIBYTE = 2 ** 20;
@@ -19,6 +20,9 @@ const files = {
   "JSON nested 60 million deep": "[".repeat(6e7),
   "oversized file": "",
   "zip bomb": "",
+  "SQLite column that computes 900 MB": databaseOf(
+    "CREATE TABLE t (n); INSERT INTO t VALUES (450000000); ALTER TABLE t ADD v AS (hex(zeroblob(n)))",
+  ),
 };
 const folder = scratchFolder(files);
 truncateSync(`${folder}/oversized file`, 4096 * MEBIBYTE);

@@ -1,11 +1,13 @@
 import type { Database } from "bun:sqlite";
 import { isUtf8 } from "node:buffer";
-import { messageOf } from "../core/errors";
+import { errnoOf, messageOf } from "../core/errors";
 import type { FileReading } from "../host/file-tree";
-import { createPrivateFile } from "../host/private-files";
+import { createPrivateFile, publishPrivateFile } from "../host/private-files";
 import type { Allowance } from "./limits";
 import { withPrivateFolder } from "./private-copy";
 import { checkConditions } from "./sql-checks";
+import { chargeComputed } from "./sqlite-computed";
+import { failedWith } from "./sqlite-errors";
 import { type SqliteView, type SqlRow, type SqlTable, type SqlValue, Unviewable } from "./view";
 
 /** Reads the file whose name is the database's with a suffix. */
@@ -37,9 +39,8 @@ const DECLARATIONS = `
 
 const quoted = (name: string): string => `"${name.replaceAll('"', '""')}"`;
 const hex = (bytes: Uint8Array): string => Buffer.from(bytes).toString("hex");
-const codeOf = (error: unknown): string => String((error as { code?: unknown } | null)?.code ?? "");
-const isOwnTrouble = (error: unknown): boolean => /^SQLITE_(?:IOERR|FULL|CANTOPEN|NOMEM)/.test(codeOf(error));
-const isDamage = (error: unknown): boolean => /^SQLITE_(?:CORRUPT|NOTADB)/.test(codeOf(error));
+const isOwnTrouble = (error: unknown): boolean => failedWith(error, "IOERR", "FULL", "CANTOPEN", "NOMEM");
+const isDamage = (error: unknown): boolean => failedWith(error, "CORRUPT", "NOTADB");
 
 function plain(cell: Cell): SqlValue {
   if (typeof cell === "bigint") return Number.isSafeInteger(Number(cell)) ? Number(cell) : { $number: String(cell) };
@@ -80,12 +81,10 @@ function readDefinitions(database: Database, table: string): SqlTable["definitio
 /** Computed columns and long defaults are not in the file, so they can be of any size. They are measured first. */
 function chargeUnstored(database: Database, table: string, columns: Column[], allowance: Allowance): void {
   const unstored = columns.filter(({ hidden, dflt_value }) => hidden === COMPUTED || (dflt_value?.length ?? 0) > 1000);
-  for (const { name } of unstored) {
-    const sizes = database.query<{ size: bigint | null }, []>(
-      `SELECT length(${quoted(name)}) AS size FROM ${quoted(table)} NOT INDEXED`,
-    );
-    for (const { size } of sizes.iterate()) allowance.spendComputed(Number(size));
-  }
+  const queries = unstored.map(
+    ({ name }) => `SELECT length(${quoted(name)}) AS size FROM ${quoted(table)} NOT INDEXED`,
+  );
+  if (queries.length > 0) chargeComputed(database.filename, queries, allowance);
 }
 
 /**
@@ -96,9 +95,11 @@ function withoutCollations(database: Database, sql: string): Database {
   const image = database.serialize();
   const blanked = sql.replace(COLLATION, (clause) => " ".repeat(Buffer.byteLength(clause)));
   for (let at = image.indexOf(sql); at >= 0 && blanked !== sql; at = image.indexOf(sql, at)) image.write(blanked, at);
-  // A database in memory cannot be in WAL mode.
+  // Out of WAL mode, so that no log of this copy meets the next one.
   image.fill(1, 18, 20);
-  return sqlite().Database.deserialize(image, { safeIntegers: true });
+  const file = `${database.filename}-plain`;
+  publishPrivateFile(file, image);
+  return new (sqlite().Database)(file, { readonly: true, safeIntegers: true });
 }
 
 function readTable(database: Database, name: string, sql: string, allowance: Allowance): SqlTable {
@@ -128,7 +129,7 @@ function readTable(database: Database, name: string, sql: string, allowance: All
       return { ...table, rows: rowsIn(copy) };
     }
   } catch (error) {
-    if (error instanceof Unviewable || isOwnTrouble(error) || isDamage(error)) throw error;
+    if (error instanceof Unviewable || errnoOf(error) || isOwnTrouble(error) || isDamage(error)) throw error;
     return { ...table, error: `Its rows could not be read: ${messageOf(error)}.` };
   }
 }
@@ -149,7 +150,12 @@ function readTables(database: Database, allowance: Allowance): SqliteView {
   if (schema.some(({ sql }) => VIRTUAL.test(sql))) {
     for (const view of schemaOf("view")) database.run(`DROP VIEW ${quoted(view.name)}`);
   }
-  const tables = schema.map(({ name, sql }) => [name, readTable(database, name, sql, allowance)] as const);
+  // It can also take them from another table's computed columns, so those are measured first.
+  const virtualLast = schema.toSorted(
+    (left, right) => Number(VIRTUAL.test(left.sql)) - Number(VIRTUAL.test(right.sql)),
+  );
+  const read = new Map(virtualLast.map(({ name, sql }) => [name, readTable(database, name, sql, allowance)]));
+  const tables = schema.map(({ name }) => [name, read.get(name) as SqlTable] as const);
   return {
     tables: Object.fromEntries(tables),
     tables_truncated: false,
@@ -180,7 +186,7 @@ export function readSqlite(bytes: Uint8Array, readBeside: ReadBeside, allowance:
       using database = new (sqlite().Database)(`${folder}/database`, { readwrite: true, safeIntegers: true });
       return readTables(database, allowance);
     } catch (error) {
-      if (error instanceof Unviewable) throw error;
+      if (error instanceof Unviewable || errnoOf(error)) throw error;
       if (isOwnTrouble(error)) throw new Unviewable("unknown", `SQLite could not work on a copy: ${messageOf(error)}.`);
       throw new Unviewable("malformed", `The SQLite database is damaged: ${messageOf(error)}.`);
     }

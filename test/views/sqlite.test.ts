@@ -160,3 +160,26 @@ test("CHECK constraints are in the view in one spelling, and words that only loo
     expect(checksOf(columns)).toEqual(["a >= 0 and lower ( a ) != 'X)'"]);
   expect(checksOf(`"check" DEFAULT 'check (1)' -- check (2)\n`)).toBeUndefined();
 });
+
+test.each([
+  ["a step of its formula", "ALTER TABLE t ADD v AS (length(hex(zeroblob(n))))"],
+  ["its result", "ALTER TABLE t ADD v AS (printf('%.*c', 2 * n, 'x'))"],
+  [
+    "a column after one that fails",
+    "ALTER TABLE t ADD bad AS (json('{' || n)); ALTER TABLE t ADD v AS (zeroblob(2 * n))",
+  ],
+  [
+    "what a full-text table reads",
+    "ALTER TABLE t ADD v AS (hex(zeroblob(n))); CREATE VIRTUAL TABLE a USING fts5 (v, content = t)",
+  ],
+])("a computed value of 900 MB is refused unmade: %s", (_, alteration) => {
+  const { error } = read(databaseOf(`CREATE TABLE t (n); INSERT INTO t VALUES (450000000); ${alteration}`));
+  expect(error).toEqual({ code: "limit_exceeded", message: "Its computed columns hold more than 64 MiB." });
+});
+
+test("a formula that fails spoils only its own table", () => {
+  const { tables } = read(
+    databaseOf("CREATE TABLE t (n); INSERT INTO t VALUES ('{'); ALTER TABLE t ADD v AS (json(n)); CREATE TABLE u (n)"),
+  ).view;
+  expect([tables.t.error, tables.u.error]).toEqual(["Its rows could not be read: malformed JSON.", undefined]);
+});
