@@ -1,5 +1,5 @@
 import { randomBytes } from "node:crypto";
-import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { startTestDesktop, until } from "../../test/support/desktop";
 import { startCapture } from "../../test/support/live-capture";
@@ -7,6 +7,7 @@ import { removeScratchFolders, scratchFolder } from "../../test/support/scratch"
 import { interleave, measureProcess, median, report } from "./measure";
 
 const IDLE = ["--executable", "sleep", "--argument", "600"];
+const RENAMED_FILES = 150_000;
 const WATCHED_SECONDS = 15;
 
 /** `entries` in all, four folders deep, with ten entries or so in each folder. */
@@ -55,6 +56,26 @@ async function checkpoints(env: Record<string, string>): Promise<void> {
     " MB",
     { atMost: 300 },
   );
+}
+
+/** Every file is retained at the baseline, then deleted under one name and created under another. */
+async function renaming(env: Record<string, string>): Promise<void> {
+  const home = scratchFolder();
+  for (let file = 0; file < RENAMED_FILES; file++) {
+    const folder = join(home, `project/folder-${Math.floor(file / 100)}`);
+    if (file % 100 === 0) mkdirSync(folder, { recursive: true });
+    writeFileSync(join(folder, `document-${file}.txt`), `${file}`);
+  }
+  await using capture = startCapture([...IDLE, "--state-path", "project"], { env: { ...env, HOME: home } });
+  await capture.event("launched");
+  renameSync(join(home, "project"), join(home, "renamed"));
+  const taken = await seconds(() => capture.checkpoint("renamed"));
+  const { state } = (await capture.stop()).result;
+  if (state.content.files !== RENAMED_FILES) throw new Error("not everything was retained");
+  const megabytes = (capture.child.resourceUsage()?.maxRSS ?? Number.NaN) / 1024 ** 2;
+  report("peak memory when a retained folder of 150,000 files is renamed", megabytes, " MB", {
+    detail: `${state.checkpoints[1].changes.length} changes in ${taken.toFixed(1)} s`,
+  });
 }
 
 async function retention(env: Record<string, string>, files: number): Promise<void> {
@@ -126,6 +147,7 @@ const desktop = await startTestDesktop();
 const wanted = (part: string): boolean => process.argv.length < 3 || process.argv.includes(part);
 try {
   if (wanted("checkpoints")) await checkpoints(desktop.env);
+  if (wanted("renaming")) await renaming(desktop.env);
   if (wanted("retention")) for (const files of [20, 5000]) await retention(desktop.env, files);
   if (wanted("watching")) await watching(desktop);
 } finally {

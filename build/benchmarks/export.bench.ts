@@ -77,7 +77,10 @@ async function stateOfAnOrdinaryCapture(): Promise<void> {
   report("state, less its parsing", (state - parsing) / version, "× rea --version", { atMost: 5, detail });
 }
 
-await stateOfAnOrdinaryCapture();
-await exportOf("50 binary files", 50, (_, size) => randomBytes(size));
-await exportOf("5,000 binary files", 5000, (_, size) => randomBytes(size));
-await exportOf("500 text files", 500, prose);
+const wanted = (part: string): boolean => process.argv.length < 3 || process.argv.includes(part);
+if (wanted("state")) await stateOfAnOrdinaryCapture();
+if (wanted("export")) {
+  await exportOf("50 binary files", 50, (_, size) => randomBytes(size));
+  await exportOf("5,000 binary files", 5000, (_, size) => randomBytes(size));
+  await exportOf("500 text files", 500, prose);
+}

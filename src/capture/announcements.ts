@@ -1,3 +1,4 @@
+import { collecting } from "../core/collecting";
 import type { ProgressUpdate } from "../core/progress";
 import { isWithin } from "../host/file-tree";
 import type { ExitFacts } from "../host/owned-process";
@@ -68,32 +69,39 @@ export function baselineUpdate(baseline: Checkpoint): ProgressUpdate {
   return { phase: BASELINE, message, event: checkpointEvent(baseline, []) };
 }
 
+/** The changed files to show, most relevant first, and how many there are in all. */
+function mostTelling(changes: readonly Change[], relevance: (path: string) => number) {
+  const shown: (Pick<Change, "kind" | "path"> & { rank: number; same: boolean })[] = [];
+  let count = 0;
+  for (const change of collecting(changes)) {
+    if (!isOfFile(change)) continue;
+    count++;
+    const [rank, same] = [relevance(change.path), keptItsBytes(change)];
+    const place = shown.findLastIndex((each) => (each.rank - rank || Number(each.same) - Number(same)) <= 0) + 1;
+    if (place >= FILES_SHOWN) continue;
+    shown.splice(place, 0, { kind: change.kind, path: change.path, rank, same });
+    shown.splice(FILES_SHOWN);
+  }
+  return { shown, count };
+}
+
 /** Describes each checkpoint after the baseline, in turn. */
 export function checkpointAnnouncer(home: string) {
   let savedEarlier = false;
   return (checkpoint: Checkpoint, relevance: (path: string) => number): ProgressUpdate => {
     const { name, changes, unconfirmed_changes } = checkpoint;
-    const files = changes
-      .filter(isOfFile)
-      .map((change) => ({
-        kind: change.kind,
-        path: change.path,
-        rank: relevance(change.path),
-        same: keptItsBytes(change),
-      }))
-      .sort((left, right) => left.rank - right.rank || Number(left.same) - Number(right.same));
-    const shown = files.slice(0, FILES_SHOWN);
-    const saved = files.some(({ rank }) => rank <= Relevance.state);
+    const { shown, count } = mostTelling(changes, relevance);
+    const saved = shown.some(({ rank }) => rank <= Relevance.state);
     // After a save, it is no news that nothing more changed on the way out.
     const silent = !saved && checkpoint.application_running && !(savedEarlier && OWN_CHECKPOINTS.includes(name));
     savedEarlier ||= saved;
     const lines = [
-      `Checkpoint "${name}": ${files.length === 0 ? "no file" : counted(files.length, "file")} changed.`,
+      `Checkpoint "${name}": ${count === 0 ? "no file" : counted(count, "file")} changed.`,
       ...shown.map(
         ({ kind, path, same }) =>
           `  ${kind.padEnd(8)}  ${oneLine(shortPath(path, home))}${same ? " (same content)" : ""}`,
       ),
-      files.length > shown.length && `  and ${files.length - shown.length} more`,
+      count > shown.length && `  and ${count - shown.length} more`,
       unconfirmed_changes > 0 && `  ${counted(unconfirmed_changes, "further change")} could not be confirmed.`,
       silent && "  Nothing of the application's changed. It may save only when its window is closed.",
     ];

@@ -1,3 +1,4 @@
+import { collecting } from "../core/collecting";
 import { isWithin } from "../host/file-tree";
 import { physicalPath } from "../inventory/files";
 import { enclosing } from "../record/history";
@@ -62,7 +63,7 @@ function changedBehindLinks(state: CapturedState, changed: Iterable<string>): st
   for (const target of linkTo.keys()) if (isWithin(state.roots[0] ?? "/", target)) linkTo.delete(target);
   const used = new Set<string>();
   for (const path of linkTo.size > 0 ? changed : []) {
-    const link = enclosing(path, contentRoots) ? undefined : linkTo.get(enclosing(path, linkTo) ?? "");
+    const link = linkTo.get(enclosing(path, linkTo) ?? "");
     if (link) used.add(link);
   }
   return [...used];
@@ -77,15 +78,17 @@ export function stateLimitations(state: CapturedState): string[] {
   const cut = distinctPaths(unlisted.get("max_entries") ?? []);
   const unconfirmed = state.checkpoints.reduce((sum, checkpoint) => sum + checkpoint.unconfirmed_changes, 0);
   const contentRoots = new Set(state.content_roots);
-  const changesByPath = Map.groupBy(
-    state.checkpoints.flatMap(({ changes }) => changes),
-    ({ path }) => path,
-  );
-  const withoutStart = [...changesByPath]
-    .filter(([path, [first]]) => first?.before?.type === "file" && !enclosing(path, contentRoots))
-    .map(([path]) => path)
-    .filter((path) => !isHidden(path, state.roots[0] ?? "/"));
-  const links = changedBehindLinks(state, changesByPath.keys());
+  const changed = new Set<string>();
+  const withoutStart: string[] = [];
+  for (const { changes } of state.checkpoints) {
+    for (const { path, before } of collecting(changes)) {
+      // What lies in a content root had its start retained, and is behind no link.
+      if (changed.has(path) || enclosing(path, contentRoots)) continue;
+      changed.add(path);
+      if (before?.type === "file" && !isHidden(path, state.roots[0] ?? "/")) withoutStart.push(path);
+    }
+  }
+  const links = changedBehindLinks(state, changed);
   return [
     ...distinctPaths(unlisted.get("mount_point") ?? []).map(
       (path) => `${path} is a mount point and was not entered. Name it with --state-path to capture it.`,

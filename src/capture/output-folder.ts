@@ -10,7 +10,7 @@ import {
   writeFileSync,
 } from "node:fs";
 import { errnoOf, messageOf, refusal } from "../core/errors";
-import { writeJson } from "../core/json";
+import { jsonPieces } from "../core/json";
 import { dirname, join } from "../host/path";
 import { systemPath } from "../host/path-bytes";
 import { createPrivateFile, requireFreshFolder } from "../host/private-files";
@@ -46,7 +46,7 @@ export class OutputFolder {
   publish(record: unknown): void {
     const descriptor = openSync(systemPath(join(this.path, PARTIAL_RECORD)), "wx", 0o600);
     try {
-      writeJson(record, (piece) => writeFileSync(descriptor, piece));
+      for (const piece of jsonPieces(record)) writeFileSync(descriptor, piece);
       writeFileSync(descriptor, "\n");
       fsyncSync(descriptor);
     } finally {

@@ -1,6 +1,8 @@
 import { asReaError, interruption } from "../core/errors";
 import { ExitStatus } from "../core/exit-status";
+import { jsonPieces } from "../core/json";
 import type { Job } from "../core/progress";
+import { stderr, stdout } from "../host/standard-streams";
 import { jsonProgress, terminalProgress } from "./progress-display";
 import { type Paint, painterFor, printableLines } from "./terminal";
 
@@ -16,6 +18,8 @@ export interface Invocation extends Job {
   interactive: boolean;
   /** Prints the result: `value` as JSON, or the lines of `describe`, whose user text must be `printable`. */
   print(value: unknown, describe: (paint: Paint) => readonly string[]): void;
+  /** As `print`, for a value too large to hold as text as well. It goes no faster than it is read. */
+  printLarge(value: unknown, describe: (paint: Paint) => readonly string[]): Promise<void>;
 }
 
 function forPeople(options: OutputOptions, stream: { isTTY?: boolean }): boolean {
@@ -32,14 +36,14 @@ function interruptSignal(): AbortSignal {
 
 export function reportError(thrown: unknown, options: OutputOptions): ExitStatus {
   const error = asReaError(thrown);
-  if (!forPeople(options, process.stdout)) process.stdout.write(`${JSON.stringify({ error })}\n`);
-  if (forPeople(options, process.stderr)) {
-    const label = painterFor(process.stderr)("red", `error (${error.code}):`);
-    process.stderr.write(`${label} ${printableLines(`${error.message}\n${error.remediation}`)}\n`);
+  if (!forPeople(options, stdout)) stdout.write(`${JSON.stringify({ error })}\n`);
+  if (forPeople(options, stderr)) {
+    const label = painterFor(stderr)("red", `error (${error.code}):`);
+    stderr.write(`${label} ${printableLines(`${error.message}\n${error.remediation}`)}\n`);
   } else {
     jsonProgress().show({ phase: "error", message: `${error.message} ${error.remediation}` });
   }
-  if (options.debug && thrown instanceof Error) process.stderr.write(`${printableLines(thrown.stack ?? "")}\n`);
+  if (options.debug && thrown instanceof Error) stderr.write(`${printableLines(thrown.stack ?? "")}\n`);
   return error.exitStatus;
 }
 
@@ -48,7 +52,7 @@ export async function invoke(
   options: OutputOptions,
   body: (invocation: Invocation) => Promise<ExitStatus | undefined> | Promise<void>,
 ): Promise<void> {
-  const interactive = forPeople(options, process.stderr);
+  const interactive = forPeople(options, stderr);
   const display = interactive ? terminalProgress() : jsonProgress();
   let signal: AbortSignal | undefined;
   const invocation: Invocation = {
@@ -60,8 +64,17 @@ export async function invoke(
     progress: display.show,
     print(value, describe) {
       display.clear();
-      const human = forPeople(options, process.stdout);
-      process.stdout.write(`${human ? describe(painterFor(process.stdout)).join("\n") : JSON.stringify(value)}\n`);
+      const human = forPeople(options, stdout);
+      stdout.write(`${human ? describe(painterFor(stdout)).join("\n") : JSON.stringify(value)}\n`);
+    },
+    async printLarge(value, describe) {
+      if (forPeople(options, stdout)) return invocation.print(value, describe);
+      display.clear();
+      for (const piece of jsonPieces(value)) {
+        stdout.write(piece);
+        await stdout.drained();
+      }
+      stdout.write("\n");
     },
   };
   try {

@@ -15,14 +15,6 @@ if (words[0] === "--version" || words[0] === "-V") {
   // Most commands end before compiling their code to machine code would pay. A hot loop is still compiled.
   Bun.unsafe.setJITPolicy(START_JIT_RELUCTANCE);
   setTimeout(() => Bun.unsafe.setJITPolicy(1), START_MS).unref();
-  // A reader that has gone (a closed pipe or terminal) is no error, and must not cut a command's clean-up short.
-  for (const stream of [process.stdout, process.stderr]) {
-    stream.on("error", (error: NodeJS.ErrnoException) => {
-      if (error.code === "EPIPE" || error.code === "EIO") return;
-      if (stream === process.stdout) console.error(`error: cannot write the result: ${error.message}`);
-      process.once("exit", () => process.exit(4));
-    });
-  }
   const { runCommandLine } = await import("./program");
   await runCommandLine(words);
 }

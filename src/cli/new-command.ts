@@ -1,5 +1,6 @@
 import { Command, Help, Option } from "@commander-js/extra-typings";
 import { ExitStatus } from "../core/exit-status";
+import { stderr, stdout } from "../host/standard-streams";
 
 export interface CommandHelp {
   description: string;
@@ -33,7 +34,7 @@ export function newCommand(name: string, help: CommandHelp) {
     .configureHelp({
       optionDescription: (option) => new Help().optionDescription(option).replace(" (default: [])", ""),
     })
-    .configureOutput({ outputError() {} })
+    .configureOutput({ writeOut: stdout.write, writeErr: stderr.write, outputError() {} })
     .exitOverride();
 }
 

@@ -2,6 +2,7 @@ import { CommanderError, type CommandUnknownOpts } from "@commander-js/extra-typ
 import { refusal } from "../core/errors";
 import { ExitStatus } from "../core/exit-status";
 import { nearestName } from "../core/nearest-name";
+import { stdout } from "../host/standard-streams";
 import { type CommandEntry, commandNamed, listedCommands } from "./command-table";
 import { type OutputOptions, reportError } from "./invocation";
 import { table } from "./terminal";
@@ -78,7 +79,7 @@ export async function runCommandLine(words: readonly string[]): Promise<void> {
   const [first, ...rest] = words;
   if (first === "help" && rest.length > 0) return runCommandLine([...rest, "--help"]);
   if (first === undefined || ["help", "--help", "-h"].includes(first)) {
-    process.stdout.write(overview());
+    stdout.write(overview());
     return;
   }
   try {

@@ -1,4 +1,5 @@
 import type { ProgressUpdate } from "../core/progress";
+import { stderr } from "../host/standard-streams";
 import { printable, printableLines } from "./terminal";
 
 export interface ProgressDisplay {
@@ -25,7 +26,7 @@ export function jsonProgress(): ProgressDisplay {
   const due = countThrottle(COUNT_INTERVAL_MS.json);
   return {
     show(update) {
-      if (due(update)) process.stderr.write(`${JSON.stringify({ rea_progress: update })}\n`);
+      if (due(update)) stderr.write(`${JSON.stringify({ rea_progress: update })}\n`);
     },
     clear() {},
   };
@@ -44,7 +45,7 @@ export function terminalProgress(): ProgressDisplay {
   const due = countThrottle(COUNT_INTERVAL_MS.terminal);
   let barShowing = false;
   const clear = (): void => {
-    if (barShowing) process.stderr.write("\r\x1b[K");
+    if (barShowing) stderr.write("\r\x1b[K");
     barShowing = false;
   };
   return {
@@ -52,11 +53,9 @@ export function terminalProgress(): ProgressDisplay {
     show(update) {
       if (!due(update)) return;
       clear();
-      if (!update.count) process.stderr.write(`${printableLines(update.message)}\n`);
-      else if (process.stderr.isTTY) {
-        process.stderr.write(
-          `${bar(update.count)} ${printable(update.message)}`.slice(0, (process.stderr.columns || 80) - 1),
-        );
+      if (!update.count) stderr.write(`${printableLines(update.message)}\n`);
+      else if (stderr.isTTY) {
+        stderr.write(`${bar(update.count)} ${printable(update.message)}`.slice(0, (process.stderr.columns || 80) - 1));
         barShowing = true;
       }
     },

@@ -1,4 +1,4 @@
-import { writeJson } from "./json";
+import { jsonPieces } from "./json";
 
 export const EVIDENCE_SCHEMA_VERSION = 2;
 
@@ -45,7 +45,7 @@ export interface Findings<Result> {
 /** The id of a record: the SHA-256 of its canonical JSON, without the id itself. */
 export function evidenceIdOf(record: object): string {
   const hasher = new Bun.CryptoHasher("sha256");
-  writeJson({ ...record, evidence_id: undefined }, (piece) => hasher.update(piece), { canonical: true });
+  for (const piece of jsonPieces({ ...record, evidence_id: undefined }, { canonical: true })) hasher.update(piece);
   return `ev_${hasher.digest("hex")}`;
 }
 

@@ -1,3 +1,5 @@
+import { collecting } from "./collecting";
+
 export type Json = null | boolean | number | string | Json[] | JsonObject;
 export type JsonObject = { [key: string]: Json };
 
@@ -20,36 +22,42 @@ export function canonicalJson(value: unknown): string {
 /** Past this many members, each member of an array is taken to be small. */
 const LONG_ARRAY = 100;
 const PIECE_LENGTH = 64 * 1024;
+const PIECES_PER_COLLECTION = 32;
+
+function* joined(parts: Iterable<string>): Generator<string> {
+  let pending = "";
+  for (const part of parts) {
+    pending += part;
+    if (pending.length < PIECE_LENGTH) continue;
+    yield pending;
+    pending = "";
+  }
+  yield pending;
+}
 
 /** `JSON.stringify`, or `canonicalJson`, in pieces, so that a large record is never held as one text. */
-export function writeJson(whole: unknown, write: (piece: string) => void, { canonical = false } = {}): void {
-  let pending = "";
-  const add = (text: string): void => {
-    pending += text;
-    if (pending.length < PIECE_LENGTH) return;
-    write(pending);
-    pending = "";
-  };
-  const addSmall = (value: unknown): void => add(canonical ? canonicalJson(value) : (JSON.stringify(value) ?? "null"));
-  const addLarge = (value: unknown): void => {
+export function* jsonPieces(whole: unknown, { canonical = false } = {}): Generator<string> {
+  const textOf = (value: unknown): string => (canonical ? canonicalJson(value) : (JSON.stringify(value) ?? "null"));
+  function* partsOf(value: unknown): Generator<string> {
     if (Array.isArray(value)) {
-      add("[");
-      for (const [index, member] of value.entries()) {
-        if (index > 0) add(",");
-        (value.length > LONG_ARRAY ? addSmall : addLarge)(member);
+      const step = value.length > LONG_ARRAY ? LONG_ARRAY : 1;
+      yield "[";
+      for (let index = 0; index < value.length; index += step) {
+        if (index > 0) yield ",";
+        if (step === 1) yield* partsOf(value[index]);
+        else yield textOf(value.slice(index, index + step)).slice(1, -1);
       }
-      add("]");
+      yield "]";
     } else if (isJsonObject(value)) {
-      add("{");
+      yield "{";
       for (const [index, key] of (canonical ? definedKeys(value).sort() : definedKeys(value)).entries()) {
-        add(`${index > 0 ? "," : ""}${JSON.stringify(key)}:`);
-        addLarge(value[key]);
+        yield `${index > 0 ? "," : ""}${JSON.stringify(key)}:`;
+        yield* partsOf(value[key]);
       }
-      add("}");
+      yield "}";
     } else {
-      addSmall(value);
+      yield textOf(value);
     }
-  };
-  addLarge(whole);
-  write(pending);
+  }
+  yield* collecting(joined(partsOf(whole)), PIECES_PER_COLLECTION);
 }

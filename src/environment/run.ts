@@ -8,6 +8,7 @@ import { within } from "../desktop/waiting";
 import { readBundle } from "../export/bundle/manifest";
 import { dirname, resolve } from "../host/path";
 import { occupantOf, publishPrivateFile, publishPrivateFolder, requireFreshFolder } from "../host/private-files";
+import { stdout } from "../host/standard-streams";
 import { bundleSetup, requireInstalled } from "./bundle-setup";
 import { Environment } from "./environment";
 import type { Grade, ShippedTask } from "./grading";
@@ -120,7 +121,7 @@ export function commandWorker(command: readonly string[]): Worker {
     try {
       child = Bun.spawn([...command], {
         env: { ...environment.desktop.env, REA_PROMPT: shipped?.task.prompt },
-        stdio: ["inherit", process.stdout.isTTY ? "inherit" : 2, "inherit"],
+        stdio: ["inherit", stdout.isTTY ? "inherit" : 2, "inherit"],
       });
     } catch (error) {
       throw failure("command_failed", `${program} did not start: ${messageOf(error)}`, "Check its first line.");

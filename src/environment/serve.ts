@@ -6,6 +6,7 @@ import { Driver } from "../driver/driver";
 import { driverEnvironmentOf } from "../driver/environment";
 import { serveLines } from "../driver/line-server";
 import { defineTool, driverTools, type Tool } from "../driver/tools";
+import { stdout } from "../host/standard-streams";
 import type { Environment } from "./environment";
 import { gradeEnvironment } from "./grading";
 import { type Booted, type RunOptions, withBundle } from "./run";
@@ -66,7 +67,12 @@ export function serveBundle(options: RunOptions, job: Job): Promise<void> {
     using driving = new EnvironmentDriver(booted.environment);
     const task = booted.shipped ? { name: booted.shipped.task.name, prompt: booted.shipped.task.prompt } : null;
     const handshake = { ...(await driving.driver.handshake()), task };
-    await serveLines({ tools: [...trainingTools(booted, task), ...driving.tools], handshake, signal: job.signal });
+    await serveLines({
+      tools: [...trainingTools(booted, task), ...driving.tools],
+      handshake,
+      write: stdout.write,
+      signal: job.signal,
+    });
     job.signal.throwIfAborted();
   });
 }

@@ -13,6 +13,25 @@ const OWN_RUNTIME: Runtime = {
   executablePath: process.execPath,
 };
 
+/** Commander imports these for programs as subcommands and for help. Loading them would add 3 ms to every command. */
+const LAZY_MODULES: Readonly<Record<string, string>> = {
+  "node:child_process":
+    'export default new Proxy({}, { get: (_, name) => process.getBuiltinModule("child_process")[name] });',
+  "node:util":
+    'export const stripVTControlCharacters = (text) => process.getBuiltinModule("util").stripVTControlCharacters(text);',
+};
+
+const LAZY_COMMANDER_IMPORTS: Bun.BunPlugin = {
+  name: "lazy commander imports",
+  setup(build) {
+    const namespace = "lazy";
+    build.onResolve({ filter: /^node:/ }, ({ path, importer }) =>
+      path in LAZY_MODULES && importer.includes("/commander/lib/") ? { path, namespace } : undefined,
+    );
+    build.onLoad({ filter: /./, namespace }, ({ path }) => ({ contents: LAZY_MODULES[path] ?? "", loader: "js" }));
+  },
+};
+
 /** Compiles the source that this file is part of. The same source, runtime and working directory give the same bytes. */
 export async function compileExecutable(outfile: string, runtime: Runtime): Promise<void> {
   const workers = [...new Bun.Glob("**/*.worker.ts").scanSync(SOURCE)].sort();
@@ -22,6 +41,7 @@ export async function compileExecutable(outfile: string, runtime: Runtime): Prom
     format: "esm",
     splitting: true,
     bytecode: true,
+    plugins: [LAZY_COMMANDER_IMPORTS],
     minify: { syntax: true, whitespace: true },
     compile: {
       ...runtime,

@@ -1,5 +1,5 @@
-import { randomBytes } from "node:crypto";
 import { closeSync } from "node:fs";
+import { randomBytes } from "../core/random-bytes";
 import { settledWithin } from "../core/settled-within";
 import { shellQuote } from "../core/shell-quote";
 import { openPipe } from "./pipe";

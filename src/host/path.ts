@@ -19,7 +19,14 @@ export const join = keepingBytes<string[]>(native.join);
 export const resolve = keepingBytes<string[]>(native.resolve);
 export const normalize = keepingBytes<[path: string]>(native.normalize);
 export const relative = keepingBytes<[from: string, to: string]>(native.relative);
-export const dirname = keepingBytes<[path: string]>(native.dirname);
+const nativeDirname = keepingBytes<[path: string]>(native.dirname);
+
+/** The usual case is cut here, because walks up a tree ask for it many times for each path. */
+export function dirname(path: string): string {
+  const slash = path.lastIndexOf("/");
+  return slash > 1 && slash < path.length - 1 ? path.slice(0, slash) : nativeDirname(path);
+}
+
 export const basename = keepingBytes<[path: string] | [path: string, suffix: string]>(native.basename);
 export const extname = keepingBytes<[path: string]>(native.extname);
 export const isAbsolute = native.isAbsolute;

@@ -57,7 +57,7 @@ export function historyOf(state: CapturedState): History {
     const root = enclosing(path, contentRoots) ?? "";
     for (const index of checkpoints) {
       const folders = unlisted[index];
-      const folder = folders?.size ? enclosing(start, folders) : undefined;
+      const folder = folders && enclosing(start, folders);
       const reason = folder !== undefined && folder.length >= root.length && folders?.get(folder);
       if (!reason) continue;
       const { name } = state.checkpoints[index] ?? {};
@@ -65,8 +65,9 @@ export function historyOf(state: CapturedState): History {
     }
     return version ? { state: "present", version } : { state: "absent" };
   };
-  const span = (first: number, last: number): number[] =>
-    Array.from({ length: last - first + 1 }, (_, at) => first + at);
+  const incomplete = unlisted.flatMap((folders, index) => (folders.size > 0 ? [index] : []));
+  /** Those of these checkpoints whose walk missed something. */
+  const span = (first: number, last: number): number[] => incomplete.filter((index) => index >= first && index <= last);
 
   const at = (path: string, checkpoint: number): Observation => {
     const earlier = changes.get(path)?.findLast(({ index }) => index <= checkpoint);

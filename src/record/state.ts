@@ -13,6 +13,9 @@ const count = z.number().int().nonnegative();
 const absolutePath = z.string().regex(/^(?!.*\/\.\.?(\/|$))\//s, "expected an absolute path without . or ..");
 export const sha256Schema = z.string().regex(/^[0-9a-f]{64}$/);
 
+/** Compiling takes half a millisecond, and then checks an entry in a tenth of the time. */
+const longList = <Entry extends z.ZodType>(entry: Entry) => z.compile(z.array(entry));
+
 export const omissionReasonSchema = z.enum(["too_large", "content_budget", "changed_while_read", "unreadable"]);
 export type OmissionReason = z.infer<typeof omissionReasonSchema>;
 
@@ -99,9 +102,9 @@ export const stateSchema = z.object({
   excluded: z.array(absolutePath),
   limits: limitsSchema,
   baseline: z.object({
-    files: z.array(fileVersionSchema.extend({ path: absolutePath })),
+    files: longList(fileVersionSchema.extend({ path: absolutePath })),
     /** Under all of `roots`. */
-    non_files: z.array(nonFileVersionSchema.extend({ path: absolutePath })),
+    non_files: longList(nonFileVersionSchema.extend({ path: absolutePath })),
     /** Every file outside the content roots that is named like a database's log. Without this list none is ruled out. */
     other_logs: z.array(absolutePath).optional(),
   }),

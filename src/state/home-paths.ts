@@ -32,7 +32,10 @@ export function relativeTo(path: string, folder: string): string | undefined {
 
 /** The folders that hold a relative path, outermost first. */
 export function ancestorsOf(path: string): string[] {
-  return [...path.matchAll(/\//g)].map((slash) => path.slice(0, slash.index));
+  const folders: string[] = [];
+  for (let slash = path.indexOf("/"); slash >= 0; slash = path.indexOf("/", slash + 1))
+    folders.push(path.slice(0, slash));
+  return folders;
 }
 
 const below = (folder: string, rest: string): string => (folder && rest ? `${folder}/${rest}` : folder || rest);
@@ -87,7 +90,7 @@ export function homePathsOf(result: CaptureResult, history: History): HomePaths 
     return (path: string): string | undefined => {
       for (let end = path.length; ; end = Math.max(0, path.lastIndexOf("/", end - 1))) {
         const target = targets.get(path.slice(0, end));
-        if (target !== undefined) return below(target, path.slice(end).replace(/^\//, ""));
+        if (target !== undefined) return below(target, path.slice(path[end] === "/" ? end + 1 : end));
         if (end === 0) return undefined;
       }
     };

@@ -205,9 +205,15 @@ test("a file over the remaining budget is read only if stored content has its si
     stamp: { mode, size, mtimeMs, ctimeMs, ino },
   });
   // Reading a file that is gone would show as another reason.
-  const outcomes = await store.retain([file("stored", 3), file("gone", 4), file("gone too", 3)], () => {});
+  const outcomes: unknown[] = [];
+  const files = [file("stored", 3), file("gone", 4), file("gone too", 3)];
+  await store.retain(
+    files,
+    (_, outcome) => outcomes.push(outcome),
+    () => {},
+  );
   await workers.close();
-  expect([...outcomes.values()]).toEqual([
+  expect(outcomes).toMatchObject([
     { sha256: sha256("123") },
     { omitted: "content_budget" },
     { omitted: "changed_while_read" },

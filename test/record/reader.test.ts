@@ -1,7 +1,7 @@
 import { beforeAll, expect, test } from "bun:test";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { canonicalJson, writeJson } from "../../src/core/json";
+import { canonicalJson, jsonPieces } from "../../src/core/json";
 import { sha256 } from "../../src/core/sha256";
 import { openCapture } from "../../src/record/reader";
 import { captureScript } from "../capture/support";
@@ -60,8 +60,7 @@ test("a record that is written in pieces is the same JSON as one that is written
     [false, JSON.stringify(record)],
     [true, canonicalJson(record)],
   ] as const) {
-    const pieces: string[] = [];
-    writeJson(record, (piece) => pieces.push(piece), { canonical });
+    const pieces = [...jsonPieces(record, { canonical })];
     expect([pieces.join(""), pieces.length > 1]).toEqual([whole, true]);
   }
 });

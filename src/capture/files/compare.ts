@@ -31,24 +31,31 @@ function kindOf(before: Entry | undefined, after: Entry | undefined): Change["ki
   return sameStamp(before, after) && before.target === after.target ? undefined : "modified";
 }
 
-export function compare(previous: Snapshot, current: Snapshot): Difference[] {
-  const differences: Difference[] = [];
-  const compareListings = (older: Listing | undefined, newer: Listing | undefined): void => {
-    if (older && newer && sameListing(older, newer)) return;
+function* changedListings(
+  previous: Snapshot,
+  current: Snapshot,
+): Generator<[Listing | undefined, Listing | undefined]> {
+  for (const part of ["roots", "folders"] as const) {
+    for (const [key, newer] of current[part]) {
+      const older = previous[part].get(key);
+      if (!older || !sameListing(older, newer)) yield [older, newer];
+    }
+    for (const [key, older] of previous[part]) if (!current[part].has(key)) yield [older, undefined];
+  }
+}
+
+/** One at a time and in no order, because there can be as many as the two walks have entries. */
+export function* compare(previous: Snapshot, current: Snapshot): Generator<Difference> {
+  for (const [older, newer] of changedListings(previous, current)) {
     const [was, is] = [entriesOf(older), entriesOf(newer)];
     for (const path of new Set([...was.keys(), ...is.keys()])) {
       const [before, after] = [was.get(path), is.get(path)];
       const kind = kindOf(before, after);
       if (!kind) continue;
       const confirmed = (before && after) !== undefined || provesAbsent(before ? current : previous, path);
-      differences.push({ path, kind, before, after, confirmed });
+      yield { path, kind, before, after, confirmed };
     }
-  };
-  for (const part of ["roots", "folders"] as const) {
-    for (const [key, newer] of current[part]) compareListings(previous[part].get(key), newer);
-    for (const [key, older] of previous[part]) if (!current[part].has(key)) compareListings(older, undefined);
   }
-  return differences.sort(byPath);
 }
 
 export function unlistedIn(snapshot: Snapshot): Checkpoint["unlisted"] {

@@ -1,6 +1,6 @@
-import { randomBytes } from "node:crypto";
 import { closeSync, constants, fstatSync, openSync, readSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { errnoOf, messageOf } from "../../core/errors";
+import { randomBytes } from "../../core/random-bytes";
 import { systemPath } from "../../host/path-bytes";
 import type { OmissionReason } from "../../record/state";
 import { type Stamp, sameStamp } from "./listing";

@@ -1,8 +1,10 @@
+import { collecting } from "../../core/collecting";
 import type { Job } from "../../core/progress";
 import { enclosing } from "../../record/history";
 import {
   BASELINE,
   type CapturedState,
+  type Change,
   type Checkpoint,
   DATABASE_LOG_NAME,
   type Limits,
@@ -13,7 +15,7 @@ import {
 import type { Scope } from "../scope";
 import { byPath, compare, unlistedIn } from "./compare";
 import type { ContentStore } from "./content-store";
-import type { CopyRequest } from "./copy";
+import type { CopyRequest, Retention } from "./copy";
 import { type Entry, entriesOf, typeOf } from "./listing";
 import { type Snapshot, walk } from "./walk";
 import type { FileWorkers } from "./workers";
@@ -29,12 +31,18 @@ export interface RecorderParts {
 /** Lower for the files that matter more, which get the content budget first. */
 type Rank = (path: string) => number;
 
+/** A file to retain, and the recorded version that is to name its content. */
+interface Wanted extends CopyRequest {
+  rank: number;
+  version: { sha256: string | null };
+}
+
 type Moment = Pick<Checkpoint, "name" | "at_ms" | "application_running">;
 
 const QUIET_MS = 400;
 const COUNT_INTERVAL_MS = 50;
 
-function versionOf(entry: Entry, sha256: string | undefined): Version {
+function versionOf(entry: Entry, sha256?: string): Version {
   const type = typeOf(entry);
   if (type !== "file")
     return type === "directory" ? { type, mode: entry.mode & 0o7777 } : { type, target: entry.target };
@@ -56,44 +64,48 @@ export class StateRecorder {
   async takeBaseline(rank: Rank): Promise<Checkpoint> {
     const snapshot = await this.walk(BASELINE);
     const contentRoots = new Set(this.parts.scope.contentRoots);
-    const wanted: [string, Entry][] = [];
+    const wanted: Wanted[] = [];
     for (const [key, listing] of [...snapshot.roots, ...snapshot.folders]) {
       const retainedHere = enclosing(key, contentRoots) !== undefined;
-      for (const each of entriesOf(listing)) {
-        if (retainedHere || typeOf(each[1]) !== "file") wanted.push(each);
-        else if (DATABASE_LOG_NAME.test(each[0])) this.baseline.other_logs.push(each[0]);
+      for (const [path, stamp] of entriesOf(listing)) {
+        if (!retainedHere && typeOf(stamp) === "file") {
+          if (DATABASE_LOG_NAME.test(path)) this.baseline.other_logs.push(path);
+          continue;
+        }
+        const version = { path, ...versionOf(stamp) };
+        if (version.type !== "file") this.baseline.non_files.push(version);
+        else {
+          this.baseline.files.push(version);
+          wanted.push({ path, stamp, rank: rank(path), version });
+        }
       }
     }
-    const hashes = await this.retain(BASELINE, rank, wanted);
-    for (const [path, entry] of wanted) {
-      const version = versionOf(entry, hashes.get(path));
-      if (version.type === "file") this.baseline.files.push({ path, ...version });
-      else this.baseline.non_files.push({ path, ...version });
-    }
+    await this.retain(BASELINE, wanted);
     this.baseline.files.sort(byPath);
     this.baseline.non_files.sort(byPath);
     this.baseline.other_logs.sort();
     const moment = { name: BASELINE, at_ms: 0, application_running: false };
-    return this.commit(moment, snapshot, hashes, { changes: [], unconfirmed_changes: 0 });
+    return this.commit(moment, snapshot, wanted, { changes: [], unconfirmed_changes: 0 });
   }
 
   async takeCheckpoint(moment: Moment, rank: Rank): Promise<Checkpoint> {
     const snapshot = await this.walk(moment.name);
-    const differences = compare(this.previous, snapshot);
-    const confirmed = differences.filter((difference) => difference.confirmed);
-    const hashes = await this.retain(
-      moment.name,
-      rank,
-      confirmed.flatMap(({ path, after }): [string, Entry][] => (after ? [[path, after]] : [])),
-    );
-    const changes = confirmed.map(({ path, kind, before, after }) => ({
-      path,
-      kind,
-      before: before ? versionOf(before, this.retained.get(path)) : null,
-      after: after ? versionOf(after, hashes.get(path)) : null,
-    }));
-    for (const { path } of differences) this.retained.delete(path);
-    return this.commit(moment, snapshot, hashes, { changes, unconfirmed_changes: differences.length - changes.length });
+    const changes: Change[] = [];
+    const unconfirmed: string[] = [];
+    const wanted: Wanted[] = [];
+    for (const { path, kind, before, after, confirmed } of collecting(compare(this.previous, snapshot))) {
+      if (!confirmed) {
+        unconfirmed.push(path);
+        continue;
+      }
+      const version = after ? versionOf(after) : null;
+      changes.push({ path, kind, before: before ? versionOf(before, this.retained.get(path)) : null, after: version });
+      if (after && version?.type === "file") wanted.push({ path, stamp: after, rank: rank(path), version });
+    }
+    await this.retain(moment.name, wanted);
+    for (const { path } of changes.sort(byPath)) this.retained.delete(path);
+    for (const path of unconfirmed) this.retained.delete(path);
+    return this.commit(moment, snapshot, wanted, { changes, unconfirmed_changes: unconfirmed.length });
   }
 
   /** Call once the workers are closed. `otherContent` names what else the content folder must keep. */
@@ -104,8 +116,9 @@ export class StateRecorder {
       ...root,
       type: this.rootTypes.get(root.path) ?? changes.find(({ path }) => path === root.path)?.after?.type ?? null,
     });
-    const versions = [...this.baseline.files, ...changes.map(({ after }) => after)];
-    const content = versions.flatMap((version) => (version?.type === "file" && version.sha256) || []);
+    const content = new Set(otherContent);
+    for (const { sha256 } of this.baseline.files) if (sha256) content.add(sha256);
+    for (const { after } of changes) if (after?.type === "file" && after.sha256) content.add(after.sha256);
     return {
       roots: scope.roots,
       content_roots: scope.contentRoots,
@@ -118,7 +131,7 @@ export class StateRecorder {
       baseline: this.baseline,
       checkpoints: this.checkpoints,
       omissions: this.omissions,
-      content: store.keepOnly(new Set([...content, ...otherContent])),
+      content: store.keepOnly(content),
     };
   }
 
@@ -140,37 +153,33 @@ export class StateRecorder {
     };
   }
 
-  private async retain(
-    checkpoint: string,
-    rank: Rank,
-    entries: readonly [string, Entry][],
-  ): Promise<Map<string, string>> {
+  /** Gives each version its SHA-256, or records why it has none. */
+  private async retain(checkpoint: string, files: Wanted[]): Promise<void> {
     const { store, limits } = this.parts;
-    const files: (CopyRequest & { rank: number })[] = entries
-      .filter(([, entry]) => typeOf(entry) === "file")
-      .map(([path, stamp]) => ({ path, stamp, rank: rank(path) }))
-      .sort((left, right) => left.rank - right.rank || byPath(left, right));
+    files.sort((left, right) => left.rank - right.rank || byPath(left, right));
     const bytes = files.reduce((sum, { stamp }) => sum + (stamp.size > limits.max_file_bytes ? 0 : stamp.size), 0);
     const total = Math.min(bytes, limits.max_content_bytes) || undefined;
     const describe = (): string => `Retaining ${files.length.toLocaleString("en")} files`;
-    const outcomes = await store.retain(files, this.counter(checkpoint, describe, total));
-    const hashes = new Map<string, string>();
-    for (const { path } of files) {
-      const outcome = outcomes.get(path);
-      if (outcome && "sha256" in outcome) hashes.set(path, outcome.sha256);
-      else if (outcome) this.omissions.push({ checkpoint, path, reason: outcome.omitted, detail: outcome.detail });
+    const omitted = new Map<Wanted, Omission>();
+    const note = (file: Wanted, outcome: Retention): void => {
+      if ("sha256" in outcome) file.version.sha256 = outcome.sha256;
+      else omitted.set(file, { checkpoint, path: file.path, reason: outcome.omitted, detail: outcome.detail });
+    };
+    await store.retain(files, note, this.counter(checkpoint, describe, total));
+    for (const file of files) {
+      const omission = omitted.get(file);
+      if (omission) this.omissions.push(omission);
     }
-    return hashes;
   }
 
   private commit(
     moment: Moment,
     snapshot: Snapshot,
-    hashes: ReadonlyMap<string, string>,
+    files: readonly Wanted[],
     found: Pick<Checkpoint, "changes" | "unconfirmed_changes">,
   ): Checkpoint {
     this.previous = snapshot;
-    for (const [path, sha256] of hashes) this.retained.set(path, sha256);
+    for (const { path, version } of files) if (version.sha256) this.retained.set(path, version.sha256);
     for (const listing of snapshot.roots.values()) {
       for (const [path, entry] of entriesOf(listing))
         if (!this.rootTypes.has(path)) this.rootTypes.set(path, typeOf(entry));

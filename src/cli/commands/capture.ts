@@ -80,7 +80,7 @@ export const command = newCommand("capture", {
         input: process.stdin,
       };
       const { evidence, diedAtLaunch } = await captureApplication(request, job).finally(() => process.stdin.destroy());
-      run.print(evidence, (paint) => describeCapture(evidence, options.output, paint));
+      await run.printLarge(evidence, (paint) => describeCapture(evidence, options.output, paint));
       if (evidence.normalized_result.session.end_reason === "cancelled") return ExitStatus.interrupted;
       return diedAtLaunch ? ExitStatus.failed : ExitStatus.done;
     }),

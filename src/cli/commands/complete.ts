@@ -1,4 +1,5 @@
 import { Command } from "@commander-js/extra-typings";
+import { stdout } from "../../host/standard-streams";
 import { candidatesFor } from "../completion/candidates";
 
 /** What the scripts of `rea completions` call. Users keep those scripts, so its words and lines must stay as they are. */
@@ -6,5 +7,5 @@ export const command = new Command("__complete").argument("[words...]").action(a
   const lines = (await candidatesFor(words)).map(({ word, description }) =>
     description ? `${word}\t${description.split("\n", 1)[0]}\n` : `${word}\n`,
   );
-  process.stdout.write(lines.join(""));
+  stdout.write(lines.join(""));
 });

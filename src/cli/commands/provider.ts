@@ -2,6 +2,7 @@ import { ExitStatus } from "../../core/exit-status";
 import { serveLines } from "../../driver/line-server";
 import { withLocalDriver } from "../../driver/local-driver";
 import { driverTools } from "../../driver/tools";
+import { stdout } from "../../host/standard-streams";
 import { invoke } from "../invocation";
 import { newCommand } from "../new-command";
 
@@ -17,7 +18,12 @@ export const command = newCommand("provider", {
   .action((options) =>
     invoke(options, ({ signal }) =>
       withLocalDriver(process.env, options, async (driver) => {
-        await serveLines({ tools: driverTools(() => driver), handshake: await driver.handshake(), signal });
+        await serveLines({
+          tools: driverTools(() => driver),
+          handshake: await driver.handshake(),
+          write: stdout.write,
+          signal,
+        });
         return signal.aborted ? ExitStatus.interrupted : ExitStatus.done;
       }),
     ),
