@@ -1,6 +1,6 @@
-import { randomBytes } from "node:crypto";
 import { constants, tmpdir } from "node:os";
 import { failure, type ReaError } from "../core/errors";
+import { randomBytes } from "../core/random-bytes";
 import { XConnection } from "../driver/x11/connection";
 import { screenPng } from "../driver/x11/pixels";
 import { listWindows, ping } from "../driver/x11/windows";

@@ -1,4 +1,4 @@
-import { symlinkSync } from "node:fs";
+import { linkSync, symlinkSync } from "node:fs";
 import { failure } from "../core/errors";
 import { shellQuote } from "../core/shell-quote";
 import type { DisplayAddress } from "../driver/x11/address";
@@ -11,7 +11,7 @@ import { type DesktopMode, requireDesktopPrograms, requireIsolation, SYSTEM_PATH
 import { prepareSandbox, SANDBOX_HOME, SANDBOX_SETTINGS, SANDBOX_USER, type SandboxOptions } from "./sandbox";
 import { type Launch, type Program, startSession } from "./session";
 import { within } from "./waiting";
-import { startXServer } from "./x-server";
+import { isConfined, startXServer } from "./x-server";
 
 export interface DesktopOptions extends DesktopMode, SandboxOptions {
   /** A folder to use as the home, and to leave in place. By default the home is new and goes with the desktop. */
@@ -70,13 +70,24 @@ async function boot(keeper: Keeper, options: DesktopOptions): Promise<Desktop> {
   for (const folder of [runtime, ...STANDARD_FOLDERS.map((name) => join(home, name))]) makePrivateFolder(folder);
 
   const authority = join(settings, "Xauthority");
-  const server = await startXServer(keeper, authority, options);
+  const displayFolder = join(keeper.folder, "display");
+  if (isConfined(options)) makePrivateFolder(displayFolder);
+  const displayReady = startXServer(keeper, authority, options).then((started) => {
+    if (isConfined(options)) linkSync(started.socket, join(displayFolder, "X0"));
+    return started;
+  });
+  // It is awaited below, unless the session fails first.
+  displayReady.catch(() => {});
+  // A confined display is always :0 in that folder, so the session need not wait to hear its name.
+  const known = isConfined(options) ? undefined : await displayReady;
+  const display = known ? { socket: known.socket } : { folder: displayFolder };
   const homeSpelling = isolated ? SANDBOX_HOME : home;
   const inside = isolated ? SANDBOX_SETTINGS : settings;
   const shared = { ...keeper.mark, DBUS_SESSION_BUS_ADDRESS: `unix:path=${runtime}/bus` };
   const session = await startSession({
-    prefix: isolated ? prepareSandbox({ home, runtime, settings, displaySocket: server.socket }, options) : [],
+    prefix: isolated ? prepareSandbox({ home, runtime, settings, display }, options) : [],
     cwd: home,
+    displayReady,
     settings: { host: settings, inside },
     env: {
       ...TOOLKIT_SETTINGS,
@@ -85,12 +96,13 @@ async function boot(keeper: Keeper, options: DesktopOptions): Promise<Desktop> {
       HOME: homeSpelling,
       USER: SANDBOX_USER,
       LOGNAME: SANDBOX_USER,
-      DISPLAY: isolated ? ":0" : server.display,
+      DISPLAY: known && !isolated ? known.display : ":0",
       XAUTHORITY: join(inside, "Xauthority"),
       XDG_RUNTIME_DIR: runtime,
     },
   });
 
+  const server = await displayReady;
   const { WAYLAND_DISPLAY: _wayland, AT_SPI_BUS_ADDRESS: _bus, ...callers } = process.env;
   const env = {
     // `rea computer` keeps its contexts there.

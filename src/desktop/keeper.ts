@@ -1,7 +1,7 @@
-import { randomBytes } from "node:crypto";
 import { mkdtempSync, realpathSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { messageOf, refusal } from "../core/errors";
+import { randomBytes } from "../core/random-bytes";
 import { join } from "../host/path";
 import script from "./keeper.sh" with { type: "text" };
 import { SYSTEM_PATH } from "./requirements";

@@ -60,11 +60,14 @@ export async function awaitMainWindow(
   signal: AbortSignal,
 ): Promise<Readiness> {
   const patiently = { timeoutMs: FOREVER_MS, signal };
+  // Loaded while there is nothing to do but wait.
+  await Promise.all([x.extension("damage"), x.extension("res")]);
   let restlessAt: number | undefined;
   for (;;) {
     const shown = await waitForWindows(x, (all) => mainWindowAmong(all, expected.windowClass), patiently);
     if (!shown) continue;
-    await ping(x, shown.id, patiently);
+    // Quiet that is counted from the middle of the first drawing would only have to be counted again.
+    const [, pids] = await Promise.all([ping(x, shown.id, patiently), processes.nextPause(2 * QUIET_MS.sure)]);
     restlessAt ??= performance.now() + RESTLESS_AFTER_MS;
 
     const before = await listWindows(x);
@@ -75,7 +78,7 @@ export async function awaitMainWindow(
     if (isKnownRestless || performance.now() > restlessAt) return { window, layout, settled: false };
     const [stillAtFirst, rested] = await Promise.all([
       waitUntilSettled(x, { quietMs: QUIET_MS.sure, timeoutMs: 4 * QUIET_MS.sure, signal }),
-      processes.restedFor(QUIET_MS.sure),
+      processes.restedFor(QUIET_MS.sure, pids),
     ]);
     if (!rested || before.some(({ type }) => type === "splash")) continue;
 

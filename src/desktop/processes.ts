@@ -2,6 +2,7 @@ import { readdirSync, readFileSync, statSync } from "node:fs";
 import { listPids, type ProcessStatus, readCommand, readStatus, readVariable } from "../host/procfs";
 
 const SAMPLE_INTERVAL_MS = 10;
+const PAUSE_POLL_MS = 2;
 const BUSY_SHARE = 0.3;
 const ACCESSIBILITY_PROGRAM = /(^|\/)(at-spi[^/]*|dbus-[^/]*)$/;
 
@@ -36,7 +37,7 @@ export class DesktopProcesses {
     private readonly sessionPid: number,
     private readonly runtimeFolder: string,
   ) {
-    this.since = readStatus(serverPid)?.startTime ?? 0;
+    this.since = Math.min(...[serverPid, sessionPid].map((pid) => readStatus(pid)?.startTime ?? 0));
   }
 
   /** Descendants of the display and the session, and the orphans that still name the desktop's runtime folder. */
@@ -72,13 +73,31 @@ export class DesktopProcesses {
     );
   }
 
-  /** Whether the desktop did little more over `durationMs` than blink a caret. The display only serves the others. */
-  async restedFor(durationMs: number): Promise<boolean> {
+  /** The display only serves the others. */
+  private workers(): number[] {
+    return this.all().flatMap(({ pid, session }) => (session === this.serverPid ? [] : pid));
+  }
+
+  /** Waits for a moment at which no process has work to do, but no longer than `timeoutMs`. Gives those that it watched. */
+  async nextPause(timeoutMs: number): Promise<number[]> {
+    const end = performance.now() + timeoutMs;
+    const pids = this.workers();
+    while (pids.some(hasWorkToDo) && performance.now() < end) await Bun.sleep(PAUSE_POLL_MS);
+    return pids;
+  }
+
+  /**
+   * Whether the desktop did little more over `durationMs` than blink a caret. Listing the processes takes a while, so
+   * the first sample may be of those `justListed`.
+   */
+  async restedFor(durationMs: number, justListed?: readonly number[]): Promise<boolean> {
     const end = performance.now() + durationMs;
-    const pids = this.all().flatMap(({ pid, session }) => (session === this.serverPid ? [] : pid));
-    const busy = [pids.some(hasWorkToDo)];
+    const interval = Math.max(SAMPLE_INTERVAL_MS, durationMs / 10);
+    let pids = justListed ? undefined : this.workers();
+    const busy = [(pids ?? justListed ?? []).some(hasWorkToDo)];
     do {
-      await Bun.sleep(Math.max(SAMPLE_INTERVAL_MS, durationMs / 10));
+      await Bun.sleep(busy.length > 1 ? Math.min(interval, Math.ceil(end - performance.now())) : interval);
+      pids ??= this.workers();
       busy.push(pids.some(hasWorkToDo));
     } while (performance.now() < end);
     return !busy.at(-1) && busy.filter(Boolean).length < busy.length * BUSY_SHARE;

@@ -20,7 +20,8 @@ export interface SharedPaths {
   home: string;
   runtime: string;
   settings: string;
-  displaySocket: string;
+  /** Its socket, or a folder in which that will appear as `X0`. */
+  display: { socket: string } | { folder: string };
 }
 
 const ACCESSIBILITY_BUS_CONFIG = "/usr/share/defaults/at-spi2/accessibility.conf";
@@ -64,7 +65,10 @@ export function prepareSandbox(shared: SharedPaths, options: SandboxOptions): st
     ...files.flatMap(([name]) => ["--symlink", join(SANDBOX_SETTINGS, "etc", name), join("/etc", name)]),
     ...["--symlink", "/usr/share/zoneinfo/Etc/UTC", "/etc/localtime"],
     ...["--ro-bind", shared.settings, SANDBOX_SETTINGS],
-    ...["--ro-bind", shared.displaySocket, "/tmp/.X11-unix/X0"],
+    "--ro-bind",
+    ...("socket" in shared.display
+      ? [shared.display.socket, "/tmp/.X11-unix/X0"]
+      : [shared.display.folder, "/tmp/.X11-unix"]),
     // The buses announce their sockets by path, so the runtime folder has one name on both sides.
     ...["--bind", shared.runtime, shared.runtime],
     ...(options.mounts ?? []).flatMap(({ host, inside, writable }) => [

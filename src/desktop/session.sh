@@ -1,7 +1,8 @@
 #!/bin/sh
-# session.sh SETTINGS: starts the bus and the window manager. After one line of input it runs SETTINGS/launch, which
-# gets the rest of the input and all of the output. Descriptor 3 carries the session's own reports.
+# session.sh SETTINGS: after one line of input, starts the bus and the window manager. After another it runs
+# SETTINGS/launch, which gets the rest of the input and all of the output. Descriptor 3 carries the session's own reports.
 settings=$1
+read -r _ || exit
 
 (
   HOME=$XDG_RUNTIME_DIR/openbox XDG_CONFIG_HOME=$settings openbox --sm-disable --startup "echo rea: manager ready"

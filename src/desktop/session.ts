@@ -37,6 +37,8 @@ export interface SessionOptions {
   cwd: string;
   /** The settings folder on the host, and as the session sees it. */
   settings: { host: string; inside: string };
+  /** The sandbox is built meanwhile. */
+  displayReady: Promise<unknown>;
 }
 
 /** Openbox's own menu would offer an agent a terminal. */
@@ -54,7 +56,7 @@ function launchScript({ command, cwd, env = {} }: Launch): string {
 export const reportIn = (line: string): string => /rea: [\w ]+$/.exec(line)?.[0] ?? "";
 
 /** Starts the session bus and the window manager, and resolves when both are ready. */
-export async function startSession({ prefix, env, cwd, settings }: SessionOptions): Promise<Session> {
+export async function startSession({ prefix, env, cwd, settings, displayReady }: SessionOptions): Promise<Session> {
   createPrivateFile(join(settings.host, "openbox/menu.xml"), EMPTY_MENU);
   createPrivateFile(join(settings.host, "session.sh"), script);
   const shell = Bun.spawn([...prefix, "/bin/sh", join(settings.inside, "session.sh"), settings.inside], {
@@ -83,17 +85,19 @@ export async function startSession({ prefix, env, cwd, settings }: SessionOption
     ready.resolve(false);
     ended.resolve(null);
   });
-  if (!(await ready.promise)) {
-    const said = `${stderr.tail()}\n${reports.tail()}`.trim();
-    throw failure("desktop_failed", `The private desktop did not start: ${said}`, "Run `rea doctor`.");
-  }
-
   const write = (text: string): void => {
     if (shell.exitCode !== null || shell.signalCode !== null) return;
     shell.stdin.write(text);
     // A program that has ended reads nothing more, and `exited` says so.
     Promise.resolve(shell.stdin.flush()).catch(() => {});
   };
+  await displayReady;
+  write("\n");
+  if (!(await ready.promise)) {
+    const said = `${stderr.tail()}\n${reports.tail()}`.trim();
+    throw failure("desktop_failed", `The private desktop did not start: ${said}`, "Run `rea doctor`.");
+  }
+
   return {
     pid: shell.pid,
     exited: shell.exited,

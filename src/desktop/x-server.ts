@@ -1,6 +1,6 @@
-import { randomBytes, randomInt } from "node:crypto";
 import { existsSync } from "node:fs";
 import { failure } from "../core/errors";
+import { randomBytes } from "../core/random-bytes";
 import { join } from "../host/path";
 import { createPrivateFile, makePrivateFolder } from "../host/private-files";
 import type { Keeper } from "./keeper";
@@ -34,7 +34,7 @@ function authorityFile(): Buffer {
  * count up from 0 never reach, and so is not handed out again while a late script may still name it.
  */
 function drawDisplayNumber(): number {
-  const number = randomInt(10_000, 59_000);
+  const number = 10_000 + (randomBytes(4).readUint32LE() % 49_000);
   return existsSync(`${HOST_SOCKETS}/X${number}`) ? drawDisplayNumber() : number;
 }
 
@@ -51,10 +51,13 @@ function serverCommand(number: number, authority: string, mode: DesktopMode): st
   ];
 }
 
+/** Whether the display has a sandbox, and so its socket lies in the keeper's folder. */
+export const isConfined = (mode: DesktopMode): boolean => mode.isolated && !mode.show;
+
 /** Starts a display that admits only holders of the file `authority`, which it writes. */
 export async function startXServer(keeper: Keeper, authority: string, mode: DesktopMode): Promise<XServer> {
   createPrivateFile(authority, authorityFile());
-  const confined = mode.isolated && !mode.show;
+  const confined = isConfined(mode);
   const sockets = confined ? join(keeper.folder, "x11") : HOST_SOCKETS;
   if (confined) makePrivateFolder(sockets);
   const { DISPLAY, XAUTHORITY, HOME } = process.env;

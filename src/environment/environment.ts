@@ -3,11 +3,10 @@ import type { ApplicationOptions, RunningApplication } from "../desktop/applicat
 import { type Desktop, type DesktopOptions, startDesktop } from "../desktop/desktop";
 import { settleFiles } from "../desktop/home-files";
 import type { Readiness } from "../desktop/main-window";
-import { flushServices, type QuitWay } from "../desktop/quit";
+import type { QuitWay } from "../desktop/quit";
 import { restoreReadAccess } from "../desktop/read-access";
 import { within } from "../desktop/waiting";
 import type { ClientWindow } from "../driver/x11/windows";
-import { LATE_SAVE_SECONDS } from "../export/late-saves";
 import { type Conditions, exposedPaths, type Setup } from "./setup";
 
 export interface EnvironmentOptions
@@ -59,15 +58,17 @@ export class Environment implements AsyncDisposable {
   }
 
   /** Begins to start the next reset's desktop. If that fails, the reset starts it again and can report why. */
-  prepare(): void {
-    this.spare ??= this.seededDesktop(this.disposal.signal).catch(() => undefined);
+  prepare(after?: Promise<unknown>): void {
+    const start = () => this.seededDesktop(this.disposal.signal);
+    this.spare ??= (after?.then(start) ?? start()).catch(() => undefined);
   }
 
   /** Starts afresh, the first time too, and resolves when the main window is ready. */
   async reset(signal: AbortSignal): Promise<ClientWindow> {
     const previous = this.current?.desktop;
     this.current = undefined;
-    if (previous) this.discard(previous);
+    // An episode's screenshots are megabytes that the collector is slow to notice. The launch leaves time for both, in turn.
+    if (previous) this.discard(previous, () => Bun.gc(true));
     const { RunningApplication } = await import("../desktop/application");
     const spare = this.spare && (await within(Number.POSITIVE_INFINITY, this.spare, signal));
     this.spare = undefined;
@@ -87,12 +88,11 @@ export class Environment implements AsyncDisposable {
     });
     // A spare may have waited for long, and lost its display to the kernel's memory killer.
     if (!application) return this.reset(signal);
-    // An episode's screenshots are megabytes that the collector is slow to notice, and the launch leaves time for it.
-    if (previous) Bun.gc(true);
     const readiness = await application.ready(signal);
     this.firstStart ??= readiness;
     this.current.application = application;
-    if (options.keepSpare && !options.show) this.prepare();
+    // Not before the caller has had its answer.
+    if (options.keepSpare && !options.show) this.prepare(new Promise(setImmediate));
     return readiness.window;
   }
 
@@ -105,6 +105,7 @@ export class Environment implements AsyncDisposable {
 
   private async comeToRest(readAfter: ReadAfter, signal: AbortSignal): Promise<Conclusion> {
     if (readAfter === "timers" && this.options.settleSeconds === undefined) {
+      const { LATE_SAVE_SECONDS } = await import("../export/late-saves");
       await within(LATE_SAVE_SECONDS * 1000, this.desktop.ended, signal);
     }
     if (readAfter !== "quit") {
@@ -114,6 +115,7 @@ export class Environment implements AsyncDisposable {
     await settleFiles(this.desktop, BRIEF_REST_MS, signal);
     const quit = await this.application.quit(signal);
     const files_settled = await settleFiles(this.desktop, BRIEF_REST_MS, signal);
+    const { flushServices } = await import("../desktop/quit");
     await flushServices(this.desktop.processes, signal);
     return { quit, files_settled };
   }
@@ -140,8 +142,11 @@ export class Environment implements AsyncDisposable {
     }
   }
 
-  private discard(desktop: Desktop): void {
-    const closed = desktop.close().finally(() => this.closing.delete(closed));
+  private discard(desktop: Desktop, afterwards?: () => void): void {
+    const closed = desktop
+      .close()
+      .then(afterwards)
+      .finally(() => this.closing.delete(closed));
     this.closing.add(closed);
   }
 }
