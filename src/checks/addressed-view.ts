@@ -1,10 +1,11 @@
 import { isJsonObject, type Json } from "../core/json";
 import { RESOLVED_KEYS, resolvedDocument } from "../views/office/resolved-view";
-import { keySegment, type Segment } from "../views/pointer";
+import { keySegment, parsePlace, type Segment } from "../views/pointer";
 import { findAll } from "../views/pointer-resolve";
 import { linesOf } from "../views/text";
 import type { Document, Format, ZipEntry } from "../views/view";
 import { Obstacle } from "./result";
+import type { CheckOf } from "./task";
 import { formatName, obstacleOf, wrongFormat } from "./view-source";
 
 /** The format whose view has this key at its top. */
@@ -31,6 +32,13 @@ export function addressesLines(document: Document, segments: readonly Segment[])
 /** Whether a pointer asks for the resolved view of an office file. */
 export const addressesResolved = (segments: readonly Segment[]): boolean =>
   RESOLVED_KEYS.some((key) => key === keyOf(segments[0]));
+
+/** Whether office files are compared by their resolved view. */
+export function comparesResolved(check: CheckOf<"unchanged">): boolean {
+  const { within = [], except = [], defaults = {}, unordered = [], as_text = [] } = check;
+  const places = [...within, ...except, ...Object.keys(defaults), ...unordered, ...as_text];
+  return check.resolved ?? places.some((place) => addressesResolved(parsePlace(place)));
+}
 
 type Content = Pick<ZipEntry, "format" | "view" | "error"> & Pick<Document, "notes">;
 

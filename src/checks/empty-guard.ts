@@ -1,17 +1,16 @@
-import { resolvedDocument } from "../views/office/resolved-view";
 import { parsePlace } from "../views/pointer";
 import { findAll } from "../views/pointer-resolve";
 import { textView } from "../views/text";
 import type { FileView } from "../views/view";
-import { addressesLines, addressesResolved } from "./addressed-view";
+import { addressesLines, comparesResolved } from "./addressed-view";
 import { type CheckOf, treePathOf } from "./task";
-import { haveSameBytes, type ViewSource } from "./view-source";
+import { haveSameBytes, resolvedViews, type ViewSource } from "./view-source";
 import { listed } from "./wording";
 
 function holdsPlace(file: FileView, place: string): boolean {
   if (file.state !== "file") return file.state !== "absent";
+  const { document } = file;
   const segments = parsePlace(place);
-  const document = addressesResolved(segments) ? resolvedDocument(file.document) : file.document;
   const view = addressesLines(document, segments) ? textView(document.text ?? "") : document.view;
   // A file without a view is compared whole.
   return view === null || findAll(view, segments, 0).length > 0;
@@ -21,8 +20,9 @@ function holdsPlace(file: FileView, place: string): boolean {
 export function namedInVain(check: CheckOf<"unchanged">, home: ViewSource, seed: ViewSource): string | undefined {
   const [homePath, seedPath] = [treePathOf(check.file), treePathOf(check.from ?? check.file)];
   if (!check.within && haveSameBytes(home, homePath, seed, seedPath)) return undefined;
-  const after = home.view(homePath);
-  const before = () => seed.view(seedPath);
+  const compared = (source: ViewSource) => (comparesResolved(check) ? resolvedViews(source) : source);
+  const after = compared(home).view(homePath);
+  const before = () => compared(seed).view(seedPath);
   if (after.state === "absent" && before().state === "absent") return "neither side has the file";
   if (check.within?.length === 0) return '"within" names no place';
   const empty = (check.within ?? []).filter((place) => !holdsPlace(after, place) && !holdsPlace(before(), place));

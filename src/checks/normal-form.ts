@@ -3,7 +3,7 @@ import { joinedText } from "../views/joined-text";
 import { RESOLVED_KEYS } from "../views/office/resolved-view";
 import type { Segment } from "../views/pointer";
 import { findAll } from "../views/pointer-resolve";
-import { type Format, isTagged, type XmlElement, type XmlNode } from "../views/view";
+import { type Format, isTagged, valueAt, type XmlElement, type XmlNode } from "../views/view";
 import { equalValues } from "./compare";
 import { mergeRuns } from "./runs";
 import { verbatim } from "./verbatim";
@@ -22,6 +22,8 @@ export interface Traits {
   /** For an array, the index in the original view of each member. */
   origins?: number[];
   unordered?: boolean;
+  /** The elements whose order is content even though each has a name of its own. */
+  sequences?: readonly string[];
   /** The fields by which two versions of a member are recognised, where the format says so. */
   pairBy?: string[];
   /** Everything in it was left out, so it equals its own absence. */
@@ -127,6 +129,8 @@ function roleOfMember(role: Role, owner: JsonObject, key: string): Role | undefi
   }
 }
 
+const SHEETS_AND_SLIDES = ["sheet", "page", "slide"];
+
 const isFolderEntry = (entry: JsonObject): boolean => entry.size === 0 && String(entry.name).endsWith("/");
 
 const SETTINGS_ROLES: ReadonlySet<Role> = new Set(["json", "attributes", "keyfile", "dconf", "groups", "group"]);
@@ -201,6 +205,8 @@ function normalObject(
   }
   if (count === 0 && (partial || role === "group")) return undefined;
   if (role === "table" && kept.rows) traitsOf(kept.rows).pairBy = object.primary_key as string[];
+  const sections = role === "zip" && valueAt(kept, ["document", "root", "children"]);
+  if (Array.isArray(sections)) withTraits(sections, { ...traitsOf(sections), sequences: SHEETS_AND_SLIDES });
   if (role === "entry" && partial) kept.name = verbatim(String(object.name));
   if (role !== "element") {
     const hollow = solid === 0 && keys.length > 0;

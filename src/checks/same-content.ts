@@ -21,7 +21,7 @@ export function splitByOrder(members: Json[]): { ordered: number[]; unordered: n
   if (members.length < 2 || !members.every(isJsonObject)) return { ordered: indexes, unordered: [] };
   const identified = new Set<string>();
   for (const [kind, records] of Map.groupBy(members, kindOf)) {
-    if (identityFields(records)) identified.add(kind);
+    if (!traitsOf(members).sequences?.includes(kind) && identityFields(records)) identified.add(kind);
     else if (PARAGRAPH.test(kind)) return { ordered: indexes, unordered: [] };
   }
   const isUnordered = (index: number): boolean => identified.has(kindOf(members[index] ?? null));

@@ -4,7 +4,7 @@ import { commentLines, readKeyFile } from "../views/keyfile";
 import { parsePlace, type Segment } from "../views/pointer";
 import { splitLines, textView } from "../views/text";
 import { type Document, type FileView, type Format, valueAt } from "../views/view";
-import { addressesLines, addressesResolved } from "./addressed-view";
+import { addressesLines, comparesResolved } from "./addressed-view";
 import { type ContentDifference, contentDifferences } from "./content-differences";
 import { namedInVain } from "./empty-guard";
 import { below, guardedNames } from "./guarded-files";
@@ -44,12 +44,7 @@ function placesOf(check: Guard): Places {
   };
 }
 
-/** Whether office files are compared by their resolved view. */
-export function comparesResolved(check: Guard): boolean {
-  const { within = [], except = [], defaults = {}, unordered = [], as_text = [] } = check;
-  const places = [...within, ...except, ...Object.keys(defaults), ...unordered, ...as_text];
-  return check.resolved ?? places.some((place) => addressesResolved(parsePlace(place)));
-}
+export { comparesResolved };
 
 /** `locators` are the seed's and the home's. */
 function messageOf(

@@ -38,11 +38,14 @@ ROLES_OF_ANY_MEMBER = {
     "entries": "entry",
 }
 SETTINGS_ROLES = ("json", "attributes", "keyfile", "dconf", "groups", "group")
+SHEETS_AND_SLIDES = ("sheet", "page", "slide")
 SWITCH_WORDS = ("true", "false", "yes", "no", "on", "off")
 
 
 class NormalList(list[Json]):
     unordered = False
+    # The elements whose order is content even though each has a name of its own.
+    sequences: tuple[str, ...] = ()
     # Kept, because a difference is looked for again at each level above it.
     fingerprint = ""
     # Everything in it was left out, so it equals its own absence.
@@ -140,6 +143,9 @@ def normal_object(record: dict[str, Json], role: str, marks: Marks, partial: boo
                 kept[key] = normal
     if not kept and (partial or role == "group"):
         return NOTHING
+    sections = kept.get("document", {}).get("root", {}).get("children") if role == "zip" else None
+    if isinstance(sections, NormalList):
+        sections.sequences = SHEETS_AND_SLIDES
     name = {"name": Verbatim(record["name"])} if partial and role in ("entry", "element") else {}
     if role != "element":
         result = NormalObject(kept | name)

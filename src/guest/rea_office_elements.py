@@ -55,9 +55,14 @@ def count_in(text: str | None, otherwise: int) -> int:
 
 def characters_in(node: Json) -> str:
     """The characters in an element, at any depth."""
-    return (
-        node if isinstance(node, str) else "".join([characters_in(each) for each in node["children"]] if node else [])
-    )
+    texts, waiting = [], [node] if node else []
+    while waiting:
+        each = waiting.pop()
+        if isinstance(each, str):
+            texts.append(each)
+        else:
+            waiting += reversed(each["children"])
+    return "".join(texts)
 
 
 def holds_content(nodes: list[Json], budget: Budget) -> bool:

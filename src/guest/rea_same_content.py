@@ -42,7 +42,8 @@ def split_by_order(members: list[Json]) -> tuple[list[Json], list[Json]]:
     by_kind = defaultdict(list)
     for member in members:
         by_kind[kind_of(member)].append(member)
-    identified = {kind for kind, records in by_kind.items() if have_identities(records)}
+    sequences = getattr(members, "sequences", ())
+    identified = {kind for kind, records in by_kind.items() if kind not in sequences and have_identities(records)}
     if any(kind.rpartition(":")[2] == "p" for kind in by_kind.keys() - identified):
         return members, []
     ordered = [member for member in members if kind_of(member) not in identified]

@@ -2,7 +2,8 @@ import { isJsonObject, type Json } from "../core/json";
 import type { Change } from "./change";
 import type { DocumentDiff } from "./diff";
 import { departuresOf } from "./diff/relocations";
-import type { Document, Format, ViewByFormat, XmlElement, XmlNode } from "./view";
+import type { ResolvedView } from "./office/resolved-view";
+import type { Document, Format, ViewByFormat, XmlElement, XmlNode, XmlView } from "./view";
 
 export const PRINTED = { lines: 5000, nodes: 5000, levels: 64, tables: 64, rows: 500, entries: 1000, changes: 5000 };
 
@@ -38,16 +39,18 @@ class Cutter {
   }
 }
 
+function cutXml(view: XmlView): XmlView {
+  const cutter = new Cutter();
+  return { ...view, root: cutter.element(view.root), truncated: cutter.truncated };
+}
+
 const CUTS: { [F in Format]?: (view: ViewByFormat[F]) => ViewByFormat[F] } = {
   text: (view) => ({
     ...view,
     lines: view.lines.slice(0, PRINTED.lines),
     truncated: view.lines.length > PRINTED.lines,
   }),
-  xml: (view) => {
-    const cutter = new Cutter();
-    return { ...view, root: cutter.element(view.root), truncated: cutter.truncated };
-  },
+  xml: cutXml,
   sqlite: (view) => {
     const tables = Object.entries(view.tables);
     const kept = tables
@@ -58,8 +61,10 @@ const CUTS: { [F in Format]?: (view: ViewByFormat[F]) => ViewByFormat[F] } = {
       ]);
     return { ...view, tables: Object.fromEntries(kept), tables_truncated: tables.length > PRINTED.tables };
   },
-  zip: (view) => ({
+  zip: (view: ResolvedView) => ({
     ...view,
+    ...(view.document && { document: cutXml(view.document) }),
+    ...(view.page_styles && { page_styles: cutXml(view.page_styles) }),
     entries: view.entries
       .slice(0, PRINTED.entries)
       .map((entry) => ({ ...entry, view: cutView(entry.format, entry.view) })),

@@ -2,11 +2,14 @@ import { expect, test } from "bun:test";
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { folderTree } from "../../src/host/folder-tree";
+import { Budget } from "../../src/views/office/budget";
+import { resolvedDocument, resolveWithin } from "../../src/views/office/resolved-view";
 import { printedDocument } from "../../src/views/printed";
 import { linesOf } from "../../src/views/text";
 import { viewFile } from "../../src/views/view-file";
 import { CORPUS, measureCase, openCase } from "../support/corpus";
 import { Dice, generateChecks, generateFile } from "./generate";
+import { generateOfficeFile } from "./generate-office";
 import { askTwin, bytesOf, gradeFolders, layOut, taskOf } from "./support";
 
 /** For a longer search: REA_TEST_SEED=7 REA_TEST_FILES=20000 bun test differential */
@@ -20,9 +23,15 @@ const comparable = (value) =>
     return key === "error" && typeof member === "string" ? "unreadable" : member === 0 ? 0 : member;
   });
 
-function ownView({ home, path, printed }) {
+function ownView({ home, path, printed, resolved }) {
   const file = viewFile(folderTree(home), path);
   if (file.state !== "file") return file.type ?? file.state;
+  if (resolved) {
+    const budget = new Budget();
+    const { format, view, error } = resolveWithin(budget, file.document);
+    // With equal spending on every file, the two also agree on which files are past the limit.
+    return { format, view, error, spent: budget.spent };
+  }
   const { format, view, error, text = null } = printed ? printedDocument(file.document) : file.document;
   return { format, view, error, ...(!printed && { text }) };
 }
@@ -60,8 +69,9 @@ async function expectSameVerdicts(requests) {
   return tally;
 }
 
-function checksOn(dice, folder, path, count) {
-  const { document } = viewFile(folderTree(folder), path);
+function checksOn(dice, folder, path, count, read = (document) => document) {
+  const file = viewFile(folderTree(folder), path);
+  const document = file.document && read(file.document);
   return generateChecks(dice, path, document?.view ?? null, (document && linesOf(document)) ?? [], count);
 }
 
@@ -81,6 +91,25 @@ test("generated files have the same views, and generated checks the same verdict
   const tally = await expectSameVerdicts(tasks.map((task) => ({ task, home, seed })));
   // Agreement means little unless every kind both passes and fails.
   expect(Object.values(tally).filter((count) => count >= 5)).toHaveLength(24);
+});
+
+test("generated office files have the same resolved views, and generated checks the same verdicts", async () => {
+  const dice = new Dice(SEED);
+  const [homeFiles, seedFiles] = [{}, {}];
+  for (let index = 0; index < FILES / 2; index++) {
+    const shape = dice.below(2 ** 31);
+    if (dice.chance(0.95)) seedFiles[`f${index}`] = generateOfficeFile(new Dice(shape), dice, 0);
+    homeFiles[`f${index}`] = generateOfficeFile(new Dice(shape), dice, dice.pick([0, 0.005, 0.02]));
+  }
+  const { home, seed } = layOut(homeFiles, seedFiles);
+  const requests = Object.keys(homeFiles).map((path) => ({ home, path, resolved: true }));
+  await expectSameViews(requests);
+  const roots = requests.map((request) => ownView(request).view?.document?.root.name);
+  expect(roots).toEqual(expect.arrayContaining(["text", "spreadsheet", "document", "workbook", "presentation"]));
+  const tasks = requests.map(({ path }) => taskOf(...checksOn(dice, home, path, 8, resolvedDocument)));
+  const tally = await expectSameVerdicts(tasks.map((task) => ({ task, home, seed })));
+  for (const kind of ["unchanged", "value_equals", "member_count"])
+    expect(Math.min(tally[`${kind} pass`], tally[`${kind} fail`])).toBeGreaterThan(5);
 });
 
 test("awkward files have the same views, whole and printed", async () => {
@@ -187,11 +216,16 @@ for (const recipe of CORPUS) {
           return seen.has(key) || !seen.add(key) ? [] : [{ home, path }];
         });
       });
-    await expectSameViews(files);
+    const offices = files.filter(({ path }) => /\.(?:od[stpg]|docx|xlsx|pptx)$/.test(path));
+    await expectSameViews([...files, ...offices.map((file) => ({ ...file, resolved: true }))]);
     const requests = files.map(({ home, path }) => {
       const task = taskOf({ kind: "unchanged", file: path }, ...checksOn(dice, home, path, 5));
       return { task, home, seed: folderTree(seed).read(path).state === "file" ? seed : join(states, "solve") };
     });
+    for (const { home, path } of offices) {
+      const guard = { kind: "unchanged", file: path, resolved: true };
+      requests.push({ task: taskOf(guard, ...checksOn(dice, home, path, 5, resolvedDocument)), home, seed });
+    }
     const { task: drafted } = measureCase(recipe);
     requests.push(...readdirSync(states).map((state) => ({ task: drafted, home: join(states, state), seed })));
     expect(Object.keys(await expectSameVerdicts(requests))).toContain("unchanged fail");

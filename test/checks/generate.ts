@@ -224,6 +224,7 @@ export function generateChecks(dice: Dice, file: string, view, lines: string[], 
     defaults: dice.maybe(0.3, () =>
       Object.fromEntries(dice.some(3, () => dice.pick(nodes)).map((node) => [place(node), small(node.value)])),
     ),
+    resolved: view?.document?.root ? dice.pick([true, true, false, undefined]) : undefined,
     comments: dice.maybe(0.3, () => dice.chance(0.5)),
     new_keys: dice.maybe(0.3, () => dice.pick(["any", "switches", "none"])),
   });

@@ -6,6 +6,7 @@ import { gradeTask } from "../../src/checks/grade";
 import { parseTask } from "../../src/checks/task-file";
 import { folderTree } from "../../src/host/folder-tree";
 import { compileDconf } from "../../src/state/dconf-database";
+import { officeEntries } from "../support/office";
 import { PYTHON, run } from "../support/rea";
 import { scratchFolder } from "../support/scratch";
 
@@ -17,6 +18,7 @@ export function bytesOf(file): Uint8Array {
   if ("utf16" in file) return Buffer.from(`\ufeff${file.utf16}`, "utf16le");
   if ("gzip" in file) return Bun.gzipSync(bytesOf(file.gzip));
   if ("dconf" in file) return compileDconf(file.dconf);
+  if ("office" in file) return bytesOf({ zip: officeEntries(file.office) });
   if ("zip" in file) {
     const entries = Object.entries(file.zip).map(([name, entry]) => [name, bytesOf(entry)]);
     return zipSync(Object.fromEntries(entries), { mtime: "2020-01-01" });

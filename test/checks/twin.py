@@ -8,6 +8,8 @@ sys.path.insert(0, str(Path(__file__).parents[2] / "src/guest"))
 
 from rea_comparing import Views  # noqa: E402
 from rea_grade import grade_task  # noqa: E402
+from rea_office import resolve_within  # noqa: E402
+from rea_office_budget import Budget  # noqa: E402
 from rea_trees import FolderTree  # noqa: E402
 from rea_view_file import printed_view, view_file  # noqa: E402
 
@@ -21,6 +23,10 @@ def answer(request):
     document = view_file(home, request["path"])
     if isinstance(document, str):
         return document
+    if request.get("resolved"):
+        budget = Budget()
+        document = resolve_within(budget, document)
+        return {"format": document.format, "view": document.view, "error": document.error, "spent": budget.spent}
     return {"format": document.format, "view": document.view, "error": document.error, "text": document.text}
 
 

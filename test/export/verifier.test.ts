@@ -5,7 +5,7 @@ import cases from "../../fixtures/checks/cases.yaml";
 import { bundlePython } from "../../src/export/python-bundle";
 import { verifierSource } from "../../src/export/verifier";
 import { folderTree } from "../../src/host/folder-tree";
-import { layOut, taskOf } from "../checks/support";
+import { bytesOf, layOut, taskOf } from "../checks/support";
 import { PYTHON, run } from "../support/rea";
 import { scratchFolder } from "../support/scratch";
 
@@ -121,6 +121,14 @@ test("verify reads until two reads agree on the task's files, through a passing 
     { id: "milk", result: true, description: 'todo.txt: expected the line "milk"; found every line' },
     { id: "file_present-2", result: false, description: "b: expected the file exists; found no such file" },
   ]);
+});
+
+test("verify resolves an office file that data/get serves, and the seed's that it embeds", async () => {
+  const row = cases["resolved-workbook"];
+  const task = taskOf(...[...row.pass, ...row.fail].map((check) => ({ file: "a.xlsx", ...check })));
+  const served = Object.fromEntries(Object.entries(row.home).map(([path, file]) => [path, bytesOf(file)]));
+  const { criteria } = await verifyAgainst(writeVerifier(task, layOut({}, row.seed).seed), () => partsOf(served));
+  expect(criteria.map(({ result }) => result)).toEqual([...row.pass.map(() => true), ...row.fail.map(() => false)]);
 });
 
 const SETTINGS = ".config/pad/list";

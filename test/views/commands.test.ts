@@ -1,5 +1,6 @@
 import { describe, expect, test } from "bun:test";
 import { chmodSync, mkdirSync, readFileSync, symlinkSync, truncateSync } from "node:fs";
+import { officeEntries } from "../support/office";
 import { FIXTURES, REA, rea, run } from "../support/rea";
 import { scratchFolder } from "../support/scratch";
 import { databaseOf, read, zipOf } from "./support";
@@ -15,6 +16,24 @@ describe("rea view", () => {
       compression: "gzip",
       encoding: "utf-8",
     });
+  });
+
+  test("--resolved prints an office file's resolved view, cut unless --full, and any other file as it is", async () => {
+    const text = (body) => zipOf(officeEntries({ odt: body }));
+    const cwd = scratchFolder({
+      "long.odt": text("<text:p>x</text:p>".repeat(3000)),
+      "bomb.odt": text('<table:table-column table:number-columns-repeated="99999999"/>'),
+      "a.txt": "x",
+    });
+    const view = (...words) => rea(["view", ...words, "--resolved"], { cwd });
+    const [cut, full] = [(await view("long.odt")).json.view, (await view("long.odt", "--full")).json.view];
+    expect([cut.document.truncated, cut.document.root.children.length]).toEqual([true, 2500]);
+    expect([full.document.truncated, full.document.root.children.length]).toEqual([false, 3000]);
+    const { stdout } = await view("long.odt", "--format", "text");
+    expect(stdout).toContain('document\n  text\n    p  "x"\n');
+    expect(stdout).toContain("cut here");
+    expect(await view("bomb.odt")).toMatchObject({ exitCode: 3, json: { error: { code: "limit_exceeded" } } });
+    expect((await view("a.txt")).json.view.lines).toEqual(["x"]);
   });
 
   test("refuses what is not a file, follows a link, and exits 3 on an error", async () => {

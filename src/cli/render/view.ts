@@ -1,5 +1,6 @@
 import { counted } from "../../core/counted";
 import type { Json } from "../../core/json";
+import { RESOLVED_KEYS, type ResolvedView } from "../../views/office/resolved-view";
 import type { PrintedDocument } from "../../views/printed";
 import type { Format, SqlTable, ViewByFormat, XmlNode, ZipEntry } from "../../views/view";
 import { spell, tagOf } from "../../views/wording/values";
@@ -52,6 +53,11 @@ function describeEntry({ name, size, format, view, error }: ZipEntry, display: D
   return full ? [line, ...indented(describeView(format, view, display))] : [line];
 }
 
+const describeResolved = (view: ResolvedView, display: Display): string[] =>
+  RESOLVED_KEYS.flatMap((key) =>
+    view[key] ? [display.paint("bold", key), ...indented(describeView("xml", view[key], display))] : [],
+  );
+
 const describeKeys = ({ groups }: ViewByFormat["keyfile"], { paint }: Display): string[] =>
   Object.entries(groups).flatMap(([group, keys]) => [
     paint("bold", `[${printable(group)}]`),
@@ -72,9 +78,10 @@ const DESCRIBERS: { [F in Format]: (view: ViewByFormat[F], display: Display) => 
     ...cutNotice(tables_truncated, display),
     ...Object.values(schema).map((sql) => display.paint("dim", printable(sql))),
   ],
-  zip: ({ entries, truncated }, display) => [
-    ...entries.flatMap((entry) => describeEntry(entry, display)),
-    ...cutNotice(truncated, display),
+  zip: (view, display) => [
+    ...describeResolved(view, display),
+    ...view.entries.flatMap((entry) => describeEntry(entry, display)),
+    ...cutNotice(view.truncated, display),
     ...(display.full ? [] : [display.paint("dim", "--full shows what the entries hold.")]),
   ],
   binary: () => [],

@@ -36,7 +36,9 @@ export const countIn = (text: string | undefined, otherwise: number): number =>
 
 /** The characters in an element, at any depth. */
 export const charactersIn = (node: XmlNode | undefined): string =>
-  typeof node === "string" ? node : (node?.children ?? []).map(charactersIn).join("");
+  typeof node === "string"
+    ? node
+    : (node?.children ?? []).reduce<string>((text, child) => text + charactersIn(child), "");
 
 /** Whether there is text or a picture. */
 export function holdsContent(nodes: readonly XmlNode[], budget: Budget): boolean {

@@ -10,10 +10,12 @@ import { Package } from "./package";
 /** The keys that a resolved view has beside a zip view's, whose `entries` are then only those that it did not take in. */
 export const RESOLVED_KEYS = ["document", "page_styles"] as const;
 
-export type ResolvedView = ZipView & { document: XmlView; page_styles?: XmlView };
+/** An archive that is no office file has neither key. */
+export type ResolvedView = ZipView & { document?: XmlView; page_styles?: XmlView };
 
 const resolvedDocuments = new WeakMap<Document, Document>();
 
+/** As `resolvedDocument`, afresh and on the given budget. */
 export function resolveWithin(budget: Budget, document: Document): Document {
   if (document.format !== "zip" || document.error || "document" in document.view) return document;
   const parts = new Package(document.view);
