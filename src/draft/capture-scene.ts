@@ -19,6 +19,13 @@ import type { FileRole, Scene } from "./study/runs";
 
 // What a draft takes from a capture: which files matter, and the homes to compare.
 
+function changedFolders({ capture, homePaths, ownedPaths }: ApplicationState): string[] {
+  const changes = capture.result.state.checkpoints.flatMap((checkpoint) => checkpoint.changes);
+  const folders = changes.filter(({ before, after }) => (before?.type === "directory") !== (after?.type === "directory"));
+  const paths = folders.flatMap(({ path }) => homePaths.homePathOf(path) ?? []);
+  return [...new Set(paths)].filter((path) => isOwned(path, ownedPaths));
+}
+
 export function sceneOf(state: ApplicationState, seed: FileTree, promptText: string): Scene {
   const { application, host } = state.capture.result;
   const roleOf = (path: string): FileRole | undefined => {
@@ -40,6 +47,7 @@ export function sceneOf(state: ApplicationState, seed: FileTree, promptText: str
     roots: [...state.ownedPaths, ...(state.dconf.subtrees.length > 0 ? [DCONF_PATH] : [])],
     isWhole: (folder) => state.homeAt(0).list(folder).incomplete === undefined,
     roleOf,
+    changedFolders: changedFolders(state),
     localTexts: [...new Set([host.home, host.physical_home])].filter((home) => home.length > 1),
   };
 }

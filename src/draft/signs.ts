@@ -44,7 +44,7 @@ export const PASSING_STATE_WORDS = wordSet(`state states chooser find replace di
 
 /** A switch is a preference even when it is about dialogs or tabs. Only these words say that it is remembered state. */
 export const PASSING_SWITCH_WORDS = wordSet(
-  "last recent search find replace maximized maximised minimized fullscreen shown seen first tip tips",
+  "last recent search find replace maximize maximized maximised minimized fullscreen shown seen first tip tips",
 );
 
 /** A record's own id, which the application may hand out anew. */

@@ -3,6 +3,8 @@ import { type Condition, keySegment } from "../../views/pointer";
 import { matchesSelector } from "../../views/pointer-match";
 import type { TextView } from "../../views/view";
 import { portable, selectorSegment } from "../naming";
+import { datesIn } from "../prompt/dates";
+import { holdsRandomId } from "../signs";
 import type { Edit } from "../study/edits";
 import { namesFile } from "../study/files";
 import type { PartStudy } from "../study/part-study";
@@ -17,10 +19,17 @@ export const wholeLine = (line: string): Condition[] => [portable({ steps: [], o
 
 const indexOf = ({ newPath }: Edit): number => Number(newPath?.at(-1));
 
+/** A stamp has a date. A time without one is content, such as a cue or an appointment. */
+const holdsOnlyTimesOfDay = (line: string, { localTexts }: Scene): boolean =>
+  /\d:\d\d:\d\d/.test(line) &&
+  datesIn(line).length === 0 &&
+  !holdsRandomId(line) &&
+  !localTexts.some((local) => line.includes(local));
+
 /** The part of a line that is the same in every run: all of it, or what surrounds its times and random ids. */
 export function steadyConditions(line: string, versions: readonly (readonly string[])[], scene: Scene): Condition[] {
   const tests =
-    line.length > 400 || line.trimStart().startsWith("<")
+    line.length > 400 || line.trimStart().startsWith("<") || holdsOnlyTimesOfDay(line, scene)
       ? [{ operator: "=" as const, value: line }]
       : testsFor(line, scene);
   const conditions = tests.map((test): Condition => ({ steps: [], ...test }));

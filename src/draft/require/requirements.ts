@@ -1,22 +1,21 @@
-import type { Check } from "../../checks/task";
-import { basename, extname } from "../../host/path";
-import { isHidden } from "../../state/transient";
 import type { Path } from "../../views/view";
 import { pathKey, startsWith } from "../paths";
 import { isMember } from "../study/differences";
 import { type Edit, editsOf } from "../study/edits";
-import { type ChangedFile, changedFiles, exists } from "../study/files";
+import { type ChangedFile, changedFiles } from "../study/files";
 import { type PartStudy, studyFile } from "../study/part-study";
 import type { Runs, Scene } from "../study/runs";
 import { chooseEdits } from "../study/selection";
 import { isCell, requireRow } from "./cells";
 import { requireFormatting } from "./formatting";
+import { withFormulasRespelled } from "./formulas";
 import { requireLines } from "./lines";
 import { requireAdded } from "./new-records";
 import { requireMoved, requireRemoved } from "./records";
 import type { Requirement } from "./requirement";
 import { requireResolved } from "./resolved";
 import { requireKeyRemoved, requireValue } from "./values";
+import { isPlainArchive, requireEntries, requireFile, requireFolders } from "./whole-files";
 
 /** More checks than this on one part could not be read, and the task would be to reproduce a file. */
 export const MOST_EDITS_PER_PART = 200;
@@ -60,20 +59,17 @@ function requirePart(part: PartStudy, edits: readonly Edit[], scene: Scene): Req
   ];
 }
 
-/** A document that must be there, or be gone. */
-function requireFile({ path, role, origin, isDeleted }: ChangedFile, runs: Runs, scene: Scene): Requirement[] {
-  const isNamed = [basename(path), basename(path, extname(path))].some((name) => scene.prompt.standsOut(name));
-  if (!(isNamed || (role === "document" && !isHidden(path))) || (origin === path && !isDeleted)) return [];
-  if (runs.idles.some((idle) => exists(idle, path) !== isDeleted)) return [];
-  const check: Check = { kind: isDeleted ? "file_absent" : "file_present", file: path };
-  return [{ file: path, checks: [check], places: [], edits: [], values: [] }];
-}
-
 /** `choose` says which of the changes are the task. */
 export function findRequirements(runs: Runs, scene: Scene, choose = chooseEdits): Findings {
   const files = changedFiles(runs, scene);
-  const edits = files.flatMap((file) => studyFile(file, runs)).flatMap((part) => editsOf(part, scene));
-  const wholeFiles = files.flatMap((file) => requireFile(file, runs, scene));
+  const wholeFiles = [
+    ...files.flatMap((file) => [...requireFile(file, runs, scene), ...requireEntries(file, runs, scene)]),
+    ...requireFolders(runs, scene),
+  ];
+  const edits = files
+    .flatMap((file) => studyFile(file, runs))
+    .filter((part) => part.hasBase || !isPlainArchive(part.file.path) || part.entry === "")
+    .flatMap((part) => editsOf(part, scene));
   const crowded: string[] = [];
   const chosen = Map.groupBy(
     choose(
@@ -96,6 +92,6 @@ export function findRequirements(runs: Runs, scene: Scene, choose = chooseEdits)
     const spread = wanted.filter((_, at) => at % Math.ceil(wanted.length / MOST_EDITS_PER_PART) === 0);
     return requirePart(part, [...new Set([...stated, ...spread])].slice(0, MOST_EDITS_PER_PART), scene);
   });
-  const requirements = [...wholeFiles, ...withinFiles].filter(({ checks }) => checks.length > 0);
+  const requirements = [...wholeFiles, ...withinFiles.map(withFormulasRespelled)].filter(({ checks }) => checks.length > 0);
   return { files, edits, requirements, crowded };
 }
