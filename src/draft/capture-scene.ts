@@ -47,6 +47,7 @@ export function sceneOf(state: ApplicationState, seed: FileTree, promptText: str
     roots: [...state.ownedPaths, ...(state.dconf.subtrees.length > 0 ? [DCONF_PATH] : [])],
     isWhole: (folder) => state.homeAt(0).list(folder).incomplete === undefined,
     roleOf,
+    isUnrelated: (path) => state.classify(path).role === "unrelated",
     changedFolders: changedFolders(state),
     localTexts: [...new Set([host.home, host.physical_home])].filter((home) => home.length > 1),
   };

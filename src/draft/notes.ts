@@ -17,6 +17,7 @@ export const noteSchema = z.object({
   code: z.enum([
     "nothing_saved",
     "outside_owned_paths",
+    "unrelated_change",
     "binary_file",
     "unreadable_file",
     "too_many_changes",
@@ -38,7 +39,7 @@ export const noteSchema = z.object({
 export type Note = z.infer<typeof noteSchema>;
 
 /** The changed files about which a check can say little or nothing. */
-export function fileNotes({ files, crowded }: Findings, { end }: Runs): Note[] {
+export function fileNotes({ files, crowded, bystanders }: Findings, { end }: Runs): Note[] {
   const unviewed = files.flatMap(({ path: file, role }): Note[] => {
     const found = end.view(file);
     if (found.state !== "file" || (role !== "document" && found.document.error?.code !== "unknown")) return [];
@@ -52,7 +53,11 @@ export function fileNotes({ files, crowded }: Findings, { end }: Runs): Note[] {
     const message = `${file} changed in more than ${MOST_EDITS_PER_PART} places, so only a sample of them is checked.`;
     return { code: "too_many_changes", file, message };
   });
-  return [...unviewed, ...sampled];
+  const unrelated = bystanders.map((file): Note => {
+    const message = `${file} changed, but nothing ties it to the application or the prompt, so it is not required. If it is part of the task, name it in the prompt.`;
+    return { code: "unrelated_change", file, message };
+  });
+  return [...unviewed, ...sampled, ...unrelated];
 }
 
 function textOfFile(home: ViewSource, path: string): string {

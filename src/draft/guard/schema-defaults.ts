@@ -3,7 +3,7 @@ import { joinedText } from "../../views/joined-text";
 import { isElement, type XmlElement } from "../../views/view";
 import { viewFile } from "../../views/view-file";
 
-export interface DefaultSwitch {
+export interface DefaultChoice {
   /** As a dconf view names it, such as `org/example/app`. */
   group: string;
   key: string;
@@ -13,7 +13,7 @@ export interface DefaultSwitch {
 const childrenNamed = (element: XmlElement, name: string): XmlElement[] =>
   element.children.filter(isElement).filter((child) => child.name === name);
 
-function switchesIn(folder: string, groups: readonly string[]): DefaultSwitch[] {
+function choicesIn(folder: string, groups: readonly string[]): DefaultChoice[] {
   const tree = folderTree(folder);
   const { paths } = tree.list("");
   const documentOf = (path: string) => {
@@ -39,15 +39,14 @@ function switchesIn(folder: string, groups: readonly string[]): DefaultSwitch[] 
   return schemas.flatMap((schema) => {
     const { id = "", path = "" } = schema.attributes;
     return childrenNamed(schema, "key")
-      .filter(({ attributes }) => attributes.type === "b")
+      .filter(({ attributes }) => attributes.enum !== undefined || /^[biu]$/.test(attributes.type ?? ""))
       .map((element) => {
         const key = element.attributes.name ?? "";
         const overridden = overrides.map((groups) => groups[id]?.[key]).findLast((value) => value !== undefined);
-        return {
-          group: path.slice(1, -1),
-          key,
-          value: (overridden ?? childrenNamed(element, "default").map(joinedText).join("")).trim(),
-        };
+        const written = (overridden ?? childrenNamed(element, "default").map(joinedText).join("")).trim();
+        // As `dconf dump` spells it.
+        const value = element.attributes.type === "u" ? written.replace(/^(?=\d)/, "uint32 ") : written.replaceAll('"', "'");
+        return { group: path.slice(1, -1), key, value };
       });
   });
 }
@@ -56,7 +55,7 @@ function switchesIn(folder: string, groups: readonly string[]): DefaultSwitch[] 
  * dconf stores a key once it has been set, even back to its default. The defaults are in the application's GSettings
  * schemas, so there are none on a machine where it is not installed.
  */
-export function defaultSwitches(groups: readonly string[]): DefaultSwitch[] {
+export function defaultChoices(groups: readonly string[]): DefaultChoice[] {
   const folders = (process.env.XDG_DATA_DIRS || "/usr/local/share:/usr/share").split(":");
-  return folders.flatMap((folder) => switchesIn(`${folder}/glib-2.0/schemas`, groups));
+  return folders.flatMap((folder) => choicesIn(`${folder}/glib-2.0/schemas`, groups));
 }

@@ -9,7 +9,7 @@ import { isPassingSwitch, namesPassingState } from "../study/asked-settings";
 import { partsOf } from "../study/parts";
 import { Allowances, type Guard } from "./allowances";
 import { type GuardSources, repairGuard } from "./file-guard";
-import { defaultSwitches } from "./schema-defaults";
+import { defaultChoices } from "./schema-defaults";
 
 /** An application that writes more keys than this unasked keeps its own affairs here, and may add more at any time. */
 const MOST_KEYS_OF_A_QUIET_FILE = 40;
@@ -94,16 +94,23 @@ export function settingsGuard(file: string, sources: GuardSources): Guard | unde
     within.some((group) => `${place}/`.startsWith(group.endsWith("*") ? group.slice(0, -1) : `${group}/`));
   if (format === "dconf" && requirements.length > 0) {
     const folders = edited.map(([, group]) => String(group).split("/").slice(0, 3).join("/"));
-    for (const { group, key, value } of defaultSwitches(folders)) {
+    for (const { group, key, value } of defaultChoices(folders)) {
       const path = ["groups", group, key];
       if (!isWithin(placeOf(path)) || valueAt(inSeed, path) !== undefined) continue;
-      if (isPassingItself(key, value)) allowances.except.add(placeOf(path));
+      if (!/^(?:true|false)$/.test(value)) {
+        // Other values also measure windows and remember choices, so only a name that shows none of that is a preference's.
+        const isSteady = inRuns.every((view) => (valueAt(view, path) ?? value) === value);
+        if (isSteady && !isPassing([group.replace(/.*\//, ""), key])) allowances.defaults.getOrInsert(placeOf(path), value);
+      } else if (isPassingItself(key, value)) allowances.except.add(placeOf(path));
       else allowances.defaults.getOrInsert(placeOf(path), value);
     }
   }
+  const spellsSwitchesAsDigits = requirements.some(({ edits }) =>
+    edits.some(({ kind, after, stated }) => kind === "added" && stated.length === 0 && (after === "0" || after === "1")),
+  );
   const guard = (): Guard => {
     const { except, ...fields } = allowances.fields();
-    const new_keys = isQuiet && requirements.length > 0 ? "switches" : "none";
+    const new_keys = isQuiet && requirements.length > 0 ? (spellsSwitchesAsDigits ? "digits" : "switches") : "none";
     return {
       kind: "unchanged",
       file,

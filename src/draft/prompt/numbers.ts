@@ -29,6 +29,14 @@ export function numbersIn(text: string): NumberMention[] {
   });
 }
 
+const NUMBER_WORDS = "two three four five six seven eight nine ten eleven twelve".split(" ");
+
+/** "One" is left out, since it is seldom a value. */
+export function numberWordsIn(text: string): NumberMention[] {
+  const words: string[] = text.toLowerCase().match(/\p{L}+/gu) ?? [];
+  return NUMBER_WORDS.flatMap((word, at) => (words.includes(word) ? [{ spelled: String(at + 2), readings: [at + 2] }] : []));
+}
+
 /** The magnitude of a value that is a numeral or an exact fraction such as `2340/100`. */
 export function magnitudeOf(value: string): number | undefined {
   const [, numerator, denominator] = /^(-?\d+)\/(10*)$/.exec(value) ?? [];

@@ -1,5 +1,5 @@
 import { type DateMention, datesIn, daysCountedBy, sameDay } from "./dates";
-import { magnitudeOf, type NumberMention, numbersIn, sameMagnitude } from "./numbers";
+import { magnitudeOf, type NumberMention, numbersIn, numberWordsIn, sameMagnitude } from "./numbers";
 import { FILLER, stem, wordSet, wordsOf } from "./words";
 
 const QUOTED = /"([^"]+)"|“([^”]+)”|`([^`]+)`|(?<!\w)['‘]([^'’]+)['’](?!\w)/g;
@@ -9,6 +9,8 @@ const TOKEN = /#[\da-f]{3,8}\b|[\p{L}\d~][\p{L}\d-]*(?:[._:/@+]+[\p{L}\d-]+)+\/?
 const COLOUR_VALUE =
   /#(?:[\da-f]{3}){1,4}\b|#[\da-f]{8}\b|^(?:[\da-f]{6}|[\da-f]{8})$|\brgba?\(|^[\da-f]{1,4}:[\da-f]{1,4}:[\da-f]{1,4}/i;
 const COLOURS = wordSet("red green blue yellow orange purple violet pink brown black white grey gray cyan magenta");
+
+const NO_CHANGE = /^(?:then |please )?(?:save|apply|leave|keep|close|quit|nothing|do not|don.t)\b/i;
 
 const INTENTS = {
   /** The position of something new is part of the task. */
@@ -82,7 +84,7 @@ export class Prompt {
     this.#folded = fold(text);
     this.#dates = datesIn(text);
     const undated = this.#dates.reduce((rest, { spelled }) => rest.replace(spelled, " "), text);
-    this.#numbers = numbersIn(text);
+    this.#numbers = [...numbersIn(text), ...numberWordsIn(text)];
     const quoted = [...text.matchAll(QUOTED)].map((match) => match.slice(1).join(""));
     const unquoted = undated.replace(QUOTED, " - ");
     const known = new Set(background.map(fold));
@@ -133,7 +135,9 @@ export class Prompt {
     const whole = this.states(value);
     if (magnitudeOf(value) !== undefined) return whole ? [whole] : [];
     const folded = fold(value);
-    const phrases = this.#phrases.filter((phrase) => holdsWords(folded, fold(phrase)));
+    // A file's name spells "Night Bus" as night-bus.
+    const spaced = folded.replace(/[-_]/g, " ");
+    const phrases = this.#phrases.filter((phrase) => [folded, spaced].some((text) => holdsWords(text, fold(phrase))));
     const dates = datesIn(value);
     const undated = dates.reduce((rest, { spelled }) => rest.replace(spelled, " "), unescaped(value));
     const numbers = numbersIn(undated).flatMap(({ readings }) => this.states(String(readings[0])) ?? []);
@@ -189,8 +193,11 @@ export class Prompt {
     return /\b[A-Z]{1,2}[1-9]\d*\b|\b[Rr]ow \d/.test(this.text);
   }
 
-  /** Each request of the prompt on its own. */
-  clauses(): Prompt[] {
-    return this.text.split(/[.;!]\s+|,? (?:and|then|also) /i).map((clause) => new Prompt(clause, this.background));
+  /** Each request of the prompt on its own, without those to save or to leave things alone. */
+  requests(): Prompt[] {
+    return this.text
+      .split(/[.;!]\s+|,? (?:and|then|also) /i)
+      .filter((clause) => !NO_CHANGE.test(clause))
+      .map((clause) => new Prompt(clause, this.background));
   }
 }

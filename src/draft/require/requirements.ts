@@ -2,7 +2,7 @@ import type { Path } from "../../views/view";
 import { pathKey, startsWith } from "../paths";
 import { isMember } from "../study/differences";
 import { type Edit, editsOf } from "../study/edits";
-import { type ChangedFile, changedFiles } from "../study/files";
+import { type ChangedFile, changedFiles, namesFile } from "../study/files";
 import { type PartStudy, studyFile } from "../study/part-study";
 import type { Runs, Scene } from "../study/runs";
 import { chooseEdits } from "../study/selection";
@@ -28,6 +28,8 @@ export interface Findings {
   requirements: Requirement[];
   /** Files with more changes than get a check. */
   crowded: string[];
+  /** Files that changed, but seem to be another program's work. */
+  bystanders: string[];
 }
 
 function requireEdit(edit: Edit, fellows: readonly Edit[], scene: Scene): Requirement {
@@ -57,6 +59,19 @@ function requirePart(part: PartStudy, edits: readonly Edit[], scene: Scene): Req
     ...[...rows.values()].map((row) => requireRow(row, reshapedRow(row[0] as Edit) ?? [], part, scene)),
     ...rest.map((edit) => requireEdit(edit, edits, scene)),
   ];
+}
+
+/** A download or a sync may write among the documents. With no replay to show that, a file must have a tie to the task. */
+function bystandersAmong(files: ChangedFile[], requirements: Requirement[], runs: Runs, scene: Scene): string[] {
+  const isTied = ({ path, origin, isDeleted }: ChangedFile): boolean =>
+    !scene.isUnrelated?.(path) ||
+    isDeleted ||
+    (origin !== undefined && origin !== path) ||
+    namesFile(scene, path) ||
+    requirements.some(({ file, edits }) => file === path && edits.some(({ stated }) => stated.length > 0));
+  const required = files.filter(({ path }) => requirements.some(({ file }) => file === path));
+  if (runs.replays.length > 0 || scene.prompt.text === "" || !required.some(isTied)) return [];
+  return required.filter((file) => !isTied(file)).map(({ path }) => path);
 }
 
 /** `choose` says which of the changes are the task. */
@@ -93,5 +108,6 @@ export function findRequirements(runs: Runs, scene: Scene, choose = chooseEdits)
     return requirePart(part, [...new Set([...stated, ...spread])].slice(0, MOST_EDITS_PER_PART), scene);
   });
   const requirements = [...wholeFiles, ...withinFiles.map(withFormulasRespelled)].filter(({ checks }) => checks.length > 0);
-  return { files, edits, requirements, crowded };
+  const bystanders = bystandersAmong(files, requirements, runs, scene);
+  return { files, edits, requirements: requirements.filter(({ file }) => !bystanders.includes(file)), crowded, bystanders };
 }

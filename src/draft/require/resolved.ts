@@ -9,7 +9,7 @@ import { holdsTime, isMeasure } from "../signs";
 import { isMember } from "../study/differences";
 import type { Edit } from "../study/edits";
 import type { Scene } from "../study/runs";
-import { countCheck, placementOf, requireMoved } from "./records";
+import { countCheck, placementOf } from "./records";
 import { locateInEnd, pointerIn, type Requirement, requirementFor } from "./requirement";
 
 // The resolved view of an office file spells each content and formatting in one way, so it can be held exactly.
@@ -111,22 +111,17 @@ const holdsUnstatedTime = (node: XmlNode, scene: Scene): boolean =>
     : /\d:\d\d:\d\d/.test(node) && holdsTime(node) && !scene.prompt.states(node);
 
 /** The guard leaves a moved record out, so all that it holds is kept here. */
-function requireInNewPlace(edit: Edit, record: XmlElement, scene: Scene): Requirement {
+function requireInNewPlace(edit: Edit, record: XmlElement, scene: Scene): Requirement | undefined {
   const { part, newPath = [] } = edit;
-  const moved = requireMoved(edit, scene);
   const at = locateInEnd(part, newPath, scene.prompt);
+  const name = at.at(-1);
+  if (name?.type !== "selector") return undefined;
+  const placed = countCheck(part, at.slice(0, -1), name.conditions, 1, placementOf(part, newPath, scene.prompt));
   const isSmall = canonicalJson(record).length <= LONGEST_WHOLE_RECORD && !part.volatile.touches(newPath);
   const held: Check[] = isSmall
-    ? [
-        {
-          kind: "value_equals",
-          file: part.file.path,
-          pointer: pointerIn(part, [...at, keySegment("children")]),
-          value: record.children,
-        },
-      ]
+    ? [{ kind: "value_equals", file: part.file.path, pointer: pointerIn(part, at), value: record }]
     : contentChecks(edit, record, at, scene);
-  return { ...moved, checks: [...moved.checks, ...held] };
+  return requirementFor(edit, [placed, ...held], [at]);
 }
 
 /** Undefined for an edit that is held as in any other XML. */

@@ -17,7 +17,7 @@ const whole = (file: string, checks: Check[]): Requirement => ({ file, checks, p
 /** Some applications keep each of the user's records in a file among their settings. */
 function holdsNamedRecord(path: string, { seed }: Runs, { prompt }: Scene): boolean {
   const facts = [...partsOf(seed.view(path)).values()].flatMap(({ view }) => factsOf(view, 200));
-  return facts.some(({ name, value }) => /name$|title$|summary$/i.test(name) && /\p{L}{3}/u.test(value) && prompt.states(value));
+  return facts.some(({ name, value }) => /name$|title$|summary$/i.test(name) && /\p{L}{3}/u.test(value) && prompt.names(value));
 }
 
 /** A document that must be there, or be gone. */

@@ -48,6 +48,10 @@ function isSetting(edit: Edit): boolean {
   );
 }
 
+/** One value of a record, be it an attribute, a key or an element of its own. */
+const isField = (edit: Edit): boolean =>
+  !isMember(edit) || (edit.kind !== "moved" && edit.part.hasBase && factsOf(edit.after ?? edit.before ?? null, 3).length === 1);
+
 /** `inDocuments` are the chosen edits of documents, and `wholeFiles` the documents that were created or deleted. */
 export function askedSettings(
   edits: readonly Edit[],
@@ -55,7 +59,10 @@ export function askedSettings(
   wholeFiles: readonly string[],
   prompt: Prompt,
 ): Edit[] {
-  const trusted = edits.filter((edit) => edit.doubt === undefined && !isPassingState(edit, prompt));
+  const trusted = edits.filter(
+    (edit) =>
+      edit.doubt === undefined && !isPassingState(edit, prompt) && (edit.kind !== "moved" || prompt.asksFor("reordering") || prompt.asksFor("placement")),
+  );
   // What a document or another file already accounts for is only echoed here, as a search term or a last choice.
   const fileNames = [...prompt.background.filter((name) => prompt.states(name)), ...wholeFiles].flatMap((path) => [
     ...path.split("/"),
@@ -89,7 +96,7 @@ export function askedSettings(
   );
   // Some applications keep the user's records here: a note's status is the task when the prompt names the note.
   const inNamedRecord = trusted.filter(
-    (edit) => inDocuments.length === 0 && !isMember(edit) && liesInStatedRecord(edit, prompt),
+    (edit) => inDocuments.length === 0 && isField(edit) && liesInStatedRecord(edit, prompt),
   );
   return [...new Set([...stating, ...bestNamed([...new Set([...stating, ...named])]), ...inNamedRecord])];
 }

@@ -1,6 +1,6 @@
 import type { ViewSource } from "../../checks/view-source";
 import type { Json } from "../../core/json";
-import { PathSet } from "../paths";
+import { PathSet, pathKey } from "../paths";
 import { type Delta, deltasBetween } from "./differences";
 import type { ChangedFile } from "./files";
 import { counterpart, emptyLike, type Part, partsOf } from "./parts";
@@ -40,6 +40,15 @@ function studyPart(part: Part, file: ChangedFile, seed: Json | undefined, idles:
   const droppedWhenIdle = new PathSet(
     drift.filter(({ kind, from }) => kind === "added" && idles.includes(from)).map(({ newPath }) => newPath),
   );
+  const replayed = replays.flatMap((replay) => between(replay, part.view));
+  // A list that is reordered without being asked, as a hash table is, has no order to speak of.
+  const shuffled = new Set(
+    [...replayed, ...drift]
+      .filter(({ kind }) => kind === "moved")
+      .map(({ newPath = [] }) => pathKey(newPath.slice(0, -1))),
+  );
+  const isShuffle = ({ kind, newPath = [], oldPath = [] }: Delta): boolean =>
+    kind === "moved" && [newPath, oldPath].some((path) => shuffled.has(pathKey(path.slice(0, -1))));
   return {
     ...part,
     file,
@@ -47,18 +56,12 @@ function studyPart(part: Part, file: ChangedFile, seed: Json | undefined, idles:
     hasBase: seed !== undefined || idles.length > 0,
     idleSaved: idles.some((view) => !Bun.deepEquals(view, seed)),
     replays,
-    deltas: base.deltas.filter(({ newPath, oldPath = [] }) =>
+    deltas: base.deltas.filter((delta) => !isShuffle(delta)).filter(({ newPath, oldPath = [] }) =>
       newPath
         ? newEverywhere.every((paths) => paths.touches(newPath))
         : !notInSeed.covers(oldPath) && !droppedWhenIdle.covers(oldPath),
     ),
-    volatile: new PathSet(
-      replays.flatMap((replay) =>
-        between(replay, part.view)
-          .filter(({ kind }) => kind !== "moved")
-          .map(({ newPath }) => newPath),
-      ),
-    ),
+    volatile: new PathSet(replayed.filter(({ kind }) => kind !== "moved").map(({ newPath }) => newPath)),
     restless: new PathSet(
       drift.filter(({ kind, unit }) => kind === "changed" && unit !== "runs").map(({ newPath }) => newPath),
     ),

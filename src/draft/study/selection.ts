@@ -7,6 +7,7 @@ import { comesAlong } from "./comes-along";
 import { isMember } from "./differences";
 import type { Doubt } from "./doubts";
 import { type Edit, liesInStatedRecord, newValue } from "./edits";
+import type { PartStudy } from "./part-study";
 
 // Which of the demonstration's changes are the task. In a document, every change is, unless there is a reason to doubt
 // it.
@@ -68,7 +69,10 @@ function inDocuments(edits: readonly Edit[], prompt: Prompt): Edit[] {
     // Beside a change to the document itself, the other entries only keep up with it.
     if (resolved.has(edit.part.file) && !edit.stated.some((value) => prompt.standsOut(value) && !answered.has(value)))
       return false;
-    if (edit.kind === "moved") return prompt.text === "" || prompt.asksFor("reordering") || prompt.asksFor("placement");
+    if (edit.kind === "moved") {
+      const isPlaced = prompt.asksFor("placement") && (edit.stated.length > 0 || !isAsked);
+      return prompt.text === "" || prompt.asksFor("reordering") || isPlaced;
+    }
     return (
       !repeatsAttribute(edit, trusted) &&
       !(isAsked && (isRewriting(edit) || isScaffolding(edit, prompt) || isFilledIn(edit, trusted, prompt)))
@@ -76,12 +80,15 @@ function inDocuments(edits: readonly Edit[], prompt: Prompt): Edit[] {
   });
 }
 
+const MOST_KEYS_OF_A_SPARSE_FILE = 6;
 const DOUBTS_WEAKEST_FIRST: readonly (Doubt | undefined)[] = [undefined, "geometry", "date", "id", "derived", "view"];
 
 /** The smallest stable change: the least doubtful kind there is, switches before other values, in one part. */
 function smallest(edits: readonly Edit[], prompt: Prompt): Edit[] {
   const size = (edit: Edit): number =>
     DOUBTS_WEAKEST_FIRST.indexOf(edit.doubt) * 8 +
+    // In a file that is new as a whole, nothing shows that a value was changed at all.
+    (edit.part.hasBase ? 0 : 0.5) +
     (edit.part.file.role === "document"
       ? 0
       : 1 + (isPassingState(edit, prompt) ? 4 : 0) + (isSwitch(newValue(edit)) ? 0 : isChoice(newValue(edit)) ? 1 : 2));
@@ -100,6 +107,9 @@ function smallest(edits: readonly Edit[], prompt: Prompt): Edit[] {
   return byPart.sort((left, right) => left.length - right.length)[0] ?? [];
 }
 
+/** A file that holds only what has been set. */
+const isSparse = ({ format, deltas }: PartStudy): boolean => format === "dconf" || deltas.length <= MOST_KEYS_OF_A_SPARSE_FILE;
+
 /** `wholeFiles` are the documents that were created, renamed or deleted, which may be all there is to the task. */
 export function chooseEdits(edits: readonly Edit[], prompt: Prompt, wholeFiles: readonly string[]): Edit[] {
   const { document = [], settings = [] } = Object.groupBy(edits, ({ part }) => part.file.role);
@@ -112,11 +122,16 @@ export function chooseEdits(edits: readonly Edit[], prompt: Prompt, wholeFiles: 
         edit.stated.some((value) => clause.states(value)) ||
         edit.named.some((word) => clause.wordsShared(word).length > 0),
     );
-  const switchIsMissing =
-    chosen.length === documents.length &&
-    prompt.clauses().some((clause) => clause.asksFor("switching") && !isAnswered(clause));
+  const unanswered = prompt.requests().filter((clause) => !isAnswered(clause));
   const switches = settings.filter(
-    (edit) => edit.doubt === undefined && isChoice(newValue(edit)) && !isPassingState(edit, prompt),
+    (edit) =>
+      !chosen.includes(edit) && edit.doubt === undefined && isChoice(newValue(edit)) && !isPassingState(edit, prompt),
   );
-  return switchIsMissing ? [...chosen, ...smallest(switches, prompt)] : chosen;
+  if (chosen.length === documents.length)
+    return unanswered.some((clause) => clause.asksFor("switching")) ? [...chosen, ...smallest(switches, prompt)] : chosen;
+  // A request need not use the words of its setting. One that changed beside a named one is taken to answer it.
+  const beside = switches.filter(
+    ({ part, kind }) => chosen.some((edit) => edit.part === part) && (kind === "changed" || part.idleSaved || isSparse(part)),
+  );
+  return beside.length <= unanswered.length ? [...chosen, ...beside] : chosen;
 }
