@@ -27,7 +27,7 @@ function changedFolders({ capture, homePaths, ownedPaths }: ApplicationState): s
 }
 
 export function sceneOf(state: ApplicationState, seed: FileTree, promptText: string): Scene {
-  const { application, host } = state.capture.result;
+  const { application, host, session } = state.capture.result;
   const roleOf = (path: string): FileRole | undefined => {
     const { role, transient } = state.classify(path);
     if (transient || (role === "shared_desktop" && path !== DCONF_PATH)) return undefined;
@@ -47,6 +47,7 @@ export function sceneOf(state: ApplicationState, seed: FileTree, promptText: str
     roots: [...state.ownedPaths, ...(state.dconf.subtrees.length > 0 ? [DCONF_PATH] : [])],
     isWhole: (folder) => state.homeAt(0).list(folder).incomplete === undefined,
     roleOf,
+    at: Date.parse(session.started_at),
     isUnrelated: (path) => state.classify(path).role === "unrelated",
     changedFolders: changedFolders(state),
     localTexts: [...new Set([host.home, host.physical_home])].filter((home) => home.length > 1),

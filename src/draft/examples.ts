@@ -44,7 +44,9 @@ const replayDeltas = new WeakMap<PartStudy, Map<ViewSource, Delta[]>>();
 export function soundReplays(runs: Runs, scene: Scene): ViewSource[] {
   const requirementsWith = (replays: ViewSource[]): Requirement[] =>
     findRequirements({ ...runs, replays }, scene).requirements;
-  const demonstrated = runs.replays.length > 0 ? requirementsWith([]).flatMap(({ edits }) => edits) : [];
+  const demonstrated = (runs.replays.length > 0 ? requirementsWith([]) : [])
+    .flatMap(({ edits }) => edits)
+    .filter(({ kind }) => kind !== "moved" || scene.prompt.asksFor("reordering"));
   return runs.replays.filter((replay) => {
     if (!demonstrated.every((edit) => isRepeated(edit, replay))) return false;
     const calibrated = requirementsWith([replay]);

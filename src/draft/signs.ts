@@ -1,5 +1,5 @@
 import { numeralOf } from "../views/numerals";
-import { datesIn, daysCountedBy } from "./prompt/dates";
+import { type Day, datesIn, daysCountedBy } from "./prompt/dates";
 import type { Prompt } from "./prompt/prompt";
 import { wordSet, wordsOf } from "./prompt/words";
 
@@ -73,6 +73,16 @@ export const holdsRandomId = (value: string): boolean => RANDOM_ID.test(value);
 export function holdsTime(value: string): boolean {
   if (numeralOf(value) !== undefined) return daysCountedBy(Number(value), true).length > 0;
   return CLOCK_TIME.test(value) || datesIn(value).length > 0;
+}
+
+const DAYS_AROUND_A_SESSION = 2;
+
+/** Whether a value holds days, and none of them can be that of the session at `at`. */
+export function holdsOtherDays(value: string, at: number | undefined): boolean {
+  const days = numeralOf(value) === undefined ? datesIn(value).flatMap(({ readings }) => readings) : daysCountedBy(Number(value));
+  const isNear = ({ year, month, day }: Day, now: number): boolean =>
+    Math.abs(Date.UTC(year ?? new Date(now).getUTCFullYear(), month - 1, day, 12) - now) < DAYS_AROUND_A_SESSION * 86_400_000;
+  return at !== undefined && days.length > 0 && !days.some((day) => isNear(day, at));
 }
 
 /** The parts of a text around its times and random ids, leaving out those that `isStated` claims. */

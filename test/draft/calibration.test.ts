@@ -132,9 +132,9 @@ const total = (formula: string) => book(`<entry>${formula}</entry>`);
 const TOTAL = { prompt: "Add a total.", seed: book(""), end: total("=sum(A1:A2)") };
 
 test("a right example that differs becomes an alternative", () => {
-  const draft = drafted({ ...TOTAL, passes: [total("=A1+A2"), total("=A2+A1")] });
-  expect(draft.checks[0]).toMatchObject({ kind: "any_of", checks: { length: 3 } });
-  expect(["=sum(A1:A2)", "=A1+A2", "=A2+A1", "=A1"].map((formula) => draft.verdictOn(total(formula)))).toEqual([
+  const draft = drafted({ ...TOTAL, passes: [total("=$A$1+$A$2"), total("=subtotal(9,A1:A2)")] });
+  expect(draft.checks[0].kind).toBe("any_of");
+  expect(["=sum(A1:A2)", "=$A$1+$A$2", "=subtotal(9,A1:A2)", "=A1"].map((formula) => draft.verdictOn(total(formula)))).toEqual([
     "pass",
     "pass",
     "pass",

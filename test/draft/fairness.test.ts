@@ -1,16 +1,7 @@
-import { expect, test } from "bun:test";
-import { database, drafted, type Files } from "../support/drafting";
+import { test } from "bun:test";
+import { type Case, database, expectFair } from "../support/drafting";
 
 // One demonstration and nothing else. Each case names other contents of the file that are right, and that are wrong.
-
-interface Case {
-  prompt: string;
-  file: string;
-  seed: string | Uint8Array | null;
-  end: string | Uint8Array;
-  right?: (string | Uint8Array)[];
-  wrong: (string | Uint8Array)[];
-}
 
 const json = (value: unknown) => JSON.stringify(value);
 const todo = (id: unknown, title: string, more = {}) => ({ id, title, done: false, ...more });
@@ -46,7 +37,124 @@ const ledger = (...entries: string[]) =>
 const transfer = (id: string, day: string, from: string, to: string, cents = 1250) =>
   `<entry id="${id}"><posted>${day} 10:59:00 +0000</posted><memo>Float</memo><splits><split><account>${from}</account><amount>-${cents}/100</amount></split><split><account>${to}</account><amount>${cents}/100</amount></split></splits></entry>`;
 
+const totals = (formula: string, at = 4) =>
+  `<sheet>${[10, 20, 30].map((amount, row) => `<cell Row="${row}" Col="0">${amount}</cell>`).join("")}${formula && `<cell Row="${at - 1}" Col="0">${formula}</cell>`}</sheet>`;
+const cues = (...times: string[]) => times.map((time, at) => `${at + 1}\n00:00:${time},000\nLine ${at + 1}\n`).join("\n");
+const steps = (...names: string[]) => `<plan>${names.map((name) => `<step><what>${name}</what></step>`).join("")}</plan>`;
+const csv = (...rows: string[]) => `${["item,count,state", ...rows].join("\n")}\n`;
+
 const CASES: Record<string, Case> = {
+  "a sum without a stored result passes in its other spellings": {
+    prompt: "Put a formula in A4 that totals the amounts.",
+    file: "totals.xml",
+    seed: totals(""),
+    end: totals("=sum(A1:A3)"),
+    right: ["=A1+A2+A3", "=A3+A2+A1", "=sum(A1,A2,A3)"].map((formula) => totals(formula)),
+    wrong: [...["=sum(A1:A2)", "=A1+A2", "=A1*A2*A3", "60"].map((formula) => totals(formula)), totals("=A1+A2+A3", 5)],
+  },
+  "a time without a date is content": {
+    prompt: "Delay the second subtitle by two seconds.",
+    file: "film.srt",
+    seed: cues("10", "14"),
+    end: cues("10", "16"),
+    wrong: [cues("10", "17"), cues("12", "16")],
+  },
+  "an element that moves among its siblings must be in its new place": {
+    prompt: "Move Paint before Sand.",
+    file: "plan.xml",
+    seed: steps("Wash", "Sand", "Paint", "Dry"),
+    end: steps("Wash", "Paint", "Sand", "Dry"),
+    wrong: [steps("Paint", "Wash", "Sand", "Dry"), steps("Wash", "Paint", "Sand"), steps("Wash", "Sand", "Dry", "Paint")],
+  },
+  "a new empty paragraph leaves the others guarded": {
+    prompt: 'Add "Yours" at the end, after an empty line.',
+    file: "letter.xml",
+    seed: letter("Dear all", "We meet at ten"),
+    end: letter("Dear all", "We meet at ten", "", "Yours"),
+    wrong: [letter("Dear all", "We meet at six", "", "Yours")],
+  },
+  "sorted lines must all be in order": {
+    prompt: "Sort the rows by count.",
+    file: "stock.csv",
+    seed: csv("nuts,9,ok", "bolts,2,ok", "pins,7,low", "rods,1,ok", "caps,5,ok"),
+    end: csv("rods,1,ok", "bolts,2,ok", "caps,5,ok", "pins,7,low", "nuts,9,ok"),
+    wrong: [
+      csv("nuts,9,ok", "pins,7,low", "caps,5,ok", "bolts,2,ok", "rods,1,ok"),
+      csv("bolts,2,ok", "rods,1,ok", "caps,5,ok", "pins,7,low", "nuts,9,ok"),
+      csv("rods,1,ok", "bolts,2,ok", "pins,7,low", "caps,5,ok", "nuts,9,ok"),
+      csv("rods,1,ok", "bolts,2,ok", "caps,5,ok", "nuts,9,ok", "pins,7,low"),
+    ],
+  },
+  "a date far from the demonstration is content": {
+    prompt: "Mark the rent as paid.",
+    day: "2024-06-10",
+    file: "bills.csv",
+    seed: csv("rent,2024-03-01,open", "rent,2024-02-01,paid", "gas,2024-03-04,open"),
+    end: csv("rent,2024-03-01,paid", "rent,2024-02-01,paid", "gas,2024-03-04,open"),
+    wrong: [
+      csv("rent,2024-03-02,paid", "rent,2024-02-01,paid", "gas,2024-03-04,open"),
+      csv("rent,2024-03-01,paid", "rent,2024-02-09,paid", "gas,2024-03-04,open"),
+      csv("rent,2024-03-01,open", "rent,2024-02-01,paid", "gas,2024-03-04,paid"),
+    ],
+  },
+  "a date that is worked out from the prompt is checked": {
+    prompt: "Postpone the dentist by a week.",
+    day: "2024-02-20",
+    file: "plans.json",
+    seed: json([todo(1, "Dentist", { due: "2024-03-01" }), todo(2, "Gym", { due: "2024-03-02" })]),
+    end: json([todo(1, "Dentist", { due: "2024-03-08" }), todo(2, "Gym", { due: "2024-03-02" })]),
+    wrong: [json([todo(1, "Dentist", { due: "2024-03-09" }), todo(2, "Gym", { due: "2024-03-02" })])],
+  },
+  "a field that the prompt does not name counts beside one that it does": {
+    prompt: 'Rename "Pay rent" to "Pay the rent", and tick off the bank.',
+    file: "todos.json",
+    seed: json(TODOS),
+    end: json([TODOS[0], todo(2, "Call the bank", { done: true }), todo(3, "Pay the rent")]),
+    wrong: [json([TODOS[0], TODOS[1], todo(3, "Pay the rent")])],
+  },
+  "an id in a list of ids must go with its record": {
+    prompt: "Take Twine out of Shed.",
+    file: "tree.json",
+    seed: json({ nodes: [{ title: "Shed", children: ["rake", "twine", "hose"] }] }),
+    end: json({ nodes: [{ title: "Shed", children: ["rake", "hose"] }] }),
+    wrong: [json({ nodes: [{ title: "Shed", children: ["twine", "rake", "hose"] }] })],
+  },
+  "a blank line that is removed is the task when nothing else is": {
+    prompt: "Remove the empty lines.",
+    file: "list.txt",
+    seed: "one\n\ntwo\n\nthree\n",
+    end: "one\ntwo\nthree\n",
+    wrong: ["one\ntwo\n\nthree\n"],
+  },
+  "indentation counts": {
+    prompt: "Indent the second line by four spaces.",
+    file: "run.py",
+    seed: "if ready:\ngo()\nstop()\n",
+    end: "if ready:\n    go()\nstop()\n",
+    wrong: ["if ready:\n  go()\nstop()\n", "if ready:\n    go()\n    stop()\n"],
+  },
+  "a new table must have its columns": {
+    prompt: "Create a table named tags with a text column label.",
+    file: "notes.db",
+    seed: notes(""),
+    end: notes("create table tags(label TEXT);"),
+    right: [notes('CREATE TABLE "tags" ("label" TEXT);')],
+    wrong: [notes("create table tags(title TEXT);"), notes("create table tag(label TEXT);"), notes("create table tags(label INTEGER);"), notes("create table tags(label TEXT); delete from notes where id=1;")],
+  },
+  "a new column must be in its table": {
+    prompt: "Add an integer column named rank to notes.",
+    file: "notes.db",
+    seed: notes(""),
+    end: notes("alter table notes add rank INTEGER;"),
+    wrong: [notes("alter table folders add rank INTEGER;"), notes("alter table notes add rank TEXT;"), notes("alter table notes add rank INTEGER; update notes set title='x' where id=1;")],
+  },
+  "a dropped table must be gone": {
+    prompt: "Drop the table folders.",
+    file: "notes.db",
+    seed: notes(""),
+    end: notes("drop table folders;"),
+    wrong: [notes("delete from folders;"), notes("drop table folders; delete from notes where id=2;")],
+  },
   "a line may go anywhere when the prompt does not say where": {
     prompt: 'Add "buy milk" to todo.txt.',
     file: "todo.txt",
@@ -327,15 +435,4 @@ const CASES: Record<string, Case> = {
   },
 };
 
-test.each(Object.entries(CASES))("%s", (_, { prompt, file, seed, end, right = [], wrong }) => {
-  const holding = (content: Files[string]): Files => ({ [`Documents/${file}`]: content });
-  const draft = drafted({ prompt, seed: { ...holding(seed), "Documents/other.txt": "keep me\n" }, end: holding(end) });
-  const verdicts = (contents: Files[string][]) => contents.map((content) => draft.verdictOn(holding(content)));
-  const explanation = draft.checks.map((check) => JSON.stringify(check)).join("\n");
-  expect({ right: verdicts([end, ...right]), wrong: verdicts([seed, ...wrong]) }, explanation).toEqual({
-    right: [end, ...right].map(() => "pass"),
-    wrong: [seed, ...wrong].map(() => "fail"),
-  });
-  expect(draft.verdictOn({ ...holding(end), "Documents/other.txt": null })).toBe("fail");
-  expect(explanation).not.toContain("/home/someone");
-});
+test.each(Object.entries(CASES))("%s", (_, each) => expectFair(each));

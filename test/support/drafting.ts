@@ -1,4 +1,5 @@
 import { Database } from "bun:sqlite";
+import { expect } from "bun:test";
 import { gradeViews } from "../../src/checks/grade";
 import { parseTask } from "../../src/checks/task-file";
 import { viewsOf } from "../../src/checks/view-source";
@@ -16,6 +17,8 @@ export function database(sql: string) {
 
 export interface Lesson {
   prompt: string;
+  /** Of the demonstration. */
+  day?: string;
   seed: Files;
   /** Every other home is the seed with these files laid over it. */
   end: Files;
@@ -47,6 +50,7 @@ export function drafted(lesson: Lesson) {
     roleOf: (path: string) => (path.startsWith(".") ? ("settings" as const) : ("document" as const)),
     isWhole: () => true,
     localTexts: ["/home/someone"],
+    at: lesson.day === undefined ? undefined : Date.parse(lesson.day),
   };
   const [idles = [], replays = [], passes = [], fails = []] = [
     lesson.idles,
@@ -67,4 +71,28 @@ export function drafted(lesson: Lesson) {
     noteCodes: draft.notes.map(({ code }) => code),
     verdictOn: (files: Files) => gradeViews(task(), { home: home(files), seed: runs.seed }).verdict,
   };
+}
+
+/** One demonstration in one document, with other contents of that file that are right, and that are wrong. */
+export interface Case {
+  prompt: string;
+  day?: string;
+  file: string;
+  seed: string | Uint8Array | null;
+  end: string | Uint8Array;
+  right?: (string | Uint8Array)[];
+  wrong: (string | Uint8Array)[];
+}
+
+export function expectFair({ prompt, day, file, seed, end, right = [], wrong }: Case) {
+  const holding = (content: Files[string]): Files => ({ [`Documents/${file}`]: content });
+  const draft = drafted({ prompt, day, seed: { ...holding(seed), "Documents/other.txt": "keep me\n" }, end: holding(end) });
+  const verdicts = (contents: Files[string][]) => contents.map((content) => draft.verdictOn(holding(content)));
+  const explanation = draft.checks.map((check) => JSON.stringify(check)).join("\n");
+  expect({ right: verdicts([end, ...right]), wrong: verdicts([seed, ...wrong]) }, explanation).toEqual({
+    right: [end, ...right].map(() => "pass"),
+    wrong: [seed, ...wrong].map(() => "fail"),
+  });
+  expect(draft.verdictOn({ ...holding(end), "Documents/other.txt": null })).toBe("fail");
+  expect(explanation).not.toContain("/home/someone");
 }

@@ -114,6 +114,8 @@ function* mutantsOf(task: AuditedTask, given: Runs): Generator<Mutant> {
       }
     };
     for (const { kind, when, part, view } of mutations()) {
+      // Among several moves, one record's old index may be where it stands now.
+      if (Bun.deepEquals(view, part.view)) continue;
       yield {
         kind,
         when,

@@ -43,7 +43,8 @@ function halves(run: XmlElement): XmlElement[] | undefined {
 }
 
 export function* splitRuns(part: Part, edits: readonly Edit[]): Generator<Mutation> {
-  if (part.format !== "xml") return;
+  // A resolved view has its runs joined, however the file splits them.
+  if (part.format !== "xml" || part.isResolved) return;
   const paragraphs = findAll(part.view, [{ type: "descend" }]).filter(
     ({ value }) => isElement(value) && isParagraph(value) && joinedText(value).length > 1,
   );
@@ -97,7 +98,7 @@ export function* postpone(part: Part, seed: Json, prompt: Prompt): Generator<Mut
       ? factsOf(after)
           .filter(
             ({ value }) =>
-              value.length < 200 && holdsTime(value) && !known.has(value) && prompt.statedIn(value).length === 0,
+              value.length < 200 && holdsTime(value) && (part.format !== "text" || datesIn(value).length > 0) && !known.has(value) && prompt.statedIn(value).length === 0,
           )
           .map(({ path }) => [...newPath, ...path])
       : [],

@@ -38,9 +38,11 @@ function allowLines(deltas: readonly Delta[], comparison: Comparison, allowances
   const versions = rightViews.map((view) => (view as TextView).lines);
   for (const { kind, before, after, newPath = [] } of deltas) {
     const line = kind === "moved" ? valueAt(part.view, newPath) : after;
+    // A replay's stamps are of another day than the demonstration's.
+    const anyDay = { ...scene, at: undefined };
     // Runs of one day agree on the date, so what looks like a time is left free even where they do.
     const readings =
-      typeof line === "string" ? [steadyConditions(line, [], scene), steadyConditions(line, versions, scene)] : [];
+      typeof line === "string" ? [steadyConditions(line, [], anyDay), steadyConditions(line, versions, anyDay)] : [];
     const fallback = readings.find((conditions) => conditions.some(({ operator }) => operator !== "=")) ?? [];
     if (typeof line === "string")
       allowances.except.add(linesPlace(part, fallback.length > 0 ? fallback : wholeLine(line)));

@@ -4,7 +4,7 @@ import { textOf } from "../../views/pointer-match";
 import { type Format, isTagged, type Path, valueAt } from "../../views/view";
 import { isScalar, namesAlong } from "../nodes";
 import { pathKey } from "../paths";
-import { isChoice, isSwitch, signAmong } from "../signs";
+import { holdsRandomId, holdsTime, isChoice, isSwitch, signAmong } from "../signs";
 import { isPassingSwitch, namesPassingState } from "../study/asked-settings";
 import { partsOf } from "../study/parts";
 import { Allowances, type Guard } from "./allowances";
@@ -14,6 +14,9 @@ import { defaultChoices } from "./schema-defaults";
 /** An application that writes more keys than this unasked keeps its own affairs here, and may add more at any time. */
 const MOST_KEYS_OF_A_QUIET_FILE = 40;
 const MOST_DEFAULTS = 150;
+
+/** Not a path, a list, a serialized object or a blank that use will fill. */
+const isPlainValue = (value: string): boolean => /^[\w#][\w #.-]{0,39}$/.test(value) && !holdsTime(value) && !holdsRandomId(value);
 
 /** The values under keys, and lists as single values. */
 function* settingsIn(node: Json, path: Path = []): Generator<Path> {
@@ -50,6 +53,13 @@ export function settingsGuard(file: string, sources: GuardSources): Guard | unde
   const isPassingItself = (name: string, value: Json): boolean =>
     isSwitch(textOf(value) ?? "") ? isPassingSwitch(name, scene.prompt) : isPassing([name]);
 
+  const isPassingAt = (names: string[], value: Json): boolean =>
+    isPassing(isSwitch(textOf(value) ?? "") ? names.filter((name) => !/^windows?$/i.test(name)) : names);
+  // Of fonts, colours and the like, only those that an idle run wrote too are known not to follow from the route.
+  const isKnownPreference = (path: Path, value: Json): boolean =>
+    isChoice(textOf(value) ?? "") ||
+    (isPlainValue(textOf(value) ?? "") && inRuns.slice(rights.length).some((view) => valueAt(view, path) !== undefined));
+
   const allowances = new Allowances();
   for (const place of requirements.flatMap(({ places }) => places)) allowances.except.add(place);
   const groupOf = (path: Path): string => placeOf(path.slice(0, format === "json" ? 1 : 2));
@@ -65,17 +75,17 @@ export function settingsGuard(file: string, sources: GuardSources): Guard | unde
     // Under "window" or "state" a switch is as often a preference as not; only its own name tells against it.
     const isSteady =
       held.every((each) => Bun.deepEquals(each, value)) &&
-      !(editedGroups.has(groupOf(path)) ? isPassingItself(names.at(-1) ?? "", value) : isPassing(names));
+      !(editedGroups.has(groupOf(path)) ? isPassingItself(names.at(-1) ?? "", value) : isPassingAt(names, value));
     if (isSteady && seeded !== undefined) {
       groups.add(groupOf(path));
       if (values.includes(undefined)) allowances.defaults.set(placeOf(path), value);
-    } else if (isSteady && requirements.length > 0 && isScalar(value) && isChoice(textOf(value) ?? ""))
+    } else if (isSteady && requirements.length > 0 && isScalar(value) && isKnownPreference(path, value))
       written.push([path, value]);
     else if (seeded !== undefined || (isQuiet && held.some((each) => isSwitch(textOf(each) ?? ""))))
       allowances.except.add(placeOf(path));
   }
   const rank = ([path, value]: [Path, Json]): number =>
-    Number(!editedGroups.has(groupOf(path))) * 2 + Number(!isSwitch(textOf(value) ?? ""));
+    Number(!isChoice(textOf(value) ?? "")) * 4 + Number(!editedGroups.has(groupOf(path))) * 2 + Number(!isSwitch(textOf(value) ?? ""));
   for (const [path, value] of written.toSorted((left, right) => rank(left) - rank(right)).slice(0, MOST_DEFAULTS)) {
     allowances.defaults.set(placeOf(path), value);
     groups.add(groupOf(path));

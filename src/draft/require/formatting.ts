@@ -102,7 +102,7 @@ function styledChecks(
 /** For a paragraph that is new or reworded. Typing alone splits and marks runs, so these count only when asked for. */
 export function newStyleChecks(edit: Edit, paragraph: Segment[], { prompt }: Scene): Check[] {
   const { part, oldPath, newPath = [] } = edit;
-  if (!prompt.asksFor("formatting") || !isParagraph(valueAt(part.view, newPath))) return [];
+  if (part.isResolved || !prompt.asksFor("formatting") || !isParagraph(valueAt(part.view, newPath))) return [];
   const [earlier, later] = [
     runsOf(oldPath && valueAt(part.base, oldPath), prompt),
     runsOf(valueAt(part.view, newPath), prompt),

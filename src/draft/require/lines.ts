@@ -76,6 +76,20 @@ function isAskedFor(edit: Edit, edits: readonly Edit[], scene: Scene): boolean {
   return edit.part.file.origin !== undefined || isTelling(edit) || !edits.some(isTelling);
 }
 
+/** Blank lines are the task only when nothing else is. Each change is held by the lines around it. */
+function requireSpacing(part: PartStudy, edits: readonly Edit[]): Requirement[] {
+  const [file, { lines }] = [part.file.path, part.view as TextView];
+  if (edits.length === 0 || edits.some(({ before = "", after = "" }) => before !== "" || after !== "")) return [];
+  const around = edits.flatMap(({ kind, newPath }): Check[] => {
+    const at = Number(newPath?.at(-1));
+    return kind === "added"
+      ? [{ kind: "lines_present", file, lines: lines.slice(Math.max(0, at - 1), at + 2), consecutive: true }]
+      : [];
+  });
+  const count: Check = { kind: "line_count", file, exact: "", equals: lines.filter((line) => line === "").length };
+  return [{ file, checks: [count, ...around], places: [linesPlace(part, wholeLine(""))], edits: [...edits], values: [] }];
+}
+
 /** The requirements of a text file, whose lines have no names but themselves. */
 export function requireLines(part: PartStudy, edits: readonly Edit[], scene: Scene): Requirement[] {
   const file = part.file.path;
@@ -171,5 +185,5 @@ export function requireLines(part: PartStudy, edits: readonly Edit[], scene: Sce
     );
     require([edit], [check, ...twins], [wholeLine(line)], []);
   }
-  return requirements;
+  return requirements.length > 0 ? requirements : requireSpacing(part, edits);
 }

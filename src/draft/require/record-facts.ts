@@ -21,6 +21,7 @@ import { datesIn } from "../prompt/dates";
 import type { Prompt } from "../prompt/prompt";
 import { wordsOf } from "../prompt/words";
 import {
+  holdsOtherDays,
   holdsRandomId,
   holdsTime,
   isChoice,
@@ -68,7 +69,7 @@ const shortestNumeral = (numeral: string): string =>
   /^-?\d+\.\d{12,}$/.test(numeral) ? String(Number(Number(numeral).toPrecision(14))) : numeral;
 
 /** How to test a value so that a moment, a random id or this machine's paths inside it do not count. */
-export function testsFor(value: string, { prompt, localTexts }: Scene): KeptFact["tests"] {
+export function testsFor(value: string, { prompt, localTexts, at }: Scene): KeptFact["tests"] {
   if (numeralOf(value) !== undefined) return [{ operator: "=", value: shortestNumeral(value) }];
   const [date] = datesIn(value);
   const hasUnstatedTime =
@@ -78,7 +79,7 @@ export function testsFor(value: string, { prompt, localTexts }: Scene): KeptFact
     !/\d:\d\d/.test(prompt.text);
   if (hasUnstatedTime && prompt.states(value)) return [{ operator: "^=", value: date.spelled }];
   const isStated = (piece: string): boolean =>
-    prompt.states(piece) !== undefined || prompt.text.includes(piece.replace(/^T|:00.{0,6}$/g, ""));
+    (holdsOtherDays(value, at) && !holdsRandomId(piece)) || prompt.states(piece) !== undefined || prompt.text.includes(piece.replace(/^T|:00.{0,6}$/g, ""));
   const pieces = (isCompound(value) ? piecesOf(value) : [value])
     .flatMap((piece) =>
       localTexts.reduce((rest, local) => rest.flatMap((each) => each.split(local).slice(-1)), [piece]),

@@ -3,7 +3,7 @@ import { canonicalJson } from "../../core/json";
 import { joinedText } from "../../views/joined-text";
 import { type Condition, keySegment, type Segment } from "../../views/pointer";
 import { isElement, valueAt, type XmlElement, type XmlNode } from "../../views/view";
-import { countMatching, membersReached, nameMember, selectorSegment } from "../naming";
+import { countMatching, locate, membersReached, nameMember, selectorSegment } from "../naming";
 import { kindCondition, membersAt } from "../nodes";
 import { holdsTime, isMeasure } from "../signs";
 import { isMember } from "../study/differences";
@@ -11,6 +11,7 @@ import type { Edit } from "../study/edits";
 import type { Scene } from "../study/runs";
 import { countCheck, placementOf } from "./records";
 import { locateInEnd, pointerIn, type Requirement, requirementFor } from "./requirement";
+import { requireValue } from "./values";
 
 // The resolved view of an office file spells each content and formatting in one way, so it can be held exactly.
 
@@ -124,6 +125,19 @@ function requireInNewPlace(edit: Edit, record: XmlElement, scene: Scene): Requir
   return requirementFor(edit, [placed, ...held], [at]);
 }
 
+/** The guard leaves a reworded paragraph or cell out, so its style is kept here. */
+function requireReworded(edit: Edit, node: XmlElement, scene: Scene): Requirement {
+  const { part, newPath = [] } = edit;
+  const reworded = requireValue(edit, scene);
+  const at = locate(part.view, newPath, { prompt: scene.prompt, others: part.replays });
+  const isStyled = scene.prompt.asksFor("formatting") && node.children.some(isElement);
+  const held = [...(node.attributes.formula ? [] : ["attributes" as const]), ...(isStyled ? ["children" as const] : [])];
+  const checks = held.map(
+    (key): Check => ({ kind: "value_equals", file: part.file.path, pointer: pointerIn(part, [...at, keySegment(key)]), value: node[key] }),
+  );
+  return { ...reworded, checks: [...reworded.checks, ...checks] };
+}
+
 /** Undefined for an edit that is held as in any other XML. */
 export function requireResolved(edit: Edit, scene: Scene): Requirement | undefined {
   const { part, kind, unit, newPath = [], names } = edit;
@@ -137,6 +151,7 @@ export function requireResolved(edit: Edit, scene: Scene): Requirement | undefin
       [children],
     );
   }
+  if (isElement(node) && unit === "text") return requireReworded(edit, node, scene);
   if (isElement(node) && isMember(edit))
     return kind === "moved" ? requireInNewPlace(edit, node, scene) : requireNew(edit, node, scene);
   if (names.at(-1) !== "formula") return undefined;

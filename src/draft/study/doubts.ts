@@ -5,7 +5,7 @@ import { factsOf, isFormulaFact, isPairKey, isScalar } from "../nodes";
 import { startsWith } from "../paths";
 import type { Prompt } from "../prompt/prompt";
 import {
-  holdsRandomId,
+  holdsOtherDays, holdsRandomId,
   holdsTime,
   isCountedName,
   isIdCounter,
@@ -17,6 +17,7 @@ import {
 } from "../signs";
 import { isMember } from "./differences";
 import type { Edit } from "./edits";
+import type { Scene } from "./runs";
 
 /** Why a change is not taken for the task. `noise` was measured; the others are read from names and shapes. */
 export type Doubt = "noise" | "id" | "date" | "derived" | Sign;
@@ -82,13 +83,13 @@ function doubtFromPlace(change: Change, prompt: Prompt): Doubt | undefined {
 }
 
 /** What a change looks like, for one that holds nothing of the prompt's. */
-function doubtFromShape(change: Change, prompt: Prompt): Doubt | undefined {
+function doubtFromShape(change: Change, { prompt, at }: Scene): Doubt | undefined {
   const { part, names, named, unit } = change;
   const [own, values] = [names.slice(-1), [change.before, change.after].flatMap((side) => textOf(side) ?? [])];
   const after = textOf(change.after) ?? "";
   if (signAmong([part.entry], ["about"], prompt)) return "about";
   const isOneValue = isValue(change) || (factsOf(change.after ?? null, 2).length === 1 && after.length < 40);
-  if (isOneValue && holdsTime(after) && part.replays.length === 0 && named.length === 0) return "date";
+  if (isOneValue && holdsTime(after) && !holdsOtherDays(after, at) && part.replays.length === 0 && named.length === 0) return "date";
   if (!isValue(change)) return signAmong(own, ["upkeep"], prompt);
   if (isResultOfFormula(change)) return "derived";
   const isRenamed =
@@ -114,10 +115,11 @@ function doubtInResolved(change: Change, prompt: Prompt): Doubt | undefined {
   return prompt.asksFor("geometry") || !isMeasure(names.at(-1) ?? "") ? undefined : "geometry";
 }
 
-export function doubtAbout(change: Change, prompt: Prompt): Doubt | undefined {
+export function doubtAbout(change: Change, scene: Scene): Doubt | undefined {
+  const { prompt } = scene;
   if (change.part.isResolved) return doubtInResolved(change, prompt);
   const { stated, kind, part } = change;
   const isReordering = kind === "moved" && !signAmong([part.entry], ["about"], prompt);
   const speaksForItself = stated.length > 0 || isReordering || part.format === "text";
-  return doubtFromPlace(change, prompt) ?? (speaksForItself ? undefined : doubtFromShape(change, prompt));
+  return doubtFromPlace(change, prompt) ?? (speaksForItself ? undefined : doubtFromShape(change, scene));
 }

@@ -37,7 +37,8 @@ function insertedWords(before: string, after: string): string {
   return words.join(" ").replace(/[.,;:!?]$/, "");
 }
 
-function editOf(delta: Delta, part: PartStudy, { prompt }: Scene): Edit {
+function editOf(delta: Delta, part: PartStudy, scene: Scene): Edit {
+  const { prompt } = scene;
   const { kind, newPath, oldPath = [] } = delta;
   const names = newPath ? namesAlong(part.format, part.view, newPath) : namesAlong(part.format, part.base, oldPath);
   const subject =
@@ -64,7 +65,7 @@ function editOf(delta: Delta, part: PartStudy, { prompt }: Scene): Edit {
     stated: [...new Set(stated)],
     named: [...new Set(ownNames.flatMap((name) => prompt.wordsShared(name)))],
   };
-  return { ...edit, doubt: doubtAbout(edit, prompt) };
+  return { ...edit, doubt: doubtAbout(edit, scene) };
 }
 
 export const editsOf = (part: PartStudy, scene: Scene): Edit[] =>

@@ -41,9 +41,9 @@ function studyPart(part: Part, file: ChangedFile, seed: Json | undefined, idles:
     drift.filter(({ kind, from }) => kind === "added" && idles.includes(from)).map(({ newPath }) => newPath),
   );
   const replayed = replays.flatMap((replay) => between(replay, part.view));
-  // A list that is reordered without being asked, as a hash table is, has no order to speak of.
+  // A list that a replay orders differently, as a hash table is, has no order to speak of.
   const shuffled = new Set(
-    [...replayed, ...drift]
+    replayed
       .filter(({ kind }) => kind === "moved")
       .map(({ newPath = [] }) => pathKey(newPath.slice(0, -1))),
   );

@@ -23,6 +23,8 @@ export interface Scene {
   isWhole(folder: string): boolean;
   /** Undefined for a file that is never part of a task, such as a lock or a cache. */
   roleOf(path: string): FileRole | undefined;
+  /** When the demonstration took place, in milliseconds since 1970. A date far from it is no stamp. */
+  at?: number | undefined;
   /** Whether nothing ties a file to the application, so that another program may have written it. */
   isUnrelated?(path: string): boolean;
   /** The folders that the demonstration made or removed, since a listing shows none that is empty. */

@@ -1,0 +1,63 @@
+import { expect, test } from "bun:test";
+import { drafted } from "../support/drafting";
+
+// Tasks whose change lies among an application's own files.
+
+const FILE = ".config/app/app.conf";
+const conf = (keys: Record<string, unknown>) => ({
+  [FILE]: `[main]\n${Object.entries(keys).map((pair) => pair.join("=")).join("\n")}\n`,
+});
+
+test("a request in other words than its key's is required beside one that names its key", () => {
+  const seed = { scrollback: 100, bell: true, tabs: true };
+  const draft = drafted({
+    prompt: "Set the scrollback to 5000, and make it stop beeping. Leave the rest alone.",
+    seed: conf(seed),
+    end: conf({ ...seed, scrollback: 5000, bell: false }),
+  });
+  expect(draft.verdictOn(conf({ ...seed, scrollback: 5000, bell: false }))).toBe("pass");
+  expect(draft.verdictOn(conf({ ...seed, scrollback: 5000 }))).toBe("fail");
+});
+
+test("a new 0 or 1 is damage where the task's own switch is spelled so", () => {
+  const draft = drafted({
+    prompt: "Allow only one instance.",
+    seed: conf({ network: 0 }),
+    end: conf({ network: 0, "one-instance": 1 }),
+  });
+  expect(draft.verdictOn(conf({ network: 0, "one-instance": 1, output: "any" }))).toBe("pass");
+  expect(draft.verdictOn(conf({ network: 0, "one-instance": 1, "pause-at-end": 1 }))).toBe("fail");
+});
+
+test("a font that an idle run writes too is guarded", () => {
+  const written = { wrap: false, font: "Mono 10" };
+  const draft = drafted({ prompt: "Turn on wrap.", seed: {}, idles: [conf(written)], end: conf({ ...written, wrap: true }) });
+  expect(draft.verdictOn(conf({ wrap: true, font: "Serif 14" }))).toBe("fail");
+});
+
+test("a record that is kept as a file must be gone when the prompt names it", () => {
+  const [old, kept] = [".config/app/1.host", ".config/app/2.host"];
+  const seed = { [old]: "[host]\nname=Till (old)\n", [kept]: "[host]\nname=Printer\ngroup=Shop\n" };
+  const moved = { [kept]: "[host]\nname=Printer\ngroup=Warehouse\n" };
+  const prompt = "Remove the old till, and put Printer in the group Warehouse.";
+  const draft = drafted({ prompt, seed, end: { ...moved, [old]: null } });
+  expect([draft.verdictOn({ ...moved, [old]: null }), draft.verdictOn(moved)]).toEqual(["pass", "fail"]);
+});
+
+test("the fields of named records are required, and an order that a replay shuffles is not", () => {
+  const song = (title: string, more = "") => `<entry><title>${title}</title><genre>Folk</genre>${more}</entry>`;
+  const library = (songs: string[], listed = "") => ({
+    ".config/app/songs.xml": `<db>${songs.join("")}</db>`,
+    ".config/app/lists.xml": `<lists><list name="Commute"><location>tide.wav</location>${listed}</list><list name="Gym"/></lists>`,
+  });
+  const [rated, tide, road] = [song("Night Bus", "<rating>4</rating>"), song("Low Tide"), song("Amber Road")];
+  const added = "<location>night-bus.wav</location>";
+  const draft = drafted({
+    prompt: "Give Night Bus four stars, and add it to the end of Commute.",
+    seed: library([song("Night Bus"), tide, road]),
+    end: library([tide, road, rated], added),
+    replays: [library([road, rated, tide], added)],
+  });
+  const homes = [library([rated, tide, road], added), library([tide, road, rated]), library([tide, road, song("Night Bus")], added)];
+  expect(homes.map(draft.verdictOn)).toEqual(["pass", "fail", "fail"]);
+});
