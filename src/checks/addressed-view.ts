@@ -17,7 +17,7 @@ const FORMAT_OF_TOP_KEY: ReadonlyMap<string, Format> = new Map([
   ["entries", "zip"],
 ]);
 
-const OFFICE_NAME = /\.(?:o[dt][tspg]|(?:doc|xls|ppt)[xm])$/i;
+const OFFICE_NAME = /\.(?:o[dt][tspg]|(?:doc|xls|ppt)[xm]|ics|vcf)$/i;
 
 const OPTIONAL_TOP_KEY: Partial<Record<Format, string>> = { xml: "doctype", sqlite: "schema" };
 

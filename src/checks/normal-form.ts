@@ -14,7 +14,7 @@ export interface Rules {
   defaults: [Segment[], Json][];
   unordered: Segment[][];
   asText: Segment[][];
-  newKeys: "any" | "switches" | "none" | undefined;
+  newKeys: "any" | "digits" | "switches" | "none" | undefined;
 }
 
 /** What a comparison must know about a container of a normal form. */
@@ -149,7 +149,7 @@ function harmlessKeysOf(
     const own = marks?.below.get(key);
     if (newKeys === "any" || own?.unusual || own?.leadsUnusual || (isJsonObject(value) && !isTagged(value)))
       return false;
-    return newKeys === "none" || !isSwitch(value);
+    return newKeys === "none" || !(isSwitch(value) || (newKeys === "digits" && (value === "0" || value === "1")));
   });
   return new Set(harmless.map(([key]) => key));
 }

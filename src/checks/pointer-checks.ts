@@ -4,7 +4,7 @@ import { numeralOf, sameNumber } from "../views/numerals";
 import { formatPointer, parsePlace, parsePointer, parseSelector, type Segment } from "../views/pointer";
 import { matchesSelector, textOf, withinTolerance } from "../views/pointer-match";
 import { type Found, findAll, resolvePointer } from "../views/pointer-resolve";
-import { type Document, type Format, isElement, isTagged, type XmlNode } from "../views/view";
+import { type Document, type Format, isElement, isTagged, valueAt, type XmlNode } from "../views/view";
 import { addressedView } from "./addressed-view";
 import { collapseWhitespace, equalValues, folded, isInBound } from "./compare";
 import { Obstacle, type Outcome, outcome } from "./result";
@@ -79,19 +79,20 @@ export function checkPointer(
 }
 
 /** An element's children count as they would had the application not split its runs. */
-function membersOf({ path, value }: Found): Json[] | undefined {
-  if (Array.isArray(value)) return path.at(-1) === "children" ? mergeRuns(value as XmlNode[])[0] : value;
+function membersOf(view: Json, { path, value }: Found): Json[] | undefined {
+  const isRuns = path.at(-1) === "children" && isElement(valueAt(view, path.slice(0, -1)));
+  if (Array.isArray(value)) return isRuns ? mergeRuns(value as XmlNode[])[0] : value;
   return isJsonObject(value) && !isElement(value) && !isTagged(value) ? Object.values(value) : undefined;
 }
 
 function collectionsReached(view: Json, format: Format, segments: Segment[], tolerance: number | undefined): Json[][] {
   if (segments.some((segment) => segment.type === "glob" || segment.type === "descend")) {
-    const reached = findAll(view, segments, tolerance).map(membersOf);
+    const reached = findAll(view, segments, tolerance).map((found) => membersOf(view, found));
     return reached.filter((members) => members !== undefined);
   }
   const reached = lookUp(view, format, segments, tolerance);
   if ("absence" in reached) return [];
-  const members = isElement(reached.value) ? mergeRuns(reached.value.children)[0] : membersOf(reached);
+  const members = isElement(reached.value) ? mergeRuns(reached.value.children)[0] : membersOf(view, reached);
   if (members) return [members];
   throw new Obstacle("fail", `${show(reached.value)}, which has no members`);
 }

@@ -139,7 +139,7 @@ const FILE_CHECKS = [
     unordered: places("Arrays whose order does not matter."),
     as_text: places("Elements that compare by their joined text alone."),
     new_keys: z
-      .enum(["any", "switches", "none"])
+      .enum(["any", "digits", "switches", "none"])
       .optional()
       .describe("Which keys that the seed lacks are damage. Default: any."),
     except_files: z.array(z.string().min(1)).optional().describe("Globs, relative to the folder, that may differ."),

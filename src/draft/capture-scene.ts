@@ -21,7 +21,9 @@ import type { FileRole, Scene } from "./study/runs";
 
 function changedFolders({ capture, homePaths, ownedPaths }: ApplicationState): string[] {
   const changes = capture.result.state.checkpoints.flatMap((checkpoint) => checkpoint.changes);
-  const folders = changes.filter(({ before, after }) => (before?.type === "directory") !== (after?.type === "directory"));
+  const folders = changes.filter(
+    ({ before, after }) => (before?.type === "directory") !== (after?.type === "directory"),
+  );
   const paths = folders.flatMap(({ path }) => homePaths.homePathOf(path) ?? []);
   return [...new Set(paths)].filter((path) => isOwned(path, ownedPaths));
 }

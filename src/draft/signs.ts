@@ -79,9 +79,11 @@ const DAYS_AROUND_A_SESSION = 2;
 
 /** Whether a value holds days, and none of them can be that of the session at `at`. */
 export function holdsOtherDays(value: string, at: number | undefined): boolean {
-  const days = numeralOf(value) === undefined ? datesIn(value).flatMap(({ readings }) => readings) : daysCountedBy(Number(value));
+  const days =
+    numeralOf(value) === undefined ? datesIn(value).flatMap(({ readings }) => readings) : daysCountedBy(Number(value));
   const isNear = ({ year, month, day }: Day, now: number): boolean =>
-    Math.abs(Date.UTC(year ?? new Date(now).getUTCFullYear(), month - 1, day, 12) - now) < DAYS_AROUND_A_SESSION * 86_400_000;
+    Math.abs(Date.UTC(year ?? new Date(now).getUTCFullYear(), month - 1, day, 12) - now) <
+    DAYS_AROUND_A_SESSION * 86_400_000;
   return at !== undefined && days.length > 0 && !days.some((day) => isNear(day, at));
 }
 

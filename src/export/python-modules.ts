@@ -1,6 +1,7 @@
 // The Python modules that read views and grade tasks, by the names under which they import each other.
 
 import rea_comparing from "../guest/rea_comparing.py" with { type: "text" };
+import rea_content_lines from "../guest/rea_content_lines.py" with { type: "text" };
 import rea_decode from "../guest/rea_decode.py" with { type: "text" };
 import rea_grade from "../guest/rea_grade.py" with { type: "text" };
 import rea_home_spelling from "../guest/rea_home_spelling.py" with { type: "text" };
@@ -44,6 +45,7 @@ import rea_view_file from "../guest/rea_view_file.py" with { type: "text" };
 
 export const PYTHON_MODULES: Readonly<Record<string, string>> = {
   rea_comparing,
+  rea_content_lines,
   rea_decode,
   rea_grade,
   rea_home_spelling,

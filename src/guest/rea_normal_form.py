@@ -111,7 +111,7 @@ def is_harmless(value: Json, marks: Marks, new_keys: str) -> bool:
     if new_keys == "any" or is_object or marks.flags & {"unusual", "leads_unusual"}:
         return False
     is_switch = isinstance(value, bool) or (isinstance(value, str) and value.lower() in SWITCH_WORDS)
-    return new_keys == "none" or not is_switch
+    return new_keys == "none" or not (is_switch or (new_keys == "digits" and value in ("0", "1")))
 
 
 def normal_array(members: list[Json], role: str, marks: Marks, partial: bool, new_keys: str | None) -> Json:

@@ -1,5 +1,6 @@
 """An office file with its references resolved. It follows src/views/office/resolved-view.ts."""
 
+from rea_content_lines import resolve_content_lines
 from rea_limits import Unviewable
 from rea_odf import resolve_odf
 from rea_office_budget import Budget
@@ -12,6 +13,11 @@ RESOLVED_KEYS = ("document", "page_styles")
 
 
 def resolve_within(budget: Budget, document: Document) -> Document:
+    if root := document.format == "text" and not document.error and resolve_content_lines(document.text or ""):
+        view = {"document": {"root": root, "truncated": False}, "entries": [], "entry_count": 0, "truncated": False}
+        records = Document("zip", view)
+        records.content, records.text = document.content, document.text
+        return records
     if document.format != "zip" or document.error:
         return document
     parts = Package(document.view["entries"])
@@ -29,7 +35,7 @@ def resolve_within(budget: Budget, document: Document) -> Document:
 
 
 def resolved_document(document: Document) -> Document:
-    """An OpenDocument or Office Open XML file with its resolved view. Any other file is returned as it is."""
-    if document.format == "zip" and document.resolved is None:
+    """An office document, a calendar or an address book with its resolved view. Any other file is returned as it is."""
+    if document.resolved is None:
         document.resolved = resolve_within(Budget(), document)
-    return document.resolved or document
+    return document.resolved

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from functools import reduce
 
 from rea_comparing import (
     Check,
@@ -24,7 +25,7 @@ from rea_values import Json, is_element, is_tagged, numeral_of, values_in_order,
 from rea_view_file import Document
 
 TOP_KEYS_OF_FORMATS = ("lines", "root", "groups", "tables", "entries")
-OFFICE_NAME = r"(?ai)\.(?:o[dt][tspg]|(?:doc|xls|ppt)[xm])\Z"
+OFFICE_NAME = r"(?ai)\.(?:o[dt][tspg]|(?:doc|xls|ppt)[xm]|ics|vcf)\Z"
 OPTIONAL_TOP_KEYS = {"xml": "doctype", "sqlite": "schema"}
 
 
@@ -129,10 +130,11 @@ def check_pointer(check: Check, document: Document) -> Outcome:
     return outcome_of(equal_values(value, check["value"], check), show(value))
 
 
-def members_of(path: tuple[Step, ...], value: Json) -> list[Json] | None:
+def members_of(view: Json, path: tuple[Step, ...], value: Json) -> list[Json] | None:
     """An element's children count as they would had the application not split its runs."""
     if isinstance(value, list):
-        return merge_runs(value) if path[-1:] == ("children",) else value
+        is_runs = path[-1:] == ("children",) and is_element(reduce(lambda node, step: node[step], path[:-1], view))
+        return merge_runs(value) if is_runs else value
     if isinstance(value, dict) and not is_element(value) and not is_tagged(value):
         return values_in_order(value)
     return None
@@ -142,9 +144,9 @@ def collections_reached(
     view: Json, format_name: str, segments: list[Segment], tolerance: float | None
 ) -> list[list[Json]]:
     if has_wildcard(segments):
-        return [members_of(path, value) or [] for path, value in find_all(view, segments, tolerance)]
+        return [members_of(view, path, value) or [] for path, value in find_all(view, segments, tolerance)]
     for path, value in look_up(view, format_name, segments, tolerance):
-        members = merge_runs(value["children"]) if is_element(value) else members_of(path, value)
+        members = merge_runs(value["children"]) if is_element(value) else members_of(view, path, value)
         if members is None:
             raise Obstacle("fail", f"{show(value)}, which has no members")
         return [members]

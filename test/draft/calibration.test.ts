@@ -134,12 +134,9 @@ const TOTAL = { prompt: "Add a total.", seed: book(""), end: total("=sum(A1:A2)"
 test("a right example that differs becomes an alternative", () => {
   const draft = drafted({ ...TOTAL, passes: [total("=$A$1+$A$2"), total("=subtotal(9,A1:A2)")] });
   expect(draft.checks[0].kind).toBe("any_of");
-  expect(["=sum(A1:A2)", "=$A$1+$A$2", "=subtotal(9,A1:A2)", "=A1"].map((formula) => draft.verdictOn(total(formula)))).toEqual([
-    "pass",
-    "pass",
-    "pass",
-    "fail",
-  ]);
+  expect(
+    ["=sum(A1:A2)", "=$A$1+$A$2", "=subtotal(9,A1:A2)", "=A1"].map((formula) => draft.verdictOn(total(formula))),
+  ).toEqual(["pass", "pass", "pass", "fail"]);
 });
 
 test("a right example that lacks a change shows that it is not required", () => {

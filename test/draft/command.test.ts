@@ -45,6 +45,25 @@ test("a file that the capture never saw is no damage, but a new one in a folder 
   expect([await exitFor({}), await exitFor({ statePaths: ["Documents"] })]).toEqual([0, 1]);
 });
 
+test("a folder that is made or removed is required, although it is empty", async () => {
+  const before = { [LIST]: "call mum\n", "Documents/Old": { folder: 0o755 } };
+  const made = { exit: { "Documents/Paid": { folder: 0o755 }, "Documents/Old": null } };
+  const prompt = "Make a folder named Paid, and remove the folder Old.";
+  const { json } = await rea(["draft", capture(made, { before, statePaths: ["Documents"] }), "--prompt", prompt]);
+  expect(json.normalized_result.task.checks).toEqual(
+    expect.arrayContaining([
+      expect.objectContaining({ kind: "file_present", file: "Documents/Paid" }),
+      expect.objectContaining({ kind: "file_absent", file: "Documents/Old" }),
+    ]),
+  );
+});
+
+test("another program's file among the documents is not required, and its text stays out of the task", async () => {
+  const run = await draft(capture({ ...SOLVED, exit: { "Documents/synced.txt": "my diary\n" } }));
+  expect(codesOf(run)).toContain("unrelated_change");
+  expect(JSON.stringify(run.json.normalized_result.task)).not.toMatch(/diary|file_present/);
+});
+
 test("an example may be a folder, a capture or a checkpoint", async () => {
   const folder = capture({ slip: { [LIST]: "call mum\nbuy silk\n" }, ...SOLVED });
   const other = capture({ exit: { [LIST]: "call mum\n- buy milk\n" } });

@@ -5,8 +5,10 @@ import { CORPUS, measureCase } from "../support/corpus";
 
 /** Right solutions that the drafted task fails. Each is counted in docs/benchmarks.md. */
 const KNOWN_WRONG_FAILURES: Record<string, string[]> = {
-  // =B2+B3+B4+B5 for =SUM(B2:B5), in a file that stores no result.
-  gnumeric: ["other-way"],
+  // The demonstration leaves an empty slot where the widget was, and this way removes the slot too.
+  glade: ["other-way-2"],
+  // The zoom and the current layer are bare lines among the drawing's own, with no name to know them by.
+  librecad: ["other-way", "other-way-2"],
   // A switch that was ticked and unticked is written out, and nothing says that its value is the default.
   thunar: ["other-way-2"],
   // 0.45 is stored as 9/20, inside a category that the demonstration does not have.

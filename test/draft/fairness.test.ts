@@ -39,8 +39,10 @@ const transfer = (id: string, day: string, from: string, to: string, cents = 125
 
 const totals = (formula: string, at = 4) =>
   `<sheet>${[10, 20, 30].map((amount, row) => `<cell Row="${row}" Col="0">${amount}</cell>`).join("")}${formula && `<cell Row="${at - 1}" Col="0">${formula}</cell>`}</sheet>`;
-const cues = (...times: string[]) => times.map((time, at) => `${at + 1}\n00:00:${time},000\nLine ${at + 1}\n`).join("\n");
-const steps = (...names: string[]) => `<plan>${names.map((name) => `<step><what>${name}</what></step>`).join("")}</plan>`;
+const cues = (...times: string[]) =>
+  times.map((time, at) => `${at + 1}\n00:00:${time},000\nLine ${at + 1}\n`).join("\n");
+const steps = (...names: string[]) =>
+  `<plan>${names.map((name) => `<step><what>${name}</what></step>`).join("")}</plan>`;
 const csv = (...rows: string[]) => `${["item,count,state", ...rows].join("\n")}\n`;
 
 const CASES: Record<string, Case> = {
@@ -64,7 +66,11 @@ const CASES: Record<string, Case> = {
     file: "plan.xml",
     seed: steps("Wash", "Sand", "Paint", "Dry"),
     end: steps("Wash", "Paint", "Sand", "Dry"),
-    wrong: [steps("Paint", "Wash", "Sand", "Dry"), steps("Wash", "Paint", "Sand"), steps("Wash", "Sand", "Dry", "Paint")],
+    wrong: [
+      steps("Paint", "Wash", "Sand", "Dry"),
+      steps("Wash", "Paint", "Sand"),
+      steps("Wash", "Sand", "Dry", "Paint"),
+    ],
   },
   "a new empty paragraph leaves the others guarded": {
     prompt: 'Add "Yours" at the end, after an empty line.',
@@ -139,14 +145,23 @@ const CASES: Record<string, Case> = {
     seed: notes(""),
     end: notes("create table tags(label TEXT);"),
     right: [notes('CREATE TABLE "tags" ("label" TEXT);')],
-    wrong: [notes("create table tags(title TEXT);"), notes("create table tag(label TEXT);"), notes("create table tags(label INTEGER);"), notes("create table tags(label TEXT); delete from notes where id=1;")],
+    wrong: [
+      notes("create table tags(title TEXT);"),
+      notes("create table tag(label TEXT);"),
+      notes("create table tags(label INTEGER);"),
+      notes("create table tags(label TEXT); delete from notes where id=1;"),
+    ],
   },
   "a new column must be in its table": {
     prompt: "Add an integer column named rank to notes.",
     file: "notes.db",
     seed: notes(""),
     end: notes("alter table notes add rank INTEGER;"),
-    wrong: [notes("alter table folders add rank INTEGER;"), notes("alter table notes add rank TEXT;"), notes("alter table notes add rank INTEGER; update notes set title='x' where id=1;")],
+    wrong: [
+      notes("alter table folders add rank INTEGER;"),
+      notes("alter table notes add rank TEXT;"),
+      notes("alter table notes add rank INTEGER; update notes set title='x' where id=1;"),
+    ],
   },
   "a dropped table must be gone": {
     prompt: "Drop the table folders.",

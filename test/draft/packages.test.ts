@@ -12,7 +12,9 @@ const opendocument = (kind: string, body: string, styles: Record<string, string>
   zipped({
     "content.xml": `<office:document-content><office:automatic-styles>${Object.entries(styles)
       .map(([name, properties]) => `<style:style style:name="${name}">${properties}</style:style>`)
-      .join("")}</office:automatic-styles><office:body><office:${kind}>${body}</office:${kind}></office:body></office:document-content>`,
+      .join(
+        "",
+      )}</office:automatic-styles><office:body><office:${kind}>${body}</office:${kind}></office:body></office:document-content>`,
   });
 const aligned = (side: string) => `<style:paragraph-properties fo:text-align="${side}"/>`;
 const lettered = (properties: string) => `<style:text-properties ${properties}/>`;
@@ -42,7 +44,8 @@ function workbook(...rows: Cell[][]) {
     return `<c r="${address}"><f>${content.formula}</f><v>${content.value}</v></c>`;
   };
   const data = rows.map(
-    (cells, at) => `<row r="${at + 1}">${cells.map((each, column) => cell(each, `${"ABCD"[column]}${at + 1}`)).join("")}</row>`,
+    (cells, at) =>
+      `<row r="${at + 1}">${cells.map((each, column) => cell(each, `${"ABCD"[column]}${at + 1}`)).join("")}</row>`,
   );
   return zipped({
     "_rels/.rels": `<Relationships>${relationship("a", "officeDocument", "xl/workbook.xml")}</Relationships>`,
@@ -109,7 +112,10 @@ const CASES: Record<string, Case> = {
     file: "orders.xlsx",
     seed: orders(),
     end: workbook(HEAD, ["Bolts", "Kessler", 20], NUTS, CLAMPS),
-    wrong: [workbook(HEAD, BOLTS, NUTS, ["Clamps", "Kessler", 7]), workbook(HEAD, ["Bolts", "Kessler", 20], NUTS, ["Clamps", "Kessler", 7])],
+    wrong: [
+      workbook(HEAD, BOLTS, NUTS, ["Clamps", "Kessler", 7]),
+      workbook(HEAD, ["Bolts", "Kessler", 20], NUTS, ["Clamps", "Kessler", 7]),
+    ],
   },
   "formatted cells are those that were asked for, and no others": {
     prompt: "Make the header row bold.",

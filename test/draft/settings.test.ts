@@ -5,7 +5,9 @@ import { drafted } from "../support/drafting";
 
 const FILE = ".config/app/app.conf";
 const conf = (keys: Record<string, unknown>) => ({
-  [FILE]: `[main]\n${Object.entries(keys).map((pair) => pair.join("=")).join("\n")}\n`,
+  [FILE]: `[main]\n${Object.entries(keys)
+    .map((pair) => pair.join("="))
+    .join("\n")}\n`,
 });
 
 test("a request in other words than its key's is required beside one that names its key", () => {
@@ -31,7 +33,12 @@ test("a new 0 or 1 is damage where the task's own switch is spelled so", () => {
 
 test("a font that an idle run writes too is guarded", () => {
   const written = { wrap: false, font: "Mono 10" };
-  const draft = drafted({ prompt: "Turn on wrap.", seed: {}, idles: [conf(written)], end: conf({ ...written, wrap: true }) });
+  const draft = drafted({
+    prompt: "Turn on wrap.",
+    seed: {},
+    idles: [conf(written)],
+    end: conf({ ...written, wrap: true }),
+  });
   expect(draft.verdictOn(conf({ wrap: true, font: "Serif 14" }))).toBe("fail");
 });
 
@@ -58,6 +65,10 @@ test("the fields of named records are required, and an order that a replay shuff
     end: library([tide, road, rated], added),
     replays: [library([road, rated, tide], added)],
   });
-  const homes = [library([rated, tide, road], added), library([tide, road, rated]), library([tide, road, song("Night Bus")], added)];
+  const homes = [
+    library([rated, tide, road], added),
+    library([tide, road, rated]),
+    library([tide, road, song("Night Bus")], added),
+  ];
   expect(homes.map(draft.verdictOn)).toEqual(["pass", "fail", "fail"]);
 });

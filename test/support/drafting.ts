@@ -86,7 +86,12 @@ export interface Case {
 
 export function expectFair({ prompt, day, file, seed, end, right = [], wrong }: Case) {
   const holding = (content: Files[string]): Files => ({ [`Documents/${file}`]: content });
-  const draft = drafted({ prompt, day, seed: { ...holding(seed), "Documents/other.txt": "keep me\n" }, end: holding(end) });
+  const draft = drafted({
+    prompt,
+    day,
+    seed: { ...holding(seed), "Documents/other.txt": "keep me\n" },
+    end: holding(end),
+  });
   const verdicts = (contents: Files[string][]) => contents.map((content) => draft.verdictOn(holding(content)));
   const explanation = draft.checks.map((check) => JSON.stringify(check)).join("\n");
   expect({ right: verdicts([end, ...right]), wrong: verdicts([seed, ...wrong]) }, explanation).toEqual({

@@ -98,7 +98,11 @@ export function* postpone(part: Part, seed: Json, prompt: Prompt): Generator<Mut
       ? factsOf(after)
           .filter(
             ({ value }) =>
-              value.length < 200 && holdsTime(value) && (part.format !== "text" || datesIn(value).length > 0) && !known.has(value) && prompt.statedIn(value).length === 0,
+              value.length < 200 &&
+              holdsTime(value) &&
+              (part.format !== "text" || datesIn(value).length > 0) &&
+              !known.has(value) &&
+              prompt.statedIn(value).length === 0,
           )
           .map(({ path }) => [...newPath, ...path])
       : [],

@@ -45,7 +45,8 @@ function choicesIn(folder: string, groups: readonly string[]): DefaultChoice[] {
         const overridden = overrides.map((groups) => groups[id]?.[key]).findLast((value) => value !== undefined);
         const written = (overridden ?? childrenNamed(element, "default").map(joinedText).join("")).trim();
         // As `dconf dump` spells it.
-        const value = element.attributes.type === "u" ? written.replace(/^(?=\d)/, "uint32 ") : written.replaceAll('"', "'");
+        const value =
+          element.attributes.type === "u" ? written.replace(/^(?=\d)/, "uint32 ") : written.replaceAll('"', "'");
         return { group: path.slice(1, -1), key, value };
       });
   });

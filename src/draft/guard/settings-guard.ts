@@ -16,7 +16,8 @@ const MOST_KEYS_OF_A_QUIET_FILE = 40;
 const MOST_DEFAULTS = 150;
 
 /** Not a path, a list, a serialized object or a blank that use will fill. */
-const isPlainValue = (value: string): boolean => /^[\w#][\w #.-]{0,39}$/.test(value) && !holdsTime(value) && !holdsRandomId(value);
+const isPlainValue = (value: string): boolean =>
+  /^[\w#][\w #.-]{0,39}$/.test(value) && !holdsTime(value) && !holdsRandomId(value);
 
 /** The values under keys, and lists as single values. */
 function* settingsIn(node: Json, path: Path = []): Generator<Path> {
@@ -58,7 +59,8 @@ export function settingsGuard(file: string, sources: GuardSources): Guard | unde
   // Of fonts, colours and the like, only those that an idle run wrote too are known not to follow from the route.
   const isKnownPreference = (path: Path, value: Json): boolean =>
     isChoice(textOf(value) ?? "") ||
-    (isPlainValue(textOf(value) ?? "") && inRuns.slice(rights.length).some((view) => valueAt(view, path) !== undefined));
+    (isPlainValue(textOf(value) ?? "") &&
+      inRuns.slice(rights.length).some((view) => valueAt(view, path) !== undefined));
 
   const allowances = new Allowances();
   for (const place of requirements.flatMap(({ places }) => places)) allowances.except.add(place);
@@ -85,7 +87,9 @@ export function settingsGuard(file: string, sources: GuardSources): Guard | unde
       allowances.except.add(placeOf(path));
   }
   const rank = ([path, value]: [Path, Json]): number =>
-    Number(!isChoice(textOf(value) ?? "")) * 4 + Number(!editedGroups.has(groupOf(path))) * 2 + Number(!isSwitch(textOf(value) ?? ""));
+    Number(!isChoice(textOf(value) ?? "")) * 4 +
+    Number(!editedGroups.has(groupOf(path))) * 2 +
+    Number(!isSwitch(textOf(value) ?? ""));
   for (const [path, value] of written.toSorted((left, right) => rank(left) - rank(right)).slice(0, MOST_DEFAULTS)) {
     allowances.defaults.set(placeOf(path), value);
     groups.add(groupOf(path));
@@ -110,13 +114,16 @@ export function settingsGuard(file: string, sources: GuardSources): Guard | unde
       if (!/^(?:true|false)$/.test(value)) {
         // Other values also measure windows and remember choices, so only a name that shows none of that is a preference's.
         const isSteady = inRuns.every((view) => (valueAt(view, path) ?? value) === value);
-        if (isSteady && !isPassing([group.replace(/.*\//, ""), key])) allowances.defaults.getOrInsert(placeOf(path), value);
+        if (isSteady && !isPassing([group.replace(/.*\//, ""), key]))
+          allowances.defaults.getOrInsert(placeOf(path), value);
       } else if (isPassingItself(key, value)) allowances.except.add(placeOf(path));
       else allowances.defaults.getOrInsert(placeOf(path), value);
     }
   }
   const spellsSwitchesAsDigits = requirements.some(({ edits }) =>
-    edits.some(({ kind, after, stated }) => kind === "added" && stated.length === 0 && (after === "0" || after === "1")),
+    edits.some(
+      ({ kind, after, stated }) => kind === "added" && stated.length === 0 && (after === "0" || after === "1"),
+    ),
   );
   const guard = (): Guard => {
     const { except, ...fields } = allowances.fields();

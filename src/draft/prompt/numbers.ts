@@ -34,7 +34,9 @@ const NUMBER_WORDS = "two three four five six seven eight nine ten eleven twelve
 /** "One" is left out, since it is seldom a value. */
 export function numberWordsIn(text: string): NumberMention[] {
   const words: string[] = text.toLowerCase().match(/\p{L}+/gu) ?? [];
-  return NUMBER_WORDS.flatMap((word, at) => (words.includes(word) ? [{ spelled: String(at + 2), readings: [at + 2] }] : []));
+  return NUMBER_WORDS.flatMap((word, at) =>
+    words.includes(word) ? [{ spelled: String(at + 2), readings: [at + 2] }] : [],
+  );
 }
 
 /** The magnitude of a value that is a numeral or an exact fraction such as `2340/100`. */

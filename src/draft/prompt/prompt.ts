@@ -98,7 +98,7 @@ export class Prompt {
     this.values = [...quoted, ...[...this.#dates, ...numbersIn(unquoted)].map(({ spelled }) => spelled)];
 
     const words = wordsOf(background.reduce((rest, name) => rest.replaceAll(fold(name), " "), this.#folded));
-    this.#words = new Set(wordsOf(fold(unquoted)));
+    this.#words = new Set(wordsOf(fold(unquoted).replace(/\b(?:do not|don't) [^.;,]*/g, "")));
     // "side bar" in a prompt is "sidebar" in a key.
     const joined = words.slice(1).map((word, at) => words[at] + word);
     this.#stems = new Set([...words, ...joined].filter((word) => !FILLER.has(word)).map(stem));

@@ -87,7 +87,9 @@ function requireSpacing(part: PartStudy, edits: readonly Edit[]): Requirement[] 
       : [];
   });
   const count: Check = { kind: "line_count", file, exact: "", equals: lines.filter((line) => line === "").length };
-  return [{ file, checks: [count, ...around], places: [linesPlace(part, wholeLine(""))], edits: [...edits], values: [] }];
+  return [
+    { file, checks: [count, ...around], places: [linesPlace(part, wholeLine(""))], edits: [...edits], values: [] },
+  ];
 }
 
 /** The requirements of a text file, whose lines have no names but themselves. */

@@ -104,7 +104,8 @@ function isPlaced(
   removals: readonly Edit[],
   { prompt }: Scene,
 ): boolean {
-  if (part.format === "sqlite" || typeof newPath.at(-1) !== "number") return false;
+  const hasNoOrder = part.format === "sqlite" || (part.entry === "/document" && !part.isResolved);
+  if (hasNoOrder || typeof newPath.at(-1) !== "number") return false;
   const siblings = membersAt(part.view, newPath.slice(0, -1));
   if (
     gridConditions(after, siblings).length > 0 ||

@@ -79,7 +79,9 @@ export function testsFor(value: string, { prompt, localTexts, at }: Scene): Kept
     !/\d:\d\d/.test(prompt.text);
   if (hasUnstatedTime && prompt.states(value)) return [{ operator: "^=", value: date.spelled }];
   const isStated = (piece: string): boolean =>
-    (holdsOtherDays(value, at) && !holdsRandomId(piece)) || prompt.states(piece) !== undefined || prompt.text.includes(piece.replace(/^T|:00.{0,6}$/g, ""));
+    (holdsOtherDays(value, at) && !holdsRandomId(piece)) ||
+    prompt.states(piece) !== undefined ||
+    prompt.text.includes(piece.replace(/^T|:00.{0,6}$/g, ""));
   const pieces = (isCompound(value) ? piecesOf(value) : [value])
     .flatMap((piece) =>
       localTexts.reduce((rest, local) => rest.flatMap((each) => each.split(local).slice(-1)), [piece]),
@@ -118,7 +120,9 @@ function placesRecord({ name, value }: Fact, part: PartStudy, prompt: Prompt): b
   return recordsNamedBy(prompt, part).some(
     ({ kinds, ids }) =>
       ids.has(value) &&
-      (value.length >= 8 || words.some((word) => word.length > 1 && kinds.some((kind) => alike(kind, word)))),
+      (value.length >= 8 ||
+        /\p{L}/u.test(value) ||
+        words.some((word) => word.length > 1 && kinds.some((kind) => alike(kind, word)))),
   );
 }
 

@@ -107,7 +107,15 @@ export function findRequirements(runs: Runs, scene: Scene, choose = chooseEdits)
     const spread = wanted.filter((_, at) => at % Math.ceil(wanted.length / MOST_EDITS_PER_PART) === 0);
     return requirePart(part, [...new Set([...stated, ...spread])].slice(0, MOST_EDITS_PER_PART), scene);
   });
-  const requirements = [...wholeFiles, ...withinFiles.map(withFormulasRespelled)].filter(({ checks }) => checks.length > 0);
+  const requirements = [...wholeFiles, ...withinFiles.map(withFormulasRespelled)].filter(
+    ({ checks }) => checks.length > 0,
+  );
   const bystanders = bystandersAmong(files, requirements, runs, scene);
-  return { files, edits, requirements: requirements.filter(({ file }) => !bystanders.includes(file)), crowded, bystanders };
+  return {
+    files,
+    edits,
+    requirements: requirements.filter(({ file }) => !bystanders.includes(file)),
+    crowded,
+    bystanders,
+  };
 }

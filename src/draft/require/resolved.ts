@@ -131,9 +131,17 @@ function requireReworded(edit: Edit, node: XmlElement, scene: Scene): Requiremen
   const reworded = requireValue(edit, scene);
   const at = locate(part.view, newPath, { prompt: scene.prompt, others: part.replays });
   const isStyled = scene.prompt.asksFor("formatting") && node.children.some(isElement);
-  const held = [...(node.attributes.formula ? [] : ["attributes" as const]), ...(isStyled ? ["children" as const] : [])];
+  const held = [
+    ...(node.attributes.formula ? [] : ["attributes" as const]),
+    ...(isStyled ? ["children" as const] : []),
+  ];
   const checks = held.map(
-    (key): Check => ({ kind: "value_equals", file: part.file.path, pointer: pointerIn(part, [...at, keySegment(key)]), value: node[key] }),
+    (key): Check => ({
+      kind: "value_equals",
+      file: part.file.path,
+      pointer: pointerIn(part, [...at, keySegment(key)]),
+      value: node[key],
+    }),
   );
   return { ...reworded, checks: [...reworded.checks, ...checks] };
 }

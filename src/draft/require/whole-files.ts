@@ -17,7 +17,9 @@ const whole = (file: string, checks: Check[]): Requirement => ({ file, checks, p
 /** Some applications keep each of the user's records in a file among their settings. */
 function holdsNamedRecord(path: string, { seed }: Runs, { prompt }: Scene): boolean {
   const facts = [...partsOf(seed.view(path)).values()].flatMap(({ view }) => factsOf(view, 200));
-  return facts.some(({ name, value }) => /name$|title$|summary$/i.test(name) && /\p{L}{3}/u.test(value) && prompt.names(value));
+  return facts.some(
+    ({ name, value }) => /name$|title$|summary$/i.test(name) && /\p{L}{3}/u.test(value) && prompt.names(value),
+  );
 }
 
 /** A document that must be there, or be gone. */
@@ -35,7 +37,8 @@ export function requireFolders({ seed, end, idles }: Runs, { prompt, changedFold
   return changedFolders.flatMap((path) => {
     const has = (home: ViewSource): boolean => home.view(path).state !== "absent";
     const isAsked = !isHidden(path) && (prompt.text === "" || prompt.states(basename(path)) !== undefined);
-    if (!isAsked || [seed, ...idles].some((home) => has(home) === has(end)) || end.list(path).paths.length > 0) return [];
+    if (!isAsked || [seed, ...idles].some((home) => has(home) === has(end)) || end.list(path).paths.length > 0)
+      return [];
     return [whole(path, [{ kind: has(end) ? "file_present" : "file_absent", file: path }])];
   });
 }

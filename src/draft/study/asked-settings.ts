@@ -50,7 +50,8 @@ function isSetting(edit: Edit): boolean {
 
 /** One value of a record, be it an attribute, a key or an element of its own. */
 const isField = (edit: Edit): boolean =>
-  !isMember(edit) || (edit.kind !== "moved" && edit.part.hasBase && factsOf(edit.after ?? edit.before ?? null, 3).length === 1);
+  !isMember(edit) ||
+  (edit.kind !== "moved" && edit.part.hasBase && factsOf(edit.after ?? edit.before ?? null, 3).length === 1);
 
 /** `inDocuments` are the chosen edits of documents, and `wholeFiles` the documents that were created or deleted. */
 export function askedSettings(
@@ -61,7 +62,9 @@ export function askedSettings(
 ): Edit[] {
   const trusted = edits.filter(
     (edit) =>
-      edit.doubt === undefined && !isPassingState(edit, prompt) && (edit.kind !== "moved" || prompt.asksFor("reordering") || prompt.asksFor("placement")),
+      edit.doubt === undefined &&
+      !isPassingState(edit, prompt) &&
+      (edit.kind !== "moved" || prompt.asksFor("reordering") || prompt.asksFor("placement")),
   );
   // What a document or another file already accounts for is only echoed here, as a search term or a last choice.
   const fileNames = [...prompt.background.filter((name) => prompt.states(name)), ...wholeFiles].flatMap((path) => [

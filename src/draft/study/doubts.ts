@@ -5,7 +5,8 @@ import { factsOf, isFormulaFact, isPairKey, isScalar } from "../nodes";
 import { startsWith } from "../paths";
 import type { Prompt } from "../prompt/prompt";
 import {
-  holdsOtherDays, holdsRandomId,
+  holdsOtherDays,
+  holdsRandomId,
   holdsTime,
   isCountedName,
   isIdCounter,
@@ -89,7 +90,8 @@ function doubtFromShape(change: Change, { prompt, at }: Scene): Doubt | undefine
   const after = textOf(change.after) ?? "";
   if (signAmong([part.entry], ["about"], prompt)) return "about";
   const isOneValue = isValue(change) || (factsOf(change.after ?? null, 2).length === 1 && after.length < 40);
-  if (isOneValue && holdsTime(after) && !holdsOtherDays(after, at) && part.replays.length === 0 && named.length === 0) return "date";
+  if (isOneValue && holdsTime(after) && !holdsOtherDays(after, at) && part.replays.length === 0 && named.length === 0)
+    return "date";
   if (!isValue(change)) return signAmong(own, ["upkeep"], prompt);
   if (isResultOfFormula(change)) return "derived";
   const isRenamed =

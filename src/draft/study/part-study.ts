@@ -43,9 +43,7 @@ function studyPart(part: Part, file: ChangedFile, seed: Json | undefined, idles:
   const replayed = replays.flatMap((replay) => between(replay, part.view));
   // A list that a replay orders differently, as a hash table is, has no order to speak of.
   const shuffled = new Set(
-    replayed
-      .filter(({ kind }) => kind === "moved")
-      .map(({ newPath = [] }) => pathKey(newPath.slice(0, -1))),
+    replayed.filter(({ kind }) => kind === "moved").map(({ newPath = [] }) => pathKey(newPath.slice(0, -1))),
   );
   const isShuffle = ({ kind, newPath = [], oldPath = [] }: Delta): boolean =>
     kind === "moved" && [newPath, oldPath].some((path) => shuffled.has(pathKey(path.slice(0, -1))));
@@ -56,11 +54,13 @@ function studyPart(part: Part, file: ChangedFile, seed: Json | undefined, idles:
     hasBase: seed !== undefined || idles.length > 0,
     idleSaved: idles.some((view) => !Bun.deepEquals(view, seed)),
     replays,
-    deltas: base.deltas.filter((delta) => !isShuffle(delta)).filter(({ newPath, oldPath = [] }) =>
-      newPath
-        ? newEverywhere.every((paths) => paths.touches(newPath))
-        : !notInSeed.covers(oldPath) && !droppedWhenIdle.covers(oldPath),
-    ),
+    deltas: base.deltas
+      .filter((delta) => !isShuffle(delta))
+      .filter(({ newPath, oldPath = [] }) =>
+        newPath
+          ? newEverywhere.every((paths) => paths.touches(newPath))
+          : !notInSeed.covers(oldPath) && !droppedWhenIdle.covers(oldPath),
+      ),
     volatile: new PathSet(replayed.filter(({ kind }) => kind !== "moved").map(({ newPath }) => newPath)),
     restless: new PathSet(
       drift.filter(({ kind, unit }) => kind === "changed" && unit !== "runs").map(({ newPath }) => newPath),

@@ -19,11 +19,11 @@ export interface Part {
   isResolved?: boolean;
 }
 
-function* partsIn(part: Part): Generator<Part> {
+function* partsIn(part: Part, isResolved = false): Generator<Part> {
   if (part.format !== "zip") return yield part;
   for (const key of RESOLVED_KEYS) {
     const view = valueAt(part.view, [key]);
-    if (view) yield { format: "xml", view, entry: `/${key}`, prefix: [keySegment(key)], path: [key], isResolved: true };
+    if (view) yield { format: "xml", view, entry: `/${key}`, prefix: [keySegment(key)], path: [key], isResolved };
   }
   for (const [index, entry] of (part.view as ZipView).entries.entries()) {
     if (entry.name.endsWith("/")) continue;
@@ -41,8 +41,12 @@ function* partsIn(part: Part): Generator<Part> {
 /** By entry name. Empty for a file that is absent, binary or cannot be read. */
 export function partsOf(file: FileView): Map<string, Part> {
   if (file.state !== "file" || file.document.view === null) return new Map();
-  const { format, view } = file.document;
-  return new Map([...partsIn({ format, view, entry: "", prefix: [], path: [] })].map((part) => [part.entry, part]));
+  const { format, view, text } = file.document;
+  // A calendar's records keep ids and defaults, as those of any other XML do.
+  const isOffice = text === undefined;
+  return new Map(
+    [...partsIn({ format, view, entry: "", prefix: [], path: [] }, isOffice)].map((part) => [part.entry, part]),
+  );
 }
 
 /** The same part in another version of the file. Undefined where it is missing or in another format. */

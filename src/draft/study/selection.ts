@@ -108,7 +108,8 @@ function smallest(edits: readonly Edit[], prompt: Prompt): Edit[] {
 }
 
 /** A file that holds only what has been set. */
-const isSparse = ({ format, deltas }: PartStudy): boolean => format === "dconf" || deltas.length <= MOST_KEYS_OF_A_SPARSE_FILE;
+const isSparse = ({ format, deltas }: PartStudy): boolean =>
+  format === "dconf" || deltas.length <= MOST_KEYS_OF_A_SPARSE_FILE;
 
 /** `wholeFiles` are the documents that were created, renamed or deleted, which may be all there is to the task. */
 export function chooseEdits(edits: readonly Edit[], prompt: Prompt, wholeFiles: readonly string[]): Edit[] {
@@ -128,10 +129,13 @@ export function chooseEdits(edits: readonly Edit[], prompt: Prompt, wholeFiles: 
       !chosen.includes(edit) && edit.doubt === undefined && isChoice(newValue(edit)) && !isPassingState(edit, prompt),
   );
   if (chosen.length === documents.length)
-    return unanswered.some((clause) => clause.asksFor("switching")) ? [...chosen, ...smallest(switches, prompt)] : chosen;
+    return unanswered.some((clause) => clause.asksFor("switching"))
+      ? [...chosen, ...smallest(switches, prompt)]
+      : chosen;
   // A request need not use the words of its setting. One that changed beside a named one is taken to answer it.
   const beside = switches.filter(
-    ({ part, kind }) => chosen.some((edit) => edit.part === part) && (kind === "changed" || part.idleSaved || isSparse(part)),
+    ({ part, kind }) =>
+      chosen.some((edit) => edit.part === part) && (kind === "changed" || part.idleSaved || isSparse(part)),
   );
   return beside.length <= unanswered.length ? [...chosen, ...beside] : chosen;
 }

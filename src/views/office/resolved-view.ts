@@ -1,5 +1,6 @@
 import { type Document, Unviewable, type XmlView, type ZipView } from "../view";
 import { Budget } from "./budget";
+import { resolveContentLines } from "./content-lines";
 import { resolveOdf } from "./odf";
 import { resolveOoxml } from "./ooxml";
 import { Package } from "./package";
@@ -17,6 +18,11 @@ const resolvedDocuments = new WeakMap<Document, Document>();
 
 /** As `resolvedDocument`, afresh and on the given budget. */
 export function resolveWithin(budget: Budget, document: Document): Document {
+  const root = document.format === "text" && !document.error ? resolveContentLines(document.text ?? "") : undefined;
+  if (root) {
+    const view: ResolvedView = { document: { root, truncated: false }, entries: [], entry_count: 0, truncated: false };
+    return { ...document, format: "zip", view, error: null };
+  }
   if (document.format !== "zip" || document.error || "document" in document.view) return document;
   const parts = new Package(document.view);
   try {
@@ -35,6 +41,6 @@ export function resolveWithin(budget: Budget, document: Document): Document {
   }
 }
 
-/** An OpenDocument or Office Open XML file with its resolved view. Any other file is returned as it is. */
+/** An office document, a calendar or an address book with its resolved view. Any other file is returned as it is. */
 export const resolvedDocument = (document: Document): Document =>
   resolvedDocuments.getOrInsertComputed(document, () => resolveWithin(new Budget(), document));
