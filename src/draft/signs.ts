@@ -8,7 +8,7 @@ import { wordSet, wordsOf } from "./prompt/words";
 
 const SIGN_WORDS = {
   /** How the document was being looked at. */
-  view: wordSet(`cursor caret select selection selections selected scroll scrollbar zoom viewport window expanded collapsed
+  view: wordSet(`cursor caret select selection selections selected scroll zoom viewport window expanded collapsed
     folded focus focused viewstate viewsettings visiblearea topleft ui`),
   /** What was done earlier, kept for convenience. */
   history: wordSet("recent recents recently search history mru undo session sessions visited lastused lastopened"),
@@ -102,6 +102,9 @@ export function steadyPieces(text: string, isStated: (value: string) => boolean)
 export const isSwitch = (value: string): boolean => /^(?:true|false|yes|no|on|off|[01])$/i.test(value);
 export const isChoice = (value: string): boolean =>
   isSwitch(value) || /^(?:-?\d{1,2}|'?[A-Za-z][\w-]{0,23}'?)$/.test(value);
+
+/** One of a few options, which no coordinate is: a digit or a word. */
+export const isOption = (value: string): boolean => isChoice(value) && !/^-?\d\d$/.test(value);
 
 /** A position or an extent, which follows from the text that a box holds or from the hand that drew it. */
 export const isMeasure = (name: string): boolean => /(?:^|[.-])(?:c?[xy]|w|h|width|height)$/.test(name);

@@ -2,15 +2,12 @@
 
 import re
 
+from rea_office_elements import new_element
 from rea_text import split_lines
 from rea_values import Json
 
 DEEPEST_COMPONENT = 20
 STAMPS = ("DTSTAMP", "CREATED", "LAST-MODIFIED", "SEQUENCE", "REV", "PRODID")
-
-
-def new_element(name: str) -> Json:
-    return {"name": name, "attributes": {}, "children": []}
 
 
 def property_of(line: str) -> Json:

@@ -29,7 +29,7 @@ const page = (title: string, body: string) =>
 const slides = (...pages: string[]) => opendocument("presentation", pages.join(""));
 const [BUDGET, TEAM] = [page("Budget", "Timber is dear"), page("Team", "Four joiners")];
 
-type Cell = string | number | { formula: string; value: number } | { bold: string };
+type Cell = string | number | { formula: string; value: number; style?: number } | { bold: string };
 const relationship = (id: string, type: string, target: string) =>
   `<Relationship Id="${id}" Type="http://schemas.example/${type}" Target="${target}"/>`;
 
@@ -41,7 +41,7 @@ function workbook(...rows: Cell[][]) {
     if (typeof content === "number") return `<c r="${address}"><v>${content}</v></c>`;
     if (typeof content === "string") return content && `<c r="${address}" t="s"><v>${indexOf(content)}</v></c>`;
     if ("bold" in content) return `<c r="${address}" s="1" t="s"><v>${indexOf(content.bold)}</v></c>`;
-    return `<c r="${address}"><f>${content.formula}</f><v>${content.value}</v></c>`;
+    return `<c r="${address}" s="${content.style ?? 0}"><f>${content.formula}</f><v>${content.value}</v></c>`;
   };
   const data = rows.map(
     (cells, at) =>
@@ -126,6 +126,13 @@ const CASES: Record<string, Case> = {
       workbook([bold("Item"), bold("Supplier"), "Count"], BOLTS, NUTS, CLAMPS),
       workbook(HEAD.map(bold), [bold("Bolts"), "Altmann", 20], NUTS, CLAMPS),
     ],
+  },
+  "the formatting of a formula's cell is no result of the formula": {
+    prompt: "Make the header row and the total bold.",
+    file: "orders.xlsx",
+    seed: workbook(HEAD, BOLTS, ["", "", { formula: "C2", value: 20 }]),
+    end: workbook(HEAD.map(bold), BOLTS, ["", "", { formula: "C2", value: 20, style: 1 }]),
+    wrong: [workbook(HEAD.map(bold), BOLTS, ["", "", { formula: "C2", value: 20 }])],
   },
   "sorted rows keep their cells": {
     prompt: "Sort the orders by count.",

@@ -72,3 +72,24 @@ test("the fields of named records are required, and an order that a replay shuff
   ];
   expect(homes.map(draft.verdictOn)).toEqual(["pass", "fail", "fail"]);
 });
+
+test("a position that is one of a few options is a preference", () => {
+  const seed = { scheme: "Linux", TabsPosition: 0, ScrollbarPosition: 2, window_x: 0 };
+  const end = { ...seed, scheme: "Green", TabsPosition: 1 };
+  const draft = drafted({ prompt: "Show the tabs along the bottom, and use the scheme Green.", seed: conf(seed), end: conf(end) });
+  const homes = [{ window_x: 300 }, { TabsPosition: 0 }, { ScrollbarPosition: 0 }].map((keys) => conf({ ...end, ...keys }));
+  expect(homes.map(draft.verdictOn)).toEqual(["pass", "fail", "fail"]);
+});
+
+test("records that are kept under their names come and go as asked, and the rest stay", () => {
+  const kinds = (...names: string[]) => ({
+    ".config/app/kinds.json": JSON.stringify(Object.fromEntries(names.map((name) => [name, { save_path: "" }]))),
+  });
+  const draft = drafted({
+    prompt: 'Get rid of the category "Temp", and create one called "Lectures".',
+    seed: kinds("Temp", "Templates"),
+    end: kinds("Lectures", "Templates"),
+  });
+  const homes = [kinds("Templates", "Lectures"), kinds("Temp", "Templates", "Lectures"), kinds("Lectures"), kinds("Templates", "Talks")];
+  expect(homes.map(draft.verdictOn)).toEqual(["pass", "fail", "fail", "fail"]);
+});

@@ -31,7 +31,10 @@ def read_xml(path):
         children = stack[-1]["children"]
         children.append(children.pop() + data if children and isinstance(children[-1], str) else data)
 
-    parser = expat.ParserCreate()
+    with open(path, "rb") as file:
+        # Python takes this common misspelling for an encoding of single bytes.
+        is_misspelt = b'encoding="utf8"' in file.read(100).lower()
+    parser = expat.ParserCreate("utf-8" if is_misspelt else None)
     parser.StartElementHandler = start
     parser.EndElementHandler = lambda _: stack.pop()
     parser.CharacterDataHandler = text

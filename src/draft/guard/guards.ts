@@ -3,11 +3,11 @@ import { unchangedDifferences } from "../../checks/unchanged";
 import { isWithin } from "../../host/file-tree";
 import { basename } from "../../host/path";
 import { fitsGlob } from "../made-up-names";
-import { factsOf } from "../nodes";
+import { factsOf, membersAt, pairKeyOf } from "../nodes";
 import { holdsRandomId, holdsTime, signAmong } from "../signs";
 import { namesPassingState } from "../study/asked-settings";
 import { type ChangedFile, differs, exists, filesOf, isBackup } from "../study/files";
-import { partsOf } from "../study/parts";
+import { type Part, partsOf } from "../study/parts";
 import type { Scene } from "../study/runs";
 import type { Guard } from "./allowances";
 import { fileGuard, type GuardSources } from "./file-guard";
@@ -52,16 +52,24 @@ function folderGuard(
 }
 
 /** Whether a file among the settings is a store of the user's records, such as bookmarks or a playlist. */
-function holdsRecords(path: string, { seed, requirements }: GuardSources): boolean {
+function holdsRecords(path: string, { seed, requirements, scene }: GuardSources): boolean {
   const part = partsOf(seed.view(path)).get("");
   const edits = requirements.filter(({ file }) => file === path).flatMap((requirement) => requirement.edits);
   if (!isKeyed(part?.format) && seed.view(path).state === "file") return true;
   const isInList = (path: readonly unknown[] = []): boolean => path.some((step) => typeof step === "number");
+  const isUnderName = part?.format === "json" && edits.some(({ names }) => names.some((name) => scene.prompt.standsOut(name)));
+  if (isUnderName) return true;
   if (edits.length > 0) return part !== undefined && edits.some(({ newPath, oldPath }) => isInList(newPath ?? oldPath));
   return (
     part?.format === "json" &&
     factsOf(part.view).filter((fact) => isInList(fact.path)).length * 2 > factsOf(part.view).length
   );
+}
+
+/** An XML file of keyed values, to which another route may add at any time. */
+function isRegistry(part: Part | undefined): boolean {
+  const members = part?.format === "xml" ? membersAt(part.view, ["root", "children"]) : [];
+  return members.filter((member) => pairKeyOf(member) !== undefined).length * 2 > members.length;
 }
 
 /** Guards what the seed and every right run both hold: each document, and the settings that look like preferences. */
@@ -102,7 +110,7 @@ export function draftGuards(changed: readonly ChangedFile[], sources: GuardSourc
       continue;
     const parts = partsOf((rights[0] ?? seed).view(path));
     const isWorthGuarding =
-      required.has(path) || (!isTouched(path) && [...parts.values()].some(({ view }) => factsOf(view, 40).length > 6));
+      required.has(path) || (!isTouched(path) && !isRegistry(parts.get("")) && [...parts.values()].some(({ view }) => factsOf(view, 40).length > 6));
     const format = parts.get("")?.format;
     const guard =
       (format === "xml" && pairsGuard(path, sources)) ||

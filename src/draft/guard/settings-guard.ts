@@ -4,7 +4,8 @@ import { textOf } from "../../views/pointer-match";
 import { type Format, isTagged, type Path, valueAt } from "../../views/view";
 import { isScalar, namesAlong } from "../nodes";
 import { pathKey } from "../paths";
-import { holdsRandomId, holdsTime, isChoice, isSwitch, signAmong } from "../signs";
+import { wordsOf } from "../prompt/words";
+import { holdsRandomId, holdsTime, isChoice, isOption, isSwitch, type Sign, signAmong } from "../signs";
 import { isPassingSwitch, namesPassingState } from "../study/asked-settings";
 import { partsOf } from "../study/parts";
 import { Allowances, type Guard } from "./allowances";
@@ -18,6 +19,9 @@ const MOST_DEFAULTS = 150;
 /** Not a path, a list, a serialized object or a blank that use will fill. */
 const isPlainValue = (value: string): boolean =>
   /^[\w#][\w #.-]{0,39}$/.test(value) && !holdsTime(value) && !holdsRandomId(value);
+
+const isCoordinate = (name: string, value: Json): boolean =>
+  /^\d/.test(textOf(value) ?? "") && /^(?:x|y|left|top|width|height|pos|offset)$/.test(wordsOf(name).at(-1) ?? "");
 
 /** The values under keys, and lists as single values. */
 function* settingsIn(node: Json, path: Path = []): Generator<Path> {
@@ -47,15 +51,18 @@ export function settingsGuard(file: string, sources: GuardSources): Guard | unde
     ).values(),
   ];
   const placeOf = (path: Path): string => formatPlace(path.map(keySegment));
-  const isPassing = (names: string[]): boolean =>
-    namesPassingState(names, scene.prompt) ||
-    signAmong(names, ["view", "history", "time", "upkeep", "geometry"], scene.prompt) !== undefined;
+  const isPassing = (names: string[], value: Json): boolean => {
+    // Where a bar stands is a preference. Where a window stands is not, though it may stand at 0.
+    const isPlacement = isOption(textOf(value) ?? "") && !isCoordinate(names.at(-1) ?? "", value);
+    const signs: Sign[] = ["view", "history", "time", "upkeep", ...(isPlacement ? [] : ["geometry" as const])];
+    return namesPassingState(names, scene.prompt) || signAmong(names, signs, scene.prompt) !== undefined;
+  };
 
   const isPassingItself = (name: string, value: Json): boolean =>
-    isSwitch(textOf(value) ?? "") ? isPassingSwitch(name, scene.prompt) : isPassing([name]);
+    isSwitch(textOf(value) ?? "") && !isCoordinate(name, value) ? isPassingSwitch(name, scene.prompt) : isPassing([name], value);
 
   const isPassingAt = (names: string[], value: Json): boolean =>
-    isPassing(isSwitch(textOf(value) ?? "") ? names.filter((name) => !/^windows?$/i.test(name)) : names);
+    isPassing(isSwitch(textOf(value) ?? "") ? names.filter((name) => !/^windows?$/i.test(name)) : names, value);
   // Of fonts, colours and the like, only those that an idle run wrote too are known not to follow from the route.
   const isKnownPreference = (path: Path, value: Json): boolean =>
     isChoice(textOf(value) ?? "") ||
@@ -114,7 +121,7 @@ export function settingsGuard(file: string, sources: GuardSources): Guard | unde
       if (!/^(?:true|false)$/.test(value)) {
         // Other values also measure windows and remember choices, so only a name that shows none of that is a preference's.
         const isSteady = inRuns.every((view) => (valueAt(view, path) ?? value) === value);
-        if (isSteady && !isPassing([group.replace(/.*\//, ""), key]))
+        if (isSteady && !isPassing([group.replace(/.*\//, ""), key], value))
           allowances.defaults.getOrInsert(placeOf(path), value);
       } else if (isPassingItself(key, value)) allowances.except.add(placeOf(path));
       else allowances.defaults.getOrInsert(placeOf(path), value);

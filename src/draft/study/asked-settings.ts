@@ -60,11 +60,13 @@ export function askedSettings(
   wholeFiles: readonly string[],
   prompt: Prompt,
 ): Edit[] {
+  // "Add it to the end" places something else that the prompt names.
+  const isPlacedElsewhere = ({ stated }: Edit): boolean =>
+    edits.some((other) => other.kind === "added" && other.stated.some((value) => stated.includes(value)));
+  const isAskedMove = (edit: Edit): boolean =>
+    prompt.asksFor("reordering") || (prompt.asksFor("placement") && !isPlacedElsewhere(edit));
   const trusted = edits.filter(
-    (edit) =>
-      edit.doubt === undefined &&
-      !isPassingState(edit, prompt) &&
-      (edit.kind !== "moved" || prompt.asksFor("reordering") || prompt.asksFor("placement")),
+    (edit) => edit.doubt === undefined && !isPassingState(edit, prompt) && (edit.kind !== "moved" || isAskedMove(edit)),
   );
   // What a document or another file already accounts for is only echoed here, as a search term or a last choice.
   const fileNames = [...prompt.background.filter((name) => prompt.states(name)), ...wholeFiles].flatMap((path) => [

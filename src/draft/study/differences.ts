@@ -29,6 +29,7 @@ function* unbundled(format: Format, difference: Difference): Generator<Differenc
   if (format === "sqlite" && newPath.length === 3 && newPath[2] === "truncated") return;
   if (kind !== "added" || isMember(difference) || !isBundle) return yield difference;
   const members = Array.isArray(after) ? [...after.entries()] : Object.entries(after);
+  if (format === "json" && members.length === 0) yield difference;
   for (const [step, member] of members) {
     yield* unbundled(format, { kind, after: member, newPath: [...newPath, step] });
   }

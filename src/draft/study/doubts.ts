@@ -10,7 +10,7 @@ import {
   holdsTime,
   isCountedName,
   isIdCounter,
-  isMeasure,
+  isMeasure, isOption,
   isOwnId,
   isSettingsEntry,
   type Sign,
@@ -96,6 +96,7 @@ function doubtFromShape(change: Change, { prompt, at }: Scene): Doubt | undefine
   if (isResultOfFormula(change)) return "derived";
   const isRenamed =
     !unit &&
+    values.length > 0 &&
     values.every((value) => isCountedName(value) && !value.startsWith("#")) &&
     (values.length > 1 || !prompt.asksFor("formatting"));
   if (
@@ -105,13 +106,15 @@ function doubtFromShape(change: Change, { prompt, at }: Scene): Doubt | undefine
     (holdsRandomId(after) && part.replays.length === 0 && change.kind === "added")
   )
     return "id";
-  return signAmong(own, prompt.asksFor("geometry") ? ["upkeep"] : ["upkeep", "geometry"], prompt);
+  const isPreference = part.file.role === "settings" && (named.length > 0 || (values.length > 0 && values.every(isOption)));
+  return signAmong(own, prompt.asksFor("geometry") || isPreference ? ["upkeep"] : ["upkeep", "geometry"], prompt);
 }
 
 /** A resolved part has no view state, ids or counters. What is not the task there follows from it. */
 function doubtInResolved(change: Change, prompt: Prompt): Doubt | undefined {
   const { part, names, stated, named, newPath, oldPath } = change;
-  if (isResultOfFormula(change)) return "derived";
+  const result = change.unit === "text" ? [...(newPath ?? []), "children", 0] : names.at(-1) === "value" && newPath;
+  if (result && isResultOfFormula({ ...change, newPath: result })) return "derived";
   if (stated.length + named.length > 0 || !isValue(change) || change.unit) return undefined;
   if ((newPath && part.volatile.covers(newPath)) || (oldPath && part.restless.covers(oldPath))) return "noise";
   return prompt.asksFor("geometry") || !isMeasure(names.at(-1) ?? "") ? undefined : "geometry";
@@ -121,7 +124,10 @@ export function doubtAbout(change: Change, scene: Scene): Doubt | undefined {
   const { prompt } = scene;
   if (change.part.isResolved) return doubtInResolved(change, prompt);
   const { stated, kind, part } = change;
-  const isReordering = kind === "moved" && !signAmong([part.entry], ["about"], prompt);
-  const speaksForItself = stated.length > 0 || isReordering || part.format === "text";
+  // Where a package describes itself, a small number equals one of the prompt's by chance.
+  const isTelling = signAmong([part.entry], ["about"], prompt)
+    ? stated.some((value) => !/^\d\d?$/.test(value))
+    : stated.length > 0 || kind === "moved";
+  const speaksForItself = isTelling || part.format === "text";
   return doubtFromPlace(change, prompt) ?? (speaksForItself ? undefined : doubtFromShape(change, scene));
 }

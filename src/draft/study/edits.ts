@@ -52,6 +52,9 @@ function editOf(delta: Delta, part: PartStudy, scene: Scene): Edit {
       ? prompt.states(insertedWords(textOf(delta.before) ?? "", textOf(subject) ?? ""))
       : undefined;
   const found = facts.flatMap((fact) => statedInFact(fact, prompt)).filter((value) => !held.includes(value));
+  // Records may be kept under their names, as keys or as groups.
+  const key = kind === "changed" || isScalar(subject) ? undefined : prompt.states(names.at(-1) ?? "");
+  if (key && prompt.standsOut(key)) found.push(key);
   const stated = found.length === 0 && typed && /\p{L}/u.test(typed) ? [typed] : found;
   // A value's meaning is often in the name one step up: <zoom value="2"/>, or <item name="ShowGrid">true</item>.
   const ownNames = [
