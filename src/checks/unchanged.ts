@@ -44,8 +44,6 @@ function placesOf(check: Guard): Places {
   };
 }
 
-export { comparesResolved };
-
 /** `locators` are the seed's and the home's. */
 function messageOf(
   { kind, before = null, after = null, seedPath, homePath }: ContentDifference,

@@ -11,7 +11,9 @@ const SIGN_WORDS = {
   view: wordSet(`cursor caret select selection selections selected scroll zoom viewport window expanded collapsed
     folded focus focused viewstate viewsettings visiblearea topleft ui`),
   /** What was done earlier, kept for convenience. */
-  history: wordSet("recent recents recently search history mru undo session sessions visited lastused lastopened"),
+  history: wordSet(
+    "recent recents recently search history mru undo session sessions visited lastused lastopened recovery",
+  ),
   /** When it was touched. */
   time: wordSet("modified modification updated accessed mtime atime timestamp lastsave lastsaved edited editing"),
   /** What the application counts or derives for itself. */

@@ -76,8 +76,14 @@ test("the fields of named records are required, and an order that a replay shuff
 test("a position that is one of a few options is a preference", () => {
   const seed = { scheme: "Linux", TabsPosition: 0, ScrollbarPosition: 2, window_x: 0 };
   const end = { ...seed, scheme: "Green", TabsPosition: 1 };
-  const draft = drafted({ prompt: "Show the tabs along the bottom, and use the scheme Green.", seed: conf(seed), end: conf(end) });
-  const homes = [{ window_x: 300 }, { TabsPosition: 0 }, { ScrollbarPosition: 0 }].map((keys) => conf({ ...end, ...keys }));
+  const draft = drafted({
+    prompt: "Show the tabs along the bottom, and use the scheme Green.",
+    seed: conf(seed),
+    end: conf(end),
+  });
+  const homes = [{ window_x: 300 }, { TabsPosition: 0 }, { ScrollbarPosition: 0 }].map((keys) =>
+    conf({ ...end, ...keys }),
+  );
   expect(homes.map(draft.verdictOn)).toEqual(["pass", "fail", "fail"]);
 });
 
@@ -90,6 +96,11 @@ test("records that are kept under their names come and go as asked, and the rest
     seed: kinds("Temp", "Templates"),
     end: kinds("Lectures", "Templates"),
   });
-  const homes = [kinds("Templates", "Lectures"), kinds("Temp", "Templates", "Lectures"), kinds("Lectures"), kinds("Templates", "Talks")];
+  const homes = [
+    kinds("Templates", "Lectures"),
+    kinds("Temp", "Templates", "Lectures"),
+    kinds("Lectures"),
+    kinds("Templates", "Talks"),
+  ];
   expect(homes.map(draft.verdictOn)).toEqual(["pass", "fail", "fail", "fail"]);
 });

@@ -1,7 +1,6 @@
-import { addressesResolved } from "../../checks/addressed-view";
+import { addressesResolved, comparesResolved } from "../../checks/addressed-view";
 import { gradeViews } from "../../checks/grade";
 import { fileChecksOf, type Task, treePathOf } from "../../checks/task";
-import { comparesResolved } from "../../checks/unchanged";
 import { resolvedViews, type ViewSource, viewsOf } from "../../checks/view-source";
 import type { FileTree } from "../../host/file-tree";
 import { basename, dirname } from "../../host/path";

@@ -57,7 +57,8 @@ function holdsRecords(path: string, { seed, requirements, scene }: GuardSources)
   const edits = requirements.filter(({ file }) => file === path).flatMap((requirement) => requirement.edits);
   if (!isKeyed(part?.format) && seed.view(path).state === "file") return true;
   const isInList = (path: readonly unknown[] = []): boolean => path.some((step) => typeof step === "number");
-  const isUnderName = part?.format === "json" && edits.some(({ names }) => names.some((name) => scene.prompt.standsOut(name)));
+  const isUnderName =
+    part?.format === "json" && edits.some(({ names }) => names.some((name) => scene.prompt.standsOut(name)));
   if (isUnderName) return true;
   if (edits.length > 0) return part !== undefined && edits.some(({ newPath, oldPath }) => isInList(newPath ?? oldPath));
   return (
@@ -110,7 +111,10 @@ export function draftGuards(changed: readonly ChangedFile[], sources: GuardSourc
       continue;
     const parts = partsOf((rights[0] ?? seed).view(path));
     const isWorthGuarding =
-      required.has(path) || (!isTouched(path) && !isRegistry(parts.get("")) && [...parts.values()].some(({ view }) => factsOf(view, 40).length > 6));
+      required.has(path) ||
+      (!isTouched(path) &&
+        !isRegistry(parts.get("")) &&
+        [...parts.values()].some(({ view }) => factsOf(view, 40).length > 6));
     const format = parts.get("")?.format;
     const guard =
       (format === "xml" && pairsGuard(path, sources)) ||

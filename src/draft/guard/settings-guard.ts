@@ -59,7 +59,9 @@ export function settingsGuard(file: string, sources: GuardSources): Guard | unde
   };
 
   const isPassingItself = (name: string, value: Json): boolean =>
-    isSwitch(textOf(value) ?? "") && !isCoordinate(name, value) ? isPassingSwitch(name, scene.prompt) : isPassing([name], value);
+    isSwitch(textOf(value) ?? "") && !isCoordinate(name, value)
+      ? isPassingSwitch(name, scene.prompt)
+      : isPassing([name], value);
 
   const isPassingAt = (names: string[], value: Json): boolean =>
     isPassing(isSwitch(textOf(value) ?? "") ? names.filter((name) => !/^windows?$/i.test(name)) : names, value);

@@ -128,10 +128,11 @@ export function chooseEdits(edits: readonly Edit[], prompt: Prompt, wholeFiles: 
     (edit) =>
       !chosen.includes(edit) && edit.doubt === undefined && isChoice(newValue(edit)) && !isPassingState(edit, prompt),
   );
-  if (chosen.length === documents.length)
-    return unanswered.some((clause) => clause.asksFor("switching"))
-      ? [...chosen, ...smallest(switches, prompt)]
-      : chosen;
+  if (chosen.length === documents.length) {
+    const missing = unanswered.some((clause) => clause.asksFor("switching")) ? smallest(switches, prompt) : [];
+    // Many at once are the application's own doing.
+    return missing.length <= MOST_KEYS_OF_A_SPARSE_FILE ? [...chosen, ...missing] : chosen;
+  }
   // A request need not use the words of its setting. One that changed beside a named one is taken to answer it.
   const beside = switches.filter(
     ({ part, kind }) =>
