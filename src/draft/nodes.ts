@@ -2,7 +2,7 @@ import { isJsonObject, type Json } from "../core/json";
 import { joinedText } from "../views/joined-text";
 import { type Condition, MAX_CONDITION_STEPS } from "../views/pointer";
 import { textOf } from "../views/pointer-match";
-import { type Format, isElement, isTagged, type Path, valueAt } from "../views/view";
+import { type Format, isElement, isTagged, type Path, valueAt, type XmlElement } from "../views/view";
 import { isFormula } from "./signs";
 
 export const localName = (name: string): string => name.slice(name.indexOf(":") + 1);
@@ -22,9 +22,14 @@ export function membersAt(view: Json | undefined, path: Path): Json[] {
   return Array.isArray(node) ? node : isJsonObject(node) && !isElement(node) ? Object.values(node) : [];
 }
 
+/** The question comes once for each change in a long list, and its answer reads the whole list. */
+const paragraphs = new WeakMap<XmlElement, boolean>();
+
 /** An element whose text reads as one, however it is split into runs. */
-export function isParagraph(node: Json | undefined): boolean {
-  if (!isElement(node)) return false;
+export const isParagraph = (node: Json | undefined): boolean =>
+  isElement(node) && paragraphs.getOrInsertComputed(node, readsAsOne);
+
+function readsAsOne(node: XmlElement): boolean {
   if (/^(?:p|h|para|paragraph)$/.test(localName(node.name))) return true;
   const elements = node.children.filter(isElement);
   if (elements.some(({ name }) => /^(?:r|run|t?span)$/.test(localName(name)))) return joinedText(node) !== "";

@@ -39,7 +39,7 @@ export const noteSchema = z.object({
 export type Note = z.infer<typeof noteSchema>;
 
 /** The changed files about which a check can say little or nothing. */
-export function fileNotes({ files, crowded, bystanders }: Findings, { end }: Runs): Note[] {
+export function fileNotes({ files, crowded, bystanders, requirements }: Findings, { end }: Runs): Note[] {
   const unviewed = files.flatMap(({ path: file, role }): Note[] => {
     const found = end.view(file);
     if (found.state !== "file" || (role !== "document" && found.document.error?.code !== "unknown")) return [];
@@ -53,11 +53,17 @@ export function fileNotes({ files, crowded, bystanders }: Findings, { end }: Run
     const message = `${file} changed in more than ${MOST_EDITS_PER_PART} places, so only a sample of them is checked.`;
     return { code: "too_many_changes", file, message };
   });
+  const whole = requirements
+    .filter(({ isWholeList }) => isWholeList)
+    .map(({ file }): Note => {
+      const message = `${file} changed in more than ${MOST_EDITS_PER_PART} places, so the changed list must be the demonstration's exactly, formulas and formatting included.`;
+      return { code: "too_many_changes", file, message };
+    });
   const unrelated = bystanders.map((file): Note => {
     const message = `${file} changed, but nothing ties it to the application or the prompt, so it is not required. If it is part of the task, name it in the prompt.`;
     return { code: "unrelated_change", file, message };
   });
-  return [...unviewed, ...sampled, ...unrelated];
+  return [...unviewed, ...sampled, ...whole, ...unrelated];
 }
 
 function textOfFile(home: ViewSource, path: string): string {

@@ -7,10 +7,11 @@ import tempfile
 from collections.abc import Callable
 from contextlib import closing
 
-from rea_limits import Allowance, Unviewable
+from rea_limits import MAX_FILE_BYTES, Allowance, Unviewable
 from rea_trees import Reading
 from rea_values import MAX_SAFE_INTEGER, Json
 
+SQLITE_LIMIT_LENGTH = 0
 JOURNAL_MAGIC = bytes.fromhex("d9d505f920a163d7")
 # The modules that keep their rows in the database. Others could read anything.
 STORED_MODULE = re.compile(r"""\busing\s+["'`\[]?(?:fts[345]|rtree|rtree_i32)\b""", re.IGNORECASE)
@@ -85,6 +86,19 @@ def check_conditions(sql: str) -> list[str]:
     return conditions
 
 
+def charge_computed(database: sqlite3.Connection, query: str, allowance: Allowance) -> None:
+    """From Python 3.11 on, SQLite can be told to refuse a value that is too large before it makes it."""
+    set_limit = getattr(database, "setlimit", lambda _category, _limit: 0)
+    earlier = set_limit(SQLITE_LIMIT_LENGTH, MAX_FILE_BYTES)
+    try:
+        for (size,) in database.execute(query):
+            allowance.spend_computed(size or 0)
+    except sqlite3.DataError:
+        allowance.spend_computed(MAX_FILE_BYTES + 1)
+    finally:
+        set_limit(SQLITE_LIMIT_LENGTH, earlier)
+
+
 def read_table(database: sqlite3.Connection, name: str, sql: str, allowance: Allowance) -> Json:
     table: dict[str, Json] = {"columns": [], "primary_key": [], "definitions": {}, "rows": [], "truncated": False}
     if VIRTUAL_TABLE.match(sql) and not STORED_MODULE.search(sql):
@@ -100,8 +114,7 @@ def read_table(database: sqlite3.Connection, name: str, sql: str, allowance: All
         source = f"FROM {quote_identifier(name)} NOT INDEXED"
         # Computed columns and long defaults are not in the file, so they can be of any size. They are measured first.
         for column in (column for column, _, is_unstored in described if is_unstored):
-            for (size,) in database.execute(f"SELECT length({quote_identifier(column)}) {source}"):
-                allowance.spend_computed(size or 0)
+            charge_computed(database, f"SELECT length(CAST({quote_identifier(column)} AS BLOB)) {source}", allowance)
         database.text_factory = sql_text
         selected = ",".join(map(quote_identifier, columns))
         rows = database.execute(f"SELECT {selected} {source}")

@@ -82,7 +82,7 @@ function readDefinitions(database: Database, table: string): SqlTable["definitio
 function chargeUnstored(database: Database, table: string, columns: Column[], allowance: Allowance): void {
   const unstored = columns.filter(({ hidden, dflt_value }) => hidden === COMPUTED || (dflt_value?.length ?? 0) > 1000);
   const queries = unstored.map(
-    ({ name }) => `SELECT length(${quoted(name)}) AS size FROM ${quoted(table)} NOT INDEXED`,
+    ({ name }) => `SELECT length(CAST(${quoted(name)} AS BLOB)) AS size FROM ${quoted(table)} NOT INDEXED`,
   );
   if (queries.length > 0) chargeComputed(database.filename, queries, allowance);
 }

@@ -45,6 +45,8 @@ const steps = (...names: string[]) =>
   `<plan>${names.map((name) => `<step><what>${name}</what></step>`).join("")}</plan>`;
 const csv = (...rows: string[]) => `${["item,count,state", ...rows].join("\n")}\n`;
 
+const MANY = Array.from({ length: 1500 }, (_, at) => `part ${at},${at},ok`);
+
 const CASES: Record<string, Case> = {
   "a sum without a stored result passes in its other spellings": {
     prompt: "Put a formula in A4 that totals the amounts.",
@@ -90,6 +92,13 @@ const CASES: Record<string, Case> = {
       csv("rods,1,ok", "bolts,2,ok", "pins,7,low", "caps,5,ok", "nuts,9,ok"),
       csv("rods,1,ok", "bolts,2,ok", "caps,5,ok", "nuts,9,ok", "pins,7,low"),
     ],
+  },
+  "every line of a long sorted file counts": {
+    prompt: "Sort the rows by count.",
+    file: "stock.csv",
+    seed: csv(...MANY.toReversed()),
+    end: csv(...MANY),
+    wrong: [csv(...MANY.with(700, MANY[701]).with(701, MANY[700])), csv(...MANY.with(701, "part,0,gone"))],
   },
   "a date far from the demonstration is content": {
     prompt: "Mark the rent as paid.",

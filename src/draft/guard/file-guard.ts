@@ -152,7 +152,8 @@ export function fileGuard(path: string, origin: string | undefined, sources: Gua
   const seedFile = seed.view(origin ?? path);
   if (
     requirements.some(
-      ({ file, edits }) => file === path && edits.some(({ part }) => part.deltas.length > MOST_CHANGES_GUARDED),
+      ({ file, edits, isWholeList }) =>
+        file === path && !isWholeList && edits.some(({ part }) => part.deltas.length > MOST_CHANGES_GUARDED),
     )
   )
     return undefined;

@@ -17,6 +17,8 @@ export interface Requirement {
   edits: Edit[];
   /** The values that the checks insist on, for holding against the prompt and the seed. */
   values: string[];
+  /** It holds a whole list at once, so that its guard need not name the changes in it. */
+  isWholeList?: boolean;
 }
 
 export const pointerIn = (part: PartStudy, segments: readonly Segment[]): string =>

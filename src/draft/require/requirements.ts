@@ -16,6 +16,7 @@ import type { Requirement } from "./requirement";
 import { requireResolved } from "./resolved";
 import { requireKeyRemoved, requireValue } from "./values";
 import { isPlainArchive, requireEntries, requireFile, requireFolders } from "./whole-files";
+import { requireWholeList } from "./whole-list";
 
 /** More checks than this on one part could not be read, and the task would be to reproduce a file. */
 export const MOST_EDITS_PER_PART = 200;
@@ -103,6 +104,9 @@ export function findRequirements(runs: Runs, scene: Scene, choose = chooseEdits)
       .some((edit) => edit.part.file === part.file && edit.stated.length > 0);
     const wanted = isNew && part.file.role === "document" && hasStatedContent ? stated : own;
     if (wanted.length <= MOST_EDITS_PER_PART) return requirePart(part, wanted, scene);
+    const all = edits.filter((edit) => edit.part === part);
+    const whole = requireWholeList(part, wanted, all, scene);
+    if (whole) return [whole];
     crowded.push(part.file.path);
     const spread = wanted.filter((_, at) => at % Math.ceil(wanted.length / MOST_EDITS_PER_PART) === 0);
     return requirePart(part, [...new Set([...stated, ...spread])].slice(0, MOST_EDITS_PER_PART), scene);

@@ -107,8 +107,7 @@ function doubtFromShape(change: Change, { prompt, at }: Scene): Doubt | undefine
     (holdsRandomId(after) && part.replays.length === 0 && change.kind === "added")
   )
     return "id";
-  const isPreference =
-    part.file.role === "settings" && (named.length > 0 || (values.length > 0 && values.every(isOption)));
+  const isPreference = part.file.role === "settings" && values.length > 0 && values.every(isOption);
   return signAmong(own, prompt.asksFor("geometry") || isPreference ? ["upkeep"] : ["upkeep", "geometry"], prompt);
 }
 
