@@ -16,10 +16,19 @@ function checkPresence(wanted: boolean, file: FileView): Outcome {
   return outcome(file.state === "file" || (file.state === "not_file" && file.type === "directory"), describeFile(file));
 }
 
+function checkStart(wanted: string, file: FileView): Outcome {
+  if (file.state !== "file") return outcome(false, describeFile(file));
+  const { bytes, error } = file.document;
+  if (error) throw obstacleOf(error);
+  const start = Buffer.from(bytes?.subarray(0, wanted.length / 2) ?? []).toString("hex");
+  return outcome(start === wanted, start === "" ? "an empty file" : `a file that starts with ${start}`);
+}
+
 function evaluate(check: FileCheck, sources: Sources): Outcome {
   if (check.kind === "unchanged") return checkUnchanged(check, sources);
   const file = sources.home.view(treePathOf(check.file));
   if (file.state === "absent" && check.if_absent === "pass") return outcome(true, "no such file, which is allowed");
+  if (check.kind === "file_present" && check.starts_with !== undefined) return checkStart(check.starts_with, file);
   if (check.kind === "file_present" || check.kind === "file_absent") {
     return checkPresence(check.kind === "file_present", file);
   }

@@ -74,7 +74,16 @@ function requireBound(check: Bound, context: z.RefinementCtx): void {
 }
 
 const FILE_CHECKS = [
-  z.strictObject({ kind: z.literal(["file_present", "file_absent"]), ...onFile }),
+  z.strictObject({
+    kind: z.literal("file_present"),
+    ...onFile,
+    starts_with: z
+      .string()
+      .regex(/^(?:[0-9a-f]{2})+$/, "must be bytes in lower-case hexadecimal")
+      .optional()
+      .describe("The content's first bytes, in hexadecimal."),
+  }),
+  z.strictObject({ kind: z.literal("file_absent"), ...onFile }),
   z
     .strictObject({
       kind: z.literal("lines_present"),

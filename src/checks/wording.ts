@@ -65,7 +65,7 @@ function guardOf({ from, within, except = [], except_files = [] }: CheckOf<"unch
 function demandOf(check: FileCheck): string {
   switch (check.kind) {
     case "file_present":
-      return "the file exists";
+      return check.starts_with ? `the file exists and starts with ${check.starts_with}` : "the file exists";
     case "file_absent":
       return "no such file";
     case "lines_present":

@@ -34,6 +34,7 @@ const POINTS_AT_VIEW =
 /** The words of a name that show a sign. Empty when it shows none. */
 export function signWords(name: string, sign: Sign): string[] {
   const words = wordsOf(name.replace(/^\w+:(?=\w)/, ""));
+  if (sign === "geometry" && /^(?:tab|indent|font|icon)$/.test(words.at(-2) ?? "")) return [];
   const joined = words.slice(1).map((word, at) => words[at] + word);
   const found = [...words, ...joined].filter((word) => SIGN_WORDS[sign].has(word));
   return found.length === 0 && sign === "view" && POINTS_AT_VIEW.test(words.join(" ")) ? words : found;
@@ -107,6 +108,10 @@ export const isChoice = (value: string): boolean =>
 
 /** One of a few options, which no coordinate is: a digit or a word. */
 export const isOption = (value: string): boolean => isChoice(value) && !/^-?\d\d$/.test(value);
+
+/** Not a path, a list, a serialized object or a blank that use will fill. */
+export const isPlainValue = (value: string): boolean =>
+  /^[\w#][\w #.-]{0,39}$/.test(value) && !holdsTime(value) && !holdsRandomId(value);
 
 /** A position or an extent, which follows from the text that a box holds or from the hand that drew it. */
 export const isMeasure = (name: string): boolean => /(?:^|[.-])(?:c?[xy]|w|h|width|height)$/.test(name);

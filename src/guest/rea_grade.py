@@ -39,12 +39,15 @@ def evaluate_check(check: Check, home: Views, seed: Views) -> Outcome:
         return Outcome("pass", "no such file, which is allowed")
     if kind == "file_absent":
         return outcome_of(file == "absent", describe_file(file))
-    if kind == "file_present":
+    if kind == "file_present" and "starts_with" not in check:
         return outcome_of(file == "directory" or not isinstance(file, str), describe_file(file))
     if isinstance(file, str):
         return Outcome("fail", describe_file(file))
     if file.error:
         raise obstacle_of(file.error)
+    if kind == "file_present":
+        start = (file.content or b"")[: len(check["starts_with"]) // 2].hex()
+        return outcome_of(start == check["starts_with"], f"a file that starts with {start or 'nothing'}")
     return CHECKS_ON_DOCUMENTS[kind](check, file)
 
 

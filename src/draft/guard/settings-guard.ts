@@ -5,7 +5,7 @@ import { type Format, isTagged, type Path, valueAt } from "../../views/view";
 import { isScalar, namesAlong } from "../nodes";
 import { pathKey } from "../paths";
 import { wordsOf } from "../prompt/words";
-import { holdsRandomId, holdsTime, isChoice, isOption, isSwitch, type Sign, signAmong } from "../signs";
+import { isChoice, isOption, isPlainValue, isSwitch, type Sign, signAmong } from "../signs";
 import { isPassingSwitch, namesPassingState } from "../study/asked-settings";
 import { partsOf } from "../study/parts";
 import { Allowances, type Guard } from "./allowances";
@@ -15,10 +15,6 @@ import { defaultChoices } from "./schema-defaults";
 /** An application that writes more keys than this unasked keeps its own affairs here, and may add more at any time. */
 const MOST_KEYS_OF_A_QUIET_FILE = 40;
 const MOST_DEFAULTS = 150;
-
-/** Not a path, a list, a serialized object or a blank that use will fill. */
-const isPlainValue = (value: string): boolean =>
-  /^[\w#][\w #.-]{0,39}$/.test(value) && !holdsTime(value) && !holdsRandomId(value);
 
 const isCoordinate = (name: string, value: Json): boolean =>
   /^\d/.test(textOf(value) ?? "") && /^(?:x|y|left|top|width|height|pos|offset)$/.test(wordsOf(name).at(-1) ?? "");

@@ -10,22 +10,26 @@ const COLOUR_VALUE =
   /#(?:[\da-f]{3}){1,4}\b|#[\da-f]{8}\b|^(?:[\da-f]{6}|[\da-f]{8})$|\brgba?\(|^[\da-f]{1,4}:[\da-f]{1,4}:[\da-f]{1,4}/i;
 const COLOURS = wordSet("red green blue yellow orange purple violet pink brown black white grey gray cyan magenta");
 
-const NO_CHANGE = /^(?:then |please )?(?:save|apply|leave|keep|close|quit|nothing|do not|don.t)\b/i;
+const NO_CHANGE =
+  /^(?:then |please )?(?:(?:save|apply|close|quit)\b(?!.*\b(?:automatic|every))|(?:leav|keep)\w* .*\b(?:other|rest|alone|unchanged|as|its?|their|where)\b|nothing|do not|don.t)/i;
 
 const INTENTS = {
   /** The position of something new is part of the task. */
   placement: wordSet(`after before below above between end bottom top first last beginning start append prepend
-    second third fourth following preceding`),
-  reordering: wordSet("move moves sort sorted order reorder swap rearrange ascending descending reverse"),
+    second third fourth following preceding alphabetical alphabetically`),
+  reordering: wordSet(
+    `move moves sort sorted order reorder swap rearrange ascending descending reverse alphabetize alphabetise`,
+  ),
   geometry: wordSet(
     "move drag resize widen wider narrow narrower larger smaller bigger align centre center rotate flip",
   ),
   formatting:
-    wordSet(`bold italic italics underline underlined highlight highlighted strikethrough font colour color size
+    wordSet(`bold embolden italic italics italicise italicize underline underlined highlight highlighted strikethrough font colour color size
     superscript subscript link hyperlink style`),
   layout: wordSet(`align aligned centre center centred centered justify indent spacing margin margins border borders
     background fill landscape portrait format merge wrap hide hidden freeze heading decimal decimals currency filter
     chart image picture break list bullets numbered width height`),
+  spacing: wordSet("blank empty"),
   switching: wordSet("turn enable disable hide show switch toggle untick tick uncheck activate deactivate"),
 };
 
@@ -98,7 +102,7 @@ export class Prompt {
     this.values = [...quoted, ...[...this.#dates, ...numbersIn(unquoted)].map(({ spelled }) => spelled)];
 
     const words = wordsOf(background.reduce((rest, name) => rest.replaceAll(fold(name), " "), this.#folded));
-    this.#words = new Set(wordsOf(fold(unquoted).replace(/\b(?:do not|don't) [^.;,]*/g, "")));
+    this.#words = new Set(wordsOf(fold(unquoted).replace(/\b(?:do not|don't) [^.;,]*|\b(?:first|last) name/g, "")));
     // "side bar" in a prompt is "sidebar" in a key.
     const joined = words.slice(1).map((word, at) => words[at] + word);
     this.#stems = new Set([...words, ...joined].filter((word) => !FILLER.has(word)).map(stem));
@@ -188,6 +192,10 @@ export class Prompt {
     return !this.#words.isDisjointFrom(INTENTS[intent]);
   }
 
+  namesTimeOfDay(): boolean {
+    return /\d:\d\d|\d ?[ap]\.?m\b|\b(?:noon|midnight|o.clock|half past|quarter (?:to|past))\b/i.test(this.text);
+  }
+
   /** Whether it gives a cell's address or a row's number. */
   namesCell(): boolean {
     return /\b[A-Z]{1,2}[1-9]\d*\b|\b[Rr]ow \d/.test(this.text);
@@ -196,8 +204,8 @@ export class Prompt {
   /** Each request of the prompt on its own, without those to save or to leave things alone. */
   requests(): Prompt[] {
     return this.text
-      .split(/[.;!]\s+|,? (?:and|then|also) /i)
-      .filter((clause) => !NO_CHANGE.test(clause))
+      .split(/[.;!]\s+|,? (?:and|then|also) |, /i)
+      .filter((clause) => !NO_CHANGE.test(clause) && !/^(?:in|using) [^ ]+(?: [^ ]+){0,4}$/i.test(clause))
       .map((clause) => new Prompt(clause, this.background));
   }
 }

@@ -4,7 +4,7 @@ import { matchesSelector } from "../../views/pointer-match";
 import type { TextView } from "../../views/view";
 import { portable, selectorSegment } from "../naming";
 import { datesIn } from "../prompt/dates";
-import { holdsRandomId } from "../signs";
+import { holdsRandomId, holdsTime } from "../signs";
 import type { Edit } from "../study/edits";
 import { namesFile } from "../study/files";
 import type { PartStudy } from "../study/part-study";
@@ -61,25 +61,31 @@ function anchorsOf(
     lines[at]?.trim() !== "" &&
     (/^(?:#+ |=+ |\[.*\]$)|:$/.test(lines[at] ?? "") ||
       (at > 0 && lines[at - 1]?.trim() === "" && !/^\s*(?:[-*•]|\d+\.)\s/.test(lines[at] ?? "")));
-  const heading = lines.findLastIndex((_, at) => at < first && isHeading(at));
-  const title = lines[heading]?.replace(/^[#=[\s]+|[=\]:\s]+$/g, "") ?? "";
-  if (heading < 0 || !scene.prompt.states(title) || !isAnchor(lines[heading] ?? "")) return {};
-  return { after: lines[heading], before: lines.find((line, at) => at > last && isHeading(at) && isAnchor(line)) };
+  const isMarked = (at: number): boolean => /^(?:#+ |=+ |\[.*\]$)/.test(lines[at] ?? "");
+  for (const isKind of [isHeading, isMarked]) {
+    const heading = lines.findLastIndex((_, at) => at < first && isKind(at));
+    const title = lines[heading]?.replace(/^[#=[\s]+|[=\]:\s]+$/g, "") ?? "";
+    if (heading < 0 || !scene.prompt.states(title) || !isAnchor(lines[heading] ?? "")) continue;
+    return { after: lines[heading], before: lines.find((line, at) => at > last && isKind(at) && isAnchor(line)) };
+  }
+  const hasHeader = /\.[ct]sv$/i.test(block[0]?.part.file.path ?? "") && first > 0 && isAnchor(lines[0] ?? "");
+  return hasHeader ? { after: lines[0] } : {};
 }
 
-/** Whether a line of a new file is the task's content, and not a header that the application wrote. */
+/** Whether a line of a new file is the task's content, and not a header that the application wrote above it. */
 function isAskedFor(edit: Edit, edits: readonly Edit[], scene: Scene): boolean {
   const onlyNamesFile = ({ stated, part }: Edit): boolean =>
     namesFile(scene, part.file.path) &&
     stated.every((value) => part.file.path.toLowerCase().includes(value.toLowerCase()));
   const isTelling = (each: Edit): boolean => each.stated.length > 0 && !onlyNamesFile(each);
-  return edit.part.file.origin !== undefined || isTelling(edit) || !edits.some(isTelling);
+  const first = edits.find(isTelling);
+  return edit.part.file.origin !== undefined || first === undefined || indexOf(edit) >= indexOf(first);
 }
 
-/** Blank lines are the task only when nothing else is. Each change is held by the lines around it. */
+/** Blank lines are the task when the prompt speaks of them, or nothing else is. Each change is held by the lines around it. */
 function requireSpacing(part: PartStudy, edits: readonly Edit[]): Requirement[] {
   const [file, { lines }] = [part.file.path, part.view as TextView];
-  if (edits.length === 0 || edits.some(({ before = "", after = "" }) => before !== "" || after !== "")) return [];
+  if (edits.length === 0) return [];
   const around = edits.flatMap(({ kind, newPath }): Check[] => {
     const at = Number(newPath?.at(-1));
     return kind === "added"
@@ -128,7 +134,9 @@ export function requireLines(part: PartStudy, edits: readonly Edit[], scene: Sce
     const previous = blocks.at(-1)?.at(-1);
     if (!isWhole(line)) {
       const pieces = steady(line).map(({ value }) => value);
-      const isNew = pieces.some((piece) => !earlier.some((old) => old.includes(piece)));
+      // A line that gains its first date is a change, though all its other words are old.
+      const gainsDate = typeof edit.before === "string" && !holdsTime(edit.before) && holdsTime(line);
+      const isNew = gainsDate || pieces.some((piece) => !earlier.some((old) => old.includes(piece)));
       const checks = pieces.map(
         (contains): Check => ({
           kind: "line_count",
@@ -137,14 +145,22 @@ export function requireLines(part: PartStudy, edits: readonly Edit[], scene: Sce
           equals: lines.filter((each) => each.includes(contains)).length,
         }),
       );
-      if (isNew && (edit.stated.length > 0 || edit.kind === "added")) require([edit], checks, [steady(line)], pieces);
+      if (isNew && (edit.stated.length > 0 || edit.kind === "added" || gainsDate))
+        require([edit], checks, [steady(line)], pieces);
     } else if (previous && indexOf(previous) === indexOf(edit) - 1) blocks.at(-1)?.push(edit);
     else blocks.push([edit]);
   }
-  const removesLines = edits.some(({ kind, before }) => kind === "removed" && String(before).trim() !== "");
+  const removed = edits
+    .filter(({ kind, before }) => kind === "removed" && String(before).trim() !== "")
+    .map(({ oldPath }) => Number(oldPath?.at(-1)));
+  const replacesLines = (block: Edit[]): boolean => {
+    const [above, below] = [lines[indexOf(block[0] as Edit) - 1], lines[indexOf(block.at(-1) as Edit) + 1]];
+    return removed.some((at) => earlier[at - 1] === above || earlier[at + 1] === below);
+  };
   for (const block of blocks) {
     const wanted = block.map((edit) => lines[indexOf(edit)] ?? "");
-    const isPinned = removesLines || scene.prompt.asksFor("placement") || block.some(({ kind }) => kind !== "added");
+    const isPinned =
+      replacesLines(block) || scene.prompt.asksFor("placement") || block.some(({ kind }) => kind !== "added");
     const anchors = anchorsOf(block, lines, isAnchor, isPinned, scene);
     const isOrdered = wanted.length > 1 && (isPinned || part.file.origin === undefined);
     const checks: Check[] = [
@@ -187,5 +203,12 @@ export function requireLines(part: PartStudy, edits: readonly Edit[], scene: Sce
     );
     require([edit], [check, ...twins], [wholeLine(line)], []);
   }
-  return requirements.length > 0 ? requirements : requireSpacing(part, edits);
+  const blanks = edits.filter(({ kind, before = "", after = "" }) => kind !== "moved" && before === "" && after === "");
+  if (requirements.length === 0) return blanks.length === edits.length ? requireSpacing(part, blanks) : [];
+  if (blanks.length > 0 && scene.prompt.asksFor("spacing")) return [...requirements, ...requireSpacing(part, blanks)];
+  // The guard frees blank lines beside new ones. A route may fill one of them, but the rest part the paragraphs.
+  const at_least = Math.min(countOf(""), earlier.filter((line) => line === "").length) - 1;
+  const freesBlanks = requirements.some(({ places }) => places.includes(linesPlace(part, wholeLine(""))));
+  if (freesBlanks && at_least > 0) require([], [{ kind: "line_count", file, exact: "", at_least }], [], []);
+  return requirements;
 }

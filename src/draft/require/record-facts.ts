@@ -76,7 +76,7 @@ export function testsFor(value: string, { prompt, localTexts, at }: Scene): Kept
     date &&
     value.startsWith(date.spelled) &&
     /^[T ]\d\d:/.test(value.slice(date.spelled.length)) &&
-    !/\d:\d\d/.test(prompt.text);
+    !prompt.namesTimeOfDay();
   if (hasUnstatedTime && prompt.states(value)) return [{ operator: "^=", value: date.spelled }];
   const isStated = (piece: string): boolean =>
     (holdsOtherDays(value, at) && !holdsRandomId(piece)) ||
@@ -131,6 +131,11 @@ function departsFromDefault(fact: Fact, earlier: readonly Fact[][]): boolean {
   const usual = new Set(
     earlier.map((facts) => facts.find(({ names }) => names.join("/") === fact.names.join("/"))?.value),
   );
+  // So is a grade that no other record has, such as the one urgent task's. A place in the list is new by its nature.
+  const isGrade =
+    /^\d$/.test(fact.value) &&
+    !wordsOf(fact.name).some((word) => /^(?:order|index|rank|sort|number|nr|no)$/.test(word));
+  if (isGrade && usual.size > 1 && !usual.has(fact.value) && !usual.has(undefined)) return true;
   return (
     earlier.length >= 2 && isChoice(fact.value) && usual.size === 1 && !usual.has(fact.value) && !usual.has(undefined)
   );
@@ -165,6 +170,12 @@ export function keptFacts(edit: Edit, removed: readonly Json[], scene: Scene, ev
     isText &&
     path.length === 4 &&
     gridConditions(valueAt(after, path.slice(0, 2)) ?? null, membersAt(after, ["children"])).length > 0;
+  // A calendar or an address book writes a property only when it is set, as a repeat or a reminder is.
+  const isExtra = ({ names, value }: Fact): boolean =>
+    part.entry === "/document" &&
+    !part.isResolved &&
+    !holdsTime(value) &&
+    !earlier.some((others) => others.some((other) => other.names.join("/") === names.join("/")));
   const isAsked = (fact: Fact): boolean =>
     isStated(fact) ||
     isInCell(fact) ||
@@ -174,6 +185,7 @@ export function keptFacts(edit: Edit, removed: readonly Json[], scene: Scene, ev
       (prompt.names(fact.name) ||
         isFormulaFact(fact) ||
         departsFromDefault(fact, earlier) ||
+        isExtra(fact) ||
         (/\p{L}{2}/u.test(fact.value) && carried.has(`${fact.name}=${fact.value}`))));
   const asked = facts.filter(isAsked);
   const rest =

@@ -1,3 +1,4 @@
+import { textOf } from "../../views/pointer-match";
 import type { Path } from "../../views/view";
 import { pathKey, startsWith } from "../paths";
 import { isMember } from "../study/differences";
@@ -98,7 +99,9 @@ export function findRequirements(runs: Runs, scene: Scene, choose = chooseEdits)
   const withinFiles = [...chosen].flatMap(([part, own]) => {
     // In a new file nearly everything is the application's boilerplate; what the prompt states is the content.
     const isNew = part.file.origin === undefined && part.format !== "text";
-    const stated = own.filter((edit) => edit.stated.length > 0);
+    const isText = (edit: Edit): boolean =>
+      part.entry === "/document" && part.isResolved === true && Boolean(textOf(edit.after));
+    const stated = own.filter((edit) => edit.stated.length > 0 || (isNew && isText(edit)));
     const hasStatedContent = [...chosen.values()]
       .flat()
       .some((edit) => edit.part.file === part.file && edit.stated.length > 0);

@@ -6,7 +6,8 @@ import { valueAt } from "../../views/view";
 import { countMatching, selectorSegment } from "../naming";
 import { factsOf, isFormulaFact, isScalar, isStoredNumber, kindCondition, membersAt } from "../nodes";
 import { pathKey } from "../paths";
-import { isOwnId } from "../signs";
+import { holdsOtherDays, isOwnId } from "../signs";
+import { isFirstStamp } from "../study/doubts";
 import type { Edit } from "../study/edits";
 import type { Scene } from "../study/runs";
 import { isCell } from "./cells";
@@ -91,6 +92,14 @@ function ownIdPlaces({ part, newPath = [] }: Edit, segments: Segment[]): Segment
     .map(({ path }) => [...segments.slice(0, depth + 1), ...path.map(keySegment)]);
 }
 
+/** Lines of plain text count as a whole, unless some were only added and the prompt leaves their place open. */
+function isWholeText({ before, after }: Edit, tests: readonly { value: string }[], { prompt }: Scene): boolean {
+  const [old = "", text = ""] = [textOf(before), textOf(after)];
+  const isPlain = text.includes("\n") && tests.map(({ value }) => value).join(" ") === text.replace(/\s+/g, " ").trim();
+  const lines = new Set(text.split("\n"));
+  return isPlain && (old === "" || prompt.asksFor("placement") || old.split("\n").some((line) => !lines.has(line)));
+}
+
 /** A value that is new or changed under a key, in an attribute or as an element's text. */
 export function requireValue(edit: Edit, scene: Scene): Requirement {
   const { part, newPath = [], after = null, unit } = edit;
@@ -108,7 +117,12 @@ export function requireValue(edit: Edit, scene: Scene): Requirement {
   const cell = factsOf(valueAt(part.view, newPath.slice(0, -2)) ?? null, 10);
   const hasResult = isFormulaFact({ name: edit.names.at(-1) ?? "", value: text }) && cell.some(isStoredNumber);
   const checks: Check[] = [];
+  const isStamp = isFirstStamp(edit, scene.prompt) && !holdsOtherDays(text, scene.at);
   if (hasResult) checks.push({ kind: "text_contains", ...at, value: "" });
+  // Until the year 3000 or so, a time starts with the digit that it does today.
+  else if (isStamp) checks.push({ kind: "text_contains", ...at, value: /\d{4}/.exec(text)?.[0][0] ?? "" });
+  else if (isWholeText(edit, tests, scene))
+    checks.push({ kind: "text_equals", ...at, value: text, normalize_whitespace: true });
   else if (isScalar(after) && tests[0]?.operator !== "=") {
     checks.push(...pieceChecks(edit, segments, at, scene));
   } else if (unit) checks.push({ kind: "text_equals", ...at, value: tests[0]?.value ?? text });
@@ -119,7 +133,7 @@ export function requireValue(edit: Edit, scene: Scene): Requirement {
     edit,
     checks,
     [segments, ...ownIdPlaces(edit, segments)],
-    hasResult ? [] : tests.map(({ value }) => value),
+    hasResult || isStamp ? [] : tests.map(({ value }) => value),
   );
 }
 

@@ -1,3 +1,4 @@
+import { gradeViews } from "../../checks/grade";
 import type { Check } from "../../checks/task";
 import type { ViewSource } from "../../checks/view-source";
 import { basename, extname } from "../../host/path";
@@ -11,6 +12,8 @@ import type { Runs, Scene } from "../study/runs";
 import type { Requirement } from "./requirement";
 
 // Files, folders and entries of archives that came or went.
+
+const SIGNATURE_BYTES = 3;
 
 const whole = (file: string, checks: Check[]): Requirement => ({ file, checks, places: [], edits: [], values: [] });
 
@@ -29,7 +32,20 @@ export function requireFile({ path, role, origin, isDeleted }: ChangedFile, runs
     (isDeleted && holdsNamedRecord(path, runs, scene));
   if (!(isNamed || (role === "document" && !isHidden(path))) || (origin === path && !isDeleted)) return [];
   if (runs.idles.some((idle) => exists(idle, path) !== isDeleted)) return [];
-  return [whole(path, [{ kind: isDeleted ? "file_absent" : "file_present", file: path }])];
+  if (isDeleted) return [whole(path, [{ kind: "file_absent", file: path }])];
+  // All that can be told of a new PDF or picture is its kind.
+  const made = runs.end.view(path);
+  const bytes =
+    origin === undefined &&
+    made.state === "file" &&
+    made.document.format === "binary" &&
+    !made.document.error &&
+    made.document.bytes;
+  const start = bytes ? { starts_with: Buffer.from(bytes.subarray(0, SIGNATURE_BYTES)).toString("hex") } : {};
+  const isSteady = (home: ViewSource): boolean =>
+    gradeViews({ name: "start", checks: [{ kind: "file_present", file: path, ...start }] }, { home }).verdict ===
+    "pass";
+  return [whole(path, [{ kind: "file_present", file: path, ...(runs.replays.every(isSteady) && start) }])];
 }
 
 /** The folders that the prompt names. A new one that holds files is required with them. */

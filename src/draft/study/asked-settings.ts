@@ -4,12 +4,17 @@ import type { Prompt } from "../prompt/prompt";
 import { FILLER, stem, wordsOf } from "../prompt/words";
 import { isChoice, isSwitch, PASSING_STATE_WORDS, PASSING_SWITCH_WORDS } from "../signs";
 import { isMember } from "./differences";
-import { type Edit, liesInStatedRecord, newValue } from "./edits";
+import { liesInStatedRecord } from "./doubts";
+import { type Edit, newValue } from "./edits";
 
 // Among its settings an application records much of its own, so only what the prompt points at is the task.
 
 export function namesPassingState(names: readonly string[], prompt: Prompt): boolean {
-  return names.flatMap(wordsOf).some((word) => PASSING_STATE_WORDS.has(word) && prompt.wordsShared(word).length === 0);
+  // A tab's width is a preference, and which tab was open is not.
+  const words = names.flatMap((name) =>
+    wordsOf(name).filter((word, at, all) => word !== "tab" || at === all.length - 1),
+  );
+  return words.some((word) => PASSING_STATE_WORDS.has(word) && prompt.wordsShared(word).length === 0);
 }
 
 export function isPassingSwitch(name: string, prompt: Prompt): boolean {

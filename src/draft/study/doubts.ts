@@ -52,6 +52,20 @@ function isResultOfFormula({ part, newPath = [] }: Change): boolean {
   });
 }
 
+/** A record that the prompt names gets a time where it had none, as a task does when it is done. */
+export function isFirstStamp(change: Change, prompt: Prompt): boolean {
+  const { kind, before, after, part, oldPath = [] } = change;
+  return (
+    kind === "changed" &&
+    (before === null || before === "") &&
+    holdsTime(textOf(after) ?? "") &&
+    change.stated.length === 0 &&
+    !part.restless.covers(oldPath) &&
+    /done|complet|finish|clos|delet|trash|archiv|paid|read|return|sent/i.test(change.names.at(-1) ?? "") &&
+    liesInStatedRecord(change, prompt)
+  );
+}
+
 /** Where the change lies, or what other runs did there, rules it out even if it holds a value of the prompt's. */
 function doubtFromPlace(change: Change, prompt: Prompt): Doubt | undefined {
   const { part, names, stated, named, newPath, oldPath } = change;
@@ -71,6 +85,7 @@ function doubtFromPlace(change: Change, prompt: Prompt): Doubt | undefined {
   if (isSettingsEntry(part.entry) && named.length === 0) return "view";
   if (signAmong(own, ["time"], prompt) && !(stated.length > 0 && holdsTime(textOf(change.after) ?? ""))) return "time";
 
+  if (isFirstStamp(change, prompt)) return undefined;
   const isNoise = (newPath && part.volatile.covers(newPath)) || (oldPath && part.restless.covers(oldPath));
   const isTelling = stated.some((value) => !/^\d\d?$/.test(value) || named.length > 0);
   if (isNoise && !isTelling && part.format !== "text") return "noise";
@@ -129,6 +144,14 @@ export function doubtAbout(change: Change, scene: Scene): Doubt | undefined {
   const isTelling = signAmong([part.entry], ["about"], prompt)
     ? stated.some((value) => !/^\d\d?$/.test(value))
     : stated.length > 0 || kind === "moved";
-  const speaksForItself = isTelling || part.format === "text";
+  const speaksForItself = isTelling || isFirstStamp(change, prompt) || part.format === "text";
   return doubtFromPlace(change, prompt) ?? (speaksForItself ? undefined : doubtFromShape(change, scene));
+}
+
+/** Whether the nearest record around an edit is one that the prompt names. */
+export function liesInStatedRecord({ part, newPath, otherParent = [] }: Change, prompt: Prompt): boolean {
+  const holder = newPath ? newPath.slice(0, -1) : otherParent;
+  const depth = holder.findLastIndex((step) => typeof step === "number");
+  const facts = depth < 0 ? [] : factsOf(valueAt(part.view, holder.slice(0, depth + 1)) ?? null, 30);
+  return facts.some(({ value, names }) => names.length <= 1 && /\p{L}{3}/u.test(value) && prompt.states(value));
 }

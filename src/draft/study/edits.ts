@@ -75,11 +75,3 @@ export const editsOf = (part: PartStudy, scene: Scene): Edit[] =>
   part.deltas.map((delta) => editOf(delta, part, scene));
 
 export const newValue = (edit: Edit): string => textOf(edit.after) ?? "";
-
-/** Whether the nearest record around an edit is one that the prompt names. */
-export function liesInStatedRecord({ part, newPath, otherParent = [] }: Edit, prompt: Prompt): boolean {
-  const holder = newPath ? newPath.slice(0, -1) : otherParent;
-  const depth = holder.findLastIndex((step) => typeof step === "number");
-  const facts = depth < 0 ? [] : factsOf(valueAt(part.view, holder.slice(0, depth + 1)) ?? null, 30);
-  return facts.some(({ value, names }) => names.length <= 1 && /\p{L}{3}/u.test(value) && prompt.states(value));
-}

@@ -1,12 +1,12 @@
 import { factsOf, isScalar } from "../nodes";
 import { startsWith } from "../paths";
 import type { Prompt } from "../prompt/prompt";
-import { isChoice, isCountedName, isIdName, isSwitch } from "../signs";
-import { askedSettings, isPassingState } from "./asked-settings";
+import { isChoice, isCountedName, isIdName, isPlainValue, isSwitch } from "../signs";
+import { askedSettings, isPassingState, isPassingSwitch } from "./asked-settings";
 import { comesAlong } from "./comes-along";
 import { isMember } from "./differences";
-import type { Doubt } from "./doubts";
-import { type Edit, liesInStatedRecord, newValue } from "./edits";
+import { type Doubt, liesInStatedRecord } from "./doubts";
+import { type Edit, newValue } from "./edits";
 import type { PartStudy } from "./part-study";
 
 // Which of the demonstration's changes are the task. In a document, every change is, unless there is a reason to doubt
@@ -123,20 +123,46 @@ export function chooseEdits(edits: readonly Edit[], prompt: Prompt, wholeFiles: 
         edit.stated.some((value) => clause.states(value)) ||
         edit.named.some((word) => clause.wordsShared(word).length > 0),
     );
-  const unanswered = prompt.requests().filter((clause) => !isAnswered(clause));
-  const switches = settings.filter(
-    (edit) =>
-      !chosen.includes(edit) && edit.doubt === undefined && isChoice(newValue(edit)) && !isPassingState(edit, prompt),
+  const requests = prompt.requests();
+  const open = requests.filter((clause) => !isAnswered(clause));
+  // Two requests may share a word, but one setting does not answer both.
+  const unanswered =
+    open.length === 0 && chosen.every((edit) => edit.part.file.role === "settings" && !isMember(edit))
+      ? requests.slice(chosen.length)
+      : open;
+  const others = settings.filter((edit) => !chosen.includes(edit));
+  return [...chosen, ...answersInOtherWords(unanswered, others, chosen, prompt)];
+}
+
+/** A preference that the demonstration and its replay changed from a known value, and that an idle run left alone. */
+function isMeasuredPreference(edit: Edit, prompt: Prompt): boolean {
+  const [value, name] = [newValue(edit), edit.names.at(-1) ?? ""];
+  if (edit.kind !== "changed" || edit.part.replays.length === 0 || !isPlainValue(value)) return false;
+  if (isPassingState(edit, prompt)) return false;
+  return (
+    edit.doubt === undefined ||
+    (edit.doubt === "view" && /^\D+$/.test(value) && isSwitch(value) && !isPassingSwitch(name, prompt))
   );
-  if (chosen.length === documents.length) {
-    const missing = unanswered.some((clause) => clause.asksFor("switching")) ? smallest(switches, prompt) : [];
-    // Many at once are the application's own doing.
-    return missing.length <= MOST_KEYS_OF_A_SPARSE_FILE ? [...chosen, ...missing] : chosen;
-  }
-  // A request need not use the words of its setting. One that changed beside a named one is taken to answer it.
+}
+
+/** A request need not use the words of its setting. A few that changed beside what was chosen are taken to answer it. */
+function answersInOtherWords(
+  requests: Prompt[],
+  settings: readonly Edit[],
+  chosen: readonly Edit[],
+  prompt: Prompt,
+): Edit[] {
+  const switches = settings.filter(
+    (edit) => edit.doubt === undefined && isChoice(newValue(edit)) && !isPassingState(edit, prompt),
+  );
   const beside = switches.filter(
     ({ part, kind }) =>
       chosen.some((edit) => edit.part === part) && (kind === "changed" || part.idleSaved || isSparse(part)),
   );
-  return beside.length <= unanswered.length ? [...chosen, ...beside] : chosen;
+  const measured = [...new Set([...beside, ...settings.filter((edit) => isMeasuredPreference(edit, prompt))])];
+  const few = [measured, beside].find(({ length }) => length > 0 && length <= requests.length);
+  if (few || chosen.some(({ part }) => part.file.role === "settings")) return few ?? [];
+  const missing = requests.some((request) => request.asksFor("switching")) ? smallest(switches, prompt) : [];
+  // Many at once are the application's own doing.
+  return missing.length <= MOST_KEYS_OF_A_SPARSE_FILE ? missing : [];
 }
