@@ -1,79 +1,13 @@
 import { expect, test } from "bun:test";
-import { readdirSync } from "node:fs";
-import { join } from "node:path";
-import { folderTree } from "../../src/host/folder-tree";
-import { Budget } from "../../src/views/office/budget";
-import { resolvedDocument, resolveWithin } from "../../src/views/office/resolved-view";
-import { printedDocument } from "../../src/views/printed";
-import { linesOf } from "../../src/views/text";
-import { viewFile } from "../../src/views/view-file";
-import { CORPUS, measureCase, openCase } from "../support/corpus";
-import { Dice, generateChecks, generateFile } from "./generate";
+import { resolvedDocument } from "../../src/views/office/resolved-view";
+import { checksOn, expectSameVerdicts, expectSameViews, ownView } from "./agreement";
+import { Dice, generateFile } from "./generate";
 import { generateOfficeFile } from "./generate-office";
-import { askTwin, bytesOf, gradeFolders, layOut, taskOf } from "./support";
+import { bytesOf, layOut, taskOf } from "./support";
 
 /** For a longer search: REA_TEST_SEED=7 REA_TEST_FILES=20000 bun test differential */
 const SEED = Number(process.env.REA_TEST_SEED ?? 1);
 const FILES = Number(process.env.REA_TEST_FILES ?? 600);
-
-/** The two implementations word an error differently. */
-const comparable = (value) =>
-  JSON.parse(JSON.stringify(value), (key, member) => {
-    if (key === "error" && member?.code) return member.code;
-    return key === "error" && typeof member === "string" ? "unreadable" : member === 0 ? 0 : member;
-  });
-
-function ownView({ home, path, printed, resolved }) {
-  const file = viewFile(folderTree(home), path);
-  if (file.state !== "file") return file.type ?? file.state;
-  if (resolved) {
-    const budget = new Budget();
-    const { format, view, error } = resolveWithin(budget, file.document);
-    // With equal spending on every file, the two also agree on which files are past the limit.
-    return { format, view, error, spent: budget.spent };
-  }
-  const { format, view, error, text = null } = printed ? printedDocument(file.document) : file.document;
-  return { format, view, error, ...(!printed && { text }) };
-}
-
-async function expectSameViews(requests) {
-  const twins = await askTwin(requests);
-  const disagreements = requests.flatMap((request, index) => {
-    const [typescript, python] = [ownView(request), twins[index]];
-    if (Bun.deepEquals(comparable(typescript), comparable(python), true)) return [];
-    const content = Buffer.from(folderTree(request.home).read(request.path).bytes ?? "").toString("latin1", 0, 300);
-    return [
-      {
-        path: request.path,
-        content,
-        typescript: JSON.stringify(typescript).slice(0, 900),
-        python: JSON.stringify(python).slice(0, 900),
-      },
-    ];
-  });
-  expect(disagreements.slice(0, 8)).toEqual([]);
-}
-
-/** Gives how often each kind of check had each verdict. */
-async function expectSameVerdicts(requests) {
-  const twins = await askTwin(requests);
-  const tally = {};
-  const disagreements = requests.flatMap((request, index) =>
-    gradeFolders(request).checks.flatMap((typescript, at) => {
-      const [check, python] = [request.task.checks[at], twins[index].checks[at]];
-      tally[`${check.kind} ${typescript.verdict}`] = (tally[`${check.kind} ${typescript.verdict}`] ?? 0) + 1;
-      return typescript.verdict === python.verdict ? [] : [JSON.stringify({ check, typescript, python })];
-    }),
-  );
-  expect(disagreements.slice(0, 8)).toEqual([]);
-  return tally;
-}
-
-function checksOn(dice, folder, path, count, read = (document) => document) {
-  const file = viewFile(folderTree(folder), path);
-  const document = file.document && read(file.document);
-  return generateChecks(dice, path, document?.view ?? null, (document && linesOf(document)) ?? [], count);
-}
 
 test("generated files have the same views, and generated checks the same verdicts", async () => {
   const dice = new Dice(SEED);
@@ -200,34 +134,3 @@ test("the deepest views have the same verdicts", async () => {
   const tally = await expectSameVerdicts([{ task, ...layOut(files("new"), files("old")) }]);
   expect(tally).toEqual({ "unchanged fail": 2, "unchanged pass": 2 });
 });
-
-for (const recipe of CORPUS) {
-  test(`what ${recipe} really saved has the same views and verdicts`, async () => {
-    const { folder: states, seed } = openCase(recipe);
-    const [dice, seen] = [new Dice(SEED), new Set()];
-    // Each content once, and of the large files that applications write for themselves only a few.
-    const files = readdirSync(states)
-      .sort()
-      .flatMap((state) => {
-        const [home, tree] = [join(states, state), folderTree(join(states, state))];
-        return tree.list("").paths.flatMap((path) => {
-          const { bytes = Buffer.of() } = tree.read(path);
-          const key = bytes.length > 50_000 ? path : Bun.hash(bytes);
-          return seen.has(key) || !seen.add(key) ? [] : [{ home, path }];
-        });
-      });
-    const offices = files.filter(({ path }) => /\.(?:od[stpg]|docx|xlsx|pptx)$/.test(path));
-    await expectSameViews([...files, ...offices.map((file) => ({ ...file, resolved: true }))]);
-    const requests = files.map(({ home, path }) => {
-      const task = taskOf({ kind: "unchanged", file: path }, ...checksOn(dice, home, path, 5));
-      return { task, home, seed: folderTree(seed).read(path).state === "file" ? seed : join(states, "solve") };
-    });
-    for (const { home, path } of offices) {
-      const guard = { kind: "unchanged", file: path, resolved: true };
-      requests.push({ task: taskOf(guard, ...checksOn(dice, home, path, 5, resolvedDocument)), home, seed });
-    }
-    const { task: drafted } = measureCase(recipe);
-    requests.push(...readdirSync(states).map((state) => ({ task: drafted, home: join(states, state), seed })));
-    expect(Object.keys(await expectSameVerdicts(requests))).toContain("unchanged fail");
-  });
-}
