@@ -1,11 +1,10 @@
 import { isJsonObject, type Json } from "../core/json";
 import { joinedText } from "../views/joined-text";
+import { localName } from "../views/office/elements";
 import { type Condition, MAX_CONDITION_STEPS } from "../views/pointer";
 import { textOf } from "../views/pointer-match";
 import { type Format, isElement, isTagged, type Path, valueAt, type XmlElement } from "../views/view";
 import { isFormula } from "./signs";
-
-export const localName = (name: string): string => name.slice(name.indexOf(":") + 1);
 
 export const isScalar = (node: Json | undefined): boolean =>
   node !== undefined && (typeof node !== "object" || node === null || isTagged(node));

@@ -1,9 +1,10 @@
 import { isJsonObject, type Json } from "../../core/json";
 import { joinedText } from "../../views/joined-text";
 import { numeralOf } from "../../views/numerals";
+import { localName } from "../../views/office/elements";
 import { findAll } from "../../views/pointer-resolve";
 import { isElement, type Path, valueAt, type XmlElement } from "../../views/view";
-import { factsOf, isParagraph, localName } from "../nodes";
+import { factsOf, isParagraph } from "../nodes";
 import { datesIn } from "../prompt/dates";
 import type { Prompt } from "../prompt/prompt";
 import { holdsTime, isOwnId } from "../signs";

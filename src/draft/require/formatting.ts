@@ -1,10 +1,11 @@
 import type { Check } from "../../checks/task";
 import type { Json } from "../../core/json";
 import { joinedText } from "../../views/joined-text";
+import { localName } from "../../views/office/elements";
 import { type Condition, formatSelector, type Segment } from "../../views/pointer";
 import { isElement, valueAt, type XmlElement } from "../../views/view";
 import { countMatching } from "../naming";
-import { isParagraph, kindCondition, localName } from "../nodes";
+import { isParagraph, kindCondition } from "../nodes";
 import type { Prompt } from "../prompt/prompt";
 import { isCountedName, isIdName, signAmong } from "../signs";
 import type { Edit } from "../study/edits";

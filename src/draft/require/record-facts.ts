@@ -1,21 +1,12 @@
 import type { Json } from "../../core/json";
 import { numeralOf } from "../../views/numerals";
+import { localName } from "../../views/office/elements";
 import type { Condition } from "../../views/pointer";
 import { findAll } from "../../views/pointer-resolve";
 import type { Path } from "../../views/view";
 import { valueAt } from "../../views/view";
 import { gridConditions } from "../naming";
-import {
-  type Fact,
-  factsOf,
-  isFormulaFact,
-  isScalar,
-  isStoredNumber,
-  kindOf,
-  localName,
-  membersAt,
-  namesAlong,
-} from "../nodes";
+import { type Fact, factsOf, isFormulaFact, isScalar, isStoredNumber, kindOf, membersAt, namesAlong } from "../nodes";
 import { pathKey } from "../paths";
 import { datesIn } from "../prompt/dates";
 import type { Prompt } from "../prompt/prompt";
