@@ -3,16 +3,15 @@ import { dirname, join } from "node:path";
 /** A folder of src/ imports only from itself and from the rows below its own. */
 const ROWS: readonly (readonly string[])[] = [
   ["cli"],
-  ["container"],
-  ["mcp"],
+  ["serve"],
   ["author"],
   ["report", "doctor"],
   ["witness"],
-  ["environment"],
-  ["export"],
+  ["episode", "export"],
   ["capture", "draft"],
+  ["audit", "bundle"],
   ["inventory", "desktop", "checks", "state"],
-  ["driver", "record", "views"],
+  ["driver", "capture-format", "views"],
   ["host"],
   ["core", "guest"],
 ];

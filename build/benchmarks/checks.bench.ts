@@ -1,7 +1,7 @@
 // Grading as a whole process: rea against the Python verifier, and many checks on one file against one check.
 import { Database } from "bun:sqlite";
 import { join } from "node:path";
-import { parseTask } from "../../src/checks/task-file";
+import { parseTask } from "../../src/checks/task/file";
 import { verifierSource } from "../../src/export/verifier";
 import { folderTree } from "../../src/host/folder-tree";
 import { measureCase, openCase } from "../../test/support/corpus";

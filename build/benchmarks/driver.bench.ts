@@ -1,7 +1,7 @@
 // The connected driver against the usual tools, on Mousepad under Xvfb.
 import { join } from "node:path";
-import { findSubject } from "../../src/driver/subject";
-import { readWindowTree } from "../../src/driver/window-tree";
+import { readWindowTree } from "../../src/driver/observing/window-tree";
+import { findSubject } from "../../src/driver/targets/subject";
 import { point, startDrivenDesktop } from "../../test/support/driven-desktop";
 import { FIXTURES } from "../../test/support/rea";
 import { interleave, report } from "./measure";

@@ -9,7 +9,7 @@ import {
   requireIsolation,
   SYSTEM_PATH,
 } from "../desktop/requirements";
-import { exposedPaths } from "../environment/setup";
+import { exposedPaths } from "../episode/setup";
 import { requireHarborRequest } from "../export/harbor/request";
 import { isWithin } from "../host/file-tree";
 import { basename, join, resolve } from "../host/path";

@@ -1,15 +1,15 @@
 import { howItEnded } from "../capture/announcements";
+import type { Capture } from "../capture-format/reader";
 import { failure } from "../core/errors";
 import type { Job } from "../core/progress";
 import { copyHome } from "../desktop/home-files";
 import { flushServices } from "../desktop/quit";
 import { runScript } from "../desktop/script";
-import type { Environment } from "../environment/environment";
-import { personFinishes } from "../environment/run";
-import type { Conditions } from "../environment/setup";
+import type { Environment } from "../episode/environment";
+import { personFinishes } from "../episode/run";
+import type { Conditions } from "../episode/setup";
 import { join } from "../host/path";
 import { publishPrivateFile } from "../host/private-files";
-import type { Capture } from "../record/reader";
 import { LiveCapture } from "./live-capture";
 import type { Recipe } from "./recipe";
 

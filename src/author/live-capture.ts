@@ -1,18 +1,18 @@
 import { existsSync, realpathSync } from "node:fs";
 import { z } from "zod";
 import { howItEnded } from "../capture/announcements";
+import { CAPTURE_FILE } from "../capture-format/capture";
+import { type Capture, openCapture } from "../capture-format/reader";
 import { failure, ReaError } from "../core/errors";
 import { ExitStatus } from "../core/exit-status";
 import { SANDBOX_HOME, type SandboxOptions } from "../desktop/sandbox";
 import type { Program } from "../desktop/session";
 import { within } from "../desktop/waiting";
-import { Environment, type EnvironmentOptions } from "../environment/environment";
+import { Environment, type EnvironmentOptions } from "../episode/environment";
 import { isWithin } from "../host/file-tree";
 import { basename, join, relative, resolve } from "../host/path";
 import { makePrivateFolder, requireFreshFolder } from "../host/private-files";
 import { selfCommand } from "../host/programs";
-import { CAPTURE_FILE } from "../record/capture";
-import { type Capture, openCapture } from "../record/reader";
 import { errorSchema } from "../witness/schema";
 import { argumentsIn, type Subject, subjectSetup } from "./recipe-setup";
 

@@ -2,11 +2,11 @@ import { existsSync, realpathSync } from "node:fs";
 import { copyHome } from "../desktop/home-files";
 import { SYSTEM_PATH } from "../desktop/requirements";
 import { SANDBOX_HOME } from "../desktop/sandbox";
-import type { Setup } from "../environment/setup";
+import type { Setup } from "../episode/setup";
 import { isWithin } from "../host/file-tree";
 import { basename, isAbsolute, join } from "../host/path";
-import { findDesktopEntry } from "../inventory/desktop-entry";
-import { findProgram } from "../inventory/program-lookup";
+import { findDesktopEntry } from "../inventory/program/desktop-entry";
+import { findProgram } from "../inventory/program/program-lookup";
 import type { Recipe } from "./recipe";
 
 /** An application and the home that it starts with. */

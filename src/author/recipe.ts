@@ -1,6 +1,6 @@
 import { existsSync, readFileSync, statSync } from "node:fs";
 import { z } from "zod";
-import { readTaskFile } from "../checks/task-file";
+import { readTaskFile } from "../checks/task/file";
 import { errnoOf, messageOf, refusal } from "../core/errors";
 import { refuseNewerFormat } from "../core/format-version";
 import { isJsonObject } from "../core/json";
@@ -8,7 +8,7 @@ import { nearestName } from "../core/nearest-name";
 import { readScript, type Script } from "../desktop/script";
 import { basename, join, resolve } from "../host/path";
 import { listNames } from "../host/path-bytes";
-import { decodeText } from "../views/decode";
+import { decodeText } from "../views/formats/decode";
 
 export const RECIPE_FILE = "recipe.json";
 export const RECIPE_FORMAT_VERSION = 1;

@@ -1,11 +1,11 @@
+import type { Capture } from "../capture-format/reader";
 import { asReaError } from "../core/errors";
 import { copyHome } from "../desktop/home-files";
 import { findFaketime } from "../desktop/requirements";
 import { runScript, type Script } from "../desktop/script";
-import { Environment } from "../environment/environment";
-import type { Conditions } from "../environment/setup";
+import { Environment } from "../episode/environment";
+import type { Conditions } from "../episode/setup";
 import { basename, extname, join } from "../host/path";
-import type { Capture } from "../record/reader";
 import type { Run } from "../witness/build-schema";
 import { photograph } from "./demonstration";
 import type { Recipe } from "./recipe";

@@ -1,10 +1,10 @@
+import type { Application } from "../capture-format/application";
+import type { CapturedWindow } from "../capture-format/session";
+import { BASELINE, type Change, type Checkpoint, OWN_CHECKPOINTS } from "../capture-format/state";
 import { collecting } from "../core/collecting";
 import type { ProgressUpdate } from "../core/progress";
 import { isWithin } from "../host/file-tree";
 import type { ExitFacts } from "../host/owned-process";
-import type { Application } from "../record/application";
-import type { CapturedWindow } from "../record/session";
-import { BASELINE, type Change, type Checkpoint, OWN_CHECKPOINTS } from "../record/state";
 import { type Instruction, MAX_NAME_LENGTH } from "./instructions";
 import { Relevance } from "./relevance";
 

@@ -1,8 +1,8 @@
+import { CAPTURE_FORMAT_VERSION, type CaptureResult } from "../capture-format/capture";
 import { asReaError, messageOf, ReaError, refusal } from "../core/errors";
 import { createEvidence, type Evidence } from "../core/evidence";
 import type { Job } from "../core/progress";
 import { OwnedProcess } from "../host/owned-process";
-import { CAPTURE_FORMAT_VERSION, type CaptureResult } from "../record/capture";
 import { baselineUpdate, plannedUpdate } from "./announcements";
 import { watchDemonstration } from "./demonstration";
 import { ContentStore } from "./files/content-store";

@@ -1,6 +1,6 @@
+import type { CapturedSession } from "../capture-format/session";
 import type { Job } from "../core/progress";
 import type { OwnedProcess } from "../host/owned-process";
-import type { CapturedSession } from "../record/session";
 import { checkpointAnnouncer, deathUpdate } from "./announcements";
 import type { StateRecorder } from "./files/recorder";
 import { sessionLimitations } from "./limitations";

@@ -1,4 +1,4 @@
-import { OWN_CHECKPOINTS } from "../record/state";
+import { OWN_CHECKPOINTS } from "../capture-format/state";
 
 export type Instruction =
   | { kind: "stop" }

@@ -1,9 +1,9 @@
+import { enclosing } from "../capture-format/history";
+import type { CapturedSession } from "../capture-format/session";
+import type { CapturedState, OmissionReason } from "../capture-format/state";
 import { collecting } from "../core/collecting";
 import { isWithin } from "../host/file-tree";
 import { physicalPath } from "../inventory/files";
-import { enclosing } from "../record/history";
-import type { CapturedSession } from "../record/session";
-import type { CapturedState, OmissionReason } from "../record/state";
 import { counted, howItEnded } from "./announcements";
 import { isHidden } from "./relevance";
 

@@ -9,12 +9,12 @@ import {
   rmSync,
   writeFileSync,
 } from "node:fs";
+import { CAPTURE_FILE, CONTENT_FOLDER, UNFINISHED_MARKER } from "../capture-format/capture";
 import { errnoOf, messageOf, refusal } from "../core/errors";
 import { jsonPieces } from "../core/json";
 import { dirname, join } from "../host/path";
 import { systemPath } from "../host/path-bytes";
 import { createPrivateFile, requireFreshFolder } from "../host/private-files";
-import { CAPTURE_FILE, CONTENT_FOLDER, UNFINISHED_MARKER } from "../record/capture";
 
 const PARTIAL_RECORD = `${CAPTURE_FILE}.partial`;
 

@@ -1,12 +1,12 @@
 import { existsSync, readFileSync } from "node:fs";
 import { hostname } from "node:os";
+import type { Application } from "../capture-format/application";
+import type { CapturedHost } from "../capture-format/capture";
+import type { Limits } from "../capture-format/state";
 import { join, resolve } from "../host/path";
 import { configFolder, homeFolder, readSettings } from "../host/settings";
 import { takeInventory } from "../inventory/inventory";
-import { findProgram } from "../inventory/program-lookup";
-import type { Application } from "../record/application";
-import type { CapturedHost } from "../record/capture";
-import type { Limits } from "../record/state";
+import { findProgram } from "../inventory/program/program-lookup";
 import { type CaptureRequest, limitsOf } from "./request";
 import { planScope, type Scope } from "./scope";
 

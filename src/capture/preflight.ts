@@ -1,10 +1,10 @@
 import { statSync } from "node:fs";
+import type { Application } from "../capture-format/application";
 import { refusal } from "../core/errors";
 import { isAbsolute, resolve } from "../host/path";
 import { requireFreshFolder } from "../host/private-files";
 import type { Environment } from "../host/programs";
 import { homeFolder } from "../host/settings";
-import type { Application } from "../record/application";
 import type { CaptureRequest } from "./request";
 import { hasClassOf } from "./watch/watcher";
 import type { WindowList } from "./watch/window-list";

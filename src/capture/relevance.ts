@@ -1,6 +1,6 @@
+import { enclosing } from "../capture-format/history";
 import { isWithin } from "../host/file-tree";
 import { basename } from "../host/path";
-import { enclosing } from "../record/history";
 import type { Scope } from "./scope";
 
 /**

@@ -1,5 +1,5 @@
+import type { Limits } from "../capture-format/state";
 import type { Environment } from "../host/programs";
-import type { Limits } from "../record/state";
 
 export interface CaptureRequest {
   desktopEntry?: string;

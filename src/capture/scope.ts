@@ -1,9 +1,9 @@
+import type { Root, SelectedPath } from "../capture-format/state";
 import { isWithin } from "../host/file-tree";
 import { basename, isAbsolute, resolve } from "../host/path";
 import { pathFromBytes, systemPath } from "../host/path-bytes";
 import { isFolder, physicalPath, statOf } from "../inventory/files";
 import { withCaseTwins } from "../inventory/state-directories";
-import type { Root, SelectedPath } from "../record/state";
 
 type Spelled = Omit<Root, "type">;
 

@@ -1,6 +1,6 @@
+import type { EndReason } from "../capture-format/session";
 import type { Job } from "../core/progress";
 import { settledWithin } from "../core/settled-within";
-import type { EndReason } from "../record/session";
 import { refusedUpdate, windowUpdate } from "./announcements";
 import { Instructions } from "./instructions";
 import type { Watcher } from "./watch/watcher";

@@ -1,11 +1,11 @@
 import { isJsonObject, type Json } from "../core/json";
-import { RESOLVED_KEYS, resolvedDocument } from "../views/office/resolved-view";
-import { keySegment, parsePlace, type Segment } from "../views/pointer";
-import { findAll } from "../views/pointer-resolve";
-import { linesOf } from "../views/text";
+import { RESOLVED_KEYS, resolvedDocument } from "../views/formats/office/resolved-view";
+import { linesOf } from "../views/formats/text";
+import { findAll } from "../views/pointer/resolve";
+import { keySegment, parsePlace, type Segment } from "../views/pointer/syntax";
 import type { Document, Format, ZipEntry } from "../views/view";
 import { Obstacle } from "./result";
-import type { CheckOf } from "./task";
+import type { CheckOf } from "./task/schema";
 import { formatName, obstacleOf, wrongFormat } from "./view-source";
 
 /** The format whose view has this key at its top. */

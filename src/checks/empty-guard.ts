@@ -1,9 +1,9 @@
-import { parsePlace } from "../views/pointer";
-import { findAll } from "../views/pointer-resolve";
-import { textView } from "../views/text";
+import { textView } from "../views/formats/text";
+import { findAll } from "../views/pointer/resolve";
+import { parsePlace } from "../views/pointer/syntax";
 import type { FileView } from "../views/view";
 import { addressesLines, comparesResolved } from "./addressed-view";
-import { type CheckOf, treePathOf } from "./task";
+import { type CheckOf, treePathOf } from "./task/schema";
 import { haveSameBytes, resolvedViews, type ViewSource } from "./view-source";
 import { listed } from "./wording";
 

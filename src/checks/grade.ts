@@ -1,12 +1,20 @@
 import type { FileTree } from "../host/file-tree";
 import type { FileView } from "../views/view";
-import { boundTo, fileBoundOf, filesMatching, verdictOfRange } from "./any-file";
-import { checkLines } from "./line-checks";
-import { checkMemberCount, checkPointer } from "./pointer-checks";
+import { boundTo, fileBoundOf, filesMatching, verdictOfRange } from "./kinds/any-file";
+import { checkLines } from "./kinds/line-checks";
+import { checkMemberCount, checkPointer } from "./kinds/pointer-checks";
+import { checkRows } from "./kinds/row-checks";
+import { checkUnchanged } from "./kinds/unchanged";
 import { type CheckResult, Obstacle, type Outcome, outcome, type TaskResult, verdictOfAll } from "./result";
-import { checkRows } from "./row-checks";
-import { type AnyFileCheck, type Check, type FileCheck, type GroupCheck, isGroup, type Task, treePathOf } from "./task";
-import { checkUnchanged } from "./unchanged";
+import {
+  type AnyFileCheck,
+  type Check,
+  type FileCheck,
+  type GroupCheck,
+  isGroup,
+  type Task,
+  treePathOf,
+} from "./task/schema";
 import { describeFile, obstacleOf, type Sources, viewsOf } from "./view-source";
 import { counted, expectationOf, listed } from "./wording";
 

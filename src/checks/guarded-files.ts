@@ -1,5 +1,5 @@
-import { matchesGlob } from "../views/pointer-match";
-import { type CheckOf, treePathOf } from "./task";
+import { matchesGlob } from "../views/pointer/match";
+import { type CheckOf, treePathOf } from "./task/schema";
 
 function matchesNames(names: readonly string[], globs: readonly string[]): boolean {
   // The counts of leading names that the globs so far can account for.

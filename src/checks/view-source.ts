@@ -1,5 +1,5 @@
 import type { FileTree, Listing } from "../host/file-tree";
-import { resolvedDocument } from "../views/office/resolved-view";
+import { resolvedDocument } from "../views/formats/office/resolved-view";
 import type { Document, FileView, Format, ViewError } from "../views/view";
 import { viewFile } from "../views/view-file";
 import { Obstacle } from "./result";

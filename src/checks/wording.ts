@@ -1,8 +1,8 @@
 import type { Json } from "../core/json";
 import { joinedText } from "../views/joined-text";
 import { isElement, isTagged, type XmlElement } from "../views/view";
-import { fileBoundOf } from "./any-file";
-import { type Bound, type Check, type CheckOf, type FileCheck, isGroup } from "./task";
+import { fileBoundOf } from "./kinds/any-file";
+import { type Bound, type Check, type CheckOf, type FileCheck, isGroup } from "./task/schema";
 
 const MAX_SHOWN_CHARACTERS = 200;
 const MAX_SHOWN_ITEMS = 5;

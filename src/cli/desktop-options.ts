@@ -1,5 +1,5 @@
 import { InvalidArgumentError, Option } from "@commander-js/extra-typings";
-import type { Conditions } from "../environment/setup";
+import type { Conditions } from "../episode/setup";
 import { type CommandHelp, newCommand, repeated } from "./new-command";
 
 export function positiveNumber(text: string): number {

@@ -2,7 +2,7 @@ import { once } from "node:events";
 import { readFileSync } from "node:fs";
 import { type Command, InvalidArgumentError, type OptionValues } from "@commander-js/extra-typings";
 import { messageOf, refusal } from "../core/errors";
-import type { McpService } from "../mcp/server";
+import type { McpService } from "../serve/mcp/server";
 import type { Invocation } from "./invocation";
 
 export interface TransportOptions {
@@ -44,12 +44,12 @@ export async function serveMcp(run: Invocation, service: McpService, options: Tr
   if (http === false) {
     if (options.tokenFile !== undefined)
       throw refusal("usage", "Only HTTP takes a token.", "Add --http, or leave --token-file out.");
-    return (await import("../mcp/stdio")).serveMcpOnStdio(service, run.signal);
+    return (await import("../serve/mcp/stdio")).serveMcpOnStdio(service, run.signal);
   }
   // Read first: while the read waits on a pipe, no signal handler could run.
   const given = tokenOf(options);
   const { signal } = run;
-  const { serveMcpOnHttp } = await import("../mcp/http");
+  const { serveMcpOnHttp } = await import("../serve/mcp/http");
   await using endpoint = serveMcpOnHttp(service, { port: options.port ?? (http === true ? 0 : http), token: given });
   const { url, token } = endpoint;
   run.print({ url, ...(!given && { token }) }, () => [

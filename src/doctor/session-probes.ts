@@ -1,7 +1,7 @@
 import { messageOf } from "../core/errors";
-import { ContextStore } from "../driver/contexts";
 import type { DriverEnvironment } from "../driver/environment";
 import { DriverError } from "../driver/errors";
+import { ContextStore } from "../driver/observing/contexts";
 import { Session } from "../driver/session";
 import { XConnection } from "../driver/x11/connection";
 import { hasWindowManager } from "../driver/x11/windows";

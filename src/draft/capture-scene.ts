@@ -1,11 +1,11 @@
 import { existsSync, statSync } from "node:fs";
+import { checkpointIndex } from "../capture-format/history";
+import { looksLikeCapture, openCapture } from "../capture-format/reader";
 import { type ViewSource, viewsOf } from "../checks/view-source";
 import { refusal } from "../core/errors";
 import type { FileTree } from "../host/file-tree";
 import { folderTree } from "../host/folder-tree";
 import { basename } from "../host/path";
-import { checkpointIndex } from "../record/history";
-import { looksLikeCapture, openCapture } from "../record/reader";
 import { type ApplicationState, applicationStateOf } from "../state/application-state";
 import type { CheckpointSpan } from "../state/checkpoint-span";
 import { DCONF_PATH } from "../state/dconf-database";

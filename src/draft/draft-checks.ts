@@ -1,4 +1,4 @@
-import { type Check, fileChecksOf, type Task } from "../checks/task";
+import { type Check, fileChecksOf, type Task } from "../checks/task/schema";
 import { resolvedViews, type ViewSource } from "../checks/view-source";
 import { expectationOf } from "../checks/wording";
 import { canonicalJson } from "../core/json";

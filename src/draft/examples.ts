@@ -1,5 +1,5 @@
 import { gradeViews } from "../checks/grade";
-import type { Check } from "../checks/task";
+import type { Check } from "../checks/task/schema";
 import type { ViewSource } from "../checks/view-source";
 import { canonicalJson } from "../core/json";
 import { pathKey, startsWith } from "./paths";

@@ -1,8 +1,8 @@
-import { type Check, fileChecksOf } from "../checks/task";
+import { type Check, fileChecksOf } from "../checks/task/schema";
 import type { ViewSource } from "../checks/view-source";
 import { canonicalJson } from "../core/json";
 import { basename, dirname, extname } from "../host/path";
-import { matchesGlob } from "../views/pointer-match";
+import { matchesGlob } from "../views/pointer/match";
 import { findRequirements } from "./require/requirements";
 import { holdsRandomId, holdsTime } from "./signs";
 import { exists, filesOf, isBackup } from "./study/files";

@@ -1,11 +1,11 @@
 import type { Json } from "../core/json";
-import { identityFields } from "../views/identity";
+import { identityFields } from "../views/diff/identity";
+import { localName } from "../views/formats/office/elements";
 import { joinedText } from "../views/joined-text";
 import { numeralOf } from "../views/numerals";
-import { localName } from "../views/office/elements";
-import { type Condition, keySegment, type Segment } from "../views/pointer";
-import { matchesSelector } from "../views/pointer-match";
-import { findAll } from "../views/pointer-resolve";
+import { matchesSelector } from "../views/pointer/match";
+import { findAll } from "../views/pointer/resolve";
+import { type Condition, keySegment, type Segment } from "../views/pointer/syntax";
 import { isElement, type Path, valueAt } from "../views/view";
 import { type Fact, factsOf, isFormulaFact, isParagraph, kindCondition, kindOf, membersAt } from "./nodes";
 import { startsWith } from "./paths";

@@ -1,8 +1,8 @@
 import { isJsonObject, type Json } from "../core/json";
+import { localName } from "../views/formats/office/elements";
 import { joinedText } from "../views/joined-text";
-import { localName } from "../views/office/elements";
-import { type Condition, MAX_CONDITION_STEPS } from "../views/pointer";
-import { textOf } from "../views/pointer-match";
+import { textOf } from "../views/pointer/match";
+import { type Condition, MAX_CONDITION_STEPS } from "../views/pointer/syntax";
 import { type Format, isElement, isTagged, type Path, valueAt, type XmlElement } from "../views/view";
 import { isFormula } from "./signs";
 

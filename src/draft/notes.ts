@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { type Check, fileChecksOf } from "../checks/task";
+import { type Check, fileChecksOf } from "../checks/task/schema";
 import type { ViewSource } from "../checks/view-source";
 import { show } from "../checks/wording";
 import { canonicalJson } from "../core/json";

@@ -1,13 +1,13 @@
-import type { ActionLog } from "./action-log";
-import { ContextStore } from "./contexts";
 import type { DriverEnvironment } from "./environment";
 import { DriverError, type DriverErrorJson, errorJsonOf } from "./errors";
+import type { ActionLog } from "./log/action-log";
+import { ContextStore } from "./observing/contexts";
+import { asAccessibilityError } from "./observing/window-tree";
 import { type Call, type Operation, parseInput, refuseIntent } from "./operation";
 import { PROVIDER } from "./operations/capabilities";
 import { OPERATIONS, type OperationName, type ResultOf } from "./operations/table";
 import { Session } from "./session";
 import { Turns } from "./turns";
-import { asAccessibilityError } from "./window-tree";
 
 export const PROVIDER_PROTOCOL = 1;
 const DEADLINE_MS = 30_000;

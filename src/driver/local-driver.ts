@@ -2,11 +2,11 @@ import { sha256 } from "../core/sha256";
 import { join } from "../host/path";
 import { type Environment, selfCommand } from "../host/programs";
 import { readSettings } from "../host/settings";
-import { ActionLog } from "./action-log";
-import { handOverClipboard } from "./clipboard-holder";
-import { ContextStore } from "./contexts";
+import { handOverClipboard } from "./acting/clipboard-holder";
 import { Driver } from "./driver";
 import { driverEnvironmentOf } from "./environment";
+import { ActionLog } from "./log/action-log";
+import { ContextStore } from "./observing/contexts";
 
 function contextFile(env: Environment): string {
   const folder = env.XDG_RUNTIME_DIR

@@ -1,6 +1,6 @@
 import type * as z from "zod";
-import type { LoggedStep } from "./action-log";
 import { DriverError } from "./errors";
+import type { LoggedStep } from "./log/action-log";
 import type { Session } from "./session";
 
 /** One request while it runs. */

@@ -1,9 +1,9 @@
 import { randomUUID } from "node:crypto";
 import { messageOf } from "../core/errors";
 import { findAccessibilityBus, Registry, runtimeFolderOf } from "./atspi/registry";
-import type { ContextStore } from "./contexts";
 import type { DriverEnvironment } from "./environment";
 import { DriverError } from "./errors";
+import type { ContextStore } from "./observing/contexts";
 import { Clipboard } from "./x11/clipboard";
 import { XConnection } from "./x11/connection";
 import { InputLock } from "./x11/lock";

@@ -1,11 +1,11 @@
-import type { Task } from "../checks/task";
+import type { Manifest } from "../bundle/manifest";
+import type { Plan } from "../bundle/plan-schema";
+import type { Application, Distribution } from "../capture-format/application";
+import type { Capture } from "../capture-format/reader";
+import type { Task } from "../checks/task/schema";
 import type { Job } from "../core/progress";
 import type { FileTree } from "../host/file-tree";
-import type { Application, Distribution } from "../record/application";
-import type { Capture } from "../record/reader";
 import type { Seed } from "../state/seed";
-import type { Manifest } from "./bundle/manifest";
-import type { Plan } from "./plan/schema";
 
 /** All that a target renders. The seed's files are in place already, and rea.json follows. */
 export interface BundleContents {

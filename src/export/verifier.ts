@@ -1,17 +1,17 @@
-import { boundTo, filesMatching } from "../checks/any-file";
+import { LATE_SAVE_SECONDS, readsLateSaves } from "../bundle/late-saves";
+import type { Plan } from "../bundle/plan-schema";
+import { servedPaths } from "../bundle/served-home";
 import { below, guardedNames } from "../checks/guarded-files";
-import { type Check, type FileCheck, isGroup, type Task, treePathOf } from "../checks/task";
+import { boundTo, filesMatching } from "../checks/kinds/any-file";
+import { type Check, type FileCheck, isGroup, type Task, treePathOf } from "../checks/task/schema";
 import { DATABASE_LOG_SUFFIXES } from "../checks/view-source";
 import { expectationOf } from "../checks/wording";
 import { failure } from "../core/errors";
 import type { FileReading, FileTree } from "../host/file-tree";
 import { DCONF_PATH } from "../state/dconf-database";
-import { dumpDconf } from "../views/dconf";
-import { servedPaths } from "./bundle/grade-served";
-import { LATE_SAVE_SECONDS, readsLateSaves } from "./late-saves";
-import type { Plan } from "./plan/schema";
-import { computerHomeEncoding } from "./plan/seed-content";
+import { dumpDconf } from "../views/formats/dconf";
 import { bundlePython } from "./python-bundle";
+import { computerHomeEncoding } from "./seed/seed-content";
 
 export interface VerifierInput {
   task: Task;

@@ -1,13 +1,13 @@
+import type { Application, ApplicationPackage } from "../capture-format/application";
 import { refusal } from "../core/errors";
 import { basename, isAbsolute, resolve } from "../host/path";
 import type { Environment } from "../host/programs";
-import type { Application, ApplicationPackage } from "../record/application";
-import { type DesktopEntry, findDesktopEntry } from "./desktop-entry";
-import { findDpkgPackage, findingsOf } from "./dpkg-package";
-import { isElectron } from "./electron";
 import { isFolder, physicalPath, readParts, statOf } from "./files";
-import { findProgram } from "./program-lookup";
-import { selfContainedPackage } from "./self-contained";
+import { findDpkgPackage, findingsOf } from "./packages/dpkg-package";
+import { selfContainedPackage } from "./packages/self-contained";
+import { type DesktopEntry, findDesktopEntry } from "./program/desktop-entry";
+import { isElectron } from "./program/electron";
+import { findProgram } from "./program/program-lookup";
 import { stateDirectoryCandidates } from "./state-directories";
 import { describeSystem } from "./system";
 

@@ -1,6 +1,6 @@
+import type { ApplicationPackage } from "../capture-format/application";
 import { basename, dirname, isAbsolute, join } from "../host/path";
 import type { Environment } from "../host/programs";
-import type { ApplicationPackage } from "../record/application";
 import { isFolder, namesIn } from "./files";
 import { xdgFolders } from "./xdg";
 

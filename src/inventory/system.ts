@@ -1,4 +1,4 @@
-import type { Application, Distribution } from "../record/application";
+import type { Application, Distribution } from "../capture-format/application";
 import { bytesOf } from "./files";
 
 export function parseOsRelease(text: string): Distribution | null {

@@ -1,6 +1,6 @@
+import { withoutCredentials } from "../capture-format/archives";
 import { interruption } from "../core/errors";
 import { type Environment, runProgram } from "../host/programs";
-import { withoutCredentials } from "../record/archives";
 
 /** How dpkg's and apt's programs are run. */
 export interface Tools {

@@ -1,9 +1,9 @@
+import { enclosing, type History, historyOf } from "../capture-format/history";
+import type { Capture } from "../capture-format/reader";
+import type { Version } from "../capture-format/state";
 import { messageOf } from "../core/errors";
 import type { FileTree } from "../host/file-tree";
-import { enclosing, type History, historyOf } from "../record/history";
-import type { Capture } from "../record/reader";
-import type { Version } from "../record/state";
-import { dumpDconf } from "../views/dconf";
+import { dumpDconf } from "../views/formats/dconf";
 import { checkpointTree, readAt } from "./checkpoint-tree";
 import { applicationSubtrees, dconfFolders, keysWithin, outermostSubtrees } from "./dconf-keys";
 import { type HomePaths, homePathsOf, relativeTo } from "./home-paths";

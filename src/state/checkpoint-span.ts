@@ -1,6 +1,6 @@
+import { checkpointIndex } from "../capture-format/history";
+import { BASELINE, type CapturedState } from "../capture-format/state";
 import { refusal } from "../core/errors";
-import { checkpointIndex } from "../record/history";
-import { BASELINE, type CapturedState } from "../record/state";
 
 export interface NamedCheckpoint {
   name: string;

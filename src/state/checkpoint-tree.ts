@@ -1,9 +1,9 @@
+import { enclosing, type History } from "../capture-format/history";
+import type { Capture } from "../capture-format/reader";
+import type { Omission, OmissionReason } from "../capture-format/state";
 import { messageOf } from "../core/errors";
 import { type FileReading, type FileTree, isWithin, MAX_FILE_BYTES } from "../host/file-tree";
 import { dirname, resolve } from "../host/path";
-import { enclosing, type History } from "../record/history";
-import type { Capture } from "../record/reader";
-import type { Omission, OmissionReason } from "../record/state";
 import type { HomePaths } from "./home-paths";
 
 const MAX_LINKS = 40;

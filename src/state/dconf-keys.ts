@@ -1,6 +1,6 @@
-import type { Application } from "../record/application";
-import { readKeyFile } from "../views/keyfile";
-import { splitLines } from "../views/text";
+import type { Application } from "../capture-format/application";
+import { readKeyFile } from "../views/formats/keyfile";
+import { splitLines } from "../views/formats/text";
 import type { Document } from "../views/view";
 import { foldName } from "./roles";
 

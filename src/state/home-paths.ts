@@ -1,8 +1,8 @@
+import type { CaptureResult } from "../capture-format/capture";
+import type { History } from "../capture-format/history";
+import type { Root } from "../capture-format/state";
 import { isWithin } from "../host/file-tree";
 import { basename, dirname, join } from "../host/path";
-import type { CaptureResult } from "../record/capture";
-import type { History } from "../record/history";
-import type { Root } from "../record/state";
 import { DCONF_PATH } from "./dconf-database";
 
 export const SQLITE_LOG_SUFFIXES = ["-wal", "-journal"] as const;

@@ -1,3 +1,5 @@
+import { openCapture } from "../capture-format/reader";
+import type { Checkpoint } from "../capture-format/state";
 import { counted } from "../core/counted";
 import { refusal } from "../core/errors";
 import { createEvidence, type Evidence } from "../core/evidence";
@@ -5,8 +7,6 @@ import { nearestName } from "../core/nearest-name";
 import type { Job } from "../core/progress";
 import { isWithin } from "../host/file-tree";
 import { normalize } from "../host/path";
-import { openCapture } from "../record/reader";
-import type { Checkpoint } from "../record/state";
 import { type ApplicationState, applicationStateOf } from "./application-state";
 import { type Classification, ROLES } from "./roles";
 import { type ChangeIndex, changeIndexOf, type PathVersion, versionsOf } from "./versions";

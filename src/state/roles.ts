@@ -1,7 +1,7 @@
+import type { CaptureResult } from "../capture-format/capture";
+import { enclosing } from "../capture-format/history";
+import type { Root } from "../capture-format/state";
 import { basename } from "../host/path";
-import type { CaptureResult } from "../record/capture";
-import { enclosing } from "../record/history";
-import type { Root } from "../record/state";
 import { type HomePaths, relativeTo, SQLITE_LOG_SUFFIXES } from "./home-paths";
 import { isHidden, type TransientKind, transientKind } from "./transient";
 

@@ -1,8 +1,8 @@
+import { enclosing } from "../capture-format/history";
+import type { Version } from "../capture-format/state";
 import { messageOf } from "../core/errors";
 import { type FileReading, type FileTree, isWithin } from "../host/file-tree";
 import { dirname, relative, resolve } from "../host/path";
-import { enclosing } from "../record/history";
-import type { Version } from "../record/state";
 import type { ApplicationState, DconfKeys } from "./application-state";
 import { whyNotRetained } from "./checkpoint-tree";
 import { compileDconf, DCONF_PATH } from "./dconf-database";

@@ -1,7 +1,7 @@
+import type { Observation } from "../capture-format/history";
+import type { Change, Version } from "../capture-format/state";
 import type { FileTree } from "../host/file-tree";
-import type { Observation } from "../record/history";
-import type { Change, Version } from "../record/state";
-import { diffDocuments } from "../views/diff";
+import { diffDocuments } from "../views/diff/documents";
 import { PRINTED, type PrintedDiff, type PrintedDocument, printedDiff, printedDocument } from "../views/printed";
 import type { Document } from "../views/view";
 import { viewFile } from "../views/view-file";

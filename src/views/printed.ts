@@ -1,8 +1,8 @@
 import { isJsonObject, type Json } from "../core/json";
-import type { Change } from "./change";
-import type { DocumentDiff } from "./diff";
+import type { Change } from "./diff/change";
+import type { DocumentDiff } from "./diff/documents";
 import { departuresOf } from "./diff/relocations";
-import type { ResolvedView } from "./office/resolved-view";
+import type { ResolvedView } from "./formats/office/resolved-view";
 import type { Document, Format, ViewByFormat, XmlElement, XmlNode, XmlView } from "./view";
 
 export const PRINTED = { lines: 5000, nodes: 5000, levels: 64, tables: 64, rows: 500, entries: 1000, changes: 5000 };

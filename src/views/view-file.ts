@@ -1,11 +1,11 @@
 import { sha256 } from "../core/sha256";
 import { type FileTree, MAX_FILE_BYTES } from "../host/file-tree";
-import { readDconf } from "./dconf";
-import { decodeText, mayBeText } from "./decode";
+import { readDconf } from "./formats/dconf";
+import { decodeText, mayBeText } from "./formats/decode";
+import { type ReadBeside, readSqlite } from "./formats/sqlite/sqlite";
+import { type Findings, readTextual } from "./formats/textual";
+import { gunzip, listZip, unzipMember } from "./formats/unpack";
 import { Allowance, MEBIBYTE } from "./limits";
-import { type ReadBeside, readSqlite } from "./sqlite";
-import { type Findings, readTextual } from "./textual";
-import { gunzip, listZip, unzipMember } from "./unpack";
 import {
   type Document,
   type FileView,

@@ -1,10 +1,10 @@
 import { expect, test } from "bun:test";
 import { readdirSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
+import { openCapture } from "../../src/capture-format/reader";
 import { evidenceIdOf } from "../../src/core/evidence";
 import { sha256 } from "../../src/core/sha256";
 import { readStatus } from "../../src/host/procfs";
-import { openCapture } from "../../src/record/reader";
 import { startTestDesktop, until } from "../support/desktop";
 import { startCapture } from "../support/live-capture";
 import { run } from "../support/rea";

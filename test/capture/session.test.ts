@@ -1,8 +1,8 @@
 import { afterAll, beforeAll, expect, test } from "bun:test";
 import { existsSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { openCapture } from "../../src/capture-format/reader";
 import { readStatus } from "../../src/host/procfs";
-import { openCapture } from "../../src/record/reader";
 import { startTestDesktop, type TestDesktop, until } from "../support/desktop";
 import { startCapture } from "../support/live-capture";
 import { REA, run } from "../support/rea";

@@ -1,9 +1,9 @@
 import { expect } from "bun:test";
 import { folderTree } from "../../src/host/folder-tree";
-import { Budget } from "../../src/views/office/budget";
-import { resolveWithin } from "../../src/views/office/resolved-view";
+import { Budget } from "../../src/views/formats/office/budget";
+import { resolveWithin } from "../../src/views/formats/office/resolved-view";
+import { linesOf } from "../../src/views/formats/text";
 import { printedDocument } from "../../src/views/printed";
-import { linesOf } from "../../src/views/text";
 import { viewFile } from "../../src/views/view-file";
 import { generateChecks } from "./generate";
 import { askTwin, gradeFolders } from "./support";

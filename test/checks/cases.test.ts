@@ -1,6 +1,6 @@
 import { beforeAll, expect, test } from "bun:test";
 import cases from "../../fixtures/checks/cases.yaml";
-import { CHECK_SCHEMAS } from "../../src/checks/task";
+import { CHECK_SCHEMAS } from "../../src/checks/task/schema";
 import { askTwin, gradeFolders, layOut, taskOf } from "./support";
 
 const withFile = (check, file) =>

@@ -1,5 +1,5 @@
 import { expect, test } from "bun:test";
-import { resolvedDocument } from "../../src/views/office/resolved-view";
+import { resolvedDocument } from "../../src/views/formats/office/resolved-view";
 import { checksOn, expectSameVerdicts, expectSameViews, ownView } from "./agreement";
 import { Dice, generateFile } from "./generate";
 import { generateOfficeFile } from "./generate-office";

@@ -1,7 +1,8 @@
 // Seeded files and checks for the differential test. A small vocabulary makes checks hit what the files hold.
-import { formatPlace, formatPointer, formatSelector, keySegment } from "../../src/views/pointer";
-import { textOf } from "../../src/views/pointer-match";
-import { findAll } from "../../src/views/pointer-resolve";
+
+import { textOf } from "../../src/views/pointer/match";
+import { findAll } from "../../src/views/pointer/resolve";
+import { formatPlace, formatPointer, formatSelector, keySegment } from "../../src/views/pointer/syntax";
 import { isElement } from "../../src/views/view";
 import { bytesOf } from "./support";
 

@@ -3,7 +3,7 @@ import { mkdirSync, symlinkSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { zipSync } from "fflate";
 import { gradeTask } from "../../src/checks/grade";
-import { parseTask } from "../../src/checks/task-file";
+import { parseTask } from "../../src/checks/task/file";
 import { folderTree } from "../../src/host/folder-tree";
 import { compileDconf } from "../../src/state/dconf-database";
 import { officeEntries } from "../support/office";

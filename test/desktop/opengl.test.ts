@@ -1,5 +1,5 @@
 import { expect, test } from "bun:test";
-import { mayUseOpenGl } from "../../src/environment/opengl";
+import { mayUseOpenGl } from "../../src/episode/opengl";
 import { plainBundle } from "../support/private-desktop";
 import { rea } from "../support/rea";
 

@@ -1,5 +1,5 @@
 import { expect, test } from "bun:test";
-import type { Check } from "../../src/checks/task";
+import type { Check } from "../../src/checks/task/schema";
 import { auditViews } from "../../src/draft/audit/audit-task";
 import { drafted } from "../support/drafting";
 

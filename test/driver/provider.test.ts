@@ -2,8 +2,8 @@ import { afterAll, beforeAll, expect, test } from "bun:test";
 import * as z from "zod";
 import { Driver } from "../../src/driver/driver";
 import { driverEnvironmentOf } from "../../src/driver/environment";
-import { serveLines } from "../../src/driver/line-server";
-import { defineTool, driverTools } from "../../src/driver/tools";
+import { serveLines } from "../../src/serve/line-server";
+import { defineTool, driverTools } from "../../src/serve/tools";
 import { until } from "../support/desktop";
 import {
   type DrivenDesktop,

@@ -2,12 +2,12 @@ import { afterEach, describe, expect, setSystemTime, test } from "bun:test";
 import { join } from "node:path";
 import { marshall, unmarshall } from "dbus-native/lib/message";
 import * as fc from "fast-check";
-import { ActionLog, readActionLog } from "../../src/driver/action-log";
+import { scrollDistance } from "../../src/driver/acting/scroll-distance";
 import { socketOf } from "../../src/driver/atspi/dbus";
 import { decodeReply, encodeCall, messageLength } from "../../src/driver/atspi/message";
-import { isBlocked } from "../../src/driver/blocking";
-import { ContextStore } from "../../src/driver/contexts";
-import { scrollDistance } from "../../src/driver/scroll-distance";
+import { ActionLog, readActionLog } from "../../src/driver/log/action-log";
+import { ContextStore } from "../../src/driver/observing/contexts";
+import { isBlocked } from "../../src/driver/targets/blocking";
 import { parseChord } from "../../src/driver/x11/keysyms";
 import { scratchFolder } from "../support/scratch";
 

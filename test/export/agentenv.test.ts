@@ -6,7 +6,7 @@ import { QUIET_JOB } from "../../src/core/progress";
 import { exportCapture } from "../../src/export/export-capture";
 import { oneLine } from "../../src/export/wording";
 import { compileDconf } from "../../src/state/dconf-database";
-import { dumpDconf } from "../../src/views/dconf";
+import { dumpDconf } from "../../src/views/formats/dconf";
 import { declarationOf, hostApplication } from "../support/app-host";
 import { sampleWindow } from "../support/application";
 import { startTestDesktop, until } from "../support/desktop";

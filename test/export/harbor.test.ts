@@ -1,11 +1,11 @@
 import { beforeAll, describe, expect, test } from "bun:test";
 import { appendFileSync, existsSync, readdirSync, statSync } from "node:fs";
 import { join } from "node:path";
-import { rewardOf } from "../../src/container/reward";
+import type { Application } from "../../src/capture-format/application";
 import { sha256 } from "../../src/core/sha256";
 import { chooseBase } from "../../src/export/harbor/base-image";
 import { folderTree } from "../../src/host/folder-tree";
-import type { Application } from "../../src/record/application";
+import { rewardOf } from "../../src/serve/container/reward";
 import { NOBLE_SOURCE, samplePackage } from "../support/application";
 import { mustRun } from "../support/apt-root";
 import { bunProjectFolder } from "../support/caller-folder";

@@ -1,11 +1,11 @@
 import { describe, expect, test } from "bun:test";
 import { copyFileSync, existsSync } from "node:fs";
 import { join } from "node:path";
+import { installPlanSchema } from "../../src/bundle/install-schema";
+import type { Application, AptSource, DpkgPackage } from "../../src/capture-format/application";
+import { UBUNTU_24_04 } from "../../src/capture-format/archives";
 import { type InstallRequest, planInstall } from "../../src/export/plan/install";
 import { installPackageScript } from "../../src/export/plan/install-download";
-import { installPlanSchema } from "../../src/export/plan/install-schema";
-import type { Application, AptSource, DpkgPackage } from "../../src/record/application";
-import { UBUNTU_24_04 } from "../../src/record/archives";
 import { refusalOf } from "../inventory/support";
 import { NOBLE_SOURCE, sampleApplication, samplePackage } from "../support/application";
 import { buildDeb, createAptRoot, mustRun, put, putProgram } from "../support/apt-root";

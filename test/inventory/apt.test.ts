@@ -1,10 +1,10 @@
 import { afterAll, beforeAll, describe, expect, test } from "bun:test";
 import { copyFileSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
+import { UBUNTU_24_04 } from "../../src/capture-format/archives";
 import { sha256 } from "../../src/core/sha256";
 import { planInstall } from "../../src/export/plan/install";
-import { splitKeyring } from "../../src/inventory/keyring";
-import { UBUNTU_24_04 } from "../../src/record/archives";
+import { splitKeyring } from "../../src/inventory/packages/keyring";
 import {
   ARCHITECTURE,
   buildDeb,

@@ -1,9 +1,9 @@
 import { describe, expect, test } from "bun:test";
 import { mkdirSync } from "node:fs";
 import { join } from "node:path";
-import { expandExecLine } from "../../src/inventory/exec-line";
 import type { InventoryRequest } from "../../src/inventory/inventory";
-import { selfContainedPackage } from "../../src/inventory/self-contained";
+import { selfContainedPackage } from "../../src/inventory/packages/self-contained";
+import { expandExecLine } from "../../src/inventory/program/exec-line";
 import { parseOsRelease } from "../../src/inventory/system";
 import { createAptRoot, put, putLink, putProgram } from "../support/apt-root";
 import { scratchFolder } from "../support/scratch";

@@ -1,6 +1,6 @@
+import { applicationSchema } from "../../src/capture-format/application";
 import { ReaError } from "../../src/core/errors";
 import { type InventoryRequest, takeInventory } from "../../src/inventory/inventory";
-import { applicationSchema } from "../../src/record/application";
 import { scratchFolder } from "../support/scratch";
 
 export async function inventory(request: Partial<InventoryRequest>, signal = new AbortController().signal) {

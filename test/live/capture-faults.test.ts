@@ -1,9 +1,9 @@
 import { afterAll, beforeAll, describe, expect, test } from "bun:test";
 import * as fs from "node:fs";
 import { dirname, join } from "node:path";
+import { historyOf } from "../../src/capture-format/history";
+import { openCapture } from "../../src/capture-format/reader";
 import { sha256 } from "../../src/core/sha256";
-import { historyOf } from "../../src/record/history";
-import { openCapture } from "../../src/record/reader";
 import { captureScript, checkpointNames, marked, scriptNamed } from "../capture/support";
 import { startTestDesktop, type TestDesktop, until } from "../support/desktop";
 import { REA, rea, run } from "../support/rea";

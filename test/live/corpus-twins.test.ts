@@ -2,7 +2,7 @@ import { expect, test } from "bun:test";
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { folderTree } from "../../src/host/folder-tree";
-import { resolvedDocument } from "../../src/views/office/resolved-view";
+import { resolvedDocument } from "../../src/views/formats/office/resolved-view";
 import { checksOn, expectSameVerdicts, expectSameViews } from "../checks/agreement";
 import { Dice } from "../checks/generate";
 import { taskOf } from "../checks/support";

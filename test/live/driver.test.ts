@@ -1,9 +1,9 @@
 import { afterAll, beforeAll, describe, expect, test } from "bun:test";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { ActionLog } from "../../src/driver/action-log";
 import { Driver } from "../../src/driver/driver";
 import { driverEnvironmentOf } from "../../src/driver/environment";
+import { ActionLog } from "../../src/driver/log/action-log";
 import { type DrivenDesktop, element } from "../support/driven-desktop";
 import { SUITES, type Suite, Trial } from "../support/driver-cases";
 import { scratchFolder } from "../support/scratch";

@@ -1,9 +1,9 @@
 import { afterAll, beforeAll, describe, expect, test } from "bun:test";
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
+import type { DpkgPackage } from "../../src/capture-format/application";
 import { sha256 } from "../../src/core/sha256";
 import { describeSystem } from "../../src/inventory/system";
-import type { DpkgPackage } from "../../src/record/application";
 import { NOBLE_SOURCE, samplePackage } from "../support/application";
 import { ARCHITECTURE, buildDeb, createKeys, mustRun, put, serveRepositories } from "../support/apt-root";
 import { AS_ROOT, debianRoot } from "../support/debian-root";

@@ -1,5 +1,5 @@
 import { describe, expect, test } from "bun:test";
-import { openCapture } from "../../src/record/reader";
+import { openCapture } from "../../src/capture-format/reader";
 import { applicationStateOf } from "../../src/state/application-state";
 import { compileDconf } from "../../src/state/dconf-database";
 import { applicationSubtrees } from "../../src/state/dconf-keys";

@@ -1,5 +1,10 @@
-import { type Application, type AptSource, applicationSchema, type DpkgPackage } from "../../src/record/application";
-import type { CapturedWindow } from "../../src/record/session";
+import {
+  type Application,
+  type AptSource,
+  applicationSchema,
+  type DpkgPackage,
+} from "../../src/capture-format/application";
+import type { CapturedWindow } from "../../src/capture-format/session";
 
 export const NOBLE_SOURCE: AptSource = {
   uri: "http://mirror.example.com/ubuntu",

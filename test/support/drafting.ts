@@ -1,7 +1,7 @@
 import { Database } from "bun:sqlite";
 import { expect } from "bun:test";
 import { gradeViews } from "../../src/checks/grade";
-import { parseTask } from "../../src/checks/task-file";
+import { parseTask } from "../../src/checks/task/file";
 import { viewsOf } from "../../src/checks/view-source";
 import { draftChecks } from "../../src/draft/draft-checks";
 import { Prompt } from "../../src/draft/prompt/prompt";

@@ -1,11 +1,11 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
+import type { Application } from "../../src/capture-format/application";
+import { captureResultSchema } from "../../src/capture-format/capture";
+import type { CapturedWindow } from "../../src/capture-format/session";
 import { createEvidence } from "../../src/core/evidence";
 import { sha256 } from "../../src/core/sha256";
 import { isWithin } from "../../src/host/file-tree";
-import type { Application } from "../../src/record/application";
-import { captureResultSchema } from "../../src/record/capture";
-import type { CapturedWindow } from "../../src/record/session";
 import { sampleApplication, sampleWindow } from "./application";
 import { scratchFolder } from "./scratch";
 

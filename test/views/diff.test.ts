@@ -1,5 +1,5 @@
 import { describe, expect, test } from "bun:test";
-import { diffDocuments } from "../../src/views/diff";
+import { diffDocuments } from "../../src/views/diff/documents";
 import { printedDiff } from "../../src/views/printed";
 import { changesOf, databaseOf, read, summaryOf, zipOf } from "./support";
 

@@ -1,6 +1,6 @@
 import { beforeAll, describe, expect, test } from "bun:test";
 import { sha256 } from "../../src/core/sha256";
-import { resolvedDocument } from "../../src/views/office/resolved-view";
+import { resolvedDocument } from "../../src/views/formats/office/resolved-view";
 import { askTwin, bytesOf, layOut } from "../checks/support";
 import { read } from "./support";
 

@@ -1,7 +1,7 @@
 import { expect, test } from "bun:test";
 import * as fc from "fast-check";
-import { formatPlace, formatPointer, keySegment, parsePlace, parsePointer } from "../../src/views/pointer";
-import { resolvePlace, resolvePointer } from "../../src/views/pointer-resolve";
+import { resolvePlace, resolvePointer } from "../../src/views/pointer/resolve";
+import { formatPlace, formatPointer, keySegment, parsePlace, parsePointer } from "../../src/views/pointer/syntax";
 
 const word = fc.string({ unit: fc.constantFrom(...'a0 ~/*^[]=@>."\\\n'), maxLength: 5 });
 const record = (fields) => fc.record(fields, { noNullPrototype: true });

@@ -1,6 +1,6 @@
 import { expect, test } from "bun:test";
 import * as fc from "fast-check";
-import { diffDocuments } from "../../src/views/diff";
+import { diffDocuments } from "../../src/views/diff/documents";
 import { printedDiff, printedDocument } from "../../src/views/printed";
 import { valueAt } from "../../src/views/view";
 import { changesOf, databaseOf, read, zipOf } from "./support";

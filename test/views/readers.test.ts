@@ -1,6 +1,6 @@
 import { describe, expect, test } from "bun:test";
+import { linesOf } from "../../src/views/formats/text";
 import { printedDocument } from "../../src/views/printed";
-import { linesOf } from "../../src/views/text";
 import { run } from "../support/rea";
 import { scratchFolder } from "../support/scratch";
 import { databaseOf, read, zipOf } from "./support";

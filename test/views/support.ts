@@ -1,9 +1,9 @@
 import { Database } from "bun:sqlite";
 import { expect } from "bun:test";
 import { strToU8, zipSync } from "fflate";
-import { diffDocuments } from "../../src/views/diff";
-import { parsePointer } from "../../src/views/pointer";
-import { resolvePointer } from "../../src/views/pointer-resolve";
+import { diffDocuments } from "../../src/views/diff/documents";
+import { resolvePointer } from "../../src/views/pointer/resolve";
+import { parsePointer } from "../../src/views/pointer/syntax";
 import { viewBytes } from "../../src/views/view-file";
 
 export const read = (content, name = "file") => viewBytes(Buffer.from(content), name);

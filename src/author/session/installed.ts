@@ -2,9 +2,9 @@ import { ReaError, refusal } from "../../core/errors";
 import { nearestName } from "../../core/nearest-name";
 import { SYSTEM_PATH } from "../../desktop/requirements";
 import { folderTree } from "../../host/folder-tree";
-import { type DesktopEntry, findDesktopEntry } from "../../inventory/desktop-entry";
-import { bareName, findOwners } from "../../inventory/dpkg";
-import { findProgram } from "../../inventory/program-lookup";
+import { bareName, findOwners } from "../../inventory/packages/dpkg";
+import { type DesktopEntry, findDesktopEntry } from "../../inventory/program/desktop-entry";
+import { findProgram } from "../../inventory/program/program-lookup";
 import { asNoAnswer } from "../../inventory/tools";
 import { page } from "./brief";
 

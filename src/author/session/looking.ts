@@ -1,14 +1,14 @@
 import { addressedView } from "../../checks/addressed-view";
 import { Obstacle } from "../../checks/result";
-import { treePathOf } from "../../checks/task";
+import { treePathOf } from "../../checks/task/schema";
 import { refusal } from "../../core/errors";
 import type { Json } from "../../core/json";
 import type { Job } from "../../core/progress";
 import { folderTree } from "../../host/folder-tree";
 import { isHidden, transientKind } from "../../state/transient";
-import { diffPaths, type FileDiff } from "../../views/diff-paths";
-import { PointerSyntaxError, parsePointer } from "../../views/pointer";
-import { resolvePointer } from "../../views/pointer-resolve";
+import { diffPaths, type FileDiff } from "../../views/diff/paths";
+import { resolvePointer } from "../../views/pointer/resolve";
+import { PointerSyntaxError, parsePointer } from "../../views/pointer/syntax";
 import type { Document } from "../../views/view";
 import { viewFile } from "../../views/view-file";
 import { isBookkeeping } from "../../views/wording/changes";

@@ -1,11 +1,11 @@
 import { copyFileSync, rmSync } from "node:fs";
 import { copyHome } from "../../desktop/home-files";
-import { ActionLog } from "../../driver/action-log";
 import { Driver } from "../../driver/driver";
 import { driverEnvironmentOf } from "../../driver/environment";
+import { ActionLog } from "../../driver/log/action-log";
 import type { ClientWindow } from "../../driver/x11/windows";
-import { Environment } from "../../environment/environment";
-import type { Conditions } from "../../environment/setup";
+import { Environment } from "../../episode/environment";
+import type { Conditions } from "../../episode/setup";
 import { readSettings } from "../../host/settings";
 import { argumentsIn, subjectSetup } from "../recipe-setup";
 import { installedApplication } from "./installed";

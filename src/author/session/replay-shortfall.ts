@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import type { Job } from "../../core/progress";
 import { dirname, join } from "../../host/path";
-import type { FileDiff } from "../../views/diff-paths";
+import type { FileDiff } from "../../views/diff/paths";
 import { lastingChanges } from "./looking";
 
 export interface ReplayHomes {

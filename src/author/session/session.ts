@@ -1,7 +1,7 @@
 import { interruption, ReaError, refusal } from "../../core/errors";
 import type { Job, ProgressUpdate } from "../../core/progress";
 import { isolationProblem, requireDesktopPrograms } from "../../desktop/requirements";
-import type { Conditions } from "../../environment/setup";
+import type { Conditions } from "../../episode/setup";
 import { lock } from "../build";
 import { forAgent } from "./advice";
 import type { OutputFolder } from "./output-folder";

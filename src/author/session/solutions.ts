@@ -1,11 +1,11 @@
 import { readFileSync, rmSync } from "node:fs";
 import { gradeTask } from "../../checks/grade";
 import type { CheckResult } from "../../checks/result";
-import type { Task } from "../../checks/task";
+import type { Task } from "../../checks/task/schema";
 import { messageOf, refusal } from "../../core/errors";
 import type { Job } from "../../core/progress";
 import { copyHome } from "../../desktop/home-files";
-import { readActionLog } from "../../driver/action-log";
+import { readActionLog } from "../../driver/log/action-log";
 import { folderTree } from "../../host/folder-tree";
 import { publishPrivateFile } from "../../host/private-files";
 import { abridged } from "./brief";

@@ -1,6 +1,6 @@
 import { z } from "zod";
-import { CHECK_SCHEMAS, type Check, type Task } from "../../checks/task";
-import { formatTask, MAX_TASK_BYTES, parseTaskText } from "../../checks/task-file";
+import { formatTask, MAX_TASK_BYTES, parseTaskText } from "../../checks/task/file";
+import { CHECK_SCHEMAS, type Check, type Task } from "../../checks/task/schema";
 import { refusal } from "../../core/errors";
 import { publishPrivateFile } from "../../host/private-files";
 import { abridged, aside, page } from "./brief";

@@ -1,12 +1,12 @@
 import { randomBytes } from "node:crypto";
 import { existsSync, readFileSync, renameSync, rmSync } from "node:fs";
 import { z } from "zod";
-import type { Task } from "../../checks/task";
-import { readTaskFile } from "../../checks/task-file";
+import { TARGETS } from "../../bundle/manifest";
+import { readTaskFile } from "../../checks/task/file";
+import type { Task } from "../../checks/task/schema";
 import { messageOf, refusal } from "../../core/errors";
 import { refuseNewerFormat } from "../../core/format-version";
 import { isJsonObject } from "../../core/json";
-import { TARGETS } from "../../export/bundle/manifest";
 import { dirname, join } from "../../host/path";
 import { makePrivateFolder, publishPrivateFile } from "../../host/private-files";
 import { BUILD_FILE } from "../../witness/build-schema";

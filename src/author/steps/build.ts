@@ -1,7 +1,7 @@
 import { existsSync, readFileSync, realpathSync } from "node:fs";
 import type { Evidence } from "../../core/evidence";
 import type { Job } from "../../core/progress";
-import type { Conditions } from "../../environment/setup";
+import type { Conditions } from "../../episode/setup";
 import type { ExportRequest } from "../../export/export-capture";
 import { folderTree } from "../../host/folder-tree";
 import { join } from "../../host/path";

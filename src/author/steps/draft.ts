@@ -1,5 +1,5 @@
 import { existsSync, readFileSync, renameSync } from "node:fs";
-import { formatTask } from "../../checks/task-file";
+import { formatTask } from "../../checks/task/file";
 import { failure } from "../../core/errors";
 import { draftTask } from "../../draft/draft-task";
 import { join } from "../../host/path";

@@ -1,6 +1,6 @@
+import { UBUNTU_24_04 } from "../../capture-format/archives";
+import { openCapture } from "../../capture-format/reader";
 import { type ExportRequest, exportCapture } from "../../export/export-capture";
-import { UBUNTU_24_04 } from "../../record/archives";
-import { openCapture } from "../../record/reader";
 import type { Step } from "../../witness/build-schema";
 import { digestOf } from "../ledger";
 import { type Build, FILES, writeEvidence } from "./build";

@@ -1,5 +1,5 @@
+import { openCapture } from "../../capture-format/reader";
 import { join } from "../../host/path";
-import { openCapture } from "../../record/reader";
 import type { Run, Step } from "../../witness/build-schema";
 import { allOf } from "../../witness/slots";
 import { captureDemonstration } from "../demonstration";

@@ -1,5 +1,5 @@
+import type { Change, Checkpoint } from "../../capture-format/state";
 import { dirname } from "../../host/path";
-import type { Change, Checkpoint } from "../../record/state";
 import { type Entry, entriesOf, type Listing, sameListing, sameStamp, typeOf } from "./listing";
 import type { Snapshot } from "./walk";
 

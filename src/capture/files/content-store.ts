@@ -1,7 +1,7 @@
 import { rmSync } from "node:fs";
+import type { Limits } from "../../capture-format/state";
 import { collecting } from "../../core/collecting";
 import { listNames, systemPath } from "../../host/path-bytes";
-import type { Limits } from "../../record/state";
 import { type CopyRequest, type Retention, storeBytes } from "./copy";
 import { awaitedLater, type FileWorkers } from "./workers";
 

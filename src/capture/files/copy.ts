@@ -1,8 +1,8 @@
 import { closeSync, constants, fstatSync, openSync, readSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import type { OmissionReason } from "../../capture-format/state";
 import { errnoOf, messageOf } from "../../core/errors";
 import { randomBytes } from "../../core/random-bytes";
 import { systemPath } from "../../host/path-bytes";
-import type { OmissionReason } from "../../record/state";
 import { type Stamp, sameStamp } from "./listing";
 
 export interface CopyRequest {

@@ -1,7 +1,7 @@
 import { accessSync, constants, lstatSync, readdirSync, readlinkSync, type Stats } from "node:fs";
+import type { Checkpoint, Version } from "../../capture-format/state";
 import { errnoOf } from "../../core/errors";
 import { listNames, pathFromBytes, systemPath } from "../../host/path-bytes";
-import type { Checkpoint, Version } from "../../record/state";
 
 export type UnlistedReason = Checkpoint["unlisted"][number]["reason"];
 

@@ -1,6 +1,4 @@
-import { collecting } from "../../core/collecting";
-import type { Job } from "../../core/progress";
-import { enclosing } from "../../record/history";
+import { enclosing } from "../../capture-format/history";
 import {
   BASELINE,
   type CapturedState,
@@ -11,7 +9,9 @@ import {
   type Omission,
   type Root,
   type Version,
-} from "../../record/state";
+} from "../../capture-format/state";
+import { collecting } from "../../core/collecting";
+import type { Job } from "../../core/progress";
 import type { Scope } from "../scope";
 import { byPath, compare, unlistedIn } from "./compare";
 import type { ContentStore } from "./content-store";

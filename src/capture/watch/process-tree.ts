@@ -1,6 +1,6 @@
+import type { CapturedProcess } from "../../capture-format/session";
 import type { OwnedProcess } from "../../host/owned-process";
 import { listPids, type ProcessStatus, readCommand, readExecutable, readStatus } from "../../host/procfs";
-import type { CapturedProcess } from "../../record/session";
 
 /** A stranger may be handed the run token when it executes its program, so a new process is asked more than once. */
 const LOOKS_AT_A_STRANGER = 3;

@@ -1,10 +1,10 @@
 import { lstatSync } from "node:fs";
+import type { Application } from "../../capture-format/application";
+import type { CapturedSession, CapturedWindow, OpenFile } from "../../capture-format/session";
 import { isWithin } from "../../host/file-tree";
 import type { OwnedProcess } from "../../host/owned-process";
 import { systemPath } from "../../host/path-bytes";
 import { readOpenPaths } from "../../host/procfs";
-import type { Application } from "../../record/application";
-import type { CapturedSession, CapturedWindow, OpenFile } from "../../record/session";
 import type { Scope } from "../scope";
 import { ProcessTree } from "./process-tree";
 import type { WindowList } from "./window-list";

@@ -1,7 +1,7 @@
 import { Option } from "@commander-js/extra-typings";
 import { buildRecipes } from "../../author/build";
+import { TARGETS } from "../../bundle/manifest";
 import { ExitStatus } from "../../core/exit-status";
-import { TARGETS } from "../../export/bundle/manifest";
 import { EXIT_STATUS_OF } from "../../witness/outcome";
 import { slotsFor } from "../../witness/slots";
 import { conditionsOf, newScriptedCommand } from "../desktop-options";

@@ -1,6 +1,6 @@
+import { gradeHome } from "../../bundle/grade-home";
 import { refusal } from "../../core/errors";
 import { ExitStatus, exitStatusOf } from "../../core/exit-status";
-import { gradeHome } from "../../export/bundle/grade-home";
 import { invoke } from "../invocation";
 import { newCommand } from "../new-command";
 import { describeTaskResult } from "../render/task-result";
@@ -37,7 +37,7 @@ export const command = newCommand("check", {
   .action((taskOrBundle, options) =>
     invoke(options, async (run) => {
       if (options.schema) {
-        const schema = (await import("../../checks/task-json-schema")).taskJsonSchema();
+        const schema = (await import("../../checks/task/json-schema")).taskJsonSchema();
         run.print(schema, () => [JSON.stringify(schema, null, 2)]);
         return ExitStatus.done;
       }

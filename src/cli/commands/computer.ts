@@ -1,11 +1,11 @@
 import { InvalidArgumentError } from "@commander-js/extra-typings";
 import { ExitStatus } from "../../core/exit-status";
-import { readActionLog } from "../../driver/action-log";
 import { DriverError } from "../../driver/errors";
 import { withLocalDriver } from "../../driver/local-driver";
+import { readActionLog } from "../../driver/log/action-log";
+import { replay, STEP_TIMEOUT_MS } from "../../driver/log/replay";
 import { readinessOf } from "../../driver/operations/capabilities";
 import { OPERATIONS } from "../../driver/operations/table";
-import { replay, STEP_TIMEOUT_MS } from "../../driver/replay";
 import { runVerb } from "../computer/run-verb";
 import { VERBS } from "../computer/verbs";
 import { invoke } from "../invocation";

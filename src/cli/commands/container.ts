@@ -1,8 +1,8 @@
 import { Argument } from "@commander-js/extra-typings";
-import { request, SOLVE_SOCKET } from "../../container/channel";
-import { desktopNotRunning, ensureReady } from "../../container/ready";
-import { gradeForHarbor, rewardOf } from "../../container/reward";
 import { ExitStatus } from "../../core/exit-status";
+import { request, SOLVE_SOCKET } from "../../serve/container/channel";
+import { desktopNotRunning, ensureReady } from "../../serve/container/ready";
+import { gradeForHarbor, rewardOf } from "../../serve/container/reward";
 import { invoke } from "../invocation";
 import { newCommand } from "../new-command";
 
@@ -23,7 +23,7 @@ export const command = newCommand("container", {
   .option("--logs <folder>", "where the reward goes", "/logs/verifier")
   .action((step, options) =>
     invoke(options, async (run) => {
-      if (step === "serve") return (await import("../../container/server")).serveContainer(run.signal);
+      if (step === "serve") return (await import("../../serve/container/server")).serveContainer(run.signal);
       if (step === "grade") {
         const grade = await gradeForHarbor(options.task, options.logs);
         const reward = rewardOf(grade);

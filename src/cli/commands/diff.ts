@@ -1,5 +1,5 @@
 import { ExitStatus } from "../../core/exit-status";
-import { diffPaths } from "../../views/diff-paths";
+import { diffPaths } from "../../views/diff/paths";
 import { invoke } from "../invocation";
 import { newCommand } from "../new-command";
 import { describePathsDiff } from "../render/file-diffs";

@@ -1,4 +1,4 @@
-import { formatTask } from "../../checks/task-file";
+import { formatTask } from "../../checks/task/file";
 import { refusal } from "../../core/errors";
 import { ExitStatus } from "../../core/exit-status";
 import { shellQuote } from "../../core/shell-quote";

@@ -1,5 +1,5 @@
 import { Option } from "@commander-js/extra-typings";
-import { TARGETS } from "../../export/bundle/manifest";
+import { TARGETS } from "../../bundle/manifest";
 import { exportCapture } from "../../export/export-capture";
 import { invoke } from "../invocation";
 import { newCommand, repeated } from "../new-command";

@@ -1,4 +1,4 @@
-import { holdClipboard } from "../../driver/clipboard-holder";
+import { holdClipboard } from "../../driver/acting/clipboard-holder";
 import { invoke } from "../invocation";
 import { newCommand } from "../new-command";
 

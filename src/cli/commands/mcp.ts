@@ -1,7 +1,7 @@
 import { refusal } from "../../core/errors";
 import { ExitStatus } from "../../core/exit-status";
 import { withLocalDriver } from "../../driver/local-driver";
-import { driverTools } from "../../driver/tools";
+import { driverTools } from "../../serve/tools";
 import { invoke } from "../invocation";
 import { serveMcp, type TransportOptions, withTransportOptions } from "../mcp-transport";
 import { newCommand } from "../new-command";
@@ -39,7 +39,7 @@ export const command = withTransportOptions(
     invoke(options, async (run) => {
       if (options.author) {
         const output = authoringFolder(options);
-        await (await import("../../mcp/author/serve")).serveAuthoring(output, run.signal);
+        await (await import("../../serve/mcp/author/serve")).serveAuthoring(output, run.signal);
       } else {
         if (options.output !== undefined) throw refusal("usage", "Only --author takes --output.", "Add --author.");
         await withLocalDriver(process.env, options, (driver) =>

@@ -1,8 +1,8 @@
 import { ExitStatus } from "../../core/exit-status";
-import { serveLines } from "../../driver/line-server";
 import { withLocalDriver } from "../../driver/local-driver";
-import { driverTools } from "../../driver/tools";
 import { stdout } from "../../host/standard-streams";
+import { serveLines } from "../../serve/line-server";
+import { driverTools } from "../../serve/tools";
 import { invoke } from "../invocation";
 import { newCommand } from "../new-command";
 

@@ -1,7 +1,7 @@
 import { refusal } from "../../core/errors";
 import { ExitStatus, exitStatusOf } from "../../core/exit-status";
-import { commandWorker, personWorker, runBundle } from "../../environment/run";
-import { actAsFront, isBehindFront } from "../../mcp/front";
+import { commandWorker, personWorker, runBundle } from "../../episode/run";
+import { actAsFront, isBehindFront } from "../../serve/mcp/front";
 import { conditionsOf, newDesktopCommand } from "../desktop-options";
 import { invoke } from "../invocation";
 import { describeRun } from "../render/run";
@@ -40,12 +40,12 @@ export const command = newDesktopCommand("run", {
       if (serve) {
         if (keepHome ?? resultFile)
           throw refusal("usage", "--serve has no one result or home to keep.", "Ask it for `grade`.");
-        await (await import("../../environment/serve")).serveBundle(request, run);
+        await (await import("../../serve/environment-service")).serveBundle(request, run);
         return ExitStatus.done;
       }
       if (mcp && resultFile !== undefined && !isBehindFront()) return actAsFront(run.signal);
       const result = mcp
-        ? await (await import("../../mcp/run-for-agent")).runForAgent(request, run)
+        ? await (await import("../../serve/mcp/run-for-agent")).runForAgent(request, run)
         : await runBundle(request, words.length > 0 ? commandWorker(words) : personWorker(options.show ?? false), run);
       if (!mcp) run.print(result, (paint) => describeRun(result, paint));
       return result.verdict ? exitStatusOf(result.verdict) : ExitStatus.done;

@@ -1,6 +1,6 @@
 import { ExitStatus } from "../../core/exit-status";
-import { viewPath } from "../../views/diff-paths";
-import { resolvedDocument } from "../../views/office/resolved-view";
+import { viewPath } from "../../views/diff/paths";
+import { resolvedDocument } from "../../views/formats/office/resolved-view";
 import { printedDocument } from "../../views/printed";
 import { invoke } from "../invocation";
 import { newCommand } from "../new-command";

@@ -1,8 +1,8 @@
 import { counted, isOfFile } from "../../capture/announcements";
+import type { CaptureResult } from "../../capture-format/capture";
+import type { EndReason } from "../../capture-format/session";
 import type { Evidence } from "../../core/evidence";
 import { shellQuote } from "../../core/shell-quote";
-import type { CaptureResult } from "../../record/capture";
-import type { EndReason } from "../../record/session";
 import { type Paint, printable, table } from "../terminal";
 
 export const CAPTURE_PROMPT = [

@@ -1,6 +1,6 @@
-import type { AppState } from "../../driver/app-state";
-import type { Outcome } from "../../driver/define-action";
+import type { Outcome } from "../../driver/acting/define-action";
 import type { DriverErrorJson } from "../../driver/errors";
+import type { AppState } from "../../driver/observing/app-state";
 import type { Capabilities } from "../../driver/operations/capabilities";
 import type { ResultOf } from "../../driver/operations/table";
 import { type Paint, printable, table } from "../terminal";

@@ -1,4 +1,4 @@
-import { type Check, isGroup } from "../../checks/task";
+import { type Check, isGroup } from "../../checks/task/schema";
 import { expectationOf } from "../../checks/wording";
 import type { DraftResult } from "../../draft/draft-task";
 import { type Paint, printable } from "../terminal";

@@ -1,5 +1,5 @@
 import { counted } from "../../core/counted";
-import { type FileDiff, isHidden, type PathsDiff } from "../../views/diff-paths";
+import { type FileDiff, isHidden, type PathsDiff } from "../../views/diff/paths";
 import { summarizeChanges } from "../../views/wording/changes";
 import { type Paint, printable } from "../terminal";
 import { type ChangeDisplay, describeChanges } from "./changes";

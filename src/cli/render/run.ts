@@ -1,4 +1,4 @@
-import type { RunResult } from "../../environment/run";
+import type { RunResult } from "../../episode/run";
 import { type Paint, printable } from "../terminal";
 import { describeTaskResult } from "./task-result";
 

@@ -1,6 +1,6 @@
 import { counted } from "../../core/counted";
 import type { Json } from "../../core/json";
-import { RESOLVED_KEYS, type ResolvedView } from "../../views/office/resolved-view";
+import { RESOLVED_KEYS, type ResolvedView } from "../../views/formats/office/resolved-view";
 import type { PrintedDocument } from "../../views/printed";
 import type { Format, SqlTable, ViewByFormat, XmlNode, ZipEntry } from "../../views/view";
 import { spell, tagOf } from "../../views/wording/values";

@@ -1,11 +1,11 @@
 import { addressesResolved, comparesResolved } from "../../checks/addressed-view";
 import { gradeViews } from "../../checks/grade";
-import { fileChecksOf, type Task, treePathOf } from "../../checks/task";
+import { fileChecksOf, type Task, treePathOf } from "../../checks/task/schema";
 import { resolvedViews, type ViewSource, viewsOf } from "../../checks/view-source";
 import type { FileTree } from "../../host/file-tree";
 import { basename, dirname } from "../../host/path";
 import { isHidden, transientKind } from "../../state/transient";
-import { parsePlace } from "../../views/pointer";
+import { parsePlace } from "../../views/pointer/syntax";
 import type { FileView } from "../../views/view";
 import { viewBytes } from "../../views/view-file";
 import { soundReplays } from "../examples";

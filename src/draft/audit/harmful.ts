@@ -1,7 +1,7 @@
 import { show } from "../../checks/wording";
 import { isJsonObject, type Json } from "../../core/json";
-import { textOf } from "../../views/pointer-match";
-import { findAll } from "../../views/pointer-resolve";
+import { textOf } from "../../views/pointer/match";
+import { findAll } from "../../views/pointer/resolve";
 import { isElement, type Path, valueAt } from "../../views/view";
 import { type Fact, factsOf, isScalar, kindOf, namesAlong } from "../nodes";
 import { PathSet } from "../paths";

@@ -1,8 +1,8 @@
 import { isJsonObject, type Json } from "../../core/json";
+import { localName } from "../../views/formats/office/elements";
 import { joinedText } from "../../views/joined-text";
 import { numeralOf } from "../../views/numerals";
-import { localName } from "../../views/office/elements";
-import { findAll } from "../../views/pointer-resolve";
+import { findAll } from "../../views/pointer/resolve";
 import { isElement, type Path, valueAt, type XmlElement } from "../../views/view";
 import { factsOf, isParagraph } from "../nodes";
 import { datesIn } from "../prompt/dates";

@@ -1,6 +1,6 @@
 import { show } from "../../checks/wording";
 import type { Json } from "../../core/json";
-import { textOf } from "../../views/pointer-match";
+import { textOf } from "../../views/pointer/match";
 import { factsOf } from "../nodes";
 import type { Part } from "../study/parts";
 import type { MutationKind } from "./schema";

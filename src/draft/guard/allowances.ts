@@ -1,6 +1,6 @@
-import type { CheckOf } from "../../checks/task";
+import type { CheckOf } from "../../checks/task/schema";
 import type { Json } from "../../core/json";
-import { resolvePlace } from "../../views/pointer-resolve";
+import { resolvePlace } from "../../views/pointer/resolve";
 import { PathSet } from "../paths";
 
 export type Guard = CheckOf<"unchanged">;

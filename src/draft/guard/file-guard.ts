@@ -1,8 +1,8 @@
-import { unchangedDifferences } from "../../checks/unchanged";
+import { unchangedDifferences } from "../../checks/kinds/unchanged";
 import type { ViewSource } from "../../checks/view-source";
 import type { Json } from "../../core/json";
-import { formatPlace, keySegment } from "../../views/pointer";
-import { textOf } from "../../views/pointer-match";
+import { textOf } from "../../views/pointer/match";
+import { formatPlace, keySegment } from "../../views/pointer/syntax";
 import { type FileView, valueAt } from "../../views/view";
 import { locate, selectorSegment } from "../naming";
 import { factsOf } from "../nodes";

@@ -1,5 +1,5 @@
-import type { Check } from "../../checks/task";
-import { unchangedDifferences } from "../../checks/unchanged";
+import { unchangedDifferences } from "../../checks/kinds/unchanged";
+import type { Check } from "../../checks/task/schema";
 import { isWithin } from "../../host/file-tree";
 import { basename } from "../../host/path";
 import { fitsGlob } from "../made-up-names";

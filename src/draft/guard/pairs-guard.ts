@@ -1,6 +1,6 @@
 import type { Json } from "../../core/json";
-import { type Condition, formatPlace } from "../../views/pointer";
-import { findAll } from "../../views/pointer-resolve";
+import { findAll } from "../../views/pointer/resolve";
+import { type Condition, formatPlace } from "../../views/pointer/syntax";
 import { isElement } from "../../views/view";
 import { selectorSegment } from "../naming";
 import { type Fact, factsOf, isPairKey, kindCondition, pairKeyOf } from "../nodes";

@@ -1,6 +1,6 @@
 import type { Json } from "../../core/json";
-import { keySegment, type Segment } from "../../views/pointer";
-import { textOf } from "../../views/pointer-match";
+import { textOf } from "../../views/pointer/match";
+import { keySegment, type Segment } from "../../views/pointer/syntax";
 import { type Path, type TextView, valueAt } from "../../views/view";
 import { locate, nameMember, selectorSegment } from "../naming";
 import { factsOf, isScalar, kindOf, membersAt, namesAlong } from "../nodes";

@@ -1,6 +1,6 @@
 import { isJsonObject, type Json } from "../../core/json";
-import { formatPlace, keySegment } from "../../views/pointer";
-import { textOf } from "../../views/pointer-match";
+import { textOf } from "../../views/pointer/match";
+import { formatPlace, keySegment } from "../../views/pointer/syntax";
 import { type Format, isTagged, type Path, valueAt } from "../../views/view";
 import { isScalar, namesAlong } from "../nodes";
 import { pathKey } from "../paths";

@@ -1,8 +1,8 @@
 import { isJsonObject, type Json } from "../../core/json";
 import { joinedText } from "../../views/joined-text";
-import { keySegment, parsePlace, type Segment } from "../../views/pointer";
-import { textOf } from "../../views/pointer-match";
-import { findAll } from "../../views/pointer-resolve";
+import { textOf } from "../../views/pointer/match";
+import { findAll } from "../../views/pointer/resolve";
+import { keySegment, parsePlace, type Segment } from "../../views/pointer/syntax";
 import { isElement, isTagged, type Path, valueAt } from "../../views/view";
 import { selectorSegment } from "../naming";
 import { factsOf, isScalar, kindCondition, pairKeyOf } from "../nodes";

@@ -1,7 +1,7 @@
-import type { Check } from "../../checks/task";
+import type { Check } from "../../checks/task/schema";
 import type { Json } from "../../core/json";
-import { type Condition, keySegment, type Segment } from "../../views/pointer";
-import { textOf } from "../../views/pointer-match";
+import { textOf } from "../../views/pointer/match";
+import { type Condition, keySegment, type Segment } from "../../views/pointer/syntax";
 import { isElement, type Path, valueAt } from "../../views/view";
 import { countMatching, gridConditions } from "../naming";
 import { factsOf, isParagraph, isStoredNumber, kindOf, membersAt } from "../nodes";

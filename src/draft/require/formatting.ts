@@ -1,8 +1,8 @@
-import type { Check } from "../../checks/task";
+import type { Check } from "../../checks/task/schema";
 import type { Json } from "../../core/json";
+import { localName } from "../../views/formats/office/elements";
 import { joinedText } from "../../views/joined-text";
-import { localName } from "../../views/office/elements";
-import { type Condition, formatSelector, type Segment } from "../../views/pointer";
+import { type Condition, formatSelector, type Segment } from "../../views/pointer/syntax";
 import { isElement, valueAt, type XmlElement } from "../../views/view";
 import { countMatching } from "../naming";
 import { isParagraph, kindCondition } from "../nodes";

@@ -1,5 +1,5 @@
-import type { Check } from "../../checks/task";
-import { columnName, columnNumber } from "../../views/office/grid";
+import type { Check } from "../../checks/task/schema";
+import { columnName, columnNumber } from "../../views/formats/office/grid";
 import type { Requirement } from "./requirement";
 
 // Where a file stores no result, a formula is known only by its spelling. A plain sum or product has few of those.

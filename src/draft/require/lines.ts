@@ -1,6 +1,6 @@
-import type { Check } from "../../checks/task";
-import { type Condition, keySegment } from "../../views/pointer";
-import { matchesSelector } from "../../views/pointer-match";
+import type { Check } from "../../checks/task/schema";
+import { matchesSelector } from "../../views/pointer/match";
+import { type Condition, keySegment } from "../../views/pointer/syntax";
 import type { TextView } from "../../views/view";
 import { portable, selectorSegment } from "../naming";
 import { datesIn } from "../prompt/dates";

@@ -1,8 +1,8 @@
 import type { Json } from "../../core/json";
+import { localName } from "../../views/formats/office/elements";
 import { numeralOf } from "../../views/numerals";
-import { localName } from "../../views/office/elements";
-import type { Condition } from "../../views/pointer";
-import { findAll } from "../../views/pointer-resolve";
+import { findAll } from "../../views/pointer/resolve";
+import type { Condition } from "../../views/pointer/syntax";
 import type { Path } from "../../views/view";
 import { valueAt } from "../../views/view";
 import { gridConditions } from "../naming";

@@ -1,8 +1,8 @@
-import type { Check } from "../../checks/task";
+import type { Check } from "../../checks/task/schema";
 import type { Json, JsonObject } from "../../core/json";
 import { numeralOf } from "../../views/numerals";
-import { type Condition, formatSelector, type Segment } from "../../views/pointer";
-import { textOf } from "../../views/pointer-match";
+import { textOf } from "../../views/pointer/match";
+import { type Condition, formatSelector, type Segment } from "../../views/pointer/syntax";
 import type { Path } from "../../views/view";
 import { countMatching, membersReached, nameMember, portable, selectorSegment } from "../naming";
 import { type Fact, factsOf, kindCondition, kindOf, membersAt } from "../nodes";

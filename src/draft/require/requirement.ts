@@ -1,6 +1,6 @@
-import type { Check } from "../../checks/task";
+import type { Check } from "../../checks/task/schema";
 import type { Json } from "../../core/json";
-import { formatPlace, formatPointer, type Segment } from "../../views/pointer";
+import { formatPlace, formatPointer, type Segment } from "../../views/pointer/syntax";
 import type { Path } from "../../views/view";
 import { locate } from "../naming";
 import type { Prompt } from "../prompt/prompt";

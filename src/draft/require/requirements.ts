@@ -1,4 +1,4 @@
-import { textOf } from "../../views/pointer-match";
+import { textOf } from "../../views/pointer/match";
 import type { Path } from "../../views/view";
 import { pathKey, startsWith } from "../paths";
 import { isMember } from "../study/differences";

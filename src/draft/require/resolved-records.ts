@@ -1,8 +1,8 @@
-import type { Check } from "../../checks/task";
+import type { Check } from "../../checks/task/schema";
 import type { Json } from "../../core/json";
 import { joinedText } from "../../views/joined-text";
-import { type Condition, formatSelector, keySegment, type Segment } from "../../views/pointer";
-import { matchesSelector, textOf } from "../../views/pointer-match";
+import { matchesSelector, textOf } from "../../views/pointer/match";
+import { type Condition, formatSelector, keySegment, type Segment } from "../../views/pointer/syntax";
 import { isElement, type XmlElement, type XmlNode } from "../../views/view";
 import { countMatching, membersReached, nameMember, selectorSegment } from "../naming";
 import { kindCondition, kindOf, membersAt } from "../nodes";

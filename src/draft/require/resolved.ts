@@ -1,6 +1,6 @@
-import type { Check } from "../../checks/task";
+import type { Check } from "../../checks/task/schema";
 import { canonicalJson } from "../../core/json";
-import { type Condition, keySegment } from "../../views/pointer";
+import { type Condition, keySegment } from "../../views/pointer/syntax";
 import { isElement, valueAt, type XmlElement } from "../../views/view";
 import { locate } from "../naming";
 import { membersAt } from "../nodes";

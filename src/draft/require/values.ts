@@ -1,7 +1,7 @@
-import type { Check } from "../../checks/task";
+import type { Check } from "../../checks/task/schema";
 import { numeralOf } from "../../views/numerals";
-import { type Condition, keySegment, type Segment } from "../../views/pointer";
-import { textOf } from "../../views/pointer-match";
+import { textOf } from "../../views/pointer/match";
+import { type Condition, keySegment, type Segment } from "../../views/pointer/syntax";
 import { valueAt } from "../../views/view";
 import { countMatching, selectorSegment } from "../naming";
 import { factsOf, isFormulaFact, isScalar, isStoredNumber, kindCondition, membersAt } from "../nodes";

@@ -1,9 +1,9 @@
 import { gradeViews } from "../../checks/grade";
-import type { Check } from "../../checks/task";
+import type { Check } from "../../checks/task/schema";
 import type { ViewSource } from "../../checks/view-source";
 import { basename, extname } from "../../host/path";
 import { isHidden } from "../../state/transient";
-import { type Condition, formatSelector } from "../../views/pointer";
+import { type Condition, formatSelector } from "../../views/pointer/syntax";
 import type { ZipEntry } from "../../views/view";
 import { factsOf } from "../nodes";
 import { type ChangedFile, exists } from "../study/files";

@@ -1,6 +1,6 @@
-import type { Check } from "../../checks/task";
+import type { Check } from "../../checks/task/schema";
 import type { Json } from "../../core/json";
-import { findAll } from "../../views/pointer-resolve";
+import { findAll } from "../../views/pointer/resolve";
 import { type Path, valueAt } from "../../views/view";
 import { passingPlaces } from "../guard/shapes";
 import { startsWith } from "../paths";

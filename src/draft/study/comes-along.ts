@@ -1,4 +1,4 @@
-import { textOf } from "../../views/pointer-match";
+import { textOf } from "../../views/pointer/match";
 import { factsOf, isStoredNumber } from "../nodes";
 import { pathKey } from "../paths";
 import type { Prompt } from "../prompt/prompt";

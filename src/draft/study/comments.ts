@@ -1,6 +1,6 @@
 import type { ViewSource } from "../../checks/view-source";
-import { commentLines } from "../../views/keyfile";
-import { textView } from "../../views/text";
+import { commentLines } from "../../views/formats/keyfile";
+import { textView } from "../../views/formats/text";
 import type { FileView } from "../../views/view";
 import { exists, filesOf } from "./files";
 import type { Runs, Scene } from "./runs";

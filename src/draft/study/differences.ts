@@ -1,6 +1,6 @@
 import { isJsonObject, type Json } from "../../core/json";
-import type { Difference } from "../../views/change";
-import { differencesOf } from "../../views/diff";
+import type { Difference } from "../../views/diff/change";
+import { differencesOf } from "../../views/diff/documents";
 import { joinedText } from "../../views/joined-text";
 import { type Format, isElement, isTagged, type Path, valueAt, type XmlNode } from "../../views/view";
 import { paragraphAround } from "../nodes";

@@ -1,5 +1,5 @@
 import { basename, dirname } from "../../host/path";
-import { textOf } from "../../views/pointer-match";
+import { textOf } from "../../views/pointer/match";
 import { isElement, valueAt } from "../../views/view";
 import { factsOf, isFormulaFact, isPairKey, isScalar } from "../nodes";
 import { startsWith } from "../paths";

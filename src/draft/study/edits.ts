@@ -1,5 +1,5 @@
 import { numeralOf } from "../../views/numerals";
-import { textOf } from "../../views/pointer-match";
+import { textOf } from "../../views/pointer/match";
 import { valueAt } from "../../views/view";
 import { type Fact, factsOf, isPairKey, isScalar, namesAlong } from "../nodes";
 import type { Prompt } from "../prompt/prompt";

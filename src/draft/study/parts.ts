@@ -1,7 +1,7 @@
 import type { Json } from "../../core/json";
-import { RESOLVED_KEYS } from "../../views/office/resolved-view";
-import { keySegment, type Segment } from "../../views/pointer";
-import { textView } from "../../views/text";
+import { RESOLVED_KEYS } from "../../views/formats/office/resolved-view";
+import { textView } from "../../views/formats/text";
+import { keySegment, type Segment } from "../../views/pointer/syntax";
 import { type FileView, type Format, isElement, type Path, valueAt, type ZipView } from "../../views/view";
 import { selectorSegment } from "../naming";
 

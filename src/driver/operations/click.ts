@@ -1,12 +1,12 @@
 import * as z from "zod";
-import type { Action } from "../action";
-import { defineAction, indeterminate } from "../define-action";
-import { clickElement, outcomeOf } from "../element-actions";
+import type { Action } from "../acting/action";
+import { defineAction, indeterminate } from "../acting/define-action";
+import { clickElement, outcomeOf } from "../acting/element-actions";
+import { aim, approach, obstacleAt, requireEnabled } from "../acting/pointing";
 import { DriverError } from "../errors";
 import { contains, type Point } from "../geometry";
-import { aim, approach, obstacleAt, requireEnabled } from "../pointing";
 import { pointTarget } from "../schemas";
-import { selectorOf } from "../selectors";
+import { selectorOf } from "../targets/selectors";
 import { Keyboard } from "../x11/input";
 import { isModifier, parseKey } from "../x11/keysyms";
 

@@ -1,6 +1,6 @@
 import * as z from "zod";
-import { defineAction, indeterminate } from "../define-action";
-import { aim, approach } from "../pointing";
+import { defineAction, indeterminate } from "../acting/define-action";
+import { aim, approach } from "../acting/pointing";
 import { pointTarget } from "../schemas";
 
 const DEFAULT_DURATION_MS = 240;

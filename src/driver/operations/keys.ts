@@ -1,10 +1,10 @@
 import * as z from "zod";
-import type { Action } from "../action";
-import { defineAction, indeterminate } from "../define-action";
+import type { Action } from "../acting/action";
+import { defineAction, indeterminate } from "../acting/define-action";
+import { focusOf, takeKeyboard } from "../acting/focus";
+import { pressChord } from "../acting/typing";
 import { DriverError } from "../errors";
-import { focusOf, takeKeyboard } from "../focus";
 import { keyboardTarget, type PointTarget } from "../schemas";
-import { pressChord } from "../typing";
 import { isCharacter, isModifier, keysymNamed, parseChord } from "../x11/keysyms";
 
 const MAX_KEYS = 5;

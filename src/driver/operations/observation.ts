@@ -1,11 +1,11 @@
 import * as z from "zod";
-import { observe } from "../app-state";
-import { describeApplication, describeWindow, findApplication, listApplications } from "../applications";
 import { DriverError } from "../errors";
+import { observe } from "../observing/app-state";
+import { screenScreenshot } from "../observing/screenshots";
 import { defineOperation } from "../operation";
 import { appName, subjectFields } from "../schemas";
-import { screenScreenshot } from "../screenshots";
-import { findSubject, restore } from "../subject";
+import { describeApplication, describeWindow, findApplication, listApplications } from "../targets/applications";
+import { findSubject, restore } from "../targets/subject";
 
 export const listApps = defineOperation({
   description: "Lists the applications that have a window.",

@@ -1,10 +1,10 @@
 import * as z from "zod";
-import type { Action } from "../action";
-import { defineAction, indeterminate, verified } from "../define-action";
+import type { Action } from "../acting/action";
+import { defineAction, indeterminate, verified } from "../acting/define-action";
+import { aim, approach } from "../acting/pointing";
+import { scrollDistance } from "../acting/scroll-distance";
 import { type Box, contains, intersection, type Point } from "../geometry";
-import { aim, approach } from "../pointing";
 import { pointTarget } from "../schemas";
-import { scrollDistance } from "../scroll-distance";
 import { readPixels } from "../x11/pixels";
 
 const WHEEL_BUTTONS = { up: 4, down: 5, left: 6, right: 7 };

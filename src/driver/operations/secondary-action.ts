@@ -1,8 +1,8 @@
 import * as z from "zod";
-import { defineAction } from "../define-action";
-import { outcomeOf, runNamedAction } from "../element-actions";
+import { defineAction } from "../acting/define-action";
+import { outcomeOf, runNamedAction } from "../acting/element-actions";
+import { requireEnabled } from "../acting/pointing";
 import { DriverError } from "../errors";
-import { requireEnabled } from "../pointing";
 import { elementTarget } from "../schemas";
 
 export const performSecondaryAction = defineAction({

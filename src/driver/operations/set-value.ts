@@ -1,16 +1,16 @@
 import * as z from "zod";
-import type { Action } from "../action";
+import type { Action } from "../acting/action";
+import { defineAction, indeterminate, type Outcome, verified } from "../acting/define-action";
+import { clickElement, isOn, statesNow, TOGGLE_ROLES } from "../acting/element-actions";
+import { takeKeyboard } from "../acting/focus";
+import { requireEnabled } from "../acting/pointing";
+import { paste, pressChord, type } from "../acting/typing";
 import { type AccessibleApplication, unlessRefused } from "../atspi/application";
 import { type Element, flatten, isTextField } from "../atspi/element";
 import { readField } from "../atspi/text-field";
 import { has } from "../atspi/vocabulary";
-import { defineAction, indeterminate, type Outcome, verified } from "../define-action";
-import { clickElement, isOn, statesNow, TOGGLE_ROLES } from "../element-actions";
 import { DriverError } from "../errors";
-import { takeKeyboard } from "../focus";
-import { requireEnabled } from "../pointing";
 import { type ElementTarget, elementTarget, enteredText, protectedInput } from "../schemas";
-import { paste, pressChord, type } from "../typing";
 import { keysymNamed } from "../x11/keysyms";
 
 const SWITCH_WORDS = new Map(Object.entries({ true: true, on: true, 1: true, false: false, off: false, 0: false }));

@@ -1,7 +1,7 @@
-import { defineAction, indeterminate } from "../define-action";
-import { focusOf, takeKeyboard } from "../focus";
+import { defineAction, indeterminate } from "../acting/define-action";
+import { focusOf, takeKeyboard } from "../acting/focus";
+import { enterAndVerify, paste, type } from "../acting/typing";
 import { enteredText, keyboardTarget, protectedInput } from "../schemas";
-import { enterAndVerify, paste, type } from "../typing";
 
 const text = enteredText.refine((value) => value !== "", "is empty");
 

@@ -1,12 +1,12 @@
 import * as z from "zod";
-import { observe } from "../app-state";
 import { DriverError } from "../errors";
+import { observe } from "../observing/app-state";
+import { outlineOf } from "../observing/outline";
+import { readWindowTree } from "../observing/window-tree";
 import { type Call, defineOperation } from "../operation";
-import { outlineOf } from "../outline";
 import { appName, MAX_TEXT_CHARACTERS, selectorFields, subjectFields, windowSelector } from "../schemas";
-import { describeSelector, matching } from "../selectors";
-import { findSubject, type Subject } from "../subject";
-import { readWindowTree } from "../window-tree";
+import { describeSelector, matching } from "../targets/selectors";
+import { findSubject, type Subject } from "../targets/subject";
 
 const DEFAULT_TIMEOUT_MS = 10_000;
 /** Text changes announce themselves only to listeners, which slow every application down, so this asks again. */

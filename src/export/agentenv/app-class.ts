@@ -1,10 +1,10 @@
+import { launchThroughShell } from "../../bundle/launch-command";
+import type { Plan } from "../../bundle/plan-schema";
 import appTemplate from "../../guest/rea_agentenv_app.py" with { type: "text" };
 import dconfModule from "../../guest/rea_app_dconf.py" with { type: "text" };
 import homeModule from "../../guest/rea_app_home.py" with { type: "text" };
 import windowsModule from "../../guest/rea_app_windows.py" with { type: "text" };
 import runtimeModule from "../../guest/rea_runtime.py" with { type: "text" };
-import { launchThroughShell } from "../plan/launch-command";
-import type { Plan } from "../plan/schema";
 import { bundlePython } from "../python-bundle";
 
 export const INSTALL_SCRIPT = "install-package.sh";

@@ -1,4 +1,4 @@
-import type { Plan } from "../plan/schema";
+import type { Plan } from "../../bundle/plan-schema";
 import type { BundleContents } from "../target";
 import { markdownCode, markdownText, oneLine } from "../wording";
 

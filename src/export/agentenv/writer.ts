@@ -1,8 +1,8 @@
-import type { Task } from "../../checks/task";
+import type { Plan } from "../../bundle/plan-schema";
+import { UBUNTU_24_04 } from "../../capture-format/archives";
+import type { Task } from "../../checks/task/schema";
 import { refusal } from "../../core/errors";
-import { UBUNTU_24_04 } from "../../record/archives";
 import { installPackageScript } from "../plan/install-download";
-import type { Plan } from "../plan/schema";
 import type { BundleContents, BundleFile, TargetWriter } from "../target";
 import { taskSlug } from "../tasks/read-tasks";
 import { verifierSource } from "../verifier";

@@ -1,6 +1,6 @@
+import type { Distribution } from "../../capture-format/application";
+import { distributionTitle } from "../../capture-format/archives";
 import { refusal } from "../../core/errors";
-import type { Distribution } from "../../record/application";
-import { distributionTitle } from "../../record/archives";
 
 export interface Base {
   image: string;

@@ -1,11 +1,11 @@
+import { CONTAINER } from "../../bundle/container-layout";
+import type { InstallPlan, PlannedDownload } from "../../bundle/install-schema";
+import { MANIFEST_NAME, MANIFEST_VERSION, type Manifest } from "../../bundle/manifest";
+import { COMPUTER_HOME } from "../../bundle/plan-schema";
 import { shellQuote } from "../../core/shell-quote";
-import { MANIFEST_NAME, MANIFEST_VERSION, type Manifest } from "../bundle/manifest";
 import { installPackageScript } from "../plan/install-download";
-import type { InstallPlan, PlannedDownload } from "../plan/install-schema";
-import { COMPUTER_HOME } from "../plan/schema";
 import type { BundleContents, BundleFile } from "../target";
 import { jsonFile } from "../wording";
-import { CONTAINER } from "./layout";
 
 export const SEED_FOLDER = "seed";
 

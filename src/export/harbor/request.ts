@@ -1,5 +1,5 @@
+import type { Target } from "../../bundle/manifest";
 import { refusal } from "../../core/errors";
-import type { Target } from "../bundle/manifest";
 
 export interface HarborRequest {
   /** One script or action log for each task, in the tasks' order, or none at all. */

@@ -1,8 +1,8 @@
-import type { Task } from "../../checks/task";
+import { CONTAINER, MCP_URL } from "../../bundle/container-layout";
+import type { Task } from "../../checks/task/schema";
 import type { BundleContents, BundleFile } from "../target";
 import { taskSlug } from "../tasks/read-tasks";
 import { jsonFile, markdownText, oneLine } from "../wording";
-import { CONTAINER, MCP_URL } from "./layout";
 
 export interface Solution {
   extension: string;

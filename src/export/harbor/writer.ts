@@ -1,10 +1,10 @@
 import { chmodSync, readFileSync } from "node:fs";
-import type { Task } from "../../checks/task";
+import type { Application } from "../../capture-format/application";
+import type { Task } from "../../checks/task/schema";
 import { refusal } from "../../core/errors";
 import { readScript } from "../../desktop/script";
 import { extname, join } from "../../host/path";
 import { listNames, systemPath } from "../../host/path-bytes";
-import type { Application } from "../../record/application";
 import type { BundleFile, TargetWriter } from "../target";
 import { taskSlug } from "../tasks/read-tasks";
 import { verifierSource } from "../verifier";

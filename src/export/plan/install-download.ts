@@ -1,7 +1,7 @@
+import type { PlannedDownload } from "../../bundle/install-schema";
+import type { DpkgPackage, PackageFile } from "../../capture-format/application";
 import { refusal } from "../../core/errors";
 import { shellQuote } from "../../core/shell-quote";
-import type { DpkgPackage, PackageFile } from "../../record/application";
-import type { PlannedDownload } from "./install-schema";
 
 /** The refusals never repeat the URL: one that is malformed may hold a password in any place. */
 export function requireDownloadUrl(url: string): void {

@@ -1,6 +1,6 @@
-import type { AptSource } from "../../record/application";
-import { isUbuntuPro } from "../../record/archives";
-import type { PlannedRepository } from "./install-schema";
+import type { PlannedRepository } from "../../bundle/install-schema";
+import type { AptSource } from "../../capture-format/application";
+import { isUbuntuPro } from "../../capture-format/archives";
 
 export interface Unusable {
   code: string;

@@ -1,9 +1,9 @@
+import type { Architecture, InstallPlan } from "../../bundle/install-schema";
+import type { Application, ApplicationPackage, Distribution, DpkgPackage } from "../../capture-format/application";
+import { archiveOf, distributionTitle, isArchiveOfBase, withoutCredentials } from "../../capture-format/archives";
 import { ReaError, refusal } from "../../core/errors";
-import type { Application, ApplicationPackage, Distribution, DpkgPackage } from "../../record/application";
-import { archiveOf, distributionTitle, isArchiveOfBase, withoutCredentials } from "../../record/archives";
 import { planDownload, requireDownloadUrl, requirePackageFile } from "./install-download";
 import { chooseRepositories, type VendorRepositories } from "./install-repositories";
-import type { Architecture, InstallPlan } from "./install-schema";
 
 export interface InstallRequest {
   /** The distribution that the computer runs. */

@@ -1,6 +1,6 @@
+import type { LaunchPlan } from "../../bundle/launch-schema";
+import type { CapturedWindow } from "../../capture-format/session";
 import { refusal } from "../../core/errors";
-import type { CapturedWindow } from "../../record/session";
-import type { LaunchPlan } from "./launch-schema";
 
 /** A window that stayed this long was more than a passing stage of the start. */
 const SETTLED_MS = 5000;

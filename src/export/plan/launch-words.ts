@@ -1,6 +1,6 @@
+import { decodeUrlPath, encodeUrlPath } from "../../bundle/launch-command";
+import type { LaunchWord, WordPiece } from "../../bundle/launch-schema";
 import { isAbsolute, join, relative, resolve } from "../../host/path";
-import { decodeUrlPath, encodeUrlPath } from "./launch-command";
-import type { LaunchWord, WordPiece } from "./launch-schema";
 
 export interface PathMapping {
   /** Each spelling of the captured home. */

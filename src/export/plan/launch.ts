@@ -1,9 +1,9 @@
-import type { Application } from "../../record/application";
-import type { CapturedWindow } from "../../record/session";
-import type { LaunchPlan, LaunchWord } from "./launch-schema";
+import type { LaunchPlan, LaunchWord } from "../../bundle/launch-schema";
+import type { Application } from "../../capture-format/application";
+import type { CapturedWindow } from "../../capture-format/session";
+import { commandHoldsSecret } from "../seed/private-data";
 import { chooseMainWindow } from "./launch-window";
 import { type PathMapping, Respelling, wordOf } from "./launch-words";
-import { commandHoldsSecret } from "./private-data";
 
 export interface LaunchRequest extends PathMapping {
   windows: readonly CapturedWindow[];

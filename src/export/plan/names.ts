@@ -1,6 +1,6 @@
+import type { Application } from "../../capture-format/application";
 import { refusal } from "../../core/errors";
 import { basename } from "../../host/path";
-import type { Application } from "../../record/application";
 
 /** Such a name survives unchanged as a folder, a route, a skill's name and, with underscores, a Python module. */
 const PORTABLE_NAME = /^[a-z][a-z0-9]*(-[a-z0-9]+)*$/;

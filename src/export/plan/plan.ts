@@ -1,7 +1,8 @@
+import type { Plan } from "../../bundle/plan-schema";
+import type { Distribution } from "../../capture-format/application";
+import { enclosing } from "../../capture-format/history";
 import { isWithin } from "../../host/file-tree";
 import { dirname } from "../../host/path";
-import type { Distribution } from "../../record/application";
-import { enclosing } from "../../record/history";
 import type { ApplicationState } from "../../state/application-state";
 import { DCONF_PATH } from "../../state/dconf-database";
 import { relativeTo } from "../../state/home-paths";
@@ -10,7 +11,6 @@ import { listed } from "../wording";
 import { type InstallRequest, planInstall } from "./install";
 import { planLaunch } from "./launch";
 import { environmentName } from "./names";
-import type { Plan } from "./schema";
 
 export interface PlanRequest extends Omit<InstallRequest, "base"> {
   name?: string | undefined;

@@ -1,9 +1,9 @@
-import { fileChecksOf, PLACEHOLDER_PROMPT, type Task, treePathOf } from "../../checks/task";
-import { readTaskFile } from "../../checks/task-file";
+import { readTaskFile } from "../../checks/task/file";
+import { fileChecksOf, PLACEHOLDER_PROMPT, type Task, treePathOf } from "../../checks/task/schema";
 import { refusal } from "../../core/errors";
 import { isWithin } from "../../host/file-tree";
 import type { Seed } from "../../state/seed";
-import { withComputerHome } from "../plan/seed-content";
+import { withComputerHome } from "../seed/seed-content";
 
 /** The form of a task's name that every target can use for a folder, on a file system that ignores case too. */
 export const taskSlug = (task: Task): string => task.name.toLowerCase().replace(/[._-]+/g, "-");

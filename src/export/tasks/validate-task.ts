@@ -1,14 +1,14 @@
+import { homeOffsets } from "../../bundle/home-spelling";
+import type { Plan } from "../../bundle/plan-schema";
+import { servedPaths } from "../../bundle/served-home";
 import { namedInVain } from "../../checks/empty-guard";
 import { gradeViews } from "../../checks/grade";
 import type { TaskResult } from "../../checks/result";
-import { type FileCheck, fileChecksOf, type Task, treePathOf } from "../../checks/task";
+import { type FileCheck, fileChecksOf, type Task, treePathOf } from "../../checks/task/schema";
 import { type ViewSource, viewsOf } from "../../checks/view-source";
 import { refusal } from "../../core/errors";
 import { type FileTree, isWithin } from "../../host/file-tree";
 import { isOwned } from "../../state/owned-paths";
-import { servedPaths } from "../bundle/grade-served";
-import { homeOffsets } from "../plan/home-spelling";
-import type { Plan } from "../plan/schema";
 
 export interface TaskGround {
   plan: Pick<Plan, "owned_paths" | "seed">;

@@ -1,7 +1,7 @@
+import type { CaptureResult } from "../../capture-format/capture";
+import { openCapture } from "../../capture-format/reader";
 import { counted } from "../../core/counted";
 import type { Job } from "../../core/progress";
-import type { CaptureResult } from "../../record/capture";
-import { openCapture } from "../../record/reader";
 import { inspectState } from "../../state/inspect-state";
 import type { Headline, Page } from "../page";
 import { limitationsSection } from "../sections/caveats";

@@ -6,7 +6,7 @@ import { isWithin } from "../../host/file-tree";
 import { join } from "../../host/path";
 import type { PathState } from "../../state/inspect-state";
 import type { PathVersion } from "../../state/versions";
-import { diffPaths, type FileDiff, isHidden } from "../../views/diff-paths";
+import { diffPaths, type FileDiff, isHidden } from "../../views/diff/paths";
 import type { PrintedDiff } from "../../views/printed";
 import { summarizeChanges } from "../../views/wording/changes";
 import { type Content, type Html, html } from "../html";

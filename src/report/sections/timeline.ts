@@ -1,6 +1,6 @@
+import type { CaptureResult } from "../../capture-format/capture";
+import type { CapturedWindow } from "../../capture-format/session";
 import { counted } from "../../core/counted";
-import type { CaptureResult } from "../../record/capture";
-import type { CapturedWindow } from "../../record/session";
 import type { Stage } from "../../witness/schema";
 import { type Content, type Html, html } from "../html";
 import type { Section } from "../page";

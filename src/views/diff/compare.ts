@@ -1,7 +1,7 @@
 import { isJsonObject, type Json, type JsonObject } from "../../core/json";
-import type { Difference } from "../change";
 import { sameNumber } from "../numerals";
 import { isTagged, type Path, type XmlElement } from "../view";
+import type { Difference } from "./change";
 import { pairMembers, type Stretch } from "./pair-members";
 import { type Pairing, UNPAIRED } from "./pairing";
 import { isRunningText, mergedRuns } from "./runs";

@@ -1,6 +1,6 @@
 import type { Json } from "../../core/json";
-import type { Difference } from "../change";
 import type { Format, SqlRow, SqlTable, ViewByFormat, ZipEntry } from "../view";
+import type { Difference } from "./change";
 import {
   type At,
   added,

@@ -1,5 +1,5 @@
 import { isJsonObject, type Json } from "../../core/json";
-import { formatPointer, keySegment, type Segment } from "../pointer";
+import { formatPointer, keySegment, type Segment } from "../pointer/syntax";
 import { isElement, type Path, valueAt } from "../view";
 import { Selectors } from "./selectors";
 

@@ -1,6 +1,6 @@
 import type { Json } from "../../core/json";
-import { identityOf } from "../identity";
 import { compareFeatures, featuresOf, fingerprint } from "./fingerprint";
+import { identityOf } from "./identity";
 import { isAddress } from "./members";
 import { longestIncreasing, Pairing, type Sides, UNPAIRED } from "./pairing";
 

@@ -1,8 +1,8 @@
 import type { Json } from "../../core/json";
-import { fieldsOf, identityFields, identityOf } from "../identity";
 import { joinedText } from "../joined-text";
 import { isElement } from "../view";
 import { compareFeatures, featuresOf } from "./fingerprint";
+import { fieldsOf, identityFields, identityOf } from "./identity";
 import { isAddress, isCell, kindOf } from "./members";
 import { pairEqual } from "./pair-equal";
 import { pairIdentified } from "./pair-identified";

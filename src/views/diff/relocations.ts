@@ -1,7 +1,7 @@
 import { canonicalJson, type Json } from "../../core/json";
-import type { Change } from "../change";
-import { fieldsOf } from "../identity";
 import { isElement, type Path } from "../view";
+import type { Change } from "./change";
+import { fieldsOf } from "./identity";
 import { isPlain } from "./members";
 
 /** Markup that only sets a property turns up in many places without having gone anywhere. */

@@ -1,9 +1,9 @@
 import { isJsonObject, type Json } from "../../core/json";
-import { identityFields } from "../identity";
 import { canonicalNumeral } from "../numerals";
-import { type Condition, MAX_CONDITION_STEPS } from "../pointer";
-import { matchesSelector, textOf } from "../pointer-match";
+import { matchesSelector, textOf } from "../pointer/match";
+import { type Condition, MAX_CONDITION_STEPS } from "../pointer/syntax";
 import { isElement, isTagged, valueAt } from "../view";
+import { identityFields } from "./identity";
 import { isAddress, isCell, kindOf } from "./members";
 import { append } from "./pairing";
 import { isRunningText } from "./runs";

@@ -1,4 +1,4 @@
-import { type Condition, parsePointer, type Segment } from "../pointer";
+import { type Condition, parsePointer, type Segment } from "../pointer/syntax";
 import type { Format } from "../view";
 
 const STRUCTURE = new Set(["entries", "view", "root", "children", "attributes", "groups", "tables", "rows"]);

@@ -5,7 +5,6 @@ import json
 
 from harbor.agents.capabilities import AgentCapabilities
 from harbor.agents.nop import NopAgent
-
 from mcp import Client
 
 DOCUMENT = "/home/user/Documents/meeting.txt"

@@ -1,0 +1,56 @@
+import { statSync } from "node:fs";
+import { gradeTask } from "../checks/grade";
+import type { TaskResult } from "../checks/result";
+import { parseTask, readTaskFile } from "../checks/task/file";
+import { refusal } from "../core/errors";
+import type { FileTree } from "../host/file-tree";
+import { folderTree } from "../host/folder-tree";
+import { resolve } from "../host/path";
+import { systemPath } from "../host/path-bytes";
+
+export interface GradeHomeOptions {
+  home: string;
+  seed?: string | undefined;
+  task?: string | undefined;
+}
+
+function isFolder(path: string): boolean {
+  try {
+    return statSync(systemPath(path)).isDirectory();
+  } catch {
+    return false;
+  }
+}
+
+/** A mistyped folder would look like a home in which every file is absent, and so like a failed task. */
+function existingFolder(flag: string, path: string): FileTree {
+  if (isFolder(path)) return folderTree(path);
+  throw refusal("folder_not_found", `${flag} ${path} is not a folder.`, "Name a folder that exists.");
+}
+
+/** Grades a home folder against a task file, or against a bundle's task and seed. */
+export async function gradeHome(taskOrBundle: string, options: GradeHomeOptions): Promise<TaskResult> {
+  const folders = () => ({
+    home: existingFolder("--home", options.home),
+    seed: options.seed === undefined ? undefined : existingFolder("--seed", options.seed),
+  });
+  if (!isFolder(taskOrBundle)) {
+    const task = readTaskFile(taskOrBundle);
+    if ((options.task ?? task.name) === task.name) return gradeTask(task, folders());
+    throw refusal(
+      "task_not_found",
+      `${taskOrBundle} holds the task ${task.name}, not ${options.task}.`,
+      "Leave out --task.",
+    );
+  }
+  const [{ chooseTask, readBundle }, { seedTreeFor }, { gradeServed }] = await Promise.all([
+    import("./manifest"),
+    import("./shipped-seed"),
+    import("./served-home"),
+  ]);
+  const bundle = readBundle(taskOrBundle);
+  const { name, definition } = chooseTask(bundle, options.task);
+  const task = parseTask(definition, `the task ${name} of ${taskOrBundle}`);
+  const { home, seed } = folders();
+  return gradeServed(task, bundle.plan, { home, seed: seed ?? seedTreeFor(bundle, home, resolve(options.home)) });
+}

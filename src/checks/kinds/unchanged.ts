@@ -1,0 +1,234 @@
+import type { Json } from "../../core/json";
+import { Locator } from "../../views/diff/locator";
+import { commentLines, readKeyFile } from "../../views/formats/keyfile";
+import { splitLines, textView } from "../../views/formats/text";
+import { parsePlace, type Segment } from "../../views/pointer/syntax";
+import { type Document, type FileView, type Format, valueAt } from "../../views/view";
+import { addressesLines, comparesResolved } from "../addressed-view";
+import { namedInVain } from "../empty-guard";
+import { below, guardedNames } from "../guarded-files";
+import { Obstacle, type Outcome, outcome } from "../result";
+import { type ContentDifference, contentDifferences } from "../sameness/content-differences";
+import { normalForm, type Rules } from "../sameness/normal-form";
+import { type CheckOf, treePathOf } from "../task/schema";
+import { describeFile, haveSameBytes, obstacleOf, resolvedViews, type Sources, type ViewSource } from "../view-source";
+import { listed, show, showPointer } from "../wording";
+
+type Guard = CheckOf<"unchanged">;
+
+export interface GuardDifference extends ContentDifference {
+  /** In the home. */
+  file: string;
+  /** Only `view` has paths. `file`: it came, went or has no parts to compare. The others are lines of a key file. */
+  scope: "file" | "view" | "comment" | "repeated key";
+  /** The difference in words. */
+  message: string;
+}
+
+type InFile = Omit<GuardDifference, "file">;
+type Places = Rules & { within: Segment[][] | undefined };
+
+const DATABASE_COMPANION = /-(?:wal|shm|journal)$/;
+const SHOWN_DIFFERENCES = 5;
+
+const wholeFile = (kind: ContentDifference["kind"], message: string): InFile => ({ kind, scope: "file", message });
+
+function placesOf(check: Guard): Places {
+  return {
+    within: check.within?.map(parsePlace),
+    except: (check.except ?? []).map(parsePlace),
+    defaults: Object.entries(check.defaults ?? {}).map(([place, value]) => [parsePlace(place), value]),
+    unordered: (check.unordered ?? []).map(parsePlace),
+    newKeys: check.new_keys,
+    asText: (check.as_text ?? []).map(parsePlace),
+  };
+}
+
+/** `locators` are the seed's and the home's. */
+function messageOf(
+  { kind, before = null, after = null, seedPath, homePath }: ContentDifference,
+  locators: Locator[],
+): string {
+  const path = seedPath ?? homePath ?? [];
+  const isLine = path[0] === "lines" && typeof path[1] === "number";
+  const where = isLine ? `line ${Number(path[1]) + 1}` : showPointer(locators[seedPath ? 0 : 1]?.pointerOf(path) ?? "");
+  if (kind === "added") return `${where} was added: ${show(after)}`;
+  if (kind === "removed") return `${where} was removed: ${show(before)}`;
+  if (kind === "moved") return `the order changed: ${show(after)} is in the place of ${where}, ${show(before)}`;
+  return `${where} changed from ${show(before)} to ${show(after)}`;
+}
+
+/** What a file of this format holds before anything is put in it. */
+function emptyLike(document: Document): Document {
+  const root = document.format === "xml" && { name: document.view?.root.name ?? "", attributes: {}, children: [] };
+  const json = Array.isArray(document.view) ? [] : {};
+  const keys = { groups: {} };
+  const views = { text: textView(""), json, xml: { root }, keyfile: keys, dconf: keys, sqlite: { tables: {} } };
+  const view = { ...views, zip: { entries: [] }, binary: null }[document.format];
+  return { format: document.format, view, error: null, text: document.text === undefined ? undefined : "" } as Document;
+}
+
+const linesView = (document: Document): Json =>
+  (document.format === "text" && document.view) || textView(document.text ?? "");
+
+/** The earlier values of the repeated keys that are compared. Some programs, such as systemd, use every value. */
+function overriddenLines(document: Document, form: Json | undefined): string[] {
+  const keys = readKeyFile(splitLines(document.text ?? ""));
+  return ("view" in keys ? keys.overridden : [])
+    .filter(({ group, key }) => valueAt(form ?? null, ["groups", group, key]) !== undefined)
+    .map(({ group, key, value }) => `[${group}] ${key}=${value}`);
+}
+
+/** Compares lines of a key file that its view does not show, in any order. */
+function* unviewedDifferences(scope: "comment" | "repeated key", seed: string[], home: string[]): Generator<InFile> {
+  for (const { kind, before, after } of contentDifferences(seed.sort(), home.sort())) {
+    const change = kind === "changed" ? `changed to ${show(after ?? null)}` : kind;
+    yield { kind, before, after, scope, message: `the ${scope} ${show(before ?? after ?? null)} was ${change}` };
+  }
+}
+
+function* documentDifferences(check: Guard, places: Places, stored: Document, home: Document): Generator<InFile> {
+  for (const { error } of [home, stored]) if (error?.code === "unknown") throw obstacleOf(error);
+  if (stored.error?.code === "limit_exceeded") {
+    throw new Obstacle("undecided", `the seed's file cannot be compared: ${stored.error.message}`);
+  }
+  const seed = stored.text === "" && !home.error && home.format !== "binary" ? emptyLike(home) : stored;
+  const named = [...(places.within ?? []), ...places.except, ...places.defaults.map(([place]) => place)];
+  const isTextual = (document: Document) => document.format === "text" || document.text !== undefined;
+  const wantsLines = seed.format === "text" || seed.error || named.some((place) => addressesLines(seed, place));
+  const asLines = wantsLines && isTextual(seed) && isTextual(home) && home.error?.code !== "limit_exceeded";
+  if (!asLines && (seed.error || seed.format === "binary")) {
+    if (!seed.bytes || !home.bytes || Buffer.compare(seed.bytes, home.bytes) !== 0)
+      yield wholeFile("changed", "its bytes differ");
+    return;
+  }
+  if (!asLines && (home.error || home.format !== seed.format)) {
+    const [was, is] = [seed, home].map((document) => describeFile({ state: "file", document }));
+    yield wholeFile("changed", home.error ? obstacleOf(home.error).message : `it was ${was} and is now ${is}`);
+    return;
+  }
+  const format: Format = asLines ? "text" : seed.format;
+  const views = [seed, home].map((document) => (asLines ? linesView(document) : document.view));
+  const locators = views.map((view) => new Locator(view));
+  for (const within of places.within ?? [undefined]) {
+    const [before, after] = views.map((view) => normalForm(format, view, places, within));
+    for (const found of contentDifferences(before, after))
+      yield { ...found, scope: "view", message: messageOf(found, locators) };
+    if (format === "keyfile")
+      yield* unviewedDifferences("repeated key", overriddenLines(seed, before), overriddenLines(home, after));
+  }
+  if (format === "keyfile" && (check.comments ?? !places.within)) {
+    yield* unviewedDifferences("comment", commentLines(seed.text ?? ""), commentLines(home.text ?? ""));
+  }
+}
+
+function* fileDifferences(
+  check: Guard,
+  places: Places,
+  seed: FileView,
+  home: FileView,
+  mayAppear: boolean,
+): Generator<InFile> {
+  if (seed.state === "file" && home.state === "file") {
+    if (seed.document !== home.document) yield* documentDifferences(check, places, seed.document, home.document);
+    return;
+  }
+  for (const file of [seed, home]) {
+    if (file.state === "file" && file.document.error?.code === "unknown") throw obstacleOf(file.document.error);
+  }
+  if (seed.state === "absent" && home.state === "file" && !home.document.error && home.document.format !== "binary") {
+    if (mayAppear || home.document.format === "dconf") {
+      return yield* documentDifferences(check, places, emptyLike(home.document), home.document);
+    }
+  }
+  const [was, is] = [describeFile(seed), describeFile(home)];
+  if (was === is) return;
+  if (seed.state === "absent") yield wholeFile("added", "it was added");
+  else if (home.state === "absent") yield wholeFile("removed", "it was removed");
+  else yield wholeFile("changed", `it was ${was} and is now ${is}`);
+}
+
+const isFolder = (file: FileView): boolean => file.state === "not_file" && file.type === "directory";
+
+function* guardDifferences(check: Guard, home: ViewSource, seed: ViewSource): Generator<GuardDifference> {
+  const [homePath, seedPath] = [treePathOf(check.file), treePathOf(check.from ?? check.file)];
+  const places = placesOf(check);
+  const [seedFiles, homeFiles] = comparesResolved(check) ? [resolvedViews(seed), resolvedViews(home)] : [seed, home];
+  const compare = function* (homeFile: string, seedFile: string, mayAppear: boolean) {
+    if (haveSameBytes(home, homeFile, seed, seedFile)) return;
+    for (const difference of fileDifferences(
+      check,
+      places,
+      seedFiles.view(seedFile),
+      homeFiles.view(homeFile),
+      mayAppear,
+    )) {
+      yield { ...difference, file: homeFile };
+    }
+  };
+  if (haveSameBytes(home, homePath, seed, seedPath)) return;
+  const ends = [home.view(homePath), seed.view(seedPath)];
+  if (ends[0]?.state === "absent" && check.if_absent === "pass") return;
+  if (check.from !== undefined && ends[1]?.state === "absent") {
+    throw new Obstacle("undecided", `the seed has no ${check.from} to compare with`);
+  }
+  if (homePath !== "" && !ends.every((end) => isFolder(end) || end.state === "absent")) {
+    return yield* compare(
+      homePath,
+      seedPath,
+      (check.defaults ?? check.within ?? check.except ?? check.new_keys) !== undefined,
+    );
+  }
+  const [inHome, inSeed] = [home.list(homePath), seed.list(seedPath)];
+  const names = new Set([
+    ...guardedNames(check, homePath, inHome.paths),
+    ...guardedNames(check, seedPath, inSeed.paths),
+  ]);
+  const incomplete = inHome.incomplete ?? inSeed.incomplete;
+  let trouble = incomplete === undefined ? undefined : new Obstacle("undecided", `could not be listed: ${incomplete}`);
+  for (const name of [...names].sort()) {
+    // A database is read through its log, so the log's coming and going is no change of its own.
+    const base = DATABASE_COMPANION.test(name) && home.view(below(homePath, name.replace(DATABASE_COMPANION, "")));
+    if (base && base.state === "file" && base.document.format === "sqlite") continue;
+    try {
+      yield* compare(below(homePath, name), below(seedPath, name), false);
+    } catch (error) {
+      if (!(error instanceof Obstacle)) throw error;
+      trouble ??= new Obstacle(error.verdict, `${below(homePath, name)}: ${error.message}`);
+    }
+  }
+  if (trouble) throw trouble;
+}
+
+/**
+ * The differences that the check sees, up to `limit`, and what kept it from seeing everything. One difference fails
+ * the check even where there is `trouble`.
+ */
+export function unchangedDifferences(
+  check: Guard,
+  { home, seed }: Sources,
+  limit = Number.POSITIVE_INFINITY,
+): { differences: GuardDifference[]; trouble?: string } {
+  const differences: GuardDifference[] = [];
+  if (!seed) return { differences, trouble: "no seed to compare with: pass --seed DIR, or check the bundle" };
+  try {
+    for (const difference of guardDifferences(check, home, seed)) if (differences.push(difference) >= limit) break;
+    return { differences };
+  } catch (error) {
+    if (!(error instanceof Obstacle)) throw error;
+    return { differences, trouble: error.message };
+  }
+}
+
+export function checkUnchanged(check: Guard, sources: Sources): Outcome {
+  const { differences, trouble } = unchangedDifferences(check, sources, SHOWN_DIFFERENCES + 1);
+  if (differences.length === 0) {
+    if (trouble) return { verdict: "undecided", found: trouble };
+    const vain = sources.seed && namedInVain(check, sources.home, sources.seed);
+    return outcome(true, vain ? `no difference, but ${vain}` : "no difference");
+  }
+  const messages = differences
+    .slice(0, SHOWN_DIFFERENCES)
+    .map(({ file, message }) => (file === treePathOf(check.file) ? message : `${file}: ${message}`));
+  return outcome(false, listed(messages, "; ") + (differences.length > SHOWN_DIFFERENCES ? "; and more" : ""));
+}

@@ -1,0 +1,242 @@
+import { isJsonObject, type Json, type JsonObject } from "../../core/json";
+import { RESOLVED_KEYS } from "../../views/formats/office/resolved-view";
+import { joinedText } from "../../views/joined-text";
+import { findAll } from "../../views/pointer/resolve";
+import type { Segment } from "../../views/pointer/syntax";
+import { type Format, isTagged, valueAt, type XmlElement, type XmlNode } from "../../views/view";
+import { equalValues } from "../kinds/compare";
+import { mergeRuns } from "./runs";
+import { verbatim } from "./verbatim";
+
+/** The parsed places of an `unchanged` check. */
+export interface Rules {
+  except: Segment[][];
+  defaults: [Segment[], Json][];
+  unordered: Segment[][];
+  asText: Segment[][];
+  newKeys: "any" | "digits" | "switches" | "none" | undefined;
+}
+
+/** What a comparison must know about a container of a normal form. */
+export interface Traits {
+  /** For an array, the index in the original view of each member. */
+  origins?: number[];
+  unordered?: boolean;
+  /** The elements whose order is content even though each has a name of its own. */
+  sequences?: readonly string[];
+  /** The fields by which two versions of a member are recognised, where the format says so. */
+  pairBy?: string[];
+  /** Everything in it was left out, so it equals its own absence. */
+  hollow?: boolean;
+  /** Set where the check has `new_keys`: the keys that are no damage if the seed lacks them, those of objects aside. */
+  harmlessKeys?: ReadonlySet<string>;
+  /** It is there only as the way to a `within` place. */
+  partial?: boolean;
+  /** Its inside has no counterpart in the original view. */
+  rewritten?: boolean;
+}
+
+const traits = new WeakMap<object, Traits>();
+const NO_TRAITS: Traits = {};
+
+export const traitsOf = (value: Json | undefined): Traits =>
+  (typeof value === "object" && value !== null && traits.get(value)) || NO_TRAITS;
+
+function withTraits<Value extends object>(value: Value, own: Traits): Value {
+  traits.set(value, own);
+  return value;
+}
+
+/** What the places say about one node, and about the nodes below it. */
+interface Marks {
+  below: Map<string | number, Marks>;
+  drop?: boolean;
+  unordered?: boolean;
+  asText?: boolean;
+  within?: boolean;
+  leadsWithin?: boolean;
+  /** It holds another value than its default. */
+  unusual?: boolean;
+  leadsUnusual?: boolean;
+}
+
+function marksOf(view: Json, rules: Rules, within: Segment[] | undefined): Marks {
+  const root: Marks = { below: new Map() };
+  type Flag = Exclude<keyof Marks, "below">;
+  const mark = (place: Segment[], choice: Flag | ((value: Json) => Flag)): void => {
+    for (const { path, value } of findAll(view, place, 0, choice === "within" ? undefined : root)) {
+      const flag = typeof choice === "string" ? choice : choice(value);
+      let marks = root;
+      for (const step of path) {
+        if (flag === "within") marks.leadsWithin = true;
+        if (flag === "unusual") marks.leadsUnusual = true;
+        const next = marks.below.get(step) ?? { below: new Map() };
+        marks.below.set(step, next);
+        marks = next;
+      }
+      marks[flag] = true;
+    }
+  };
+  // First, so that the other places are looked for only there.
+  mark(within ?? [], "within");
+  for (const place of rules.except) mark(place, "drop");
+  for (const [place, usual] of rules.defaults)
+    mark(place, (held) => (equalValues(held, usual, { tolerance: 0 }) ? "drop" : "unusual"));
+  for (const place of rules.unordered) mark(place, "unordered");
+  for (const place of rules.asText) mark(place, "asText");
+  return root;
+}
+
+/** The part that a node plays in its view. `untyped` is a value of a format that writes its numbers as text. */
+type Role =
+  | Format
+  | "untyped"
+  | ("element" | "attributes" | "children" | "groups" | "group" | "tables" | "table" | "rows" | "entries" | "entry");
+
+/** The role of an object's member. Undefined for one that is bookkeeping or spelling, and not content. */
+function roleOfMember(role: Role, owner: JsonObject, key: string): Role | undefined {
+  switch (role) {
+    case "text":
+      return key === "lines" ? "json" : undefined;
+    case "xml":
+      return key === "root" ? "element" : undefined;
+    case "element":
+      return key === "attributes" || key === "children" ? key : "json";
+    case "attributes":
+      return key === "xmlns" || key.startsWith("xmlns:") || key === "xml:space" ? undefined : "untyped";
+    case "keyfile":
+    case "dconf":
+      return "groups";
+    case "groups":
+      return "group";
+    case "group":
+      return "untyped";
+    case "sqlite":
+      return key === "tables" ? key : key === "schema" ? "group" : undefined;
+    case "tables":
+      return "table";
+    case "table":
+      return key === "truncated" ? undefined : key === "rows" ? key : "json";
+    case "zip":
+      return key === "entries" ? key : RESOLVED_KEYS.some((each) => each === key) ? "xml" : undefined;
+    case "entry": {
+      const hasView = owner.error === null && owner.format !== "binary";
+      if (key === "view") return hasView ? (owner.format as Format) : undefined;
+      return key === "name" || (key === "sha256" && !hasView) ? "json" : undefined;
+    }
+    default:
+      return "json";
+  }
+}
+
+const SHEETS_AND_SLIDES = ["sheet", "page", "slide"];
+
+const isFolderEntry = (entry: JsonObject): boolean => entry.size === 0 && String(entry.name).endsWith("/");
+
+const SETTINGS_ROLES: ReadonlySet<Role> = new Set(["json", "attributes", "keyfile", "dconf", "groups", "group"]);
+
+const isSwitch = (value: Json): boolean =>
+  typeof value === "boolean" || (typeof value === "string" && /^(?:true|false|yes|no|on|off)$/i.test(value));
+
+function harmlessKeysOf(
+  kept: JsonObject,
+  role: Role,
+  marks: Marks | undefined,
+  { newKeys }: Rules,
+): Set<string> | undefined {
+  if (newKeys === undefined || !SETTINGS_ROLES.has(role) || marks?.unusual) return undefined;
+  const harmless = Object.entries(kept).filter(([key, value]) => {
+    const own = marks?.below.get(key);
+    if (newKeys === "any" || own?.unusual || own?.leadsUnusual || (isJsonObject(value) && !isTagged(value)))
+      return false;
+    return newKeys === "none" || !(isSwitch(value) || (newKeys === "digits" && (value === "0" || value === "1")));
+  });
+  return new Set(harmless.map(([key]) => key));
+}
+
+function normalArray(
+  members: Json[],
+  role: Role,
+  marks: Marks | undefined,
+  partial: boolean,
+  rules: Rules,
+): Json[] | undefined {
+  const memberRole = role === "children" ? "element" : role === "entries" ? "entry" : "json";
+  let kept: Json[] = [];
+  let origins: number[] = [];
+  for (const [index, member] of members.entries()) {
+    const normal = normalNode(member, memberRole, marks?.below.get(index), !partial, rules);
+    if (normal === undefined) continue;
+    kept.push(normal);
+    origins.push(index);
+  }
+  if (partial && kept.length === 0) return undefined;
+  if (role === "children" && !partial) {
+    const rewritten = (run: XmlElement) => withTraits(run, { rewritten: true });
+    [kept, origins] = mergeRuns(kept as XmlNode[], origins, rewritten);
+  }
+  const unordered = marks?.unordered || role === "rows" || role === "entries";
+  const hollow = kept.length === 0 && members.length > 0;
+  const isPlain = !unordered && !partial && kept.length === members.length;
+  return isPlain ? kept : withTraits(kept, { origins, unordered, hollow, partial });
+}
+
+function normalObject(
+  object: JsonObject,
+  role: Role,
+  marks: Marks | undefined,
+  partial: boolean,
+  rules: Rules,
+): Json | undefined {
+  if (role === "entry" && isFolderEntry(object)) return undefined;
+  if (role === "element" && marks?.unordered) {
+    marks.below.set("children", { below: new Map(), ...marks.below.get("children"), unordered: true });
+  }
+  const kept: JsonObject = Object.create(null);
+  const keys = Object.keys(object);
+  let [count, solid] = [0, 0];
+  for (const key of keys) {
+    const memberRole = roleOfMember(role, object, key);
+    const normal = memberRole && normalNode(object[key] ?? null, memberRole, marks?.below.get(key), !partial, rules);
+    if (normal === undefined) continue;
+    kept[key] = normal;
+    count++;
+    if (!traitsOf(normal).hollow) solid++;
+  }
+  if (count === 0 && (partial || role === "group")) return undefined;
+  if (role === "table" && kept.rows) traitsOf(kept.rows).pairBy = object.primary_key as string[];
+  const sections = role === "zip" && valueAt(kept, ["document", "root", "children"]);
+  if (Array.isArray(sections)) withTraits(sections, { ...traitsOf(sections), sequences: SHEETS_AND_SLIDES });
+  if (role === "entry" && partial) kept.name = verbatim(String(object.name));
+  if (role !== "element") {
+    const hollow = solid === 0 && keys.length > 0;
+    const harmlessKeys = harmlessKeysOf(kept, role, marks, rules);
+    return hollow || partial || harmlessKeys ? withTraits(kept, { hollow, partial, harmlessKeys }) : kept;
+  }
+  const name = (partial ? object.name : kept.name) ?? "";
+  const element = { name, attributes: kept.attributes ?? {}, children: kept.children ?? [] } as XmlElement;
+  if (!marks?.asText) return partial ? withTraits(element, { partial }) : element;
+  return withTraits({ name: "", attributes: {}, children: [joinedText(element)] }, { rewritten: true });
+}
+
+function normalNode(
+  value: Json,
+  role: Role,
+  marks: Marks | undefined,
+  isInside: boolean,
+  rules: Rules,
+): Json | undefined {
+  const partial = !isInside && !marks?.within;
+  if (marks?.drop || (partial && !marks?.leadsWithin)) return undefined;
+  if (typeof value === "string") return role === "json" ? verbatim(value) : value;
+  if (Array.isArray(value)) return normalArray(value, role, marks, partial, rules);
+  return isJsonObject(value) && !isTagged(value) ? normalObject(value, role, marks, partial, rules) : value;
+}
+
+/**
+ * A copy of a view without the places that the rules leave out and without spelling; with `within`, only that place
+ * and the way to it. Every place is resolved on the untouched view. Undefined when nothing is left.
+ */
+export function normalForm(format: Format, view: Json, rules: Rules, within?: Segment[]): Json | undefined {
+  return normalNode(view, format, marksOf(view, rules, within), false, rules);
+}

@@ -1,0 +1,104 @@
+import { isJsonObject, type Json } from "../../core/json";
+import { sha256 } from "../../core/sha256";
+import { identityFields } from "../../views/diff/identity";
+import { canonicalNumeral, numeralOf, sameNumber } from "../../views/numerals";
+import { isElement } from "../../views/view";
+import { traitsOf } from "./normal-form";
+
+const MAX_SPELLED_FINGERPRINT = 512;
+const PARAGRAPH = /(?:^|:)p$/;
+
+// A difference is looked for again at each level above it. Without these two, deep nesting would take minutes.
+const longFingerprints = new WeakMap<Json[], string>();
+const knownToDiffer = new WeakMap<Json[], Json[]>();
+
+export const kindOf = (member: Json): string => (isElement(member) ? member.name : "");
+
+/** The indexes of an array's members, apart by whether their order is content. Amid text or paragraphs it always is. */
+export function splitByOrder(members: Json[]): { ordered: number[]; unordered: number[] } {
+  const indexes = members.map((_, index) => index);
+  if (traitsOf(members).unordered) return { ordered: [], unordered: indexes };
+  if (members.length < 2 || !members.every(isJsonObject)) return { ordered: indexes, unordered: [] };
+  const identified = new Set<string>();
+  for (const [kind, records] of Map.groupBy(members, kindOf)) {
+    if (!traitsOf(members).sequences?.includes(kind) && identityFields(records)) identified.add(kind);
+    else if (PARAGRAPH.test(kind)) return { ordered: indexes, unordered: [] };
+  }
+  const isUnordered = (index: number): boolean => identified.has(kindOf(members[index] ?? null));
+  return { ordered: indexes.filter((index) => !isUnordered(index)), unordered: indexes.filter(isUnordered) };
+}
+
+/** Normal forms with equal fingerprints have the same content. Float noise can make the reverse untrue. */
+export function fingerprint(value: Json): string {
+  const numeral = numeralOf(value);
+  if (numeral !== undefined) return canonicalNumeral(numeral);
+  if (Array.isArray(value)) {
+    const known = longFingerprints.get(value);
+    if (known) return known;
+    const { ordered, unordered } = splitByOrder(value);
+    const at = (index: number): string => fingerprint(value[index] ?? null);
+    const spelled = `[${ordered.map(at)}|${unordered.map(at).sort()}]`;
+    if (spelled.length <= MAX_SPELLED_FINGERPRINT) return spelled;
+    const digest = `#${sha256(spelled)}`;
+    longFingerprints.set(value, digest);
+    return digest;
+  }
+  if (!isJsonObject(value)) return JSON.stringify(value);
+  const keys = Object.keys(value).sort();
+  return `{${keys.map((key) => `${JSON.stringify(key)}:${fingerprint(value[key] ?? null)}`)}}`;
+}
+
+export interface Side {
+  members: Json[];
+  indexes: number[];
+}
+
+/** The indexes of each side that are left once members with equal fingerprints have cancelled out. */
+export function leftOver(left: Side, right: Side): [number[], number[]] {
+  const waiting = Map.groupBy(right.indexes.toReversed(), (index) => fingerprint(right.members[index] ?? null));
+  const unmatched = left.indexes.filter(
+    (index) => waiting.get(fingerprint(left.members[index] ?? null))?.pop() === undefined,
+  );
+  return [unmatched, [...waiting.values()].flat().sort((first, second) => first - second)];
+}
+
+function sameMembers(left: Json[], right: Json[]): boolean {
+  if (left.length !== right.length) return false;
+  const [first, second] = [splitByOrder(left), splitByOrder(right)];
+  if (first.ordered.length !== second.ordered.length) return false;
+  if (!first.ordered.every((index, at) => sameContent(left[index], right[second.ordered[at] ?? 0]))) return false;
+  // Members that have not moved need no fingerprint.
+  const moved = first.unordered.findIndex((index, at) => !sameContent(left[index], right[second.unordered[at] ?? 0]));
+  if (moved < 0) return true;
+  const [mine, theirs] = leftOver(
+    { members: left, indexes: first.unordered.slice(moved) },
+    { members: right, indexes: second.unordered.slice(moved) },
+  );
+  return mine.every((index) => {
+    const match = theirs.findIndex((other) => sameContent(left[index], right[other]));
+    return match >= 0 && theirs.splice(match, 1).length > 0;
+  });
+}
+
+export const memberOf = (object: Record<string, Json>, key: string): Json | undefined =>
+  Object.hasOwn(object, key) ? object[key] : undefined;
+
+/** Whether the seed's normal form (`left`) and the home's hold the same content. This alone decides an `unchanged` check. */
+export function sameContent(left: Json | undefined, right: Json | undefined): boolean {
+  if (left === right || sameNumber(left, right)) return true;
+  const { hollow, harmlessKeys } = traitsOf(right);
+  if (left === undefined) return hollow === true || (harmlessKeys !== undefined && sameContent({}, right));
+  if (right === undefined) return traitsOf(left).hollow === true;
+  if (Array.isArray(left) && Array.isArray(right)) {
+    if (knownToDiffer.get(left) !== right && sameMembers(left, right)) return true;
+    knownToDiffer.set(left, right);
+    return false;
+  }
+  if (!isJsonObject(left) || !isJsonObject(right)) return false;
+  return (
+    Object.keys(left).every((key) => sameContent(left[key], memberOf(right, key))) &&
+    Object.keys(right).every(
+      (key) => Object.hasOwn(left, key) || harmlessKeys?.has(key) || sameContent(undefined, right[key]),
+    )
+  );
+}

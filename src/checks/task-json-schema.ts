@@ -1,7 +1,0 @@
-import { z } from "zod";
-import { taskSchema } from "./task";
-
-/** What docs/task.schema.json holds. */
-export function taskJsonSchema(): object {
-  return { title: "rea task", ...z.toJSONSchema(taskSchema, { io: "input" }) };
-}

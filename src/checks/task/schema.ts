@@ -1,0 +1,250 @@
+import { z } from "zod";
+import type { Json } from "../../core/json";
+import { PointerSyntaxError, parsePlace, parsePointer, parseSelector } from "../../views/pointer/syntax";
+
+export const TASK_FORMAT_VERSION = 1;
+/** The prompt of a draft that was made without one. */
+export const PLACEHOLDER_PROMPT = "Describe the task here.";
+
+/** A string that `parse` accepts. */
+function syntax(parse: (text: string) => unknown) {
+  return z.string().superRefine((text, context) => {
+    try {
+      parse(text);
+    } catch (error) {
+      if (!(error instanceof PointerSyntaxError)) throw error;
+      context.addIssue({ code: "custom", message: error.message });
+    }
+  });
+}
+
+const relativePath = z
+  .string()
+  .min(1)
+  .refine((path) => !/^(\/|~\/|\$HOME\/)/.test(path), "must be relative to the home, such as Documents/todo.txt")
+  .refine((path) => !path.split("/").includes(".."), 'must not hold ".."')
+  .refine((path) => !path.includes("\0"), "must not hold a NUL character");
+
+// Not z.json() or z.record(), which copy what they accept and lose a key named __proto__ on the way.
+const anyValue = z.unknown().refine((value) => value !== undefined, "is required") as z.ZodType<Json>;
+function objectOf(key: z.ZodType<string>) {
+  const members = z.unknown().superRefine((value, context) => {
+    if (typeof value !== "object" || value === null || Array.isArray(value)) {
+      return context.addIssue({ code: "custom", message: value === undefined ? "is required" : "must be an object" });
+    }
+    for (const name of Object.keys(value)) {
+      const message = key.safeParse(name).error?.issues[0]?.message;
+      if (message) context.addIssue({ code: "custom", message, path: [name] });
+    }
+  });
+  return members.meta({ type: "object" }) as z.ZodType<Record<string, Json>>;
+}
+
+const flag = (description: string) => z.boolean().optional().describe(description);
+const places = (description: string) => z.array(syntax(parsePlace)).optional().describe(description);
+const line = z.string().refine((text) => !text.includes("\n"), "must be one line; list several lines separately");
+const count = z.int().min(0).optional();
+
+const label = {
+  id: z.string().min(1).optional().describe("Names the check in results. Unique within the task."),
+  description: z.string().optional().describe("Free text for people."),
+};
+const onFile = {
+  ...label,
+  file: relativePath.describe("Relative to the home."),
+  if_absent: z.enum(["pass", "fail"]).optional().describe("The verdict when the file does not exist. Default: fail."),
+};
+const tolerance = z.number().min(0).optional().describe("Numerals compare by value, and may differ by this much.");
+const normalize_whitespace = flag("Trim, and collapse each run of whitespace to one space.");
+const ignore_case = flag("Compare in lower case.");
+const onLines = { ...onFile, normalize_whitespace, ignore_case };
+const atPointer = { ...onFile, pointer: syntax(parsePointer).describe("RFC 6901, with selectors."), tolerance };
+const onRows = { ...onFile, table: z.string(), tolerance };
+const where = objectOf(z.string()).describe("Column to value.");
+const bound = { equals: count, at_least: count, at_most: count };
+
+function requireBound(check: Bound, context: z.RefinementCtx): void {
+  const { equals, at_least, at_most } = check;
+  const isRange = at_least !== undefined || at_most !== undefined;
+  if ((equals !== undefined) === isRange) {
+    context.addIssue({ code: "custom", message: 'needs one bound: "equals", or "at_least" or "at_most"' });
+  } else if ((at_least ?? 0) > (at_most ?? Number.POSITIVE_INFINITY)) {
+    context.addIssue({ code: "custom", message: '"at_least" is above "at_most", so it can never pass' });
+  }
+}
+
+const FILE_CHECKS = [
+  z.strictObject({
+    kind: z.literal("file_present"),
+    ...onFile,
+    starts_with: z
+      .string()
+      .regex(/^(?:[0-9a-f]{2})+$/, "must be bytes in lower-case hexadecimal")
+      .optional()
+      .describe("The content's first bytes, in hexadecimal."),
+  }),
+  z.strictObject({ kind: z.literal("file_absent"), ...onFile }),
+  z
+    .strictObject({
+      kind: z.literal("lines_present"),
+      ...onLines,
+      lines: z.array(line).min(1),
+      after: line.optional().describe("The lines come after this one."),
+      before: line.optional().describe("The lines come before this one."),
+      adjacent: flag("The lines are one block, directly after `after` and directly before `before`."),
+      consecutive: flag("The lines are one block, in this order."),
+    })
+    .refine((check) => !check.adjacent || (check.after ?? check.before) !== undefined, {
+      message: 'needs "after" or "before"',
+      path: ["adjacent"],
+    }),
+  z.strictObject({ kind: z.literal("lines_absent"), ...onLines, lines: z.array(line).min(1) }),
+  z
+    .strictObject({
+      kind: z.literal("line_count"),
+      ...onLines,
+      exact: line.optional().describe("Count the lines equal to this."),
+      contains: line.optional().describe("Count the lines that hold this."),
+      ...bound,
+    })
+    .refine(
+      (check) => check.exact === undefined || check.contains === undefined,
+      'takes "exact" or "contains", not both',
+    )
+    .superRefine(requireBound),
+  z.strictObject({ kind: z.literal("value_equals"), ...atPointer, value: anyValue, ignore_case }),
+  z.strictObject({ kind: z.literal("value_absent"), ...atPointer }),
+  z.strictObject({
+    kind: z.literal(["text_equals", "text_contains"]),
+    ...atPointer,
+    value: z.string(),
+    normalize_whitespace,
+    ignore_case,
+    text_attribute: z.string().optional().describe("The attribute in which this format keeps the text of a run."),
+  }),
+  z
+    .strictObject({
+      kind: z.literal("member_count"),
+      ...atPointer,
+      pointer: syntax(parsePlace).describe("Leads to arrays or objects. May pass through * and **."),
+      matching: syntax(parseSelector).optional().describe("Count only the members that this selector matches."),
+      after: syntax(parseSelector).optional().describe("Count only after the first member that this matches."),
+      before: syntax(parseSelector).optional().describe("Count only before the last member that this matches."),
+      ...bound,
+    })
+    .superRefine(requireBound),
+  z.strictObject({ kind: z.literal(["row_present", "row_absent"]), ...onRows, where }),
+  z
+    .strictObject({ kind: z.literal("row_count"), ...onRows, where: where.optional(), ...bound })
+    .superRefine(requireBound),
+  z.strictObject({
+    kind: z.literal("unchanged"),
+    ...onFile,
+    file: relativePath.describe('A file or folder, relative to the home. "." is the home.'),
+    from: relativePath.optional().describe("The path in the seed to compare with. Default: `file`."),
+    within: places("Only these places are compared."),
+    except: places("These places are left out on both sides."),
+    defaults: objectOf(syntax(parsePlace)).optional().describe("Place to value: left out where it holds that value."),
+    unordered: places("Arrays whose order does not matter."),
+    as_text: places("Elements that compare by their joined text alone."),
+    new_keys: z
+      .enum(["any", "digits", "switches", "none"])
+      .optional()
+      .describe("Which keys that the seed lacks are damage. Default: any."),
+    except_files: z.array(z.string().min(1)).optional().describe("Globs, relative to the folder, that may differ."),
+    resolved: flag("Compare office files by their resolved view. Default: when a place leads into it."),
+    comments: flag("Whether the comment lines of a key file count. Default: true, unless `within` is given."),
+  }),
+] as const;
+
+export interface Bound {
+  equals?: number | undefined;
+  at_least?: number | undefined;
+  at_most?: number | undefined;
+}
+
+export type FileCheck = z.infer<(typeof FILE_CHECKS)[number]>;
+
+/** `any_of` passes when one of its checks does. `all_of` makes one alternative out of several checks. */
+export interface GroupCheck {
+  kind: "any_of" | "all_of";
+  id?: string | undefined;
+  description?: string | undefined;
+  checks: Check[];
+}
+
+/** Counts the files that `file`, a glob, matches and that pass all its checks. These name the file by the same glob. */
+export interface AnyFileCheck extends Omit<GroupCheck, "kind">, Bound {
+  kind: "any_file";
+  file: string;
+}
+
+export type Check = FileCheck | GroupCheck | AnyFileCheck;
+
+/** The checks that can have this kind, such as `CheckOf<"unchanged">`. */
+export type CheckOf<Kind extends Check["kind"], Each = Check> = Each extends { kind: infer Own }
+  ? Kind extends Own
+    ? Each
+    : never
+  : never;
+
+const groupCheck = z.strictObject({
+  kind: z.literal(["any_of", "all_of"]),
+  ...label,
+  get checks(): z.ZodType<Check[]> {
+    return z.array(checkSchema).min(1);
+  },
+});
+
+const anyFileCheck = z
+  .strictObject({
+    kind: z.literal("any_file"),
+    ...label,
+    file: relativePath
+      .refine((glob) => /^[^*]*\*[^/]*$/.test(glob), "must hold a * in its last name, and only there")
+      .describe("A glob. The checks inside name each matching file by this same text."),
+    checks: z.lazy((): z.ZodType<Check[]> => z.array(checkSchema).min(1)),
+    ...bound,
+  })
+  .superRefine((check, context) => {
+    if ((check.equals ?? check.at_least ?? check.at_most) !== undefined) requireBound(check, context);
+    if (!fileChecksOf(check.checks).some((inner) => inner.file === check.file)) {
+      context.addIssue({ code: "custom", message: 'needs a check whose "file" is the same glob' });
+    }
+  });
+
+export const CHECK_SCHEMAS = [...FILE_CHECKS, groupCheck, anyFileCheck] as const;
+
+export const checkSchema: z.ZodType<Check> = z.discriminatedUnion("kind", CHECK_SCHEMAS).meta({ id: "check" });
+
+export const taskSchema = z.strictObject({
+  $schema: z.string().optional(),
+  format_version: z.literal(TASK_FORMAT_VERSION).optional(),
+  name: z
+    .string()
+    .regex(/^[A-Za-z0-9][A-Za-z0-9._-]{0,63}$/, "must be up to 64 letters, digits, dots, dashes and underscores"),
+  prompt: z.string().describe("What the agent is asked to do."),
+  description: label.description,
+  read_after: z
+    .enum(["settle", "quit"])
+    .optional()
+    .describe("Grade once the files have settled (default), or once the application has quit."),
+  checks: z.array(checkSchema).min(1),
+});
+
+export type Task = z.infer<typeof taskSchema>;
+
+export const isGroup = (check: Check): check is GroupCheck | AnyFileCheck => "checks" in check;
+
+/** Every check that reads a file, those inside groups included. */
+export function fileChecksOf(checks: readonly Check[]): FileCheck[] {
+  return checks.flatMap((check) => (isGroup(check) ? fileChecksOf(check.checks) : [check]));
+}
+
+/** A check's `file` as a file tree names it: no `.` or empty steps, and `""` for the home. */
+export function treePathOf(file: string): string {
+  return file
+    .split("/")
+    .filter((name) => name !== "" && name !== ".")
+    .join("/");
+}

@@ -1,0 +1,117 @@
+import { type Element, isDisabled } from "../atspi/element";
+import { DriverError } from "../errors";
+import { centreOf, contains, intersection, type Point } from "../geometry";
+import { nameOf } from "../observing/outline";
+import type { PointTarget } from "../schemas";
+import { listApplications } from "../targets/applications";
+import { Pointer } from "../x11/input";
+import { listPopups, topLevelAt, topLevelOf } from "../x11/windows";
+import type { Action } from "./action";
+
+const DOUBLE_CLICK_MS = 520;
+const DOUBLE_CLICK_DISTANCE = 8;
+
+export interface Aim {
+  /** On the screen. */
+  point: Point;
+  element?: Element;
+}
+
+export function requireEnabled(element: Element): Element {
+  if (!isDisabled(element)) return element;
+  throw new DriverError("element_not_clickable", `The ${element.role} "${nameOf(element)}" is disabled.`);
+}
+
+/** Why the pointer at `point` would not reach the window, or the element in it. Undefined when it would. */
+export async function obstacleAt(action: Action, point: Point, element?: Element): Promise<DriverError | undefined> {
+  const x = await action.session.requireDisplay("moving the pointer");
+  const { application, window } = action.subject;
+  const at = `(${point.x - window.bounds.x}, ${point.y - window.bounds.y})`;
+  if (!window.client || window.minimized) return new DriverError("window_unavailable", "The window is minimized.");
+  const [screen, hit, own, popups] = await Promise.all([
+    x.screen(),
+    topLevelAt(x, point),
+    topLevelOf(x, window.client.id),
+    listPopups(x),
+  ]);
+  const popup = popups.find(({ id }) => id === hit);
+  if (popup?.pid === application.pid) {
+    if (!element || element.floating || popup.type === "tooltip") return undefined;
+    return new DriverError("element_not_clickable", "An open menu covers the element.", {
+      remediation: "Press Escape first.",
+    });
+  }
+  if (hit === own && contains(screen, point)) return action.diversion("window_unavailable");
+  if (!contains(window.bounds, point)) {
+    return new DriverError(
+      "invalid_argument",
+      `${at} lies outside the window, which is ${window.bounds.width}×${window.bounds.height}.`,
+      {
+        remediation: "Count from the top left corner of the window's screenshot.",
+      },
+    );
+  }
+  if (!contains(screen, point)) return new DriverError("element_not_clickable", `${at} lies off the screen.`);
+  const covering = (await listApplications(action.session)).find(({ windows }) =>
+    windows.some((each) => each.key !== window.key && !each.minimized && contains(each.bounds, point)),
+  );
+  return new DriverError("window_unavailable", `Another window${covering ? ` (${covering.name})` : ""} covers ${at}.`);
+}
+
+/** The middle of the part of the element that is on the screen. */
+export async function centreOfElement(action: Action, { box }: Element): Promise<Point | undefined> {
+  const x = (await action.session.display())?.x;
+  const visible = x && box && intersection(box, await x.screen());
+  return visible && centreOf(visible);
+}
+
+async function locate(action: Action, field: string, target: PointTarget): Promise<Aim> {
+  const {
+    window: { bounds },
+    context,
+  } = action.subject;
+  if (target.kind === "context-window") return { point: centreOf(bounds) };
+  if (target.kind === "element") {
+    const element = await action.element(field, target);
+    const point = await centreOfElement(action, element);
+    if (point) return { point, element };
+    throw new DriverError(
+      "element_not_clickable",
+      `The ${element.role} "${nameOf(element)}" has no place on the screen.`,
+    );
+  }
+  if (target.space === "screenshot" && !context) {
+    throw new DriverError("interaction_context_invalid", "Screenshot coordinates need the context of that screenshot.");
+  }
+  const scale = target.space === "screenshot" ? (context?.screenshotScale ?? 1) : 1;
+  const origin = target.space === "screen" ? { x: 0, y: 0 } : bounds;
+  const point = { x: origin.x + Math.round(target.x / scale), y: origin.y + Math.round(target.y / scale) };
+  action.logged[field] = { kind: "coordinate", x: point.x - bounds.x, y: point.y - bounds.y };
+  return { point };
+}
+
+/** Where the input's `field` points, once it is certain that the pointer would reach it there. */
+export async function aim(action: Action, field: string, target: PointTarget): Promise<Aim> {
+  await action.session.requireDisplay("moving the pointer");
+  const found = await locate(action, field, target);
+  const obstacle = await obstacleAt(action, found.point, found.element);
+  if (obstacle) throw obstacle;
+  return found;
+}
+
+/** Moves the pointer there, ready to press. Two presses in one place are kept from merging into a double click. */
+export async function approach(action: Action, point: Point, toPress = true): Promise<Pointer> {
+  const pointer = await Pointer.open(await action.session.requireDisplay("moving the pointer"));
+  const { contexts } = action.session;
+  const last = toPress ? contexts.lastClick : undefined;
+  if (last && Math.hypot(last.x - point.x, last.y - point.y) <= DOUBLE_CLICK_DISTANCE) {
+    await Bun.sleep(Math.min(DOUBLE_CLICK_MS, Math.max(0, last.at + DOUBLE_CLICK_MS - Date.now())));
+  }
+  action.dispatch();
+  // Menus take a press only from a pointer that they have seen moving.
+  pointer.move({ x: point.x + 1, y: point.y });
+  pointer.move(point);
+  await action.awaitApplication();
+  if (toPress) contexts.noteClick(point);
+  return pointer;
+}

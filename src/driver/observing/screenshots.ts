@@ -1,0 +1,108 @@
+import { messageOf } from "../../core/errors";
+import { DriverError } from "../errors";
+import { type Box, intersection } from "../geometry";
+import type { Session } from "../session";
+import { type AppWindow, listApplications } from "../targets/applications";
+import type { Subject } from "../targets/subject";
+import type { XConnection } from "../x11/connection";
+import { readCoveredWindow } from "../x11/covered-window";
+import { encodePng, overlay, type Pixels, readPixels } from "../x11/pixels";
+import { areasAbove, boundsOf, listPopups, topLevelOf } from "../x11/windows";
+
+/** In base64 and beside a tree of the largest size, this still fits a message. */
+const MAX_PNG_BYTES = 500_000;
+const FIRST_REDUCED_EDGE = 1280;
+const REDUCTION_STEP = 0.85;
+
+export interface Screenshot {
+  format: "png";
+  width: number;
+  height: number;
+  /** Image pixels per screen pixel. */
+  scale: number;
+  data: string;
+}
+
+async function fitted(pixels: Pixels): Promise<Screenshot> {
+  const whole = encodePng(pixels);
+  let png: Buffer = whole;
+  let { width, height } = pixels;
+  for (
+    let scale = Math.min(REDUCTION_STEP, FIRST_REDUCED_EDGE / Math.max(width, height));
+    png.length > MAX_PNG_BYTES;
+    scale *= REDUCTION_STEP
+  ) {
+    width = Math.max(1, Math.round(pixels.width * scale));
+    height = Math.max(1, Math.round(pixels.height * scale));
+    png = await new Bun.Image(whole).resize(width, height).png().buffer();
+  }
+  return { format: "png", width, height, scale: width / pixels.width, data: png.toString("base64") };
+}
+
+function relativeTo(origin: Box, box: Box): Box {
+  return { ...box, x: box.x - origin.x, y: box.y - origin.y };
+}
+
+async function windowPixels(x: XConnection, pid: number, id: number, signal: AbortSignal): Promise<Pixels> {
+  const [bounds, screen, above, popups] = await Promise.all([
+    boundsOf(x, id),
+    x.screen(),
+    areasAbove(x, id),
+    listPopups(x),
+  ]);
+  const ownPopups = popups.filter((popup) => popup.pid === pid);
+  const covers = above.filter(
+    (area) => intersection(area.box, bounds) && !ownPopups.some((popup) => popup.id === area.id),
+  );
+  const onScreen = intersection(bounds, screen);
+  if (covers.length === 0 && onScreen?.width === bounds.width && onScreen.height === bounds.height)
+    return readPixels(x, bounds);
+  let pixels = await readCoveredWindow(x, id, bounds, signal);
+  if (!pixels) {
+    pixels = { width: bounds.width, height: bounds.height, data: Buffer.alloc(bounds.width * bounds.height * 4) };
+    if (onScreen) overlay(pixels, relativeTo(bounds, onScreen), await readPixels(x, onScreen));
+    for (const { box } of covers) overlay(pixels, relativeTo(bounds, box));
+  }
+  for (const popup of ownPopups) {
+    const part = onScreen && intersection(popup.bounds, onScreen);
+    if (part) overlay(pixels, relativeTo(bounds, part), await readPixels(x, part));
+  }
+  return pixels;
+}
+
+function asScreenshotError(error: unknown): never {
+  throw error instanceof DriverError
+    ? error
+    : new DriverError("screenshot_failed", `The screenshot failed: ${messageOf(error)}`);
+}
+
+/** The window with its application's open menus, and without what other windows put over it. */
+export async function windowScreenshot(
+  session: Session,
+  { application, window }: Subject,
+  signal: AbortSignal,
+): Promise<Screenshot> {
+  const x = await session.requireDisplay("screenshots");
+  if (!window.client || window.minimized)
+    throw new DriverError("window_unavailable", "A minimized window has no picture.");
+  return windowPixels(x, application.pid, window.client.id, signal).then(fitted).catch(asScreenshotError);
+}
+
+async function frameBounds(x: XConnection, { client, bounds }: AppWindow): Promise<Box> {
+  return client ? boundsOf(x, await topLevelOf(x, client.id)) : bounds;
+}
+
+/** The whole screen. The windows and menus of blocked applications are painted black. */
+export async function screenScreenshot(session: Session): Promise<{ screenshot: Screenshot; hiddenWindows: number }> {
+  const x = await session.requireDisplay("screenshots");
+  const capture = async () => {
+    const pixels = await readPixels(x, await x.screen());
+    const blocked = (await listApplications(session)).filter((each) => each.blocked);
+    const windows = blocked.flatMap((each) => each.windows).filter(({ minimized }) => !minimized);
+    const popups = blocked.length > 0 ? await listPopups(x) : [];
+    for (const window of windows) overlay(pixels, await frameBounds(x, window));
+    for (const popup of popups) if (blocked.some(({ pid }) => pid === popup.pid)) overlay(pixels, popup.bounds);
+    return { screenshot: await fitted(pixels), hiddenWindows: windows.length };
+  };
+  return capture().catch(asScreenshotError);
+}

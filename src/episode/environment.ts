@@ -1,0 +1,152 @@
+import { failure } from "../core/errors";
+import type { ApplicationOptions, RunningApplication } from "../desktop/application";
+import { type Desktop, type DesktopOptions, startDesktop } from "../desktop/desktop";
+import { settleFiles } from "../desktop/home-files";
+import type { Readiness } from "../desktop/main-window";
+import type { QuitWay } from "../desktop/quit";
+import { restoreReadAccess } from "../desktop/read-access";
+import { within } from "../desktop/waiting";
+import type { ClientWindow } from "../driver/x11/windows";
+import { type Conditions, exposedPaths, type Setup } from "./setup";
+
+export interface EnvironmentOptions
+  extends Conditions,
+    Pick<DesktopOptions, "home" | "hostname" | "mounts">,
+    Pick<ApplicationOptions, "failureScreenshot" | "accountOf"> {
+  /** For scripts, which cannot see that they came too early: always waits the longer time for a still screen. */
+  patient?: boolean;
+  /** Keeps the next desktop started and seeded, so that a reset only has to launch the application. */
+  keepSpare?: boolean;
+}
+
+/** Many applications save a moment after the last change. */
+const DEFAULT_SETTLE_SECONDS = 1;
+/** Around a quit no such delay matters: only work that is under way has to end. */
+const BRIEF_REST_MS = 200;
+
+/** `timers` is `settle` after a wait for saves that are still to come. */
+export type ReadAfter = "settle" | "timers" | "quit";
+
+/** How the home came to rest. */
+export interface Conclusion {
+  /** Null when the application was left running. */
+  quit: QuitWay | null;
+  /** False when files were still changing at the time limit. */
+  files_settled: boolean;
+}
+
+/** An application on a private desktop, at its starting state. A reset replaces the whole desktop. */
+export class Environment implements AsyncDisposable {
+  private current: { desktop: Desktop; application?: RunningApplication } | undefined;
+  private spare: Promise<Desktop | undefined> | undefined;
+  private readonly closing = new Set<Promise<void>>();
+  private readonly disposal = new AbortController();
+  private firstStart: Readiness | undefined;
+
+  constructor(
+    private readonly setup: Setup,
+    private readonly options: EnvironmentOptions,
+  ) {}
+
+  get application(): RunningApplication {
+    if (this.current?.application) return this.current.application;
+    throw failure("not_running", "The application is not running: its last start failed.", "Reset the environment.");
+  }
+
+  get desktop(): Desktop {
+    return this.application.desktop;
+  }
+
+  /** Begins to start the next reset's desktop. If that fails, the reset starts it again and can report why. */
+  prepare(after?: Promise<unknown>): void {
+    const start = () => this.seededDesktop(this.disposal.signal);
+    this.spare ??= (after?.then(start) ?? start()).catch(() => undefined);
+  }
+
+  /** Starts afresh, the first time too, and resolves when the main window is ready. */
+  async reset(signal: AbortSignal): Promise<ClientWindow> {
+    const previous = this.current?.desktop;
+    this.current = undefined;
+    // An episode's screenshots are megabytes that the collector is slow to notice. The launch leaves time for both, in turn.
+    if (previous) this.discard(previous, () => Bun.gc(true));
+    const { RunningApplication } = await import("../desktop/application");
+    const spare = this.spare && (await within(Number.POSITIVE_INFINITY, this.spare, signal));
+    this.spare = undefined;
+    const desktop = spare ?? (await this.seededDesktop(signal));
+    this.current = { desktop };
+
+    const { setup, options } = this;
+    const application = await RunningApplication.launch(desktop, setup.launch(desktop.homeSpelling), {
+      title: setup.title,
+      windowClass: setup.windowClass,
+      ...(!options.patient && { titleSigns: setup.documents, earlier: this.firstStart }),
+      timeoutSeconds: options.readyTimeoutSeconds,
+      failureScreenshot: options.failureScreenshot,
+      accountOf: options.accountOf,
+    }).catch((error: unknown) => {
+      if (!spare) throw error;
+    });
+    // A spare may have waited for long, and lost its display to the kernel's memory killer.
+    if (!application) return this.reset(signal);
+    const readiness = await application.ready(signal);
+    this.firstStart ??= readiness;
+    this.current.application = application;
+    // Not before the caller has had its answer.
+    if (options.keepSpare && !options.show) this.prepare(new Promise(setImmediate));
+    return readiness.window;
+  }
+
+  /** Brings the home to the state in which it is read: its files at rest and readable, after quitting if that is asked. */
+  async conclude(readAfter: ReadAfter, signal: AbortSignal): Promise<Conclusion> {
+    const conclusion = await this.comeToRest(readAfter, signal);
+    restoreReadAccess(this.desktop.home);
+    return conclusion;
+  }
+
+  private async comeToRest(readAfter: ReadAfter, signal: AbortSignal): Promise<Conclusion> {
+    if (readAfter === "timers" && this.options.settleSeconds === undefined) {
+      const { LATE_SAVE_SECONDS } = await import("../bundle/late-saves");
+      await within(LATE_SAVE_SECONDS * 1000, this.desktop.ended, signal);
+    }
+    if (readAfter !== "quit") {
+      const quietMs = (this.options.settleSeconds ?? DEFAULT_SETTLE_SECONDS) * 1000;
+      return { quit: null, files_settled: await settleFiles(this.desktop, quietMs, signal) };
+    }
+    await settleFiles(this.desktop, BRIEF_REST_MS, signal);
+    const quit = await this.application.quit(signal);
+    const files_settled = await settleFiles(this.desktop, BRIEF_REST_MS, signal);
+    const { flushServices } = await import("../desktop/quit");
+    await flushServices(this.desktop.processes, signal);
+    return { quit, files_settled };
+  }
+
+  async [Symbol.asyncDispose](): Promise<void> {
+    this.disposal.abort();
+    for (const desktop of [this.current?.desktop, await this.spare]) if (desktop) this.discard(desktop);
+    this.current = this.spare = undefined;
+    await Promise.all(this.closing);
+  }
+
+  private async seededDesktop(signal: AbortSignal): Promise<Desktop> {
+    const { setup, options } = this;
+    const { isolated, show, home, hostname, mounts } = options;
+    const openGl = options.openGl ?? setup.openGl;
+    const visibility = { names: setup.names, hidden: setup.hidden, readOnly: exposedPaths(setup, options) };
+    const desktop = await startDesktop({ isolated, show, openGl, home, hostname, mounts, ...visibility }, signal);
+    try {
+      setup.layHome(desktop.home, desktop.homeSpelling);
+      return desktop;
+    } catch (error) {
+      await desktop.close();
+      throw error;
+    }
+  }
+
+  private discard(desktop: Desktop, afterwards?: () => void): void {
+    const closed = desktop
+      .close()
+      .then(afterwards)
+      .finally(() => this.closing.delete(closed));
+    this.closing.add(closed);
+  }
+}

@@ -1,0 +1,74 @@
+import { existsSync, writeFileSync } from "node:fs";
+import { z } from "zod";
+import { CONTAINER } from "../../bundle/container-layout";
+import { type Bundle, readBundle } from "../../bundle/manifest";
+import { COMPUTER_HOME } from "../../bundle/plan-schema";
+import { parseTaskText } from "../../checks/task/file";
+import { failure } from "../../core/errors";
+import { runScript } from "../../desktop/script";
+import { within } from "../../desktop/waiting";
+import { bundleSetup } from "../../episode/bundle-setup";
+import { Environment } from "../../episode/environment";
+import { gradeEnvironment } from "../../episode/grading";
+import type { Setup } from "../../episode/setup";
+import { EnvironmentDriver } from "../environment-service";
+import { serveMcpOnHttp } from "../mcp/http";
+import { CONTROL_SOCKET, listen, SOLVE_SOCKET } from "./channel";
+import { uploadedSolution } from "./solution";
+
+const SEEDED_MARKER = `${CONTAINER.privateFolder}/seeded`;
+const READY_TIMEOUT_SECONDS = 180;
+const MAX_CONTROL_REQUEST_LENGTH = 64 * 1024 * 1024;
+
+const controlRequestSchema = z.discriminatedUnion("operation", [
+  z.object({ operation: z.literal("ready") }),
+  z.object({ operation: z.literal("grade"), task: z.string() }),
+]);
+
+/** A desktop that is started again, as after a back end restores a snapshot, keeps the work done so far. */
+function seedingOnce(bundle: Bundle): Setup {
+  const setup = bundleSetup(bundle);
+  return {
+    ...setup,
+    layHome(home, homeSpelling) {
+      if (existsSync(SEEDED_MARKER)) return;
+      setup.layHome(home, homeSpelling);
+      writeFileSync(SEEDED_MARKER, "");
+    },
+  };
+}
+
+/** Runs as the application's user for as long as the desktop lives: the container is its isolation. */
+export async function serveContainer(signal: AbortSignal): Promise<never> {
+  // The application's temporary copies of a document must be as private as its home.
+  process.umask(0o077);
+  const bundle = readBundle(CONTAINER.bundle);
+  await using environment = new Environment(seedingOnce(bundle), {
+    isolated: false,
+    home: COMPUTER_HOME,
+    patient: true,
+    readyTimeoutSeconds: READY_TIMEOUT_SECONDS,
+  });
+  await environment.reset(signal);
+  const { desktop } = environment;
+
+  using driver = new EnvironmentDriver(environment);
+  await using agentAccess = new AsyncDisposableStack();
+  agentAccess.use(serveMcpOnHttp({ tools: driver.tools }, { port: CONTAINER.mcpPort, token: null }));
+  const solving = await listen(SOLVE_SOCKET, { mode: 0o666, maxRequestLength: 100 }, async () => {
+    await runScript(desktop, uploadedSolution(), signal);
+    return { solved: true };
+  });
+  agentAccess.defer(() => void solving.close());
+
+  const limits = { mode: 0o600, maxRequestLength: MAX_CONTROL_REQUEST_LENGTH };
+  const control = await listen(CONTROL_SOCKET, limits, async (message) => {
+    const asked = controlRequestSchema.parse(message);
+    if (asked.operation === "ready") return { ready: true };
+    // The checks are in the container now, and a process that the agent left behind could read them.
+    await agentAccess.disposeAsync();
+    return gradeEnvironment(environment, { bundle, task: parseTaskText(asked.task, "the task") }, signal);
+  });
+  await within(Number.POSITIVE_INFINITY, desktop.ended, signal).finally(() => control.close());
+  throw failure("desktop_failed", "The desktop has ended.", "Run the health check to start it again.");
+}

@@ -1,0 +1,110 @@
+import * as z from "zod";
+import { PROVIDER_PROTOCOL, type Reply } from "../driver/driver";
+import { DriverError, errorJsonOf } from "../driver/errors";
+import { parseInput } from "../driver/operation";
+import { dispatcherOf, type Tool } from "./tools";
+
+export const MAX_RESPONSE_BYTES = 1 << 20;
+/** Room for the longest text with every character escaped. */
+export const MAX_REQUEST_BYTES = 16 << 20;
+const NEWLINE = 10;
+
+const requestId = z.union([z.string().max(200), z.number()]);
+const frame = z.discriminatedUnion("type", [
+  z.object({ type: z.literal("request"), requestId, operation: z.string(), input: z.unknown().optional() }),
+  z.object({ type: z.literal("cancel"), requestId }),
+]);
+
+export interface LineServer {
+  tools: readonly Tool[];
+  /** The first line's fields, such as `driver.handshake()` gives. */
+  handshake: object;
+  /** Stops serving, and cancels what is running. */
+  signal?: AbortSignal;
+  /** By default the standard input and output. */
+  input?: ReadableStream<Uint8Array>;
+  write?(line: string): void;
+}
+
+/** Lines without their breaks. One that is too long comes as undefined, and is never held in memory. */
+async function* linesOf(reader: { read(): Promise<{ value?: Uint8Array }> }): AsyncGenerator<string | undefined> {
+  let parts: Uint8Array[] = [];
+  let length = 0;
+  const take = (): string | undefined => {
+    const line = length > MAX_REQUEST_BYTES ? undefined : Buffer.concat(parts).toString();
+    [parts, length] = [[], 0];
+    return line;
+  };
+  for (let chunk = (await reader.read()).value; chunk; chunk = (await reader.read()).value) {
+    for (let start = 0; start < chunk.length; ) {
+      const found = chunk.indexOf(NEWLINE, start);
+      const end = found < 0 ? chunk.length : found;
+      length += end - start;
+      if (length <= MAX_REQUEST_BYTES) parts.push(chunk.subarray(start, end));
+      if (found >= 0) yield take();
+      start = end + 1;
+    }
+  }
+  if (length > 0) yield take();
+}
+
+function parseJson(line: string | undefined): { requestId?: unknown; providerProtocol?: unknown } | null {
+  if (line === undefined) throw new DriverError("invalid_argument", `The line is over ${MAX_REQUEST_BYTES} bytes.`);
+  try {
+    return JSON.parse(line);
+  } catch {
+    throw new DriverError("invalid_argument", "The line is not JSON.", {
+      remediation: "Send one JSON object on each line.",
+    });
+  }
+}
+
+function responseLine(id: unknown, reply: Reply): string {
+  const line = JSON.stringify({ type: "response", requestId: id, ...reply });
+  if (Buffer.byteLength(line) < MAX_RESPONSE_BYTES) return line;
+  const error = new DriverError("provider_crashed", `The answer is over ${MAX_RESPONSE_BYTES} bytes.`, {
+    remediation: "Ask for less, for instance without a screenshot.",
+  });
+  return responseLine(id, { dispatched: reply.dispatched, error: error.toJSON() });
+}
+
+/** Serves JSON lines until the input ends and every request has its answer. A bad line is answered, and ends nothing. */
+export async function serveLines(server: LineServer): Promise<void> {
+  const write = server.write ?? ((line) => process.stdout.write(line));
+  const dispatch = dispatcherOf(server.tools);
+  const running = new Map<string | number, { cancel: AbortController; done: Promise<void> }>();
+  const reader = (server.input ?? Bun.stdin.stream()).getReader();
+  const stop = (): void => {
+    for (const { cancel } of running.values()) cancel.abort();
+    void reader.cancel();
+  };
+  server.signal?.addEventListener("abort", stop);
+  if (server.signal?.aborted) stop();
+  write(`${JSON.stringify({ type: "handshake", ...server.handshake })}\n`);
+  for await (const line of linesOf(reader)) {
+    if (line?.trim() === "" || server.signal?.aborted) continue;
+    let id: unknown = null;
+    try {
+      const json = parseJson(line);
+      id = requestId.safeParse(json?.requestId).data ?? null;
+      if ((json?.providerProtocol ?? PROVIDER_PROTOCOL) !== PROVIDER_PROTOCOL)
+        throw new DriverError("version_incompatible", `This provider speaks protocol ${PROVIDER_PROTOCOL} only.`);
+      const message = parseInput(frame, json);
+      if (message.type === "cancel") {
+        running.get(message.requestId)?.cancel.abort();
+        continue;
+      }
+      if (running.has(message.requestId)) throw new DriverError("invalid_argument", "This requestId is still in use.");
+      const cancel = new AbortController();
+      const done = dispatch(message.operation, message.input, cancel.signal).then((reply) => {
+        running.delete(message.requestId);
+        write(`${responseLine(message.requestId, reply)}\n`);
+      });
+      running.set(message.requestId, { cancel, done });
+    } catch (error) {
+      write(`${responseLine(id, { dispatched: false, error: errorJsonOf(error) })}\n`);
+    }
+  }
+  await Promise.all([...running.values()].map(({ done }) => done));
+  server.signal?.removeEventListener("abort", stop);
+}

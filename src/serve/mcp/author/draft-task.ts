@@ -1,0 +1,28 @@
+import { z } from "zod";
+import { draftTask } from "../../../author/session/drafting";
+import { authorTool } from "./tool";
+
+export const draftTaskTool = authorTool({
+  name: "draftTask",
+  description:
+    "Drafts the task's checks from the prompt and the demonstration, which it replays in new desktops to learn " +
+    "what is noise. This can take a minute or more. Read the checks, notes and verdicts: does a check ask for " +
+    "each thing in the prompt, and for nothing else?",
+  fields: {
+    prompt: z
+      .string()
+      .trim()
+      .min(1)
+      .max(10_000)
+      .describe("What an agent will be asked, in English. Name the files, and state every value that must be entered"),
+    learnFromSolutions: z
+      .boolean()
+      .optional()
+      .describe(
+        "Also fit the draft to the right and wrong solutions, which are then no independent test of it. The result counts as edited",
+      ),
+    discardEdits: z.boolean().optional().describe("Replace a task that was edited"),
+  },
+  mutation: true,
+  run: draftTask,
+});

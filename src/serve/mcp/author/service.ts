@@ -1,0 +1,67 @@
+import type { AuthoringSession } from "../../../author/session/session";
+import { driverTools } from "../../tools";
+import type { McpService } from "../server";
+import { auditTaskTool } from "./audit-task";
+import { deleteSolutionTool } from "./delete-solution";
+import { describeChecksTool } from "./describe-checks";
+import { draftTaskTool } from "./draft-task";
+import { editTaskTool } from "./edit-task";
+import { exportBundleTool } from "./export-bundle";
+import { getStatusTool } from "./get-status";
+import { listInstalledApplicationsTool } from "./list-installed-applications";
+import { markCheckpointTool } from "./mark-checkpoint";
+import { readTaskTool } from "./read-task";
+import { resetDesktopTool } from "./reset-desktop";
+import { resumeEnvironmentTool } from "./resume-environment";
+import { saveRecipeTool } from "./save-recipe";
+import { saveSolutionTool } from "./save-solution";
+import { setStartingHomeTool } from "./set-starting-home";
+import { showChangesTool } from "./show-changes";
+import { startApplicationTool } from "./start-application";
+import { viewFileTool } from "./view-file";
+import { witnessBundleTool } from "./witness-bundle";
+
+const TOOLS = [
+  listInstalledApplicationsTool,
+  startApplicationTool,
+  setStartingHomeTool,
+  resetDesktopTool,
+  markCheckpointTool,
+  showChangesTool,
+  viewFileTool,
+  saveSolutionTool,
+  deleteSolutionTool,
+  draftTaskTool,
+  readTaskTool,
+  describeChecksTool,
+  editTaskTool,
+  auditTaskTool,
+  exportBundleTool,
+  witnessBundleTool,
+  saveRecipeTool,
+  getStatusTool,
+  resumeEnvironmentTool,
+];
+
+const INSTRUCTIONS = `Makes an environment for computer-use agents from a real Linux application: a starting home, a prompt, \
+and checks on the files that the application saves. The application runs in a private desktop, without network.
+
+1. listInstalledApplications, then startApplication with the starting files. For a document that only the application can \
+write: make it there, markCheckpoint with quit, then setStartingHome from that checkpoint.
+2. Explore with getAppState and the actions (click, typeText, pressKey, setValue and others). showChanges shows what reached \
+the disk. Only that, and what the application writes as it closes, can be checked.
+3. resetDesktop, do the task without detours, save in the application, then saveSolution as the demonstration. Actions are \
+replayed without your pauses: prefer keys and elements by role and name to coordinates, and call waitFor where you had to wait.
+4. draftTask with the prompt. Read its checks. Mend them with editTask, and test them with auditTask.
+5. For each further solution: resetDesktop, act, saveSolution. Record at least one other right way and one near miss.
+6. exportBundle, witnessBundle until the outcome is proven, then saveRecipe.
+
+Calls run one at a time, in order. Long ones send progress, and can be cancelled. Work is kept in the output folder: after \
+a lost connection, call getStatus and resumeEnvironment. An action's indeterminate outcome was delivered but not proven: \
+check the state before you repeat it.`;
+
+/** The authoring tools, and the driver's on whichever private desktop the session has open. */
+export function authoringService(session: AuthoringSession): McpService {
+  const tools = [...TOOLS.map((bind) => bind(session)), ...driverTools(() => session.recording.driver)];
+  return { tools, instructions: INSTRUCTIONS };
+}

@@ -1,0 +1,31 @@
+import { z } from "zod";
+import { recipeSchema } from "../../../author/recipe";
+import { nameSchema } from "../../../author/session/output-folder";
+import { startApplication } from "../../../author/session/starting";
+import { homeFields } from "../../../author/session/starting-home";
+import { authorTool } from "./tool";
+
+export const startApplicationTool = authorTool({
+  name: "startApplication",
+  description:
+    "Begins a new environment: starts an application in a private desktop, in a home (/home/user) that holds only " +
+    "the given files, and answers when its window is ready. Give one of the answer's apps to getAppState. From " +
+    "here on every action is logged. To make a document or settings in the application itself, start without them " +
+    "and see setStartingHome.",
+  fields: {
+    name: nameSchema.describe("For the environment and its folders, such as mousepad-room"),
+    application: z.string().min(1).max(255).describe("From listInstalledApplications"),
+    ...homeFields,
+    arguments: recipeSchema.shape.arguments.describe(
+      "Words for its command, such as the path in the home of a document to open",
+    ),
+    packages: recipeSchema.shape.packages.describe(
+      "Installed apt packages that it needs beside its own, such as plugins",
+    ),
+    windowClass: recipeSchema.shape.window_class.describe(
+      "The main window's WM_CLASS, where another window comes first",
+    ),
+  },
+  mutation: true,
+  run: startApplication,
+});

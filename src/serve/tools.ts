@@ -1,0 +1,85 @@
+import type * as z from "zod";
+import { nearestName } from "../core/nearest-name";
+import { type Job, QUIET_JOB } from "../core/progress";
+import { cancellation, type Driver, type Reply } from "../driver/driver";
+import { DriverError, errorJsonOf } from "../driver/errors";
+import { parseInput } from "../driver/operation";
+import { OPERATION_NAMES, OPERATIONS } from "../driver/operations/table";
+import { Turns } from "../driver/turns";
+
+/** An operation as the line server and the MCP server offer it. */
+export interface Tool {
+  name: string;
+  description: string;
+  input: z.ZodType;
+  mutation: boolean;
+  call(input: unknown, signal: AbortSignal, progress: Job["progress"]): Promise<Reply>;
+}
+
+/** A tool beside the driver's. Its input is validated, and what `run` throws becomes the error. */
+export function defineTool<Input>(
+  definition: Omit<Tool, "input" | "call"> & {
+    input: z.ZodType<Input>;
+    run(input: Input, signal: AbortSignal, progress: Job["progress"]): Promise<object>;
+  },
+): Tool {
+  const { run, ...described } = definition;
+  return {
+    ...described,
+    async call(input, signal, progress) {
+      let dispatched = false;
+      try {
+        const parsed = parseInput(definition.input, input);
+        dispatched = definition.mutation;
+        return { dispatched, result: await run(parsed, signal, progress) };
+      } catch (error) {
+        return { dispatched, error: errorJsonOf(error) };
+      }
+    },
+  };
+}
+
+/** The driver's operations. `current` is asked for each request, so the driver may be replaced between two. */
+export function driverTools(current: () => Driver | Promise<Driver>): Tool[] {
+  return OPERATION_NAMES.map((name) => {
+    const { description, input, mutation } = OPERATIONS[name];
+    return {
+      name,
+      description,
+      input,
+      mutation,
+      call: async (given, signal) => (await current()).perform(name, given, signal),
+    };
+  });
+}
+
+export type Dispatcher = (
+  name: string,
+  input: unknown,
+  signal: AbortSignal,
+  progress?: Job["progress"],
+) => Promise<Reply>;
+
+/** Calls tools by name, one at a time, and never rejects. */
+export function dispatcherOf(tools: readonly Tool[]): Dispatcher {
+  const turns = new Turns();
+  return async (name, input, signal, progress = QUIET_JOB.progress) => {
+    try {
+      const tool = tools.find((each) => each.name === name);
+      if (tool) return await turns.take(() => tool.call(input, signal, progress), signal);
+      const names = tools.map((each) => each.name);
+      const nearest = nearestName(name, names);
+      const remediation = nearest ? `Did you mean ${nearest}?` : `The operations are: ${names.join(", ")}.`;
+      throw new DriverError("invalid_argument", `There is no operation "${name.slice(0, 100)}".`, { remediation });
+    } catch (error) {
+      return { dispatched: false, error: errorJsonOf(signal.aborted ? cancellation() : error) };
+    }
+  };
+}
+
+/** A reply as one object, for the command line and MCP: a failed action also says how far it got. */
+export function flattenReply({ dispatched, result, error }: Reply, mutation: boolean): Record<string, unknown> {
+  if (!error) return { ...result, ...(mutation && { dispatched }) };
+  const outcome = dispatched ? { state: "indeterminate", reason: error.message } : { state: "not_attempted", error };
+  return { error, dispatched, ...(mutation && { outcome }) };
+}

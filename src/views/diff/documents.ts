@@ -1,0 +1,142 @@
+import type { Json } from "../../core/json";
+import { sha256 } from "../../core/sha256";
+import { commentLines, overriddenValues } from "../formats/keyfile";
+import { textView } from "../formats/text";
+import type { Document, Format, TypedView, ViewError } from "../view";
+import type { Change, Difference } from "./change";
+import { compareViews } from "./formats";
+import { Locator } from "./locator";
+
+/** Every difference between two whole views of one format, without pointers. */
+export function differencesOf(format: Format, before: Json, after: Json): Difference[] {
+  const found: Difference[] = [];
+  compareViews(format, before, after, { old: [], new: [] }, found);
+  return found;
+}
+
+/** Gives each difference between these views its pointer. */
+export function locate(differences: readonly Difference[], before: Json, after: Json): Change[] {
+  const [inOld, inNew] = [new Locator(before), new Locator(after)];
+  return differences.map((difference) => {
+    const { oldPath, newPath, otherParent = [] } = difference;
+    const pointer = newPath
+      ? inNew.pointerOf(newPath, { view: before, path: oldPath ?? otherParent })
+      : inOld.pointerOf(oldPath ?? [], { view: after, path: otherParent });
+    return { ...difference, pointer };
+  });
+}
+
+export interface DocumentDiff {
+  /** The format in which the two were compared. Documents of different formats are compared as text, or as bytes. */
+  format: Format;
+  changes: Change[];
+  /** All the changes, including those past the limit and those of spelling. */
+  change_count: number;
+  spelling_count: number;
+  /** A key file's comments are not in its view. Present when they differ. */
+  comments?: { removed: string[]; added: string[] };
+  notes?: string[];
+  /** Why one side has no view. With the code `unknown` there are no changes, which does not mean that nothing changed. */
+  error?: ViewError;
+}
+
+/** What a file that does not exist is compared as, so that its lines, keys or tables are each a change. */
+const EMPTY_VIEWS: Partial<Record<Format, Json>> = {
+  text: textView(""),
+  keyfile: { groups: {} },
+  dconf: { groups: {} },
+  sqlite: { tables: {}, tables_truncated: false },
+};
+
+type Comparable = { format: Format; before: Json; after: Json; differences: Difference[] };
+
+const summaryOf = ({ bytes }: Document): Json => (bytes ? { size: bytes.length, sha256: sha256(bytes) } : null);
+
+function asWhole(format: Format, before: Json | undefined, after: Json | undefined): Comparable {
+  const kind = before === undefined ? "added" : after === undefined ? "removed" : "changed";
+  const difference: Difference = {
+    kind,
+    ...(before !== undefined && { before, oldPath: [] }),
+    ...(after !== undefined && { after, newPath: [] }),
+  };
+  const differences = Bun.deepEquals(before, after) ? [] : [difference];
+  return { format, before: before ?? null, after: after ?? null, differences };
+}
+
+function comparable(before: Document | undefined, after: Document | undefined): Comparable {
+  const present = [before, after].filter((side) => side !== undefined);
+  const inside = (format: Format, viewOf: (side: Document) => Json): Comparable => {
+    const [oldView, newView] = [before, after].map((side) => (side ? viewOf(side) : EMPTY_VIEWS[format]));
+    if (oldView === undefined || newView === undefined) return asWhole(format, oldView, newView);
+    return { format, before: oldView, after: newView, differences: differencesOf(format, oldView, newView) };
+  };
+  const format = present[0]?.format ?? "binary";
+  const hidden = (side: Document): string[] => (side.notes ? overriddenValues(side.text ?? "") : []);
+  const hidesChange = format === "keyfile" && before && after && !Bun.deepEquals(hidden(before), hidden(after));
+  if (format !== "binary" && !hidesChange && present.every((side) => side.format === format && !side.error)) {
+    return inside(format, (side) => (side as TypedView).view);
+  }
+  if (present.every((side) => side.text !== undefined)) return inside("text", (side) => textView(side.text ?? ""));
+  return asWhole("binary", before && summaryOf(before), after && summaryOf(after));
+}
+
+function commentChanges(before: Document | undefined, after: Document | undefined): DocumentDiff["comments"] {
+  const linesOf = (side: Document | undefined): Json => ({ lines: commentLines(side?.text ?? "") });
+  const differences = differencesOf("text", linesOf(before), linesOf(after));
+  const texts = (side: "before" | "after"): string[] =>
+    differences.flatMap((each) => (each[side] as string | undefined) ?? []);
+  const comments = { removed: texts("before"), added: texts("after") };
+  return comments.removed.length + comments.added.length > 0 ? comments : undefined;
+}
+
+function lineEndingOf(document: Document | undefined): string | undefined {
+  const text = document?.text ?? "";
+  const at = text.indexOf("\n");
+  if (at < 0) return text.includes("\r") ? "CR" : undefined;
+  return text[at - 1] === "\r" ? "CRLF" : "LF";
+}
+
+function notesOn(before: Document | undefined, after: Document | undefined, format: Format): string[] {
+  const notes = new Set([...(before?.notes ?? []), ...(after?.notes ?? [])]);
+  if (before && after && before.format !== after.format) {
+    notes.add(`It was ${before.format} and is now ${after.format}, so it is compared as ${format}.`);
+  } else if (after?.format === "keyfile" && format === "text") {
+    notes.add("It is compared as text, because a value changed that a repeated key overrides.");
+  }
+  if (before?.encoding && after?.encoding && before.encoding !== after.encoding) {
+    notes.add(`Its encoding went from ${before.encoding} to ${after.encoding}.`);
+  }
+  const [oldEnding, newEnding] = [lineEndingOf(before), lineEndingOf(after)];
+  if (oldEnding && newEnding && oldEnding !== newEnding)
+    notes.add(`Its line endings went from ${oldEnding} to ${newEnding}.`);
+  return [...notes];
+}
+
+/**
+ * Compares two whole documents; a missing one is a file that does not exist. Past `limit`, changes are counted but not
+ * listed, and those of spelling are the first to go.
+ */
+export function diffDocuments(
+  before: Document | undefined,
+  after: Document | undefined,
+  { limit = Number.POSITIVE_INFINITY }: { limit?: number } = {},
+): DocumentDiff {
+  const unread = [after, before].find((side) => side?.error && (side.error.code === "unknown" || !side.bytes));
+  if (unread?.error)
+    return { format: unread.format, changes: [], change_count: 0, spelling_count: 0, error: unread.error };
+  const { format, differences, ...views } = comparable(before, after);
+  const real = differences.filter((difference) => !difference.spelling);
+  const listed = differences.length <= limit ? differences : real.slice(0, limit);
+  const comments = format === "keyfile" && commentChanges(before, after);
+  const notes = notesOn(before, after, format);
+  const error = after?.error ?? before?.error;
+  return {
+    format,
+    changes: locate(listed, views.before, views.after),
+    change_count: differences.length,
+    spelling_count: differences.length - real.length,
+    ...(comments && { comments }),
+    ...(notes.length > 0 && { notes }),
+    ...(error && { error }),
+  };
+}

@@ -1,0 +1,97 @@
+import { refusal } from "../../core/errors";
+import type { Job } from "../../core/progress";
+import { basename, join } from "../../host/path";
+import { openPath, type Side } from "../named-path";
+import { PRINTED, type PrintedDiff, printedDiff } from "../printed";
+import type { Document, FileView } from "../view";
+import { viewBytes, viewFile } from "../view-file";
+import { diffDocuments } from "./documents";
+import { diffEntries } from "./entries";
+
+/** `rewritten`: other bytes that hold the same content. `retyped`: a file on one side, a link or the like on the other. */
+export type FileStatus = "created" | "deleted" | "modified" | "rewritten" | "retyped" | "unknown";
+export type FileDiff = { path: string; status: FileStatus } & PrintedDiff;
+
+export interface PathsDiff {
+  old: string;
+  new: string;
+  /** Only those that differ. Visible paths come first, since that is where documents are. */
+  files: FileDiff[];
+  unchanged_files: number;
+  limitations: string[];
+}
+
+const LOG_SUFFIX = /-(?:wal|journal|shm)$/;
+
+export function viewPath(given: string): Document {
+  const { tree, path } = openPath(given);
+  const found = viewFile(tree, path);
+  if (found.state === "file") return found.document;
+  if (found.state === "absent") return viewBytes(new Uint8Array(), path);
+  throw refusal("not_a_file", `${given} is not a file.`, `Name a file, such as ${join(given, "FILE")}.`);
+}
+
+function sameReading(before: Side, after: Side, suffix: string): boolean {
+  const [left, right] = [before.tree.read(before.path + suffix), after.tree.read(after.path + suffix)];
+  if (left.state === "file" && right.state === "file") return Buffer.compare(left.bytes, right.bytes) === 0;
+  return left.state !== "unknown" && left.state !== "too_large" && Bun.deepEquals(left, right);
+}
+
+const documentOf = (found: FileView): Document | undefined => (found.state === "file" ? found.document : undefined);
+
+function statusOf(before: FileView, after: FileView, diff: PrintedDiff): FileStatus {
+  if (before.state === "absent") return "created";
+  if (after.state === "absent") return "deleted";
+  if (diff.error && diff.change_count === 0) return "unknown";
+  if (before.state !== "file" || after.state !== "file") return "retyped";
+  return diff.change_count > diff.spelling_count || diff.comments ? "modified" : "rewritten";
+}
+
+function diffFile(path: string, before: Side, after: Side, full: boolean): FileDiff | undefined {
+  if (["", "-wal", "-journal"].every((suffix) => sameReading(before, after, suffix))) return undefined;
+  const [oldView, newView] = [viewFile(before.tree, before.path), viewFile(after.tree, after.path)];
+  const limit = full ? undefined : PRINTED.changes;
+  const diff = printedDiff(diffDocuments(documentOf(oldView), documentOf(newView), { limit }), { full });
+  if (diff.format !== "sqlite" && sameReading(before, after, "")) return undefined;
+  return { path, status: statusOf(oldView, newView, diff), ...diff };
+}
+
+export const isHidden = (path: string): boolean => /(?:^|\/)\./.test(path);
+
+function diffFolders(before: Side, after: Side, full: boolean, job: Pick<Job, "progress">) {
+  const listings = [before.tree.list(""), after.tree.list("")];
+  const paths = [...new Set(listings.flatMap((listing) => listing.paths))].sort();
+  const files = paths.flatMap((path, done) => {
+    job.progress({ phase: "diff", message: "Comparing files", count: { done, total: paths.length } });
+    const content = diffFile(path, { ...before, path }, { ...after, path }, full);
+    const entry = diffEntries(join(before.folder ?? "", path), join(after.folder ?? "", path));
+    if (!entry) return content ?? [];
+    const file = content ?? { path, status: entry.status, ...printedDiff(diffDocuments(undefined, undefined)) };
+    return { ...file, notes: [...(content?.notes ?? []), entry.note] };
+  });
+  // A database's log is read with the database.
+  const databases = new Set(files.filter((file) => file.format === "sqlite").map((file) => file.path));
+  const isLog = ({ path }: FileDiff): boolean => LOG_SUFFIX.test(path) && databases.has(path.replace(LOG_SUFFIX, ""));
+  return {
+    files: files
+      .filter((file) => !isLog(file))
+      .sort((left, right) => Number(isHidden(left.path)) - Number(isHidden(right.path))),
+    unchanged_files: paths.length - files.length,
+    limitations: listings.flatMap(({ incomplete }) =>
+      incomplete ? `Some files could not be listed: ${incomplete}` : [],
+    ),
+  };
+}
+
+/** The changes between two files, or between two folders. */
+export function diffPaths(oldPath: string, newPath: string, { full = false }, job: Pick<Job, "progress">): PathsDiff {
+  const [before, after] = [openPath(oldPath, basename(newPath)), openPath(newPath, basename(oldPath))];
+  if (!before.folder !== !after.folder) {
+    const [folder, file] = before.folder ? [oldPath, newPath] : [newPath, oldPath];
+    throw refusal("diff_mismatch", `${folder} is a folder and ${file} is a file.`, "Name two files or two folders.");
+  }
+  const named = { old: oldPath, new: newPath };
+  if (before.folder) return { ...named, ...diffFolders(before, after, full, job) };
+  const file = diffFile(newPath, before, after, full);
+  return { ...named, files: file ? [file] : [], unchanged_files: file ? 0 : 1, limitations: [] };
+}

@@ -1,0 +1,65 @@
+import type { Json } from "../../core/json";
+import { MAX_DEPTH, tooDeep } from "../limits";
+
+/** A log can start with a bracket and never close it. A character other than these shows that it is no JSON at all. */
+const OUTSIDE_STRINGS = new Set(Buffer.from(",+-Etruefalsn"));
+
+/** Refuses deep nesting before the parser spends memory on it, counts keys, and tells whether any number could be rounded. */
+function survey(text: string): { longNumbers: boolean; keys: number } {
+  let [depth, digits, keys, longNumbers] = [0, 0, 0, false];
+  for (let at = 0; at < text.length; at++) {
+    const code = text.charCodeAt(at);
+    if ((code >= 0x30 && code <= 0x39) || code === 0x2e) {
+      if (++digits > 15) longNumbers = true;
+      continue;
+    }
+    if (digits > 0 && (code | 0x20) === 0x65) longNumbers = true;
+    digits = 0;
+    if (code === 0x22) {
+      for (at++; at < text.length && text.charCodeAt(at) !== 0x22; at++) if (text.charCodeAt(at) === 0x5c) at++;
+    } else if (code === 0x5b || code === 0x7b) {
+      if (++depth > MAX_DEPTH) throw tooDeep();
+    } else if (code === 0x5d || code === 0x7d) depth--;
+    else if (code === 0x3a) keys++;
+    else if (code > 0x20 && !OUTSIDE_STRINGS.has(code))
+      throw new SyntaxError(`Unexpected ${JSON.stringify(text[at])} at character ${at + 1}`);
+  }
+  return { longNumbers, keys };
+}
+
+function significantDigits(numeral: string): string {
+  const digits = numeral.replace(/[eE].*|[-.]/g, "");
+  let end = digits.length;
+  while (digits[end - 1] === "0") end--;
+  return digits.slice(0, end).replace(/^0+/, "");
+}
+
+/** Whether printing `value` gives the number that `source` spells. */
+function isExact(value: number, source: string): boolean {
+  if (!/[.eE]/.test(source)) return Number.isSafeInteger(value);
+  return Number.isFinite(value) && significantDigits(String(value)) === significantDigits(source);
+}
+
+function countKeys(value: Json | undefined): number {
+  if (typeof value !== "object" || value === null) return 0;
+  let keys = 0;
+  if (Array.isArray(value)) for (const member of value) keys += countKeys(member);
+  else for (const key in value) keys += 1 + countKeys(value[key]);
+  return keys;
+}
+
+/** Parses one JSON document without rounding a number. Throws a `SyntaxError` for anything else. */
+export function readJsonDocument(text: string): { view: Json; repeatsKey: boolean } {
+  const { longNumbers, keys } = survey(text);
+  let tags = 0;
+  const tagInexact = (_key: string, value: Json, context?: { source?: string }): Json => {
+    const source = context?.source ?? "";
+    if (typeof value !== "number" || isExact(value, source)) return value;
+    tags++;
+    return { $number: source };
+  };
+  const view: Json = longNumbers ? JSON.parse(text, tagInexact) : JSON.parse(text);
+  return { view, repeatsKey: countKeys(view) < keys + tags };
+}
+
+export const readJson = (text: string): Json => readJsonDocument(text).view;

@@ -1,0 +1,68 @@
+import type { XmlElement, XmlNode } from "../../view";
+import type { Budget } from "./budget";
+
+export type Properties = Record<string, string>;
+
+export const localName = (name: string): string => name.slice(name.indexOf(":") + 1);
+
+export const element = (name: string, attributes: Properties = {}, children: XmlNode[] = []): XmlElement => ({
+  name,
+  attributes,
+  children,
+});
+
+/** The child elements, or those of one local name. */
+export const elementsIn = (parent: XmlElement | undefined, name?: string): XmlElement[] =>
+  (parent?.children ?? []).filter(
+    (child): child is XmlElement => typeof child !== "string" && (name === undefined || localName(child.name) === name),
+  );
+
+/** The first element down a path of local names. */
+export const firstIn = (parent: XmlElement | undefined, ...names: string[]): XmlElement | undefined =>
+  names.reduce((node, name) => elementsIn(node, name)[0], parent);
+
+/** An element's attributes under their local names, without namespace declarations and `xml:` attributes. */
+export function attributesOf(node: XmlElement | undefined): Properties {
+  const own = Object.entries(node?.attributes ?? {}).filter(([name]) => !/^xml(?:ns)?(?::|$)/.test(name));
+  return Object.fromEntries(own.map(([name, value]) => [localName(name), value]));
+}
+
+export const withoutKeys = (properties: Properties, keys: RegExp): Properties =>
+  Object.fromEntries(Object.entries(properties).filter(([key]) => !keys.test(key)));
+
+/** A whole number that an attribute holds. */
+export const countIn = (text: string | undefined, otherwise: number): number =>
+  text !== undefined && /^[0-9]{1,9}$/.test(text) ? Number(text) : otherwise;
+
+/** The characters in an element, at any depth. */
+export const charactersIn = (node: XmlNode | undefined): string =>
+  typeof node === "string"
+    ? node
+    : (node?.children ?? []).reduce<string>((text, child) => text + charactersIn(child), "");
+
+/** Whether there is text or a picture. */
+export function holdsContent(nodes: readonly XmlNode[], budget: Budget): boolean {
+  budget.spend(nodes.length);
+  return nodes.some(
+    (node) => typeof node === "string" || /^(?:image|pic)$/.test(node.name) || holdsContent(node.children, budget),
+  );
+}
+
+/** As `push(...more)`, which overflows the stack when there are many. */
+export function append<Item>(list: Item[], more: readonly Item[]): void {
+  for (const item of more) list.push(item);
+}
+
+/** As spreading each in turn into one object. */
+export const merged = (all: readonly Properties[]): Properties => Object.fromEntries(all.flatMap(Object.entries));
+
+const NEUTRAL = /^(?:|none|normal|false|auto|transparent|general|baseline|noStrike|-?0(?:\.0{0,20})?(?:[a-z]{2}|%)?)$/;
+
+/** The properties that change something. Switching bold on and off again leaves one that does not. */
+export function departures(own: Properties, inherited: Properties = {}): Properties {
+  const changes = ([key, value]: [string, string]): boolean => {
+    const usual = Object.hasOwn(inherited, key) ? (inherited[key] ?? "") : "";
+    return value !== usual && !(NEUTRAL.test(value) && NEUTRAL.test(usual));
+  };
+  return Object.fromEntries(Object.entries(own).filter(changes));
+}

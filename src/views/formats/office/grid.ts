@@ -1,0 +1,67 @@
+import type { XmlElement } from "../../view";
+import type { Budget } from "./budget";
+import { element, merged, type Properties } from "./elements";
+
+/** A quoted text, which is left alone, or a cell's address. */
+const ADDRESS = /"[^"]*"|(?<![A-Za-z0-9_])([A-Z]{1,3})([0-9]+)(?![0-9(])/g;
+
+/** 1 is A and 27 is AA. */
+export const columnName = (number: number): string =>
+  number < 1 ? "" : columnName(Math.floor((number - 1) / 26)) + String.fromCharCode(65 + ((number - 1) % 26));
+
+export const columnNumber = (letters: string): number =>
+  [...letters].reduce((number, letter) => number * 26 + letter.charCodeAt(0) - 64, 0);
+
+/** Whether a cell is there to be seen: it holds something, or has a fill, a border or neighbours merged into it. */
+export const shows = ({ attributes, children }: XmlElement): boolean =>
+  children.length > 0 ||
+  Object.keys(attributes).some((key) => /^(?:value$|formula$|background|fill|border)|spanned$/.test(key));
+
+/** With `#` for the number of its own row. */
+const inRow = (formula: string, number: number): string =>
+  formula.replace(ADDRESS, (whole, column, row) => (row === String(number) ? `${column}#` : whole));
+
+/** One sheet's rows and columns. No row carries its number, so a row that comes or goes changes no other. */
+export class Grid {
+  readonly #rows: XmlElement[] = [];
+  readonly #columns: [first: number, last: number, Properties][] = [];
+  #lastRow = 0;
+  #lastColumn = 0;
+
+  constructor(readonly budget: Budget) {}
+
+  /** `cells` are by column number. A row that comes out of order has a negative `gap`. */
+  addRow(number: number, attributes: Properties, cells: readonly (readonly [number, XmlElement])[]): void {
+    if (cells.length === 0) return;
+    const children = cells.map(([column, cell]) => {
+      const formula = cell.attributes.formula && inRow(cell.attributes.formula, number);
+      this.#lastColumn = Math.max(this.#lastColumn, column);
+      return element("cell", { r: columnName(column), ...cell.attributes, ...(formula && { formula }) }, cell.children);
+    });
+    const gap = number - this.#lastRow - 1;
+    this.#rows.push(element("row", { ...attributes, ...(gap !== 0 && { gap: String(gap) }) }, children));
+    this.#lastRow = number;
+  }
+
+  addColumns(first: number, last: number, attributes: Properties): void {
+    if (Object.keys(attributes).length > 0) this.#columns.push([first, last, attributes]);
+  }
+
+  /** The properties of the columns that are in use, such as `B.width`, and then the rows. */
+  elements(): XmlElement[] {
+    const columns: Properties[] = [];
+    for (const [first, last, own] of this.#columns) {
+      for (let number = first; number <= Math.min(last, this.#lastColumn); number++) {
+        const named = Object.entries(own).map(([key, value]) => [`${columnName(number)}.${key}`, value]);
+        columns.push(this.budget.use(Object.fromEntries(named)));
+      }
+    }
+    return [element("columns", merged(columns)), ...this.#rows];
+  }
+}
+
+/** How many columns and rows stay in sight. */
+export const frozenPanes = (columns: number, rows: number): Properties => ({
+  ...(columns > 0 && { "frozen-columns": String(columns) }),
+  ...(rows > 0 && { "frozen-rows": String(rows) }),
+});

@@ -1,0 +1,46 @@
+import { type Document, Unviewable, type XmlView, type ZipView } from "../../view";
+import { Budget } from "./budget";
+import { resolveContentLines } from "./content-lines";
+import { resolveOdf } from "./odf";
+import { resolveOoxml } from "./ooxml";
+import { Package } from "./package";
+
+// An office file says much by reference: a cell holds the index of its text, and a paragraph the made-up name of its
+// formatting. Those change with every edit, and mean nothing alone. The resolved view has what they refer to instead.
+
+/** The keys that a resolved view has beside a zip view's, whose `entries` are then only those that it did not take in. */
+export const RESOLVED_KEYS = ["document", "page_styles"] as const;
+
+/** An archive that is no office file has neither key. */
+export type ResolvedView = ZipView & { document?: XmlView; page_styles?: XmlView };
+
+const resolvedDocuments = new WeakMap<Document, Document>();
+
+/** As `resolvedDocument`, afresh and on the given budget. */
+export function resolveWithin(budget: Budget, document: Document): Document {
+  const root = document.format === "text" && !document.error ? resolveContentLines(document.text ?? "") : undefined;
+  if (root) {
+    const view: ResolvedView = { document: { root, truncated: false }, entries: [], entry_count: 0, truncated: false };
+    return { ...document, format: "zip", view, error: null };
+  }
+  if (document.format !== "zip" || document.error || "document" in document.view) return document;
+  const parts = new Package(document.view);
+  try {
+    const resolved = resolveOdf(parts, budget) ?? resolveOoxml(parts, budget);
+    if (!resolved) return document;
+    const view: ResolvedView = {
+      document: { root: resolved.document, truncated: false },
+      ...(resolved.pageStyles && { page_styles: { root: resolved.pageStyles, truncated: false } }),
+      ...document.view,
+      entries: parts.rest,
+    };
+    return { ...document, view };
+  } catch (error) {
+    if (!(error instanceof Unviewable)) throw error;
+    return { ...document, view: null, error: { code: error.code, message: error.message } };
+  }
+}
+
+/** An office document, a calendar or an address book with its resolved view. Any other file is returned as it is. */
+export const resolvedDocument = (document: Document): Document =>
+  resolvedDocuments.getOrInsertComputed(document, () => resolveWithin(new Budget(), document));

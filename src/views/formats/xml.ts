@@ -1,0 +1,74 @@
+import { messageOf } from "../../core/errors";
+import { MAX_DEPTH, tooDeep } from "../limits";
+import { Unviewable, type XmlElement, type XmlView } from "../view";
+
+/** In an ODF paragraph, a space between two runs is part of the sentence. */
+const RUNNING_TEXT = new Set(["text:p", "text:h", "text:span", "text:a"]);
+const NOT_SPACE = /[^ \t\r\n]/;
+
+/** The DOCTYPE among the comments and processing instructions that open a document. */
+function findDoctype(text: string): { declared: string; hasSubset: boolean } | undefined {
+  let at = text.indexOf("<");
+  while (at >= 0 && !text.startsWith("<!DOCTYPE", at)) {
+    const closing = text.startsWith("<?", at) ? "?>" : text.startsWith("<!--", at) ? "-->" : undefined;
+    const end = closing ? text.indexOf(closing, at + closing.length + (closing === "-->" ? 1 : 0)) : -1;
+    at = end < 0 ? -1 : text.indexOf("<", end);
+  }
+  if (at < 0) return undefined;
+  const start = at + "<!DOCTYPE".length;
+  for (at = start; at >= start && at < text.length; at++) {
+    const character = text.charAt(at);
+    if (character === '"' || character === "'") at = text.indexOf(character, at + 1);
+    else if (character === "[" || character === ">") {
+      const words = text.slice(start, at).split(/[ \t\r\n]+/);
+      return { declared: words.filter(Boolean).join(" "), hasSubset: character === "[" };
+    }
+  }
+  return undefined;
+}
+
+/** Turns the parser's tree into a view, in place. */
+function tidy(element: Bun.XML.Node, depth: number, preservedAbove: boolean): void {
+  if (depth > MAX_DEPTH) throw tooDeep();
+  const { children } = element;
+  if (children.length === 0) return;
+  const space = element.attributes["xml:space"];
+  const preserved = space === "preserve" || (preservedAbove && space !== "default");
+  let [kept, hasElement, hasText] = [0, false, false];
+  for (const child of children) {
+    if (typeof child === "string") {
+      if (child === "") continue;
+      hasText ||= NOT_SPACE.test(child);
+      const previous = kept > 0 ? children[kept - 1] : undefined;
+      if (typeof previous === "string") children[kept - 1] = previous + child;
+      else children[kept++] = child;
+    } else if ("name" in child) {
+      tidy(child, depth + 1, preserved);
+      hasElement = true;
+      children[kept++] = child;
+    }
+  }
+  if (kept < children.length) children.length = kept;
+  if (!hasElement || hasText || preserved || RUNNING_TEXT.has(element.name)) return;
+  kept = 0;
+  for (const child of children) if (typeof child !== "string") children[kept++] = child;
+  if (kept < children.length) children.length = kept;
+}
+
+/** Undefined for a document with an internal subset: its entities are never expanded. Nothing is ever fetched. */
+export function readXml(text: string): XmlView | undefined {
+  const doctype = findDoctype(text);
+  if (doctype?.hasSubset) return undefined;
+  let root: Bun.XML.Node;
+  try {
+    root = Bun.XML.parse(text, { compact: false });
+  } catch (error) {
+    if (error instanceof RangeError) throw tooDeep();
+    throw new Unviewable(
+      "malformed",
+      `It is not well-formed XML: ${messageOf(error).replace("XML Parse error: ", "")}.`,
+    );
+  }
+  tidy(root, 1, false);
+  return { root: root as XmlElement, truncated: false, ...(doctype && { doctype: doctype.declared }) };
+}
