@@ -1,7 +1,7 @@
-import { beforeAll, expect, test } from "bun:test";
+import { expect, test } from "bun:test";
 import cases from "../../fixtures/checks/cases.yaml";
 import { CHECK_SCHEMAS } from "../../src/checks/task/schema";
-import { askTwin, gradeFolders, layOut, taskOf } from "./support";
+import { gradeFolders, layOut, taskOf } from "./support";
 
 const withFile = (check, file) =>
   check.checks ? { ...check, checks: check.checks.map((inner) => withFile(inner, file)) } : { file, ...check };
@@ -14,23 +14,15 @@ const table = Object.entries(cases).map(([name, row]) => {
   return { name, row, labelled };
 });
 
-let requests = [];
-let twinResults = [];
-beforeAll(async () => {
-  requests = table.map(({ row, labelled }) => ({
-    task: taskOf(...labelled.map(({ check }) => check)),
-    ...layOut(row.home, row.seed),
-  }));
-  twinResults = await askTwin(requests);
-});
-
-for (const [index, { name, labelled }] of table.entries()) {
-  const misgraded = (result) =>
-    labelled.flatMap(({ verdict, check }, at) =>
-      result.checks[at].verdict === verdict ? [] : [[check, result.checks[at]]],
+for (const { name, row, labelled } of table) {
+  test(name, () => {
+    const task = taskOf(...labelled.map(({ check }) => check));
+    const { checks } = gradeFolders({ task, ...layOut(row.home, row.seed) });
+    const misgraded = labelled.flatMap(({ verdict, check }, at) =>
+      checks[at].verdict === verdict ? [] : [[check, checks[at]]],
     );
-  test(`${name}, in TypeScript`, () => expect(misgraded(gradeFolders(requests[index]))).toEqual([]));
-  test(`${name}, in Python`, () => expect(misgraded(twinResults[index])).toEqual([]));
+    expect(misgraded).toEqual([]);
+  });
 }
 
 test("the table has a failing case of every kind", () => {

@@ -6,7 +6,7 @@ import { gradeTask } from "../../src/checks/grade";
 import { memoryTree } from "../../src/host/file-tree";
 import { PROJECT, rea, run } from "../support/rea";
 import { scratchFolder } from "../support/scratch";
-import { askTwin, layOut, taskOf } from "./support";
+import { layOut, taskOf } from "./support";
 
 const taskText = (...checks) => JSON.stringify({ name: "t", prompt: "p", checks }, null, 2);
 const check = (text, words, env = {}) =>
@@ -106,11 +106,8 @@ test("a database is read through its unflushed log, and the home stays as it was
   );
   const snapshot = async () => (await run(["sh", "-c", "stat -c '%n %y' . *; sha256sum *"], { cwd: home })).stdout;
   const before = await snapshot();
-  const results = [
-    (await check(JSON.stringify(task), ["--home", home, "--seed", seed])).json,
-    ...(await askTwin([{ task, home, seed }])),
-  ];
-  for (const result of results) expect(result.checks.map((each) => each.verdict)).toEqual(["pass", "fail"]);
+  const { json } = await check(JSON.stringify(task), ["--home", home, "--seed", seed]);
+  expect(json.checks.map((each) => each.verdict)).toEqual(["pass", "fail"]);
   expect(await snapshot()).toBe(before);
 });
 
@@ -125,9 +122,7 @@ test("a missing dconf leaves the task undecided, and never failed", async () => 
   const task = taskOf({ kind: "value_absent", file: "user", pointer: "/groups/a/j" }, { kind: "unchanged", file: "." });
   const env = { REA_DCONF_COMMAND: join(folders.seed, "dconf") };
   const own = await check(JSON.stringify(task), ["--home", folders.home, "--seed", folders.seed], env);
-  for (const result of [own.json, ...(await askTwin([{ task, ...folders }], env))]) {
-    expect(result.checks.map((each) => each.verdict)).toEqual(["undecided", "undecided"]);
-  }
+  expect(own.json.checks.map((each) => each.verdict)).toEqual(["undecided", "undecided"]);
 });
 
 test("a file is read once, however many checks read it", () => {

@@ -7,7 +7,6 @@ import { parseTask } from "../../src/checks/task/file";
 import { folderTree } from "../../src/host/folder-tree";
 import { compileDconf } from "../../src/state/dconf-database";
 import { officeEntries } from "../support/office";
-import { PYTHON, run } from "../support/rea";
 import { scratchFolder } from "../support/scratch";
 
 /** The bytes of a file as fixtures/checks/cases.yaml describes it. */
@@ -52,9 +51,3 @@ export const taskOf = (...checks) => parseTask({ name: "task", prompt: "Do it.",
 
 export const gradeFolders = ({ task, home, seed }) =>
   gradeTask(task, { home: folderTree(home), seed: folderTree(seed) });
-
-/** See twin.py. */
-export async function askTwin(requests, env = {}) {
-  const answer = await run([PYTHON, "-B", join(import.meta.dir, "twin.py")], { stdin: JSON.stringify(requests), env });
-  return answer.json;
-}

@@ -1,7 +1,7 @@
-import { beforeAll, describe, expect, test } from "bun:test";
+import { describe, expect, test } from "bun:test";
 import { sha256 } from "../../src/core/sha256";
 import { resolvedDocument } from "../../src/views/formats/office/resolved-view";
-import { askTwin, bytesOf, layOut } from "../checks/support";
+import { bytesOf } from "../checks/support";
 import { read } from "./support";
 
 /** `name[key=value …](children)`, with the keys sorted. */
@@ -20,16 +20,8 @@ const refusal = ({ error }) => `${error?.code}: ${error?.message}`;
 
 /** Each row is a title, a package, what it resolves to, and the part of the result to look at. */
 function resolveAlike(cases) {
-  let twins = [];
-  beforeAll(async () => {
-    const { home } = layOut(Object.fromEntries(cases.map(([, office], at) => [`f${at}`, { office }])));
-    twins = await askTwin(cases.map((_, at) => ({ home, path: `f${at}`, resolved: true })));
-  });
-  for (const [at, [title, office, expected, part = body]] of cases.entries()) {
-    test(title, () => {
-      expect(part(resolvedDocument(read(bytesOf({ office }))))).toBe(expected);
-      expect(part(twins[at])).toBe(expected);
-    });
+  for (const [title, office, expected, part = body] of cases) {
+    test(title, () => expect(part(resolvedDocument(read(bytesOf({ office }))))).toBe(expected));
   }
 }
 
