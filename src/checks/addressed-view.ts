@@ -1,5 +1,6 @@
 import { isJsonObject, type Json } from "../core/json";
 import { RESOLVED_KEYS, resolvedDocument } from "../views/formats/office/resolved-view";
+import { FORMATS, hasTopKey, layoutOf, READERS } from "../views/formats/table";
 import { linesOf } from "../views/formats/text";
 import { findAll } from "../views/pointer/resolve";
 import { keySegment, parsePlace, type Segment } from "../views/pointer/syntax";
@@ -8,18 +9,20 @@ import { Obstacle } from "./result";
 import type { CheckOf } from "./task/schema";
 import { formatName, obstacleOf, wrongFormat } from "./view-source";
 
-/** The format whose view has this key at its top. */
-const FORMAT_OF_TOP_KEY: ReadonlyMap<string, Format> = new Map([
-  ["lines", "text"],
-  ["root", "xml"],
-  ["groups", "keyfile"],
-  ["tables", "sqlite"],
-  ["entries", "zip"],
-]);
+/** The format that a pointer with this first key takes a file for. Only a basic format is meant whatever the name. */
+function formatMeant(top: string, name: string): Format | undefined {
+  const having = FORMATS.filter((format) => READERS[format].topKeys?.includes(top));
+  return (
+    having.find((format) => READERS[format].fileName?.test(name)) ??
+    having.findLast((format) => layoutOf(format) === format && READERS[format].topKeys?.[0] === top)
+  );
+}
+
+/** Whether the file chooses its own top keys, as JSON does. */
+const isFreeForm = (format: Format): boolean => READERS[format].topKeys === undefined;
+const isNamedAs = (format: Format, name: string): boolean => READERS[format].fileName?.test(name) === true;
 
 const OFFICE_NAME = /\.(?:o[dt][tspg]|(?:doc|xls|ppt)[xm]|ics|vcf)$/i;
-
-const OPTIONAL_TOP_KEY: Partial<Record<Format, string>> = { xml: "doctype", sqlite: "schema" };
 
 const keyOf = (segment: Segment | undefined): string | undefined => (segment?.type === "key" ? segment.key : undefined);
 const has = (view: Json, key: string): boolean => isJsonObject(view) && Object.hasOwn(view, key);
@@ -48,16 +51,16 @@ function requireAddressable(content: Content, name: string, segments: readonly S
   if (error) throw obstacleOf(error);
   if (format === "binary") throw wrongFormat(content, "a format with a view");
   const top = segments[0]?.type === "selector" ? "" : keyOf(segments[0]);
-  if (top !== undefined && !has(view, top) && top !== OPTIONAL_TOP_KEY[format]) {
-    const meant = FORMAT_OF_TOP_KEY.get(top);
-    if (addressesResolved(segments) && (format !== "json" || OFFICE_NAME.test(name)))
+  if (top !== undefined && !hasTopKey(format, view, top)) {
+    const meant = formatMeant(top, name);
+    if (addressesResolved(segments) && (!isFreeForm(format) || OFFICE_NAME.test(name)))
       throw wrongFormat(content, "an office document");
     // JSON may have any key, but `{}` written over a document must not pass for that document without the value.
-    const isWrong = format !== "json" || (meant !== undefined && !name.toLowerCase().endsWith(".json"));
+    const isWrong = !isFreeForm(format) || (meant !== undefined && !isNamedAs(format, name));
     if (isWrong) throw wrongFormat(content, formatName(meant ?? "json"));
   }
   const parts = segments.length > 2 ? segments.slice(0, 2) : undefined;
-  if (parts && format === "zip" && keyOf(segments[2]) === "view") {
+  if (parts && layoutOf(format) === "zip" && keyOf(segments[2]) === "view") {
     for (const { value } of findAll(view, parts, tolerance)) {
       const entry = value as ZipEntry;
       const isOneOfMany = parts.some((part) => part.type === "glob" || part.type === "descend");

@@ -1,5 +1,6 @@
 import type { FileTree, Listing } from "../host/file-tree";
 import { resolvedDocument } from "../views/formats/office/resolved-view";
+import { READERS } from "../views/formats/table";
 import type { Document, FileView, Format, ViewError } from "../views/view";
 import { viewFile } from "../views/view-file";
 import { Obstacle } from "./result";
@@ -65,19 +66,9 @@ export function haveSameBytes(left: ViewSource, leftPath: string, right: ViewSou
   return first !== undefined && second !== undefined && Buffer.compare(first, second) === 0;
 }
 
-const FORMAT_NAMES: Readonly<Record<Format, string>> = {
-  text: "plain text",
-  json: "JSON",
-  xml: "XML",
-  keyfile: "a key file",
-  dconf: "a dconf database",
-  sqlite: "an SQLite database",
-  zip: "a zip archive",
-  binary: "binary data",
-};
 const NON_FILE_NAMES = { directory: "a folder", symlink: "a link that leads out of the home", other: "a special file" };
 
-export const formatName = (format: Format): string => FORMAT_NAMES[format];
+export const formatName = (format: Format): string => READERS[format].inWords;
 
 /** What is at a path, in words. */
 export function describeFile(file: FileView): string {

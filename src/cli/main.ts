@@ -11,6 +11,8 @@ if (words.some((word) => word.includes("\ufffd"))) {
 }
 if (words[0] === "--version" || words[0] === "-V") {
   console.log(VERSION);
+} else if (words[0] === "--read-apart") {
+  await (await import("../views/apart/reading-process")).serveReaders();
 } else {
   // Most commands end before compiling their code to machine code would pay. A hot loop is still compiled.
   Bun.unsafe.setJITPolicy(START_JIT_RELUCTANCE);

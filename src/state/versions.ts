@@ -1,8 +1,9 @@
 import type { Observation } from "../capture-format/history";
 import type { Change, Version } from "../capture-format/state";
 import type { FileTree } from "../host/file-tree";
+import { PRINTED } from "../views/cuts";
 import { diffDocuments } from "../views/diff/documents";
-import { PRINTED, type PrintedDiff, type PrintedDocument, printedDiff, printedDocument } from "../views/printed";
+import { type PrintedDiff, type PrintedDocument, printedDiff, printedDocument } from "../views/printed";
 import type { Document } from "../views/view";
 import { viewFile } from "../views/view-file";
 import type { ApplicationState } from "./application-state";

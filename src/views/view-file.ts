@@ -1,25 +1,14 @@
-import { sha256 } from "../core/sha256";
 import { type FileTree, MAX_FILE_BYTES } from "../host/file-tree";
-import { readDconf } from "./formats/dconf";
 import { decodeText, mayBeText } from "./formats/decode";
-import { type ReadBeside, readSqlite } from "./formats/sqlite/sqlite";
-import { type Findings, readTextual } from "./formats/textual";
-import { gunzip, listZip, unzipMember } from "./formats/unpack";
+import type { Source } from "./formats/reader";
+import type { ReadBeside } from "./formats/sqlite/sqlite";
+import { FORMATS, READERS } from "./formats/table";
+import { gunzip } from "./formats/unpack";
 import { Allowance, MEBIBYTE } from "./limits";
-import {
-  type Document,
-  type FileView,
-  type TypedView,
-  Unviewable,
-  type ViewError,
-  type ZipEntry,
-  type ZipView,
-} from "./view";
+import { type Document, errorOf, type FileView, type Format, type ViewError } from "./view";
 
 /** An archive inside this many archives is left as bytes. */
 const MAX_ARCHIVE_DEPTH = 3;
-/** These share dconf's container format. */
-const NOT_DCONF_NAME = /\.(?:gresource|compiled)$/;
 
 interface Surroundings {
   readBeside: ReadBeside;
@@ -27,77 +16,67 @@ interface Surroundings {
   archiveDepth: number;
 }
 
-type Origin = Pick<Document, "bytes" | "text" | "compression" | "encoding">;
+/** What is known of a file so far, which still holds if a reader then gives up. */
+type Findings = Pick<Document, "format" | "bytes" | "text" | "compression" | "encoding">;
 
 const nothingBeside: ReadBeside = () => ({ state: "absent" });
-const startsWith = (bytes: Buffer, magic: string): boolean => bytes.toString("latin1", 0, magic.length) === magic;
 
-function errorOf(thrown: unknown): ViewError {
-  if (thrown instanceof Unviewable) return { code: thrown.code, message: thrown.message };
-  throw thrown;
-}
-
-function readZip(bytes: Buffer, { allowance, archiveDepth }: Surroundings): ZipView {
+function sourceOf(bytes: Buffer, name: string, around: Surroundings, notes: string[]): Source {
+  const { readBeside, allowance, archiveDepth } = around;
   const inside = { readBeside: nothingBeside, allowance, archiveDepth: archiveDepth + 1 };
-  const entries = listZip(bytes, allowance).map((member): ZipEntry => {
-    const { name, size } = member;
-    let content: Buffer;
-    try {
-      content = unzipMember(bytes, member);
-    } catch (thrown) {
-      return { name, size, sha256: null, format: "binary", view: null, error: errorOf(thrown) };
-    }
-    const { format, view, error } = readDocument(content, name, inside);
+  const readInside = (content: Buffer, innerName: string): Document => {
+    const document = readDocument(content, innerName, inside);
     // An entry that used up the allowance ends the whole archive.
     allowance.refuseIfOverdrawn();
-    return { name, size, sha256: sha256(content), format, view, error };
-  });
-  return { entries, entry_count: entries.length, truncated: false };
+    return document;
+  };
+  const isInnermost = archiveDepth >= MAX_ARCHIVE_DEPTH;
+  return { bytes, name, text: "", allowance, readBeside, isInnermost, readInside, notes, doubts: [] };
 }
 
-function readContent(bytes: Buffer, name: string, around: Surroundings, origin: Origin, findings: Findings): TypedView {
-  if (startsWith(bytes, "SQLite format 3\0")) {
-    findings.format = "sqlite";
-    return { format: "sqlite", view: readSqlite(bytes, around.readBeside, around.allowance) };
-  }
-  if (startsWith(bytes, "GVariant\0\0\0\0") && !NOT_DCONF_NAME.test(name)) {
-    findings.format = "dconf";
-    return { format: "dconf", view: readDconf(bytes) };
-  }
-  if (startsWith(bytes, "PK\x03\x04") || startsWith(bytes, "PK\x05\x06")) {
-    if (around.archiveDepth >= MAX_ARCHIVE_DEPTH) return { format: "binary", view: null };
-    findings.format = "zip";
-    return { format: "zip", view: readZip(bytes, around) };
-  }
-  if (mayBeText(bytes)) around.allowance.spendParts(bytes);
+/** The formats that a file may have, in the order in which they are tried. */
+function* candidates(source: Source, findings: Findings): Generator<Format> {
+  const { bytes, name, notes } = source;
+  if (mayBeText(bytes)) source.allowance.spendParts(bytes);
+  // Even a file with a signature keeps its lines, if it is all text.
   const decoded = decodeText(bytes);
-  if (!decoded) {
-    const zeroAt = bytes.indexOf(0);
-    if (zeroAt > 8 && decodeText(bytes.subarray(0, zeroAt))?.encoding === "utf-8") {
-      findings.notes.push(`Read as binary: it starts like text, but byte ${zeroAt + 1} is zero.`);
-    }
-    return { format: "binary", view: null };
+  if (decoded) {
+    source.text = decoded.text;
+    Object.assign(findings, { text: decoded.text, encoding: decoded.encoding });
   }
-  Object.assign(origin, { text: decoded.text, encoding: decoded.encoding });
-  if (decoded.note) findings.notes.push(decoded.note);
-  return readTextual(decoded.text, name, findings);
+  for (const format of FORMATS) if (READERS[format].hasSignature?.(bytes, name)) yield format;
+  if (decoded?.note) notes.push(decoded.note);
+  if (decoded) for (const format of FORMATS) if (READERS[format].suitsText?.(decoded.text, name)) yield format;
+  const zeroAt = bytes.indexOf(0);
+  if (zeroAt > 8 && decodeText(bytes.subarray(0, zeroAt))?.encoding === "utf-8")
+    notes.push(`Read as binary: it starts like text, but byte ${zeroAt + 1} is zero.`);
+}
+
+function readContent(source: Source, findings: Findings): Document["view"] {
+  for (const format of candidates(source, findings)) {
+    findings.format = format;
+    const view = READERS[format].read(source);
+    if (view !== undefined) return view;
+  }
+  findings.format = "binary";
+  return null;
 }
 
 function readDocument(stored: Buffer, name: string, around: Surroundings): Document {
-  const origin: Origin = { bytes: stored };
-  const findings: Findings = { format: "binary", notes: [] };
-  const notes = () => findings.notes.length > 0 && { notes: findings.notes };
+  const findings: Findings = { format: "binary", bytes: stored };
+  const notes: string[] = [];
+  const documentOf = (view: Document["view"], error: ViewError | null) =>
+    ({ ...findings, view, error, ...(notes.length > 0 && { notes }) }) as Document;
   try {
     let [bytes, innerName] = [stored, name];
-    if (startsWith(stored, "\x1f\x8b\x08")) {
-      origin.compression = "gzip";
+    if (stored.toString("latin1", 0, 3) === "\x1f\x8b\x08") {
+      findings.compression = "gzip";
       [bytes, innerName] = [gunzip(stored, around.allowance), name.replace(/\.gz$/i, "")];
-      origin.bytes = bytes;
+      findings.bytes = bytes;
     }
-    const typed = readContent(bytes, innerName, around, origin, findings);
-    return { ...typed, error: null, ...origin, ...notes() };
+    return documentOf(readContent(sourceOf(bytes, innerName, around, notes), findings), null);
   } catch (thrown) {
-    return { format: findings.format, view: null, error: errorOf(thrown), ...origin, ...notes() };
+    return documentOf(null, errorOf(thrown));
   }
 }
 

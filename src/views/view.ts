@@ -46,7 +46,8 @@ export type ZipEntry = {
 };
 export type ZipView = { entries: ZipEntry[]; entry_count: number; truncated: boolean };
 
-export interface ViewByFormat {
+/** The basic formats. The view of any other has the structure of one of these. */
+interface ViewByLayout {
   text: TextView;
   json: Json;
   xml: XmlView;
@@ -56,6 +57,10 @@ export interface ViewByFormat {
   zip: ZipView;
   binary: null;
 }
+export type Layout = keyof ViewByLayout;
+
+/** The reader of each further format adds its view to this, with `declare module`. */
+export interface ViewByFormat extends ViewByLayout {}
 export type Format = keyof ViewByFormat;
 
 /** `malformed` and `limit_exceeded` are facts about the content. `unknown` is the reader's own trouble. */
@@ -124,4 +129,9 @@ export class Unviewable extends Error {
   ) {
     super(message);
   }
+}
+
+export function errorOf(thrown: unknown): ViewError {
+  if (thrown instanceof Unviewable) return { code: thrown.code, message: thrown.message };
+  throw thrown;
 }

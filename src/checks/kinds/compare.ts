@@ -1,4 +1,5 @@
 import { isJsonObject, type Json } from "../../core/json";
+import { areAlike } from "../../views/formats/table";
 import { sameNumber } from "../../views/numerals";
 import { withinTolerance } from "../../views/pointer/match";
 import type { Bound } from "../task/schema";
@@ -22,6 +23,7 @@ const isExactNumber = (value: Json): boolean => isJsonObject(value) && typeof va
 /** Equality of JSON values. A numeral in a string is a number only where there is a tolerance. */
 export function equalValues(found: Json, expected: Json, leniency: Leniency): boolean {
   if (leniency.tolerance !== undefined && withinTolerance(found, expected, leniency.tolerance)) return true;
+  if (areAlike(found, expected)) return true;
   if (typeof found === "string" || typeof expected === "string") {
     return (
       typeof found === "string" &&

@@ -1,4 +1,5 @@
 import { isJsonObject, type Json } from "../../core/json";
+import { layoutOf } from "../../views/formats/table";
 import { joinedText } from "../../views/joined-text";
 import { numeralOf, sameNumber } from "../../views/numerals";
 import { matchesSelector, textOf, withinTolerance } from "../../views/pointer/match";
@@ -14,10 +15,10 @@ import { collapseWhitespace, equalValues, folded, isInBound } from "./compare";
 
 /** Why no content could ever be at this step below the node. Such a pointer would prove any absence. */
 function misfitOf(node: Json | undefined, step: Segment | undefined, format: Format): string | undefined {
-  if (format !== "json" && isElement(node)) return "an element holds only name, attributes and children";
+  if (layoutOf(format) !== "json" && isElement(node)) return "an element holds only name, attributes and children";
   if (!Array.isArray(node) || step?.type !== "key") return undefined;
   // In JSON the array may have been an object, so only a would-be wildcard is surely a mistake.
-  const fits = format === "json" ? !/^\*+$/.test(step.key) : /^(?:[0-9]+|-)$/.test(step.key);
+  const fits = layoutOf(format) === "json" ? !/^\*+$/.test(step.key) : /^(?:[0-9]+|-)$/.test(step.key);
   return fits ? undefined : "an array takes an index or a selector";
 }
 

@@ -1,6 +1,7 @@
 import type { Json } from "../../core/json";
 import { Locator } from "../../views/diff/locator";
 import { commentLines, readKeyFile } from "../../views/formats/keyfile";
+import { emptyView } from "../../views/formats/table";
 import { splitLines, textView } from "../../views/formats/text";
 import { parsePlace, type Segment } from "../../views/pointer/syntax";
 import { type Document, type FileView, type Format, valueAt } from "../../views/view";
@@ -60,11 +61,7 @@ function messageOf(
 
 /** What a file of this format holds before anything is put in it. */
 function emptyLike(document: Document): Document {
-  const root = document.format === "xml" && { name: document.view?.root.name ?? "", attributes: {}, children: [] };
-  const json = Array.isArray(document.view) ? [] : {};
-  const keys = { groups: {} };
-  const views = { text: textView(""), json, xml: { root }, keyfile: keys, dconf: keys, sqlite: { tables: {} } };
-  const view = { ...views, zip: { entries: [] }, binary: null }[document.format];
+  const view = emptyView(document.format, document.view);
   return { format: document.format, view, error: null, text: document.text === undefined ? undefined : "" } as Document;
 }
 

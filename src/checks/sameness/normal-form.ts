@@ -1,9 +1,11 @@
 import { isJsonObject, type Json, type JsonObject } from "../../core/json";
 import { RESOLVED_KEYS } from "../../views/formats/office/resolved-view";
+import { type Shape, shapeBelow } from "../../views/formats/reader";
+import { READERS } from "../../views/formats/table";
 import { joinedText } from "../../views/joined-text";
 import { findAll } from "../../views/pointer/resolve";
 import type { Segment } from "../../views/pointer/syntax";
-import { type Format, isTagged, valueAt, type XmlElement, type XmlNode } from "../../views/view";
+import { type Format, isTagged, type Layout, valueAt, type XmlElement, type XmlNode } from "../../views/view";
 import { equalValues } from "../kinds/compare";
 import { mergeRuns } from "./runs";
 import { verbatim } from "./verbatim";
@@ -89,12 +91,16 @@ function marksOf(view: Json, rules: Rules, within: Segment[] | undefined): Marks
 
 /** The part that a node plays in its view. `untyped` is a value of a format that writes its numbers as text. */
 type Role =
-  | Format
+  | Layout
+  | Shape
   | "untyped"
   | ("element" | "attributes" | "children" | "groups" | "group" | "tables" | "table" | "rows" | "entries" | "entry");
 
+const roleOfView = (format: Format): Role => READERS[format].shape ?? READERS[format].layout;
+
 /** The role of an object's member. Undefined for one that is bookkeeping or spelling, and not content. */
 function roleOfMember(role: Role, owner: JsonObject, key: string): Role | undefined {
+  if (typeof role === "object") return shapeBelow(role, key).aside ? undefined : shapeBelow(role, key);
   switch (role) {
     case "text":
       return key === "lines" ? "json" : undefined;
@@ -121,7 +127,7 @@ function roleOfMember(role: Role, owner: JsonObject, key: string): Role | undefi
       return key === "entries" ? key : RESOLVED_KEYS.some((each) => each === key) ? "xml" : undefined;
     case "entry": {
       const hasView = owner.error === null && owner.format !== "binary";
-      if (key === "view") return hasView ? (owner.format as Format) : undefined;
+      if (key === "view") return hasView ? roleOfView(owner.format as Format) : undefined;
       return key === "name" || (key === "sha256" && !hasView) ? "json" : undefined;
     }
     default:
@@ -161,7 +167,14 @@ function normalArray(
   partial: boolean,
   rules: Rules,
 ): Json[] | undefined {
-  const memberRole = role === "children" ? "element" : role === "entries" ? "entry" : "json";
+  const shape = typeof role === "object" ? role : undefined;
+  const memberRole = shape
+    ? shapeBelow(shape)
+    : role === "children"
+      ? "element"
+      : role === "entries"
+        ? "entry"
+        : "json";
   let kept: Json[] = [];
   let origins: number[] = [];
   for (const [index, member] of members.entries()) {
@@ -175,10 +188,11 @@ function normalArray(
     const rewritten = (run: XmlElement) => withTraits(run, { rewritten: true });
     [kept, origins] = mergeRuns(kept as XmlNode[], origins, rewritten);
   }
-  const unordered = marks?.unordered || role === "rows" || role === "entries";
+  const unordered = marks?.unordered || role === "rows" || role === "entries" || shape?.order === "none";
   const hollow = kept.length === 0 && members.length > 0;
-  const isPlain = !unordered && !partial && kept.length === members.length;
-  return isPlain ? kept : withTraits(kept, { origins, unordered, hollow, partial });
+  const stated = shape?.order && { pairBy: shape.identity, sequences: [""] };
+  const isPlain = !stated && !unordered && !partial && kept.length === members.length;
+  return isPlain ? kept : withTraits(kept, { origins, unordered, hollow, partial, ...stated });
 }
 
 function normalObject(
@@ -228,7 +242,7 @@ function normalNode(
 ): Json | undefined {
   const partial = !isInside && !marks?.within;
   if (marks?.drop || (partial && !marks?.leadsWithin)) return undefined;
-  if (typeof value === "string") return role === "json" ? verbatim(value) : value;
+  if (typeof value === "string") return role === "json" || typeof role === "object" ? verbatim(value) : value;
   if (Array.isArray(value)) return normalArray(value, role, marks, partial, rules);
   return isJsonObject(value) && !isTagged(value) ? normalObject(value, role, marks, partial, rules) : value;
 }
@@ -238,5 +252,5 @@ function normalNode(
  * and the way to it. Every place is resolved on the untouched view. Undefined when nothing is left.
  */
 export function normalForm(format: Format, view: Json, rules: Rules, within?: Segment[]): Json | undefined {
-  return normalNode(view, format, marksOf(view, rules, within), false, rules);
+  return normalNode(view, roleOfView(format), marksOf(view, rules, within), false, rules);
 }

@@ -1,6 +1,7 @@
 import { isJsonObject, type Json } from "../../core/json";
 import { sha256 } from "../../core/sha256";
 import { identityFields } from "../../views/diff/identity";
+import { areAlike } from "../../views/formats/table";
 import { canonicalNumeral, numeralOf, sameNumber } from "../../views/numerals";
 import { isElement } from "../../views/view";
 import { traitsOf } from "./normal-form";
@@ -85,7 +86,7 @@ export const memberOf = (object: Record<string, Json>, key: string): Json | unde
 
 /** Whether the seed's normal form (`left`) and the home's hold the same content. This alone decides an `unchanged` check. */
 export function sameContent(left: Json | undefined, right: Json | undefined): boolean {
-  if (left === right || sameNumber(left, right)) return true;
+  if (left === right || sameNumber(left, right) || areAlike(left, right)) return true;
   const { hollow, harmlessKeys } = traitsOf(right);
   if (left === undefined) return hollow === true || (harmlessKeys !== undefined && sameContent({}, right));
   if (right === undefined) return traitsOf(left).hollow === true;

@@ -1,8 +1,9 @@
 import { counted } from "../../core/counted";
 import type { Json } from "../../core/json";
 import { RESOLVED_KEYS, type ResolvedView } from "../../views/formats/office/resolved-view";
+import { layoutOf } from "../../views/formats/table";
 import type { PrintedDocument } from "../../views/printed";
-import type { Format, SqlTable, ViewByFormat, XmlNode, ZipEntry } from "../../views/view";
+import type { Format, Layout, SqlTable, ViewByFormat, XmlNode, ZipEntry } from "../../views/view";
 import { spell, tagOf } from "../../views/wording/values";
 import { type Paint, printable, table } from "../terminal";
 import { excerpt } from "./values";
@@ -64,7 +65,7 @@ const describeKeys = ({ groups }: ViewByFormat["keyfile"], { paint }: Display): 
     ...Object.entries(keys).map(([key, value]) => `  ${paint("cyan", printable(key))} = ${printable(value)}`),
   ]);
 
-const DESCRIBERS: { [F in Format]: (view: ViewByFormat[F], display: Display) => string[] } = {
+const DESCRIBERS: { [F in Layout]: (view: ViewByFormat[F], display: Display) => string[] } = {
   text: ({ lines, truncated }, display) => [
     ...lines.map((line, index) => `${display.paint("dim", String(index + 1).padStart(5))}  ${printable(line)}`),
     ...cutNotice(truncated, display),
@@ -88,7 +89,7 @@ const DESCRIBERS: { [F in Format]: (view: ViewByFormat[F], display: Display) => 
 };
 
 function describeView(format: Format, view: Json, display: Display): string[] {
-  return (DESCRIBERS[format] as (view: Json, display: Display) => string[])(view, display);
+  return (DESCRIBERS[layoutOf(format)] as (view: Json, display: Display) => string[])(view, display);
 }
 
 export function describeDocument(

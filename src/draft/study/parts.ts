@@ -1,12 +1,13 @@
 import type { Json } from "../../core/json";
 import { RESOLVED_KEYS } from "../../views/formats/office/resolved-view";
-import { textView } from "../../views/formats/text";
+import { emptyView, layoutOf } from "../../views/formats/table";
 import { keySegment, type Segment } from "../../views/pointer/syntax";
 import { type FileView, type Format, isElement, type Path, valueAt, type ZipView } from "../../views/view";
 import { selectorSegment } from "../naming";
 
 /** A whole file's view, or that of one entry of an archive. Everything in a draft is worked out part by part. */
 export interface Part {
+  /** The layout of the view: a draft knows no other formats. */
   format: Format;
   /** For an entry without a view, its hash. */
   view: Json;
@@ -29,7 +30,7 @@ function* partsIn(part: Part, isResolved = false): Generator<Part> {
     if (entry.name.endsWith("/")) continue;
     const selector = selectorSegment([{ field: "name", operator: "=", value: entry.name }]);
     yield* partsIn({
-      format: entry.view === null ? "binary" : entry.format,
+      format: entry.view === null ? "binary" : layoutOf(entry.format),
       view: entry.view ?? entry.sha256,
       entry: part.entry === "" ? entry.name : `${part.entry}/${entry.name}`,
       prefix: [...part.prefix, keySegment("entries"), selector, keySegment("view")],
@@ -45,7 +46,10 @@ export function partsOf(file: FileView): Map<string, Part> {
   // A calendar's records keep ids and defaults, as those of any other XML do.
   const isOffice = text === undefined;
   return new Map(
-    [...partsIn({ format, view, entry: "", prefix: [], path: [] }, isOffice)].map((part) => [part.entry, part]),
+    [...partsIn({ format: layoutOf(format), view, entry: "", prefix: [], path: [] }, isOffice)].map((part) => [
+      part.entry,
+      part,
+    ]),
   );
 }
 
@@ -59,8 +63,5 @@ export function counterpart(part: Part, parts: ReadonlyMap<string, Part>): Json 
 export function emptyLike({ format, view }: Part): Json {
   const root = valueAt(view, ["root"]);
   if (format === "xml" && isElement(root)) return { root: { ...root, children: [] }, truncated: false };
-  if (format === "text") return textView("");
-  if (format === "sqlite") return { tables: {}, tables_truncated: false };
-  if (format === "keyfile" || format === "dconf") return { groups: {} };
-  return Array.isArray(view) ? [] : {};
+  return emptyView(format, view) ?? {};
 }

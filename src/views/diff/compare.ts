@@ -1,4 +1,5 @@
 import { isJsonObject, type Json, type JsonObject } from "../../core/json";
+import { areAlike } from "../formats/table";
 import { sameNumber } from "../numerals";
 import { isTagged, type Path, type XmlElement } from "../view";
 import type { Difference } from "./change";
@@ -113,7 +114,7 @@ export function compareMembers<Member extends Json>(
 
 /** A number that became a string, or the reverse, is more than spelling. */
 export const compareScalars: Compare<Json> = (before, after, at, found) => {
-  if (equal(before, after)) return;
+  if (equal(before, after) || areAlike(before, after)) return;
   const respelled = (typeof before === "string") === (typeof after === "string") && sameNumber(before, after);
   found.push(changed(before, after, at, respelled));
 };

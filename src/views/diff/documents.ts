@@ -1,8 +1,9 @@
 import type { Json } from "../../core/json";
 import { sha256 } from "../../core/sha256";
 import { commentLines, overriddenValues } from "../formats/keyfile";
+import { emptyView, layoutOf } from "../formats/table";
 import { textView } from "../formats/text";
-import type { Document, Format, TypedView, ViewError } from "../view";
+import type { Document, Format, Layout, TypedView, ViewError } from "../view";
 import type { Change, Difference } from "./change";
 import { compareViews } from "./formats";
 import { Locator } from "./locator";
@@ -40,13 +41,8 @@ export interface DocumentDiff {
   error?: ViewError;
 }
 
-/** What a file that does not exist is compared as, so that its lines, keys or tables are each a change. */
-const EMPTY_VIEWS: Partial<Record<Format, Json>> = {
-  text: textView(""),
-  keyfile: { groups: {} },
-  dconf: { groups: {} },
-  sqlite: { tables: {}, tables_truncated: false },
-};
+/** A file of these layouts that does not exist is compared as empty, so that its lines, keys or tables are each a change. */
+const LISTED_WHEN_NEW: readonly Layout[] = ["text", "keyfile", "dconf", "sqlite"];
 
 type Comparable = { format: Format; before: Json; after: Json; differences: Difference[] };
 
@@ -66,7 +62,9 @@ function asWhole(format: Format, before: Json | undefined, after: Json | undefin
 function comparable(before: Document | undefined, after: Document | undefined): Comparable {
   const present = [before, after].filter((side) => side !== undefined);
   const inside = (format: Format, viewOf: (side: Document) => Json): Comparable => {
-    const [oldView, newView] = [before, after].map((side) => (side ? viewOf(side) : EMPTY_VIEWS[format]));
+    const missing = (like: Document) =>
+      LISTED_WHEN_NEW.includes(layoutOf(format)) ? emptyView(format, viewOf(like)) : undefined;
+    const [oldView, newView] = [before, after].map((side) => (side ? viewOf(side) : present[0] && missing(present[0])));
     if (oldView === undefined || newView === undefined) return asWhole(format, oldView, newView);
     return { format, before: oldView, after: newView, differences: differencesOf(format, oldView, newView) };
   };

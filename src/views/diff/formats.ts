@@ -1,5 +1,8 @@
-import type { Json } from "../../core/json";
-import type { Format, SqlRow, SqlTable, ViewByFormat, ZipEntry } from "../view";
+import { isJsonObject, type Json } from "../../core/json";
+import { type Shape, shapeBelow } from "../formats/reader";
+import { READERS } from "../formats/table";
+import type { Format, Layout, SqlRow, SqlTable, ViewByFormat, ZipEntry } from "../view";
+import { valueAt } from "../view";
 import type { Difference } from "./change";
 import {
   type At,
@@ -87,7 +90,25 @@ const compareKeyFiles: Compare<ViewByFormat["keyfile"]> = (before, after, at, fo
 
 const compareLines: Compare<string> = (before, after, at, found) => found.push(changed(before, after, at));
 
-const COMPARERS: { [F in Format]: Compare<ViewByFormat[F]> } = {
+function compareShaped(shape: Shape): Compare<Json> {
+  return (before, after, at, found) => {
+    if (shape.aside) return;
+    if (Array.isArray(before) && Array.isArray(after)) {
+      const { order, identity } = shape;
+      const keyOf = (member: Json) => JSON.stringify(identity?.map((field) => valueAt(member, [field])));
+      const rules = order === "none" && { unordered: true, pair: identity ? pairBy(keyOf) : pairKeylessRows };
+      compareMembers(before, after, at, found, { compare: compareShaped(shapeBelow(shape)), ...rules });
+    } else if (isJsonObject(before) && isJsonObject(after) && (shape.fields || shape.members)) {
+      const content = (object: typeof before) =>
+        Object.fromEntries(Object.entries(object).filter(([key]) => !shapeBelow(shape, key).aside));
+      compareFields(content(before), content(after), at, found, (oldField, newField, here) =>
+        compareShaped(shapeBelow(shape, String(here.new.at(-1))))(oldField, newField, here, found),
+      );
+    } else compareJson(before, after, at, found);
+  };
+}
+
+const COMPARERS: { [F in Layout]: Compare<ViewByFormat[F]> } = {
   text: (before, after, at, found) =>
     compareMembers(before.lines, after.lines, into(at, "lines"), found, { compare: compareLines }),
   json: compareJson,
@@ -112,5 +133,6 @@ const COMPARERS: { [F in Format]: Compare<ViewByFormat[F]> } = {
 
 /** Both views must be whole, and of this format. */
 export function compareViews(format: Format, before: Json, after: Json, at: At, found: Difference[]): void {
-  (COMPARERS[format] as Compare<Json>)(before, after, at, found);
+  const { shape, layout } = READERS[format];
+  (shape ? compareShaped(shape) : (COMPARERS[layout] as Compare<Json>))(before, after, at, found);
 }

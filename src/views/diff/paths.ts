@@ -1,8 +1,9 @@
 import { refusal } from "../../core/errors";
 import type { Job } from "../../core/progress";
 import { basename, join } from "../../host/path";
+import { PRINTED } from "../cuts";
 import { openPath, type Side } from "../named-path";
-import { PRINTED, type PrintedDiff, printedDiff } from "../printed";
+import { type PrintedDiff, printedDiff } from "../printed";
 import type { Document, FileView } from "../view";
 import { viewBytes, viewFile } from "../view-file";
 import { diffDocuments } from "./documents";

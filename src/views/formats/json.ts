@@ -1,5 +1,7 @@
+import { messageOf } from "../../core/errors";
 import type { Json } from "../../core/json";
 import { MAX_DEPTH, tooDeep } from "../limits";
+import type { Source } from "./reader";
 
 /** A log can start with a bracket and never close it. A character other than these shows that it is no JSON at all. */
 const OUTSIDE_STRINGS = new Set(Buffer.from(",+-Etruefalsn"));
@@ -63,3 +65,17 @@ export function readJsonDocument(text: string): { view: Json; repeatsKey: boolea
 }
 
 export const readJson = (text: string): Json => readJsonDocument(text).view;
+
+export function readJsonFile({ text, notes, doubts }: Source, isNamedJson: boolean): Json | undefined {
+  try {
+    const { view, repeatsKey } = readJsonDocument(text);
+    if (repeatsKey) notes.push("An object repeats a key. The last value of a key counts.");
+    return view;
+  } catch (error) {
+    if (!(error instanceof SyntaxError)) throw error;
+    const reason = messageOf(error).replace("JSON Parse error: ", "").slice(0, 200);
+    if (isNamedJson || /^[ \t\r\n]*\{/.test(text))
+      doubts.push(`Read as text: it is not one JSON document (${reason}).`);
+    return undefined;
+  }
+}

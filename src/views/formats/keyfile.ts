@@ -1,6 +1,8 @@
 import type { KeyFileView } from "../view";
+import type { Source } from "./reader";
 import { splitLines } from "./text";
 
+const KEY_FILE_NAME = /(?:\.(?:ini|conf|cfg|desktop|directory|properties)|rc)$/i;
 const HEADER = /^\[([^[].*?)\][ \t]*(?:[#;].*)?$/s;
 
 export interface KeyFileReading {
@@ -57,6 +59,20 @@ export function readKeyFile(lines: readonly string[]): KeyFileReading | { strayA
     hasKey = true;
   }
   return { view: { groups }, unmistakable: hasHeader && hasKey, overridden };
+}
+
+/** The name decides only where the content could as well be plain text. */
+export function readIfKeyFile({ text, name, notes, doubts }: Source): KeyFileView | undefined {
+  const keys = readKeyFile(splitLines(text));
+  if ("strayAt" in keys) {
+    if (KEY_FILE_NAME.test(name))
+      doubts.push(`Read as text: line ${keys.strayAt} is neither a [group], a key=value nor a comment.`);
+    return undefined;
+  }
+  if (!keys.unmistakable && !KEY_FILE_NAME.test(name)) return undefined;
+  const [repeat] = keys.overridden;
+  if (repeat) notes.push(`Line ${repeat.byLine} repeats a key. The last value of a key counts.`);
+  return keys.view;
 }
 
 /** What repeated keys hide from a key file's view. Some programs, such as systemd and git, use every value. */

@@ -1,6 +1,7 @@
 import { messageOf } from "../../core/errors";
 import { MAX_DEPTH, tooDeep } from "../limits";
 import { Unviewable, type XmlElement, type XmlView } from "../view";
+import type { Source } from "./reader";
 
 /** In an ODF paragraph, a space between two runs is part of the sentence. */
 const RUNNING_TEXT = new Set(["text:p", "text:h", "text:span", "text:a"]);
@@ -71,4 +72,18 @@ export function readXml(text: string): XmlView | undefined {
   }
   tidy(root, 1, false);
   return { root: root as XmlElement, truncated: false, ...(doctype && { doctype: doctype.declared }) };
+}
+
+/** A text that only starts like XML is declined, unless its declaration or its name says that it is meant as XML. */
+export function readXmlFile({ text, name, doubts }: Source): XmlView | undefined {
+  try {
+    const view = readXml(text);
+    if (view) return view;
+    doubts.push("Read as text: its DOCTYPE has an internal subset, and entities are never expanded.");
+  } catch (error) {
+    const meantAsXml = /^[ \t\r\n]*<\?xml/.test(text) || /\.(?:xml|svg)$/i.test(name);
+    if (meantAsXml || !(error instanceof Unviewable) || error.code !== "malformed") throw error;
+    doubts.push(`Read as text. ${error.message}`);
+  }
+  return undefined;
 }

@@ -1,3 +1,4 @@
+import { layoutOf } from "../formats/table";
 import { type Condition, parsePointer, type Segment } from "../pointer/syntax";
 import type { Format } from "../view";
 
@@ -41,7 +42,8 @@ function stepsInWords(segments: Segment[]): string[] {
 
 /** A pointer as a person would say it: where the change is, and what there. */
 export function placeInWords(pointer: string, format: Format, isText = false): { heading: string; label: string } {
-  if (format === "json" || pointer === "") return { heading: "", label: pointer || "the whole file" };
+  const layout = layoutOf(format);
+  if (layout === "json" || pointer === "") return { heading: "", label: pointer || "the whole file" };
   const steps = stepsInWords(parsePointer(pointer));
   if (isText && pointer.endsWith("/children/0")) steps.pop();
   // An attribute stays with its element, and a member known only by its index with all that is inside it.
@@ -49,7 +51,7 @@ export function placeInWords(pointer: string, format: Format, isText = false): {
   const own = steps.length - (steps.at(-1)?.startsWith("@") ? 2 : 1);
   const split = Math.max(
     0,
-    format === "xml" || format === "zip"
+    layout === "xml" || layout === "zip"
       ? indexed >= own - 2 && indexed > 0
         ? Math.min(indexed, own)
         : own

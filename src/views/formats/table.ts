@@ -1,0 +1,113 @@
+import { isJsonObject, type Json } from "../../core/json";
+import { cutArchive, cutDatabase, cutText, cutXml } from "../cuts";
+import type { Format, Layout, ViewByFormat } from "../view";
+import type { Likeness, Reader } from "./reader";
+import { textView } from "./text";
+
+const startsWith = (bytes: Buffer, magic: string, at = 0): boolean =>
+  bytes.toString("latin1", at, at + magic.length) === magic;
+const openingOf = (text: string): string | undefined => /[^ \t\r\n]/.exec(text)?.[0];
+
+const JSON_NAME = /\.json$/i;
+/** These share dconf's container format. */
+const NOT_DCONF_NAME = /\.(?:gresource|compiled)$/;
+
+/**
+ * Every format that has a view. A file goes to the first row that recognises it and does not decline it. A new format
+ * adds a row here, and a file that holds its reader and declares its view in `ViewByFormat`.
+ */
+export const READERS: { [F in Format]: Reader<ViewByFormat[F]> } = {
+  sqlite: {
+    inWords: "an SQLite database",
+    hasSignature: (bytes) => startsWith(bytes, "SQLite format 3\0"),
+    read: ({ bytes, readBeside, allowance }) =>
+      (require("./sqlite/sqlite") as typeof import("./sqlite/sqlite")).readSqlite(bytes, readBeside, allowance),
+    layout: "sqlite",
+    topKeys: ["tables", "schema"],
+    cut: cutDatabase,
+    empty: () => ({ tables: {}, tables_truncated: false }),
+  },
+  dconf: {
+    inWords: "a dconf database",
+    hasSignature: (bytes, name) => startsWith(bytes, "GVariant\0\0\0\0") && !NOT_DCONF_NAME.test(name),
+    read: ({ bytes }) => (require("./dconf") as typeof import("./dconf")).readDconf(bytes),
+    layout: "dconf",
+    topKeys: ["groups"],
+    empty: () => ({ groups: {} }),
+  },
+  zip: {
+    inWords: "a zip archive",
+    hasSignature: (bytes) => startsWith(bytes, "PK\x03\x04") || startsWith(bytes, "PK\x05\x06"),
+    read: (source) => (require("./zip") as typeof import("./zip")).readZip(source),
+    layout: "zip",
+    topKeys: ["entries"],
+    cut: cutArchive,
+    empty: () => ({ entries: [] }),
+  },
+
+  xml: {
+    inWords: "XML",
+    suitsText: (text) => openingOf(text) === "<",
+    read: (source) => (require("./xml") as typeof import("./xml")).readXmlFile(source),
+    layout: "xml",
+    topKeys: ["root", "doctype"],
+    cut: cutXml,
+    empty: ({ root }) => ({ root: { name: root.name, attributes: {}, children: [] }, truncated: false }),
+  },
+  json: {
+    inWords: "JSON",
+    fileName: JSON_NAME,
+    suitsText: (text, name) => /^[ \t\r\n]*[{[]/.test(text) || (JSON_NAME.test(name) && openingOf(text) !== "<"),
+    read: (source) => (require("./json") as typeof import("./json")).readJsonFile(source, JSON_NAME.test(source.name)),
+    layout: "json",
+    empty: (like) => (Array.isArray(like) ? [] : {}),
+  },
+  keyfile: {
+    inWords: "a key file",
+    suitsText: (text) => openingOf(text) !== "<",
+    read: (source) => (require("./keyfile") as typeof import("./keyfile")).readIfKeyFile(source),
+    layout: "keyfile",
+    topKeys: ["groups"],
+    empty: () => ({ groups: {} }),
+  },
+  text: {
+    inWords: "plain text",
+    suitsText: () => true,
+    read({ text, notes, doubts }) {
+      notes.push(...doubts.slice(0, 1));
+      return textView(text);
+    },
+    layout: "text",
+    topKeys: ["lines"],
+    cut: cutText,
+    empty: () => textView(""),
+  },
+  binary: { inWords: "binary data", read: () => null, layout: "binary", topKeys: [], empty: () => null },
+};
+
+export const FORMATS = Object.keys(READERS) as Format[];
+
+/** A row, for code that handles the views of all formats alike. */
+export const readerOf = (format: Format): Reader<Json> => READERS[format] as Reader<Json>;
+
+export const layoutOf = (format: Format): Layout => READERS[format].layout;
+
+/** What a file holds before anything is put in it. `like` is a view of the same format. */
+export const emptyView = (format: Format, like: Json): Json =>
+  (readerOf(format).empty ?? readerOf(layoutOf(format)).empty)?.(like) ?? null;
+
+/** Whether a view may have this key at its top. */
+export const hasTopKey = (format: Format, view: Json, key: string): boolean =>
+  (isJsonObject(view) && Object.hasOwn(view, key)) || READERS[format].topKeys?.includes(key) === true;
+
+const LIKENESSES = FORMATS.flatMap((format) => READERS[format].likeness ?? []);
+
+/** Set for a string that is compared by what it stands for, and not by its characters. */
+export const likenessOf = (value: Json | undefined): Likeness | undefined =>
+  typeof value === "string" ? LIKENESSES.find(({ prefix }) => value.startsWith(prefix)) : undefined;
+
+/** Whether two values are strings that stand for the same thing, such as one picture that was encoded twice. */
+export function areAlike(left: Json | undefined, right: Json | undefined): boolean {
+  const likeness = likenessOf(left);
+  return likeness !== undefined && likeness === likenessOf(right) && likeness.same(String(left), String(right));
+}
