@@ -8,8 +8,9 @@ import { MAX_FILE_BYTES } from "../../host/file-tree";
 import { dirname } from "../../host/path";
 import { makePrivateFolder } from "../../host/private-files";
 import { mayHoldRecoveryRecords, withoutRecoveryRecords } from "../../state/recovery-records";
+import { findSigns, SIGN_REACH } from "../../state/secrets";
 import type { Seed } from "../../state/seed";
-import { allSigns, findPrivateData, identitySigns, type PrivateDataKind, SIGN_REACH } from "./private-data";
+import { allSigns, identitySigns, type PrivateDataKind } from "./private-data";
 import { computerHomeEncoding, isGzip, isZip, unpackedParts, withComputerHome } from "./seed-content";
 
 /** Small enough to stay in the processor's cache while it is hashed, searched and written. */
@@ -75,7 +76,7 @@ export class SeedFileWriter {
         needsWholeRead ||= isZip(window) && size <= MAX_SEARCHED_ARCHIVE_BYTES;
       }
       needsWholeRead ||= isText && homes.some((home) => window.includes(home));
-      findPrivateData(window, isText || isDatabase ? this.signs : this.binarySigns, found);
+      findSigns(window, isText || isDatabase ? this.signs : this.binarySigns, found);
       kept = Math.min(OVERLAP_BYTES, window.length);
       buffer.copyWithin(0, window.length - kept, window.length);
     }
@@ -113,7 +114,7 @@ export class SeedFileWriter {
     if (shipped !== retained) writeFileSync(destination, shipped);
     found.clear();
     const parts = unpackedParts(shipped);
-    for (const part of parts.length > 0 ? parts : [shipped]) findPrivateData(asUtf8(part), this.signs, found);
+    for (const part of parts.length > 0 ? parts : [shipped]) findSigns(asUtf8(part), this.signs, found);
     const home_encoding = computerHomeEncoding(shipped);
     const asShipped = { size: shipped.length, sha256: sha256(shipped), ...(home_encoding && { home_encoding }) };
     return { file: { ...file, ...asShipped }, privateData: [...found].sort() };

@@ -3,9 +3,10 @@ import type { SeedPlan } from "../../bundle/plan-schema";
 import type { Job } from "../../core/progress";
 import type { ApplicationState } from "../../state/application-state";
 import { DCONF_PATH } from "../../state/dconf-database";
+import { findSigns } from "../../state/secrets";
 import type { Seed } from "../../state/seed";
 import { listed } from "../wording";
-import { allSigns, findPrivateData, PRIVATE_DATA, type PrivateDataKind } from "./private-data";
+import { allSigns, PRIVATE_DATA, type PrivateDataKind } from "./private-data";
 import { withComputerHome } from "./seed-content";
 import { writeSeedFiles } from "./seed-writer";
 
@@ -22,7 +23,7 @@ export async function shipSeed(state: ApplicationState, seed: Seed, folder: stri
     withComputerHome(Buffer.from("keyfile" in seed.dconf ? seed.dconf.keyfile : ""), homeRespellings(host)),
   );
   const inKeys = new Set<PrivateDataKind>();
-  findPrivateData(keys, allSigns(host), inKeys);
+  findSigns(keys, allSigns(host), inKeys);
 
   const plan: SeedPlan = {
     files: written.map(({ file }) => file),

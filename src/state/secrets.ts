@@ -1,0 +1,187 @@
+// Recognises secrets, by where a file lies and by what it holds. A capture and an export both ask here.
+
+export const SECRET_KINDS = {
+  private_key: "a private key",
+  token: "a token or password",
+  key_store: "a store of keys or passwords",
+  credentials: "credentials",
+  browser_logins: "a browser's logins or cookies",
+  history: "a history of commands",
+} as const;
+export type SecretKind = keyof typeof SECRET_KINDS;
+
+/**
+ * Where programs keep secrets: the last names of a path, separated by blanks, with `*` for any part of a name and `?`
+ * for a blank. One that ends in `/` is a folder, with all that it holds. They match at any depth, because a snap, a
+ * flatpak and a backup each have a home of their own. One that starts with `+` is too common a name to count outside a
+ * hidden folder: `Documents/Cookies` is a recipe.
+ */
+const PLACES: readonly (readonly [SecretKind, string])[] = [
+  ["private_key", "id_rsa id_dsa id_ecdsa id_ed25519 *.ppk *.p12 *.pfx *.p8 *.jks *.keystore secring.gpg"],
+  [
+    "key_store",
+    `.ssh/ .gnupg/ .pki/ .password-store/ .passage/ .ecryptfs/ .putty/ .electrum/ .ethereum/keystore/ .android/adbkey
+     share/keyrings/ .gnome2/keyrings/ kwalletd/ python_keyring/ share/gopass/ sops/age/ +Bitwarden*/ +1Password/
+     .config/op/ +rbw/ +lpass/ .lpass/ *.kdbx *.kdb *.psafe3 *.kwl *.keyring wallet.dat`,
+  ],
+  [
+    "credentials",
+    `.env .envrc +*.env .netrc .authinfo .git-credentials git/credentials .pgpass .pg_service.conf .my.cnf .mylogin.cnf
+     .npmrc .yarnrc.yml .pypirc .s3cfg .boto .passwd-s3fs .vault-token .terraformrc .databrickscfg .smbcredentials
+     .msmtprc .fetchmailrc .mbsyncrc .htpasswd .Xauthority .ICEauthority .google_authenticator .dockercfg
+     .aws/ .azure/ .oci/ .kube/ .config/gcloud/ .config/doctl/ .config/hcloud/ .config/rclone/ .subversion/auth/
+     .docker/config.json helm/registry/ gh/hosts.yml .config/hub glab-cli/ github-copilot/ .m2/settings*.xml
+     .gradle/gradle.properties .kaggle/ .vnc/passwd pulse/cookie filezilla/sitemanager.xml filezilla/recentservers.xml
+     +credentials +.credentials +auth.json +auth.toml +token +tokens +stored_tokens +secrets`,
+  ],
+  [
+    "browser_logins",
+    `+Login?Data +Cookies +Extension?Cookies +Safe?Browsing?Cookies +Web?Data +Account?Web?Data +Trust?Tokens
+     logins.json logins-backup.json +logins.db signons.sqlite key3.db key4.db cookies.sqlite
+     +sessionstore.jsonlz4 +sessionstore-backups/ .wget-cookies`,
+  ],
+  [
+    "history",
+    `.*_history .*-history .history .histfile .zhistory .Rhistory .lesshst .viminfo .dbshell .octave_hist
+     .bash_sessions/ .zsh_sessions/ +*_history +shada/ share/atuin/ share/mcfly/ share/xonsh/ +history.sqlite
+     +bash/history +zsh/history +nushell/history +PSReadLine/`,
+  ],
+];
+
+/** What makes the name of a copy, journal or swap file: `.netrc~`, `Cookies-journal`, `.bash_history-0412.tmp`. */
+const [COPY_PREFIX, COPY_SUFFIX] = ["[.#~]*", "(?:[.#~_ -][^/]*)?"];
+/** These are made to be shown: `id_rsa.pub`, `.env.example`. */
+const PUBLISHED = /\.(pub|example|sample|template)$/;
+
+function patternOf(place: string): string {
+  const names = place
+    .replace(/^\+/, "")
+    .split("/")
+    .map((name) => name.replaceAll(".", "\\.").replaceAll("*", "[^/]*").replaceAll("?", " "));
+  const isFolder = place.endsWith("/");
+  const [last, ...above] = (isFolder ? names.slice(0, -1) : names).toReversed();
+  const folders = above.toReversed().map((name) => `${name}/`);
+  return `${folders.join("")}${COPY_PREFIX}${last}${COPY_SUFFIX}${isFolder ? "/" : "$"}`;
+}
+
+const PLACE_PATTERNS = PLACES.map(([kind, text]) => {
+  const anyOf = (common: boolean): RegExp => {
+    const places = text.split(/\s+/).filter((place) => place.startsWith("+") === common);
+    return new RegExp(`/(?:${places.map(patternOf).join("|") || "(?!)"})`);
+  };
+  return { kind, anywhere: anyOf(false), hiddenOnly: anyOf(true) };
+});
+
+/**
+ * The kind of secret that programs keep in a file of this path, which is relative to the home where it lies in one.
+ * The file may hold none yet: a new browser profile has an empty `Login Data`.
+ */
+export function secretByPath(path: string): SecretKind | undefined {
+  if (PUBLISHED.test(path)) return undefined;
+  const rooted = `/${path}`;
+  const hidden = rooted.includes("/.") || rooted.startsWith("/snap/");
+  return PLACE_PATTERNS.find(({ anywhere, hiddenOnly }) => anywhere.test(rooted) || (hidden && hiddenOnly.test(rooted)))
+    ?.kind;
+}
+
+export interface Sign<Kind> {
+  kind: Kind;
+  /** `text` gives the same bytes as Latin-1, which costs a copy. */
+  isIn(bytes: Buffer, text: () => string): boolean;
+}
+
+/** A sign lies within this many bytes of the place where it is found. */
+export const SIGN_REACH = 128;
+
+const ASSIGNED = String.raw`["']? {0,3}[=:>] {0,3}["']?(?![\s"'<]|true|false|null|none)`;
+const OPAQUE_VALUE = String.raw`(?=[\w+/.~-]{0,40}\d)[\w+/.~-]{16}`;
+const LONG_VALUE = /[=:>] {0,3}["']?[\w+/.~-]{16}[\w+/.~-]{0,25}/g;
+const SECRET_NAME = /(?:token|secret|(?:api|access|secret|private)[_-]?key)["']? {0,3}$/i;
+
+/** `anchor` is rare, and found with a byte search many times faster than a pattern. `pattern` must match there. */
+export function sign<Kind>(kind: Kind, anchor: string, pattern: string): Sign<Kind> {
+  const [needle, sticky] = [Buffer.from(anchor), new RegExp(pattern, "y")];
+  return {
+    kind,
+    isIn(bytes, text) {
+      for (let at = bytes.indexOf(needle); at >= 0; at = bytes.indexOf(needle, at + 1)) {
+        sticky.lastIndex = at;
+        if (sticky.test(text())) return true;
+      }
+      return false;
+    },
+  };
+}
+
+/** Found by the value, because prose is full of "spoken" and "secretary". */
+function assignsSecret(text: string): boolean {
+  for (const { 0: value, index } of text.matchAll(LONG_VALUE)) {
+    if (/\d/.test(value) && SECRET_NAME.test(text.slice(Math.max(0, index - 16), index))) return true;
+  }
+  return false;
+}
+
+export const SECRET_SIGNS: readonly Sign<SecretKind>[] = [
+  sign("private_key", "PRIVATE KEY", "PRIVATE KEY( BLOCK)?-----|PRIVATE KEY ----"),
+  sign("private_key", "Private-Lines", String.raw`Private-Lines: \d`),
+  sign("private_key", "-KEY-1", "(?<=AGE-SECRET)"),
+  sign("private_key", "-private-key", String.raw`(?<=\((\d+:)?(protected|shadowed))-private-key`),
+  sign("private_key", "private-key", String.raw`(?<=\((11:)?)private-key ?\(`),
+  // How a PEM key begins once it is put into base64 again, as in a kubeconfig.
+  sign(
+    "private_key",
+    "LS0tLS1CRUdJTi",
+    "LS0tLS1CRUdJTi(BSU0EgUFJJVkFURS|BFQyBQUklWQVRF|BQUklWQVRF|BPUEVOU1NIIFBSSVZBVE)",
+  ),
+  sign("token", "AKIA", String.raw`\bAKIA[0-9A-Z]{16}\b`),
+  sign("token", "AIza", String.raw`\bAIza[\w-]{35}`),
+  sign("token", "ghp_", String.raw`\bghp_\w{36}`),
+  sign("token", "gho_", String.raw`\bgho_\w{36}`),
+  sign("token", "_pat_", String.raw`(?<=github)_pat_\w{22}`),
+  sign("token", "glpat-", String.raw`\bglpat-[\w-]{20}`),
+  sign("token", "xox", String.raw`\bxox[abprs]-[\w-]{10}`),
+  sign("token", "sk-", String.raw`(?<![\w-])sk-${OPAQUE_VALUE}`),
+  sign("token", "eyJhbGci", String.raw`\beyJhbGci[\w-]{8}`),
+  sign("token", "hf_", String.raw`\bhf_[A-Za-z]{34}`),
+  sign("token", "Bearer ", `Bearer ${OPAQUE_VALUE}`),
+  sign("token", "://", String.raw`://[\w.%+-]{1,48}:[^\s/@"'<>$]{3,64}@`),
+  sign("token", "assword", String.raw`(?<=[Pp])assword${ASSIGNED}[^\s"'<]{6}`),
+  sign("token", "PASSWORD", String.raw`PASSWORD${ASSIGNED}[^\s"'<]{6}`),
+  sign("token", "_KEY", `_KEY${ASSIGNED}${OPAQUE_VALUE}`),
+  { kind: "token", isIn: (_, text) => assignsSecret(text()) },
+];
+
+/** Adds to `found` the kinds whose signs these bytes show. The values themselves are never kept. */
+export function findSigns<Kind>(bytes: Buffer, signs: readonly Sign<Kind>[], found: Set<Kind>): void {
+  let copy: string | undefined;
+  const text = (): string => {
+    copy ??= bytes.toString("latin1");
+    return copy;
+  };
+  for (const { kind, isIn } of signs) if (!found.has(kind) && isIn(bytes, text)) found.add(kind);
+}
+
+/** How binary keys and key stores begin, in hexadecimal. */
+const OPENINGS: readonly (readonly [SecretKind, RegExp])[] = [
+  // DER: PKCS #8, PKCS #1 and SEC 1, then PKCS #12.
+  ["private_key", /^30(82....|81..|[0-7].)(02010030..06|0201000282|0201000281|02010104[2-4].)/],
+  ["private_key", /^30(82....|80)02010330(82....|80)06092a864886f70d0107/],
+  // An OpenPGP packet with a secret key of version 4: RSA, DSA, ECDSA or EdDSA.
+  ["private_key", /^(94..|95....|c5..|c5....)04.{8}(01|11|13|16)/],
+  // KeePass, Java's two kinds, GNOME Keyring, KWallet and Password Safe.
+  [
+    "key_store",
+    /^(03d9a29a6[5-7]fb4bb5|feedfeed0000|cececece0000|476e6f6d654b657972696e670a|4b57414c4c45540a|50575333)/,
+  ],
+];
+
+/**
+ * The kind of secret that these bytes seem to hold, whatever the file is called. Give a large file in pieces that
+ * overlap by twice SIGN_REACH, and say which is the first.
+ */
+export function secretByContent(bytes: Buffer, isStartOfFile = true): SecretKind | undefined {
+  const opening = isStartOfFile ? bytes.toString("hex", 0, 32) : "";
+  const found = new Set(OPENINGS.filter(([, pattern]) => pattern.test(opening)).map(([kind]) => kind));
+  findSigns(bytes, SECRET_SIGNS, found);
+  return [...found][0];
+}
