@@ -20,6 +20,7 @@ export async function until<T>(what: string, probe: () => T | Promise<T>, timeou
 
 /** Xvfb, Openbox and a session bus of the test's own. Programs started with `env` see them and a scratch home. */
 export async function startTestDesktop(options: { home?: string; windowManager?: boolean } = {}) {
+  if (process.env.REA_QUICK_TESTS) throw new Error("build/quick-tests.ts chose a test that needs a desktop");
   const home = options.home ?? scratchFolder();
   const env: Record<string, string> = {
     PATH: "/usr/local/bin:/usr/bin:/bin",

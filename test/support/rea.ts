@@ -3,8 +3,10 @@ import { scratchFolder } from "./scratch";
 
 export const PROJECT = join(import.meta.dir, "../..");
 export const FIXTURES = join(PROJECT, "fixtures");
-/** The compiled executable, from build/compile. */
-export const REA = join(PROJECT, `dist/rea-linux-${process.arch}`);
+/** The compiled executable, from build/compile. The quick tests have none, so that they cannot pass on an old one. */
+export const REA = process.env.REA_QUICK_TESTS
+  ? "/build/quick-tests.ts chose a test that needs the executable"
+  : join(PROJECT, `dist/rea-linux-${process.arch}`);
 /** Python 3.12 with agentenv, from build/setup. */
 export const PYTHON = join(PROJECT, "dist/tools/python/bin/python");
 
