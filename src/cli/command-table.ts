@@ -1,19 +1,4 @@
-import type { CommandUnknownOpts } from "@commander-js/extra-typings";
-
-export interface CommandEntry {
-  name: string;
-  alias?: string;
-  /** Absent for a command that only rea itself runs. */
-  summary?: string;
-  /** A command's modules load only when it is the one that runs. */
-  load(): Promise<{ command: CommandUnknownOpts }>;
-}
-
-export function commandNamed(typed: string): CommandEntry | undefined {
-  return COMMANDS.find(({ name, alias }) => typed === name || typed === alias);
-}
-
-export const listedCommands = (): CommandEntry[] => COMMANDS.filter(({ summary }) => summary);
+import type { CommandEntry } from "./command-entry";
 
 // biome-ignore format: one command per line
 export const COMMANDS: readonly CommandEntry[] = [
@@ -34,6 +19,6 @@ export const COMMANDS: readonly CommandEntry[] = [
   { name: "doctor", summary: "Say what works on this machine, and how to mend the rest", load: () => import("./commands/doctor") },
   { name: "completions", summary: "Print the completion script for bash, zsh or fish", load: () => import("./commands/completions") },
   { name: "hold-clipboard", load: () => import("./commands/hold-clipboard") },
-  { name: "__complete", load: () => import("./commands/complete") },
+  { name: "__complete", load: async () => ({ command: (await import("./commands/complete")).completing(COMMANDS) }) },
   { name: "container", load: () => import("./commands/container") },
 ];

@@ -3,11 +3,12 @@ import { refusal } from "../core/errors";
 import { ExitStatus } from "../core/exit-status";
 import { nearestName } from "../core/nearest-name";
 import { stdout } from "../host/standard-streams";
-import { type CommandEntry, commandNamed, listedCommands } from "./command-table";
+import { type CommandEntry, commandNamed, listedCommands } from "./command-entry";
+import { COMMANDS } from "./command-table";
 import { type OutputOptions, reportError } from "./invocation";
 import { table } from "./terminal";
 
-const LISTED = listedCommands();
+const LISTED = listedCommands(COMMANDS);
 
 function overview(): string {
   const rows = LISTED.map(({ name, alias, summary }) => [`  ${alias ?? name}`, summary ?? ""]);
@@ -36,7 +37,7 @@ function overview(): string {
 }
 
 function findCommand(typed: string): CommandEntry {
-  const entry = commandNamed(typed);
+  const entry = commandNamed(COMMANDS, typed);
   if (entry) return entry;
   const nearest = nearestName(typed, [
     ...LISTED.flatMap(({ name, alias }) => (alias ? [alias, name] : [name])),

@@ -2,14 +2,15 @@ import { describe, expect, test } from "bun:test";
 import { readlinkSync, symlinkSync } from "node:fs";
 import { open } from "node:fs/promises";
 import { join } from "node:path";
-import { listedCommands } from "../../src/cli/command-table";
+import { listedCommands } from "../../src/cli/command-entry";
+import { COMMANDS } from "../../src/cli/command-table";
 import { plainBundle } from "../support/private-desktop";
 import { REA, rea, run } from "../support/rea";
 import { recordedCapture } from "../support/recorded-capture";
 import { scratchFolder } from "../support/scratch";
 
 const pages = [];
-for (const { name, alias, load } of listedCommands()) {
+for (const { name, alias, load } of listedCommands(COMMANDS)) {
   const { command } = await load();
   pages.push({ words: [alias ?? name], command });
   for (const inner of command.createHelp().visibleCommands(command)) {
@@ -46,7 +47,7 @@ describe.each(pages.map((page) => [page.words.join(" "), page]))("rea %s", (line
 
 test("the overview lists every command, an example and the exit codes", async () => {
   const { stdout } = await rea(["--help"]);
-  for (const { name, alias, summary } of listedCommands())
+  for (const { name, alias, summary } of listedCommands(COMMANDS))
     expect(stdout).toMatch(new RegExp(`^ {2}${alias ?? name} +${RegExp.escape(summary)}$`, "m"));
   expect(stdout).toMatch(/Examples?:\n {2}rea /);
   expect(stdout).toContain("Exit status:");

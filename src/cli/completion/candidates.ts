@@ -1,5 +1,5 @@
 import type { CommandUnknownOpts, Option } from "@commander-js/extra-typings";
-import { commandNamed, listedCommands } from "../command-table";
+import { type CommandEntry, commandNamed, listedCommands } from "../command-entry";
 
 export interface Candidate {
   word: string;
@@ -9,10 +9,10 @@ export interface Candidate {
 const plain = (words: readonly string[] = [], prefix = ""): Candidate[] =>
   words.map((word) => ({ word: prefix + word }));
 
-function commandCandidates(typed: string): Candidate[] {
+function commandCandidates(commands: readonly CommandEntry[], typed: string): Candidate[] {
   if (typed.startsWith("-")) return plain(["--help", "--version"]);
   // A long name is offered only once its alias no longer fits.
-  return listedCommands().map(({ name, alias, summary }) => ({
+  return listedCommands(commands).map(({ name, alias, summary }) => ({
     word: alias?.startsWith(typed) ? alias : name,
     description: summary,
   }));
@@ -54,13 +54,14 @@ function candidatesWithin(outermost: CommandUnknownOpts, earlier: readonly strin
 }
 
 /** What the last of `words`, which follow `rea`, may become. With no candidate, the shell offers file names. */
-export async function candidatesFor(words: readonly string[]): Promise<Candidate[]> {
+export async function candidatesFor(commands: readonly CommandEntry[], words: readonly string[]): Promise<Candidate[]> {
   const typed = words.at(-1) ?? "";
   const [first, ...earlier] = words.slice(0, -1);
   let candidates: Candidate[] = [];
-  if (first === undefined || (first === "help" && earlier.length === 0)) candidates = commandCandidates(typed);
+  if (first === undefined || (first === "help" && earlier.length === 0))
+    candidates = commandCandidates(commands, typed);
   else {
-    const loaded = await commandNamed(first)?.load();
+    const loaded = await commandNamed(commands, first)?.load();
     if (loaded) candidates = candidatesWithin(loaded.command, earlier, typed);
   }
   return candidates.filter(({ word }) => word.startsWith(typed));

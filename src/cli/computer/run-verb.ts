@@ -1,9 +1,9 @@
 import { accessSync, constants } from "node:fs";
 import { messageOf } from "../../core/errors";
 import { ExitStatus } from "../../core/exit-status";
-import type { Reply } from "../../driver/driver";
 import { DriverError, errorJsonOf } from "../../driver/errors";
 import { withLocalDriver } from "../../driver/local-driver";
+import type { Reply } from "../../driver/operation";
 import { OPERATIONS } from "../../driver/operations/table";
 import { dirname, resolve } from "../../host/path";
 import { createPrivateFile, makePrivateFolder, occupantOf } from "../../host/private-files";

@@ -17,14 +17,23 @@ import {
   type Sign,
   signAmong,
 } from "../signs";
-import { isMember } from "./differences";
-import type { Edit } from "./edits";
+import { type Delta, isMember } from "./differences";
+import type { PartStudy } from "./part-study";
 import type { Scene } from "./runs";
 
 /** Why a change is not taken for the task. `noise` was measured; the others are read from names and shapes. */
 export type Doubt = "noise" | "id" | "date" | "derived" | Sign;
 
-type Change = Omit<Edit, "doubt">;
+/** One change of the demonstration, before it is judged. */
+export interface Change extends Delta {
+  part: PartStudy;
+  /** The names that lead to it, outermost first. */
+  names: string[];
+  /** The prompt's values that it brings, or for a removal, that it takes away. */
+  stated: string[];
+  /** The prompt's words that its own name holds, or for a record, the names of its fields. */
+  named: string[];
+}
 
 const isValue = (change: Change): boolean => !isMember(change) || isScalar(change.after);
 

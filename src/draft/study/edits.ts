@@ -5,19 +5,12 @@ import { type Fact, factsOf, isPairKey, isScalar, namesAlong } from "../nodes";
 import type { Prompt } from "../prompt/prompt";
 import { isIdName, signAmong } from "../signs";
 import type { Delta } from "./differences";
-import { type Doubt, doubtAbout } from "./doubts";
+import { type Change, type Doubt, doubtAbout } from "./doubts";
 import type { PartStudy } from "./part-study";
 import type { Scene } from "./runs";
 
 /** One change of the demonstration, with what speaks for and against its being the task. */
-export interface Edit extends Delta {
-  part: PartStudy;
-  /** The names that lead to it, outermost first. */
-  names: string[];
-  /** The prompt's values that it brings, or for a removal, that it takes away. */
-  stated: string[];
-  /** The prompt's words that its own name holds, or for a record, the names of its fields. */
-  named: string[];
+export interface Edit extends Change {
   doubt: Doubt | undefined;
 }
 

@@ -1,5 +1,4 @@
 import type { XmlElement, XmlNode } from "../../view";
-import type { Budget } from "./budget";
 
 export type Properties = Record<string, string>;
 
@@ -41,7 +40,7 @@ export const charactersIn = (node: XmlNode | undefined): string =>
     : (node?.children ?? []).reduce<string>((text, child) => text + charactersIn(child), "");
 
 /** Whether there is text or a picture. */
-export function holdsContent(nodes: readonly XmlNode[], budget: Budget): boolean {
+export function holdsContent(nodes: readonly XmlNode[], budget: { spend(cost: number): void }): boolean {
   budget.spend(nodes.length);
   return nodes.some(
     (node) => typeof node === "string" || /^(?:image|pic)$/.test(node.name) || holdsContent(node.children, budget),
