@@ -9,6 +9,7 @@ import {
   requireIsolation,
   SYSTEM_PATH,
 } from "../desktop/requirements";
+import { allOf } from "../episode/parallel";
 import { exposedPaths } from "../episode/setup";
 import { requireHarborRequest } from "../export/harbor/request";
 import { isWithin } from "../host/file-tree";
@@ -17,7 +18,6 @@ import { requireFreshFolder } from "../host/private-files";
 import { writeReport } from "../report/write-report";
 import { BUILD_FILE, BUILD_FORMAT_VERSION, type BuildResult, type RecipeBuild } from "../witness/build-schema";
 import { worstOutcome } from "../witness/outcome";
-import { allOf } from "../witness/slots";
 import { Ledger } from "./ledger";
 import { type Recipe, readRecipe } from "./recipe";
 import { runSteps } from "./recipe-build";

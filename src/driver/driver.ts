@@ -1,26 +1,21 @@
+import { Slots } from "../core/slots";
 import type { DriverEnvironment } from "./environment";
-import { DriverError, type DriverErrorJson, errorJsonOf } from "./errors";
-import type { ActionLog } from "./log/action-log";
+import { DriverError, errorJsonOf } from "./errors";
+import type { CallListener, HeardCall } from "./listener";
 import { ContextStore } from "./observing/contexts";
 import { asAccessibilityError } from "./observing/window-tree";
-import { type Call, type Operation, parseInput, refuseIntent } from "./operation";
+import { type Call, type Operation, parseInput, type Reply, refuseIntent } from "./operation";
 import { PROVIDER } from "./operations/capabilities";
 import { OPERATIONS, type OperationName, type ResultOf } from "./operations/table";
 import { Session } from "./session";
-import { Turns } from "./turns";
 
 export const PROVIDER_PROTOCOL = 1;
 const DEADLINE_MS = 30_000;
 /** How long a request that was given up may take to release its button and restore the clipboard. */
 const CLEAN_UP_MS = 1000;
 
-/** `dispatched` says whether anything was sent to an application, and is to be believed with an error too. */
-export type Reply<Result = object> =
-  | { dispatched: boolean; result: Result; error?: undefined }
-  | { dispatched: boolean; error: DriverErrorJson; result?: undefined };
-
 export interface DriverOptions {
-  log?: ActionLog;
+  listeners?: readonly CallListener[];
   /** By default contexts are kept in memory. */
   contexts?: ContextStore;
   deadlineMs?: number;
@@ -33,7 +28,7 @@ export function cancellation(): DriverError {
 /** Reads and controls one desktop, one request at a time. Making one connects to nothing yet. */
 export class Driver {
   readonly session: Session;
-  readonly #turns = new Turns();
+  readonly #oneAtATime = new Slots(1);
 
   constructor(
     environment: DriverEnvironment,
@@ -48,43 +43,49 @@ export class Driver {
     input: unknown,
     signal?: AbortSignal,
   ): Promise<Reply<ResultOf<Name>>> {
-    const operation: Operation = OPERATIONS[name];
-    const {
-      session,
-      options: { log },
-    } = this;
+    const { listeners = [] } = this.options;
+    const heard: HeardCall = { operation: name, input, session: this.session };
     const givenUp = new AbortController();
     const cancel = (): void => givenUp.abort(cancellation());
     let dispatched = false;
     const call: Call = {
-      session,
+      session: this.session,
       signal: givenUp.signal,
       dispatch() {
         givenUp.signal.throwIfAborted();
-        if (!dispatched) session.contexts.advanceEpoch();
+        if (!dispatched) call.session.contexts.advanceEpoch();
         dispatched = true;
       },
-      log: log && ((step) => log.append(name, step)),
+      log: listeners.some(({ step }) => step)
+        ? (step) => {
+            for (const listener of listeners) listener.step?.(heard, step);
+          }
+        : undefined,
+    };
+    const failed = (error: unknown): Reply => ({
+      dispatched,
+      error: errorJsonOf(givenUp.signal.reason ?? asAccessibilityError(error, "The accessibility bus")),
+    });
+    const attempt = async (): Promise<Reply> => {
+      for (const listener of listeners) await listener.before?.(heard);
+      givenUp.signal.throwIfAborted();
+      refuseIntent(input);
+      const operation: Operation = OPERATIONS[name];
+      const parsed = parseInput(operation.input, input);
+      const limitMs = (this.options.deadlineMs ?? DEADLINE_MS) + (operation.extraTimeMs?.(parsed) ?? 0);
+      const result = await withDeadline(() => operation.run(call, parsed), givenUp, limitMs);
+      return { dispatched, result };
+    };
+    const answer = async (): Promise<Reply> => {
+      const reply = await attempt().catch(failed);
+      for (const listener of listeners) await listener.after?.(heard, reply);
+      return reply;
     };
     signal?.addEventListener("abort", cancel);
     if (signal?.aborted) cancel();
-    try {
-      refuseIntent(input);
-      const parsed = parseInput(operation.input, input);
-      const limitMs = (this.options.deadlineMs ?? DEADLINE_MS) + (operation.extraTimeMs?.(parsed) ?? 0);
-      const result = await this.#turns.take(
-        () => withDeadline(() => operation.run(call, parsed), givenUp, limitMs),
-        givenUp.signal,
-      );
-      return { dispatched, result: result as ResultOf<Name> };
-    } catch (error) {
-      return {
-        dispatched,
-        error: errorJsonOf(givenUp.signal.reason ?? asAccessibilityError(error, "The accessibility bus")),
-      };
-    } finally {
-      signal?.removeEventListener("abort", cancel);
-    }
+    const reply = await this.#oneAtATime.take(answer, givenUp.signal).catch(failed);
+    signal?.removeEventListener("abort", cancel);
+    return reply as Reply<ResultOf<Name>>;
   }
 
   /** The first line of the line protocol, without its `type`. */

@@ -28,7 +28,7 @@ export async function withLocalDriver<T>(
   using driver = new Driver(
     { ...driverEnvironmentOf(env), blockedApplications },
     {
-      log: options.log === undefined ? undefined : new ActionLog(options.log),
+      listeners: options.log === undefined ? [] : [new ActionLog(options.log)],
       contexts: options.oneShot ? new ContextStore(contextFile(env)) : undefined,
     },
   );

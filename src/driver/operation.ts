@@ -1,7 +1,19 @@
 import type * as z from "zod";
-import { DriverError } from "./errors";
-import type { LoggedStep } from "./log/action-log";
+import { DriverError, type DriverErrorJson } from "./errors";
 import type { Session } from "./session";
+
+/** `dispatched` says whether anything was sent to an application, and is to be believed with an error too. */
+export type Reply<Result = object> =
+  | { dispatched: boolean; result: Result; error?: undefined }
+  | { dispatched: boolean; error: DriverErrorJson; result?: undefined };
+
+/** A call in the form that a replay can repeat: elements by role and name, and no password. */
+export interface LoggedStep {
+  input: Record<string, unknown>;
+  window?: { title: string; dialog: boolean };
+  outcome?: string;
+  withheld?: string[];
+}
 
 /** One request while it runs. */
 export interface Call {
@@ -9,7 +21,7 @@ export interface Call {
   signal: AbortSignal;
   /** To be called just before anything is sent to an application. It throws when the request has been given up. */
   dispatch(): void;
-  /** Present when actions are being logged. */
+  /** Present when a listener wants the steps. */
   log?: (step: LoggedStep) => void;
 }
 

@@ -1,11 +1,12 @@
 import type * as z from "zod";
 import { nearestName } from "../core/nearest-name";
 import { type Job, QUIET_JOB } from "../core/progress";
-import { cancellation, type Driver, type Reply } from "../driver/driver";
+import { Slots } from "../core/slots";
+import { cancellation, type Driver } from "../driver/driver";
 import { DriverError, errorJsonOf } from "../driver/errors";
+import type { Reply } from "../driver/operation";
 import { parseInput } from "../driver/operation";
 import { OPERATION_NAMES, OPERATIONS } from "../driver/operations/table";
-import { Turns } from "../driver/turns";
 
 /** An operation as the line server and the MCP server offer it. */
 export interface Tool {
@@ -62,11 +63,11 @@ export type Dispatcher = (
 
 /** Calls tools by name, one at a time, and never rejects. */
 export function dispatcherOf(tools: readonly Tool[]): Dispatcher {
-  const turns = new Turns();
+  const oneAtATime = new Slots(1);
   return async (name, input, signal, progress = QUIET_JOB.progress) => {
     try {
       const tool = tools.find((each) => each.name === name);
-      if (tool) return await turns.take(() => tool.call(input, signal, progress), signal);
+      if (tool) return await oneAtATime.take(() => tool.call(input, signal, progress), signal);
       const names = tools.map((each) => each.name);
       const nearest = nearestName(name, names);
       const remediation = nearest ? `Did you mean ${nearest}?` : `The operations are: ${names.join(", ")}.`;

@@ -2,6 +2,7 @@ import { readBundle } from "../bundle/manifest";
 import { seedTree } from "../bundle/shipped-seed";
 import { createEvidence, type Evidence } from "../core/evidence";
 import type { Job } from "../core/progress";
+import type { Slots } from "../core/slots";
 import { startKeeper } from "../desktop/keeper";
 import { requireIsolation } from "../desktop/requirements";
 import type { Script } from "../desktop/script";
@@ -9,6 +10,7 @@ import { auditTask } from "../draft/audit/audit-task";
 import { bundleSetup, requireInstalled } from "../episode/bundle-setup";
 import { Environment, type EnvironmentOptions, type ReadAfter } from "../episode/environment";
 import { readAfterOf, type ShippedTask, shippedTask } from "../episode/grading";
+import { allOf } from "../episode/parallel";
 import { type Conditions, exposedPaths, limitationsOf } from "../episode/setup";
 import type { FileTree } from "../host/file-tree";
 import { folderTree } from "../host/folder-tree";
@@ -17,7 +19,6 @@ import { publishPrivateFile } from "../host/private-files";
 import { outcomeOf } from "./outcome";
 import { fillOutputFolder } from "./output-folder";
 import { type Stage, WITNESS_FILE, WITNESS_FORMAT_VERSION, type WitnessResult } from "./schema";
-import { allOf, type Slots } from "./slots";
 import { failureScreenshotOf, notRun, type PlannedStage, runStage } from "./stage";
 import { findPython, NO_PYTHON } from "./verifier";
 
@@ -97,7 +98,7 @@ async function runStages(shipped: ShippedTask, options: WitnessOptions, folder: 
   };
   const ticker = setInterval(showCount, 1000);
   try {
-    const stages = await allOf(sequences.map((sequence) => options.slots(() => runSequence(sequence))));
+    const stages = await allOf(sequences.map((sequence) => options.slots.take(() => runSequence(sequence))));
     return stages.flat().sort((left, right) => REPORTED_ORDER.indexOf(left.kind) - REPORTED_ORDER.indexOf(right.kind));
   } finally {
     clearInterval(ticker);

@@ -11,7 +11,7 @@ import { scratchFolder } from "../support/scratch";
 const PASSWORD = {
   async "keeps a password out of the tree and the log"(t: Trial) {
     const path = join(scratchFolder(), "log");
-    using logging = new Driver(driverEnvironmentOf(t.desktop.env), { log: new ActionLog(path) });
+    using logging = new Driver(driverEnvironmentOf(t.desktop.env), { listeners: [new ActionLog(path)] });
     const answers = [
       await logging.perform("typeText", { app: t.app, target: element("textbox", "Name"), text: "\thunter" }),
       await logging.perform("typeText", { app: t.app, text: "ü2" }),

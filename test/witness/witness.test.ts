@@ -4,7 +4,6 @@ import { join } from "node:path";
 import { evidenceIdOf } from "../../src/core/evidence";
 import { judge, outcomeOf } from "../../src/witness/outcome";
 import { witnessResultSchema } from "../../src/witness/schema";
-import { slotsFor } from "../../src/witness/slots";
 import { leftoversIn, MAPLE_TASK, plainBundle, typing } from "../support/private-desktop";
 import { rea } from "../support/rea";
 import { scratchFolder } from "../support/scratch";
@@ -114,17 +113,4 @@ test.each([
   [["error", "broken"], "error"],
 ])("stages %j are %s", (statuses, outcome) => {
   expect(outcomeOf(statuses.map((status) => ({ status })))).toBe(outcome);
-});
-
-test("no more work runs at once than there are slots, even after a failure", async () => {
-  const slots = slotsFor({ jobs: 2 });
-  let [running, most] = [0, 0];
-  const work = async () => {
-    most = Math.max(most, ++running);
-    await new Promise(setImmediate);
-    running--;
-    throw new Error("failed");
-  };
-  expect(await Promise.allSettled(Array.from({ length: 7 }, () => slots(work)))).toHaveLength(7);
-  expect(most).toBe(2);
 });

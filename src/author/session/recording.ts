@@ -26,7 +26,7 @@ export class Recording implements AsyncDisposable {
     rmSync(log, { force: true });
     this.driver = new Driver(
       { ...driverEnvironmentOf(env), ...address, blockedApplications },
-      { log: new ActionLog(log) },
+      { listeners: [new ActionLog(log)] },
     );
   }
 

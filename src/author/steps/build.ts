@@ -1,6 +1,7 @@
 import { existsSync, readFileSync, realpathSync } from "node:fs";
 import type { Evidence } from "../../core/evidence";
 import type { Job } from "../../core/progress";
+import type { Slots } from "../../core/slots";
 import type { Conditions } from "../../episode/setup";
 import type { ExportRequest } from "../../export/export-capture";
 import { folderTree } from "../../host/folder-tree";
@@ -8,7 +9,6 @@ import { join } from "../../host/path";
 import { publishPrivateFile } from "../../host/private-files";
 import type { RecipeBuild, Run } from "../../witness/build-schema";
 import type { WitnessResult } from "../../witness/schema";
-import type { Slots } from "../../witness/slots";
 import { digestOf, type Ledger, type StepPlan } from "../ledger";
 import type { Recipe } from "../recipe";
 

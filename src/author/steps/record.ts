@@ -1,7 +1,7 @@
 import { openCapture } from "../../capture-format/reader";
+import { allOf } from "../../episode/parallel";
 import { join } from "../../host/path";
 import type { Run, Step } from "../../witness/build-schema";
-import { allOf } from "../../witness/slots";
 import { captureDemonstration } from "../demonstration";
 import { canShiftClock, type PlannedRun, planRuns, playRun } from "../runs";
 import { type Build, FILES, fileDigest } from "./build";
@@ -23,7 +23,7 @@ export async function capture(build: Build): Promise<Step["status"]> {
   try {
     const status = await build.unlessFinished(plan, async () => {
       const places = { output: build.path(FILES.capture), folder: build.path(folder), hidden };
-      await settings.slots(() => {
+      await settings.slots.take(() => {
         job.progress({ phase: "capture", message: "Capturing the demonstration" });
         return captureDemonstration(recipe, places, settings, job);
       });
@@ -46,7 +46,7 @@ export async function playRuns(build: Build): Promise<Step["status"]> {
     let reason: string | undefined;
     const status = await build.unlessFinished(plan, async () => {
       const context = { recipe, capture, folder: build.path(name), hidden };
-      reason = await settings.slots(() => playRun(run, context, settings, job.signal));
+      reason = await settings.slots.take(() => playRun(run, context, settings, job.signal));
       return reason === undefined;
     });
     return { status, run: describeRun(build, run, reason) };

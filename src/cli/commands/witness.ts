@@ -1,7 +1,7 @@
 import { ExitStatus } from "../../core/exit-status";
 import { readScript } from "../../desktop/script";
+import { slotsFor } from "../../episode/parallel";
 import { EXIT_STATUS_OF } from "../../witness/outcome";
-import { slotsFor } from "../../witness/slots";
 import { witnessTask } from "../../witness/witness";
 import { conditionsOf, newScriptedCommand } from "../desktop-options";
 import { invoke } from "../invocation";

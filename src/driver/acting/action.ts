@@ -1,10 +1,9 @@
 import { type Element, flatten } from "../atspi/element";
 import { DriverError } from "../errors";
-import type { LoggedStep } from "../log/action-log";
 import { blockedByDialog } from "../observing/app-state";
 import { fingerprintOf, type Outline, outlineOf } from "../observing/outline";
 import { readWindowTree, type WindowTree } from "../observing/window-tree";
-import type { Call } from "../operation";
+import type { Call, LoggedStep } from "../operation";
 import type { ElementTarget } from "../schemas";
 import { select, selectorOf } from "../targets/selectors";
 import { modalOver, type Subject, stale } from "../targets/subject";

@@ -3,7 +3,8 @@ import * as z from "zod";
 import { messageOf, refusal } from "../../core/errors";
 import { refuseNewerFormat } from "../../core/format-version";
 import { systemPath } from "../../host/path-bytes";
-import { type Operation, parseInput } from "../operation";
+import type { CallListener, HeardCall } from "../listener";
+import { type LoggedStep, type Operation, parseInput } from "../operation";
 import { OPERATION_NAMES, OPERATIONS, type OperationName } from "../operations/table";
 
 const FORMAT = 1;
@@ -19,20 +20,13 @@ const step = z.object({
   withheld: z.array(z.string()).optional(),
 });
 
-export interface LoggedStep {
-  input: Record<string, unknown>;
-  window?: { title: string; dialog: boolean };
-  outcome?: string;
-  withheld?: string[];
-}
-
 export interface ReplayStep extends LoggedStep {
   operation: OperationName;
   line: number;
 }
 
 /** A file of JSON lines, one for each action that was dispatched. Several commands may append to one in turn. */
-export class ActionLog {
+export class ActionLog implements CallListener {
   /** Refuses now, before any action, a file that cannot be written or that holds something else. */
   constructor(readonly path: string) {
     try {
@@ -52,7 +46,7 @@ export class ActionLog {
     if (!text.endsWith("\n")) appendFileSync(systemPath(path), "\n");
   }
 
-  append(operation: OperationName, logged: LoggedStep): void {
+  step({ operation }: HeardCall, logged: LoggedStep): void {
     appendFileSync(systemPath(this.path), `${JSON.stringify({ format_version: FORMAT, operation, ...logged })}\n`, {
       mode: 0o600,
     });

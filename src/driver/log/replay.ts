@@ -1,8 +1,9 @@
 import { failure, interruption, refusal } from "../../core/errors";
 import type { Job } from "../../core/progress";
 import type { Outcome } from "../acting/define-action";
-import type { Driver, Reply } from "../driver";
+import type { Driver } from "../driver";
 import { DriverError, errorJsonOf } from "../errors";
+import type { Reply } from "../operation";
 import { OPERATIONS } from "../operations/table";
 import { findApplication } from "../targets/applications";
 import { currentWindow } from "../targets/subject";

@@ -8,8 +8,8 @@ import * as z from "zod";
 import { isJsonObject } from "../../core/json";
 import type { Job } from "../../core/progress";
 import { VERSION } from "../../core/version";
-import type { Reply } from "../../driver/driver";
 import { DriverError } from "../../driver/errors";
+import type { Reply } from "../../driver/operation";
 import { dispatcherOf, flattenReply, type Tool } from "../tools";
 
 const UNTRUSTED =
