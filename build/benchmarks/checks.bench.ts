@@ -1,4 +1,4 @@
-// Grading as a whole process: rea against the Python verifier, and many checks on one file against one check.
+// Grading as a whole process: verify.py against the `rea check` that it calls, and many checks on one file against one check.
 import { Database } from "bun:sqlite";
 import { join } from "node:path";
 import { parseTask } from "../../src/checks/task/file";
@@ -9,14 +9,15 @@ import { PYTHON, REA } from "../../test/support/rea";
 import { scratchFolder } from "../../test/support/scratch";
 import { interleave, measureProcess, report } from "./measure";
 
-/** Both graders of a task, each timed on a home that passes. */
+/** Both ways to grade a task, each timed on a home that passes. */
 function gradersOf(checks: object[], home: string, seed: string) {
   const task = parseTask({ name: "bench", prompt: "", checks }, "the benchmark's task");
   const verifier = verifierSource({ task, environmentName: "bench", seed: folderTree(seed) });
   const folder = scratchFolder({ "task.json": JSON.stringify(task), "verify.py": verifier });
   return {
     rea: () => measureProcess([REA, "check", join(folder, "task.json"), "--home", home, "--seed", seed]).seconds,
-    python: () => measureProcess([PYTHON, "-I", join(folder, "verify.py"), "--home", home]).seconds,
+    verifier: () =>
+      measureProcess(["env", `REA_COMMAND=${REA}`, PYTHON, "-I", join(folder, "verify.py"), "--home", home]).seconds,
   };
 }
 
@@ -28,8 +29,7 @@ const milliseconds = (times: Record<string, number>): string =>
 const { folder: states, seed: calcSeed } = openCase("libreoffice-calc");
 const drafted = JSON.parse(JSON.stringify(measureCase("libreoffice-calc").task.checks));
 const calc = await interleave(21, gradersOf(drafted, join(states, "solve"), calcSeed));
-report("check, the LibreOffice recipe's drafted task, against Python", calc.rea / calc.python, "×", {
-  atMost: 0.5,
+report("verify.py, the LibreOffice recipe's drafted task, against rea check", calc.verifier / calc.rea, "×", {
   detail: milliseconds(calc),
 });
 
@@ -50,7 +50,7 @@ const guards = [
   { kind: "unchanged", file: "items.db", except: [`/tables/items/rows/[id=${ROWS - 1}]/name`] },
 ];
 const large = await interleave(3, gradersOf(guards, home, seed));
-report("check, 40,000 rows of XML and of SQLite, against Python", large.rea / large.python, "×", {
+report("verify.py, 40,000 rows of XML and of SQLite, against rea check", large.verifier / large.rea, "×", {
   detail: milliseconds(large),
 });
 

@@ -23,7 +23,7 @@ function isFolder(path: string): boolean {
 }
 
 /** A mistyped folder would look like a home in which every file is absent, and so like a failed task. */
-function existingFolder(flag: string, path: string): FileTree {
+export function existingFolder(flag: string, path: string): FileTree {
   if (isFolder(path)) return folderTree(path);
   throw refusal("folder_not_found", `${flag} ${path} is not a folder.`, "Name a folder that exists.");
 }

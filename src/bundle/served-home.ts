@@ -8,9 +8,17 @@ import { isOwned } from "../state/owned-paths";
 import type { FileView } from "../views/view";
 import type { Plan } from "./plan-schema";
 
-/** Home-relative. dconf's database is among them where the application has keys. */
-export function servedPaths({ owned_paths, seed }: Pick<Plan, "owned_paths" | "seed">): string[] {
-  return [...owned_paths, ...(seed.dconf.subtrees.length > 0 ? [DCONF_PATH] : [])];
+/** What an environment serves of its home. */
+export interface Served {
+  /** Home-relative. dconf's database is among them where the application has keys. */
+  paths: string[];
+  /** The application's own in dconf. */
+  subtrees: string[];
+}
+
+export function servedBy({ owned_paths, seed }: Pick<Plan, "owned_paths" | "seed">): Served {
+  const { subtrees } = seed.dconf;
+  return { paths: [...owned_paths, ...(subtrees.length > 0 ? [DCONF_PATH] : [])], subtrees };
 }
 
 function withKeysWithin(file: FileView, subtrees: readonly string[]): FileView {
@@ -21,17 +29,23 @@ function withKeysWithin(file: FileView, subtrees: readonly string[]): FileView {
   return { ...file, document: { ...file.document, view: { groups: Object.fromEntries(groups) } } };
 }
 
-function servedViews(tree: FileTree, plan: Plan): ViewSource {
-  const served = servedPaths(plan);
+/** Without `served` the whole tree counts. `reread` may replace a file's view first. */
+export function servedViews(
+  tree: FileTree,
+  served: Served | null,
+  reread = (file: FileView, _path: string): FileView => file,
+): ViewSource {
+  if (!served) return narrowedViewsOf(tree, reread);
   const list = (folder: string) => {
     const listing = tree.list(folder);
-    return { ...listing, paths: listing.paths.filter((path) => isOwned(path, served)) };
+    return { ...listing, paths: listing.paths.filter((path) => isOwned(path, served.paths)) };
   };
-  const { subtrees } = plan.seed.dconf;
-  return narrowedViewsOf({ read: (path) => tree.read(path), list }, (file) => withKeysWithin(file, subtrees));
+  const narrowed = (file: FileView, path: string) => withKeysWithin(reread(file, path), served.subtrees);
+  return narrowedViewsOf({ read: (path) => tree.read(path), list }, narrowed);
 }
 
 /** Grades the part of a home that the environment serves, since a task was validated on no more than that. */
 export function gradeServed(task: Task, plan: Plan, { home, seed }: { home: FileTree; seed: FileTree }): TaskResult {
-  return gradeViews(task, { home: servedViews(home, plan), seed: servedViews(seed, plan) });
+  const served = servedBy(plan);
+  return gradeViews(task, { home: servedViews(home, served), seed: servedViews(seed, served) });
 }

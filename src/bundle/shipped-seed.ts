@@ -7,7 +7,7 @@ import { dirname, join } from "../host/path";
 import { systemPath } from "../host/path-bytes";
 import { createPrivateFile, makePrivateFolder } from "../host/private-files";
 import { compileDconf, DCONF_PATH } from "../state/dconf-database";
-import { homeOffsets, respellHome, respellHomeInText } from "./home-spelling";
+import { type HomeEncoding, homeOffsets, respellHome, respellHomeInText } from "./home-spelling";
 import type { Bundle } from "./manifest";
 import { COMPUTER_HOME, type SeedFile } from "./plan-schema";
 
@@ -62,6 +62,15 @@ export function seedTree(bundle: Seeded, homeSpelling = COMPUTER_HOME): FileTree
   };
 }
 
+/** Whether the file `path` of `home` spells `folder` as a whole path. */
+export function spellsHome(home: FileTree, path: string, folder: string, encoding: HomeEncoding): boolean {
+  const reading = home.read(path);
+  if (reading.state !== "file") return false;
+  if (path !== DCONF_PATH) return homeOffsets(reading.bytes, folder, encoding).length > 0;
+  // In the database a value follows its key directly, and so looks like the end of a longer path.
+  return ["/", "\0", "'"].some((end) => Buffer.from(reading.bytes).includes(folder + end));
+}
+
 /**
  * The seed of a home that is now at `folder`. The application may have run there, or on a computer that the home was
  * copied from: each file of the home tells which, by the path that it spells.
@@ -72,12 +81,7 @@ export function seedTreeFor(bundle: Seeded, home: FileTree, folder: string): Fil
   encodings.set(DCONF_PATH, "utf-8");
   const spellsFolder = (path: string): boolean => {
     const encoding = encodings.get(path);
-    if (!encoding) return false;
-    const reading = home.read(path);
-    if (reading.state !== "file") return false;
-    if (path !== DCONF_PATH) return homeOffsets(reading.bytes, folder, encoding).length > 0;
-    // In the database a value follows its key directly, and so looks like the end of a longer path.
-    return ["/", "\0"].some((end) => Buffer.from(reading.bytes).includes(folder + end));
+    return encoding !== undefined && spellsHome(home, path, folder, encoding);
   };
   return { list: shipped.list, read: (path) => (spellsFolder(path) ? respelled : shipped).read(path) };
 }

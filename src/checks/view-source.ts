@@ -25,12 +25,12 @@ const treeBehind = new WeakMap<ViewSource, FileTree>();
 export const viewsOf = (tree: FileTree): ViewSource => narrowedViewsOf(tree, (file) => file);
 
 /** As `viewsOf`, with what `narrowed` leaves of each view. */
-export function narrowedViewsOf(tree: FileTree, narrowed: (file: FileView) => FileView): ViewSource {
+export function narrowedViewsOf(tree: FileTree, narrowed: (file: FileView, path: string) => FileView): ViewSource {
   const parsed = new Map<string, FileView>();
   const source: ViewSource = {
     list: (folder) => tree.list(folder),
     view(path) {
-      const view = parsed.get(path) ?? narrowed(viewFile(tree, path));
+      const view = parsed.get(path) ?? narrowed(viewFile(tree, path), path);
       parsed.set(path, view);
       return view;
     },

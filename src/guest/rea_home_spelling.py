@@ -1,4 +1,4 @@
-"""Respells the home that a seed is shipped with. src/export/plan/home-spelling.ts holds the same rule."""
+"""Respells the home that a seed is shipped with. src/bundle/home-spelling.ts holds the same rule."""
 
 import re
 
@@ -29,8 +29,3 @@ def respell_home(text: str, home: str) -> str:
 
 def respell_home_in_bytes(content: bytes, home: str, encoding: str) -> bytes:
     return respell_home(content.decode(encoding, _lossless(encoding)), home).encode(encoding, _lossless(encoding))
-
-
-def spells_home(content: bytes, home: str, encoding: str) -> bool:
-    text = content.decode(encoding, "surrogateescape" if encoding == "utf-8" else "replace")
-    return any(map(_stands_alone, re.finditer(re.escape(home) + _NAME_ENDS, text)))

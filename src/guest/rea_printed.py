@@ -1,4 +1,4 @@
-"""Views cut down for printing. Checks never read these."""
+"""Views cut down for printing."""
 
 from rea_values import Json
 

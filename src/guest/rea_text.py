@@ -12,8 +12,6 @@ class KeyFile(NamedTuple):
     view: Json
     # Whether it has both a group header and a key, which little else than a key file has.
     unmistakable: bool
-    # The group, key and value of each line that a later line for the same key overrides.
-    overridden: list[tuple[str, str, str]]
 
 
 def split_lines(text: str) -> list[str]:
@@ -32,7 +30,6 @@ def text_view(text: str) -> Json:
 def read_key_file(lines: list[str]) -> KeyFile | None:
     """Reads GLib, KDE and Qt key files verbatim. None when there is a line that none of them would have."""
     groups: dict[str, dict[str, str]] = {}
-    overridden = []
     name = ""
     has_header = has_key = False
     for written in lines:
@@ -47,13 +44,6 @@ def read_key_file(lines: list[str]) -> KeyFile | None:
         key, equals, value = line.partition("=")
         if not key or not equals:
             return None
-        keys, key = groups.setdefault(name, {}), key.rstrip(" \t")
-        if key in keys:
-            overridden.append((name, key, keys[key]))
-        keys[key] = value.lstrip(" \t")
+        groups.setdefault(name, {})[key.rstrip(" \t")] = value.lstrip(" \t")
         has_key = True
-    return KeyFile({"groups": groups}, has_header and has_key, overridden)
-
-
-def comment_lines(text: str) -> list[str]:
-    return [line for line in (written.strip(" \t") for written in split_lines(text)) if line.startswith(("#", ";"))]
+    return KeyFile({"groups": groups}, has_header and has_key)

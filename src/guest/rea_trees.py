@@ -1,9 +1,9 @@
-"""Read-only files by relative path: a folder on disk, or files held in memory."""
+"""Reads the files of a folder by relative path."""
 
 import errno
 import os
 import stat
-from typing import NamedTuple, Protocol
+from typing import NamedTuple
 
 from rea_limits import MAX_FILE_BYTES
 
@@ -12,37 +12,10 @@ ABSENT_ERRNOS = (errno.ENOENT, errno.ENOTDIR, errno.ENAMETOOLONG)
 
 
 class Reading(NamedTuple):
-    # file, dconf_dump (a dconf database's text), too_large, absent, unknown, directory, symlink, other
+    # file, too_large, absent, unknown, directory, symlink, other
     state: str
     content: bytes = b""
     reason: str = ""
-
-
-class Listing(NamedTuple):
-    paths: list[str]
-    # Set when there may be more.
-    incomplete: str | None = None
-
-
-class Tree(Protocol):
-    def read(self, path: str) -> Reading: ...
-
-    def below(self, folder: str) -> Listing:
-        """Every path below the folder, at any depth, that is not a directory."""
-
-
-class MemoryTree:
-    def __init__(self, readings: dict[str, Reading]) -> None:
-        self.readings = readings
-        self.folders = {""} | {path[:at] for path in readings for at, letter in enumerate(path) if letter == "/"}
-
-    def read(self, path: str) -> Reading:
-        reading = self.readings.get(path) or Reading("directory" if path in self.folders else "absent")
-        return Reading("too_large") if len(reading.content) > MAX_FILE_BYTES else reading
-
-    def below(self, folder: str) -> Listing:
-        files = [path for path, reading in self.readings.items() if reading.state != "directory"]
-        return Listing([path for path in files if folder == "" or path.startswith(f"{folder}/")])
 
 
 class FolderTree:
@@ -87,22 +60,3 @@ class FolderTree:
                 return Reading("file", file.read())
         except OSError as error:
             return Reading("absent") if error.errno in ABSENT_ERRNOS else Reading("unknown", reason=str(error))
-
-    def below(self, folder: str) -> Listing:
-        paths: list[str] = []
-        incomplete = None
-        pending: list[tuple[str | None, str]] = [(None, folder)]
-        while pending:
-            physical, relative = pending.pop()
-            try:
-                physical = physical or self.resolve(folder)
-                for entry in list(os.scandir(physical)) if physical else []:
-                    path = f"{relative}/{entry.name}" if relative else entry.name
-                    if entry.is_dir(follow_symlinks=False):
-                        pending.append((entry.path, path))
-                    else:
-                        paths.append(path)
-            except OSError as error:
-                if error.errno not in ABSENT_ERRNOS:
-                    incomplete = str(error)
-        return Listing(paths, incomplete)

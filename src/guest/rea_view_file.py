@@ -1,4 +1,4 @@
-"""The typed view of a file. It follows src/views/view-file.ts step by step."""
+"""The typed view of a file, for `data/get`. No check reads it."""
 
 import hashlib
 import re
@@ -15,7 +15,7 @@ from rea_read_json import read_json
 from rea_read_sqlite import read_sqlite
 from rea_read_xml import XML_SPACE, read_xml
 from rea_text import read_key_file, text_view
-from rea_trees import FolderTree, Reading, Tree
+from rea_trees import FolderTree, Reading
 from rea_unpack import gunzip, list_zip, unzip_member
 from rea_values import Json
 
@@ -33,12 +33,6 @@ class Document:
         self.format = format_name
         self.view = view
         self.error = error.as_json() if error else None
-        # After any gzip is undone.
-        self.content: bytes | None = None
-        # Of every textual file, a malformed XML document included.
-        self.text: str | None = None
-        # Kept by `resolved_document`.
-        self.resolved: Document | None = None
 
 
 class Surroundings(NamedTuple):
@@ -105,23 +99,22 @@ def read_content(content: bytes, name: str, around: Surroundings, document: Docu
         return read_zip(content, around)
     if may_be_text(content):
         around.allowance.spend_parts(content)
-    document.text = decode_text(content)
-    return None if document.text is None else read_textual(document.text, name.lower(), document)
+    text = decode_text(content)
+    return None if text is None else read_textual(text, name.lower(), document)
 
 
 def read_document(content: bytes, name: str, around: Surroundings) -> Document:
     document = Document()
-    document.content = content
     try:
         if content.startswith(b"\x1f\x8b\x08"):
-            document.content, name = gunzip(content, around.allowance), re.sub(r"(?i)\.gz\Z", "", name)
-        document.view = read_content(document.content, name, around, document)
+            content, name = gunzip(content, around.allowance), re.sub(r"(?i)\.gz\Z", "", name)
+        document.view = read_content(content, name, around, document)
     except Unviewable as error:
         document.error = error.as_json()
     return document
 
 
-def view_file(tree: Tree, path: str) -> Document | str:
+def view_file(tree: FolderTree, path: str) -> Document | str:
     """A file's document, or else what is there instead: absent, directory, symlink or other."""
     sys.setrecursionlimit(max(sys.getrecursionlimit(), RECURSION_LIMIT))
     state, content, reason = tree.read(path)
@@ -129,15 +122,13 @@ def view_file(tree: Tree, path: str) -> Document | str:
         return Document(error=Unviewable("unknown", reason))
     if state == "too_large":
         return Document(error=Unviewable("limit_exceeded", "It is larger than 64 MiB."))
-    if state == "dconf_dump":
-        return Document("dconf", read_dconf_dump(content.decode()))
     if state != "file":
         return state
     return read_document(content, path, Surroundings(lambda suffix: tree.read(path + suffix), Allowance(), 0))
 
 
 def printed_view(home: Path, path: str) -> dict[str, Json]:
-    """The `format`, `view` and `error` that `rea view` prints."""
+    """The `format`, `view` and `error` of a file, cut down as `rea view` cuts them."""
     document = view_file(FolderTree(str(home)), path)
     if isinstance(document, str):
         document = Document(error=Unviewable("unknown", f"It is not a file in the home ({document})."))

@@ -24,12 +24,19 @@ const checkResultSchema = z.looseObject({
   found: z.string(),
 }) as unknown as z.ZodType<CheckResult>;
 
-/** The answer of the bundle's own Python verifier. It agrees when its verdicts on the task and each check are rea's. */
+/** A test of the bundle's verify.py, which calls the same rea. It `agrees` when it reproduces each of the verdicts. */
 export const verifierAnswerSchema = z.object({
   status: z.enum(["agrees", "disagrees", "error", "not_run"]),
   verdict: verdictSchema.nullable(),
   reason: z.string().optional(),
 });
+
+export const VERIFIER_WORDS: Readonly<Record<VerifierAnswer["status"], string>> = {
+  agrees: "works",
+  disagrees: "misgrades",
+  error: "crashed",
+  not_run: "not run",
+};
 
 /** Paths are relative to the witness folder. */
 export const stageSchema = z.object({
@@ -39,7 +46,7 @@ export const stageSchema = z.object({
   /** Absolute. */
   script: z.string().nullable(),
   expected: z.enum(["pass", "fail"]),
-  /** `broken`: the verdict is the opposite of `expected`, or the evaluators disagree. `error`: something crashed. */
+  /** `broken`: the verdict is the opposite of `expected`, or verify.py gives another. `error`: something crashed. */
   status: z.enum(["held", "broken", "undecided", "error", "not_run"]),
   /** Why, in a sentence, for every status but `held`. */
   reason: z.string().optional(),

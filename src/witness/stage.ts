@@ -44,7 +44,7 @@ export function notRun({ name, kind, expected, script }: PlannedStage, reason: s
   };
 }
 
-/** Resets the environment, plays the stage's script, and grades a kept copy of the home with both evaluators. */
+/** Resets the environment, plays the stage's script, grades a kept copy of the home, and tests verify.py on it. */
 export async function runStage(environment: Environment, planned: PlannedStage, context: StageContext): Promise<Stage> {
   const { shipped, folder, signal } = context;
   const { reason: _, ...stage } = notRun(planned, "");

@@ -1,7 +1,8 @@
 import { z } from "zod";
 import type { TaskResult } from "../checks/result";
+import { shellQuote } from "../core/shell-quote";
 import { SYSTEM_PATH } from "../desktop/requirements";
-import { runProgram } from "../host/programs";
+import { runProgram, selfCommand } from "../host/programs";
 import type { VerifierAnswer } from "./schema";
 
 const TIMEOUT_MS = 300_000;
@@ -9,6 +10,7 @@ const verdictSchema = z.enum(["pass", "fail", "undecided"]);
 const answerSchema = z.object({
   verdict: verdictSchema,
   checks: z.array(z.object({ id: z.string(), verdict: verdictSchema })),
+  error: z.string().optional(),
 });
 
 export const NO_PYTHON = "python3 is not installed, so the bundle's own verifier was not run.";
@@ -25,7 +27,10 @@ function parseAnswer(stdout: Buffer): z.infer<typeof answerSchema> | undefined {
   }
 }
 
-/** Has the bundle's own verifier grade `home`, and compares its verdicts with `own`. */
+/**
+ * Tests the bundle's verify.py on `home`. It grades with this same rea, so it is no second opinion: a result other than
+ * `own` shows that the task or the seed inside it is not the bundle's.
+ */
 export async function askVerifier(
   verifier: string,
   home: string,
@@ -34,10 +39,11 @@ export async function askVerifier(
 ): Promise<VerifierAnswer> {
   const python = findPython();
   if (!python) return { status: "not_run", verdict: null, reason: NO_PYTHON };
-  const run = await runProgram([python, "-I", "-B", verifier, "--home", home], { timeoutMs: TIMEOUT_MS, signal });
+  const env = { ...process.env, REA_COMMAND: selfCommand().map(shellQuote).join(" ") };
+  const run = await runProgram([python, "-I", "-B", verifier, "--home", home], { timeoutMs: TIMEOUT_MS, env, signal });
   signal.throwIfAborted();
   const answer = run.outcome === "exited" ? parseAnswer(run.stdout) : undefined;
-  if (!answer) {
+  if (!answer || answer.error !== undefined) {
     const cause = run.outcome === "exited" ? run.stderr.trim().slice(-1000) || "it printed no result" : run.reason;
     return { status: "error", verdict: null, reason: `The bundle's verifier gave no verdict: ${cause}` };
   }
@@ -51,6 +57,6 @@ export async function askVerifier(
   return {
     status: "disagrees",
     verdict: answer.verdict,
-    reason: `The bundle's verifier disagrees: ${differences.join("; ")}.`,
+    reason: `The bundle's verifier does not reproduce the grade: ${differences.join("; ")}.`,
   };
 }

@@ -1,4 +1,4 @@
-// Seeded office packages for the differential test: mostly well-formed, with references that dangle, loop and collide.
+// Seeded office packages for property tests: mostly well-formed, with references that dangle, loop and collide.
 import type { Dice } from "./generate";
 
 const TEXTS = ["a", "b c", " ", " d ", "  ", "1.0", "😀".repeat(9), "é\u00a0", "\n", "long ".repeat(20)];

@@ -1,4 +1,4 @@
-// Seeded files and checks for the differential test. A small vocabulary makes checks hit what the files hold.
+// Seeded files and checks for property tests. A small vocabulary makes checks hit what the files hold.
 
 import { textOf } from "../../src/views/pointer/match";
 import { findAll } from "../../src/views/pointer/resolve";

@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { evidenceIdOf } from "../../src/core/evidence";
 import { sha256 } from "../../src/core/sha256";
 import { className } from "../../src/export/agentenv/app-class";
+import { RUNTIME_MODULES } from "../../src/export/agentenv/runtime-modules";
 import { exportCapture } from "../../src/export/export-capture";
 import { environmentName } from "../../src/export/plan/names";
 import { compileDconf } from "../../src/state/dconf-database";
@@ -36,7 +37,8 @@ test("writes a private bundle, and answers with Evidence that lists it", async (
     predicate_type: "rea.desktop-application-export",
     evidence_links: [expect.stringMatching(/^ev_/)],
   });
-  const environment = ["SKILL.md", "env.toml", "notes_app.py", "rea_runtime.py", "seed.json", "seed/Documents/a.txt"];
+  const modules = Object.keys(RUNTIME_MODULES).map((name) => `${name}.py`);
+  const environment = ["SKILL.md", "env.toml", "notes_app.py", ...modules, "seed.json", "seed/Documents/a.txt"];
   expect(files).toEqual([
     "README.md",
     ...environment.map((file) => `envs/notes/${file}`),

@@ -10,7 +10,7 @@ import { scratchFolder } from "../support/scratch";
 const DCONF = ".config/dconf/user";
 const keys = (home: string, more = "") => compileDconf(`[org/example/notes]\nlast='${home}/a'\n${more}`);
 
-/** The bundle's class, serving a home that is not /home/user, and the verdicts of its three graders on that home. */
+/** The bundle's class, serving a home that is not /home/user, and the verdicts on that home by each way to grade it. */
 async function served(checks: object[], saved: object) {
   const before = {
     "Documents/a.txt": "eggs\n",

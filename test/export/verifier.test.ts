@@ -1,12 +1,12 @@
 import { expect, test } from "bun:test";
-import { readFileSync } from "node:fs";
+import { chmodSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import cases from "../../fixtures/checks/cases.yaml";
-import { bundlePython } from "../../src/export/python-bundle";
+import { VERSION } from "../../src/core/version";
 import { verifierSource } from "../../src/export/verifier";
 import { folderTree } from "../../src/host/folder-tree";
 import { bytesOf, layOut, taskOf } from "../checks/support";
-import { PYTHON, run } from "../support/rea";
+import { PYTHON, REA, rea, run } from "../support/rea";
 import { scratchFolder } from "../support/scratch";
 
 const DCONF = ".config/dconf/user";
@@ -36,7 +36,7 @@ test.each(["unchanged-folder", "unchanged-settings", "saved-under-another-name",
 );
 
 test("values and names that look like Python stay text", async () => {
-  const text = `"""'''\\ \\n {x} $& $(id) \u2028 é😀 \\u0041 #\tNAME: str = ""`;
+  const text = `"""'''\\ \\n {x} $& $(id) \u2028 é😀 \\u0041 #\t r"""{}"""`;
   const { home, seed } = layOut({ [text]: `${text}\n` }, { [text]: text });
   const task = taskOf({ ...MILK, id: `${text}\n\udc80`, file: text, lines: [text] }, { kind: "unchanged", file: "." });
   const { exitCode, json } = await gradeFolder(writeVerifier(task, seed), home);
@@ -58,9 +58,29 @@ test("it exits 3 when it cannot decide, and 2 for a home that is not there", asy
   expect((await gradeFolder(verifier, join(home, "none"))).exitCode).toBe(2);
 });
 
-test("modules that define the same name are not bundled", () => {
-  const clashing = "from rea_text import split_lines\n\n\ndef text_view():\n    pass\n";
-  expect(() => bundlePython("rea_clashing", { rea_clashing: clashing })).toThrow("both define text_view");
+test("it finds rea on PATH, and takes a program or a command line from REA_COMMAND", async () => {
+  const [verifier, home] = [writeVerifier(taskOf(MILK)), scratchFolder({ "todo.txt": "milk" })];
+  const bin = join(scratchFolder({ "my bin/a": "" }), "my bin");
+  symlinkSync(REA, join(bin, "rea"));
+  for (const env of [
+    { PATH: `${bin}:/usr/bin`, REA_COMMAND: undefined },
+    { REA_COMMAND: `${bin}/rea` },
+    { REA_COMMAND: `env '${bin}/rea'` },
+  ]) {
+    expect([env, (await gradeFolder(verifier, home, env)).exitCode]).toEqual([env, 0]);
+  }
+});
+
+test("it finds a file whose name is not ASCII, under a locale that is not UTF-8", async () => {
+  const env = { LC_ALL: "C", PYTHONCOERCECLOCALE: "0", PYTHONUTF8: "0" };
+  const home = join(scratchFolder({ "Jörg/Grüße.txt": "milk" }), "Jörg");
+  const verifier = writeVerifier(taskOf({ ...MILK, file: "Grüße.txt" }));
+  expect((await run(["python3", verifier, "--home", home], { env })).exitCode).toBe(0);
+});
+
+test.each(["", "[]", "{}", '{"rea_version": "0.2.0", "seed": 1}'])("rea refuses the request %j", async (stdin) => {
+  const { exitCode, json } = await rea(["check", "--from-verifier", "--home", "."], { stdin });
+  expect([exitCode, json.error.code]).toEqual([2, "request_invalid"]);
 });
 
 // Loads the file as agentenv's verifier step does, which leaves the module out of sys.modules. Its sleeps take no
@@ -89,7 +109,11 @@ const partsOf = (files, dconf = null) => [
 ];
 
 /** Calls `verify`, and through it agentenv's own client. `answer` gives the parts of each read, or nothing for a failure. */
-async function verifyAgainst(verifier, answer, { seconds = "60", urls = (base) => [`${base}/mcp`, base] } = {}) {
+async function verifyAgainst(
+  verifier,
+  answer,
+  { seconds = "60", command = REA, urls = (base) => [`${base}/mcp`, base] } = {},
+) {
   let reads = 0;
   const CLOCK = join(scratchFolder({ clock: "0" }), "clock");
   const now = () => Number(readFileSync(CLOCK, "utf8"));
@@ -103,7 +127,12 @@ async function verifyAgainst(verifier, answer, { seconds = "60", urls = (base) =
       return parts ? Response.json({ jsonrpc: "2.0", id: 1, result: { parts } }) : new Response("", { status: 502 });
     },
   });
-  const env = { CLOCK, REA_VERIFY_SECONDS: seconds, REA_DCONF_COMMAND: join(scratchFolder(), "none") };
+  const env = {
+    CLOCK,
+    REA_COMMAND: command,
+    REA_VERIFY_SECONDS: seconds,
+    REA_DCONF_COMMAND: join(scratchFolder(), "none"),
+  };
   const called = await run([PYTHON, "-B", "-c", CALL_VERIFY, verifier, ...urls(server.url.origin)], { env });
   return { reads, seconds: now(), stderr: called.stderr, criteria: called.exitCode === 0 ? called.json : undefined };
 }
@@ -118,7 +147,7 @@ test("verify reads until two reads agree on the task's files, through a passing 
   );
   expect(reads).toBe(5);
   expect(criteria).toEqual([
-    { id: "milk", result: true, description: 'todo.txt: expected the line "milk"; found every line' },
+    { id: "milk", result: true, description: 'todo.txt: expected the line "milk"; found at line 1' },
     { id: "file_present-2", result: false, description: "b: expected the file exists; found no such file" },
   ]);
 });
@@ -178,4 +207,28 @@ test.each([
   const { criteria, stderr } = await verifyAgainst(writeVerifier(task), answer, { seconds: "0" });
   expect(criteria).toBeUndefined();
   expect(stderr.trim().split("\n").join(" ")).toMatch(new RegExp(`VerifierError: .*${message}`));
+});
+
+function program(script: string) {
+  const path = join(scratchFolder({ rea: `#!/bin/sh\n${script}\n` }), "rea");
+  chmodSync(path, 0o755);
+  return path;
+}
+
+test.each([
+  ["is missing", () => "/no/such/rea", VERSION, "No such file"],
+  ["is older than the one that exported", () => REA, "0.10.0", "rea_too_old"],
+  // What rea 0.1.0 answers.
+  ["lacks the option", () => program(`echo '{"error": {"code": "usage"}}'; exit 2`), VERSION, "usage"],
+  ["crashes with the status of a fail", () => program("echo boom >&2; exit 1"), VERSION, "boom"],
+  ["is another program", () => "true", VERSION, "no verdict"],
+])("neither entry point gives a score when rea %s", async (_, command, version, cause) => {
+  const verifier = writeVerifier(taskOf(MILK));
+  writeFileSync(verifier, readFileSync(verifier, "utf8").replace(`"${VERSION}"`, `"${version}"`));
+  const folder = await gradeFolder(verifier, scratchFolder({ "todo.txt": "milk" }), { REA_COMMAND: command() });
+  const served = await verifyAgainst(verifier, () => partsOf({ "todo.txt": "milk" }), { command: command() });
+  expect([folder.exitCode, folder.json.verdict, served.criteria]).toEqual([3, "undecided", undefined]);
+  for (const { stderr } of [folder, served]) {
+    expect(stderr).toMatch(new RegExp(`VerifierError: .*${cause}.*needs rea ${version} or later`, "s"));
+  }
 });

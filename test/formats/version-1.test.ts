@@ -45,3 +45,9 @@ test("the bundle boots, and the action log solves its task", async () => {
   ]);
   expect(exitCode, stderr).toBe(0);
 });
+
+test("the bundle passes the witness, with the verifier that it carries", async () => {
+  const { json } = await rea(["witness", bundle, "--solution", join(FOLDER, "recipe/solve.jsonl")]);
+  expect(json.normalized_result.outcome).toBe("proven");
+  expect(json.normalized_result.stages.map(({ verifier }) => verifier.status)).toEqual(Array(4).fill("agrees"));
+});

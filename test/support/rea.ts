@@ -24,7 +24,7 @@ export async function run(command: string[], options: RunOptions = {}) {
   const home = scratchFolder();
   const child = Bun.spawn(command, {
     cwd: options.cwd ?? home,
-    env: { PATH: "/usr/local/bin:/usr/bin:/bin", LANG: "C.UTF-8", HOME: home, ...options.env },
+    env: { PATH: "/usr/local/bin:/usr/bin:/bin", LANG: "C.UTF-8", HOME: home, REA_COMMAND: REA, ...options.env },
     stdin: options.stdin === undefined ? "ignore" : Buffer.from(options.stdin),
     stdout: "pipe",
     stderr: "pipe",

@@ -34,6 +34,7 @@ export const command = newCommand("check", {
   .option("--seed <folder>", "the starting home, for `unchanged` checks (default: the bundle's seed)")
   .option("--task <name>", "which task, where a bundle has several")
   .option("--schema", "print the JSON Schema of task files instead")
+  .option("--from-verifier", "read the task and its seed from stdin, as a bundle's verify.py sends them")
   .action((taskOrBundle, options) =>
     invoke(options, async (run) => {
       if (options.schema) {
@@ -42,11 +43,15 @@ export const command = newCommand("check", {
         return ExitStatus.done;
       }
       const { home } = options;
-      if (taskOrBundle === undefined || home === undefined) {
+      const grade = async () => {
+        if (options.fromVerifier) {
+          return (await import("../../bundle/grade-for-verifier")).gradeForVerifier(await Bun.stdin.text(), home);
+        }
+        if (taskOrBundle !== undefined && home !== undefined) return gradeHome(taskOrBundle, { ...options, home });
         const missing = taskOrBundle === undefined ? "a task file or a bundle" : "--home";
         throw refusal("usage", `rea check needs ${missing}.`, "Run: rea check TASK_OR_BUNDLE --home FOLDER");
-      }
-      const result = await gradeHome(taskOrBundle, { ...options, home });
+      };
+      const result = await grade();
       run.print(result, (paint) => describeTaskResult(result, paint));
       return exitStatusOf(result.verdict);
     }),

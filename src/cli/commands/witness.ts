@@ -8,8 +8,8 @@ import { invoke } from "../invocation";
 import { repeated } from "../new-command";
 import { describeWitness } from "../render/witness";
 
-const DESCRIPTION = `Prove a bundle's task live. Each stage gets a new private desktop, and is graded by rea and by the
-bundle's own Python verifier, which must agree.
+const DESCRIPTION = `Prove a bundle's task live. Each stage gets a new private desktop, and is graded. The bundle's
+verify.py, which calls this same rea, is tested too: it must reproduce the grade.
 
   seed            fails as the application first shows it
   open-and-close  still fails after the application merely opens and closes
@@ -25,7 +25,7 @@ export const command = newScriptedCommand("witness", {
   examples: ["rea witness bundle --solution solve.sh --pass other-way.sh --fail wrong.sh --output witness"],
   exits: {
     [ExitStatus.done]: "every stage holds",
-    [ExitStatus.verdictFail]: "a stage does not hold, or the two evaluators disagree",
+    [ExitStatus.verdictFail]: "a stage does not hold, or the bundle's verify.py does not reproduce its grade",
     [ExitStatus.undecided]: "a stage is undecided",
     [ExitStatus.failed]: "a script, the application or the verifier crashed",
   },

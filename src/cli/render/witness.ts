@@ -1,5 +1,5 @@
 import type { Evidence } from "../../core/evidence";
-import type { Outcome, Stage, WitnessResult } from "../../witness/schema";
+import { type Outcome, type Stage, VERIFIER_WORDS, type WitnessResult } from "../../witness/schema";
 import { type Paint, printable, printableLines, type Style, table } from "../terminal";
 import { describeAudit } from "./audit";
 
@@ -28,12 +28,12 @@ export const describeLimitations = (limitations: readonly string[], paint: Paint
   limitations.map((sentence) => `${paint("yellow", "note:")} ${printable(sentence)}`);
 
 export function describeStages({ stages, audit }: WitnessResult, paint: Paint): string[] {
-  const header = ["stage", "expected", "rea", "Python", "", "time"].map((word) => paint("dim", word));
+  const header = ["stage", "expected", "verdict", "verify.py", "", "time"].map((word) => paint("dim", word));
   const rows = stages.map((stage) => [
     printable(stage.name),
     stage.expected,
     stage.verdict ?? "-",
-    stage.verifier.verdict ?? "-",
+    VERIFIER_WORDS[stage.verifier.status],
     paint(STATUS_STYLES[stage.status], stage.status.replace("_", " ")),
     stage.status === "not_run" ? "" : `${(stage.timings_ms.total / 1000).toFixed(1)} s`,
   ]);

@@ -1,17 +1,11 @@
 import { launchThroughShell } from "../../bundle/launch-command";
 import type { Plan } from "../../bundle/plan-schema";
 import appTemplate from "../../guest/rea_agentenv_app.py" with { type: "text" };
-import dconfModule from "../../guest/rea_app_dconf.py" with { type: "text" };
-import homeModule from "../../guest/rea_app_home.py" with { type: "text" };
-import windowsModule from "../../guest/rea_app_windows.py" with { type: "text" };
-import runtimeModule from "../../guest/rea_runtime.py" with { type: "text" };
-import { bundlePython } from "../python-bundle";
+import { withJson } from "../python-template";
 
 export const INSTALL_SCRIPT = "install-package.sh";
-export const RUNTIME_FILE = "rea_runtime.py";
 
 const TEMPLATE_CLASS = "ExportedApplication";
-const TEMPLATE_DECLARATION = 'r"""{}"""';
 const PYTHON_OWN_NAME =
   /^(None|True|False|Ellipsis|NotImplemented)$|(Error|Exception|Warning|Exit|Interrupt|Iteration)$/;
 
@@ -42,20 +36,6 @@ function declarationOf({ install, launch, main_window_is_dialog, owned_paths, se
   };
 }
 
-/** The class's source. Its values are one block of JSON, in which three quotes in a row cannot occur. */
 export function classSource(plan: Plan): string {
-  const json = JSON.stringify(declarationOf(plan), null, 2);
-  const ascii = json.replace(/[\u007f-\uffff]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`);
-  return appTemplate
-    .replace(TEMPLATE_CLASS, className(plan.name))
-    .replace(TEMPLATE_DECLARATION, () => `r"""${ascii}"""`);
-}
-
-export function runtimeSource(): string {
-  return bundlePython("rea_runtime", {
-    rea_runtime: runtimeModule,
-    rea_app_dconf: dconfModule,
-    rea_app_home: homeModule,
-    rea_app_windows: windowsModule,
-  });
+  return withJson(appTemplate.replace(TEMPLATE_CLASS, className(plan.name)), declarationOf(plan), 2);
 }

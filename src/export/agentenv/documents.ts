@@ -1,8 +1,10 @@
 import type { Plan } from "../../bundle/plan-schema";
+import { VERSION } from "../../core/version";
 import type { BundleContents } from "../target";
 import { markdownCode, markdownText, oneLine } from "../wording";
 
 const LISTED_AT_MOST = 200;
+const NEEDS_REA = `**The machine that runs \`agent-env\` needs rea ${VERSION} or later**, on \`PATH\` or named by \`REA_COMMAND\`. Each task's \`verify.py\` grades with it, and gives no score without it.`;
 
 function section(title: string, introduction: string, items: readonly string[]): string[] {
   if (items.length === 0) return [];
@@ -48,6 +50,7 @@ export function readmeDocument({ plan, origin, tasks, leftOut, limitations }: Bu
     ...tasks.map(({ name }) => `rea check . --task ${name} --home FOLDER`),
     "```",
     "",
+    ...(tasks.length > 0 ? [NEEDS_REA, ""] : []),
     "**The seed is a person's real data.** Keep this bundle local and do not publish it. A remote build uploads the seed.",
     "",
     ...section(

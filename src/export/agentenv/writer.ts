@@ -7,8 +7,9 @@ import type { BundleContents, BundleFile, TargetWriter } from "../target";
 import { taskSlug } from "../tasks/read-tasks";
 import { verifierSource } from "../verifier";
 import { jsonFile } from "../wording";
-import { classFileName, className, classSource, INSTALL_SCRIPT, RUNTIME_FILE, runtimeSource } from "./app-class";
+import { classFileName, className, classSource, INSTALL_SCRIPT } from "./app-class";
 import { readmeDocument, skillDocument } from "./documents";
+import { RUNTIME_MODULES } from "./runtime-modules";
 
 const SMOKE_TASK = "smoke";
 const QUIT_REQUEST = "When you are done, quit the application: it saves some changes only as it exits.";
@@ -29,7 +30,7 @@ function environmentFiles({ plan, capture }: BundleContents): BundleFile[] {
       content: `type = "computer_app"\nmodule = "${module}"\ncomputer = "ubuntu-24.04"\ndriver = "reference"\n`,
     },
     { path: classFileName(name), content: classSource(plan) },
-    { path: RUNTIME_FILE, content: runtimeSource() },
+    ...Object.entries(RUNTIME_MODULES).map(([module, content]) => ({ path: `${module}.py`, content })),
     { path: "seed.json", content: jsonFile(plan.seed) },
     { path: "SKILL.md", content: skillDocument(plan) },
     ...[...keys].map(([path, sha256]) => ({ path, content: capture.readContent(sha256) })),

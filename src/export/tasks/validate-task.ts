@@ -1,6 +1,6 @@
 import { homeOffsets } from "../../bundle/home-spelling";
 import type { Plan } from "../../bundle/plan-schema";
-import { servedPaths } from "../../bundle/served-home";
+import { servedBy } from "../../bundle/served-home";
 import { namedInVain } from "../../checks/empty-guard";
 import { gradeViews } from "../../checks/grade";
 import type { TaskResult } from "../../checks/result";
@@ -35,7 +35,7 @@ function textsOf(value: unknown): string[] {
 
 function requireServedFile(task: Task, check: FileCheck, plan: TaskGround["plan"]): void {
   const path = treePathOf(check.file);
-  const served = servedPaths(plan);
+  const served = servedBy(plan).paths;
   if (isOwned(path, served) || (check.kind === "unchanged" && served.some((each) => isWithin(each, path)))) return;
   throw refusal(
     "task_file_not_owned",

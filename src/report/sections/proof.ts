@@ -1,7 +1,7 @@
 import type { CheckResult } from "../../checks/result";
 import { counted } from "../../core/counted";
 import type { Verdict } from "../../core/exit-status";
-import type { Outcome, Stage, WitnessResult } from "../../witness/schema";
+import { type Outcome, type Stage, VERIFIER_WORDS, type WitnessResult } from "../../witness/schema";
 import { type Html, html } from "../html";
 import type { Figure, Headline, Section } from "../page";
 import { badge, type Tone, tally } from "../widgets";
@@ -81,7 +81,7 @@ export function checksSection({ stages }: WitnessResult): Section {
   );
   const totals = [
     across("The task", ({ verdict }) => verdictMark(verdict)),
-    across("The bundle's verifier", ({ verifier }) => html`<small>${verifier.status.replace("_", " ")}</small>`),
+    across("The bundle's verify.py", ({ verifier }) => html`<small>${VERIFIER_WORDS[verifier.status]}</small>`),
     across("The stage", statusBadge),
   ];
   return {

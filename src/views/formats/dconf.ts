@@ -41,8 +41,10 @@ export function dumpDconf(bytes: Uint8Array): string {
   });
 }
 
-export function readDconf(bytes: Uint8Array): KeyFileView {
-  const keys = readKeyFile(splitLines(dumpDconf(bytes)));
+export const readDconf = (bytes: Uint8Array): KeyFileView => readDconfDump(dumpDconf(bytes));
+
+export function readDconfDump(dump: string): KeyFileView {
+  const keys = readKeyFile(splitLines(dump));
   if ("view" in keys) return keys.view;
   throw new Unviewable("malformed", `Line ${keys.strayAt} of the database's dump is not a key.`);
 }

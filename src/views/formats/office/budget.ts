@@ -27,7 +27,6 @@ export function nodesCost(nodes: readonly XmlNode[]): number {
 
 /**
  * What resolving one file may still cost. Whatever a file spells once and uses often is paid for at each use.
- * The Python twin spends exactly the same, so both give up on the same files.
  */
 export class Budget {
   spent = 0;
