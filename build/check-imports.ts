@@ -8,7 +8,7 @@ const ROWS: readonly (readonly string[])[] = [
   ["author"],
   ["report", "doctor"],
   ["witness"],
-  ["episode", "export"],
+  ["episode", "export", "build-format"],
   ["capture", "draft"],
   ["audit", "bundle"],
   ["inventory", "desktop", "checks", "state"],

@@ -1,3 +1,4 @@
+import { BUILD_FILE, BUILD_FORMAT_VERSION, type BuildResult, type RecipeBuild } from "../build-format/build";
 import { asReaError, messageOf, type ReaError, refusal } from "../core/errors";
 import { createEvidence, type Evidence } from "../core/evidence";
 import type { Job } from "../core/progress";
@@ -16,7 +17,6 @@ import { isWithin } from "../host/file-tree";
 import { basename, join, resolve } from "../host/path";
 import { requireFreshFolder } from "../host/private-files";
 import { writeReport } from "../report/write-report";
-import { BUILD_FILE, BUILD_FORMAT_VERSION, type BuildResult, type RecipeBuild } from "../witness/build-schema";
 import { worstOutcome } from "../witness/outcome";
 import { Ledger } from "./ledger";
 import { type Recipe, readRecipe } from "./recipe";

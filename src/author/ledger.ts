@@ -6,10 +6,10 @@ import { refuseNewerFormat } from "../core/format-version";
 import { canonicalJson, isJsonObject } from "../core/json";
 import { sha256 } from "../core/sha256";
 import { VERSION } from "../core/version";
+import { createOutputFolder } from "../host/output-folder";
 import { join } from "../host/path";
 import { listNames, systemPath } from "../host/path-bytes";
 import { publishPrivateFile } from "../host/private-files";
-import { createOutputFolder } from "../witness/output-folder";
 
 export const LEDGER_FILE = "steps.json";
 const LEDGER_FORMAT_VERSION = 1;

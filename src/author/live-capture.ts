@@ -3,17 +3,17 @@ import { z } from "zod";
 import { howItEnded } from "../capture/announcements";
 import { CAPTURE_FILE } from "../capture-format/capture";
 import { type Capture, openCapture } from "../capture-format/reader";
+import { errorSchema } from "../core/error-schema";
 import { failure, ReaError } from "../core/errors";
 import { ExitStatus } from "../core/exit-status";
+import { within } from "../core/within";
 import { SANDBOX_HOME, type SandboxOptions } from "../desktop/sandbox";
 import type { Program } from "../desktop/session";
-import { within } from "../desktop/waiting";
 import { Environment, type EnvironmentOptions } from "../episode/environment";
 import { isWithin } from "../host/file-tree";
 import { basename, join, relative, resolve } from "../host/path";
 import { makePrivateFolder, requireFreshFolder } from "../host/private-files";
 import { selfCommand } from "../host/programs";
-import { errorSchema } from "../witness/schema";
 import { argumentsIn, type Subject, subjectSetup } from "./recipe-setup";
 
 /** What the capture reads to learn where the application's package comes from. Not apt's credentials. */

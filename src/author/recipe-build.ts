@@ -1,5 +1,5 @@
+import type { RecipeBuild, Step } from "../build-format/build";
 import { asReaError } from "../core/errors";
-import type { RecipeBuild, Step } from "../witness/build-schema";
 import { type Build, FILES } from "./steps/build";
 import { draft } from "./steps/draft";
 import { exportBundle } from "./steps/export";

@@ -1,3 +1,4 @@
+import type { Run } from "../build-format/build";
 import type { Capture } from "../capture-format/reader";
 import { asReaError } from "../core/errors";
 import { copyHome } from "../desktop/home-files";
@@ -6,7 +7,6 @@ import { runScript, type Script } from "../desktop/script";
 import { Environment } from "../episode/environment";
 import type { Conditions } from "../episode/setup";
 import { basename, extname, join } from "../host/path";
-import type { Run } from "../witness/build-schema";
 import { photograph } from "./demonstration";
 import type { Recipe } from "./recipe";
 import { subjectSetup } from "./recipe-setup";

@@ -1,6 +1,6 @@
 import type { EndReason } from "../capture-format/session";
 import type { Job } from "../core/progress";
-import { settledWithin } from "../core/settled-within";
+import { within } from "../core/within";
 import { refusedUpdate, windowUpdate } from "./announcements";
 import { Instructions } from "./instructions";
 import type { Watcher } from "./watch/watcher";
@@ -71,7 +71,7 @@ export async function runSession(parts: SessionParts, job: Job): Promise<EndReas
       if (instructions.waiting) continue;
     }
     const next = Math.min(began + SAMPLE_INTERVAL_MS, overdue ? Number.POSITIVE_INFINITY : parts.maxDurationMs);
-    await settledWithin(Math.max(0, next - parts.clock()), alarm.promise);
+    await within(Math.max(0, next - parts.clock()), alarm.promise);
   }
   return "cancelled";
 }

@@ -1,6 +1,7 @@
 import { constants, tmpdir } from "node:os";
 import { failure, type ReaError } from "../core/errors";
 import { randomBytes } from "../core/random-bytes";
+import { within } from "../core/within";
 import { XConnection } from "../driver/x11/connection";
 import { screenPng } from "../driver/x11/pixels";
 import { listWindows, ping } from "../driver/x11/windows";
@@ -10,7 +11,6 @@ import type { Desktop } from "./desktop";
 import { awaitMainWindow, type Expectation, mainWindowAmong, type Readiness } from "./main-window";
 import { closeWindows, type QuitWay, quit } from "./quit";
 import type { Launch, Program } from "./session";
-import { within } from "./waiting";
 
 export const DEFAULT_READY_TIMEOUT_SECONDS = 90;
 

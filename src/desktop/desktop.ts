@@ -1,6 +1,7 @@
 import { linkSync, symlinkSync } from "node:fs";
 import { failure } from "../core/errors";
 import { shellQuote } from "../core/shell-quote";
+import { within } from "../core/within";
 import type { DisplayAddress } from "../driver/x11/address";
 import { join } from "../host/path";
 import { createPrivateFile, makePrivateFolder } from "../host/private-files";
@@ -10,7 +11,6 @@ import { DesktopProcesses } from "./processes";
 import { type DesktopMode, requireDesktopPrograms, requireIsolation, SYSTEM_PATH } from "./requirements";
 import { prepareSandbox, SANDBOX_HOME, SANDBOX_SETTINGS, SANDBOX_USER, type SandboxOptions } from "./sandbox";
 import { type Launch, type Program, startSession } from "./session";
-import { within } from "./waiting";
 import { isConfined, startXServer } from "./x-server";
 
 export interface DesktopOptions extends DesktopMode, SandboxOptions {

@@ -1,11 +1,11 @@
 import { accessSync, constants, readFileSync, statSync } from "node:fs";
 import { failure, messageOf, ReaError, refusal } from "../core/errors";
+import { within } from "../core/within";
 import { OwnedProcess } from "../host/owned-process";
 import { resolve } from "../host/path";
 import { systemPath } from "../host/path-bytes";
 import { selfCommand } from "../host/programs";
 import type { Desktop } from "./desktop";
-import { within } from "./waiting";
 
 export const DEFAULT_SCRIPT_TIMEOUT_SECONDS = 600;
 const QUOTED_STDERR_CHARACTERS = 1500;

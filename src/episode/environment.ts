@@ -1,11 +1,11 @@
 import { failure } from "../core/errors";
+import { within } from "../core/within";
 import type { ApplicationOptions, RunningApplication } from "../desktop/application";
 import { type Desktop, type DesktopOptions, startDesktop } from "../desktop/desktop";
 import { settleFiles } from "../desktop/home-files";
 import type { Readiness } from "../desktop/main-window";
 import type { QuitWay } from "../desktop/quit";
 import { restoreReadAccess } from "../desktop/read-access";
-import { within } from "../desktop/waiting";
 import type { ClientWindow } from "../driver/x11/windows";
 import { type Conditions, exposedPaths, type Setup } from "./setup";
 

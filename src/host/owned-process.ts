@@ -1,7 +1,7 @@
 import { closeSync } from "node:fs";
 import { randomBytes } from "../core/random-bytes";
-import { settledWithin } from "../core/settled-within";
 import { shellQuote } from "../core/shell-quote";
+import { within } from "../core/within";
 import { openPipe } from "./pipe";
 import { isAlive, listPids, type ProcessIdentity, type ProcessStatus, readStatus, readVariable } from "./procfs";
 import type { Environment } from "./programs";
@@ -88,7 +88,7 @@ export class OwnedProcess implements ProcessIdentity {
     this.exited = this.child.exited.then(async () => {
       const exit = { code: this.child.exitCode, signal: this.child.signalCode?.toString() ?? null };
       this.exit = exit;
-      await settledWithin(LAST_WORDS_MS, this.drained);
+      await within(LAST_WORDS_MS, this.drained);
       return exit;
     });
   }
@@ -134,7 +134,7 @@ export class OwnedProcess implements ProcessIdentity {
       if (send(member, "SIGKILL")) killed.add(member.pid);
     });
     // A stranger may hold the pipe open, and a process stuck in the kernel may never end.
-    await settledWithin(500, Promise.all([this.exited, this.drained]));
+    await within(500, Promise.all([this.exited, this.drained]));
     await this.stderr.cancel().catch(() => {});
     if (this.pipeEnd !== undefined) closeSync(this.pipeEnd);
     this.child.unref();

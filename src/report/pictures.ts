@@ -1,7 +1,7 @@
+import type { Stage } from "../build-format/witness";
 import { sha256 } from "../core/sha256";
 import type { Box } from "../driver/geometry";
 import { folderTree } from "../host/folder-tree";
-import type { Stage } from "../witness/schema";
 import { type Html, html } from "./html";
 import { readScreenshot, type Screenshot, sharedFrame } from "./screenshot";
 import { remark } from "./widgets";

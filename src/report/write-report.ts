@@ -1,12 +1,12 @@
 import { existsSync, statSync } from "node:fs";
+import { BUILD_FILE } from "../build-format/build";
+import { WITNESS_FILE } from "../build-format/witness";
 import { CAPTURE_FILE, UNFINISHED_MARKER } from "../capture-format/capture";
 import { messageOf, ReaError, refusal } from "../core/errors";
 import type { Job } from "../core/progress";
 import { basename, dirname, join, relative, resolve } from "../host/path";
 import { listNames } from "../host/path-bytes";
 import { occupantOf, publishPrivateFile } from "../host/private-files";
-import { BUILD_FILE } from "../witness/build-schema";
-import { WITNESS_FILE } from "../witness/schema";
 import { PAGE_OPENING, type Page, renderPage } from "./page";
 import { buildPage } from "./pages/build";
 import { capturePage } from "./pages/capture";

@@ -1,5 +1,5 @@
+import { OUTCOMES, type Outcome, type Stage } from "../build-format/witness";
 import { ExitStatus } from "../core/exit-status";
-import { OUTCOMES, type Outcome, type Stage } from "./schema";
 
 export const EXIT_STATUS_OF: Readonly<Record<Outcome, ExitStatus>> = {
   proven: ExitStatus.done,

@@ -1,4 +1,5 @@
 import { existsSync } from "node:fs";
+import type { Stage } from "../build-format/witness";
 import { asReaError } from "../core/errors";
 import { ExitStatus } from "../core/exit-status";
 import { copyHome } from "../desktop/home-files";
@@ -8,7 +9,6 @@ import { gradeFolder, type ShippedTask } from "../episode/grading";
 import { join } from "../host/path";
 import { publishPrivateFile } from "../host/private-files";
 import { judge } from "./outcome";
-import type { Stage } from "./schema";
 import { askVerifier } from "./verifier";
 
 export interface PlannedStage extends Pick<Stage, "name" | "kind" | "expected"> {

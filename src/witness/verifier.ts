@@ -1,9 +1,9 @@
 import { z } from "zod";
+import type { VerifierAnswer } from "../build-format/witness";
 import type { TaskResult } from "../checks/result";
 import { shellQuote } from "../core/shell-quote";
 import { SYSTEM_PATH } from "../desktop/requirements";
 import { runProgram, selfCommand } from "../host/programs";
-import type { VerifierAnswer } from "./schema";
 
 const TIMEOUT_MS = 300_000;
 const verdictSchema = z.enum(["pass", "fail", "undecided"]);

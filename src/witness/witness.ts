@@ -1,3 +1,4 @@
+import { type Stage, WITNESS_FILE, WITNESS_FORMAT_VERSION, type WitnessResult } from "../build-format/witness";
 import { readBundle } from "../bundle/manifest";
 import { seedTree } from "../bundle/shipped-seed";
 import { createEvidence, type Evidence } from "../core/evidence";
@@ -14,11 +15,10 @@ import { allOf } from "../episode/parallel";
 import { type Conditions, exposedPaths, limitationsOf } from "../episode/setup";
 import type { FileTree } from "../host/file-tree";
 import { folderTree } from "../host/folder-tree";
+import { fillOutputFolder } from "../host/output-folder";
 import { basename, extname, join, resolve } from "../host/path";
 import { publishPrivateFile } from "../host/private-files";
 import { outcomeOf } from "./outcome";
-import { fillOutputFolder } from "./output-folder";
-import { type Stage, WITNESS_FILE, WITNESS_FORMAT_VERSION, type WitnessResult } from "./schema";
 import { failureScreenshotOf, notRun, type PlannedStage, runStage } from "./stage";
 import { findPython, NO_PYTHON } from "./verifier";
 

@@ -1,7 +1,7 @@
 import { expect, test } from "bun:test";
 import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { buildResultSchema } from "../../src/witness/build-schema";
+import { buildResultSchema } from "../../src/build-format/build";
 import { leftoversIn, typing } from "../support/private-desktop";
 import { rea } from "../support/rea";
 import { scratchFolder } from "../support/scratch";

@@ -1,7 +1,7 @@
 import { expect, test } from "bun:test";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { buildResultSchema } from "../../src/witness/build-schema";
+import { buildResultSchema } from "../../src/build-format/build";
 import { startTestDesktop } from "../support/desktop";
 import { MAPLE_TASK, startRea, typing } from "../support/private-desktop";
 import { REA, rea, run } from "../support/rea";

@@ -1,7 +1,7 @@
 import { expect, test } from "bun:test";
 import { chmodSync, chownSync, copyFileSync, cpSync } from "node:fs";
 import { basename, join } from "node:path";
-import { buildResultSchema } from "../../src/witness/build-schema";
+import { buildResultSchema } from "../../src/build-format/build";
 import { leftoversIn } from "../support/private-desktop";
 import { FIXTURES, REA, run } from "../support/rea";
 import { scratchFolder } from "../support/scratch";

@@ -1,8 +1,8 @@
 import { join } from "node:path";
+import { witnessResultSchema } from "../../src/build-format/witness";
 import { createEvidence } from "../../src/core/evidence";
 import { encodePng } from "../../src/driver/x11/pixels";
 import { outcomeOf } from "../../src/witness/outcome";
-import { witnessResultSchema } from "../../src/witness/schema";
 import { put } from "../support/apt-root";
 import { rea } from "../support/rea";
 import { scratchFolder } from "../support/scratch";

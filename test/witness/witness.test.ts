@@ -1,9 +1,9 @@
 import { expect, test } from "bun:test";
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
+import { witnessResultSchema } from "../../src/build-format/witness";
 import { evidenceIdOf } from "../../src/core/evidence";
 import { judge, outcomeOf } from "../../src/witness/outcome";
-import { witnessResultSchema } from "../../src/witness/schema";
 import { leftoversIn, MAPLE_TASK, plainBundle, typing } from "../support/private-desktop";
 import { rea } from "../support/rea";
 import { scratchFolder } from "../support/scratch";

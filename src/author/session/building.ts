@@ -1,10 +1,10 @@
+import type { RecipeBuild, Step } from "../../build-format/build";
+import type { Stage } from "../../build-format/witness";
 import { failure, refusal } from "../../core/errors";
 import type { Job } from "../../core/progress";
 import { slotsFor } from "../../episode/parallel";
 import type { ExportResult } from "../../export/export-capture";
 import { requireHarborRequest } from "../../export/harbor/request";
-import type { RecipeBuild, Step } from "../../witness/build-schema";
-import type { Stage } from "../../witness/schema";
 import { buildRecipes, lock } from "../build";
 import { Ledger } from "../ledger";
 import { type Recipe, readRecipe } from "../recipe";

@@ -1,6 +1,6 @@
 import { existsSync, readFileSync } from "node:fs";
+import { WITNESS_FILE, type WitnessResult } from "../../build-format/witness";
 import type { Evidence } from "../../core/evidence";
-import { WITNESS_FILE, type WitnessResult } from "../../witness/schema";
 import { aside } from "./brief";
 import { checkpointsOf } from "./checkpoints";
 import { isSaved } from "./save-recipe";

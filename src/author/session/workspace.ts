@@ -1,6 +1,7 @@
 import { randomBytes } from "node:crypto";
 import { existsSync, readFileSync, renameSync, rmSync } from "node:fs";
 import { z } from "zod";
+import { BUILD_FILE } from "../../build-format/build";
 import { TARGETS } from "../../bundle/manifest";
 import { readTaskFile } from "../../checks/task/file";
 import type { Task } from "../../checks/task/schema";
@@ -9,7 +10,6 @@ import { refuseNewerFormat } from "../../core/format-version";
 import { isJsonObject } from "../../core/json";
 import { dirname, join } from "../../host/path";
 import { makePrivateFolder, publishPrivateFile } from "../../host/private-files";
-import { BUILD_FILE } from "../../witness/build-schema";
 import { RECIPE_FILE, RECIPE_FORMAT_VERSION, recipeSchema } from "../recipe";
 import type { Subject } from "../recipe-setup";
 import { namesIn, type OutputFolder } from "./output-folder";

@@ -1,4 +1,6 @@
 import { existsSync, readFileSync, realpathSync } from "node:fs";
+import type { RecipeBuild, Run } from "../../build-format/build";
+import type { WitnessResult } from "../../build-format/witness";
 import type { Evidence } from "../../core/evidence";
 import type { Job } from "../../core/progress";
 import type { Slots } from "../../core/slots";
@@ -7,8 +9,6 @@ import type { ExportRequest } from "../../export/export-capture";
 import { folderTree } from "../../host/folder-tree";
 import { join } from "../../host/path";
 import { publishPrivateFile } from "../../host/private-files";
-import type { RecipeBuild, Run } from "../../witness/build-schema";
-import type { WitnessResult } from "../../witness/schema";
 import { digestOf, type Ledger, type StepPlan } from "../ledger";
 import type { Recipe } from "../recipe";
 

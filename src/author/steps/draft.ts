@@ -1,10 +1,10 @@
 import { existsSync, readFileSync, renameSync } from "node:fs";
+import type { Step } from "../../build-format/build";
 import { formatTask } from "../../checks/task/file";
 import { failure } from "../../core/errors";
 import { draftTask } from "../../draft/draft-task";
 import { join } from "../../host/path";
 import { publishPrivateFile } from "../../host/private-files";
-import type { Step } from "../../witness/build-schema";
 import { digestOf } from "../ledger";
 import { type Build, FILES, fileDigest, writeEvidence } from "./build";
 

@@ -1,7 +1,7 @@
+import type { Step } from "../../build-format/build";
 import { UBUNTU_24_04 } from "../../capture-format/archives";
 import { openCapture } from "../../capture-format/reader";
 import { type ExportRequest, exportCapture } from "../../export/export-capture";
-import type { Step } from "../../witness/build-schema";
 import { digestOf } from "../ledger";
 import { type Build, FILES, writeEvidence } from "./build";
 

@@ -1,6 +1,6 @@
+import type { Step } from "../../build-format/build";
+import { WITNESS_FILE, type WitnessResult } from "../../build-format/witness";
 import type { Script } from "../../desktop/script";
-import type { Step } from "../../witness/build-schema";
-import { WITNESS_FILE, type WitnessResult } from "../../witness/schema";
 import { witnessTask } from "../../witness/witness";
 import { digestOf } from "../ledger";
 import { type Build, FILES, fileDigest } from "./build";

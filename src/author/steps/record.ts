@@ -1,7 +1,7 @@
+import type { Run, Step } from "../../build-format/build";
 import { openCapture } from "../../capture-format/reader";
 import { allOf } from "../../episode/parallel";
 import { join } from "../../host/path";
-import type { Run, Step } from "../../witness/build-schema";
 import { captureDemonstration } from "../demonstration";
 import { canShiftClock, type PlannedRun, planRuns, playRun } from "../runs";
 import { type Build, FILES, fileDigest } from "./build";

@@ -1,5 +1,5 @@
 import { availableParallelism } from "node:os";
-import { settledWithin } from "../../core/settled-within";
+import { within } from "../../core/within";
 import type { Reply, Tasks } from "./files.worker";
 
 const MAX_THREADS = 4;
@@ -60,10 +60,7 @@ export class FileWorkers {
   async close(): Promise<void> {
     Atomics.store(this.closing, 0, 1);
     const threads = this.threads.splice(0);
-    await settledWithin(
-      DRAIN_MS,
-      Promise.allSettled(threads.flatMap(({ waiting }) => waiting.map(({ promise }) => promise))),
-    );
+    await within(DRAIN_MS, Promise.allSettled(threads.flatMap(({ waiting }) => waiting.map(({ promise }) => promise))));
     for (const { worker } of threads) {
       worker.unref();
       worker.terminate();

@@ -1,6 +1,6 @@
+import type { BuildResult, RecipeBuild } from "../../build-format/build";
 import { shellQuote } from "../../core/shell-quote";
 import { join, relative } from "../../host/path";
-import type { BuildResult, RecipeBuild } from "../../witness/build-schema";
 import { type Paint, printable, printableLines, table } from "../terminal";
 import { describeLimitations, describeOutcome, describeStages } from "./witness";
 

@@ -1,5 +1,5 @@
+import { type Outcome, type Stage, VERIFIER_WORDS, type WitnessResult } from "../../build-format/witness";
 import type { Evidence } from "../../core/evidence";
-import { type Outcome, type Stage, VERIFIER_WORDS, type WitnessResult } from "../../witness/schema";
 import { type Paint, printable, printableLines, type Style, table } from "../terminal";
 import { describeAudit } from "./audit";
 

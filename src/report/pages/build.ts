@@ -1,7 +1,7 @@
+import type { RecipeBuild } from "../../build-format/build";
 import { ReaError } from "../../core/errors";
 import type { Job } from "../../core/progress";
 import { join } from "../../host/path";
-import type { RecipeBuild } from "../../witness/build-schema";
 import { type Html, html } from "../html";
 import type { Figure, Page, Section } from "../page";
 import { Pictures } from "../pictures";

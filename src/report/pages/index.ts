@@ -1,8 +1,8 @@
+import type { RecipeBuild } from "../../build-format/build";
+import { OUTCOMES, type Outcome } from "../../build-format/witness";
 import { counted } from "../../core/counted";
 import { folderTree } from "../../host/folder-tree";
-import type { RecipeBuild } from "../../witness/build-schema";
 import { worstOutcome } from "../../witness/outcome";
-import { OUTCOMES, type Outcome } from "../../witness/schema";
 import { type Html, html } from "../html";
 import type { Figure, Page } from "../page";
 import { Pictures } from "../pictures";

@@ -1,7 +1,7 @@
+import { type Outcome, type Stage, VERIFIER_WORDS, type WitnessResult } from "../../build-format/witness";
 import type { CheckResult } from "../../checks/result";
 import { counted } from "../../core/counted";
 import type { Verdict } from "../../core/exit-status";
-import { type Outcome, type Stage, VERIFIER_WORDS, type WitnessResult } from "../../witness/schema";
 import { type Html, html } from "../html";
 import type { Figure, Headline, Section } from "../page";
 import { badge, type Tone, tally } from "../widgets";

@@ -1,5 +1,5 @@
+import type { Stage, WitnessResult } from "../../build-format/witness";
 import type { Job } from "../../core/progress";
-import type { Stage, WitnessResult } from "../../witness/schema";
 import { type Content, type Html, html } from "../html";
 import type { Section } from "../page";
 import type { Pictures } from "../pictures";

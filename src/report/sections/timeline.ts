@@ -1,7 +1,7 @@
+import type { Stage } from "../../build-format/witness";
 import type { CaptureResult } from "../../capture-format/capture";
 import type { CapturedWindow } from "../../capture-format/session";
 import { counted } from "../../core/counted";
-import type { Stage } from "../../witness/schema";
 import { type Content, type Html, html } from "../html";
 import type { Section } from "../page";
 import { duration, fold, portioned, remark } from "../widgets";

@@ -1,8 +1,8 @@
 import { chmodSync, existsSync, rmSync } from "node:fs";
 import { messageOf, refusal } from "../core/errors";
-import { join } from "../host/path";
-import { listNames, systemPath } from "../host/path-bytes";
-import { makePrivateFolder, requireFreshFolder } from "../host/private-files";
+import { join } from "./path";
+import { listNames, systemPath } from "./path-bytes";
+import { makePrivateFolder, requireFreshFolder } from "./private-files";
 
 export function createOutputFolder(folder: string): void {
   requireFreshFolder(folder);

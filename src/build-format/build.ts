@@ -1,5 +1,6 @@
 import { z } from "zod";
-import { errorSchema, OUTCOMES, witnessResultSchema } from "./schema";
+import { errorSchema } from "../core/error-schema";
+import { OUTCOMES, witnessResultSchema } from "./witness";
 
 export const BUILD_FORMAT_VERSION = 1;
 export const BUILD_FILE = "build.json";

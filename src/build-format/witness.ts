@@ -1,5 +1,6 @@
 import { z } from "zod";
 import type { CheckResult } from "../checks/result";
+import { errorSchema } from "../core/error-schema";
 import { QUIT_WAYS } from "../desktop/quit";
 import { auditSchema } from "../draft/audit/schema";
 
@@ -8,13 +9,6 @@ export const WITNESS_FILE = "witness.json";
 
 const verdictSchema = z.enum(["pass", "fail", "undecided"]);
 const milliseconds = z.number().nonnegative();
-
-export const errorSchema = z.object({
-  code: z.string(),
-  message: z.string(),
-  remediation: z.string(),
-  details: z.record(z.string(), z.unknown()).optional(),
-});
 
 const checkResultSchema = z.looseObject({
   id: z.string(),

@@ -1,0 +1,9 @@
+import { z } from "zod";
+
+/** An error as commands print it and results store it. Apart from errors.ts, which must load without zod. */
+export const errorSchema = z.object({
+  code: z.string(),
+  message: z.string(),
+  remediation: z.string(),
+  details: z.record(z.string(), z.unknown()).optional(),
+});
