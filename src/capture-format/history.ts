@@ -1,6 +1,7 @@
 import { refusal } from "../core/errors";
+import { SQLITE_LOG } from "../core/sqlite-files";
 import { dirname } from "../host/path";
-import { type CapturedState, type Change, DATABASE_LOG_NAME, type Version } from "./state";
+import type { CapturedState, Change, Version } from "./state";
 
 export type Observation =
   { state: "present"; version: Version } | { state: "absent" } | { state: "unknown"; reason: string };
@@ -48,7 +49,7 @@ export function historyOf(state: CapturedState): History {
   const otherLogs = state.baseline.other_logs && new Set(state.baseline.other_logs);
   /** The walks that saw a database change would have seen its log come, and the baseline names those that were there. */
   const isLogRuledOut = (path: string): boolean =>
-    DATABASE_LOG_NAME.test(path) && otherLogs?.has(path) === false && changes.has(path.replace(DATABASE_LOG_NAME, ""));
+    SQLITE_LOG.test(path) && otherLogs?.has(path) === false && changes.has(path.replace(SQLITE_LOG, ""));
 
   /** An observation carries from one checkpoint to another only if the walks could see the path. */
   const carried = (path: string, version: Version | null | undefined, checkpoints: readonly number[]): Observation => {

@@ -6,9 +6,6 @@ export const BASELINE = "baseline";
 /** The checkpoints that a capture takes by itself. */
 export const OWN_CHECKPOINTS: readonly string[] = [BASELINE, "stop", "time-limit", "exit"];
 
-/** How SQLite names the files that hold what a database has not yet merged or committed. */
-export const DATABASE_LOG_NAME = /-(?:wal|journal)$/;
-
 const count = z.number().int().nonnegative();
 const absolutePath = z.string().regex(/^(?!.*\/\.\.?(\/|$))\//s, "expected an absolute path without . or ..");
 export const sha256Schema = z.string().regex(/^[0-9a-f]{64}$/);

@@ -2,6 +2,7 @@ import type { Application } from "../capture-format/application";
 import type { CapturedWindow } from "../capture-format/session";
 import { BASELINE, type Change, type Checkpoint, OWN_CHECKPOINTS } from "../capture-format/state";
 import { collecting } from "../core/collecting";
+import { counted } from "../core/counted";
 import type { ProgressUpdate } from "../core/progress";
 import { isWithin } from "../host/file-tree";
 import type { ExitFacts } from "../host/owned-process";
@@ -18,9 +19,6 @@ const REFUSALS = {
 
 /** A message may have several lines, so a name inside one must not. */
 const oneLine = (text: string): string => text.replaceAll("\n", "\\n");
-
-export const counted = (count: number, noun: string): string =>
-  `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
 
 function shortPath(path: string, home: string): string {
   return isWithin(path, home) && home !== "/" ? `~${path.slice(home.length)}` : path;

@@ -2,9 +2,10 @@ import { enclosing } from "../capture-format/history";
 import type { CapturedSession } from "../capture-format/session";
 import type { CapturedState, OmissionReason } from "../capture-format/state";
 import { collecting } from "../core/collecting";
+import { counted } from "../core/counted";
 import { isWithin } from "../host/file-tree";
 import { physicalPath } from "../inventory/files";
-import { counted, howItEnded } from "./announcements";
+import { howItEnded } from "./announcements";
 import { isHidden } from "./relevance";
 
 const NAMES_SHOWN = 5;

@@ -1,4 +1,5 @@
 import type { Root, SelectedPath } from "../capture-format/state";
+import { SQLITE_LOG_SUFFIXES } from "../core/sqlite-files";
 import { isWithin } from "../host/file-tree";
 import { basename, isAbsolute, resolve } from "../host/path";
 import { pathFromBytes, systemPath } from "../host/path-bytes";
@@ -36,7 +37,6 @@ export interface Scope {
   limitations: string[];
 }
 
-const DATABASE_LOGS = ["-wal", "-journal"];
 const MAX_NAME_BYTES = 255;
 
 function spell(path: string, cwd = "/"): Spelled {
@@ -106,7 +106,7 @@ export function planScope(request: ScopeRequest): Scope {
 
   const logs = selected
     .filter(({ path }) => !isFolder(path))
-    .flatMap(({ path }) => DATABASE_LOGS.map((suffix) => path + suffix))
+    .flatMap(({ path }) => SQLITE_LOG_SUFFIXES.map((suffix) => path + suffix))
     .filter((path) => Buffer.byteLength(systemPath(basename(path))) <= MAX_NAME_BYTES);
   const wanted = [
     ...selected.map(({ path }) => path),

@@ -1,3 +1,4 @@
+import { counted } from "../core/counted";
 import type { FileTree } from "../host/file-tree";
 import type { FileView } from "../views/view";
 import { boundTo, fileBoundOf, filesMatching, verdictOfRange } from "./kinds/any-file";
@@ -16,7 +17,7 @@ import {
   treePathOf,
 } from "./task/schema";
 import { describeFile, obstacleOf, type Sources, viewsOf } from "./view-source";
-import { counted, expectationOf, listed } from "./wording";
+import { expectationOf, listed } from "./wording";
 
 function checkPresence(wanted: boolean, file: FileView): Outcome {
   if (file.state === "file" && file.document.error?.code === "unknown") throw obstacleOf(file.document.error);

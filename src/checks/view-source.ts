@@ -1,3 +1,4 @@
+import { SQLITE_LOG_SUFFIXES } from "../core/sqlite-files";
 import type { FileTree, Listing } from "../host/file-tree";
 import { resolvedDocument } from "../views/formats/office/resolved-view";
 import { READERS } from "../views/formats/table";
@@ -16,8 +17,6 @@ export interface Sources {
   /** Only `unchanged` reads it. */
   seed?: ViewSource | undefined;
 }
-
-export const DATABASE_LOG_SUFFIXES = ["-wal", "-journal"] as const;
 
 const treeBehind = new WeakMap<ViewSource, FileTree>();
 
@@ -57,7 +56,7 @@ export function resolvedViews(source: ViewSource): ViewSource {
 export function haveSameBytes(left: ViewSource, leftPath: string, right: ViewSource, rightPath: string): boolean {
   const plainBytes = (source: ViewSource, path: string): Uint8Array | undefined => {
     const tree = treeBehind.get(source);
-    if (!tree || DATABASE_LOG_SUFFIXES.some((suffix) => tree.read(path + suffix).state !== "absent")) return undefined;
+    if (!tree || SQLITE_LOG_SUFFIXES.some((suffix) => tree.read(path + suffix).state !== "absent")) return undefined;
     const reading = tree.read(path);
     return reading.state === "file" ? reading.bytes : undefined;
   };

@@ -1,3 +1,4 @@
+import { counted } from "../core/counted";
 import type { Json } from "../core/json";
 import { joinedText } from "../views/joined-text";
 import { isElement, isTagged, type XmlElement } from "../views/view";
@@ -26,8 +27,6 @@ export function listed(items: readonly string[], separator = ", "): string {
   const more = items.length > MAX_SHOWN_ITEMS ? [`and ${items.length - MAX_SHOWN_ITEMS} more`] : [];
   return [...items.slice(0, MAX_SHOWN_ITEMS), ...more].join(separator);
 }
-
-export const counted = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? "" : "s"}`;
 
 export const showPointer = (pointer: string): string => pointer || "the whole view";
 

@@ -5,8 +5,8 @@ import type { SeedEntry, VerifierRequest } from "../bundle/verifier-request";
 import { below, guardedNames } from "../checks/guarded-files";
 import { boundTo, filesMatching } from "../checks/kinds/any-file";
 import { type Check, type FileCheck, isGroup, type Task, treePathOf } from "../checks/task/schema";
-import { DATABASE_LOG_SUFFIXES } from "../checks/view-source";
 import { failure } from "../core/errors";
+import { SQLITE_LOG_SUFFIXES } from "../core/sqlite-files";
 import { VERSION } from "../core/version";
 import template from "../guest/verify.py" with { type: "text" };
 import type { FileTree } from "../host/file-tree";
@@ -47,7 +47,7 @@ function guardedPaths(task: Task, seed: FileTree): string[] {
     if (incomplete) throw failure("seed_unreadable", `The seed cannot be listed: ${incomplete}`, "Export again.");
     return [path, ...guardedNames(check, path, paths).map((name) => below(path, name))];
   });
-  return [...new Set(paths.flatMap((path) => ["", ...DATABASE_LOG_SUFFIXES].map((suffix) => path + suffix)))].sort();
+  return [...new Set(paths.flatMap((path) => ["", ...SQLITE_LOG_SUFFIXES].map((suffix) => path + suffix)))].sort();
 }
 
 function embeddedSeed({ task, seed, plan }: VerifierInput): VerifierRequest["seed"] {

@@ -1,11 +1,10 @@
 import type { CaptureResult } from "../capture-format/capture";
 import type { History } from "../capture-format/history";
 import type { Root } from "../capture-format/state";
+import { SQLITE_LOG_SUFFIXES } from "../core/sqlite-files";
 import { isWithin } from "../host/file-tree";
 import { basename, dirname, join } from "../host/path";
 import { DCONF_PATH } from "./dconf-database";
-
-export const SQLITE_LOG_SUFFIXES = ["-wal", "-journal"] as const;
 
 /** A capture records physical paths. A seed spells each as the application named it, relative to the home. */
 export interface HomePaths {

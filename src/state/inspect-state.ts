@@ -5,6 +5,7 @@ import { refusal } from "../core/errors";
 import { createEvidence, type Evidence } from "../core/evidence";
 import { nearestName } from "../core/nearest-name";
 import type { Job } from "../core/progress";
+import { SQLITE_LOG_SUFFIXES } from "../core/sqlite-files";
 import { isWithin } from "../host/file-tree";
 import { normalize } from "../host/path";
 import { type ApplicationState, applicationStateOf } from "./application-state";
@@ -117,7 +118,7 @@ export async function inspectState(request: StateRequest, job: Job): Promise<Evi
     const { role, transient, reasons } = classification;
     const isOwn =
       (role === "document" || role === "application_state") && !transient && reasons[0]?.code !== "database_log";
-    const isTouched = selected.has(path) || ["", "-wal", "-journal"].some((suffix) => changes.has(path + suffix));
+    const isTouched = selected.has(path) || ["", ...SQLITE_LOG_SUFFIXES].some((suffix) => changes.has(path + suffix));
     const isRead = all || wanted.length > 0 || (isOwn && isTouched);
     const versions = versionsOf(state, changes, path, { content: isRead, full });
     return { path, home_path: state.homePaths.homePathOf(path) ?? null, ...classification, versions };

@@ -1,6 +1,7 @@
+import { SQLITE_LOG_SUFFIXES } from "../core/sqlite-files";
 import { isWithin } from "../host/file-tree";
 import { DCONF_PATH } from "./dconf-database";
-import { ancestorsOf, SQLITE_LOG_SUFFIXES } from "./home-paths";
+import { ancestorsOf } from "./home-paths";
 
 /** Every application keeps something in these, so none owns them whole. */
 const SHARED_FOLDERS = new Set([".config", ".config/dconf", ".local", ".local/share", ".local/state", ".cache"]);

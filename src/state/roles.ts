@@ -1,8 +1,9 @@
 import type { CaptureResult } from "../capture-format/capture";
 import { enclosing } from "../capture-format/history";
 import type { Root } from "../capture-format/state";
+import { SQLITE_LOG_SUFFIXES } from "../core/sqlite-files";
 import { basename } from "../host/path";
-import { type HomePaths, relativeTo, SQLITE_LOG_SUFFIXES } from "./home-paths";
+import { type HomePaths, relativeTo } from "./home-paths";
 import { isHidden, type TransientKind, transientKind } from "./transient";
 
 /** From the most telling to the least. */

@@ -1,12 +1,13 @@
 import { enclosing } from "../capture-format/history";
 import type { Version } from "../capture-format/state";
 import { messageOf } from "../core/errors";
+import { SQLITE_LOG_SUFFIXES } from "../core/sqlite-files";
 import { type FileReading, type FileTree, isWithin } from "../host/file-tree";
 import { dirname, relative, resolve } from "../host/path";
 import type { ApplicationState, DconfKeys } from "./application-state";
 import { whyNotRetained } from "./checkpoint-tree";
 import { compileDconf, DCONF_PATH } from "./dconf-database";
-import { ancestorsOf, relativeTo, SQLITE_LOG_SUFFIXES } from "./home-paths";
+import { ancestorsOf, relativeTo } from "./home-paths";
 import { withoutRecoveryKeys, withoutRecoveryRecords } from "./recovery-records";
 import type { TransientKind } from "./transient";
 

@@ -1,3 +1,5 @@
+import { SQLITE_LOG } from "../core/sqlite-files";
+
 /** What a running application leaves lying about: not its state, and harmful or useless in a seed. */
 export type TransientKind = "lock" | "socket" | "log" | "cache" | "trash" | "crash_recovery";
 
@@ -27,7 +29,7 @@ const IN_HIDDEN_FOLDERS: readonly Rule[] = [
 ];
 
 /** Changes that a database has not yet merged live in SQLite's sidecars and in LevelDB's numbered logs. */
-const DATABASE_LOG = /-(wal|journal)$|(^|\/)\d{6,}\.log$/;
+const LEVELDB_LOG = /(^|\/)\d{6,}\.log$/;
 
 export function isHidden(homePath: string): boolean {
   return homePath.startsWith(".") || homePath.includes("/.");
@@ -35,7 +37,8 @@ export function isHidden(homePath: string): boolean {
 
 /** Whether a home-relative path is transient, by its name alone. A database's log is only as transient as its folder. */
 export function transientKind(homePath: string): TransientKind | undefined {
-  if (DATABASE_LOG.test(homePath)) return transientKind(homePath.replace(/[^/]*$/, "database"));
+  if (SQLITE_LOG.test(homePath) || LEVELDB_LOG.test(homePath))
+    return transientKind(homePath.replace(/[^/]*$/, "database"));
   const rules = isHidden(homePath) ? [...ANYWHERE, ...IN_HIDDEN_FOLDERS] : ANYWHERE;
   return rules.find(([, pattern]) => pattern.test(homePath))?.[0];
 }

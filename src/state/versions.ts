@@ -1,5 +1,6 @@
 import type { Observation } from "../capture-format/history";
 import type { Change, Version } from "../capture-format/state";
+import { SQLITE_LOG_SUFFIXES } from "../core/sqlite-files";
 import type { FileTree } from "../host/file-tree";
 import { PRINTED } from "../views/cuts";
 import { diffDocuments } from "../views/diff/documents";
@@ -9,7 +10,6 @@ import { viewFile } from "../views/view-file";
 import type { ApplicationState } from "./application-state";
 import { readAt } from "./checkpoint-tree";
 import { readApplicationKeys } from "./dconf-keys";
-import { SQLITE_LOG_SUFFIXES } from "./home-paths";
 
 /** A path as one checkpoint left it. `format`, `view`, `error` and `diff` are there when its content was read. */
 export interface PathVersion extends Partial<PrintedDocument> {

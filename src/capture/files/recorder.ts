@@ -4,7 +4,6 @@ import {
   type CapturedState,
   type Change,
   type Checkpoint,
-  DATABASE_LOG_NAME,
   type Limits,
   type Omission,
   type Root,
@@ -12,6 +11,7 @@ import {
 } from "../../capture-format/state";
 import { collecting } from "../../core/collecting";
 import type { Job } from "../../core/progress";
+import { SQLITE_LOG } from "../../core/sqlite-files";
 import type { Scope } from "../scope";
 import { byPath, compare, unlistedIn } from "./compare";
 import type { ContentStore } from "./content-store";
@@ -69,7 +69,7 @@ export class StateRecorder {
       const retainedHere = enclosing(key, contentRoots) !== undefined;
       for (const [path, stamp] of entriesOf(listing)) {
         if (!retainedHere && typeOf(stamp) === "file") {
-          if (DATABASE_LOG_NAME.test(path)) this.baseline.other_logs.push(path);
+          if (SQLITE_LOG.test(path)) this.baseline.other_logs.push(path);
           continue;
         }
         const version = { path, ...versionOf(stamp) };

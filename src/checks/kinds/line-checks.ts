@@ -1,9 +1,10 @@
+import { counted } from "../../core/counted";
 import { linesOf } from "../../views/formats/text";
 import type { Document } from "../../views/view";
 import { type Outcome, outcome } from "../result";
 import type { CheckOf } from "../task/schema";
 import { wrongFormat } from "../view-source";
-import { counted, listed, show } from "../wording";
+import { listed, show } from "../wording";
 import { folded, isInBound } from "./compare";
 
 type LineCheck = CheckOf<"lines_present" | "lines_absent" | "line_count">;

@@ -1,3 +1,4 @@
+import { counted } from "../../core/counted";
 import { isJsonObject, type Json } from "../../core/json";
 import { layoutOf } from "../../views/formats/table";
 import { joinedText } from "../../views/joined-text";
@@ -10,7 +11,7 @@ import { addressedView } from "../addressed-view";
 import { Obstacle, type Outcome, outcome } from "../result";
 import { mergeRuns } from "../sameness/runs";
 import type { CheckOf } from "../task/schema";
-import { counted, show } from "../wording";
+import { show } from "../wording";
 import { collapseWhitespace, equalValues, folded, isInBound } from "./compare";
 
 /** Why no content could ever be at this step below the node. Such a pointer would prove any absence. */

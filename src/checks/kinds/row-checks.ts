@@ -1,9 +1,10 @@
+import { counted } from "../../core/counted";
 import type { Json } from "../../core/json";
 import type { Document, SqlRow } from "../../views/view";
 import { Obstacle, type Outcome, outcome } from "../result";
 import type { CheckOf } from "../task/schema";
 import { wrongFormat } from "../view-source";
-import { counted, listed, show } from "../wording";
+import { listed, show } from "../wording";
 import { equalValues, isInBound } from "./compare";
 
 export function checkRows(check: CheckOf<"row_present" | "row_absent" | "row_count">, document: Document): Outcome {

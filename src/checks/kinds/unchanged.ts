@@ -1,4 +1,5 @@
 import type { Json } from "../../core/json";
+import { SQLITE_COMPANION } from "../../core/sqlite-files";
 import { Locator } from "../../views/diff/locator";
 import { commentLines, readKeyFile } from "../../views/formats/keyfile";
 import { emptyView } from "../../views/formats/table";
@@ -29,7 +30,6 @@ export interface GuardDifference extends ContentDifference {
 type InFile = Omit<GuardDifference, "file">;
 type Places = Rules & { within: Segment[][] | undefined };
 
-const DATABASE_COMPANION = /-(?:wal|shm|journal)$/;
 const SHOWN_DIFFERENCES = 5;
 
 const wholeFile = (kind: ContentDifference["kind"], message: string): InFile => ({ kind, scope: "file", message });
@@ -185,7 +185,7 @@ function* guardDifferences(check: Guard, home: ViewSource, seed: ViewSource): Ge
   let trouble = incomplete === undefined ? undefined : new Obstacle("undecided", `could not be listed: ${incomplete}`);
   for (const name of [...names].sort()) {
     // A database is read through its log, so the log's coming and going is no change of its own.
-    const base = DATABASE_COMPANION.test(name) && home.view(below(homePath, name.replace(DATABASE_COMPANION, "")));
+    const base = SQLITE_COMPANION.test(name) && home.view(below(homePath, name.replace(SQLITE_COMPANION, "")));
     if (base && base.state === "file" && base.document.format === "sqlite") continue;
     try {
       yield* compare(below(homePath, name), below(seedPath, name), false);

@@ -1,6 +1,7 @@
-import { counted, isOfFile } from "../../capture/announcements";
+import { isOfFile } from "../../capture/announcements";
 import type { CaptureResult } from "../../capture-format/capture";
 import type { EndReason } from "../../capture-format/session";
+import { counted } from "../../core/counted";
 import type { Evidence } from "../../core/evidence";
 import { shellQuote } from "../../core/shell-quote";
 import { type Paint, printable, table } from "../terminal";

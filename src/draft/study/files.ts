@@ -1,5 +1,6 @@
 import { haveSameBytes, type ViewSource } from "../../checks/view-source";
 import { canonicalJson } from "../../core/json";
+import { SQLITE_COMPANION } from "../../core/sqlite-files";
 import { basename, dirname, extname } from "../../host/path";
 import { isHidden } from "../../state/transient";
 import { type FileView, valueAt } from "../../views/view";
@@ -16,8 +17,6 @@ export interface ChangedFile {
   isDeleted: boolean;
 }
 
-const DATABASE_LOG = /-(?:wal|journal|shm)$/;
-
 export const isBackup = (path: string): boolean =>
   /~$|[._-](?:bak|backup|old|orig|tmp)\d*$|(?:^|\/)backups?\//i.test(path);
 
@@ -25,7 +24,7 @@ export const exists = (home: ViewSource, path: string): boolean => home.view(pat
 
 export function filesOf(home: ViewSource, scene: Scene): string[] {
   const paths = scene.roots.flatMap((root) => (exists(home, root) ? [root] : home.list(root).paths));
-  return paths.filter((path) => scene.roleOf(path) !== undefined && !DATABASE_LOG.test(path));
+  return paths.filter((path) => scene.roleOf(path) !== undefined && !SQLITE_COMPANION.test(path));
 }
 
 function contentKey(file: FileView): string {

@@ -1,5 +1,6 @@
 import { refusal } from "../../core/errors";
 import type { Job } from "../../core/progress";
+import { SQLITE_COMPANION, SQLITE_LOG_SUFFIXES } from "../../core/sqlite-files";
 import { basename, join } from "../../host/path";
 import { PRINTED } from "../cuts";
 import { openPath, type Side } from "../named-path";
@@ -21,8 +22,6 @@ export interface PathsDiff {
   unchanged_files: number;
   limitations: string[];
 }
-
-const LOG_SUFFIX = /-(?:wal|journal|shm)$/;
 
 export function viewPath(given: string): Document {
   const { tree, path } = openPath(given);
@@ -49,7 +48,7 @@ function statusOf(before: FileView, after: FileView, diff: PrintedDiff): FileSta
 }
 
 function diffFile(path: string, before: Side, after: Side, full: boolean): FileDiff | undefined {
-  if (["", "-wal", "-journal"].every((suffix) => sameReading(before, after, suffix))) return undefined;
+  if (["", ...SQLITE_LOG_SUFFIXES].every((suffix) => sameReading(before, after, suffix))) return undefined;
   const [oldView, newView] = [viewFile(before.tree, before.path), viewFile(after.tree, after.path)];
   const limit = full ? undefined : PRINTED.changes;
   const diff = printedDiff(diffDocuments(documentOf(oldView), documentOf(newView), { limit }), { full });
@@ -72,7 +71,8 @@ function diffFolders(before: Side, after: Side, full: boolean, job: Pick<Job, "p
   });
   // A database's log is read with the database.
   const databases = new Set(files.filter((file) => file.format === "sqlite").map((file) => file.path));
-  const isLog = ({ path }: FileDiff): boolean => LOG_SUFFIX.test(path) && databases.has(path.replace(LOG_SUFFIX, ""));
+  const isLog = ({ path }: FileDiff): boolean =>
+    SQLITE_COMPANION.test(path) && databases.has(path.replace(SQLITE_COMPANION, ""));
   return {
     files: files
       .filter((file) => !isLog(file))

@@ -1,6 +1,7 @@
 import type { Database } from "bun:sqlite";
 import { isUtf8 } from "node:buffer";
 import { errnoOf, messageOf } from "../../../core/errors";
+import { SQLITE_LOG_SUFFIXES } from "../../../core/sqlite-files";
 import type { FileReading } from "../../../host/file-tree";
 import { createPrivateFile, publishPrivateFile } from "../../../host/private-files";
 import type { Allowance } from "../../limits";
@@ -179,7 +180,7 @@ function readLog(suffix: string, readBeside: ReadBeside): Uint8Array | undefined
 
 /** Reads a private copy, so that SQLite can replay or roll back a log without touching the original. */
 export function readSqlite(bytes: Uint8Array, readBeside: ReadBeside, allowance: Allowance): SqliteView {
-  const files = [["", bytes], ...["-wal", "-journal"].map((suffix) => [suffix, readLog(suffix, readBeside)])] as const;
+  const files = [["", bytes], ...SQLITE_LOG_SUFFIXES.map((suffix) => [suffix, readLog(suffix, readBeside)])] as const;
   return withPrivateFolder((folder) => {
     for (const [suffix, content] of files) if (content) createPrivateFile(`${folder}/database${suffix}`, content);
     try {
