@@ -8,13 +8,13 @@ import { failure, ReaError } from "../core/errors";
 import { ExitStatus } from "../core/exit-status";
 import { within } from "../core/within";
 import { SANDBOX_HOME, type SandboxOptions } from "../desktop/sandbox";
-import type { Program } from "../desktop/session";
+import type { Program } from "../desktop/session-shell";
 import { Environment, type EnvironmentOptions } from "../episode/environment";
 import { isWithin } from "../host/file-tree";
 import { basename, join, relative, resolve } from "../host/path";
 import { makePrivateFolder, requireFreshFolder } from "../host/private-files";
 import { selfCommand } from "../host/programs";
-import { argumentsIn, type Subject, subjectSetup } from "./recipe-setup";
+import { argumentsIn, type RecipeStart, recipeSetup } from "./recipe-setup";
 
 /** What the capture reads to learn where the application's package comes from. Not apt's credentials. */
 const PACKAGE_RECORDS = [
@@ -72,7 +72,7 @@ export class LiveCapture implements AsyncDisposable {
   private onEvent: ((event: CaptureEvent) => void) | undefined;
   private program: Program | undefined;
 
-  constructor(subject: Subject, options: LiveCaptureOptions) {
+  constructor(start: RecipeStart, options: LiveCaptureOptions) {
     requireFreshFolder(options.output);
     makePrivateFolder(options.output);
     this.output = realpathSync(options.output);
@@ -80,9 +80,9 @@ export class LiveCapture implements AsyncDisposable {
       ? placesInSandbox(this.output)
       : { rea: selfCommand(), folder: this.output, mounts: [] };
     const words = (homeSpelling: string): string[] => [
-      subject.desktop_entry ? `--desktop-entry=${subject.desktop_entry}` : `--executable=${subject.executable}`,
-      ...argumentsIn(subject, homeSpelling).map((word) => `--argument=${word}`),
-      ...(subject.window_class ? [`--window-class=${subject.window_class}`] : []),
+      start.desktop_entry ? `--desktop-entry=${start.desktop_entry}` : `--executable=${start.executable}`,
+      ...argumentsIn(start, homeSpelling).map((word) => `--argument=${word}`),
+      ...(start.window_class ? [`--window-class=${start.window_class}`] : []),
     ];
     const launch = (homeSpelling: string) => ({
       command: [...rea, "capture", "--json", "--whole-home", `--output=${folder}`, ...words(homeSpelling)],
@@ -97,7 +97,7 @@ export class LiveCapture implements AsyncDisposable {
       return { stderr: session.stderr_tail.trim(), ending: howItEnded(session.exit) };
     };
     this.environment = new Environment(
-      { ...subjectSetup(subject, options.hidden), launch },
+      { ...recipeSetup(start, options.hidden), launch },
       { ...options, mounts, accountOf },
     );
   }

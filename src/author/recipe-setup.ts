@@ -10,35 +10,35 @@ import { findProgram } from "../inventory/program/program-lookup";
 import type { Recipe } from "./recipe";
 
 /** An application and the home that it starts with. */
-export type Subject = Pick<
+export type RecipeStart = Pick<
   Recipe,
   "name" | "desktop_entry" | "executable" | "arguments" | "packages" | "window_class" | "home"
 >;
 
 /** Documents become absolute. Any other word, such as an option or its value, stays as it is written. */
-export function argumentsIn(subject: Subject, homeSpelling: string): string[] {
+export function argumentsIn(start: RecipeStart, homeSpelling: string): string[] {
   const isDocument = (word: string): boolean =>
-    word !== "" && !isAbsolute(word) && !!subject.home && existsSync(join(subject.home, word.split("/")[0] ?? ""));
-  return subject.arguments.map((word) => (isDocument(word) ? join(homeSpelling, word) : word));
+    word !== "" && !isAbsolute(word) && !!start.home && existsSync(join(start.home, word.split("/")[0] ?? ""));
+  return start.arguments.map((word) => (isDocument(word) ? join(homeSpelling, word) : word));
 }
 
 /** All of a setup but its launch. */
-export function subjectSetup(subject: Subject, hidden: readonly string[]): Omit<Setup, "launch"> {
-  const program = subject.desktop_entry ?? subject.executable ?? "";
+export function recipeSetup(start: RecipeStart, hidden: readonly string[]): Omit<Setup, "launch"> {
+  const program = start.desktop_entry ?? start.executable ?? "";
   const stem = basename(program, ".desktop");
   return {
     title: stem,
-    names: [...subject.packages, stem.slice(stem.lastIndexOf(".") + 1)],
-    windowClass: subject.window_class,
-    documents: subject.arguments.map((word) => basename(word)),
+    names: [...start.packages, stem.slice(stem.lastIndexOf(".") + 1)],
+    windowClass: start.window_class,
+    documents: start.arguments.map((word) => basename(word)),
     programFiles: [program],
     hidden,
-    layHome: (home) => subject.home && copyHome(realpathSync(subject.home), home),
+    layHome: (home) => start.home && copyHome(realpathSync(start.home), home),
   };
 }
 
 /** Refuses an application that the private desktop would not find, before anything is written. */
-export function requireApplication({ desktop_entry, executable = "", home }: Subject): void {
+export function requireApplication({ desktop_entry, executable = "", home }: RecipeStart): void {
   const env = { PATH: SYSTEM_PATH, HOME: home ?? SANDBOX_HOME };
   if (isWithin(desktop_entry ?? executable, SANDBOX_HOME)) return;
   if (desktop_entry) findDesktopEntry(desktop_entry, env, env.HOME, env.HOME);

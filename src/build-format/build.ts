@@ -58,6 +58,6 @@ export const buildResultSchema = z.object({
 });
 
 export type Step = z.infer<typeof stepSchema>;
-export type Run = z.infer<typeof runSchema>;
+export type BuildRun = z.infer<typeof runSchema>;
 export type RecipeBuild = z.infer<typeof recipeBuildSchema>;
 export type BuildResult = z.infer<typeof buildResultSchema>;

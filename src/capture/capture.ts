@@ -10,7 +10,7 @@ import { StateRecorder } from "./files/recorder";
 import { FileWorkers } from "./files/workers";
 import { stateLimitations } from "./limitations";
 import { OutputFolder } from "./output-folder";
-import { describeHost, type Plan, planCapture } from "./plan";
+import { type CapturePlan, describeHost, planCapture } from "./plan";
 import { checkDesktop, checkRequest, findXprop } from "./preflight";
 import { relevanceIn } from "./relevance";
 import type { CaptureRequest } from "./request";
@@ -24,7 +24,7 @@ export interface CaptureOutcome {
   diedAtLaunch: boolean;
 }
 
-function launch({ application, request }: Plan): OwnedProcess {
+function launch({ application, request }: CapturePlan): OwnedProcess {
   const { command, working_directory } = application.launch;
   try {
     return new OwnedProcess(command, { env: { ...request.env, PWD: working_directory }, cwd: working_directory });
@@ -37,7 +37,7 @@ function launch({ application, request }: Plan): OwnedProcess {
   }
 }
 
-function evidenceOf(plan: Plan, result: CaptureResult, ofSession: readonly string[]): Evidence<CaptureResult> {
+function evidenceOf(plan: CapturePlan, result: CaptureResult, ofSession: readonly string[]): Evidence<CaptureResult> {
   const { request, application } = plan;
   return createEvidence("capture_desktop_application", {
     subject: { name: application.name, local_path: application.executable.path },
@@ -63,7 +63,7 @@ function withCleanupFacts(thrown: unknown, processes: readonly number[], files: 
   });
 }
 
-async function record(plan: Plan, windowList: WindowList, job: Job): Promise<CaptureOutcome> {
+async function record(plan: CapturePlan, windowList: WindowList, job: Job): Promise<CaptureOutcome> {
   const { scope, limits, signingKeys, application } = plan;
   const notes = [...plan.limitations, ...missingPathNotes(scope, plan.request.excludes, plan.request.cwd)];
   const output = new OutputFolder(plan.output);

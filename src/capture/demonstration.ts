@@ -4,15 +4,15 @@ import type { OwnedProcess } from "../host/owned-process";
 import { checkpointAnnouncer, deathUpdate } from "./announcements";
 import type { StateRecorder } from "./files/recorder";
 import { sessionLimitations } from "./limitations";
-import type { Plan } from "./plan";
+import type { CapturePlan } from "./plan";
 import { relevanceIn } from "./relevance";
+import { runSession } from "./sampling";
 import { adoptNewTwins } from "./scope";
-import { runSession } from "./session";
 import { Watcher } from "./watch/watcher";
 import type { WindowList } from "./watch/window-list";
 
 export interface DemonstrationParts {
-  plan: Plan;
+  plan: CapturePlan;
   launched: OwnedProcess;
   recorder: StateRecorder;
   windowList: WindowList;

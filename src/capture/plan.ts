@@ -11,7 +11,7 @@ import { type CaptureRequest, limitsOf } from "./request";
 import { planScope, type Scope } from "./scope";
 
 /** All that is settled before anything is written. */
-export interface Plan {
+export interface CapturePlan {
   request: CaptureRequest;
   application: Application;
   signingKeys: ReadonlyMap<string, Uint8Array>;
@@ -21,7 +21,7 @@ export interface Plan {
   limitations: string[];
 }
 
-export async function planCapture(request: CaptureRequest, signal: AbortSignal): Promise<Plan> {
+export async function planCapture(request: CaptureRequest, signal: AbortSignal): Promise<CapturePlan> {
   const { env, cwd } = request;
   const settings = readSettings(env);
   const home = homeFolder(env);
@@ -64,7 +64,7 @@ function accountName(): string {
   return accounts.map((line) => line.split(":")).find((fields) => fields[2] === uid)?.[0] ?? uid;
 }
 
-export function describeHost({ request, application, scope }: Plan): CapturedHost {
+export function describeHost({ request, application, scope }: CapturePlan): CapturedHost {
   const { distribution, architecture } = application.system;
   return {
     home: homeFolder(request.env),

@@ -3,7 +3,7 @@ import type { Application } from "../capture-format/application";
 import { refusal } from "../core/errors";
 import { isAbsolute, resolve } from "../host/path";
 import { requireFreshFolder } from "../host/private-files";
-import type { Environment } from "../host/programs";
+import type { Variables } from "../host/programs";
 import { homeFolder } from "../host/settings";
 import type { CaptureRequest } from "./request";
 import { hasClassOf } from "./watch/watcher";
@@ -41,7 +41,7 @@ export function checkRequest(request: CaptureRequest): void {
   requireFreshFolder(resolve(request.cwd, request.output));
 }
 
-export function findXprop(env: Environment): string {
+export function findXprop(env: Variables): string {
   const named = env.REA_XPROP_COMMAND;
   const PATH = (env.PATH ?? "/usr/bin:/bin").split(":").filter(isAbsolute).join(":");
   const found = Bun.which(named || "xprop", { PATH });

@@ -1,5 +1,5 @@
 import type { Limits } from "../capture-format/state";
-import type { Environment } from "../host/programs";
+import type { Variables } from "../host/programs";
 
 export interface CaptureRequest {
   desktopEntry?: string;
@@ -13,7 +13,7 @@ export interface CaptureRequest {
   wholeHome: boolean;
   /** What is left out comes from config.ini, and then from the defaults. */
   limits: Partial<Limits>;
-  env: Environment;
+  env: Variables;
   cwd: string;
   /** Checkpoint and stop lines. It is first read after the launch. */
   input: AsyncIterable<Uint8Array>;

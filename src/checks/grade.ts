@@ -6,7 +6,7 @@ import { checkLines } from "./kinds/line-checks";
 import { checkMemberCount, checkPointer } from "./kinds/pointer-checks";
 import { checkRows } from "./kinds/row-checks";
 import { checkUnchanged } from "./kinds/unchanged";
-import { type CheckResult, Obstacle, type Outcome, outcome, type TaskResult, verdictOfAll } from "./result";
+import { type CheckOutcome, type CheckResult, Obstacle, outcome, type TaskResult, verdictOfAll } from "./result";
 import {
   type AnyFileCheck,
   type Check,
@@ -19,13 +19,13 @@ import {
 import { describeFile, obstacleOf, type Sources, viewsOf } from "./view-source";
 import { expectationOf, listed } from "./wording";
 
-function checkPresence(wanted: boolean, file: FileView): Outcome {
+function checkPresence(wanted: boolean, file: FileView): CheckOutcome {
   if (file.state === "file" && file.document.error?.code === "unknown") throw obstacleOf(file.document.error);
   if (!wanted) return outcome(file.state === "absent", describeFile(file));
   return outcome(file.state === "file" || (file.state === "not_file" && file.type === "directory"), describeFile(file));
 }
 
-function checkStart(wanted: string, file: FileView): Outcome {
+function checkStart(wanted: string, file: FileView): CheckOutcome {
   if (file.state !== "file") return outcome(false, describeFile(file));
   const { bytes, error } = file.document;
   if (error) throw obstacleOf(error);
@@ -33,7 +33,7 @@ function checkStart(wanted: string, file: FileView): Outcome {
   return outcome(start === wanted, start === "" ? "an empty file" : `a file that starts with ${start}`);
 }
 
-function evaluate(check: FileCheck, sources: Sources): Outcome {
+function evaluate(check: FileCheck, sources: Sources): CheckOutcome {
   if (check.kind === "unchanged") return checkUnchanged(check, sources);
   const file = sources.home.view(treePathOf(check.file));
   if (file.state === "absent" && check.if_absent === "pass") return outcome(true, "no such file, which is allowed");

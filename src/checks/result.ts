@@ -21,9 +21,9 @@ export interface TaskResult {
   checks: CheckResult[];
 }
 
-export type Outcome = Pick<CheckResult, "verdict" | "found">;
+export type CheckOutcome = Pick<CheckResult, "verdict" | "found">;
 
-export const outcome = (passes: boolean, found: string): Outcome => ({ verdict: passes ? "pass" : "fail", found });
+export const outcome = (passes: boolean, found: string): CheckOutcome => ({ verdict: passes ? "pass" : "fail", found });
 
 /** Ends a check early, because there is nothing to compare. */
 export class Obstacle extends Error {

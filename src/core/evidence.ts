@@ -32,7 +32,7 @@ export interface Evidence<Result> {
   evidence_links: string[];
 }
 
-export interface Findings<Result> {
+export interface EvidenceParts<Result> {
   subject: Evidence<Result>["subject"];
   parameters: Record<string, unknown>;
   result: Result;
@@ -49,7 +49,7 @@ export function evidenceIdOf(record: object): string {
   return `ev_${hasher.digest("hex")}`;
 }
 
-export function createEvidence<Result>(operation: Operation, findings: Findings<Result>): Evidence<Result> {
+export function createEvidence<Result>(operation: Operation, findings: EvidenceParts<Result>): Evidence<Result> {
   const [predicate_type, confidence, authority] = OPERATIONS[operation];
   const { platform, arch } = process;
   const record: Evidence<Result> = {

@@ -10,7 +10,7 @@ import { publishPrivateFile } from "../host/private-files";
 import type { Desktop } from "./desktop";
 import { awaitMainWindow, type Expectation, mainWindowAmong, type Readiness } from "./main-window";
 import { closeWindows, type QuitWay, quit } from "./quit";
-import type { Launch, Program } from "./session";
+import type { Launch, Program } from "./session-shell";
 
 export const DEFAULT_READY_TIMEOUT_SECONDS = 90;
 

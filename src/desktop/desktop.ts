@@ -5,12 +5,12 @@ import { within } from "../core/within";
 import type { DisplayAddress } from "../driver/x11/address";
 import { join } from "../host/path";
 import { createPrivateFile, makePrivateFolder } from "../host/private-files";
-import { type Environment, selfCommand } from "../host/programs";
+import { selfCommand, type Variables } from "../host/programs";
 import { type Keeper, startKeeper } from "./keeper";
 import { DesktopProcesses } from "./processes";
 import { type DesktopMode, requireDesktopPrograms, requireIsolation, SYSTEM_PATH } from "./requirements";
 import { prepareSandbox, SANDBOX_HOME, SANDBOX_SETTINGS, SANDBOX_USER, type SandboxOptions } from "./sandbox";
-import { type Launch, type Program, startSession } from "./session";
+import { type Launch, type Program, startSessionShell } from "./session-shell";
 import { isConfined, startXServer } from "./x-server";
 
 export interface DesktopOptions extends DesktopMode, SandboxOptions {
@@ -25,7 +25,7 @@ export interface Desktop extends AsyncDisposable {
   home: string;
   homeSpelling: string;
   /** The caller's environment turned towards this desktop, for trusted programs on the host. They end with it. */
-  env: Environment;
+  env: Variables;
   address: DisplayAddress;
   processes: DesktopProcesses;
   /** Resolves when the display or the session has ended. */
@@ -84,7 +84,7 @@ async function boot(keeper: Keeper, options: DesktopOptions): Promise<Desktop> {
   const homeSpelling = isolated ? SANDBOX_HOME : home;
   const inside = isolated ? SANDBOX_SETTINGS : settings;
   const shared = { ...keeper.mark, DBUS_SESSION_BUS_ADDRESS: `unix:path=${runtime}/bus` };
-  const session = await startSession({
+  const session = await startSessionShell({
     prefix: isolated ? prepareSandbox({ home, runtime, settings, display }, options) : [],
     cwd: home,
     displayReady,

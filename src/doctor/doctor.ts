@@ -1,6 +1,6 @@
 import { findFaketime, missingDesktopPackages, SYSTEM_PATH } from "../desktop/requirements";
 import { driverEnvironmentOf } from "../driver/environment";
-import type { Environment } from "../host/programs";
+import type { Variables } from "../host/programs";
 import { type Finding, gap, installCommand, type Need, type Observation, ok, uninstalled, untried } from "./finding";
 import { probeUserNamespaces } from "./isolation-probes";
 import { probeAccessibilityBus, probeDisplay, probeWayland } from "./session-probes";
@@ -80,13 +80,13 @@ function probeProgram(program: string, aptPackage: string, PATH: string | undefi
 }
 
 /** For a program whose place the user may set in `variable`. */
-function probeNamedProgram(program: string, aptPackage: string, variable: string, env: Environment): Observation {
+function probeNamedProgram(program: string, aptPackage: string, variable: string, env: Variables): Observation {
   const found = probeProgram(env[variable] || program, aptPackage, env.PATH);
   if (found.status === "ok" || !env[variable]) return found;
   return gap(`${variable} names ${env[variable]}, which is not a program`, `unset ${variable}`);
 }
 
-async function observe(env: Environment): Promise<Record<Need, Observation>> {
+async function observe(env: Variables): Promise<Record<Need, Observation>> {
   const desktop = driverEnvironmentOf(env);
   const faketime = findFaketime();
   const bubblewrap = probeProgram("bwrap", "bubblewrap", SYSTEM_PATH);
@@ -112,7 +112,7 @@ async function observe(env: Environment): Promise<Record<Need, Observation>> {
 }
 
 /** Examines what `commands` need, or what all of them do.  */
-export async function diagnose(commands: readonly string[], env: Environment): Promise<Diagnosis> {
+export async function diagnose(commands: readonly string[], env: Variables): Promise<Diagnosis> {
   const observed = await observe(env);
   const isLacking = (need: Need): boolean => observed[need].status !== "ok";
   const relevant = new Set<Need>();

@@ -1,8 +1,8 @@
 import { messageOf } from "../core/errors";
+import { Connections } from "../driver/connections";
 import type { DriverEnvironment } from "../driver/environment";
 import { DriverError } from "../driver/errors";
 import { ContextStore } from "../driver/observing/contexts";
-import { Session } from "../driver/session";
 import { XConnection } from "../driver/x11/connection";
 import { hasWindowManager } from "../driver/x11/windows";
 import { gap, type Observation, ok, uninstalled, untried } from "./finding";
@@ -40,7 +40,7 @@ export function probeWayland({ wayland }: DriverEnvironment): Observation {
 }
 
 export async function probeAccessibilityBus(desktop: DriverEnvironment): Promise<Observation> {
-  const session = new Session(desktop, new ContextStore());
+  const session = new Connections(desktop, new ContextStore());
   const registry = await session.registry().finally(() => session.close());
   if (!(registry instanceof DriverError)) return ok("it answers");
   return registry.message.includes("ServiceUnknown")

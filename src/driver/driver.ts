@@ -1,4 +1,5 @@
 import { Slots } from "../core/slots";
+import { Connections } from "./connections";
 import type { DriverEnvironment } from "./environment";
 import { DriverError, errorJsonOf } from "./errors";
 import type { CallListener, HeardCall } from "./listener";
@@ -7,7 +8,6 @@ import { asAccessibilityError } from "./observing/window-tree";
 import { type Call, type Operation, parseInput, type Reply, refuseIntent } from "./operation";
 import { PROVIDER } from "./operations/capabilities";
 import { OPERATIONS, type OperationName, type ResultOf } from "./operations/table";
-import { Session } from "./session";
 
 export const PROVIDER_PROTOCOL = 1;
 const DEADLINE_MS = 30_000;
@@ -27,14 +27,14 @@ export function cancellation(): DriverError {
 
 /** Reads and controls one desktop, one request at a time. Making one connects to nothing yet. */
 export class Driver {
-  readonly session: Session;
+  readonly connections: Connections;
   readonly #oneAtATime = new Slots(1);
 
   constructor(
     environment: DriverEnvironment,
     private readonly options: DriverOptions = {},
   ) {
-    this.session = new Session(environment, options.contexts ?? new ContextStore());
+    this.connections = new Connections(environment, options.contexts ?? new ContextStore());
   }
 
   /** Never rejects: bad input, a lost desktop, the deadline and `signal` all come back as an error. */
@@ -44,16 +44,16 @@ export class Driver {
     signal?: AbortSignal,
   ): Promise<Reply<ResultOf<Name>>> {
     const { listeners = [] } = this.options;
-    const heard: HeardCall = { operation: name, input, session: this.session };
+    const heard: HeardCall = { operation: name, input, connections: this.connections };
     const givenUp = new AbortController();
     const cancel = (): void => givenUp.abort(cancellation());
     let dispatched = false;
     const call: Call = {
-      session: this.session,
+      connections: this.connections,
       signal: givenUp.signal,
       dispatch() {
         givenUp.signal.throwIfAborted();
-        if (!dispatched) call.session.contexts.advanceEpoch();
+        if (!dispatched) call.connections.contexts.advanceEpoch();
         dispatched = true;
       },
       log: listeners.some(({ step }) => step)
@@ -96,14 +96,14 @@ export class Driver {
       providerVersion: capabilities?.providerVersion,
       providerProtocol: PROVIDER_PROTOCOL,
       publicContract: "1.1.0",
-      generation: this.session.generation,
-      graphicalSessionId: this.session.id,
+      generation: this.connections.generation,
+      graphicalSessionId: this.connections.id,
       capabilities,
     };
   }
 
   close(): void {
-    this.session.close();
+    this.connections.close();
   }
 
   [Symbol.dispose](): void {

@@ -1,5 +1,5 @@
 import { join } from "../host/path";
-import type { Environment } from "../host/programs";
+import type { Variables } from "../host/programs";
 import type { DisplayAddress } from "./x11/address";
 
 /** Everything that a driver knows about its desktop. It reads no variables of its own process. */
@@ -14,7 +14,7 @@ export interface DriverEnvironment extends DisplayAddress {
 }
 
 /** The desktop that a program started with these variables would use. */
-export function driverEnvironmentOf(env: Environment): DriverEnvironment {
+export function driverEnvironmentOf(env: Variables): DriverEnvironment {
   return {
     display: env.DISPLAY,
     authorityFile: env.XAUTHORITY || (env.HOME && join(env.HOME, ".Xauthority")),

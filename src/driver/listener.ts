@@ -1,6 +1,6 @@
+import type { Connections } from "./connections";
 import type { LoggedStep, Reply } from "./operation";
 import type { OperationName } from "./operations/table";
-import type { Session } from "./session";
 
 /** A request to the driver, as its listeners see it. */
 export interface HeardCall {
@@ -8,7 +8,7 @@ export interface HeardCall {
   /** As the caller gave it: it may be invalid, and it may hold a password. What is stored should come from `step`. */
   input: unknown;
   /** For a listener that looks at the desktop. It cannot call the driver, which would wait for this call to end. */
-  session: Session;
+  connections: Connections;
 }
 
 /** Hears a driver's calls. No other call begins between one's `before` and its `after`. */

@@ -1,6 +1,6 @@
 import { sha256 } from "../core/sha256";
 import { join } from "../host/path";
-import { type Environment, selfCommand } from "../host/programs";
+import { selfCommand, type Variables } from "../host/programs";
 import { readSettings } from "../host/settings";
 import { handOverClipboard } from "./acting/clipboard-holder";
 import { Driver } from "./driver";
@@ -8,7 +8,7 @@ import { driverEnvironmentOf } from "./environment";
 import { ActionLog } from "./log/action-log";
 import { ContextStore } from "./observing/contexts";
 
-function contextFile(env: Environment): string {
+function contextFile(env: Variables): string {
   const folder = env.XDG_RUNTIME_DIR
     ? join(env.XDG_RUNTIME_DIR, "rea")
     : join(env.TMPDIR || "/tmp", `rea-${process.getuid?.()}`);
@@ -20,7 +20,7 @@ function contextFile(env: Environment): string {
  * the commands that follow. A clipboard that it was keeping alive goes to a detached holder.
  */
 export async function withLocalDriver<T>(
-  env: Environment,
+  env: Variables,
   options: { log?: string; oneShot?: boolean },
   use: (driver: Driver) => Promise<T>,
 ): Promise<T> {

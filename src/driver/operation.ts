@@ -1,6 +1,6 @@
 import type * as z from "zod";
+import type { Connections } from "./connections";
 import { DriverError, type DriverErrorJson } from "./errors";
-import type { Session } from "./session";
 
 /** `dispatched` says whether anything was sent to an application, and is to be believed with an error too. */
 export type Reply<Result = object> =
@@ -17,7 +17,7 @@ export interface LoggedStep {
 
 /** One request while it runs. */
 export interface Call {
-  session: Session;
+  connections: Connections;
   signal: AbortSignal;
   /** To be called just before anything is sent to an application. It throws when the request has been given up. */
   dispatch(): void;

@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { refusal } from "../core/errors";
 import type { DesktopMode } from "../desktop/requirements";
 import { SANDBOX_HOME } from "../desktop/sandbox";
-import type { Launch } from "../desktop/session";
+import type { Launch } from "../desktop/session-shell";
 import { isWithin } from "../host/file-tree";
 import { isAbsolute, resolve } from "../host/path";
 

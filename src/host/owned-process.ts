@@ -4,7 +4,7 @@ import { shellQuote } from "../core/shell-quote";
 import { within } from "../core/within";
 import { openPipe } from "./pipe";
 import { isAlive, listPids, type ProcessIdentity, type ProcessStatus, readStatus, readVariable } from "./procfs";
-import type { Environment } from "./programs";
+import type { Variables } from "./programs";
 
 /** Holds one token for each rea above the process, joined by colons, so that runs may nest. */
 export const RUN_TOKEN_VARIABLE = "REA_RUN_TOKEN";
@@ -62,7 +62,7 @@ export class OwnedProcess implements ProcessIdentity {
   private released: Promise<Cleanup> | undefined;
 
   /** Throws the system's error when the program cannot be started. */
-  constructor(command: readonly string[], options: { env: Environment; cwd?: string }) {
+  constructor(command: readonly string[], options: { env: Variables; cwd?: string }) {
     const tokens = [options.env[RUN_TOKEN_VARIABLE], this.token].filter(Boolean).join(":");
     const pipe = openPipe();
     this.pipeEnd = pipe?.reading;

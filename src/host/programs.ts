@@ -1,10 +1,10 @@
 import { messageOf } from "../core/errors";
 
-export type Environment = Readonly<Record<string, string | undefined>>;
+export type Variables = Readonly<Record<string, string | undefined>>;
 
 export interface ProgramOptions {
   timeoutMs: number;
-  env?: Environment;
+  env?: Variables;
   cwd?: string;
   stdin?: string | Uint8Array;
   signal?: AbortSignal;

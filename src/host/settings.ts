@@ -4,7 +4,7 @@ import { parse } from "ini";
 import { errnoOf, messageOf, type ReaError, refusal } from "../core/errors";
 import { nearestName } from "../core/nearest-name";
 import { isAbsolute, join, resolve } from "./path";
-import type { Environment } from "./programs";
+import type { Variables } from "./programs";
 
 const UNITS: Readonly<Record<string, number>> = { "": 0, k: 1, m: 2, g: 3, t: 4 };
 
@@ -46,17 +46,17 @@ const KEYS: Readonly<Record<string, readonly string[]>> = {
   driver: ["blocked_application"],
 };
 
-export function homeFolder(env: Environment): string {
+export function homeFolder(env: Variables): string {
   return resolve(env.HOME || homedir());
 }
 
 /** Shells leave the `~` of `--flag=~/path` and of a quoted path as it is. */
-export function expandTilde(path: string, env: Environment = process.env): string {
+export function expandTilde(path: string, env: Variables = process.env): string {
   return path.replace(/^~(?=\/|$)/, () => homeFolder(env));
 }
 
 /** $XDG_CONFIG_HOME, which counts only when it is absolute. */
-export function configFolder(env: Environment): string {
+export function configFolder(env: Variables): string {
   return env.XDG_CONFIG_HOME && isAbsolute(env.XDG_CONFIG_HOME)
     ? resolve(env.XDG_CONFIG_HOME)
     : join(homeFolder(env), ".config");
@@ -105,7 +105,7 @@ function readValues(file: string): Map<string, string[]> {
 }
 
 /** Reads $XDG_CONFIG_HOME/rea/config.ini. No file means no settings; a wrong one is refused. */
-export function readSettings(env: Environment = process.env): Settings {
+export function readSettings(env: Variables = process.env): Settings {
   const file = join(configFolder(env), "rea/config.ini");
   const values = readValues(file);
   const list = (name: string): string[] => (values.get(name) ?? []).filter((value) => value !== "");

@@ -1,7 +1,7 @@
 import type { Application, ApplicationPackage } from "../capture-format/application";
 import { refusal } from "../core/errors";
 import { basename, isAbsolute, resolve } from "../host/path";
-import type { Environment } from "../host/programs";
+import type { Variables } from "../host/programs";
 import { isFolder, physicalPath, readParts, statOf } from "./files";
 import { findDpkgPackage, findingsOf } from "./packages/dpkg-package";
 import { selfContainedPackage } from "./packages/self-contained";
@@ -17,7 +17,7 @@ export interface InventoryRequest {
   executable?: string;
   arguments: readonly string[];
   packageFile?: string;
-  env: Environment;
+  env: Variables;
   /** The caller's directory. */
   cwd: string;
   home: string;

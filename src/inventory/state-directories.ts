@@ -1,6 +1,6 @@
 import type { ApplicationPackage } from "../capture-format/application";
 import { basename, dirname, isAbsolute, join } from "../host/path";
-import type { Environment } from "../host/programs";
+import type { Variables } from "../host/programs";
 import { isFolder, namesIn } from "./files";
 import { xdgFolders } from "./xdg";
 
@@ -20,7 +20,7 @@ export function withCaseTwins(candidates: readonly string[]): string[] {
 export function stateDirectoryCandidates(
   names: readonly string[],
   installed: ApplicationPackage,
-  env: Environment,
+  env: Variables,
   userHome: string,
 ): string[] {
   const home = env.HOME && isAbsolute(env.HOME) ? env.HOME : userHome;

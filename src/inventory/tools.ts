@@ -1,10 +1,10 @@
 import { withoutCredentials } from "../capture-format/archives";
 import { interruption } from "../core/errors";
-import { type Environment, runProgram } from "../host/programs";
+import { runProgram, type Variables } from "../host/programs";
 
 /** How dpkg's and apt's programs are run. */
 export interface Tools {
-  env: Environment;
+  env: Variables;
   signal: AbortSignal;
   timeoutMs: number;
 }

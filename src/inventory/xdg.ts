@@ -1,10 +1,10 @@
 import { isAbsolute, join, resolve } from "../host/path";
-import type { Environment } from "../host/programs";
+import type { Variables } from "../host/programs";
 
 export type XdgFolders = Record<"config" | "data" | "state" | "cache", string>;
 
 /** The user's base directories. The specification has a relative value ignored. */
-export function xdgFolders(env: Environment, home: string): XdgFolders {
+export function xdgFolders(env: Variables, home: string): XdgFolders {
   const folder = (value: string | undefined, fallback: string): string =>
     value && isAbsolute(value) ? resolve(value) : join(home, fallback);
   return {

@@ -17,7 +17,7 @@ interface Surroundings {
 }
 
 /** What is known of a file so far, which still holds if a reader then gives up. */
-type Findings = Pick<Document, "format" | "bytes" | "text" | "compression" | "encoding">;
+type Recognition = Pick<Document, "format" | "bytes" | "text" | "compression" | "encoding">;
 
 const nothingBeside: ReadBeside = () => ({ state: "absent" });
 
@@ -35,14 +35,14 @@ function sourceOf(bytes: Buffer, name: string, around: Surroundings, notes: stri
 }
 
 /** The formats that a file may have, in the order in which they are tried. */
-function* candidates(source: Source, findings: Findings): Generator<Format> {
+function* candidates(source: Source, recognition: Recognition): Generator<Format> {
   const { bytes, name, notes } = source;
   if (mayBeText(bytes)) source.allowance.spendParts(bytes);
   // Even a file with a signature keeps its lines, if it is all text.
   const decoded = decodeText(bytes);
   if (decoded) {
     source.text = decoded.text;
-    Object.assign(findings, { text: decoded.text, encoding: decoded.encoding });
+    Object.assign(recognition, { text: decoded.text, encoding: decoded.encoding });
   }
   for (const format of FORMATS) if (READERS[format].hasSignature?.(bytes, name)) yield format;
   if (decoded?.note) notes.push(decoded.note);
@@ -52,29 +52,29 @@ function* candidates(source: Source, findings: Findings): Generator<Format> {
     notes.push(`Read as binary: it starts like text, but byte ${zeroAt + 1} is zero.`);
 }
 
-function readContent(source: Source, findings: Findings): Document["view"] {
-  for (const format of candidates(source, findings)) {
-    findings.format = format;
+function readContent(source: Source, recognition: Recognition): Document["view"] {
+  for (const format of candidates(source, recognition)) {
+    recognition.format = format;
     const view = READERS[format].read(source);
     if (view !== undefined) return view;
   }
-  findings.format = "binary";
+  recognition.format = "binary";
   return null;
 }
 
 function readDocument(stored: Buffer, name: string, around: Surroundings): Document {
-  const findings: Findings = { format: "binary", bytes: stored };
+  const recognition: Recognition = { format: "binary", bytes: stored };
   const notes: string[] = [];
   const documentOf = (view: Document["view"], error: ViewError | null) =>
-    ({ ...findings, view, error, ...(notes.length > 0 && { notes }) }) as Document;
+    ({ ...recognition, view, error, ...(notes.length > 0 && { notes }) }) as Document;
   try {
     let [bytes, innerName] = [stored, name];
     if (stored.toString("latin1", 0, 3) === "\x1f\x8b\x08") {
-      findings.compression = "gzip";
+      recognition.compression = "gzip";
       [bytes, innerName] = [gunzip(stored, around.allowance), name.replace(/\.gz$/i, "")];
-      findings.bytes = bytes;
+      recognition.bytes = bytes;
     }
-    return documentOf(readContent(sourceOf(bytes, innerName, around, notes), findings), null);
+    return documentOf(readContent(sourceOf(bytes, innerName, around, notes), recognition), null);
   } catch (thrown) {
     return documentOf(null, errorOf(thrown));
   }

@@ -1,6 +1,6 @@
 import { expect, test } from "bun:test";
 import { Instructions } from "../../src/capture/instructions";
-import { runSession } from "../../src/capture/session";
+import { runSession } from "../../src/capture/sampling";
 import { QUIET_JOB } from "../../src/core/progress";
 
 const never = new Promise<never>(() => {});

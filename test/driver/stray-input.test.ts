@@ -35,7 +35,7 @@ test("a cancelled paste gives the clipboard back", async () => {
 });
 
 test("a paste that a stalled application comes to late does not get the clipboard that was given back", async () => {
-  const clipboard = await desktop.driver.session.clipboard();
+  const clipboard = await desktop.driver.connections.clipboard();
   await desktop.must("setValue", { app, target: NAME, value: "" });
   form.kill("SIGSTOP");
   await desktop.tool("xdotool", "key", "ctrl+v");

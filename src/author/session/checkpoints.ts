@@ -1,8 +1,8 @@
 import { existsSync } from "node:fs";
 import { refusal } from "../../core/errors";
 import type { Job } from "../../core/progress";
-import { nameSchema, namesIn } from "./output-folder";
-import type { AuthoringSession } from "./session";
+import { nameSchema, namesIn } from "./authoring-folder";
+import type { AuthoringSession } from "./authoring-session";
 import { actionsIn, Snapshot } from "./snapshot";
 import type { Workspace } from "./workspace";
 

@@ -12,9 +12,9 @@ import { PointerSyntaxError, parsePointer } from "../../views/pointer/syntax";
 import type { Document } from "../../views/view";
 import { viewFile } from "../../views/view-file";
 import { isBookkeeping } from "../../views/wording/changes";
+import type { AuthoringSession } from "./authoring-session";
 import { abridged, aside, page } from "./brief";
 import { homeAt } from "./checkpoints";
-import type { AuthoringSession } from "./session";
 
 /** A save also moves cursors and dates, so a document needs room for more than its first few changes. */
 const OVERVIEW_CHARACTERS = { document: 6000, hidden: 1200 };

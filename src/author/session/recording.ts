@@ -7,7 +7,7 @@ import type { ClientWindow } from "../../driver/x11/windows";
 import { Environment } from "../../episode/environment";
 import type { Conditions } from "../../episode/setup";
 import { readSettings } from "../../host/settings";
-import { argumentsIn, subjectSetup } from "../recipe-setup";
+import { argumentsIn, recipeSetup } from "../recipe-setup";
 import { installedApplication } from "./installed";
 import { Snapshot } from "./snapshot";
 import { replaceFolder, type Workspace } from "./workspace";
@@ -32,14 +32,14 @@ export class Recording implements AsyncDisposable {
 
   /** Resolves when the window is ready. When it throws, nothing is left running. */
   static async start(workspace: Workspace, conditions: Conditions, signal: AbortSignal): Promise<Recording> {
-    const { subject } = workspace;
-    const entry = installedApplication(subject.desktop_entry ?? "");
+    const { start } = workspace;
+    const entry = installedApplication(start.desktop_entry ?? "");
     const launch = (homeSpelling: string) => ({
-      command: [...entry.command, ...argumentsIn(subject, homeSpelling)],
+      command: [...entry.command, ...argumentsIn(start, homeSpelling)],
       cwd: entry.workingDirectory,
     });
     const environment = new Environment(
-      { ...subjectSetup(subject, [workspace.output.root]), title: entry.name, launch },
+      { ...recipeSetup(start, [workspace.output.root]), title: entry.name, launch },
       { ...conditions, patient: true, failureScreenshot: workspace.path("failure.png") },
     );
     try {

@@ -7,7 +7,7 @@ import { copyHome } from "../../desktop/home-files";
 import { join } from "../../host/path";
 import { digestOf } from "../ledger";
 import { RECIPE_FILE } from "../recipe";
-import { namesIn } from "./output-folder";
+import { namesIn } from "./authoring-folder";
 import { requireDemonstration } from "./solutions";
 import { replaceFolder, TASK_FILE, type Workspace } from "./workspace";
 

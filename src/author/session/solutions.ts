@@ -8,9 +8,9 @@ import { copyHome } from "../../desktop/home-files";
 import { readActionLog } from "../../driver/log/action-log";
 import { folderTree } from "../../host/folder-tree";
 import { publishPrivateFile } from "../../host/private-files";
+import type { AuthoringSession } from "./authoring-session";
 import { abridged } from "./brief";
 import { endingOf, snapshotNamed } from "./checkpoints";
-import type { AuthoringSession } from "./session";
 import { actionsIn } from "./snapshot";
 import { replaceFolder, type Workspace } from "./workspace";
 

@@ -1,10 +1,10 @@
 import { existsSync, readFileSync } from "node:fs";
 import { WITNESS_FILE, type WitnessResult } from "../../build-format/witness";
 import type { Evidence } from "../../core/evidence";
+import type { AuthoringSession } from "./authoring-session";
 import { aside } from "./brief";
 import { checkpointsOf } from "./checkpoints";
 import { isSaved } from "./save-recipe";
-import type { AuthoringSession } from "./session";
 import { actionsIn } from "./snapshot";
 import type { Workspace } from "./workspace";
 

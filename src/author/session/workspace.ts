@@ -11,8 +11,8 @@ import { isJsonObject } from "../../core/json";
 import { dirname, join } from "../../host/path";
 import { makePrivateFolder, publishPrivateFile } from "../../host/private-files";
 import { RECIPE_FILE, RECIPE_FORMAT_VERSION, recipeSchema } from "../recipe";
-import type { Subject } from "../recipe-setup";
-import { namesIn, type OutputFolder } from "./output-folder";
+import type { RecipeStart } from "../recipe-setup";
+import { type AuthoringFolder, namesIn } from "./authoring-folder";
 
 export const TASK_FILE = "task.json";
 const NOTES_FILE = "authoring.json";
@@ -80,7 +80,7 @@ export function writeDefinition(folder: string, definition: Definition): void {
 /** One environment in the making. Its work folder is a recipe, and all its state is on disk, so it can be resumed. */
 export class Workspace {
   constructor(
-    readonly output: OutputFolder,
+    readonly output: AuthoringFolder,
     readonly name: string,
   ) {}
 
@@ -100,7 +100,7 @@ export class Workspace {
     writeDefinition(this.path(), { ...this.definition, ...changes });
   }
 
-  get subject(): Subject {
+  get start(): RecipeStart {
     return { ...this.definition, name: this.name, home: this.path("home") };
   }
 

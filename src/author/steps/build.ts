@@ -1,5 +1,5 @@
 import { existsSync, readFileSync, realpathSync } from "node:fs";
-import type { RecipeBuild, Run } from "../../build-format/build";
+import type { BuildRun, RecipeBuild } from "../../build-format/build";
 import type { WitnessResult } from "../../build-format/witness";
 import type { Evidence } from "../../core/evidence";
 import type { Job } from "../../core/progress";
@@ -38,7 +38,7 @@ export const writeEvidence = (path: string, evidence: Evidence<unknown>): void =
 export class Build {
   /** The ids of the Evidence that the build rests on. */
   readonly links: string[] = [];
-  readonly runs: Run[] = [];
+  readonly runs: BuildRun[] = [];
   readonly limitations: string[] = [];
   readonly hidden: string[];
   taskSource: RecipeBuild["task_source"] = null;
@@ -77,7 +77,7 @@ export class Build {
     return "done";
   }
 
-  homesOf(...kinds: Run["kind"][]) {
+  homesOf(...kinds: BuildRun["kind"][]) {
     return this.runs.flatMap(({ kind, home }) => (home && kinds.includes(kind) ? folderTree(this.path(home)) : []));
   }
 }

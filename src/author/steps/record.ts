@@ -1,14 +1,14 @@
-import type { Run, Step } from "../../build-format/build";
+import type { BuildRun, Step } from "../../build-format/build";
 import { openCapture } from "../../capture-format/reader";
 import { allOf } from "../../episode/parallel";
 import { join } from "../../host/path";
+import { canShiftClock, type PlannedRun, planRuns, playRun } from "../calibration";
 import { captureDemonstration } from "../demonstration";
-import { canShiftClock, type PlannedRun, planRuns, playRun } from "../runs";
 import { type Build, FILES, fileDigest } from "./build";
 
 const DEMONSTRATION = { name: "demonstration", kind: "demonstration" } as const;
 
-function describeRun(build: Build, { name, kind }: Pick<Run, "name" | "kind">, reason?: string): Run {
+function describeRun(build: Build, { name, kind }: Pick<BuildRun, "name" | "kind">, reason?: string): BuildRun {
   const written = (file: string) => build.ifWritten(join("runs", name, file));
   const screenshots = { before: written("before.png"), after: written("after.png") ?? written("failure.png") };
   return { name, kind, home: written("home"), ...(reason && { reason }), screenshots };

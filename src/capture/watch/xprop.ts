@@ -1,5 +1,5 @@
 import { isUtf8 } from "node:buffer";
-import { type Environment, runProgram } from "../../host/programs";
+import { runProgram, type Variables } from "../../host/programs";
 
 export interface WindowProperties {
   id: string;
@@ -52,7 +52,7 @@ export class Xprop {
 
   constructor(
     private readonly program: string,
-    private readonly env: Environment,
+    private readonly env: Variables,
     private readonly signal: AbortSignal,
   ) {
     const setpriv = Bun.which("setpriv", { PATH: "/usr/bin:/bin" });

@@ -1,7 +1,7 @@
 import { counted } from "../../core/counted";
 import { linesOf } from "../../views/formats/text";
 import type { Document } from "../../views/view";
-import { type Outcome, outcome } from "../result";
+import { type CheckOutcome, outcome } from "../result";
 import type { CheckOf } from "../task/schema";
 import { wrongFormat } from "../view-source";
 import { listed, show } from "../wording";
@@ -50,7 +50,7 @@ function placedAt(check: CheckOf<"lines_present">, lines: string[], wanted: stri
   return undefined;
 }
 
-function checkPresent(check: CheckOf<"lines_present">, lines: string[], original: string[]): Outcome {
+function checkPresent(check: CheckOf<"lines_present">, lines: string[], original: string[]): CheckOutcome {
   const indexOf = (line: string): number => lines.indexOf(folded(line, check));
   const named = [check.after ?? [], check.lines, check.before ?? []].flat();
   const missing = named.filter((line) => indexOf(line) < 0);
@@ -69,7 +69,7 @@ function checkPresent(check: CheckOf<"lines_present">, lines: string[], original
   return outcome(false, listed(places, "; "));
 }
 
-export function checkLines(check: LineCheck, document: Document): Outcome {
+export function checkLines(check: LineCheck, document: Document): CheckOutcome {
   const original = document.format === "text" && document.view ? document.view.lines : linesOf(document);
   if (!original) throw wrongFormat(document, "text");
   const lines = original.map((line) => folded(line, check));

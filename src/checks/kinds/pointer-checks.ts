@@ -8,8 +8,8 @@ import { type Found, findAll, resolvePointer } from "../../views/pointer/resolve
 import { formatPointer, parsePlace, parsePointer, parseSelector, type Segment } from "../../views/pointer/syntax";
 import { type Document, type Format, isElement, isTagged, valueAt, type XmlNode } from "../../views/view";
 import { addressedView } from "../addressed-view";
-import { Obstacle, type Outcome, outcome } from "../result";
-import { mergeRuns } from "../sameness/runs";
+import { type CheckOutcome, Obstacle, outcome } from "../result";
+import { mergeRuns } from "../sameness/joined-runs";
 import type { CheckOf } from "../task/schema";
 import { show } from "../wording";
 import { collapseWhitespace, equalValues, folded, isInBound } from "./compare";
@@ -50,7 +50,7 @@ function textWithAttribute(node: XmlNode, attribute: string): string {
   return own + node.children.map((child) => textWithAttribute(child, attribute)).join("");
 }
 
-function checkText(check: CheckOf<"text_equals">, value: Json): Outcome {
+function checkText(check: CheckOf<"text_equals">, value: Json): CheckOutcome {
   const { text_attribute, tolerance } = check;
   const text = text_attribute && isElement(value) ? textWithAttribute(value, text_attribute) : textOf(value);
   if (text === undefined) return outcome(false, `${show(value)}, which has no text`);
@@ -60,7 +60,7 @@ function checkText(check: CheckOf<"text_equals">, value: Json): Outcome {
   return outcome(found === wanted || isSameNumber, show(text));
 }
 
-function checkValue(check: CheckOf<"value_equals">, value: Json): Outcome {
+function checkValue(check: CheckOf<"value_equals">, value: Json): CheckOutcome {
   const asNumber = check.tolerance !== undefined && isElement(value) && numeralOf(check.value) !== undefined;
   const found = asNumber ? collapseWhitespace(joinedText(value)) : value;
   if (equalValues(found, check.value, check)) return outcome(true, show(found));
@@ -71,7 +71,7 @@ function checkValue(check: CheckOf<"value_equals">, value: Json): Outcome {
 export function checkPointer(
   check: CheckOf<"value_equals" | "value_absent" | "text_equals">,
   document: Document,
-): Outcome {
+): CheckOutcome {
   const segments = parsePointer(check.pointer);
   const view = addressedView(document, check.file, segments, check.tolerance);
   const reached = lookUp(view, document.format, segments, check.tolerance);
@@ -99,7 +99,7 @@ function collectionsReached(view: Json, format: Format, segments: Segment[], tol
   throw new Obstacle("fail", `${show(reached.value)}, which has no members`);
 }
 
-export function checkMemberCount(check: CheckOf<"member_count">, document: Document): Outcome {
+export function checkMemberCount(check: CheckOf<"member_count">, document: Document): CheckOutcome {
   const segments = parsePlace(check.pointer);
   const [matching, after, before] = [check.matching, check.after, check.before].map((selector) => {
     const conditions = selector === undefined ? undefined : parseSelector(selector);

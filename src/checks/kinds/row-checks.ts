@@ -1,13 +1,16 @@
 import { counted } from "../../core/counted";
 import type { Json } from "../../core/json";
 import type { Document, SqlRow } from "../../views/view";
-import { Obstacle, type Outcome, outcome } from "../result";
+import { type CheckOutcome, Obstacle, outcome } from "../result";
 import type { CheckOf } from "../task/schema";
 import { wrongFormat } from "../view-source";
 import { listed, show } from "../wording";
 import { equalValues, isInBound } from "./compare";
 
-export function checkRows(check: CheckOf<"row_present" | "row_absent" | "row_count">, document: Document): Outcome {
+export function checkRows(
+  check: CheckOf<"row_present" | "row_absent" | "row_count">,
+  document: Document,
+): CheckOutcome {
   if (document.format !== "sqlite" || !document.view) throw wrongFormat(document, "an SQLite database");
   const { tables } = document.view;
   const table = Object.hasOwn(tables, check.table) ? tables[check.table] : undefined;

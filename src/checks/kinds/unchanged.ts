@@ -9,7 +9,7 @@ import { type Document, type FileView, type Format, valueAt } from "../../views/
 import { addressesLines, comparesResolved } from "../addressed-view";
 import { namedInVain } from "../empty-guard";
 import { below, guardedNames } from "../guarded-files";
-import { Obstacle, type Outcome, outcome } from "../result";
+import { type CheckOutcome, Obstacle, outcome } from "../result";
 import { type ContentDifference, contentDifferences } from "../sameness/content-differences";
 import { normalForm, type Rules } from "../sameness/normal-form";
 import { type CheckOf, treePathOf } from "../task/schema";
@@ -217,7 +217,7 @@ export function unchangedDifferences(
   }
 }
 
-export function checkUnchanged(check: Guard, sources: Sources): Outcome {
+export function checkUnchanged(check: Guard, sources: Sources): CheckOutcome {
   const { differences, trouble } = unchangedDifferences(check, sources, SHOWN_DIFFERENCES + 1);
   if (differences.length === 0) {
     if (trouble) return { verdict: "undecided", found: trouble };

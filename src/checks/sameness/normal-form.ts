@@ -7,7 +7,7 @@ import { findAll } from "../../views/pointer/resolve";
 import type { Segment } from "../../views/pointer/syntax";
 import { type Format, isTagged, type Layout, valueAt, type XmlElement, type XmlNode } from "../../views/view";
 import { equalValues } from "../kinds/compare";
-import { mergeRuns } from "./runs";
+import { mergeRuns } from "./joined-runs";
 import { verbatim } from "./verbatim";
 
 /** The parsed places of an `unchanged` check. */

@@ -1,4 +1,4 @@
-import type { Outcome } from "../../driver/acting/define-action";
+import type { ActionOutcome } from "../../driver/acting/define-action";
 import type { DriverErrorJson } from "../../driver/errors";
 import type { AppState } from "../../driver/observing/app-state";
 import type { Capabilities } from "../../driver/operations/capabilities";
@@ -12,7 +12,7 @@ interface State extends Partial<Pick<AppState, "context" | "snapshot" | "issues"
 /** Any operation's result or error. */
 export interface Answer extends State, Partial<ResultOf<"listApps"> & ResultOf<"listWindows">> {
   error?: DriverErrorJson;
-  outcome?: Outcome;
+  outcome?: ActionOutcome;
   freshState?: State;
   operations?: Capabilities["operations"];
   permissions?: Record<string, string>;
@@ -24,7 +24,7 @@ function describeProblem({ code, message, remediation }: DriverErrorJson, label:
   return [`${label} (${code}): ${printable(message)}`, printable(remediation)];
 }
 
-function describeOutcome(outcome: Outcome, paint: Paint): string[] {
+function describeOutcome(outcome: ActionOutcome, paint: Paint): string[] {
   if (outcome.state === "verified") return [`${paint("green", "verified")}: the effect was read back`];
   if (outcome.state === "indeterminate") return [`${paint("yellow", "indeterminate")}: ${printable(outcome.reason)}`];
   return outcome.state === "failed" ? describeProblem(outcome.error, paint("red", "failed")) : [];

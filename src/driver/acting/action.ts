@@ -41,8 +41,8 @@ export class Action {
     readonly subject: Subject,
   ) {}
 
-  get session() {
-    return this.call.session;
+  get connections() {
+    return this.call.connections;
   }
 
   get signal() {
@@ -66,7 +66,7 @@ export class Action {
 
   /** The window's elements since the last thing that was dispatched. */
   view(): Promise<View> {
-    this.#view ??= readWindowTree(this.session, this.subject, { signal: this.signal }).then((tree) => {
+    this.#view ??= readWindowTree(this.connections, this.subject, { signal: this.signal }).then((tree) => {
       this.#showsBrowserTree = tree.application.toolkit === "browser";
       return { tree, outline: outlineOf(tree) };
     });
@@ -127,7 +127,7 @@ export class Action {
 
   /** Why keys and clicks would go to another program although they are aimed at this window. */
   async diversion(code: "window_not_focused" | "window_unavailable"): Promise<DriverError | undefined> {
-    const x = await this.session.requireDisplay("input");
+    const x = await this.connections.requireDisplay("input");
     if (!(await isGrabbedByAnother(x, this.subject.application.pid))) return undefined;
     return new DriverError(code, "Another program's menu or lock screen takes all input.", {
       remediation: "Press Escape to close a menu, then ask again.",
@@ -136,7 +136,7 @@ export class Action {
 
   /** Waits until the application has read all input so far. False when it has no way of saying so. */
   async awaitApplication(): Promise<boolean> {
-    const x = (await this.session.display())?.x;
+    const x = (await this.connections.display())?.x;
     const { application, window } = this.subject;
     if (!x || !window.client) return false;
     const answered = await ping(x, window.client.id, { timeoutMs: ANSWER_TIMEOUT_MS, signal: this.signal });
@@ -147,7 +147,7 @@ export class Action {
   /** Waits until the application is idle and the screen is still. A busy application draws nothing, so both are needed. */
   async settle(): Promise<void> {
     if (this.settled !== undefined) return;
-    const x = (await this.session.display())?.x;
+    const x = (await this.connections.display())?.x;
     const { signal } = this;
     const deadline = performance.now() + SETTLE_TIMEOUT_MS;
     if (!x) return this.#settleByTree(deadline);

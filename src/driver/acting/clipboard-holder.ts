@@ -11,13 +11,13 @@ interface HandOver {
 }
 
 /** When the driver is what keeps the user's clipboard alive, starts `command` to do so after it has closed. */
-export async function handOverClipboard({ session }: Driver, command: readonly string[]): Promise<void> {
-  const held = session.heldClipboard;
+export async function handOverClipboard({ connections }: Driver, command: readonly string[]): Promise<void> {
+  const held = connections.heldClipboard;
   if (!held) return;
-  const { display, socketPath, authorityFile } = session.environment;
+  const { display, socketPath, authorityFile } = connections.environment;
   const contents = held.map((item) => ({ ...item, data: item.data.toString("base64") }));
   const handOver: HandOver = { address: { display, socketPath, authorityFile }, contents };
-  const { lost } = await session.clipboard();
+  const { lost } = await connections.clipboard();
   const holder = Bun.spawn([...command], {
     stdin: "pipe",
     stdout: "ignore",

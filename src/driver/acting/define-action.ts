@@ -7,13 +7,13 @@ import { type PointTarget, subjectFields } from "../schemas";
 import { currentWindow, findSubject, modalOver, refreshed, restore, stale } from "../targets/subject";
 import { Action } from "./action";
 
-export type Outcome =
+export type ActionOutcome =
   | { state: "verified"; evidence: Record<string, unknown> }
   | { state: "indeterminate"; reason: string }
   | { state: "failed" | "not_attempted"; error: DriverErrorJson };
 
 export interface ActionResult {
-  outcome: Outcome;
+  outcome: ActionOutcome;
   /** False when the screen was still changing. */
   settled: boolean;
   /** Absent when it was not wanted, or the application has no window left. */
@@ -26,11 +26,11 @@ const actionFields = {
 };
 type SubjectInput = z.infer<z.ZodObject<typeof actionFields>>;
 
-export function verified(evidence: Record<string, unknown>): Outcome {
+export function verified(evidence: Record<string, unknown>): ActionOutcome {
   return { state: "verified", evidence };
 }
 
-export function indeterminate(reason: string): Outcome {
+export function indeterminate(reason: string): ActionOutcome {
   return { state: "indeterminate", reason };
 }
 
@@ -45,20 +45,20 @@ function tokenInTargets(input: { target?: PointTarget; from?: PointTarget; to?: 
 
 /** The state after an action follows the user's attention: to a dialog that opened, or back from one that closed. */
 async function stateAfter(action: Action, input: SubjectInput): Promise<AppState | undefined> {
-  const { session, subject, signal } = action;
-  const { application, window } = await refreshed(session, subject);
+  const { connections, subject, signal } = action;
+  const { application, window } = await refreshed(connections, subject);
   if (!application || application.blocked) return undefined;
   const isNew = application.windows.some(
     ({ key, active }) => active && !subject.application.windows.some((old) => old.key === key),
   );
   const shown = window && !isNew && !modalOver(application, window) ? window : currentWindow(application);
-  return observe(session, { application, window: shown }, input, signal);
+  return observe(connections, { application, window: shown }, input, signal);
 }
 
 function logAction(
   action: Action,
   input: SubjectInput & { protectedInput?: boolean },
-  outcome: Outcome["state"],
+  outcome: ActionOutcome["state"],
 ): void {
   const { contextToken, captureScreenshot, restoreWindow, returnState, window, protectedInput, ...rest } = input;
   const {
@@ -77,22 +77,22 @@ export function defineAction<Fields extends z.ZodRawShape>(definition: {
   description: string;
   fields: Fields;
   extraTimeMs?(input: z.infer<z.ZodObject<Fields>>): number;
-  act(action: Action, input: z.infer<z.ZodObject<Fields>>): Promise<Outcome>;
+  act(action: Action, input: z.infer<z.ZodObject<Fields>>): Promise<ActionOutcome>;
 }): Operation<z.infer<z.ZodObject<Fields>> & SubjectInput, ActionResult> {
   type Input = z.infer<z.ZodObject<Fields>> & SubjectInput;
   const run = async (call: Call, input: Input): Promise<ActionResult> => {
-    const { session, signal } = call;
-    using _lock = await (await session.display())?.lock.acquire(signal);
-    let subject = await findSubject(session, {
+    const { connections, signal } = call;
+    using _lock = await (await connections.display())?.lock.acquire(signal);
+    let subject = await findSubject(connections, {
       ...input,
       contextToken: input.contextToken ?? tokenInTargets(input as object),
     });
-    if (subject.context && subject.context.bindings.desktopEpoch !== session.contexts.epoch) {
+    if (subject.context && subject.context.bindings.desktopEpoch !== connections.contexts.epoch) {
       throw stale("an action has been performed since it was read");
     }
-    if (input.restoreWindow) subject = await restore(session, subject, signal);
+    if (input.restoreWindow) subject = await restore(connections, subject, signal);
     const action = new Action(call, subject);
-    let outcome: Outcome | undefined;
+    let outcome: ActionOutcome | undefined;
     try {
       await action.requireReady();
       outcome = await definition.act(action, input);

@@ -4,7 +4,7 @@ import { has, type State, type States } from "../atspi/vocabulary";
 import { DriverError } from "../errors";
 import { nameOf } from "../observing/outline";
 import type { Action } from "./action";
-import { indeterminate, type Outcome, verified } from "./define-action";
+import { type ActionOutcome, indeterminate, verified } from "./define-action";
 import { approach, centreOfElement, obstacleAt, requireEnabled } from "./pointing";
 
 /** In order of preference. Action 0 is never run blindly: in a text view it may delete a line. */
@@ -96,7 +96,7 @@ export async function outcomeOf(
   element: Element,
   name: string,
   path: string,
-): Promise<Outcome> {
+): Promise<ActionOutcome> {
   const [state, holds] = expectationOf(element, name) ?? [];
   if (!holds || holds(element.states))
     return indeterminate("It was delivered. Its effect cannot be read back; see freshState.");

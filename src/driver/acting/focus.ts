@@ -61,10 +61,10 @@ async function focusElement(action: Action, target: ElementTarget): Promise<void
 
 /** The keyboard, once it is certain that its keys go to the subject's window, and to `target` in it. */
 export async function takeKeyboard(action: Action, target?: PointTarget): Promise<Keyboard> {
-  const x = await action.session.requireDisplay("keyboard input");
+  const x = await action.connections.requireDisplay("keyboard input");
   const { client, title } = action.subject.window;
   if (!client?.active) {
-    if (!(await hasWindowManager(x))) await restore(action.session, action.subject, action.signal);
+    if (!(await hasWindowManager(x))) await restore(action.connections, action.subject, action.signal);
     const wait = { timeoutMs: FOCUS_GRACE_MS, signal: action.signal };
     if (!(await waitForWindows(x, (all) => all.some(({ id, active }) => id === client?.id && active), wait))) {
       throw new DriverError("window_not_focused", `"${title}" is not the active window.`);
@@ -78,7 +78,7 @@ export async function takeKeyboard(action: Action, target?: PointTarget): Promis
 export async function requireKeysReach(action: Action, keysyms: readonly number[]): Promise<void> {
   const { application } = action.subject;
   const [windows, diversion] = await Promise.all([
-    listWindows(await action.session.requireDisplay("keyboard input")),
+    listWindows(await action.connections.requireDisplay("keyboard input")),
     action.diversion("window_not_focused"),
   ]);
   // Escape is the way out of such a menu.
@@ -97,7 +97,7 @@ export async function focusOf(action: Action): Promise<Focus | undefined> {
 
 /** The active window, which keys such as Enter can change. Typing must never run on into another application. */
 export async function activeSubject(action: Action) {
-  const application = (await listApplications(action.session)).find(({ windows }) =>
+  const application = (await listApplications(action.connections)).find(({ windows }) =>
     windows.some(({ active }) => active),
   );
   if (application && application.pid === action.subject.application.pid && !application.blocked) {
@@ -111,7 +111,7 @@ export async function movedFocus(action: Action): Promise<Focus | undefined> {
   await action.settle();
   const subject = await activeSubject(action);
   if (subject.window.key === action.subject.window.key) return focusOf(action);
-  const tree = await readWindowTree(action.session, subject, { signal: action.signal }).catch(() => undefined);
+  const tree = await readWindowTree(action.connections, subject, { signal: action.signal }).catch(() => undefined);
   action.secret ||= tree?.elements.some(({ secret }) => secret) ?? false;
   return undefined;
 }

@@ -24,7 +24,7 @@ export function requireEnabled(element: Element): Element {
 
 /** Why the pointer at `point` would not reach the window, or the element in it. Undefined when it would. */
 export async function obstacleAt(action: Action, point: Point, element?: Element): Promise<DriverError | undefined> {
-  const x = await action.session.requireDisplay("moving the pointer");
+  const x = await action.connections.requireDisplay("moving the pointer");
   const { application, window } = action.subject;
   const at = `(${point.x - window.bounds.x}, ${point.y - window.bounds.y})`;
   if (!window.client || window.minimized) return new DriverError("window_unavailable", "The window is minimized.");
@@ -52,7 +52,7 @@ export async function obstacleAt(action: Action, point: Point, element?: Element
     );
   }
   if (!contains(screen, point)) return new DriverError("element_not_clickable", `${at} lies off the screen.`);
-  const covering = (await listApplications(action.session)).find(({ windows }) =>
+  const covering = (await listApplications(action.connections)).find(({ windows }) =>
     windows.some((each) => each.key !== window.key && !each.minimized && contains(each.bounds, point)),
   );
   return new DriverError("window_unavailable", `Another window${covering ? ` (${covering.name})` : ""} covers ${at}.`);
@@ -60,7 +60,7 @@ export async function obstacleAt(action: Action, point: Point, element?: Element
 
 /** The middle of the part of the element that is on the screen. */
 export async function centreOfElement(action: Action, { box }: Element): Promise<Point | undefined> {
-  const x = (await action.session.display())?.x;
+  const x = (await action.connections.display())?.x;
   const visible = x && box && intersection(box, await x.screen());
   return visible && centreOf(visible);
 }
@@ -92,7 +92,7 @@ async function locate(action: Action, field: string, target: PointTarget): Promi
 
 /** Where the input's `field` points, once it is certain that the pointer would reach it there. */
 export async function aim(action: Action, field: string, target: PointTarget): Promise<Aim> {
-  await action.session.requireDisplay("moving the pointer");
+  await action.connections.requireDisplay("moving the pointer");
   const found = await locate(action, field, target);
   const obstacle = await obstacleAt(action, found.point, found.element);
   if (obstacle) throw obstacle;
@@ -101,8 +101,8 @@ export async function aim(action: Action, field: string, target: PointTarget): P
 
 /** Moves the pointer there, ready to press. Two presses in one place are kept from merging into a double click. */
 export async function approach(action: Action, point: Point, toPress = true): Promise<Pointer> {
-  const pointer = await Pointer.open(await action.session.requireDisplay("moving the pointer"));
-  const { contexts } = action.session;
+  const pointer = await Pointer.open(await action.connections.requireDisplay("moving the pointer"));
+  const { contexts } = action.connections;
   const last = toPress ? contexts.lastClick : undefined;
   if (last && Math.hypot(last.x - point.x, last.y - point.y) <= DOUBLE_CLICK_DISTANCE) {
     await Bun.sleep(Math.min(DOUBLE_CLICK_MS, Math.max(0, last.at + DOUBLE_CLICK_MS - Date.now())));

@@ -4,7 +4,7 @@ import { has } from "../atspi/vocabulary";
 import type { Keyboard } from "../x11/input";
 import { keysymNamed, keysymOfCharacter } from "../x11/keysyms";
 import type { Action } from "./action";
-import { indeterminate, type Outcome, verified } from "./define-action";
+import { type ActionOutcome, indeterminate, verified } from "./define-action";
 import { activeSubject, type Focus, movedFocus, requireKeysReach } from "./focus";
 
 const KEYS_PER_BURST = 100;
@@ -75,7 +75,7 @@ export async function paste(
   text: string,
   focus: Focus | undefined,
 ): Promise<boolean> {
-  const clipboard = await action.session.clipboard();
+  const clipboard = await action.connections.clipboard();
   const saved = await clipboard.read(action.signal);
   const before = await readFocusedField(focus);
   const chord = ["Control_L", ...(focus?.element.role === "terminal" ? ["Shift_L"] : []), "v"].map(keysymNamed);
@@ -158,7 +158,7 @@ export async function enterAndVerify(
   focus: Focus | undefined,
   text: string,
   enter: () => Promise<unknown>,
-): Promise<Outcome> {
+): Promise<ActionOutcome> {
   const before = await readFocusedField(focus);
   await enter();
   if (!focus || !before) {

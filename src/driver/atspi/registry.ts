@@ -15,12 +15,12 @@ export function runtimeFolderOf(sessionBus: string | undefined): string | undefi
 
 /** Asks the session bus where the accessibility bus is, which starts it if need be. */
 export async function findAccessibilityBus(sessionBus: string): Promise<string> {
-  const session = await open(sessionBus);
+  const connections = await open(sessionBus);
   try {
     const message = { destination: "org.a11y.Bus", path: "/org/a11y/bus", interface: "org.a11y.Bus" };
-    return String((await session.call({ ...message, member: "GetAddress" }))[0]);
+    return String((await connections.call({ ...message, member: "GetAddress" }))[0]);
   } finally {
-    session.close();
+    connections.close();
   }
 }
 

@@ -1,6 +1,6 @@
 import { failure, interruption, refusal } from "../../core/errors";
 import type { Job } from "../../core/progress";
-import type { Outcome } from "../acting/define-action";
+import type { ActionOutcome } from "../acting/define-action";
 import type { Driver } from "../driver";
 import { DriverError, errorJsonOf } from "../errors";
 import type { Reply } from "../operation";
@@ -14,7 +14,7 @@ const TITLE_GRACE_MS = 2000;
 const RETRY_MS = 50;
 
 export interface ReplayResult {
-  steps: { line: number; operation: string; outcome?: Outcome["state"] }[];
+  steps: { line: number; operation: string; outcome?: ActionOutcome["state"] }[];
 }
 
 /**
@@ -27,7 +27,7 @@ async function windowIndexFor(
   anyTitle: boolean,
 ): Promise<number | undefined> {
   if (!window || input.window || typeof input.app !== "string") return undefined;
-  const application = await findApplication(driver.session, input.app);
+  const application = await findApplication(driver.connections, input.app);
   const titled = application.windows.filter(({ title, dialog }) => title === window.title && dialog === window.dialog);
   const current = currentWindow(application);
   const chosen = titled.includes(current)
@@ -53,13 +53,13 @@ export async function replay(
   const played: ReplayResult["steps"] = [];
   const titlesNeverSeen = new Set<string | undefined>();
   let changedAnything = false;
-  const attempt = async (step: ReplayStep): Promise<Reply<{ outcome?: Outcome }>> => {
+  const attempt = async (step: ReplayStep): Promise<Reply<{ outcome?: ActionOutcome }>> => {
     const { mutation } = OPERATIONS[step.operation];
     try {
       const index = await windowIndexFor(driver, step, titlesNeverSeen.has(step.window?.title));
       const quiet = mutation ? { returnState: false, restoreWindow: true } : {};
       const input = { ...quiet, ...step.input, ...(index !== undefined && { window: { index } }) };
-      return (await driver.perform(step.operation, input, job.signal)) as Reply<{ outcome?: Outcome }>;
+      return (await driver.perform(step.operation, input, job.signal)) as Reply<{ outcome?: ActionOutcome }>;
     } catch (error) {
       return { dispatched: false, error: errorJsonOf(error) };
     }

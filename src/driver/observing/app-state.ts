@@ -1,8 +1,8 @@
 import { randomUUID } from "node:crypto";
 import { type Element, focusedIn, shownStates } from "../atspi/element";
+import type { Connections } from "../connections";
 import { DriverError, type DriverErrorJson } from "../errors";
 import type { Box } from "../geometry";
-import type { Session } from "../session";
 import { describeApplication, describeWindow } from "../targets/applications";
 import { identityOf, modalOver, type Subject } from "../targets/subject";
 import { type Bindings, CONTEXT_LIFETIME_MS } from "./contexts";
@@ -34,7 +34,7 @@ function describeElement(element: Element, index: number, origin: Box) {
 
 /** A window's tree and picture, and a context for acting on them. What cannot be had is named in `issues`. */
 export async function observe(
-  session: Session,
+  connections: Connections,
   subject: Subject,
   options: StateOptions,
   signal: AbortSignal,
@@ -47,10 +47,10 @@ export async function observe(
     issues.push(error.toJSON());
     return undefined;
   };
-  const desktopEpoch = session.contexts.epoch;
+  const desktopEpoch = connections.contexts.epoch;
   const [tree, screenshot] = await Promise.all([
-    known ?? readWindowTree(session, subject, { signal, includeHidden: options.includeHidden }).catch(asIssue),
-    options.captureScreenshot === false ? undefined : windowScreenshot(session, subject, signal).catch(asIssue),
+    known ?? readWindowTree(connections, subject, { signal, includeHidden: options.includeHidden }).catch(asIssue),
+    options.captureScreenshot === false ? undefined : windowScreenshot(connections, subject, signal).catch(asIssue),
   ]);
   const modal = modalOver(application, window);
   if (modal) asIssue(blockedByDialog(modal.title));
@@ -59,16 +59,16 @@ export async function observe(
   const focused = focusedIn(listed);
   const described = describeWindow(application, window);
   const bindings: Bindings = {
-    brokerGeneration: session.generation,
-    providerGeneration: session.generation,
-    graphicalSessionId: session.id,
-    process: await identityOf(session, application),
+    brokerGeneration: connections.generation,
+    providerGeneration: connections.generation,
+    graphicalSessionId: connections.id,
+    process: await identityOf(connections, application),
     appId: application.id,
     window: { id: described.id, ownerPid: application.pid },
     snapshotId: randomUUID(),
     desktopEpoch,
   };
-  const { token, expiresAt } = session.contexts.issue({
+  const { token, expiresAt } = connections.contexts.issue({
     bindings,
     windowKey: window.key,
     screenshotScale: screenshot?.scale ?? 1,

@@ -1,7 +1,7 @@
 import { messageOf } from "../../core/errors";
+import type { Connections } from "../connections";
 import { DriverError } from "../errors";
 import { type Box, intersection } from "../geometry";
-import type { Session } from "../session";
 import { type AppWindow, listApplications } from "../targets/applications";
 import type { Subject } from "../targets/subject";
 import type { XConnection } from "../x11/connection";
@@ -78,11 +78,11 @@ function asScreenshotError(error: unknown): never {
 
 /** The window with its application's open menus, and without what other windows put over it. */
 export async function windowScreenshot(
-  session: Session,
+  connections: Connections,
   { application, window }: Subject,
   signal: AbortSignal,
 ): Promise<Screenshot> {
-  const x = await session.requireDisplay("screenshots");
+  const x = await connections.requireDisplay("screenshots");
   if (!window.client || window.minimized)
     throw new DriverError("window_unavailable", "A minimized window has no picture.");
   return windowPixels(x, application.pid, window.client.id, signal).then(fitted).catch(asScreenshotError);
@@ -93,11 +93,13 @@ async function frameBounds(x: XConnection, { client, bounds }: AppWindow): Promi
 }
 
 /** The whole screen. The windows and menus of blocked applications are painted black. */
-export async function screenScreenshot(session: Session): Promise<{ screenshot: Screenshot; hiddenWindows: number }> {
-  const x = await session.requireDisplay("screenshots");
+export async function screenScreenshot(
+  connections: Connections,
+): Promise<{ screenshot: Screenshot; hiddenWindows: number }> {
+  const x = await connections.requireDisplay("screenshots");
   const capture = async () => {
     const pixels = await readPixels(x, await x.screen());
-    const blocked = (await listApplications(session)).filter((each) => each.blocked);
+    const blocked = (await listApplications(connections)).filter((each) => each.blocked);
     const windows = blocked.flatMap((each) => each.windows).filter(({ minimized }) => !minimized);
     const popups = blocked.length > 0 ? await listPopups(x) : [];
     for (const window of windows) overlay(pixels, await frameBounds(x, window));

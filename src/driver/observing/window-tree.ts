@@ -5,9 +5,9 @@ import { type Element, flatten } from "../atspi/element";
 import { briefly, type Frame, listFrames } from "../atspi/frames";
 import { type CutReason, type ReadOptions, TreeReader } from "../atspi/tree-reader";
 import { has } from "../atspi/vocabulary";
+import type { Connections } from "../connections";
 import { DriverError } from "../errors";
 import { type Box, intersection } from "../geometry";
-import type { Session } from "../session";
 import type { AppWindow } from "../targets/applications";
 import type { Subject } from "../targets/subject";
 import { listPopups } from "../x11/windows";
@@ -52,12 +52,12 @@ function frameOf(frames: readonly Frame[], window: AppWindow): Frame | undefined
     .toSorted((first, second) => cost(first) - cost(second))[0];
 }
 
-async function findFrames(session: Session, { application, window }: Subject): Promise<[Frame, Frame[]]> {
+async function findFrames(connections: Connections, { application, window }: Subject): Promise<[Frame, Frame[]]> {
   if (window.frame) {
     const frames = await listFrames(window.frame.application);
     return [window.frame, frames];
   }
-  const registry = await session.registry();
+  const registry = await connections.registry();
   if (registry instanceof DriverError) throw registry;
   const accessibles = await registry.applications();
   const own = accessibles.filter(({ pid }) => pid === application.pid);
@@ -79,11 +79,11 @@ async function findFrames(session: Session, { application, window }: Subject): P
 }
 
 async function placement(
-  session: Session,
+  connections: Connections,
   { application, extents }: Frame,
   window: AppWindow,
 ): Promise<ReadOptions["place"]> {
-  const x = (await session.display())?.x;
+  const x = (await connections.display())?.x;
   if (!x || !extents || !window.client) return (box) => box;
   const { bounds } = window;
   const scale = scaleOf(extents, bounds);
@@ -101,8 +101,8 @@ async function placement(
   });
 }
 
-async function openPopups(session: Session, { application }: Subject, frames: Frame[]): Promise<Frame[]> {
-  const x = (await session.display())?.x;
+async function openPopups(connections: Connections, { application }: Subject, frames: Frame[]): Promise<Frame[]> {
+  const x = (await connections.display())?.x;
   if (!x) return frames.filter(({ role, states }) => /^(window|popup menu|menu)$/.test(role) && has(states, "showing"));
   const popups = (await listPopups(x)).filter(({ pid, type }) => pid === application.pid && type !== "tooltip");
   return frames.filter((frame) => popups.some(({ bounds }) => distance(frame, bounds) < POPUP_SLACK));
@@ -116,17 +116,20 @@ export function asAccessibilityError(error: unknown, name: string): unknown {
 
 /** The elements that a window shows, with those of its application's open menus. */
 export async function readWindowTree(
-  session: Session,
+  connections: Connections,
   subject: Subject,
   options: Omit<ReadOptions, "place">,
 ): Promise<WindowTree> {
   try {
-    const [frame, frames] = await findFrames(session, subject);
+    const [frame, frames] = await findFrames(connections, subject);
     const { window } = subject;
-    const reader = new TreeReader(frame.application, { ...options, place: await placement(session, frame, window) });
+    const reader = new TreeReader(frame.application, {
+      ...options,
+      place: await placement(connections, frame, window),
+    });
     const [root, popups] = await Promise.all([
       reader.read(frame.ref, window.client?.bounds, false),
-      openPopups(session, subject, frames),
+      openPopups(connections, subject, frames),
     ]);
     if (!root) throw new DriverError("window_not_found", "The window has closed.");
     for (const popup of popups) {

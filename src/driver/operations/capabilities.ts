@@ -1,19 +1,19 @@
 import * as z from "zod";
 import { VERSION } from "../../core/version";
+import { type Connections, WAYLAND_REMEDY } from "../connections";
 import { DriverError, errorJsonOf } from "../errors";
 import { defineOperation } from "../operation";
-import { type Session, WAYLAND_REMEDY } from "../session";
 
 export const PROVIDER = "rea-linux";
 type Permission = "granted" | "denied" | "unknown" | "not_required";
 
 /** What works in this session, found by connecting and not by assuming. */
-async function probe(session: Session) {
+async function probe(connections: Connections) {
   const problems: unknown[] = [];
-  const display = await session.display().catch((error) => void problems.push(error));
+  const display = await connections.display().catch((error) => void problems.push(error));
   const reachable = problems.length === 0;
   const wayland = reachable && !display;
-  const registry = await session.registry();
+  const registry = await connections.registry();
   const listed =
     registry instanceof DriverError
       ? registry
@@ -70,15 +70,15 @@ export const capabilities = defineOperation({
   description: "Says which operations work on this desktop, and why the others do not.",
   input: z.strictObject({}),
   mutation: false,
-  run: ({ session }) => probe(session),
+  run: ({ connections }) => probe(connections),
 });
 
 export const permissions = defineOperation({
   description: "Says whether the accessibility tree and screenshots are available.",
   input: z.strictObject({ id: z.enum(["accessibility", "screenshots"]).optional() }),
   mutation: false,
-  async run({ session }, { id }) {
-    const all = (await probe(session)).permissions;
+  async run({ connections }, { id }) {
+    const all = (await probe(connections)).permissions;
     return { permissions: id ? { [id]: all[id] } : all };
   },
 });

@@ -55,7 +55,7 @@ export const click = defineAction({
     if (element) requireEnabled(element);
     else if (action.call.log) await logControlAt(action, point);
     const keyboard =
-      held.length > 0 ? await Keyboard.open(await action.session.requireDisplay("modifiers")) : undefined;
+      held.length > 0 ? await Keyboard.open(await action.connections.requireDisplay("modifiers")) : undefined;
     if (keyboard && !held.every((keysym) => keyboard.has(keysym))) {
       throw new DriverError("unsupported_capability", `The keyboard layout lacks one of: ${modifiers.join(", ")}.`);
     }

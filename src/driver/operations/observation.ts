@@ -11,8 +11,8 @@ export const listApps = defineOperation({
   description: "Lists the applications that have a window.",
   input: z.strictObject({}),
   mutation: false,
-  async run({ session }) {
-    return { apps: (await listApplications(session)).filter(({ blocked }) => !blocked).map(describeApplication) };
+  async run({ connections }) {
+    return { apps: (await listApplications(connections)).filter(({ blocked }) => !blocked).map(describeApplication) };
   },
 });
 
@@ -20,8 +20,8 @@ export const listWindows = defineOperation({
   description: "Lists an application's windows, with their places on the screen.",
   input: z.strictObject({ app: appName }),
   mutation: false,
-  async run({ session }, { app }) {
-    const application = await findApplication(session, app);
+  async run({ connections }, { app }) {
+    const application = await findApplication(connections, app);
     return { windows: application.windows.map((window) => describeWindow(application, window)) };
   },
 });
@@ -36,9 +36,14 @@ export const getAppState = defineOperation({
     includeElements: z.boolean().optional().describe("Also give the elements as records with their bounds"),
   }),
   mutation: false,
-  async run({ session, signal }, input) {
-    const subject = await findSubject(session, input);
-    return observe(session, input.restoreWindow ? await restore(session, subject, signal) : subject, input, signal);
+  async run({ connections, signal }, input) {
+    const subject = await findSubject(connections, input);
+    return observe(
+      connections,
+      input.restoreWindow ? await restore(connections, subject, signal) : subject,
+      input,
+      signal,
+    );
   },
 });
 
@@ -47,8 +52,8 @@ export const screenshot = defineOperation({
     'Pictures the whole screen, open menus included. Points in it, divided by its scale, have space "screen".',
   input: z.strictObject({}),
   mutation: false,
-  async run({ session }) {
-    const { screenshot, hiddenWindows } = await screenScreenshot(session);
+  async run({ connections }) {
+    const { screenshot, hiddenWindows } = await screenScreenshot(connections);
     const hidden = new DriverError("app_blocked", "The windows of a blocked application are painted black.");
     return { screenshot, issues: hiddenWindows > 0 ? [hidden.toJSON()] : [] };
   },

@@ -32,7 +32,7 @@ export const scroll = defineAction({
     pages: z.number().min(0.05).max(100).optional().describe("Default 1"),
   },
   async act(action, { target, direction, pages = 1 }) {
-    const x = await action.session.requireDisplay("scrolling");
+    const x = await action.connections.requireDisplay("scrolling");
     const { point } = await aim(action, "target", target);
     const screen = await x.screen();
     const area = intersection(await viewportAt(action, point), screen) ?? screen;

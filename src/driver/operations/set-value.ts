@@ -1,6 +1,6 @@
 import * as z from "zod";
 import type { Action } from "../acting/action";
-import { defineAction, indeterminate, type Outcome, verified } from "../acting/define-action";
+import { type ActionOutcome, defineAction, indeterminate, verified } from "../acting/define-action";
 import { clickElement, isOn, statesNow, TOGGLE_ROLES } from "../acting/element-actions";
 import { takeKeyboard } from "../acting/focus";
 import { requireEnabled } from "../acting/pointing";
@@ -32,7 +32,7 @@ async function judge<T>(
   read: () => Promise<T | undefined>,
   isWanted: (found: T) => boolean,
   change: () => Promise<unknown>,
-): Promise<Outcome> {
+): Promise<ActionOutcome> {
   const before = await read();
   await change();
   let found: T | undefined;
@@ -46,7 +46,7 @@ async function judge<T>(
   return { state: "failed", error: notSettable("The element kept its value.").toJSON() };
 }
 
-function setSwitch({ action, application, element, value }: Setting): Promise<Outcome> {
+function setSwitch({ action, application, element, value }: Setting): Promise<ActionOutcome> {
   const wanted = SWITCH_WORDS.get(value.toLowerCase());
   if (wanted === undefined) throw notSettable(`A ${element.role} is set to true or false.`, "Give true or false.");
   const read = () => statesNow(application, element).then((states) => states && isOn(states));
@@ -54,7 +54,7 @@ function setSwitch({ action, application, element, value }: Setting): Promise<Ou
   return judge(action, read, (found) => found === wanted, change);
 }
 
-async function setNumber({ action, application, element: { ref, role }, value }: Setting): Promise<Outcome> {
+async function setNumber({ action, application, element: { ref, role }, value }: Setting): Promise<ActionOutcome> {
   const property = (name: string) => application.get<number>(ref, "Value", name).catch(unlessRefused);
   const wanted = value.trim() === "" ? Number.NaN : Number(value);
   const [least = Number.NEGATIVE_INFINITY, most = Number.POSITIVE_INFINITY] = await Promise.all([
@@ -89,7 +89,7 @@ async function replaceByKeyboard(
   else await type(action, keyboard, value, { application, element });
 }
 
-async function setText(setting: Setting, target: ElementTarget): Promise<Outcome> {
+async function setText(setting: Setting, target: ElementTarget): Promise<ActionOutcome> {
   const { action, application, element, value } = setting;
   const change = async (): Promise<void> => {
     if (!element.interfaces.includes("EditableText")) return replaceByKeyboard(setting, target);
@@ -108,7 +108,7 @@ async function setText(setting: Setting, target: ElementTarget): Promise<Outcome
 }
 
 /** A sheet's cell has no text interface to write to: it is selected, and the value is entered over it. */
-function setCell({ action, element, value }: Setting, target: ElementTarget): Promise<Outcome> {
+function setCell({ action, element, value }: Setting, target: ElementTarget): Promise<ActionOutcome> {
   if (/[\t\n]/.test(value))
     throw notSettable("A tab or a line break would leave the cell.", "Paste the text into the cell.");
   const read = async () => {

@@ -26,15 +26,15 @@ type Input = z.infer<typeof input>;
 
 /** `present` is undefined when the driver cannot tell, which satisfies neither kind of wait. */
 async function look(
-  { session, signal }: Call,
+  { connections, signal }: Call,
   wanted: Input,
 ): Promise<{ present?: boolean; subject?: Subject; why: string }> {
   try {
-    const subject = await findSubject(session, wanted);
+    const subject = await findSubject(connections, wanted);
     const { role, name, text, states } = wanted;
     if ((role ?? name ?? text ?? states) === undefined)
       return { present: true, subject, why: "The window is still open." };
-    const tree = await readWindowTree(session, subject, { signal, textLimit: MAX_TEXT_CHARACTERS });
+    const tree = await readWindowTree(connections, subject, { signal, textLimit: MAX_TEXT_CHARACTERS });
     const found = matching(outlineOf(tree).selectable, wanted).length > 0;
     const unread = [...tree.cuts].some((cut) => cut !== "children_limit");
     const why = `The window ${found ? "still shows a" : "shows no"} ${describeSelector(wanted)}.`;
@@ -52,7 +52,7 @@ export const waitFor = defineOperation({
   mutation: false,
   extraTimeMs: ({ timeoutMs = DEFAULT_TIMEOUT_MS }) => timeoutMs,
   async run(call, wanted) {
-    const { session, signal } = call;
+    const { connections, signal } = call;
     const { timeoutMs = DEFAULT_TIMEOUT_MS, gone = false } = wanted;
     const startedAt = performance.now();
     for (; ; await Bun.sleep(ASK_AGAIN_MS)) {
@@ -66,7 +66,7 @@ export const waitFor = defineOperation({
         const lastingName = /^(pid:|linux:)?\d+(:|$)/.test(app) ? subject?.application.name : app;
         if (lastingName && (!byTitle || byTitle.title))
           call.log?.({ input: { app: lastingName, window: byTitle, ...condition } });
-        return { waitedMs, ...(subject && (await observe(session, subject, wanted, signal))) };
+        return { waitedMs, ...(subject && (await observe(connections, subject, wanted, signal))) };
       }
       if (waitedMs >= timeoutMs) {
         throw new DriverError("timeout", `Gave up after ${timeoutMs} ms. ${why}`, {

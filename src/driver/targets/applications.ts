@@ -3,9 +3,9 @@ import { readExecutable } from "../../host/procfs";
 import type { AccessibleApplication } from "../atspi/application";
 import { accessibleName, type Frame, listFrames } from "../atspi/frames";
 import { has } from "../atspi/vocabulary";
+import type { Connections, Display } from "../connections";
 import { DriverError } from "../errors";
 import type { Box } from "../geometry";
-import type { Display, Session } from "../session";
 import { type ClientWindow, listWindows } from "../x11/windows";
 import { isBlocked, namesPasswordManager } from "./blocking";
 
@@ -37,13 +37,18 @@ export interface Application {
 const MAX_TITLE_CHARACTERS = 1000;
 const NOT_APPLICATIONS = new Set(["dock", "desktop", "notification", "tooltip"]);
 
-function application(session: Session, pid: number, known: string[], found: Omit<AppWindow, "index">[]): Application {
+function application(
+  connections: Connections,
+  pid: number,
+  known: string[],
+  found: Omit<AppWindow, "index">[],
+): Application {
   const names = [...new Set(known.filter(Boolean).map((name) => name.slice(0, 200)))];
   const name = names[0] ?? "unknown";
   const blocked = isBlocked(
     names,
     found.map(({ title }) => title),
-    session.environment.blockedApplications,
+    connections.environment.blockedApplications,
   );
   const windows = found.map((window, index) => ({
     ...window,
@@ -57,7 +62,7 @@ function programName(pid: number): string {
   return basename(readExecutable(pid) ?? "");
 }
 
-async function x11Applications(session: Session, { x, sharesPids }: Display): Promise<Application[]> {
+async function x11Applications(connections: Connections, { x, sharesPids }: Display): Promise<Application[]> {
   const windows = (await listWindows(x)).filter(({ type }) => !NOT_APPLICATIONS.has(type));
   const byOwner = Map.groupBy(windows, ({ pid, id }) => pid ?? `client ${id & ~x.setup.resource_mask}`);
   return [...byOwner.values()].map((owned) => {
@@ -74,11 +79,11 @@ async function x11Applications(session: Session, { x, sharesPids }: Display): Pr
       dialog: client.type === "dialog" || client.transientFor !== undefined,
       client,
     }));
-    return application(session, pid, [...names, sharesPids ? programName(pid) : ""], described);
+    return application(connections, pid, [...names, sharesPids ? programName(pid) : ""], described);
   });
 }
 
-async function waylandApplication(session: Session, accessible: AccessibleApplication): Promise<Application> {
+async function waylandApplication(connections: Connections, accessible: AccessibleApplication): Promise<Application> {
   const [name, frames] = await Promise.all([accessibleName(accessible), listFrames(accessible).catch(() => [])]);
   const described = frames.map((frame) => ({
     key: `${accessible.identity}${frame.ref[1]}`,
@@ -90,16 +95,16 @@ async function waylandApplication(session: Session, accessible: AccessibleApplic
     dialog: frame.role !== "frame",
     frame,
   }));
-  return application(session, accessible.pid, [name, programName(accessible.pid)], described);
+  return application(connections, accessible.pid, [name, programName(accessible.pid)], described);
 }
 
 /** The applications that have a window, blocked ones included. */
-export async function listApplications(session: Session): Promise<Application[]> {
-  const display = await session.display();
-  if (display) return x11Applications(session, display);
-  const registry = await session.registry();
+export async function listApplications(connections: Connections): Promise<Application[]> {
+  const display = await connections.display();
+  if (display) return x11Applications(connections, display);
+  const registry = await connections.registry();
   if (registry instanceof DriverError) throw registry;
-  const all = await Promise.all((await registry.applications()).map((each) => waylandApplication(session, each)));
+  const all = await Promise.all((await registry.applications()).map((each) => waylandApplication(connections, each)));
   return all.filter(({ windows }) => windows.length > 0);
 }
 
@@ -108,8 +113,8 @@ export function requireUnblocked(found: Application): Application {
   return found;
 }
 
-async function byAccessibleName(session: Session, all: Application[], wanted: string): Promise<Application[]> {
-  const registry = await session.registry();
+async function byAccessibleName(connections: Connections, all: Application[], wanted: string): Promise<Application[]> {
+  const registry = await connections.registry();
   if (registry instanceof DriverError) return [];
   const accessibles = await registry.applications();
   const names = await Promise.all(accessibles.map(accessibleName));
@@ -119,8 +124,8 @@ async function byAccessibleName(session: Session, all: Application[], wanted: st
 }
 
 /** By pid or id, else by the first of these that matches any: a whole name, part of a name, part of a title. */
-export async function findApplication(session: Session, query: string): Promise<Application> {
-  const all = await listApplications(session);
+export async function findApplication(connections: Connections, query: string): Promise<Application> {
+  const all = await listApplications(connections);
   const wanted = query.toLowerCase();
   const [, prefix, pid] = /^(pid:|linux:)?(\d+)(?::.*)?$/.exec(query) ?? [];
   const byPid = (each: Application): boolean => each.pid === Number(pid ?? Number.NaN) && !/^\d+:/.test(query);
@@ -131,7 +136,7 @@ export async function findApplication(session: Session, query: string): Promise<
   ];
   const matches =
     [byPid, ...(prefix ? [] : byText)].map((test) => all.filter(test)).find((found) => found.length > 0) ??
-    (prefix ? [] : await byAccessibleName(session, all, wanted));
+    (prefix ? [] : await byAccessibleName(connections, all, wanted));
   const open = matches.filter(({ blocked }) => !blocked);
   if (open.length > 1) {
     const candidates = open.map(({ id, windows }) => ({ id, titles: windows.slice(0, 10).map(({ title }) => title) }));

@@ -1,7 +1,7 @@
+import type { Connections } from "../connections";
 import { DriverError } from "../errors";
 import type { Context } from "../observing/contexts";
 import type { WindowSelector } from "../schemas";
-import type { Session } from "../session";
 import { hasWindowManager, requestActivation, waitForWindows } from "../x11/windows";
 import { type Application, type AppWindow, findApplication, listApplications, requireUnblocked } from "./applications";
 import { isSameProcess, processIdentity } from "./process-identity";
@@ -25,8 +25,8 @@ export function stale(reason: string): DriverError {
   return new DriverError("stale_target", `The context is stale: ${reason}.`);
 }
 
-export async function identityOf(session: Session, { pid }: Application) {
-  return processIdentity(pid, (await session.display())?.sharesPids ?? true);
+export async function identityOf(connections: Connections, { pid }: Application) {
+  return processIdentity(pid, (await connections.display())?.sharesPids ?? true);
 }
 
 /** The dialog that takes all input meant for `window`, if one is open. */
@@ -69,35 +69,36 @@ function selectWindow(application: Application, selector: WindowSelector): AppWi
     : new DriverError("window_not_found", `${application.name} has no such window. It has: ${listed}.`);
 }
 
-async function subjectOfContext(session: Session, context: Context, input: SubjectInput): Promise<Subject> {
+async function subjectOfContext(connections: Connections, context: Context, input: SubjectInput): Promise<Subject> {
   const { bindings } = context;
-  const application = (await listApplications(session)).find(({ windows }) =>
+  const application = (await listApplications(connections)).find(({ windows }) =>
     windows.some(({ key }) => key === context.windowKey),
   );
   const window = application?.windows.find(({ key }) => key === context.windowKey);
-  if (bindings.graphicalSessionId !== session.id) throw stale("it comes from another desktop");
+  if (bindings.graphicalSessionId !== connections.id) throw stale("it comes from another desktop");
   if (!application || !window) throw stale("its window has closed");
-  if (!isSameProcess(bindings.process, await identityOf(session, application))) throw stale("its process was replaced");
+  if (!isSameProcess(bindings.process, await identityOf(connections, application)))
+    throw stale("its process was replaced");
   requireUnblocked(application);
   if (input.app !== undefined) {
     const wanted = input.app.toLowerCase();
     const byName = application.names.some((name) => name.toLowerCase().includes(wanted));
-    if (!byName && (await findApplication(session, input.app)).id !== application.id)
+    if (!byName && (await findApplication(connections, input.app)).id !== application.id)
       throw stale(`it belongs to ${application.id}`);
   }
   if (input.window && selectWindow(application, input.window) !== window) throw stale("it belongs to another window");
   return { application, window, context };
 }
 
-export async function findSubject(session: Session, input: SubjectInput): Promise<Subject> {
+export async function findSubject(connections: Connections, input: SubjectInput): Promise<Subject> {
   if (input.contextToken !== undefined)
-    return subjectOfContext(session, session.contexts.find(input.contextToken), input);
+    return subjectOfContext(connections, connections.contexts.find(input.contextToken), input);
   if (input.app === undefined) {
     throw new DriverError("invalid_argument", "No application is named.", {
       remediation: "Give app (--app) or contextToken (--context).",
     });
   }
-  const application = await findApplication(session, input.app);
+  const application = await findApplication(connections, input.app);
   if (input.window) return { application, window: selectWindow(application, input.window) };
   const wanted = input.app.toLowerCase();
   const byName = application.names.some((name) => name.toLowerCase().includes(wanted));
@@ -106,9 +107,9 @@ export async function findSubject(session: Session, input: SubjectInput): Promis
 }
 
 /** The same application and window as they are now. Each is undefined once it has gone. */
-export async function refreshed(session: Session, subject: Subject): Promise<Partial<Subject>> {
+export async function refreshed(connections: Connections, subject: Subject): Promise<Partial<Subject>> {
   const { key } = subject.window;
-  const all = await listApplications(session);
+  const all = await listApplications(connections);
   const application =
     all.find(({ windows }) => windows.some((each) => each.key === key)) ??
     all.find(({ pid }) => pid !== 0 && pid === subject.application.pid);
@@ -116,8 +117,8 @@ export async function refreshed(session: Session, subject: Subject): Promise<Par
 }
 
 /** Shows, raises and focuses the window. Where that cannot be done, the subject comes back as it is. */
-export async function restore(session: Session, subject: Subject, signal: AbortSignal): Promise<Subject> {
-  const x = (await session.display())?.x;
+export async function restore(connections: Connections, subject: Subject, signal: AbortSignal): Promise<Subject> {
+  const x = (await connections.display())?.x;
   const { client } = subject.window;
   if (!x || !client || (client.active && client.viewable && (await hasWindowManager(x)))) return subject;
   await requestActivation(x, client.id);
@@ -126,7 +127,7 @@ export async function restore(session: Session, subject: Subject, signal: AbortS
     timeoutMs: ACTIVATION_TIMEOUT_MS,
     signal,
   });
-  const { application, window } = await refreshed(session, subject);
+  const { application, window } = await refreshed(connections, subject);
   if (!application || !window) throw new DriverError("window_not_found", "The window has closed.");
   return { ...subject, application, window };
 }

@@ -1,7 +1,7 @@
 import { refusal } from "../../core/errors";
 import { nearestName } from "../../core/nearest-name";
 import { basename, isAbsolute, join, relative, resolve } from "../../host/path";
-import type { Environment } from "../../host/programs";
+import type { Variables } from "../../host/programs";
 import { bytesOf, isFile, isFolder, namesIn } from "../files";
 import { xdgFolders } from "../xdg";
 import { ExecLineError, expandExecLine } from "./exec-line";
@@ -21,7 +21,7 @@ export interface DesktopEntry {
 const SUFFIX = ".desktop";
 const ESCAPES: Readonly<Record<string, string>> = { s: " ", n: "\n", t: "\t", r: "\r", "\\": "\\" };
 
-function applicationFolders(env: Environment, home: string): string[] {
+function applicationFolders(env: Variables, home: string): string[] {
   const shared = (env.XDG_DATA_DIRS || "/usr/local/share:/usr/share").split(":").filter((path) => isAbsolute(path));
   return [xdgFolders(env, home).data, ...shared].map((folder) => join(folder, "applications"));
 }
@@ -79,7 +79,7 @@ function readMainGroup(text: string): Map<string, string> {
 }
 
 /** Finds an entry by id or by path, as the freedesktop specification has it, and expands its command. */
-export function findDesktopEntry(idOrPath: string, env: Environment, home: string, cwd: string): DesktopEntry {
+export function findDesktopEntry(idOrPath: string, env: Variables, home: string, cwd: string): DesktopEntry {
   const folders = applicationFolders(env, home);
   const path = locate(idOrPath, folders, cwd);
   const invalid = (problem: string) =>

@@ -2,7 +2,7 @@ import { accessSync, constants } from "node:fs";
 import { refusal } from "../../core/errors";
 import { basename, isAbsolute, resolve } from "../../host/path";
 import { systemPath } from "../../host/path-bytes";
-import type { Environment } from "../../host/programs";
+import type { Variables } from "../../host/programs";
 import { isFile } from "../files";
 
 export interface Program {
@@ -10,7 +10,7 @@ export interface Program {
   index: number;
   path: string;
   /** The environment that it starts with, after any `env` prefix. */
-  env: Environment;
+  env: Variables;
 }
 
 /** Where execvp looks when PATH is not set. */
@@ -72,7 +72,7 @@ function applyEnvPrefix(command: readonly string[], start: number, env: Map<stri
 }
 
 /** Finds the program of a command in the order that launching it from `cwd` would, looking past `env` prefixes. */
-export function findProgram(command: readonly string[], hostEnv: Environment, cwd: string): Program {
+export function findProgram(command: readonly string[], hostEnv: Variables, cwd: string): Program {
   const env = new Map(Object.entries(hostEnv));
   for (let index = 0, isHostPath = true; ; ) {
     const word = command[index];

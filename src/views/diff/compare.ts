@@ -5,7 +5,7 @@ import { isTagged, type Path, type XmlElement } from "../view";
 import type { Difference } from "./change";
 import { pairMembers, type Stretch } from "./pair-members";
 import { type Pairing, UNPAIRED } from "./pairing";
-import { isRunningText, mergedRuns } from "./runs";
+import { isRunningText, mergedRuns } from "./styled-text";
 
 /** The paths of two nodes that are being compared. */
 export interface At {

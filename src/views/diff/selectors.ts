@@ -6,7 +6,7 @@ import { isElement, isTagged, valueAt } from "../view";
 import { identityFields } from "./identity";
 import { isAddress, isCell, kindOf } from "./members";
 import { append } from "./pairing";
-import { isRunningText } from "./runs";
+import { isRunningText } from "./styled-text";
 
 const MAX_VALUE_LENGTH = 160;
 const MAX_CANDIDATES = 24;

@@ -1,6 +1,6 @@
 import { z } from "zod";
+import { nameSchema } from "../../../author/session/authoring-folder";
 import { markCheckpoint } from "../../../author/session/checkpoints";
-import { nameSchema } from "../../../author/session/output-folder";
 import { authorTool } from "./tool";
 
 export const markCheckpointTool = authorTool({

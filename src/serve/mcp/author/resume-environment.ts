@@ -1,4 +1,4 @@
-import { nameSchema } from "../../../author/session/output-folder";
+import { nameSchema } from "../../../author/session/authoring-folder";
 import { resumeEnvironment } from "../../../author/session/starting";
 import { authorTool } from "./tool";
 

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { nameSchema } from "../../../author/session/output-folder";
+import { nameSchema } from "../../../author/session/authoring-folder";
 import { SOLUTION_KINDS, saveSolution } from "../../../author/session/solutions";
 import { authorTool } from "./tool";
 

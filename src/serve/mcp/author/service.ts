@@ -1,4 +1,4 @@
-import type { AuthoringSession } from "../../../author/session/session";
+import type { AuthoringSession } from "../../../author/session/authoring-session";
 import { driverTools } from "../../tools";
 import type { McpService } from "../server";
 import { auditTaskTool } from "./audit-task";

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { recipeSchema } from "../../../author/recipe";
-import { nameSchema } from "../../../author/session/output-folder";
+import { nameSchema } from "../../../author/session/authoring-folder";
 import { setStartingHome } from "../../../author/session/starting";
 import { homeFields, homePathSchema } from "../../../author/session/starting-home";
 import { authorTool } from "./tool";

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import type { AuthoringSession } from "../../../author/session/session";
+import type { AuthoringSession } from "../../../author/session/authoring-session";
 import { asReaError } from "../../../core/errors";
 import { ExitStatus } from "../../../core/exit-status";
 import type { Job } from "../../../core/progress";

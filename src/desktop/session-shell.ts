@@ -24,13 +24,13 @@ export interface Program {
   stderrTail(): string;
 }
 
-export interface Session {
+export interface SessionShell {
   pid: number;
   exited: Promise<unknown>;
   launch(launch: Launch): Program;
 }
 
-export interface SessionOptions {
+export interface SessionShellOptions {
   /** The words that enter the sandbox, if there is one. */
   prefix: readonly string[];
   env: Readonly<Record<string, string>>;
@@ -56,7 +56,13 @@ function launchScript({ command, cwd, env = {} }: Launch): string {
 export const reportIn = (line: string): string => /rea: [\w ]+$/.exec(line)?.[0] ?? "";
 
 /** Starts the session bus and the window manager, and resolves when both are ready. */
-export async function startSession({ prefix, env, cwd, settings, displayReady }: SessionOptions): Promise<Session> {
+export async function startSessionShell({
+  prefix,
+  env,
+  cwd,
+  settings,
+  displayReady,
+}: SessionShellOptions): Promise<SessionShell> {
   createPrivateFile(join(settings.host, "openbox/menu.xml"), EMPTY_MENU);
   createPrivateFile(join(settings.host, "session.sh"), script);
   const shell = Bun.spawn([...prefix, "/bin/sh", join(settings.inside, "session.sh"), settings.inside], {

@@ -13,14 +13,14 @@ export function isRunningText(element: XmlElement): boolean {
   return PARAGRAPHS.has(element.name) || element.children.some((child) => typeof child === "string");
 }
 
-export interface Run {
+export interface StyledText {
   style: string;
   text: string;
 }
 
 /** The text of an element as its longest stretches in one style. An element without text is a run of its own. */
-export function mergedRuns(element: XmlElement): Run[] {
-  const runs: Run[] = [];
+export function mergedRuns(element: XmlElement): StyledText[] {
+  const runs: StyledText[] = [];
   const visit = (node: XmlNode, style: string): void => {
     if (typeof node === "string" || (node.children.length === 0 && joinedText(node) !== "")) {
       const last = runs.at(-1);

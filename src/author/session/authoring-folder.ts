@@ -22,7 +22,7 @@ function requireNoLink(path: string): void {
 }
 
 /** The one folder that an authoring server writes in. It may hold earlier work, since a host starts the server anew. */
-export class OutputFolder {
+export class AuthoringFolder {
   readonly root: string;
 
   constructor(named: string) {

@@ -1,4 +1,4 @@
-import type { Run } from "../build-format/build";
+import type { BuildRun } from "../build-format/build";
 import type { Capture } from "../capture-format/reader";
 import { asReaError } from "../core/errors";
 import { copyHome } from "../desktop/home-files";
@@ -9,9 +9,9 @@ import type { Conditions } from "../episode/setup";
 import { basename, extname, join } from "../host/path";
 import { photograph } from "./demonstration";
 import type { Recipe } from "./recipe";
-import { subjectSetup } from "./recipe-setup";
+import { recipeSetup } from "./recipe-setup";
 
-export interface PlannedRun extends Pick<Run, "name" | "kind"> {
+export interface PlannedRun extends Pick<BuildRun, "name" | "kind"> {
   script?: Script;
 }
 
@@ -74,7 +74,7 @@ export async function playRun(
   };
   const windowClass = recipe.window_class ?? session.window_class ?? undefined;
   await using environment = new Environment(
-    { ...subjectSetup(recipe, hidden), title: application.name, windowClass, launch },
+    { ...recipeSetup(recipe, hidden), title: application.name, windowClass, launch },
     {
       ...conditions,
       patient: true,

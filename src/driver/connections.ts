@@ -22,7 +22,7 @@ export const WAYLAND_REMEDY =
   "Use elements with captureScreenshot off (--no-screenshot), or an X11 session. For Xvfb, set XDG_SESSION_TYPE=x11.";
 
 /** The connections to one desktop. Each is opened when first needed, and again after it was lost. */
-export class Session {
+export class Connections {
   readonly generation = `linux-${randomUUID()}`;
   #display: Display | undefined;
   #registry: Registry | undefined;
@@ -95,12 +95,12 @@ export class Session {
     return this.#clipboard;
   }
 
-  /** The user's clipboard, when this session is what keeps it alive. */
+  /** The user's clipboard, when only these connections keep it alive. */
   get heldClipboard() {
     return this.#display?.x.isOpen ? this.#clipboard?.held : undefined;
   }
 
-  /** A connection that was still being opened when the session closed must not outlive it. */
+  /** A connection that was still being opened when the others were closed must not outlive them. */
   #keep<Connection extends { close(): void }>(connection: Connection): Connection {
     if (!this.#closed) return connection;
     connection.close();

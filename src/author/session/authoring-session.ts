@@ -4,7 +4,7 @@ import { isolationProblem, requireDesktopPrograms } from "../../desktop/requirem
 import type { Conditions } from "../../episode/setup";
 import { lock } from "../build";
 import { forAgent } from "./advice";
-import type { OutputFolder } from "./output-folder";
+import type { AuthoringFolder } from "./authoring-folder";
 import { Recording } from "./recording";
 import { Workspace } from "./workspace";
 
@@ -19,7 +19,7 @@ export class AuthoringSession implements AsyncDisposable {
   private readonly disposal = new AbortController();
   private running: Promise<unknown> = Promise.resolve();
 
-  constructor(readonly output: OutputFolder) {}
+  constructor(readonly output: AuthoringFolder) {}
 
   /** Runs one call. It reports progress at least every few seconds, and ends when the session does. */
   async perform<T>(name: string, caller: Job, work: (job: Job) => T | Promise<T>): Promise<T> {

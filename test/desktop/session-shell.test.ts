@@ -1,5 +1,5 @@
 import { expect, test } from "bun:test";
-import { reportIn } from "../../src/desktop/session";
+import { reportIn } from "../../src/desktop/session-shell";
 
 test.each([
   ["rea: bus ready", "rea: bus ready"],
