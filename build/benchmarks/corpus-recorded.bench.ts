@@ -1,4 +1,4 @@
-import { auditViews } from "../../src/draft/audit/audit-task";
+import { auditViews } from "../../src/draft/guided-audit";
 import { CORPUS, measureCase } from "../../test/support/corpus";
 import { report } from "./measure";
 

@@ -1,8 +1,8 @@
 import { z } from "zod";
+import { auditSchema } from "../audit/schema";
 import type { CheckResult } from "../checks/result";
 import { errorSchema } from "../core/error-schema";
 import { QUIT_WAYS } from "../desktop/quit";
-import { auditSchema } from "../draft/audit/schema";
 
 export const WITNESS_FORMAT_VERSION = 1;
 export const WITNESS_FILE = "witness.json";

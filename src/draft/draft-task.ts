@@ -1,3 +1,4 @@
+import type { Audit } from "../audit/schema";
 import { openCapture } from "../capture-format/reader";
 import { parseTask } from "../checks/task/file";
 import { PLACEHOLDER_PROMPT, type Task, taskSchema } from "../checks/task/schema";
@@ -8,10 +9,9 @@ import { applicationStateOf } from "../state/application-state";
 import { homeBeforeQuit } from "../state/before-quit";
 import { checkpointSpan } from "../state/checkpoint-span";
 import { environmentTree } from "../state/seed";
-import { auditViews } from "./audit/audit-task";
-import type { Audit } from "./audit/schema";
 import { exampleHome, sceneOf, servedViews, unownedNotes } from "./capture-scene";
 import { draftChecks } from "./draft-checks";
+import { auditViews } from "./guided-audit";
 import type { Note } from "./notes";
 import { FILLER } from "./prompt/words";
 

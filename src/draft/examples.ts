@@ -2,13 +2,13 @@ import { gradeViews } from "../checks/grade";
 import type { Check } from "../checks/task/schema";
 import type { ViewSource } from "../checks/view-source";
 import { canonicalJson } from "../core/json";
-import { pathKey, startsWith } from "./paths";
+import { type Delta, deltasBetween } from "../views/tree/deltas";
+import { counterpart, partsOf } from "../views/tree/parts";
+import { pathKey, startsWith } from "../views/tree/paths";
 import type { Requirement } from "./require/requirement";
 import { findRequirements } from "./require/requirements";
-import { type Delta, deltasBetween } from "./study/differences";
 import type { Edit } from "./study/edits";
 import type { PartStudy } from "./study/part-study";
-import { counterpart, partsOf } from "./study/parts";
 import type { Runs, Scene } from "./study/runs";
 
 // What other runs teach: which replays did the task, and how examples that were labelled right or wrong change the draft.

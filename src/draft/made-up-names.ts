@@ -3,8 +3,9 @@ import type { ViewSource } from "../checks/view-source";
 import { canonicalJson } from "../core/json";
 import { basename, dirname, extname } from "../host/path";
 import { matchesGlob } from "../views/pointer/match";
+import { holdsRandomId } from "../views/tree/values";
 import { findRequirements } from "./require/requirements";
-import { holdsRandomId, holdsTime } from "./signs";
+import { holdsTime } from "./signs";
 import { exists, filesOf, isBackup } from "./study/files";
 import type { Runs, Scene } from "./study/runs";
 

@@ -5,17 +5,16 @@ import { joinedText } from "../views/joined-text";
 import { numeralOf } from "../views/numerals";
 import { matchesSelector } from "../views/pointer/match";
 import { findAll } from "../views/pointer/resolve";
-import { type Condition, keySegment, type Segment } from "../views/pointer/syntax";
+import { type Condition, keySegment, type Segment, selectorSegment } from "../views/pointer/syntax";
+import { type Fact, factsOf, isFormulaFact, isParagraph, kindCondition, kindOf, membersAt } from "../views/tree/nodes";
+import { startsWith } from "../views/tree/paths";
+import { holdsRandomId } from "../views/tree/values";
 import { isElement, type Path, valueAt } from "../views/view";
-import { type Fact, factsOf, isFormulaFact, isParagraph, kindCondition, kindOf, membersAt } from "./nodes";
-import { startsWith } from "./paths";
 import type { Prompt } from "./prompt/prompt";
-import { holdsRandomId, holdsTime, isCountedName, isIdName, isSwitch, signWords } from "./signs";
+import { holdsTime, isCountedName, isIdName, isSwitch, signWords } from "./signs";
 
 const LONGEST_NAMING_VALUE = 200;
 const CANDIDATES_TRIED = 10;
-
-export const selectorSegment = (conditions: Condition[]): Segment => ({ type: "selector", conditions });
 
 export const countMatching = (members: readonly Json[], conditions: readonly Condition[]): number =>
   members.filter((member) => matchesSelector(member, conditions, 0)).length;

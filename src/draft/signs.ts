@@ -1,4 +1,5 @@
 import { numeralOf } from "../views/numerals";
+import { holdsRandomId, RANDOM_ID } from "../views/tree/values";
 import { type Day, datesIn, daysCountedBy } from "./prompt/dates";
 import type { Prompt } from "./prompt/prompt";
 import { wordSet, wordsOf } from "./prompt/words";
@@ -63,14 +64,11 @@ export const isIdCounter = (name: string): boolean =>
   (wordsOf(name).some((word) => isOwnId(word)) &&
     wordsOf(name).some((word) => /^(?:max|next|last|counter|seq)$/.test(word)));
 
-const RANDOM_ID = /[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}|\b(?=[a-f]*\d)(?=\d*[a-f])[\da-f]{16,}\b/i;
 const CLOCK_TIME =
   /T?(?<![\d:])\d\d?:\d\d:\d\d(?:[.,]\d+)?(?:Z| ?[+-]\d\d:?\d\d)?|T\d{6}Z?|(?<!\d)20\d\d[01]\d[0-3]\d[0-2]\d[0-5]\d[0-5]\d(?!\d)/;
 
 /** A name such as `P3` or `rect1024`, which an application makes by counting. */
 export const isCountedName = (value: string): boolean => /^#?[A-Za-z_]{1,12}\d{1,6}(?:-\d+)*$/.test(value);
-
-export const holdsRandomId = (value: string): boolean => RANDOM_ID.test(value);
 
 /** A date, a time with seconds, or a count of seconds or less since an epoch. */
 export function holdsTime(value: string): boolean {
@@ -115,8 +113,6 @@ export const isPlainValue = (value: string): boolean =>
 
 /** A position or an extent, which follows from the text that a box holds or from the hand that drew it. */
 export const isMeasure = (name: string): boolean => /(?:^|[.-])(?:c?[xy]|w|h|width|height)$/.test(name);
-
-export const isFormula = (value: string): boolean => /^(?:\w+:)?=\S/.test(value);
 
 /** The entry in which an archive keeps its cursor, zoom and printer. */
 export const isSettingsEntry = (entry: string): boolean => wordsOf(entry).includes("settings");

@@ -1,3 +1,4 @@
+import type { Audit } from "../audit/schema";
 import { homeRespellings } from "../bundle/home-spelling";
 import { MANIFEST_NAME, MANIFEST_VERSION, type Manifest, type Target } from "../bundle/manifest";
 import type { Plan } from "../bundle/plan-schema";
@@ -7,7 +8,6 @@ import { openCapture } from "../capture-format/reader";
 import type { Task } from "../checks/task/schema";
 import { createEvidence, type Evidence } from "../core/evidence";
 import type { Job } from "../core/progress";
-import type { Audit } from "../draft/audit/schema";
 import { join, resolve } from "../host/path";
 import { createPrivateFile, publishPrivateFolder, requireFreshFolder } from "../host/private-files";
 import { applicationStateOf } from "../state/application-state";

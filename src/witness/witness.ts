@@ -7,7 +7,7 @@ import type { Slots } from "../core/slots";
 import { startKeeper } from "../desktop/keeper";
 import { requireIsolation } from "../desktop/requirements";
 import type { Script } from "../desktop/script";
-import { auditTask } from "../draft/audit/audit-task";
+import { auditTask } from "../draft/guided-audit";
 import { bundleSetup, requireInstalled } from "../episode/bundle-setup";
 import { Environment, type EnvironmentOptions, type ReadAfter } from "../episode/environment";
 import { readAfterOf, type ShippedTask, shippedTask } from "../episode/grading";

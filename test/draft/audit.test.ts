@@ -1,6 +1,6 @@
 import { expect, test } from "bun:test";
 import type { Check } from "../../src/checks/task/schema";
-import { auditViews } from "../../src/draft/audit/audit-task";
+import { auditViews } from "../../src/draft/guided-audit";
 import { drafted } from "../support/drafting";
 
 const file = "Documents/book.xml";

@@ -1,6 +1,6 @@
 import { expect, test } from "bun:test";
+import { homeWith } from "../../src/audit/rewrite";
 import { gradeViews } from "../../src/checks/grade";
-import { homeWith } from "../../src/draft/audit/rewrite";
 import { CORPUS, measureCase } from "../support/corpus";
 
 /** Right solutions that the drafted task fails. Each is counted in docs/benchmarks.md. */

@@ -1,4 +1,4 @@
-import type { Audit } from "../../draft/audit/schema";
+import type { Audit } from "../../audit/schema";
 import { type Paint, printable } from "../terminal";
 
 export function describeAudit({ mutations, handled, survivors, note }: Audit, paint: Paint): string[] {

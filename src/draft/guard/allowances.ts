@@ -1,7 +1,7 @@
 import type { CheckOf } from "../../checks/task/schema";
 import type { Json } from "../../core/json";
 import { resolvePlace } from "../../views/pointer/resolve";
-import { PathSet } from "../paths";
+import { PathSet } from "../../views/tree/paths";
 
 export type Guard = CheckOf<"unchanged">;
 

@@ -1,12 +1,11 @@
 import type { Json } from "../../core/json";
 import { findAll } from "../../views/pointer/resolve";
-import { type Condition, formatPlace } from "../../views/pointer/syntax";
+import { type Condition, formatPlace, selectorSegment } from "../../views/pointer/syntax";
+import { type Fact, factsOf, isPairKey, kindCondition, pairKeyOf } from "../../views/tree/nodes";
+import { partsOf } from "../../views/tree/parts";
 import { isElement } from "../../views/view";
-import { selectorSegment } from "../naming";
-import { type Fact, factsOf, isPairKey, kindCondition, pairKeyOf } from "../nodes";
 import { isSwitch } from "../signs";
 import { isPassingSwitch } from "../study/asked-settings";
-import { partsOf } from "../study/parts";
 import { Allowances, type Guard } from "./allowances";
 import { type GuardSources, repairGuard } from "./file-guard";
 

@@ -1,13 +1,13 @@
 import { isJsonObject, type Json } from "../../core/json";
 import { textOf } from "../../views/pointer/match";
 import { formatPlace, keySegment } from "../../views/pointer/syntax";
+import { isScalar, namesAlong } from "../../views/tree/nodes";
+import { partsOf } from "../../views/tree/parts";
+import { pathKey } from "../../views/tree/paths";
 import { type Format, isTagged, type Path, valueAt } from "../../views/view";
-import { isScalar, namesAlong } from "../nodes";
-import { pathKey } from "../paths";
 import { wordsOf } from "../prompt/words";
 import { isChoice, isOption, isPlainValue, isSwitch, type Sign, signAmong } from "../signs";
 import { isPassingSwitch, namesPassingState } from "../study/asked-settings";
-import { partsOf } from "../study/parts";
 import { Allowances, type Guard } from "./allowances";
 import { type GuardSources, repairGuard } from "./file-guard";
 import { defaultChoices } from "./schema-defaults";

@@ -2,13 +2,12 @@ import { isJsonObject, type Json } from "../../core/json";
 import { joinedText } from "../../views/joined-text";
 import { textOf } from "../../views/pointer/match";
 import { findAll } from "../../views/pointer/resolve";
-import { keySegment, parsePlace, type Segment } from "../../views/pointer/syntax";
+import { keySegment, parsePlace, type Segment, selectorSegment } from "../../views/pointer/syntax";
+import { factsOf, isScalar, kindCondition, pairKeyOf } from "../../views/tree/nodes";
+import type { Part } from "../../views/tree/parts";
 import { isElement, isTagged, type Path, valueAt } from "../../views/view";
-import { selectorSegment } from "../naming";
-import { factsOf, isScalar, kindCondition, pairKeyOf } from "../nodes";
 import type { Prompt } from "../prompt/prompt";
 import { holdsTime, isIdCounter, signAmong } from "../signs";
-import type { Part } from "../study/parts";
 
 const ANY: Segment = { type: "glob", pieces: ["", ""] };
 const DESCEND: Segment = { type: "descend" };

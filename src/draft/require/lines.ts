@@ -1,10 +1,11 @@
 import type { Check } from "../../checks/task/schema";
 import { matchesSelector } from "../../views/pointer/match";
-import { type Condition, keySegment } from "../../views/pointer/syntax";
+import { type Condition, keySegment, selectorSegment } from "../../views/pointer/syntax";
+import { holdsRandomId } from "../../views/tree/values";
 import type { TextView } from "../../views/view";
-import { portable, selectorSegment } from "../naming";
+import { portable } from "../naming";
 import { datesIn } from "../prompt/dates";
-import { holdsRandomId, holdsTime } from "../signs";
+import { holdsTime } from "../signs";
 import type { Edit } from "../study/edits";
 import { namesFile } from "../study/files";
 import type { PartStudy } from "../study/part-study";

@@ -1,13 +1,13 @@
 import type { Check } from "../../checks/task/schema";
 import type { Json } from "../../core/json";
 import { textOf } from "../../views/pointer/match";
-import { type Condition, formatSelector, keySegment, type Segment } from "../../views/pointer/syntax";
+import { type Condition, formatSelector, keySegment, type Segment, selectorSegment } from "../../views/pointer/syntax";
+import { factsOf, isParagraph, kindCondition, kindOf, membersAt } from "../../views/tree/nodes";
+import { pathKey } from "../../views/tree/paths";
+import { holdsRandomId } from "../../views/tree/values";
 import { isElement, type Path, valueAt } from "../../views/view";
-import { countMatching, gridConditions, membersReached, selectorSegment } from "../naming";
-import { factsOf, isParagraph, kindCondition, kindOf, membersAt } from "../nodes";
-import { pathKey } from "../paths";
+import { countMatching, gridConditions, membersReached } from "../naming";
 import type { Prompt } from "../prompt/prompt";
-import { holdsRandomId } from "../signs";
 import type { Edit } from "../study/edits";
 import type { Scene } from "../study/runs";
 import { cellChecks, isCell } from "./cells";

@@ -3,17 +3,26 @@ import { localName } from "../../views/formats/office/elements";
 import { numeralOf } from "../../views/numerals";
 import { findAll } from "../../views/pointer/resolve";
 import type { Condition } from "../../views/pointer/syntax";
+import {
+  type Fact,
+  factsOf,
+  isFormulaFact,
+  isScalar,
+  isStoredNumber,
+  kindOf,
+  membersAt,
+  namesAlong,
+} from "../../views/tree/nodes";
+import { pathKey } from "../../views/tree/paths";
+import { holdsRandomId } from "../../views/tree/values";
 import type { Path } from "../../views/view";
 import { valueAt } from "../../views/view";
 import { gridConditions } from "../naming";
-import { type Fact, factsOf, isFormulaFact, isScalar, isStoredNumber, kindOf, membersAt, namesAlong } from "../nodes";
-import { pathKey } from "../paths";
 import { datesIn } from "../prompt/dates";
 import type { Prompt } from "../prompt/prompt";
 import { wordsOf } from "../prompt/words";
 import {
   holdsOtherDays,
-  holdsRandomId,
   holdsTime,
   isChoice,
   isCountedName,

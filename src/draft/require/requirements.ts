@@ -1,7 +1,7 @@
 import { textOf } from "../../views/pointer/match";
+import { isMember } from "../../views/tree/deltas";
+import { pathKey, startsWith } from "../../views/tree/paths";
 import type { Path } from "../../views/view";
-import { pathKey, startsWith } from "../paths";
-import { isMember } from "../study/differences";
 import { type Edit, editsOf } from "../study/edits";
 import { type ChangedFile, changedFiles, namesFile } from "../study/files";
 import { type PartStudy, studyFile } from "../study/part-study";

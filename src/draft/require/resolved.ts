@@ -1,10 +1,10 @@
 import type { Check } from "../../checks/task/schema";
 import { canonicalJson } from "../../core/json";
 import { type Condition, keySegment } from "../../views/pointer/syntax";
+import { isMember } from "../../views/tree/deltas";
+import { membersAt } from "../../views/tree/nodes";
 import { isElement, valueAt, type XmlElement } from "../../views/view";
 import { locate } from "../naming";
-import { membersAt } from "../nodes";
-import { isMember } from "../study/differences";
 import type { Edit } from "../study/edits";
 import type { Scene } from "../study/runs";
 import { countCheck, placementOf, requireRemoved } from "./records";

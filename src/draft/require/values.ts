@@ -1,11 +1,11 @@
 import type { Check } from "../../checks/task/schema";
 import { numeralOf } from "../../views/numerals";
 import { textOf } from "../../views/pointer/match";
-import { type Condition, keySegment, type Segment } from "../../views/pointer/syntax";
+import { type Condition, keySegment, type Segment, selectorSegment } from "../../views/pointer/syntax";
+import { factsOf, isFormulaFact, isScalar, isStoredNumber, kindCondition, membersAt } from "../../views/tree/nodes";
+import { pathKey } from "../../views/tree/paths";
 import { valueAt } from "../../views/view";
-import { countMatching, selectorSegment } from "../naming";
-import { factsOf, isFormulaFact, isScalar, isStoredNumber, kindCondition, membersAt } from "../nodes";
-import { pathKey } from "../paths";
+import { countMatching } from "../naming";
 import { holdsOtherDays, isOwnId } from "../signs";
 import { isFirstStamp } from "../study/doubts";
 import type { Edit } from "../study/edits";

@@ -4,10 +4,10 @@ import type { ViewSource } from "../../checks/view-source";
 import { basename, extname } from "../../host/path";
 import { isHidden } from "../../state/transient";
 import { type Condition, formatSelector } from "../../views/pointer/syntax";
+import { factsOf } from "../../views/tree/nodes";
+import { partsOf } from "../../views/tree/parts";
 import type { ZipEntry } from "../../views/view";
-import { factsOf } from "../nodes";
 import { type ChangedFile, exists } from "../study/files";
-import { partsOf } from "../study/parts";
 import type { Runs, Scene } from "../study/runs";
 import type { Requirement } from "./requirement";
 

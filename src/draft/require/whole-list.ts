@@ -1,9 +1,9 @@
 import type { Check } from "../../checks/task/schema";
 import type { Json } from "../../core/json";
 import { findAll } from "../../views/pointer/resolve";
+import { startsWith } from "../../views/tree/paths";
 import { type Path, valueAt } from "../../views/view";
 import { passingPlaces } from "../guard/shapes";
-import { startsWith } from "../paths";
 import type { Edit } from "../study/edits";
 import type { PartStudy } from "../study/part-study";
 import type { Scene } from "../study/runs";

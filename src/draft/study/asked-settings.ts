@@ -1,9 +1,9 @@
 import { basename, extname } from "../../host/path";
-import { factsOf, pairKeyOf } from "../nodes";
+import { isMember } from "../../views/tree/deltas";
+import { factsOf, pairKeyOf } from "../../views/tree/nodes";
 import type { Prompt } from "../prompt/prompt";
 import { FILLER, stem, wordsOf } from "../prompt/words";
 import { isChoice, isSwitch, PASSING_STATE_WORDS, PASSING_SWITCH_WORDS } from "../signs";
-import { isMember } from "./differences";
 import { liesInStatedRecord } from "./doubts";
 import { type Edit, newValue } from "./edits";
 

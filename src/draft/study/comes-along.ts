@@ -1,8 +1,8 @@
 import { textOf } from "../../views/pointer/match";
-import { factsOf, isStoredNumber } from "../nodes";
-import { pathKey } from "../paths";
+import { isMember } from "../../views/tree/deltas";
+import { factsOf, isStoredNumber } from "../../views/tree/nodes";
+import { pathKey } from "../../views/tree/paths";
 import type { Prompt } from "../prompt/prompt";
-import { isMember } from "./differences";
 import type { Edit } from "./edits";
 
 const CONTENT_FIELD = /^(?:value|formula|gap|name)$/;

@@ -1,12 +1,13 @@
 import { basename, dirname } from "../../host/path";
 import { textOf } from "../../views/pointer/match";
+import { type Delta, isMember } from "../../views/tree/deltas";
+import { factsOf, isFormulaFact, isPairKey, isScalar } from "../../views/tree/nodes";
+import { startsWith } from "../../views/tree/paths";
+import { holdsRandomId } from "../../views/tree/values";
 import { isElement, valueAt } from "../../views/view";
-import { factsOf, isFormulaFact, isPairKey, isScalar } from "../nodes";
-import { startsWith } from "../paths";
 import type { Prompt } from "../prompt/prompt";
 import {
   holdsOtherDays,
-  holdsRandomId,
   holdsTime,
   isCountedName,
   isIdCounter,
@@ -17,7 +18,6 @@ import {
   type Sign,
   signAmong,
 } from "../signs";
-import { type Delta, isMember } from "./differences";
 import type { PartStudy } from "./part-study";
 import type { Scene } from "./runs";
 

@@ -1,10 +1,10 @@
 import { numeralOf } from "../../views/numerals";
 import { textOf } from "../../views/pointer/match";
+import type { Delta } from "../../views/tree/deltas";
+import { type Fact, factsOf, isPairKey, isScalar, namesAlong } from "../../views/tree/nodes";
 import { valueAt } from "../../views/view";
-import { type Fact, factsOf, isPairKey, isScalar, namesAlong } from "../nodes";
 import type { Prompt } from "../prompt/prompt";
 import { isIdName, signAmong } from "../signs";
-import type { Delta } from "./differences";
 import { type Change, type Doubt, doubtAbout } from "./doubts";
 import type { PartStudy } from "./part-study";
 import type { Scene } from "./runs";

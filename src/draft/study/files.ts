@@ -3,10 +3,11 @@ import { canonicalJson } from "../../core/json";
 import { SQLITE_COMPANION } from "../../core/sqlite-files";
 import { basename, dirname, extname } from "../../host/path";
 import { isHidden } from "../../state/transient";
+import { factsOf } from "../../views/tree/nodes";
+import { partsOf } from "../../views/tree/parts";
+import { holdsRandomId } from "../../views/tree/values";
 import { type FileView, valueAt } from "../../views/view";
-import { factsOf } from "../nodes";
-import { holdsRandomId, holdsTime } from "../signs";
-import { partsOf } from "./parts";
+import { holdsTime } from "../signs";
 import type { FileRole, Runs, Scene } from "./runs";
 
 export interface ChangedFile {

@@ -1,9 +1,9 @@
 import type { ViewSource } from "../../checks/view-source";
 import type { Json } from "../../core/json";
-import { PathSet, pathKey } from "../paths";
-import { type Delta, deltasBetween } from "./differences";
+import { type Delta, deltasBetween } from "../../views/tree/deltas";
+import { counterpart, emptyLike, type Part, partsOf } from "../../views/tree/parts";
+import { PathSet, pathKey } from "../../views/tree/paths";
 import type { ChangedFile } from "./files";
-import { counterpart, emptyLike, type Part, partsOf } from "./parts";
 import type { Runs } from "./runs";
 
 /** One part of a changed file, held against the other runs. */

@@ -1,10 +1,10 @@
-import { factsOf, isScalar } from "../nodes";
-import { startsWith } from "../paths";
+import { isMember } from "../../views/tree/deltas";
+import { factsOf, isScalar } from "../../views/tree/nodes";
+import { startsWith } from "../../views/tree/paths";
 import type { Prompt } from "../prompt/prompt";
 import { isChoice, isCountedName, isIdName, isPlainValue, isSwitch } from "../signs";
 import { askedSettings, isPassingState, isPassingSwitch } from "./asked-settings";
 import { comesAlong } from "./comes-along";
-import { isMember } from "./differences";
 import { type Doubt, liesInStatedRecord } from "./doubts";
 import { type Edit, newValue } from "./edits";
 import type { PartStudy } from "./part-study";

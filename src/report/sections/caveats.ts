@@ -1,5 +1,5 @@
+import type { Audit } from "../../audit/schema";
 import { counted } from "../../core/counted";
-import type { Audit } from "../../draft/audit/schema";
 import { html } from "../html";
 import type { Figure, Section } from "../page";
 import { badge, bulleted, numeral, remark } from "../widgets";

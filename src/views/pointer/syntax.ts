@@ -150,4 +150,6 @@ export const formatPlace = (segments: readonly Segment[]): string => format(segm
 
 export const keySegment = (key: string | number): Segment => ({ type: "key", key: String(key) });
 
+export const selectorSegment = (conditions: Condition[]): Segment => ({ type: "selector", conditions });
+
 export const pointerOfPath = (path: Path): string => formatPointer(path.map(keySegment));

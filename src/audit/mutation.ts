@@ -1,8 +1,8 @@
-import { show } from "../../checks/wording";
-import type { Json } from "../../core/json";
-import { textOf } from "../../views/pointer/match";
-import { factsOf } from "../nodes";
-import type { Part } from "../study/parts";
+import { show } from "../checks/wording";
+import type { Json } from "../core/json";
+import { textOf } from "../views/pointer/match";
+import { factsOf } from "../views/tree/nodes";
+import type { Part } from "../views/tree/parts";
 import type { MutationKind } from "./schema";
 
 /** One part of the solved home, altered. */

@@ -1,15 +1,13 @@
-import { show } from "../../checks/wording";
-import { isJsonObject, type Json } from "../../core/json";
-import { textOf } from "../../views/pointer/match";
-import { findAll } from "../../views/pointer/resolve";
-import { isElement, type Path, valueAt } from "../../views/view";
-import { type Fact, factsOf, isScalar, kindOf, namesAlong } from "../nodes";
-import { PathSet } from "../paths";
-import type { Prompt } from "../prompt/prompt";
-import { holdsTime, isCountedName, isIdName, isSettingsEntry, signAmong } from "../signs";
-import { deltasBetween, isMember } from "../study/differences";
-import { type Edit, statedInFact } from "../study/edits";
-import type { Part } from "../study/parts";
+import { show } from "../checks/wording";
+import { isJsonObject, type Json } from "../core/json";
+import { textOf } from "../views/pointer/match";
+import { findAll } from "../views/pointer/resolve";
+import { deltasBetween, isMember } from "../views/tree/deltas";
+import { type Fact, factsOf, isScalar, kindOf, namesAlong } from "../views/tree/nodes";
+import type { Part } from "../views/tree/parts";
+import { PathSet } from "../views/tree/paths";
+import { isElement, type Path, valueAt } from "../views/view";
+import type { RequiredChange, Signs } from "./guide";
 import { label, type Mutation, sample } from "./mutation";
 import { inserted, nearMiss, rewritten, without, withText } from "./rewrite";
 
@@ -17,7 +15,7 @@ import { inserted, nearMiss, rewritten, without, withText } from "./rewrite";
 
 const SAMPLES_PER_PART = 3;
 
-function undone({ part, kind, oldPath = [], newPath = [], otherParent = [] }: Edit): Json {
+function undone({ part, kind, oldPath = [], newPath = [], otherParent = [] }: RequiredChange): Json {
   const old = valueAt(part.base, oldPath) ?? null;
   if (kind === "added") return without(part.view, newPath);
   if (kind === "removed") return inserted(part.view, [...otherParent, oldPath.at(-1) ?? 0], old);
@@ -48,7 +46,7 @@ function neighbourOf(view: Json, path: Path, differsFrom: Json | undefined): Pat
   return undefined;
 }
 
-function* misplaced(edit: Edit): Generator<Mutation> {
+function* misplaced(edit: RequiredChange): Generator<Mutation> {
   const { part, kind, newPath, unit } = edit;
   if (!newPath || kind === "moved" || unit === "runs") return;
   const node = valueAt(part.view, newPath) ?? null;
@@ -63,7 +61,7 @@ function* misplaced(edit: Edit): Generator<Mutation> {
 }
 
 /** The edit undone, with each of its values a little off, and made in the wrong record. */
-export function* spoilEdit(edit: Edit, prompt: Prompt): Generator<Mutation> {
+export function* spoilEdit(edit: RequiredChange, signs: Signs): Generator<Mutation> {
   const { part, kind, newPath, names, stated } = edit;
   const where = part.format === "text" || names.length === 0 ? "" : ` (${names.at(-1)})`;
   const undoing = { added: "is missing", removed: "is still there", changed: "is as it was", moved: "has not moved" }[
@@ -78,9 +76,7 @@ export function* spoilEdit(edit: Edit, prompt: Prompt): Generator<Mutation> {
   if (!newPath || kind === "moved" || edit.unit === "runs") return;
   const node = valueAt(part.view, newPath) ?? null;
   const asked: Pick<Fact, "path" | "value">[] =
-    isScalar(node) || edit.unit
-      ? [{ path: [], value: textOf(node) ?? "" }]
-      : factsOf(node).filter((fact) => statedInFact(fact, prompt).length > 0);
+    isScalar(node) || edit.unit ? [{ path: [], value: textOf(node) ?? "" }] : factsOf(node).filter(signs.isAsked);
   for (const { path, value } of sample(asked, 8)) {
     const miss = nearMiss(value, stated);
     const view = rewritten(part.view, [...newPath, ...path], (held) => withText(held, () => miss));
@@ -90,18 +86,15 @@ export function* spoilEdit(edit: Edit, prompt: Prompt): Generator<Mutation> {
 }
 
 /** Deletes and adds records that have nothing to do with the task. */
-export function* damage(part: Part, seed: Json, prompt: Prompt): Generator<Mutation> {
-  if (part.format === "binary" || isSettingsEntry(part.entry)) return;
+export function* damage(part: Part, seed: Json, signs: Signs): Generator<Mutation> {
+  if (part.format === "binary" || signs.isSettingsEntry(part.entry)) return;
   const touched = new PathSet(deltasBetween(part.format, seed, part.view).map(({ newPath }) => newPath));
   const hasKeys = part.format === "keyfile" || part.format === "dconf";
   const wordsIn = (node: Json) =>
-    factsOf(node, 6).find(({ name, value, names, isText }) => {
-      const isWords =
-        /\p{Lu}\p{Ll}{2}|\p{L}{2} \p{L}/u.test(value) &&
-        !/\p{Ll}\p{Lu}|[_/]/u.test(value) &&
-        !isCountedName(value) &&
-        !holdsTime(value);
-      return isWords && !isIdName(name) && names.length <= (isText ? 0 : 1);
+    factsOf(node, 6).find((fact) => {
+      const { value, names, isText } = fact;
+      const isWords = /\p{Lu}\p{Ll}{2}|\p{L}{2} \p{L}/u.test(value) && !/\p{Ll}\p{Lu}|[_/]/u.test(value);
+      return isWords && !signs.isGenerated(fact) && names.length <= (isText ? 0 : 1);
     });
   const content = findAll(part.view, [{ type: "descend" }]).filter(({ path, value }) => {
     const isRecord = hasKeys
@@ -109,11 +102,7 @@ export function* damage(part: Part, seed: Json, prompt: Prompt): Generator<Mutat
       : typeof path.at(-1) === "number" && (!isScalar(value) || part.format !== "xml");
     if (!isRecord || (part.format === "sqlite" && path[2] !== "rows") || touched.touches(path)) return false;
     if (!(hasKeys || (part.format === "text" ? /\S/.test(String(value)) : wordsIn(value)))) return false;
-    return !signAmong(
-      [part.entry, ...namesAlong(part.format, part.view, path)],
-      ["view", "history", "time", "upkeep"],
-      prompt,
-    );
+    return !signs.isBookkeeping([part.entry, ...namesAlong(part.format, part.view, path)]);
   });
   for (const { path, value } of sample(content, SAMPLES_PER_PART)) {
     yield {

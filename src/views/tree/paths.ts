@@ -1,4 +1,4 @@
-import type { Path } from "../views/view";
+import type { Path } from "../view";
 
 interface Branch {
   marked: boolean;

@@ -1,9 +1,8 @@
 import type { Json } from "../../core/json";
-import { RESOLVED_KEYS } from "../../views/formats/office/resolved-view";
-import { emptyView, layoutOf } from "../../views/formats/table";
-import { keySegment, type Segment } from "../../views/pointer/syntax";
-import { type FileView, type Format, isElement, type Path, valueAt, type ZipView } from "../../views/view";
-import { selectorSegment } from "../naming";
+import { RESOLVED_KEYS } from "../formats/office/resolved-view";
+import { emptyView, layoutOf } from "../formats/table";
+import { keySegment, type Segment, selectorSegment } from "../pointer/syntax";
+import { type FileView, type Format, isElement, type Path, valueAt, type ZipView } from "../view";
 
 /** A whole file's view, or that of one entry of an archive. Everything in a draft is worked out part by part. */
 export interface Part {

@@ -1,10 +1,10 @@
-import { isJsonObject, type Json } from "../core/json";
-import { localName } from "../views/formats/office/elements";
-import { joinedText } from "../views/joined-text";
-import { textOf } from "../views/pointer/match";
-import { type Condition, MAX_CONDITION_STEPS } from "../views/pointer/syntax";
-import { type Format, isElement, isTagged, type Path, valueAt, type XmlElement } from "../views/view";
-import { isFormula } from "./signs";
+import { isJsonObject, type Json } from "../../core/json";
+import { localName } from "../formats/office/elements";
+import { joinedText } from "../joined-text";
+import { textOf } from "../pointer/match";
+import { type Condition, MAX_CONDITION_STEPS } from "../pointer/syntax";
+import { type Format, isElement, isTagged, type Path, valueAt, type XmlElement } from "../view";
+import { isFormula } from "./values";
 
 export const isScalar = (node: Json | undefined): boolean =>
   node !== undefined && (typeof node !== "object" || node === null || isTagged(node));

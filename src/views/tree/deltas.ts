@@ -1,11 +1,11 @@
 import { isJsonObject, type Json } from "../../core/json";
-import type { Difference } from "../../views/diff/change";
-import { differencesOf } from "../../views/diff/documents";
-import { joinedText } from "../../views/joined-text";
-import { type Format, isElement, isTagged, type Path, valueAt, type XmlNode } from "../../views/view";
-import { paragraphAround } from "../nodes";
-import { pathKey } from "../paths";
-import { holdsRandomId } from "../signs";
+import type { Difference } from "../diff/change";
+import { differencesOf } from "../diff/documents";
+import { joinedText } from "../joined-text";
+import { type Format, isElement, isTagged, type Path, valueAt, type XmlNode } from "../view";
+import { paragraphAround } from "./nodes";
+import { pathKey } from "./paths";
+import { holdsRandomId } from "./values";
 
 /** A difference at the size that a person would name: one value, one record, or one paragraph however it is split. */
 export interface Delta extends Difference {

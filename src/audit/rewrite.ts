@@ -1,10 +1,10 @@
-import type { ViewSource } from "../../checks/view-source";
-import { isJsonObject, type Json } from "../../core/json";
-import { isWithin } from "../../host/file-tree";
-import { splitLines, textView } from "../../views/formats/text";
-import { numeralOf } from "../../views/numerals";
-import { textOf } from "../../views/pointer/match";
-import { type Document, type FileView, isElement, type KeyFileView, type Path, type TextView } from "../../views/view";
+import type { ViewSource } from "../checks/view-source";
+import { isJsonObject, type Json } from "../core/json";
+import { isWithin } from "../host/file-tree";
+import { splitLines, textView } from "../views/formats/text";
+import { numeralOf } from "../views/numerals";
+import { textOf } from "../views/pointer/match";
+import { type Document, type FileView, isElement, type KeyFileView, type Path, type TextView } from "../views/view";
 
 // Altered copies of views and homes. Only the way to the altered node is copied.
 

@@ -1,16 +1,13 @@
-import { isJsonObject, type Json } from "../../core/json";
-import { localName } from "../../views/formats/office/elements";
-import { joinedText } from "../../views/joined-text";
-import { numeralOf } from "../../views/numerals";
-import { findAll } from "../../views/pointer/resolve";
-import { isElement, type Path, valueAt, type XmlElement } from "../../views/view";
-import { factsOf, isParagraph } from "../nodes";
-import { datesIn } from "../prompt/dates";
-import type { Prompt } from "../prompt/prompt";
-import { holdsTime, isOwnId } from "../signs";
-import { deltasBetween, isMember } from "../study/differences";
-import type { Edit } from "../study/edits";
-import type { Part } from "../study/parts";
+import { isJsonObject, type Json } from "../core/json";
+import { localName } from "../views/formats/office/elements";
+import { joinedText } from "../views/joined-text";
+import { numeralOf } from "../views/numerals";
+import { findAll } from "../views/pointer/resolve";
+import { deltasBetween, isMember } from "../views/tree/deltas";
+import { factsOf, isParagraph } from "../views/tree/nodes";
+import type { Part } from "../views/tree/parts";
+import { isElement, type Path, valueAt, type XmlElement } from "../views/view";
+import type { RequiredChange, Signs } from "./guide";
 import { label, type Mutation, sample } from "./mutation";
 import { nearMiss, rewritten, withText } from "./rewrite";
 
@@ -43,7 +40,7 @@ function halves(run: XmlElement): XmlElement[] | undefined {
   );
 }
 
-export function* splitRuns(part: Part, edits: readonly Edit[]): Generator<Mutation> {
+export function* splitRuns(part: Part, edits: readonly RequiredChange[]): Generator<Mutation> {
   // A resolved view has its runs joined, however the file splits them.
   if (part.format !== "xml" || part.isResolved) return;
   const paragraphs = findAll(part.view, [{ type: "descend" }]).filter(
@@ -68,12 +65,13 @@ export function* splitRuns(part: Part, edits: readonly Edit[]): Generator<Mutati
 const changedAt = (view: Json, paths: readonly Path[], change: (text: string) => string): Json =>
   paths.reduce((current, path) => rewritten(current, path, (held) => withText(held, change)), view);
 
-export function* renumber({ part, newPath = [], after = null, ...edit }: Edit, prompt: Prompt): Generator<Mutation> {
+export function* renumber(
+  { part, newPath = [], after = null, ...edit }: RequiredChange,
+  signs: Signs,
+): Generator<Mutation> {
   if (edit.kind !== "added" || !isMember({ ...edit, newPath })) return;
-  const isHandedOut = ({ name, value }: { name: string; value: string }): boolean =>
-    isOwnId(name) && /\d/.test(value) && prompt.states(value) === undefined;
   const ids = factsOf(after)
-    .filter(isHandedOut)
+    .filter(signs.isHandedOut)
     .map(({ path }) => [...newPath, ...path]);
   const view = changedAt(part.view, ids, (id) =>
     numeralOf(id) === undefined ? nearMiss(id, id.match(/\d/g) ?? []) : String(Number(id) + 1000),
@@ -82,15 +80,15 @@ export function* renumber({ part, newPath = [], after = null, ...edit }: Edit, p
     yield { kind: "renumber_ids", when: `the new record ${label(after)} gets another id`, part, view };
 }
 
-function later(text: string): string {
+function later(text: string, signs: Signs): string {
   if (numeralOf(text) !== undefined) return String(Math.round(Number(text) * 1.0001));
   const nextYear = (date: string): string => date.replace(/(?:19|20)\d\d/, (year) => String(Number(year) + 1));
-  const moved = datesIn(text).reduce((rest, { spelled }) => rest.replace(spelled, nextYear), text);
+  const moved = signs.datesIn(text).reduce((rest, spelled) => rest.replace(spelled, nextYear), text);
   return moved.replace(/(?<=\d:\d\d:)\d/, (tens) => String((Number(tens) + 1) % 6));
 }
 
 /** Moves every moment that the solution wrote and the prompt does not state. */
-export function* postpone(part: Part, seed: Json, prompt: Prompt): Generator<Mutation> {
+export function* postpone(part: Part, seed: Json, signs: Signs): Generator<Mutation> {
   const known = new Set(
     factsOf(part.format === "xml" ? (valueAt(seed, ["root"]) ?? null) : seed, 5000).map(({ value }) => value),
   );
@@ -100,10 +98,9 @@ export function* postpone(part: Part, seed: Json, prompt: Prompt): Generator<Mut
           .filter(
             ({ value }) =>
               value.length < 200 &&
-              holdsTime(value) &&
-              (part.format !== "text" || datesIn(value).length > 0) &&
-              !known.has(value) &&
-              prompt.statedIn(value).length === 0,
+              signs.isStamp(value) &&
+              (part.format !== "text" || signs.datesIn(value).length > 0) &&
+              !known.has(value),
           )
           .map(({ path }) => [...newPath, ...path])
       : [],
@@ -113,6 +110,6 @@ export function* postpone(part: Part, seed: Json, prompt: Prompt): Generator<Mut
       kind: "change_timestamps",
       when: "it is saved at another time",
       part,
-      view: changedAt(part.view, moments.slice(0, 200), later),
+      view: changedAt(part.view, moments.slice(0, 200), (text) => later(text, signs)),
     };
 }
