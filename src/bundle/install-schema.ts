@@ -27,7 +27,7 @@ export const installPlanSchema = z.object({
   method: z.enum(["archive", "vendor", "package_file", "by_name", "host"]),
   base: distributionSchema,
   package: z.object({ name: z.string(), version: z.string() }).nullable(),
-  /** Operands of `apt-get install`: `name` or `name/release`. */
+  /** Operands of `apt-get install`: `name`, `name/release` or `name=version`. */
   apt: z.array(z.string()),
   sources: z.array(repositorySchema),
   download: downloadSchema.nullable(),

@@ -31,7 +31,7 @@ export const aptSourceSchema = z.object({
   /** The one key that gpgv verified a vendor repository with. Its bytes are in `content/<sha256>`. */
   signing_key: z.object({ sha256, fingerprint: z.string(), armored: z.boolean() }).optional(),
   signing_key_reason: z.string().optional(),
-  /** Library packages, and the executable's package, that this repository lists and no distribution archive does. */
+  /** The application's other packages, such as its libraries, that this repository lists and no distribution archive does. */
   supplies: z.array(z.string()).default([]),
   /** The repository's other components that some of `supplies` are in. */
   supplying_components: z.array(z.string()).optional(),
@@ -59,7 +59,14 @@ export const dpkgPackageSchema = z.object({
   executable_package_reason: z.string().optional(),
   /** Owners of the libraries that the program loads. Looked for only when no distribution archive lists the package. */
   library_packages: z.array(z.string()).default([]),
-  /** Which of the library packages and the executable's package each distribution archive offers, in any version. */
+  /** Each dependency that is satisfied by another package than the one it names first: a provider or an alternative. */
+  providers: z.array(z.object({ wanted: z.string(), installed: z.string() })).default([]),
+  /**
+   * Owners of the code that the application's processes mapped or ran, beyond its dependencies and the desktop's own.
+   * `same_source` says that one is built from the application's source package. Absent when it is unknown.
+   */
+  used_packages: z.array(z.object({ name: z.string(), same_source: z.boolean() })).optional(),
+  /** Which of the packages named above each distribution archive offers, in any version. */
   archive_offers: z
     .array(z.object({ distribution: z.string(), codename: z.string(), packages: z.array(z.string()) }))
     .default([]),

@@ -3,6 +3,7 @@ import { asReaError, messageOf, ReaError, refusal } from "../core/errors";
 import { createEvidence, type Evidence } from "../core/evidence";
 import type { Job } from "../core/progress";
 import { OwnedProcess } from "../host/owned-process";
+import { withUsedPackages } from "../inventory/packages/used-packages";
 import { baselineUpdate, plannedUpdate } from "./announcements";
 import { watchDemonstration } from "./demonstration";
 import { ContentStore } from "./files/content-store";
@@ -79,17 +80,18 @@ async function record(plan: CapturePlan, windowList: WindowList, job: Job): Prom
     await checkDesktop(windowList, application, job.signal);
 
     launched = launch(plan);
-    const { session, limitations, diedAtLaunch } = await watchDemonstration(
+    const { session, limitations, diedAtLaunch, code } = await watchDemonstration(
       { plan, launched, recorder, windowList },
       job,
     );
     await workers.close();
     const state = recorder.finish(signingKeys.keys());
+    const used = await withUsedPackages(application, code, plan.request.env);
     const host = describeHost(plan);
     const evidence = evidenceOf(
       plan,
-      { format_version: CAPTURE_FORMAT_VERSION, host, application, session, state },
-      limitations,
+      { format_version: CAPTURE_FORMAT_VERSION, host, application: used.application, session, state },
+      [...limitations, ...used.limitations],
     );
     output.publish(evidence);
     return { evidence, diedAtLaunch };

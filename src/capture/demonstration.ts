@@ -22,6 +22,8 @@ export interface Demonstration {
   session: CapturedSession;
   limitations: string[];
   diedAtLaunch: boolean;
+  /** The files that the application's processes mapped as code or ran. */
+  code: string[];
 }
 
 /** From the launch to the `exit` checkpoint. A cancelled session is a result like any other. */
@@ -97,5 +99,10 @@ export async function watchDemonstration(
     cleanup,
   };
   const strangers = survivors.map(({ pid }) => pid).filter((pid) => !cleanup.remaining.includes(pid));
-  return { session, diedAtLaunch: died, limitations: sessionLimitations(session, { windowTroubles, died, strangers }) };
+  return {
+    session,
+    code: watcher.loadedCode.paths,
+    diedAtLaunch: died,
+    limitations: sessionLimitations(session, { windowTroubles, died, strangers }),
+  };
 }

@@ -51,7 +51,9 @@ export async function missingPackages(packages: readonly string[]): Promise<stri
   const installed = new Set(
     lines.filter((line) => line.startsWith("installed ")).flatMap((line) => line.split(/[ ,]/)),
   );
-  return packages.filter((name) => !installed.has(name.replace(/[:/=].*/, "")));
+  // A bundle for Ubuntu 24.04 names libasound2t64, which is libasound2 on an older release.
+  const isInstalled = (name: string) => installed.has(name) || installed.has(name.replace(/t64$/, ""));
+  return packages.filter((name) => !isInstalled(name.replace(/[:/=].*/, "")));
 }
 
 /** The library that shifts an application's clock. */

@@ -95,3 +95,17 @@ export function readOpenPaths(pid: number, wanted: (path: string) => boolean): {
     return mode === undefined ? [] : [{ path, written: (mode & 0o200) !== 0 }];
   });
 }
+
+/** The size of the process's address space, which changes when it maps something. */
+export function readMappedSize(pid: number): string | undefined {
+  return attempt(() => readFileSync(`/proc/${pid}/statm`, "latin1").split(" ")[0]);
+}
+
+/** The files that the process has mapped. One that was replaced since, as by an upgrade, keeps its path. */
+export function readMappings(pid: number): { path: string; executable: boolean }[] {
+  const text = pathFromBytes(attempt(() => readFileSync(`/proc/${pid}/maps`)) ?? Buffer.alloc(0));
+  return [...text.matchAll(/^\S+ ..(.)\S \S+ \S+ \d+ +(\/.*?)(?: \(deleted\))?$/gm)].map(([, mode, path = ""]) => ({
+    path,
+    executable: mode === "x",
+  }));
+}

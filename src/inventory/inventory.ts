@@ -10,6 +10,7 @@ import { isElectron } from "./program/electron";
 import { findProgram } from "./program/program-lookup";
 import { stateDirectoryCandidates } from "./state-directories";
 import { describeSystem } from "./system";
+import { TOOL_TIMEOUT_MS } from "./tools";
 
 export interface InventoryRequest {
   /** An id or a path. Exactly one of this and `executable`. */
@@ -31,8 +32,6 @@ export interface Inventory {
   signingKeys: Map<string, Uint8Array>;
   limitations: string[];
 }
-
-const TOOL_TIMEOUT_MS = 30_000;
 
 function requireOneLaunch({ desktopEntry, executable }: InventoryRequest): void {
   if ((desktopEntry === undefined) !== (executable === undefined) && (desktopEntry || executable)) return;

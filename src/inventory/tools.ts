@@ -2,6 +2,8 @@ import { withoutCredentials } from "../capture-format/archives";
 import { interruption } from "../core/errors";
 import { runProgram, type Variables } from "../host/programs";
 
+export const TOOL_TIMEOUT_MS = 30_000;
+
 /** How dpkg's and apt's programs are run. */
 export interface Tools {
   env: Variables;

@@ -253,3 +253,59 @@ test("a program that no package owns is a limitation", () => {
     expect.stringContaining("No package owns it."),
   ]);
 });
+
+describe("what the application used", () => {
+  const used_packages = [
+    { name: "notes-gtk3", same_source: true },
+    { name: "libcodec59", same_source: false },
+  ];
+  const archive_offers = [{ distribution: "debian", codename: "bookworm", packages: ["notes-gtk3", "libcodec59"] }];
+  const found = { sources: [bookworm], used_packages, archive_offers };
+
+  test("is installed where the base's archive has it", () => {
+    expect(plan(found, { base: DEBIAN })).toMatchObject({
+      apt: ["notes", "notes-gtk3", "libcodec59"],
+      limitations: [],
+    });
+  });
+
+  test("goes to another distribution by name only if it is built from the application's source", () => {
+    const planned = plan(found, { byName: true });
+    expect(planned.apt).toEqual(["notes", "notes-gtk3"]);
+    expect(planned.limitations).toContainEqual(expect.stringMatching(/left out.*: libcodec59\./));
+  });
+
+  test("is a limitation when the capture does not say", () => {
+    expect(plan({ used_packages: undefined })).toMatchObject({
+      apt: ["notes"],
+      limitations: [expect.stringContaining("does not say which packages")],
+    });
+  });
+});
+
+test("a .deb file from an older release gets Ubuntu 24.04's name for libasound2", () => {
+  const found = { sources: [], package_file: { ...FILE, depends: ["libasound2"] } };
+  expect(plan(found, { packageUrl }).apt).toEqual(["libasound2t64"]);
+  expect(plan(found, { packageUrl, base: DEBIAN }).apt).toEqual(["libasound2"]);
+});
+
+describe("a package that is a stub for a snap on Ubuntu", () => {
+  test.each(["firefox", "chromium", "chromium-browser", "thunderbird"])("%s is refused, also by name", async (name) => {
+    for (const sources of [[NOBLE_SOURCE], [bookworm]]) {
+      expect((await refusalOf(() => plan({ name, sources }, { byName: true }))).code).toBe("package_is_snap");
+    }
+    expect(plan({ name, sources: [bookworm] }, { base: DEBIAN }).apt).toEqual([name]);
+  });
+
+  test("is not installed for having been run", () => {
+    const archive_offers = [{ distribution: "ubuntu", codename: "noble", packages: ["firefox"] }];
+    expect(plan({ used_packages: [{ name: "firefox", same_source: false }], archive_offers }).apt).toEqual(["notes"]);
+  });
+
+  test("does not win over a vendor's package of that name", () => {
+    const from = (release: string) =>
+      plan({ name: "firefox", version: "140.0~mt1", sources: [vendor({ release })] }).apt;
+    expect(from("mozilla")).toEqual(["firefox/mozilla"]);
+    expect(from("noble")).toEqual(["firefox=140.0~mt1"]);
+  });
+});

@@ -102,6 +102,14 @@ describe("a desktop entry", () => {
     expect(limitations).toEqual([expect.stringContaining("give its absolute path")]);
   });
 
+  test("that is D-Bus activatable and has no Exec line runs its service's program, with a window", async () => {
+    const { entry, look, bin, second } = machine();
+    entry("org.example.Notes", "DBusActivatable=true");
+    const service = `[D-BUS Service]\nName=org.example.Notes\nExec=${bin}/notes --gapplication-service --zoom=50%\n`;
+    put(join(second, "dbus-1/services/notes.service"), service);
+    expect((await look({ desktopEntry: "org.example.Notes" })).launch.command).toEqual([`${bin}/notes`, "--zoom=50%"]);
+  });
+
   test("that is unknown is refused with the nearest id", async () => {
     const { entry, look } = machine();
     entry("org.example.Notes");
@@ -115,6 +123,7 @@ describe("a desktop entry", () => {
     ["Exec=notes\nHidden=true", "deleted"],
     ["Exec=notes\nType=Link", "of type Link"],
     ["Name=Notes", "no Exec line"],
+    ["DBusActivatable=true", "no D-Bus service file starts notes"],
     ['Exec=notes "open', "never closed"],
     ["Exec=notes %z", "unknown field code %z"],
     ["Exec=%U", "names no program"],
@@ -284,6 +293,15 @@ describe("a package that dpkg does not know", () => {
     ["/opt/x/flatpak", ["list"], undefined, undefined],
   ] as const)("%s %j is told by its path", (path, words, entry, expected) => {
     expect(selfContainedPackage(path, words, entry)).toEqual(expected);
+  });
+
+  test.each([
+    ['[ -x /snap/bin/paint ] || exit 1\nexec /snap/bin/paint "$@"\n\n# The end.', { kind: "snap", name: "paint" }],
+    ["snap run paint.editor", { kind: "snap", name: "paint" }],
+    ["if [ -x /snap/bin/paint ]; then\n  exec /snap/bin/paint\nfi\nexec /opt/paint", undefined],
+  ] as const)("the script %j is a snap only if it ends by starting one", (script, expected) => {
+    const path = putProgram(join(machine().bin, "paint"), `#!/bin/sh\n${script}\n`);
+    expect(selfContainedPackage(path, [], undefined)).toEqual(expected);
   });
 
   test("an AppImage is told by its magic under any name", async () => {

@@ -20,7 +20,15 @@ export const NOBLE_SOURCE: AptSource = {
 
 export function samplePackage(changes: Partial<DpkgPackage> = {}): DpkgPackage {
   const identity = { kind: "dpkg", name: "notes", version: "1.0", architecture: "amd64" } as const;
-  return { ...identity, sources: [NOBLE_SOURCE], library_packages: [], archive_offers: [], ...changes };
+  return {
+    ...identity,
+    sources: [NOBLE_SOURCE],
+    library_packages: [],
+    providers: [],
+    used_packages: [],
+    archive_offers: [],
+    ...changes,
+  };
 }
 
 /** An application from the Ubuntu 24.04 archive. */

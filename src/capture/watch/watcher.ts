@@ -5,6 +5,7 @@ import { isWithin } from "../../host/file-tree";
 import type { OwnedProcess } from "../../host/owned-process";
 import { systemPath } from "../../host/path-bytes";
 import { readOpenPaths } from "../../host/procfs";
+import { LoadedCode } from "../../inventory/program/loaded-code";
 import type { Scope } from "../scope";
 import { ProcessTree } from "./process-tree";
 import type { WindowList } from "./window-list";
@@ -53,6 +54,7 @@ function isRegularFile(path: string): boolean {
 export class Watcher {
   readonly titles = new Set<string>();
   readonly openFiles = new Map<string, OpenFile>();
+  readonly loadedCode = new LoadedCode();
   private readonly windows = new Map<string, CapturedWindow>();
   private readonly processes: ProcessTree;
   private hasWindows: boolean | undefined = false;
@@ -74,6 +76,7 @@ export class Watcher {
     const windows = reading.state === "read" ? reading.windows.flatMap((window) => this.claim(window, now) ?? []) : [];
     this.hasWindows = reading.state === "read" ? windows.length > 0 : undefined;
     this.sampleOpenFiles(now);
+    this.loadedCode.sample(this.processes.pids());
     return { presence: this.presence(), windows, trouble: reading.state === "read" ? undefined : reading.reason };
   }
 

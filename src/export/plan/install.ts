@@ -2,8 +2,10 @@ import type { Architecture, InstallPlan } from "../../bundle/install-schema";
 import type { Application, ApplicationPackage, Distribution, DpkgPackage } from "../../capture-format/application";
 import { archiveOf, distributionTitle, isArchiveOfBase, withoutCredentials } from "../../capture-format/archives";
 import { ReaError, refusal } from "../../core/errors";
+import { companionsOf, dependenciesOfFile } from "./install-companions";
 import { planDownload, requireDownloadUrl, requirePackageFile } from "./install-download";
 import { chooseRepositories, type VendorRepositories } from "./install-repositories";
+import { isSnapStub, nameOnBase } from "./ubuntu-archive";
 
 export interface InstallRequest {
   /** The distribution that the computer runs. */
@@ -46,6 +48,14 @@ function refuseOtherFormat(
   );
 }
 
+function refuseSnapStub({ name }: DpkgPackage, base: Distribution): ReaError {
+  return refusal(
+    "package_is_snap",
+    `In the ${distributionTitle(base)} archive, ${name} only installs a snap, which the computer cannot run.`,
+    "Install the application from its vendor's apt repository or from a .deb file, and capture it again. A capture made on Debian also exports with --target harbor.",
+  );
+}
+
 function refuseUninstallable(
   found: DpkgPackage,
   vendor: VendorRepositories,
@@ -80,35 +90,6 @@ function refuseUninstallable(
   return refusal(code, `${what} ${cause}.`, `Either ${byFile}, or pass ${byName}.`);
 }
 
-/** The executable's package and the library packages, as far as the computer can get them. */
-function companionsOf(
-  found: DpkgPackage,
-  names: readonly string[],
-  supplied: readonly string[],
-  request: InstallRequest,
-) {
-  const { base, byName } = request;
-  const offeredBy = (offers: DpkgPackage["archive_offers"]) => offers.flatMap(({ packages }) => packages);
-  const certain = [...offeredBy(found.archive_offers.filter((offer) => isArchiveOfBase(offer, base))), ...supplied];
-  const doubtful = names.filter((name) => !certain.includes(name));
-  const guessed = byName ? doubtful.filter((name) => offeredBy(found.archive_offers).includes(name)) : [];
-  const leftOut = doubtful.filter((name) => !guessed.includes(name));
-  const archive = `the ${distributionTitle(base)} archive`;
-  const limitations: string[] = [];
-  if (guessed.length > 0) {
-    limitations.push(`These are installed by name, and ${archive} is not known to have them: ${guessed.join(", ")}.`);
-  }
-  if (leftOut.length > 0) {
-    limitations.push(
-      `These packages that the application uses are left out, because the capture found them in neither ${archive} nor a declared repository: ${leftOut.join(", ")}. Unless its dependencies bring them, it may not start.${byName ? "" : " --by-name installs those that the capture host's own archive has."}`,
-    );
-  }
-  if (!found.executable_package && found.executable_package_reason) {
-    limitations.push(`${found.executable_package_reason} Installing ${found.name} may not provide it.`);
-  }
-  return { apt: names.filter((name) => !leftOut.includes(name)), limitations };
-}
-
 function routeFor(application: Application, request: InstallRequest): Route | ReaError {
   const { package: found, system } = application;
   const { base, packageUrl } = request;
@@ -139,6 +120,7 @@ function routeFor(application: Application, request: InstallRequest): Route | Re
   const program = found.executable_package ? [found.executable_package] : [];
   const withLibraries = [...program, ...found.library_packages];
   if (inArchive) {
+    if (isSnapStub(found.name, base)) return refuseSnapStub(found, base);
     const { apt, limitations } = companionsOf(found, program, [], request);
     return { method: "archive", apt: [found.name, ...apt], supports: BOTH, limitations };
   }
@@ -155,13 +137,18 @@ function routeFor(application: Application, request: InstallRequest): Route | Re
     const release = vendor.declared.map((source) => source.release).find((name) => name && RELEASE_NAME.test(name));
     const supplied = vendor.declared.flatMap(({ supplies }) => supplies);
     const { apt, limitations } = companionsOf(found, withLibraries, supplied, request);
+    // A PPA's release is named as Ubuntu's own, where the stub has the higher version.
+    const isHiddenByStub = isSnapStub(found.name, base) && (!release || release === base.codename);
+    const choice = isHiddenByStub ? `=${found.version}` : release ? `/${release}` : "";
     return {
       method: "vendor",
-      apt: [release ? `${found.name}/${release}` : found.name, ...apt],
+      apt: [found.name + choice, ...apt],
       sources: vendor.repositories,
       supports,
       limitations: [
-        `The computer installs the version of ${found.name} that ${declared.uri} serves when it is built; ${found.version} was captured.`,
+        isHiddenByStub
+          ? `The computer installs exactly ${found.name} ${found.version}, since apt would otherwise choose Ubuntu's package for the snap. It cannot be built once ${declared.uri} has dropped that version.`
+          : `The computer installs the version of ${found.name} that ${declared.uri} serves when it is built; ${found.version} was captured.`,
         ...vendor.leftOut.map(({ reason }) => `A source of ${found.name} is left out: ${reason}.`),
         ...limitations,
       ],
@@ -171,10 +158,11 @@ function routeFor(application: Application, request: InstallRequest): Route | Re
   if (packageUrl !== undefined) {
     const file = requirePackageFile(found);
     const download = planDownload(file, packageUrl);
-    const { apt, limitations } = companionsOf(found, withLibraries, file.depends, request);
+    const depends = dependenciesOfFile(found, file.depends, base);
+    const { apt, limitations } = companionsOf(found, withLibraries, depends, request);
     return {
       method: "package_file",
-      apt: [...file.depends, ...apt],
+      apt: [...depends, ...apt],
       download,
       supports: download.architecture ? [download.architecture] : BOTH,
       limitations: [
@@ -184,6 +172,7 @@ function routeFor(application: Application, request: InstallRequest): Route | Re
     };
   }
 
+  if (isSnapStub(found.name, base)) return refuseSnapStub(found, base);
   if (!request.byName) return refuseUninstallable(found, vendor, system, base);
   const { apt, limitations } = companionsOf(found, program, [], request);
   return {
@@ -221,7 +210,7 @@ export function planInstall(application: Application, request: InstallRequest): 
   const found = application.package.kind === "dpkg" ? application.package : undefined;
   // A recipe lists the application's own package too, which the route has dealt with.
   const extra = (request.extraPackages ?? []).filter((name) => name !== found?.name);
-  const apt = [...new Set([...route.apt, ...extra])];
+  const apt = [...new Set([...route.apt, ...extra].map((name) => nameOnBase(name, request.base)))];
   requirePackageNames(apt);
   const installed = found ? { name: found.name, version: found.version } : null;
   return { install: { method, base: request.base, package: installed, apt, sources, download, supports }, limitations };

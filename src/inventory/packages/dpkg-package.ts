@@ -7,8 +7,10 @@ import type { Program } from "../program/program-lookup";
 import { asNoAnswer, NoAnswer, type Tools } from "../tools";
 import { type AptIndex, type Listings, listIndexes, listingsIn, showPackages } from "./apt-indexes";
 import { bareName, describeInstalled, findOwners, type InstalledPackage, listFiles } from "./dpkg";
+import { listInstalled } from "./installed-packages";
 import { describePackageFile } from "./package-file";
 import { describeProvenance } from "./provenance";
+import { findProviders } from "./providers";
 
 export interface PackageQuestion {
   program: Program;
@@ -85,8 +87,10 @@ async function describePackage(
   const { program, packageFile, system } = question;
   const other = programOwner && bareName(programOwner) !== installed.name ? programOwner : undefined;
   const aptName = installed.architecture === "all" ? installed.name : `${installed.name}:${installed.architecture}`;
+  const providers = await findProviders(tools, installed.name, await listInstalled(tools, system.architecture));
+  const choices = providers.flatMap((provider) => [provider.wanted, provider.installed]);
   const [apt, file] = await Promise.all([
-    askApt(tools, other ? [aptName, other] : [aptName]),
+    askApt(tools, [aptName, ...(other ? [other] : []), ...choices]),
     packageFile === undefined ? undefined : describePackageFile(tools, packageFile, installed),
   ]);
   const listedBy = (apt.listings.get(installed.name) ?? [])
@@ -106,7 +110,7 @@ async function describePackage(
     );
   }
 
-  const related = [...(other ? [bareName(other)] : []), ...(libraries?.packages ?? [])];
+  const related = [...(other ? [bareName(other)] : []), ...(libraries?.packages ?? []), ...choices];
   const listings = new Map([...apt.listings, ...(libraries?.listings ?? [])]);
   const { signingKeys, ...provenance } = await describeProvenance(tools, system, listedBy, related, listings);
   const found: DpkgPackage = {
@@ -114,6 +118,7 @@ async function describePackage(
     ...installed,
     ...provenance,
     library_packages: libraries?.packages ?? [],
+    providers,
     ...file,
   };
   if (apt.reason) {

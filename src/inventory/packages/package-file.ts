@@ -5,13 +5,7 @@ import { systemPath } from "../../host/path-bytes";
 import { ask, asNoAnswer, NoAnswer, type Tools } from "../tools";
 import { parseStanzas } from "./control-file";
 import type { InstalledPackage } from "./dpkg";
-
-function firstAlternatives(relations: string): string[] {
-  return relations.split(",").flatMap((relation) => {
-    const name = /^\s*([^\s(|[<]+)/.exec(relation)?.[1];
-    return name ? name.replace(/:(any|native)$/, "") : [];
-  });
-}
+import { parseRelations } from "./installed-packages";
 
 /** Records the .deb file, provided that it is the one that was installed. */
 export async function describePackageFile(
@@ -29,6 +23,7 @@ export async function describePackageFile(
   const wanted = `${installed.name} ${installed.version} for ${installed.architecture}`;
   if (held !== wanted) return { package_file_reason: `${path} holds ${held}, but ${wanted} is installed.` };
 
+  const dependencies = parseRelations(`${field("depends")},${field("pre-depends")}`);
   const hasher = new Bun.CryptoHasher("sha256");
   let size = 0;
   for await (const chunk of createReadStream(systemPath(path), { highWaterMark: 1 << 20, signal: tools.signal })) {
@@ -41,7 +36,7 @@ export async function describePackageFile(
       sha256: hasher.digest("hex"),
       size,
       architecture: installed.architecture,
-      depends: [...new Set(firstAlternatives(`${field("depends")},${field("pre-depends")}`))],
+      depends: [...new Set(dependencies.flatMap(([first]) => first?.name ?? []))],
     },
   };
 }

@@ -7,22 +7,45 @@ import { findSigningKey } from "./signing-key";
 import { readSourcesEntry } from "./sources-entry";
 
 type System = Application["system"];
+type Offered = Pick<DpkgPackage, "sources" | "archive_offers">;
 
-export interface Provenance extends Pick<DpkgPackage, "sources" | "archive_offers"> {
+export interface Provenance extends Offered {
   signingKeys: Map<string, Uint8Array>;
 }
 
-const repositoryOf = (index: AptIndex): string => `${index.uri} ${index.suite}`;
+const repositoryOf = ({ uri, suite }: Pick<AptIndex, "uri" | "suite">): string => `${uri} ${suite}`;
 
-function archiveOffers(offers: ReadonlyMap<string, AptIndex[]>, system: System): DpkgPackage["archive_offers"] {
-  const byArchive = new Map<string, DpkgPackage["archive_offers"][number]>();
-  for (const [name, indexes] of offers) {
-    for (const archive of indexes.flatMap((index) => archiveOf(index, system.distribution) ?? [])) {
-      const key = `${archive.distribution} ${archive.codename}`;
-      byArchive.set(key, { ...archive, packages: [...new Set([...(byArchive.get(key)?.packages ?? []), name])] });
+/** Adds who offers each of `names`: the distribution archives, or else the repositories in `sources`. */
+export function withOffers<Known extends Offered>(
+  known: Known,
+  system: System,
+  names: readonly string[],
+  listings: Listings,
+): Known {
+  const completed = structuredClone(known);
+  for (const name of new Set(names)) {
+    // Listings go by bare name, so nobody offers `libc6:i386`: a computer has one architecture.
+    const indexes = listings.get(name)?.map(({ index }) => index) ?? [];
+    const archives = indexes.flatMap((index) => archiveOf(index, system.distribution) ?? []);
+    for (const { distribution, codename } of archives) {
+      const offer = completed.archive_offers.find(
+        (other) => other.distribution === distribution && other.codename === codename,
+      );
+      if (!offer) completed.archive_offers.push({ distribution, codename, packages: [name] });
+      else if (!offer.packages.includes(name)) offer.packages.push(name);
+    }
+    if (archives.length > 0) continue;
+    for (const source of completed.sources) {
+      const here = indexes.filter((index) => repositoryOf(index) === repositoryOf(source) && !isUbuntuPro(index));
+      const nearest = here.find(({ component }) => component === source.component) ?? here[0];
+      if (!nearest || source.supplies.includes(name)) continue;
+      source.supplies.push(name);
+      if (nearest.component && nearest.component !== source.component) {
+        source.supplying_components = [...new Set([...(source.supplying_components ?? []), nearest.component])];
+      }
     }
   }
-  return [...byArchive.values()];
+  return completed;
 }
 
 /** Describes the indexes that list the installed version, and says who offers each of the `related` packages. */
@@ -33,9 +56,6 @@ export async function describeProvenance(
   related: readonly string[],
   listings: Listings,
 ): Promise<Provenance> {
-  // Listings go by bare name, so nobody offers `libc6:i386`: a computer has one architecture.
-  const offers = new Map(related.map((name) => [name, listings.get(name)?.map(({ index }) => index) ?? []]));
-  const onlyFromVendors = [...offers].filter(([, all]) => !all.some((index) => archiveOf(index, system.distribution)));
   const signingKeys = new Map<string, Uint8Array>();
 
   const describe = async (index: AptIndex): Promise<AptSource> => {
@@ -50,25 +70,15 @@ export async function describeProvenance(
       release,
       codename,
       architectures,
+      supplies: [],
     };
-    if (archiveOf(index, system.distribution) || isUbuntuPro(index)) return { ...source, supplies: [] };
+    if (archiveOf(index, system.distribution) || isUbuntuPro(index)) return source;
 
-    const supplying = onlyFromVendors.flatMap(([name, all]) => {
-      const here = all.filter((other) => repositoryOf(other) === repositoryOf(index));
-      const nearest = here.find((other) => other.component === component) ?? here[0];
-      return nearest ? [{ name, component: nearest.component }] : [];
-    });
-    const others = new Set(supplying.flatMap((supply) => (supply.component !== component && supply.component) || []));
-    const vendor = {
-      ...source,
-      supplies: supplying.map(({ name }) => name),
-      ...(others.size > 0 && { supplying_components: [...others] }),
-    };
     const key = await findSigningKey(tools, index.signedFiles, signedBy);
-    if (typeof key === "string") return { ...vendor, signing_key_reason: key };
+    if (typeof key === "string") return { ...source, signing_key_reason: key };
     const digest = sha256(key.bytes);
     signingKeys.set(digest, key.bytes);
-    return { ...vendor, signing_key: { sha256: digest, fingerprint: key.fingerprint, armored: key.armored } };
+    return { ...source, signing_key: { sha256: digest, fingerprint: key.fingerprint, armored: key.armored } };
   };
 
   // A package for all architectures is in one index per architecture of the same entry.
@@ -76,5 +86,5 @@ export async function describeProvenance(
     listedBy.map((index) => [`${repositoryOf(index)} ${index.component} ${index.declaredAt}`, index]),
   );
   const sources = await Promise.all([...distinct.values()].map(describe));
-  return { sources, archive_offers: archiveOffers(offers, system), signingKeys };
+  return { ...withOffers<Offered>({ sources, archive_offers: [] }, system, related, listings), signingKeys };
 }

@@ -8,6 +8,8 @@ export type SelfContainedPackage = Extract<ApplicationPackage, { kind: "snap" | 
 const FLATPAK_VALUE_OPTION =
   /^--(arch|branch|command|cwd|commit|installation|runtime(-version|-commit)?|parent-pid|[a-z-]+-fd|(app|usr)-path|(un)?share|(no)?(socket|device|filesystem|usb)|usb-list(-file)?|(dis)?allow|(unset-)?env|[a-z0-9-]*(own|talk)-name|(add|remove)-policy|persist)$/;
 
+const MAX_SCRIPT_BYTES = 64 * 1024;
+
 function operands(words: readonly string[]): string[] {
   return words.filter((word, index) => !word.startsWith("-") && !FLATPAK_VALUE_OPTION.test(words[index - 1] ?? ""));
 }
@@ -19,6 +21,16 @@ function firstMatch(paths: readonly string[], pattern: RegExp): string | undefin
 function hasAppImageMagic(path: string): boolean {
   const start = readParts(path, (read) => read(0, 11).toString("latin1")) ?? "";
   return start.startsWith("\x7fELF") && ["AI\x01", "AI\x02"].includes(start.slice(8));
+}
+
+/** The snap that a script ends by starting, as Ubuntu's /usr/bin/firefox does. */
+function snapBehindScript(path: string): string | undefined {
+  const text = readParts(path, (read) => read(0, MAX_SCRIPT_BYTES).toString()) ?? "";
+  if (!text.startsWith("#!")) return undefined;
+  const lastCommand = text.split("\n").findLast((line) => /^\s*[^\s#]/.test(line)) ?? "";
+  return /^\s*(?:exec\s+)?["']?(?:\/snap\/bin\/|(?:\/usr\/bin\/)?snap\s+run\s+)([a-z0-9][a-z0-9-]*)/.exec(
+    lastCommand,
+  )?.[1];
 }
 
 /** Recognises the formats that dpkg knows nothing of. `words` are those after the program. */
@@ -41,7 +53,8 @@ export function selfContainedPackage(
   const snap =
     runBy("snap")?.split(".")[0] ??
     firstMatch(paths, /^(?:\/var\/lib\/snapd)?\/snap\/(?:bin\/)?([^/.]+)/) ??
-    firstMatch(paths, /\/snapd\/desktop\/applications\/([^/_]+)_/);
+    firstMatch(paths, /\/snapd\/desktop\/applications\/([^/_]+)_/) ??
+    snapBehindScript(programPath);
   if (snap) return { kind: "snap", name: snap };
 
   const file = chain.at(-1) ?? programPath;

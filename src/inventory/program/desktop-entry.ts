@@ -21,9 +21,9 @@ export interface DesktopEntry {
 const SUFFIX = ".desktop";
 const ESCAPES: Readonly<Record<string, string>> = { s: " ", n: "\n", t: "\t", r: "\r", "\\": "\\" };
 
-function applicationFolders(env: Variables, home: string): string[] {
+function dataFolders(env: Variables, home: string, name: string): string[] {
   const shared = (env.XDG_DATA_DIRS || "/usr/local/share:/usr/share").split(":").filter((path) => isAbsolute(path));
-  return [xdgFolders(env, home).data, ...shared].map((folder) => join(folder, "applications"));
+  return [xdgFolders(env, home).data, ...shared].map((folder) => join(folder, name));
 }
 
 /** An id spells the path below `applications/` with hyphens for slashes, so any hyphen may stand for a subfolder. */
@@ -63,13 +63,13 @@ function locate(idOrPath: string, folders: readonly string[], cwd: string): stri
   );
 }
 
-function readMainGroup(text: string): Map<string, string> {
+function readGroup(text: string, name: string): Map<string, string> {
   const keys = new Map<string, string>();
-  let inMainGroup = false;
+  let inGroup = false;
   for (const line of text.split("\n").map((raw) => raw.trim())) {
-    if (line.startsWith("[")) inMainGroup = line === "[Desktop Entry]";
+    if (line.startsWith("[")) inGroup = line === `[${name}]`;
     const [, key, value = ""] = /^([A-Za-z0-9-]+)\s*=\s*(.*)$/s.exec(line) ?? [];
-    if (!inMainGroup || key === undefined) continue;
+    if (!inGroup || key === undefined) continue;
     keys.set(
       key,
       value.replace(/\\(.)/g, (written, letter: string) => ESCAPES[letter] ?? written),
@@ -78,9 +78,24 @@ function readMainGroup(text: string): Map<string, string> {
   return keys;
 }
 
+/**
+ * The command with which the session bus would start the service `busName`, as an entry's Exec line. rea runs it
+ * itself, so that it owns the process. Without GApplication's flag, the program opens its window and waits for no call.
+ */
+function serviceExecLine(busName: string, env: Variables, home: string): string | undefined {
+  const service = dataFolders(env, home, "dbus-1/services")
+    .flatMap((folder) => namesIn(folder).flatMap((name) => (name.endsWith(".service") ? [join(folder, name)] : [])))
+    .map((path) => readGroup(bytesOf(path)?.toString() ?? "", "D-BUS Service"))
+    .find((keys) => keys.get("Name") === busName);
+  return service
+    ?.get("Exec")
+    ?.replace(/\s--gapplication-service(?!\S)/, "")
+    .replaceAll("%", "%%");
+}
+
 /** Finds an entry by id or by path, as the freedesktop specification has it, and expands its command. */
 export function findDesktopEntry(idOrPath: string, env: Variables, home: string, cwd: string): DesktopEntry {
-  const folders = applicationFolders(env, home);
+  const folders = dataFolders(env, home, "applications");
   const path = locate(idOrPath, folders, cwd);
   const invalid = (problem: string) =>
     refusal(
@@ -91,13 +106,14 @@ export function findDesktopEntry(idOrPath: string, env: Variables, home: string,
 
   const bytes = bytesOf(path);
   if (!bytes) throw invalid("cannot be read");
-  const keys = readMainGroup(bytes.toString());
+  const keys = readGroup(bytes.toString(), "Desktop Entry");
   if (keys.size === 0) throw invalid("has no [Desktop Entry] group");
   if (keys.get("Hidden") === "true") throw invalid("says Hidden=true, which marks it as deleted");
   const type = keys.get("Type") ?? "Application";
   if (type !== "Application") throw invalid(`is of type ${type}, not an application`);
-  const exec = keys.get("Exec");
-  if (!exec) throw invalid("has no Exec line");
+  const busName = keys.get("DBusActivatable") === "true" ? basename(path, SUFFIX) : undefined;
+  const exec = keys.get("Exec") || (busName && serviceExecLine(busName, env, home));
+  if (!exec) throw invalid(`has no Exec line${busName ? `, and no D-Bus service file starts ${busName}` : ""}`);
 
   const folder = folders.find((candidate) => path.startsWith(`${candidate}/`));
   const id = basename(folder ? relative(folder, path).replaceAll("/", "-") : path, SUFFIX);
