@@ -5,15 +5,22 @@ import { importsOf } from "./imports";
  * The helpers through which a test reaches the executable, a desktop or a browser. A test that finds another way to the
  * first two fails, because `REA` and `startTestDesktop` refuse to serve during the quick tests.
  */
-const SLOW_HELPERS = new Set(["REA", "rea", "startTestDesktop", "launchBrowser", "usingBrowser"]);
+const SLOW_HELPERS = new Set([
+  "REA",
+  "rea",
+  "startTestDesktop",
+  "startDesktop",
+  "Environment",
+  "launchBrowser",
+  "usingBrowser",
+]);
 
 function isQuick(test: string): boolean {
   const files = new Set([test]);
   for (const file of files) {
     for (const imported of importsOf(file)) {
-      if (!/^test\/.*\.ts$/.test(imported.file)) continue;
       if (imported.names.some((name) => SLOW_HELPERS.has(name))) return false;
-      files.add(imported.file);
+      if (/^test\/.*\.ts$/.test(imported.file)) files.add(imported.file);
     }
   }
   return true;

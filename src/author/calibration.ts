@@ -1,13 +1,13 @@
 import type { BuildRun } from "../build-format/build";
 import type { Capture } from "../capture-format/reader";
-import { asReaError } from "../core/errors";
-import { copyHome } from "../desktop/home-files";
+import type { Job } from "../core/progress";
 import { findFaketime } from "../desktop/requirements";
-import { runScript, type Script } from "../desktop/script";
+import type { Script } from "../desktop/script";
+import { nobody, scripted } from "../episode/actors";
 import { Environment } from "../episode/environment";
+import { play } from "../episode/play";
 import type { Conditions } from "../episode/setup";
 import { basename, extname, join } from "../host/path";
-import { photograph } from "./demonstration";
 import type { Recipe } from "./recipe";
 import { recipeSetup } from "./recipe-setup";
 
@@ -62,7 +62,7 @@ export async function playRun(
   run: PlannedRun,
   context: { recipe: Recipe; capture: Capture; folder: string; hidden: readonly string[] },
   conditions: Conditions,
-  signal: AbortSignal,
+  job: Job,
 ): Promise<string | undefined> {
   const { recipe, capture, folder, hidden } = context;
   const { application, host, session } = capture.result;
@@ -75,24 +75,17 @@ export async function playRun(
   const windowClass = recipe.window_class ?? session.window_class ?? undefined;
   await using environment = new Environment(
     { ...recipeSetup(recipe, hidden), title: application.name, windowClass, launch },
-    {
-      ...conditions,
-      patient: true,
-      failureScreenshot: join(folder, "failure.png"),
-      ...(replaying && { hostname: REPLAY_HOSTNAME }),
-    },
+    { ...conditions, patient: true, ...(replaying && { hostname: REPLAY_HOSTNAME }) },
   );
-  try {
-    await environment.reset(signal);
-    if (run.script) await runScript(environment.desktop, run.script, signal, conditions.scriptTimeoutSeconds);
-    await photograph(environment, join(folder, "after.png"));
-    const fault = await environment.application.fault(signal);
-    if (fault) return fault.message;
-    await environment.conclude("quit", signal);
-  } catch (error) {
-    signal.throwIfAborted();
-    return asReaError(error).message;
-  }
-  copyHome(environment.desktop.home, join(folder, "home"));
-  return undefined;
+  const { error } = await play(
+    environment,
+    {
+      actor: run.script ? scripted(run.script, conditions) : nobody,
+      readAfter: "quit",
+      keepHome: join(folder, "home"),
+      screenshots: { folder, moments: ["after", "failure"] },
+    },
+    job,
+  );
+  return error?.message;
 }

@@ -70,6 +70,7 @@ export class LiveCapture implements AsyncDisposable {
   readonly environment: Environment;
   private readonly output: string;
   private onEvent: ((event: CaptureEvent) => void) | undefined;
+  /** Set when the start has failed, since the environment then has no application to ask. */
   private program: Program | undefined;
 
   constructor(start: RecipeStart, options: LiveCaptureOptions) {
@@ -100,12 +101,6 @@ export class LiveCapture implements AsyncDisposable {
       { ...recipeSetup(start, options.hidden), launch },
       { ...options, mounts, accountOf },
     );
-  }
-
-  /** Resolves when the application's window is ready. */
-  async start(signal: AbortSignal): Promise<void> {
-    await this.environment.reset(signal);
-    this.program = this.environment.application.program;
   }
 
   /** The capture's answer, `checkpoint` or `checkpoint_refused`. Undefined when it has ended with the application. */

@@ -43,7 +43,8 @@ export function reportError(thrown: unknown, options: OutputOptions): ExitStatus
   } else {
     jsonProgress().show({ phase: "error", message: `${error.message} ${error.remediation}` });
   }
-  if (options.debug && thrown instanceof Error) stderr.write(`${printableLines(thrown.stack ?? "")}\n`);
+  const origin = error.cause ?? error;
+  if (options.debug && origin instanceof Error) stderr.write(`${printableLines(origin.stack ?? "")}\n`);
   return error.exitStatus;
 }
 

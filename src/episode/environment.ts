@@ -12,7 +12,7 @@ import { type Conditions, exposedPaths, type Setup } from "./setup";
 export interface EnvironmentOptions
   extends Conditions,
     Pick<DesktopOptions, "home" | "hostname" | "mounts">,
-    Pick<ApplicationOptions, "failureScreenshot" | "accountOf"> {
+    Pick<ApplicationOptions, "accountOf"> {
   /** For scripts, which cannot see that they came too early: always waits the longer time for a still screen. */
   patient?: boolean;
   /** Keeps the next desktop started and seeded, so that a reset only has to launch the application. */
@@ -63,8 +63,11 @@ export class Environment implements AsyncDisposable {
     this.spare ??= (after?.then(start) ?? start()).catch(() => undefined);
   }
 
-  /** Starts afresh, the first time too, and resolves when the main window is ready. */
-  async reset(signal: AbortSignal): Promise<ClientWindow> {
+  /**
+   * Starts afresh, the first time too, and resolves when the main window is ready. Until the next reset, the picture of a
+   * fault goes to `failureScreenshot`, or else to the temporary folder.
+   */
+  async reset(signal: AbortSignal, failureScreenshot?: string): Promise<ClientWindow> {
     const previous = this.current?.desktop;
     this.current = undefined;
     // An episode's screenshots are megabytes that the collector is slow to notice. The launch leaves time for both, in turn.
@@ -81,13 +84,13 @@ export class Environment implements AsyncDisposable {
       windowClass: setup.windowClass,
       ...(!options.patient && { titleSigns: setup.documents, earlier: this.firstStart }),
       timeoutSeconds: options.readyTimeoutSeconds,
-      failureScreenshot: options.failureScreenshot,
+      failureScreenshot,
       accountOf: options.accountOf,
     }).catch((error: unknown) => {
       if (!spare) throw error;
     });
     // A spare may have waited for long, and lost its display to the kernel's memory killer.
-    if (!application) return this.reset(signal);
+    if (!application) return this.reset(signal, failureScreenshot);
     const readiness = await application.ready(signal);
     this.firstStart ??= readiness;
     this.current.application = application;

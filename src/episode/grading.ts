@@ -8,11 +8,15 @@ import type { Task } from "../checks/task/schema";
 import type { ErrorJson } from "../core/errors";
 import { folderTree } from "../host/folder-tree";
 import { join } from "../host/path";
+import { type Ending, type EndingPlan, readEnding } from "./ending";
 import type { Conclusion, Environment, ReadAfter } from "./environment";
 
-export interface ShippedTask {
+interface BundledTask {
   bundle: Bundle;
   task: Task;
+}
+
+export interface ShippedTask extends BundledTask {
   /** The absolute path of its Python verifier. */
   verifier: string;
 }
@@ -28,33 +32,31 @@ export function shippedTask(bundle: Bundle, name: string | undefined): ShippedTa
   return { bundle, task, verifier: join(bundle.folder, chosen.verifier) };
 }
 
-export function readAfterOf({ bundle, task }: Omit<ShippedTask, "verifier">): ReadAfter {
+export function readAfterOf({ bundle, task }: BundledTask): ReadAfter {
   if (task.read_after === "quit") return "quit";
   return readsLateSaves(task, bundle.plan.owned_paths) ? "timers" : "settle";
 }
 
-/** `homeSpelling` is the path by which the application knew the home, and so how the seed was spelled. */
-export function gradeFolder(
-  { bundle, task }: Omit<ShippedTask, "verifier">,
-  home: string,
-  homeSpelling: string,
-): TaskResult {
-  return gradeServed(task, bundle.plan, { home: folderTree(home), seed: seedTree(bundle, homeSpelling) });
+/** A crash or a hang is graded like any other ending, but the loss of the display is rea's own trouble. */
+export function endingPlanOf(shipped: BundledTask): EndingPlan {
+  return { readAfter: readAfterOf(shipped), toleratesFault: ({ code }) => code !== "desktop_failed" };
 }
 
-/** Lets the files settle, or closes the application where the task asks for that, and grades. */
-export async function gradeEnvironment(
-  environment: Environment,
-  shipped: Omit<ShippedTask, "verifier">,
-  signal: AbortSignal,
-): Promise<Grade> {
-  const fault = await environment.application.fault(signal);
-  if (fault?.code === "desktop_failed") throw fault;
-  const conclusion = await environment.conclude(readAfterOf(shipped), signal);
-  const { home, homeSpelling } = environment.desktop;
+export function gradeEnding({ bundle, task }: BundledTask, ending: Ending): Grade {
+  const { home, homeSpelling, quit, files_settled, fault } = ending;
   return {
-    ...gradeFolder(shipped, home, homeSpelling),
-    ...conclusion,
+    ...gradeServed(task, bundle.plan, { home: folderTree(home), seed: seedTree(bundle, homeSpelling) }),
+    quit,
+    files_settled,
     ...(fault && { application_error: fault.toJSON() }),
   };
+}
+
+/** Grades an episode that a server's client has played. */
+export async function gradeEnvironment(
+  environment: Environment,
+  shipped: BundledTask,
+  signal: AbortSignal,
+): Promise<Grade> {
+  return gradeEnding(shipped, await readEnding(environment, endingPlanOf(shipped), signal));
 }

@@ -1,41 +1,14 @@
 import { z } from "zod";
 import { refusal } from "../core/errors";
 import type { Job } from "../core/progress";
-import type { Desktop } from "../desktop/desktop";
-import { Driver } from "../driver/driver";
-import { driverEnvironmentOf } from "../driver/environment";
-import type { Environment } from "../episode/environment";
+import { EnvironmentDriver } from "../episode/agent";
 import { gradeEnvironment } from "../episode/grading";
-import { type Booted, type RunOptions, withBundle } from "../episode/run";
+import { type OpenBundle, openBundle, type RunOptions } from "../episode/run";
 import { stdout } from "../host/standard-streams";
 import { serveLines } from "./line-server";
 import { defineTool, driverTools, type Tool } from "./tools";
 
-/** The driver of whichever desktop an environment has now. A reset brings a new one, without the old contexts. */
-export class EnvironmentDriver implements Disposable {
-  private current: { desktop: Desktop; driver: Driver } | undefined;
-
-  constructor(private readonly environment: Environment) {}
-
-  get driver(): Driver {
-    const { desktop } = this.environment;
-    if (this.current?.desktop !== desktop) {
-      this.current?.driver.close();
-      this.current = { desktop, driver: new Driver({ ...driverEnvironmentOf(desktop.env), ...desktop.address }) };
-    }
-    return this.current.driver;
-  }
-
-  get tools(): Tool[] {
-    return driverTools(() => this.driver);
-  }
-
-  [Symbol.dispose](): void {
-    this.current?.driver.close();
-  }
-}
-
-function trainingTools({ environment, shipped }: Booted, task: object | null): Tool[] {
+function trainingTools({ environment, shipped }: OpenBundle, task: object | null): Tool[] {
   const input = z.strictObject({});
   const reset = defineTool({
     name: "reset",
@@ -62,17 +35,14 @@ function trainingTools({ environment, shipped }: Booted, task: object | null): T
 }
 
 /** Serves `reset`, the driver's operations and `grade` as JSON lines, until the standard input ends. */
-export function serveBundle(options: RunOptions, job: Job): Promise<void> {
-  return withBundle({ ...options, keepSpare: true }, job, async (booted) => {
-    using driving = new EnvironmentDriver(booted.environment);
-    const task = booted.shipped ? { name: booted.shipped.task.name, prompt: booted.shipped.task.prompt } : null;
-    const handshake = { ...(await driving.driver.handshake()), task };
-    await serveLines({
-      tools: [...trainingTools(booted, task), ...driving.tools],
-      handshake,
-      write: stdout.write,
-      signal: job.signal,
-    });
-    job.signal.throwIfAborted();
-  });
+export async function serveBundle(options: RunOptions, { signal }: Job): Promise<void> {
+  await using opened = await openBundle({ ...options, keepSpare: true });
+  const { environment, shipped } = opened;
+  await environment.reset(signal);
+  using driving = new EnvironmentDriver(environment);
+  const task = shipped ? { name: shipped.task.name, prompt: shipped.task.prompt } : null;
+  const handshake = { ...(await driving.driver.handshake()), task };
+  const tools = [...trainingTools(opened, task), ...driverTools(() => driving.driver)];
+  await serveLines({ tools, handshake, write: stdout.write, signal });
+  signal.throwIfAborted();
 }

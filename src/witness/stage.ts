@@ -1,13 +1,13 @@
-import { existsSync } from "node:fs";
 import type { Stage } from "../build-format/witness";
-import { asReaError } from "../core/errors";
+import { asReaError, type ReaError } from "../core/errors";
 import { ExitStatus } from "../core/exit-status";
-import { copyHome } from "../desktop/home-files";
-import { runScript, type Script } from "../desktop/script";
+import type { Job } from "../core/progress";
+import type { Script } from "../desktop/script";
+import { nobody, scripted } from "../episode/actors";
 import type { Environment, ReadAfter } from "../episode/environment";
-import { gradeFolder, type ShippedTask } from "../episode/grading";
-import { join } from "../host/path";
-import { publishPrivateFile } from "../host/private-files";
+import { gradeEnding, type ShippedTask } from "../episode/grading";
+import { MOMENTS, play } from "../episode/play";
+import { join, relative } from "../host/path";
 import { judge } from "./outcome";
 import { askVerifier } from "./verifier";
 
@@ -21,10 +21,9 @@ export interface StageContext {
   /** The witness folder. */
   folder: string;
   scriptTimeoutSeconds?: number | undefined;
-  signal: AbortSignal;
+  keepsScreenshots: boolean;
+  job: Job;
 }
-
-export const failureScreenshotOf = (name: string): string => join(name, "failure.png");
 
 export function notRun({ name, kind, expected, script }: PlannedStage, reason: string): Stage {
   return {
@@ -44,57 +43,50 @@ export function notRun({ name, kind, expected, script }: PlannedStage, reason: s
   };
 }
 
-/** Resets the environment, plays the stage's script, grades a kept copy of the home, and tests verify.py on it. */
-export async function runStage(environment: Environment, planned: PlannedStage, context: StageContext): Promise<Stage> {
-  const { shipped, folder, signal } = context;
-  const { reason: _, ...stage } = notRun(planned, "");
-  const timed = async (part: keyof Stage["timings_ms"], work: () => Promise<unknown>): Promise<void> => {
-    const began = performance.now();
-    try {
-      await work();
-    } finally {
-      stage.timings_ms[part] = Math.round(performance.now() - began);
-      stage.timings_ms.total += stage.timings_ms[part];
-    }
-  };
-  const photograph = async (moment: "before" | "after"): Promise<void> => {
-    const png = await environment.application.screenshot();
-    if (!png) return;
-    stage.screenshots[moment] = join(planned.name, `${moment}.png`);
-    publishPrivateFile(join(folder, stage.screenshots[moment]), png);
-  };
+/** A refusal, such as a missing program, would meet every stage alike, so it ends the whole witness. */
+function endedBy(error: ReaError): Pick<Stage, "status" | "reason" | "error"> {
+  if (error.exitStatus === ExitStatus.refused && error.code !== "session_unavailable") throw error;
+  return { status: "error", reason: error.message, error: error.toJSON() };
+}
 
+/** Plays the stage's script, grades a kept copy of the home, and asks the bundle's verifier too. */
+export async function runStage(environment: Environment, planned: PlannedStage, context: StageContext): Promise<Stage> {
+  const { shipped, folder, job } = context;
+  const { name, script, readAfter } = planned;
+  const { ending, error, screenshots, timingsMs } = await play(
+    environment,
+    {
+      actor: script ? scripted(script, context) : nobody,
+      readAfter,
+      keepHome: join(folder, name, "home"),
+      screenshots: context.keepsScreenshots ? { folder: join(folder, name), moments: MOMENTS } : undefined,
+    },
+    job,
+  );
+  const inFolder = (path: string | undefined) => (path === undefined ? null : relative(folder, path));
+  const { boot, act, settle } = timingsMs;
+  const { reason: _, ...stage } = notRun(planned, "");
+  stage.screenshots = {
+    before: inFolder(screenshots.before),
+    after: inFolder(screenshots.after ?? screenshots.failure),
+  };
+  stage.timings_ms = { boot, script: act, settle, grade: 0, total: boot + act + settle };
+  if (error) return { ...stage, ...endedBy(error) };
+
+  stage.quit = ending.quit;
+  stage.home = inFolder(ending.home);
+  const began = performance.now();
   try {
-    await timed("boot", () => environment.reset(signal));
-    await photograph("before");
-    const { script } = planned;
-    try {
-      if (script)
-        await timed("script", () => runScript(environment.desktop, script, signal, context.scriptTimeoutSeconds));
-    } finally {
-      await photograph("after");
-    }
-    await timed("settle", async () => {
-      const fault = await environment.application.fault(signal);
-      if (fault) throw fault;
-      stage.quit = (await environment.conclude(planned.readAfter, signal)).quit;
-    });
-    await timed("grade", async () => {
-      const home = join(folder, planned.name, "home");
-      copyHome(environment.desktop.home, home);
-      stage.home = join(planned.name, "home");
-      const result = gradeFolder(shipped, home, environment.desktop.homeSpelling);
-      stage.verdict = result.verdict;
-      stage.checks = result.checks;
-      stage.verifier = await askVerifier(shipped.verifier, home, result, signal);
-    });
+    const grade = gradeEnding(shipped, ending);
+    stage.verdict = grade.verdict;
+    stage.checks = grade.checks;
+    stage.verifier = await askVerifier(shipped.verifier, ending.home, grade, job.signal);
     return { ...stage, ...judge(stage) };
   } catch (thrown) {
-    signal.throwIfAborted();
-    const error = asReaError(thrown);
-    if (error.exitStatus === ExitStatus.refused && error.code !== "session_unavailable") throw error;
-    const failure = failureScreenshotOf(planned.name);
-    if (existsSync(join(folder, failure))) stage.screenshots.after ??= failure;
-    return { ...stage, status: "error", reason: error.message, error: error.toJSON() };
+    job.signal.throwIfAborted();
+    return { ...stage, ...endedBy(asReaError(thrown)) };
+  } finally {
+    stage.timings_ms.grade = Math.round(performance.now() - began);
+    stage.timings_ms.total += stage.timings_ms.grade;
   }
 }

@@ -9,7 +9,7 @@ import { requireIsolation } from "../desktop/requirements";
 import type { Script } from "../desktop/script";
 import { auditTask } from "../draft/guided-audit";
 import { bundleSetup, requireInstalled } from "../episode/bundle-setup";
-import { Environment, type EnvironmentOptions, type ReadAfter } from "../episode/environment";
+import { Environment, type ReadAfter } from "../episode/environment";
 import { readAfterOf, type ShippedTask, shippedTask } from "../episode/grading";
 import { allOf } from "../episode/parallel";
 import { type Conditions, exposedPaths, limitationsOf } from "../episode/setup";
@@ -19,7 +19,7 @@ import { fillOutputFolder } from "../host/output-folder";
 import { basename, extname, join, resolve } from "../host/path";
 import { publishPrivateFile } from "../host/private-files";
 import { outcomeOf } from "./outcome";
-import { failureScreenshotOf, notRun, type PlannedStage, runStage } from "./stage";
+import { notRun, type PlannedStage, runStage } from "./stage";
 import { findPython, NO_PYTHON } from "./verifier";
 
 export interface WitnessOptions extends Conditions {
@@ -68,16 +68,15 @@ async function runStages(shipped: ShippedTask, options: WitnessOptions, folder: 
   const sequences = planStages(options, readAfterOf(shipped));
   const scripts = sequences.flat().flatMap(({ script }) => script?.path ?? []);
   const setup = bundleSetup(shipped.bundle, [folder, ...scripts, ...(options.hidden ?? [])]);
-  const context = { shipped, folder, scriptTimeoutSeconds: options.scriptTimeoutSeconds, signal: job.signal };
+  const { scriptTimeoutSeconds, output } = options;
+  const context = { shipped, folder, scriptTimeoutSeconds, keepsScreenshots: output !== undefined, job };
   const count = { done: 0, total: sequences.flat().length };
   const showCount = () => job.progress({ phase: "witness", message: "Witnessing", count: { ...count } });
 
   const runSequence = async (sequence: readonly PlannedStage[]): Promise<Stage[]> => {
-    const conditions: EnvironmentOptions = { ...options, patient: true };
-    await using environment = new Environment(setup, conditions);
+    await using environment = new Environment(setup, { ...options, patient: true });
     const stages: Stage[] = [];
     for (const planned of sequence) {
-      if (options.output !== undefined) conditions.failureScreenshot = join(folder, failureScreenshotOf(planned.name));
       const stage =
         !options.solution && (planned.kind === "solution" || planned.kind === "reset")
           ? notRun(planned, "There is no solution script.")
@@ -147,9 +146,7 @@ async function witnessInto(
       title: bundle.plan.title,
       task: { name: task.name, prompt: task.prompt, read_after: task.read_after ?? "settle" },
       outcome: outcomeOf(stages),
-      stages: kept
-        ? stages
-        : stages.map((stage) => ({ ...stage, home: null, screenshots: { before: null, after: null } })),
+      stages: kept ? stages : stages.map((stage) => ({ ...stage, home: null })),
       audit,
       duration_ms: Math.round(performance.now() - began),
     },

@@ -1,9 +1,9 @@
 import { copyFileSync, rmSync } from "node:fs";
-import { copyHome } from "../../desktop/home-files";
-import { Driver } from "../../driver/driver";
-import { driverEnvironmentOf } from "../../driver/environment";
+import type { Driver } from "../../driver/driver";
 import { ActionLog } from "../../driver/log/action-log";
 import type { ClientWindow } from "../../driver/x11/windows";
+import { EnvironmentDriver } from "../../episode/agent";
+import { readEnding } from "../../episode/ending";
 import { Environment } from "../../episode/environment";
 import type { Conditions } from "../../episode/setup";
 import { readSettings } from "../../host/settings";
@@ -14,20 +14,20 @@ import { replaceFolder, type Workspace } from "./workspace";
 
 /** The application on a private desktop, from its starting home, with a log of every action since. */
 export class Recording implements AsyncDisposable {
-  readonly driver: Driver;
+  private readonly driving: EnvironmentDriver;
 
   private constructor(
     private readonly environment: Environment,
     readonly window: ClientWindow,
     readonly log: string,
   ) {
-    const { env, address } = environment.desktop;
     const { blockedApplications } = readSettings(process.env);
     rmSync(log, { force: true });
-    this.driver = new Driver(
-      { ...driverEnvironmentOf(env), ...address, blockedApplications },
-      { listeners: [new ActionLog(log)] },
-    );
+    this.driving = new EnvironmentDriver(environment, { blockedApplications, listeners: [new ActionLog(log)] });
+  }
+
+  get driver(): Driver {
+    return this.driving.driver;
   }
 
   /** Resolves when the window is ready. When it throws, nothing is left running. */
@@ -40,10 +40,11 @@ export class Recording implements AsyncDisposable {
     });
     const environment = new Environment(
       { ...recipeSetup(start, [workspace.output.root]), title: entry.name, launch },
-      { ...conditions, patient: true, failureScreenshot: workspace.path("failure.png") },
+      { ...conditions, patient: true },
     );
     try {
-      return new Recording(environment, await environment.reset(signal), workspace.path("actions.jsonl"));
+      const window = await environment.reset(signal, workspace.path("failure.png"));
+      return new Recording(environment, window, workspace.path("actions.jsonl"));
     } catch (error) {
       await environment[Symbol.asyncDispose]();
       throw error;
@@ -60,14 +61,15 @@ export class Recording implements AsyncDisposable {
   snapshot(folder: string, quit: boolean, signal: AbortSignal) {
     return replaceFolder(folder, async (staging) => {
       const snapshot = new Snapshot(staging);
-      const fault = await this.environment.application.fault(signal);
-      if (fault) throw fault;
-      const { home, filesSettled } = await this.settledHome(signal);
+      const settled = await readEnding(
+        this.environment,
+        { readAfter: "settle", keepHome: snapshot.settledHome },
+        signal,
+      );
       copyFileSync(this.log, snapshot.log);
-      copyHome(home, snapshot.settledHome);
-      if (!quit) return { filesSettled };
-      const ending = await this.environment.conclude("quit", signal);
-      copyHome(home, snapshot.quitHome);
+      if (!quit) return { filesSettled: settled.files_settled };
+      const closing = { readAfter: "quit", keepHome: snapshot.quitHome, toleratesFault: () => true } as const;
+      const ending = await readEnding(this.environment, closing, signal);
       const forced = ending.quit === "sigterm" || ending.quit === "sigkill";
       const warning = "The application did not close when asked, and was ended. It may have had unsaved changes.";
       return { filesSettled: ending.files_settled, ...(forced && { warning }) };
@@ -75,7 +77,7 @@ export class Recording implements AsyncDisposable {
   }
 
   async [Symbol.asyncDispose](): Promise<void> {
-    this.driver.close();
+    this.driving[Symbol.dispose]();
     await this.environment[Symbol.asyncDispose]();
   }
 }

@@ -40,13 +40,13 @@ export async function playRuns(build: Build): Promise<Step["status"]> {
   const { recipe, settings, job, hidden } = build;
   if (recipe.taskFile) return "not_run";
   const capture = openCapture(build.path(FILES.capture));
-  const play = async (run: PlannedRun) => {
+  const playUnlessKept = async (run: PlannedRun) => {
     const name = join("runs", run.name);
     const plan = { name, inputs: [build.ledger.stampOf("capture"), fileDigest(run.script?.path)], outputs: [name] };
     let reason: string | undefined;
     const status = await build.unlessFinished(plan, async () => {
       const context = { recipe, capture, folder: build.path(name), hidden };
-      reason = await settings.slots.take(() => playRun(run, context, settings, job.signal));
+      reason = await settings.slots.take(() => playRun(run, context, settings, job));
       return reason === undefined;
     });
     return { status, run: describeRun(build, run, reason) };
@@ -59,7 +59,7 @@ export async function playRuns(build: Build): Promise<Step["status"]> {
       "The demonstration was not replayed under another clock: that needs `sudo apt-get install faketime`.",
     );
   }
-  const played = await allOf(playable.map(play));
+  const played = await allOf(playable.map(playUnlessKept));
   for (const { run } of played) {
     build.runs.push(run);
     if (run.reason) build.limitations.push(`The ${run.name} run failed, so the draft does not use it: ${run.reason}`);

@@ -1,6 +1,9 @@
 import { refusal } from "../../core/errors";
 import { ExitStatus, exitStatusOf } from "../../core/exit-status";
-import { commandWorker, personWorker, runBundle } from "../../episode/run";
+import { shellQuote } from "../../core/shell-quote";
+import * as actors from "../../episode/actors";
+import type { Actor } from "../../episode/play";
+import { runBundle } from "../../episode/run";
 import { actAsFront, isBehindFront } from "../../serve/mcp/front";
 import { conditionsOf, newDesktopCommand } from "../desktop-options";
 import { invoke } from "../invocation";
@@ -12,6 +15,19 @@ const DESCRIPTION = `Boot a bundle in a private desktop, let something work on i
   --mcp       an untrusted agent, which gets only the driver's tools
   --serve     a training loop, which also gets reset and grade
   none        you: press Enter, or quit the application, to be graded`;
+
+/** Leaves the desktop to a person at its window, or to programs that they start elsewhere. */
+function user(show: boolean): Actor {
+  return actors.person({
+    untilEndOfInput: !show,
+    invitation({ env }) {
+      const variables = ["DISPLAY", "XAUTHORITY", "DBUS_SESSION_BUS_ADDRESS"];
+      const exports = variables.map((name) => `${name}=${shellQuote(env[name] ?? "")}`).join(" ");
+      const reach = show ? "" : `To reach it from another terminal: export ${exports}\n`;
+      return { phase: "run", message: `${reach}Press Enter here, or quit the application, to finish.` };
+    },
+  });
+}
 
 export const command = newDesktopCommand("run", {
   description: DESCRIPTION,
@@ -46,7 +62,7 @@ export const command = newDesktopCommand("run", {
       if (mcp && resultFile !== undefined && !isBehindFront()) return actAsFront(run.signal);
       const result = mcp
         ? await (await import("../../serve/mcp/run-for-agent")).runForAgent(request, run)
-        : await runBundle(request, words.length > 0 ? commandWorker(words) : personWorker(options.show ?? false), run);
+        : await runBundle(request, words.length > 0 ? actors.command(words) : () => user(options.show ?? false), run);
       if (!mcp) run.print(result, (paint) => describeRun(result, paint));
       return result.verdict ? exitStatusOf(result.verdict) : ExitStatus.done;
     }),

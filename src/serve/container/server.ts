@@ -7,12 +7,13 @@ import { parseTaskText } from "../../checks/task/file";
 import { failure } from "../../core/errors";
 import { within } from "../../core/within";
 import { runScript } from "../../desktop/script";
+import { EnvironmentDriver } from "../../episode/agent";
 import { bundleSetup } from "../../episode/bundle-setup";
 import { Environment } from "../../episode/environment";
 import { gradeEnvironment } from "../../episode/grading";
 import type { Setup } from "../../episode/setup";
-import { EnvironmentDriver } from "../environment-service";
 import { serveMcpOnHttp } from "../mcp/http";
+import { driverTools } from "../tools";
 import { CONTROL_SOCKET, listen, SOLVE_SOCKET } from "./channel";
 import { uploadedSolution } from "./solution";
 
@@ -52,9 +53,11 @@ export async function serveContainer(signal: AbortSignal): Promise<never> {
   await environment.reset(signal);
   const { desktop } = environment;
 
-  using driver = new EnvironmentDriver(environment);
+  using driving = new EnvironmentDriver(environment);
   await using agentAccess = new AsyncDisposableStack();
-  agentAccess.use(serveMcpOnHttp({ tools: driver.tools }, { port: CONTAINER.mcpPort, token: null }));
+  agentAccess.use(
+    serveMcpOnHttp({ tools: driverTools(() => driving.driver) }, { port: CONTAINER.mcpPort, token: null }),
+  );
   const solving = await listen(SOLVE_SOCKET, { mode: 0o666, maxRequestLength: 100 }, async () => {
     await runScript(desktop, uploadedSolution(), signal);
     return { solved: true };

@@ -1,7 +1,8 @@
 import { interruption } from "../../core/errors";
 import type { Job } from "../../core/progress";
-import { type RunOptions, type RunResult, runBundle, type Worker } from "../../episode/run";
-import { EnvironmentDriver } from "../environment-service";
+import { agent } from "../../episode/agent";
+import { type RunOptions, type RunResult, runBundle } from "../../episode/run";
+import { driverTools } from "../tools";
 import { isBehindFront } from "./front";
 import { serveMcpOnStdio } from "./stdio";
 
@@ -15,14 +16,13 @@ export async function runForAgent(options: RunOptions, job: Job): Promise<RunRes
   job.signal.addEventListener("abort", interrupt);
   if (isBehindFront()) process.once("disconnect", interrupt);
   if (isBehindFront() && !process.connected) interrupt();
-  const serve: Worker = async ({ environment }, { signal }) => {
-    using driving = new EnvironmentDriver(environment);
-    await serveMcpOnStdio({ tools: driving.tools }, signal);
+  const client = agent(async (driver, signal) => {
+    await serveMcpOnStdio({ tools: driverTools(() => driver) }, signal);
     job.signal.removeEventListener("abort", interrupt);
     process.off("disconnect", interrupt);
     signal.throwIfAborted();
-  };
-  const result = await runBundle({ ...options, untrusted: true }, serve, {
+  });
+  const result = await runBundle({ ...options, untrusted: true }, () => client, {
     progress: job.progress,
     signal: interrupted.signal,
   }).finally(() => process.off("disconnect", interrupt));

@@ -1,0 +1,42 @@
+import type { Desktop } from "../desktop/desktop";
+import { Driver, type DriverOptions } from "../driver/driver";
+import { type DriverEnvironment, driverEnvironmentOf } from "../driver/environment";
+import type { Environment } from "./environment";
+import type { Actor } from "./play";
+
+// Apart from the other actors, because the driver takes long to load and they do without it.
+
+type AgentOptions = Pick<DriverOptions, "listeners"> & Pick<DriverEnvironment, "blockedApplications">;
+
+/** The driver of whichever desktop an environment has now. A reset brings a new one, without the old contexts. */
+export class EnvironmentDriver implements Disposable {
+  private current: { desktop: Desktop; driver: Driver } | undefined;
+
+  constructor(
+    private readonly environment: Environment,
+    private readonly options: AgentOptions = {},
+  ) {}
+
+  get driver(): Driver {
+    const { desktop } = this.environment;
+    if (this.current?.desktop !== desktop) {
+      this.current?.driver.close();
+      const { listeners, blockedApplications } = this.options;
+      const access = { ...driverEnvironmentOf(desktop.env), ...desktop.address, blockedApplications };
+      this.current = { desktop, driver: new Driver(access, { listeners }) };
+    }
+    return this.current.driver;
+  }
+
+  [Symbol.dispose](): void {
+    this.current?.driver.close();
+  }
+}
+
+/** An actor that is not trusted: it gets the driver and nothing else, and loses that when `act` returns. */
+export function agent(act: (driver: Driver, signal: AbortSignal) => Promise<void>, options?: AgentOptions): Actor {
+  return async (environment, { signal }) => {
+    using driving = new EnvironmentDriver(environment, options);
+    await act(driving.driver, signal);
+  };
+}

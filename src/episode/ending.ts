@@ -1,0 +1,49 @@
+import { rmSync } from "node:fs";
+import type { ReaError } from "../core/errors";
+import { copyHome } from "../desktop/home-files";
+import { systemPath } from "../host/path-bytes";
+import type { Conclusion, Environment, ReadAfter } from "./environment";
+
+/** How to read what an actor has left. */
+export interface EndingPlan {
+  readAfter: ReadAfter;
+  /** Whether to read the home although the application has crashed, hung or lost its display. By default, never. */
+  toleratesFault?(fault: ReaError): boolean;
+  /** Runs once the files are at rest. What it makes the application write is part of the ending. */
+  afterRest?(): Promise<void>;
+  /** A new folder for a copy of the home. */
+  keepHome?: string | undefined;
+}
+
+export interface Ending extends Conclusion {
+  /** The kept copy, or else the live home, which goes at the next reset. */
+  home: string;
+  /** The path by which the application knew the home, and so how the seed was spelled. */
+  homeSpelling: string;
+  /** The fault that the plan tolerated. */
+  fault: ReaError | undefined;
+}
+
+/** Leaves no part of a home behind, which a later step would take for what the actor did. */
+function keepWhole(home: string, folder: string): void {
+  try {
+    copyHome(home, folder);
+  } catch (error) {
+    rmSync(systemPath(folder), { recursive: true, force: true });
+    throw error;
+  }
+}
+
+/**
+ * The second half of `play`: looks for a fault, brings the home to rest, and keeps it. A server calls this itself, because
+ * its client decides when an episode ends, and may ask more than once.
+ */
+export async function readEnding(environment: Environment, plan: EndingPlan, signal: AbortSignal): Promise<Ending> {
+  const fault = await environment.application.fault(signal);
+  if (fault && !plan.toleratesFault?.(fault)) throw fault;
+  const conclusion = await environment.conclude(plan.readAfter, signal);
+  await plan.afterRest?.();
+  const { home, homeSpelling } = environment.desktop;
+  if (plan.keepHome !== undefined) keepWhole(home, plan.keepHome);
+  return { ...conclusion, home: plan.keepHome ?? home, homeSpelling, fault };
+}

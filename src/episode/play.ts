@@ -1,0 +1,67 @@
+import { existsSync } from "node:fs";
+import { asReaError, type ReaError } from "../core/errors";
+import type { Job } from "../core/progress";
+import { join } from "../host/path";
+import { publishPrivateFile } from "../host/private-files";
+import { type Ending, type EndingPlan, readEnding } from "./ending";
+import type { Environment } from "./environment";
+
+/** Whoever works the desktop between the start of an episode and its end. One that throws ends it without an ending. */
+export type Actor = (environment: Environment, job: Job) => Promise<void>;
+
+/** When the window was ready, when the actor had stopped, and when the application was found at fault. */
+export const MOMENTS = ["before", "after", "failure"] as const;
+type Moment = (typeof MOMENTS)[number];
+
+export interface EpisodePlan extends EndingPlan {
+  actor: Actor;
+  /** Each moment's picture goes to `folder`, such as `before.png`. */
+  screenshots?: { folder: string; moments: readonly Moment[] } | undefined;
+}
+
+export type Episode = {
+  /** The paths of those that were asked for and could be taken. */
+  screenshots: Partial<Record<Moment, string>>;
+  /** A part that was not reached took 0. */
+  timingsMs: { boot: number; act: number; settle: number };
+} & ({ ending: Ending; error?: undefined } | { ending?: undefined; error: ReaError });
+
+/**
+ * Resets the environment, lets the actor work, and reads the ending. Whatever goes wrong is the episode's `error`: only
+ * an interruption is thrown. The desktop stays until the caller resets or disposes of the environment.
+ */
+export async function play(environment: Environment, plan: EpisodePlan, job: Job): Promise<Episode> {
+  const { signal } = job;
+  const screenshots: Episode["screenshots"] = {};
+  const timingsMs = { boot: 0, act: 0, settle: 0 };
+  const timed = <T>(part: keyof typeof timingsMs, work: () => Promise<T>): Promise<T> => {
+    const began = performance.now();
+    return work().finally(() => {
+      timingsMs[part] = Math.round(performance.now() - began);
+    });
+  };
+  const pathOf = (moment: Moment) =>
+    plan.screenshots?.moments.includes(moment) ? join(plan.screenshots.folder, `${moment}.png`) : undefined;
+  const photograph = async (moment: Moment): Promise<void> => {
+    const path = pathOf(moment);
+    const png = path && (await environment.application.screenshot());
+    if (!png) return;
+    publishPrivateFile(path, png);
+    screenshots[moment] = path;
+  };
+
+  const failureScreenshot = pathOf("failure");
+  try {
+    await timed("boot", () => environment.reset(signal, failureScreenshot));
+    await photograph("before");
+    await timed("act", () => plan.actor(environment, job)).finally(() => photograph("after"));
+    const ending = await timed("settle", () => readEnding(environment, plan, signal));
+    return { screenshots, timingsMs, ending };
+  } catch (thrown) {
+    signal.throwIfAborted();
+    return { screenshots, timingsMs, error: asReaError(thrown) };
+  } finally {
+    // The application takes this one itself, because its error names the file.
+    if (failureScreenshot && existsSync(failureScreenshot)) screenshots.failure = failureScreenshot;
+  }
+}
