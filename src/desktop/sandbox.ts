@@ -1,4 +1,5 @@
 import { existsSync } from "node:fs";
+import { xmlText } from "../core/xml-text";
 import { join } from "../host/path";
 import { createPrivateFile } from "../host/private-files";
 import { systemFolderArguments, type Visibility } from "./system-folders";
@@ -36,8 +37,8 @@ function identity(): { uid: number; gid: number; remapped: boolean } {
 function machineFiles(hostname: string): Record<string, string> {
   const { uid, gid, remapped } = identity();
   // Root on the host names an id that the buses do not know it by. Their sockets lie in a private folder.
-  const anonymous = "<auth>ANONYMOUS</auth><allow_anonymous/>";
-  const accessibility = `<busconfig><include>${ACCESSIBILITY_BUS_CONFIG}</include>${anonymous}</busconfig>\n`;
+  const anonymous = { auth: "ANONYMOUS", allow_anonymous: "" };
+  const accessibility = xmlText({ busconfig: { include: ACCESSIBILITY_BUS_CONFIG, ...anonymous } });
   return {
     passwd: `${SANDBOX_USER}:x:${uid}:${gid}::${SANDBOX_HOME}:/bin/sh\n`,
     group: `${SANDBOX_USER}:x:${gid}:\n`,
@@ -46,7 +47,7 @@ function machineFiles(hostname: string): Record<string, string> {
     "machine-id": `${Bun.CryptoHasher.hash("md5", hostname, "hex")}\n`,
     "nsswitch.conf": "passwd: files\ngroup: files\nhosts: files\n",
     timezone: "Etc/UTC\n",
-    ...(remapped && { "dbus-1/session-local.conf": `<busconfig>${anonymous}</busconfig>\n` }),
+    ...(remapped && { "dbus-1/session-local.conf": xmlText({ busconfig: anonymous }) }),
     ...(remapped && existsSync(ACCESSIBILITY_BUS_CONFIG) && { "at-spi2/accessibility.conf": accessibility }),
   };
 }

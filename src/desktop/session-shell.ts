@@ -1,6 +1,7 @@
 import { closeSync } from "node:fs";
 import { failure } from "../core/errors";
 import { shellQuote } from "../core/shell-quote";
+import { xmlText } from "../core/xml-text";
 import { join } from "../host/path";
 import { systemPath } from "../host/path-bytes";
 import { createPrivateFile } from "../host/private-files";
@@ -42,7 +43,9 @@ export interface SessionShellOptions {
 }
 
 /** Openbox's own menu would offer an agent a terminal. */
-const EMPTY_MENU = '<openbox_menu xmlns="http://openbox.org/3.4/menu"><menu id="root-menu" label=""/></openbox_menu>\n';
+const EMPTY_MENU = {
+  openbox_menu: { "@xmlns": "http://openbox.org/3.4/menu", menu: { "@id": "root-menu", "@label": "" } },
+};
 
 function launchScript({ command, cwd, env = {} }: Launch): string {
   return [
@@ -63,7 +66,7 @@ export async function startSessionShell({
   settings,
   displayReady,
 }: SessionShellOptions): Promise<SessionShell> {
-  createPrivateFile(join(settings.host, "openbox/menu.xml"), EMPTY_MENU);
+  createPrivateFile(join(settings.host, "openbox/menu.xml"), xmlText(EMPTY_MENU));
   createPrivateFile(join(settings.host, "session.sh"), script);
   const shell = Bun.spawn([...prefix, "/bin/sh", join(settings.inside, "session.sh"), settings.inside], {
     env,
