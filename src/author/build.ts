@@ -41,7 +41,7 @@ async function examine(named: string, folderOf: (name: string) => string, reques
     const missing = await missingPackages(recipe.packages);
     if (missing.length > 0) throw missingPackagesError(`The recipe ${recipe.name}`, missing);
     requireApplication(recipe);
-    if (!recipe.solution && !request.show) {
+    if (!recipe.demonstration && !request.show) {
       const remedy = "Write one, or pass --show and give the demonstration yourself.";
       throw refusal("no_solution", `${recipe.folder} has no solve.sh or solve.jsonl.`, remedy);
     }

@@ -43,9 +43,9 @@ export function planRuns(recipe: Recipe, learnFromExamples: boolean): PlannedRun
     kind,
     script,
   });
-  const examples = [...recipe.passes.map(example("pass")), ...recipe.fails.map(example("fail"))];
+  const examples = [...recipe.rightSolutions.map(example("pass")), ...recipe.wrongSolutions.map(example("fail"))];
   return [
-    ...(recipe.solution ? [{ name: "replay", kind: "replay" as const, script: recipe.solution }] : []),
+    ...(recipe.demonstration ? [{ name: "replay", kind: "replay" as const, script: recipe.demonstration }] : []),
     ...(learnFromExamples
       ? examples.filter((run, at) => examples.findIndex(({ name }) => name === run.name) === at)
       : []),

@@ -55,7 +55,7 @@ export async function captureDemonstration(
   const { error } = await play(
     live.environment,
     {
-      actor: recipe.solution ? scripted(recipe.solution, conditions) : demonstrator(recipe),
+      actor: recipe.demonstration ? scripted(recipe.demonstration, conditions) : demonstrator(recipe),
       readAfter: "settle",
       afterRest: () => finishCapture(live, join(folder, "after.png"), job.signal),
       keepHome: join(folder, "home"),

@@ -35,10 +35,13 @@ export interface Recipe extends z.infer<typeof recipeSchema> {
   home: string | undefined;
   /** A task that replaces the draft. */
   taskFile: string | undefined;
-  solution: Script | undefined;
+  /** From `solve.sh` or `solve.jsonl`. The witness's flag and its stage call this the solution. */
+  demonstration: Script | undefined;
   idle: Script | undefined;
-  passes: Script[];
-  fails: Script[];
+  /** From `other-way*`. */
+  rightSolutions: Script[];
+  /** From `wrong*` and `collateral*`. */
+  wrongSolutions: Script[];
 }
 
 const REMEDY = `A ${RECIPE_FILE} holds desktop_entry or executable, prompt, arguments, packages and window_class.`;
@@ -98,9 +101,9 @@ export function readRecipe(named: string): Recipe {
     folder,
     home,
     taskFile,
-    solution: scripts("solve")[0],
+    demonstration: scripts("solve")[0],
     idle: scripts("idle")[0],
-    passes: scripts("other-way.*"),
-    fails: scripts("wrong.*|collateral.*"),
+    rightSolutions: scripts("other-way.*"),
+    wrongSolutions: scripts("wrong.*|collateral.*"),
   };
 }

@@ -26,9 +26,9 @@ export interface WitnessOptions extends Conditions {
   bundle: string;
   task?: string | undefined;
   /** Without one, the stages that need it are reported as not run. */
-  solution: Script | undefined;
-  passes: readonly Script[];
-  fails: readonly Script[];
+  demonstration: Script | undefined;
+  rightSolutions: readonly Script[];
+  wrongSolutions: readonly Script[];
   /** A new or empty folder. Without one, screenshots and homes are not kept. */
   output: string | undefined;
   slots: Slots;
@@ -52,11 +52,11 @@ function planStages(options: WitnessOptions, readAfter: ReadAfter): PlannedStage
   };
   return [
     [
-      { name: "solution", kind: "solution", expected: "pass", script: options.solution, readAfter },
+      { name: "solution", kind: "solution", expected: "pass", script: options.demonstration, readAfter },
       { name: "reset", kind: "reset", expected: "fail", readAfter },
     ],
-    ...options.passes.map(scripted("pass")),
-    ...options.fails.map(scripted("fail")),
+    ...options.rightSolutions.map(scripted("pass")),
+    ...options.wrongSolutions.map(scripted("fail")),
     [{ name: "seed", kind: "seed", expected: "fail", readAfter: "settle" }],
     [{ name: "open-and-close", kind: "open_and_close", expected: "fail", readAfter: "quit" }],
   ];
@@ -78,7 +78,7 @@ async function runStages(shipped: ShippedTask, options: WitnessOptions, folder: 
     const stages: Stage[] = [];
     for (const planned of sequence) {
       const stage =
-        !options.solution && (planned.kind === "solution" || planned.kind === "reset")
+        !options.demonstration && (planned.kind === "solution" || planned.kind === "reset")
           ? notRun(planned, "There is no solution script.")
           : stages.at(-1)?.status === "error"
             ? notRun(planned, "The solution ended in an error, so there was nothing to reset.")
@@ -137,9 +137,9 @@ async function witnessInto(
     parameters: {
       bundle: bundle.folder,
       task: task.name,
-      solution: options.solution?.path ?? null,
-      pass: pathsOf(options.passes),
-      fail: pathsOf(options.fails),
+      solution: options.demonstration?.path ?? null,
+      pass: pathsOf(options.rightSolutions),
+      fail: pathsOf(options.wrongSolutions),
     },
     result: {
       format_version: WITNESS_FORMAT_VERSION,
@@ -154,7 +154,7 @@ async function witnessInto(
       "The stages ran with the application that is installed on this machine, not on the bundle's own base system.",
       ...limitationsOf(options),
       ...(findPython() ? [] : [NO_PYTHON]),
-      ...(options.solution ? [] : ["No solution script was given, so nothing shows that the task can be passed."]),
+      ...(options.demonstration ? [] : ["No solution script was given, so nothing shows that the task can be passed."]),
       ...(kept ? [] : ["Screenshots and homes were not kept: pass --output."]),
     ],
     isolation: options.isolated ? "container" : "process",

@@ -24,7 +24,7 @@ function recipeOf(workspace: Workspace): Recipe {
   requireDemonstration(workspace);
   const recipe = readRecipe(workspace.path());
   installedApplication(recipe.desktop_entry ?? "");
-  const scripts = [recipe.solution, recipe.idle, ...recipe.passes, ...recipe.fails];
+  const scripts = [recipe.demonstration, recipe.idle, ...recipe.rightSolutions, ...recipe.wrongSolutions];
   const foreign = scripts.find((script) => script && !script.path.endsWith(".jsonl"));
   if (!foreign) return recipe;
   const remedy = "Ask the user to move it to the saved recipe, and to run `rea build` there.";

@@ -17,7 +17,7 @@ export async function exportBundle(build: Build): Promise<Step["status"]> {
   }
   const request: ExportRequest = {
     ...settings.export,
-    solutions: settings.export.target === "harbor" && recipe.solution ? [recipe.solution.path] : [],
+    solutions: settings.export.target === "harbor" && recipe.demonstration ? [recipe.demonstration.path] : [],
     byName: settings.export.byName || !onBase,
     allowHostOnly: true,
     extraPackages: recipe.packages,

@@ -10,12 +10,12 @@ const scriptDigest = (script: Script | undefined) => script && [script.path, fil
 /** A witness that did not hold is not finished: the next build tries it again. */
 export async function prove(build: Build): Promise<Step["status"]> {
   const { recipe, settings, job, hidden } = build;
-  const { solution, passes } = recipe;
-  const fails = [...recipe.fails, ...(recipe.idle ? [recipe.idle] : [])];
+  const { demonstration, rightSolutions } = recipe;
+  const wrongSolutions = [...recipe.wrongSolutions, ...(recipe.idle ? [recipe.idle] : [])];
   const inputs = [
     digestOf(build.path(FILES.bundle)),
     build.ledger.stampOf("export"),
-    [[solution], passes, fails].map((scripts) => scripts.map(scriptDigest)),
+    [[demonstration], rightSolutions, wrongSolutions].map((scripts) => scripts.map(scriptDigest)),
     [settings.settleSeconds ?? null, settings.openGl ?? null, settings.expose ?? []],
   ];
   const status = await build.unlessFinished({ name: "witness", inputs, outputs: [FILES.witness] }, async () => {
@@ -23,8 +23,9 @@ export async function prove(build: Build): Promise<Step["status"]> {
       ? undefined
       : { idles: build.homesOf("open_and_close", "idle"), replays: build.homesOf("replay") };
     const places = { bundle: build.path(FILES.bundle), output: build.path(FILES.witness), hidden };
-    const { outcome } = (await witnessTask({ ...settings, ...places, solution, passes, fails, calibration }, job))
-      .normalized_result;
+    const { outcome } = (
+      await witnessTask({ ...settings, ...places, demonstration, rightSolutions, wrongSolutions, calibration }, job)
+    ).normalized_result;
     return outcome === "proven" || outcome === "partial";
   });
   build.witness = build.adopt<WitnessResult>(FILES.witness, WITNESS_FILE);

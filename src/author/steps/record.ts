@@ -17,7 +17,7 @@ function describeRun(build: Build, { name, kind }: Pick<BuildRun, "name" | "kind
 export async function capture(build: Build): Promise<Step["status"]> {
   const { recipe, settings, job, hidden } = build;
   const launch = [recipe.desktop_entry, recipe.executable, recipe.arguments, recipe.packages, recipe.window_class];
-  const inputs = [launch, fileDigest(recipe.home), fileDigest(recipe.solution?.path), settings.isolated];
+  const inputs = [launch, fileDigest(recipe.home), fileDigest(recipe.demonstration?.path), settings.isolated];
   const folder = join("runs", DEMONSTRATION.name);
   const plan = { name: "capture", inputs, outputs: [FILES.capture, "runs"] };
   try {

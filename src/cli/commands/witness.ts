@@ -42,9 +42,9 @@ export const command = newScriptedCommand("witness", {
         ...conditionsOf(options),
         bundle,
         task: options.task,
-        solution: readScript(options.solution),
-        passes: options.pass.map((path) => readScript(path)),
-        fails: options.fail.map((path) => readScript(path)),
+        demonstration: readScript(options.solution),
+        rightSolutions: options.pass.map((path) => readScript(path)),
+        wrongSolutions: options.fail.map((path) => readScript(path)),
         output: options.output,
         slots: slotsFor(options),
       };
