@@ -25,9 +25,9 @@ test("scripts are found by name, and a byte order mark is no obstacle", () => {
     recipeWith(`\ufeff${JSON.stringify(VALID)}`, Object.fromEntries(names.map((name) => [name, ""]))),
   );
   const named = (scripts) => scripts.map(({ path }) => basename(path));
-  expect(named([recipe.solution, recipe.idle])).toEqual(["solve.jsonl", "idle.sh"]);
-  expect(named(recipe.passes)).toEqual(["other-way-2.sh", "other-way.sh"]);
-  expect(named(recipe.fails)).toEqual(["collateral.sh", "wrong-2.jsonl"]);
+  expect(named([recipe.demonstration, recipe.idle])).toEqual(["solve.jsonl", "idle.sh"]);
+  expect(named(recipe.rightSolutions)).toEqual(["other-way-2.sh", "other-way.sh"]);
+  expect(named(recipe.wrongSolutions)).toEqual(["collateral.sh", "wrong-2.jsonl"]);
 });
 
 test("only arguments that lie in the home become absolute", () => {
