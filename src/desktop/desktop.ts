@@ -11,6 +11,7 @@ import { DesktopProcesses } from "./processes";
 import { type DesktopMode, requireDesktopPrograms, requireIsolation, SYSTEM_PATH } from "./requirements";
 import { prepareSandbox, SANDBOX_HOME, SANDBOX_SETTINGS, SANDBOX_USER, type SandboxOptions } from "./sandbox";
 import { type Launch, type Program, startSessionShell } from "./session-shell";
+import { TOOLKIT_VARIABLES } from "./toolkit-variables";
 import { isConfined, startXServer } from "./x-server";
 
 export interface DesktopOptions extends DesktopMode, SandboxOptions {
@@ -40,17 +41,6 @@ const START_TIMEOUT_MS = 120_000;
 
 /** Some applications save no settings unless these exist. */
 const STANDARD_FOLDERS = [".config", ".cache", ".local/share"];
-
-const TOOLKIT_SETTINGS = {
-  LANG: "C.UTF-8",
-  TZ: "UTC",
-  XDG_SESSION_TYPE: "x11",
-  // Qt and Chromium publish their accessibility trees only when asked to.
-  QT_LINUX_ACCESSIBILITY_ALWAYS_ON: "1",
-  ACCESSIBILITY_ENABLED: "1",
-  // Otherwise the desktop would differ by whether the host has gvfs, whose daemons also mount into the runtime folder.
-  GIO_USE_VFS: "local",
-};
 
 /** A folder for PATH in which `rea` is this very program. */
 function offerSelf(folder: string): string {
@@ -90,7 +80,7 @@ async function boot(keeper: Keeper, options: DesktopOptions): Promise<Desktop> {
     displayReady,
     settings: { host: settings, inside },
     env: {
-      ...TOOLKIT_SETTINGS,
+      ...TOOLKIT_VARIABLES,
       ...shared,
       PATH: SYSTEM_PATH,
       HOME: homeSpelling,

@@ -109,3 +109,9 @@ export function readMappings(pid: number): { path: string; executable: boolean }
     executable: mode === "x",
   }));
 }
+
+/** Whether the process has one thread, and that waits for a lock. Unless another process shares the lock, it is stuck. */
+export function waitsAloneForLock(pid: number): boolean {
+  const waitsIn = attempt(() => readFileSync(`/proc/${pid}/wchan`, "latin1")) ?? "";
+  return waitsIn.includes("futex") && attempt(() => readdirSync(`/proc/${pid}/task`).length) === 1;
+}

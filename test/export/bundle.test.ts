@@ -153,7 +153,7 @@ describe("the class declares", () => {
       supports: [{ arch: ["amd64"] }],
       packages: { apt: ["notes/stable"] },
       sources: [{ apt: "https://apt.example.com", suite: "stable", components: ["main"] }],
-      launch: { command: ["notes", "--no-sandbox"] },
+      launch: { command: ["notes", "--no-sandbox", "--force-renderer-accessibility"] },
     });
     expect(text(`envs/notes/${declared.sources[0].key}`)).toBe("key");
     expect(text("README.md")).toContain("sandbox");

@@ -33,6 +33,7 @@ function plan(
   const launch = { kind: "executable" as const, command, program_index, arguments: [], working_directory: folder };
   const planned = planLaunch(sampleApplication({ launch, ...more }), {
     windows: [sampleWindow()],
+    processes: [],
     homes: ["/home/ann", "/mnt/ann"],
     homePathOf,
     ...request,
@@ -106,15 +107,44 @@ describe("the working directory", () => {
   });
 });
 
-test("Electron gets --no-sandbox right after the program, once, with a limitation", () => {
-  const added = plan(["env", "A=1", "notes", "--new"], "/", { electron: true });
-  expect(added.command).toEqual(["env", "A=1", "notes", "--no-sandbox", "--new"]);
-  expect(added.limitations).toEqual([expect.stringContaining("sandbox is off")]);
-  expect(plan(["notes", "-x", "--no-sandbox"], "/", { electron: true }).command).toEqual([
-    "notes",
-    "-x",
-    "--no-sandbox",
-  ]);
+describe("a program that is built on Chromium", () => {
+  const TREE = "--force-renderer-accessibility";
+  /** The window's owner, with a helper process. */
+  const family = (line: string, helper = "/opt/notes", pid = 100) => {
+    const seen = { start_time: 1, started_by_capture: true, first_seen_ms: 0, last_seen_ms: 1 };
+    return {
+      processes: [
+        { ...seen, pid, parent_pid: 1, executable: "/opt/notes", command: [line] },
+        { ...seen, pid: 200, parent_pid: pid, executable: helper, command: [`${helper} --type=zygote`] },
+      ],
+    };
+  };
+
+  test("gets Electron's flags right after the program, once, with a limitation", () => {
+    const added = plan(["env", "A=1", "notes", "--new"], "/", { electron: true });
+    expect(added.command).toEqual(["env", "A=1", "notes", "--no-sandbox", TREE, "--new"]);
+    expect(added.limitations).toEqual([expect.stringContaining("sandbox is off")]);
+    const given = ["notes", "-x", "--no-sandbox", TREE];
+    expect(plan(given, "/", { electron: true }).command).toEqual(given);
+  });
+
+  test("is told by its helper processes, under any name", () => {
+    const { command, launch } = plan(["notes", "--new"], "/", {}, family("/opt/notes --extra --new"));
+    expect(command).toEqual(["notes", "--no-sandbox", "--test-type", "--disable-dev-shm-usage", TREE, "--new"]);
+    expect(launch.no_sandbox).toBe(true);
+  });
+
+  test("is not a program that embeds Qt's web engine, nor one that opened a browser", () => {
+    for (const processes of [family("notes", "/usr/lib/QtWebEngineProcess"), family("notes", "/opt/notes", 150)]) {
+      expect(plan(["notes"], "/", {}, processes)).toMatchObject({ command: ["notes"], limitations: [] });
+    }
+  });
+
+  test("behind sh -c gets the flags as a variable", () => {
+    const { command } = plan(["sh", "-c", "exec notes"], "/", {}, family("/opt/notes"));
+    expect(command.slice(3)).toEqual(["sh", "-c", "exec notes"]);
+    expect(command.slice(0, 2)).toEqual(["env", expect.stringMatching(/^CHROME_EXTRA_FLAGS=--no-sandbox /)]);
+  });
 });
 
 test("what cannot travel is named: a stray path, the home within a script, a URL's password", () => {

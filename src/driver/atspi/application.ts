@@ -51,6 +51,11 @@ export class AccessibleApplication {
     this.#introduced = true;
   }
 
+  /** Chromium and Electron fill their windows' trees only after a question that nothing but a screen reader asks. */
+  async wake(): Promise<void> {
+    if (this.toolkit === "browser") await this.call(this.root, "Accessible", "GetAttributes").catch(unlessRefused);
+  }
+
   close(): void {
     this.#peer?.close();
   }

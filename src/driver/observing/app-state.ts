@@ -8,7 +8,7 @@ import { identityOf, modalOver, type Subject } from "../targets/subject";
 import { type Bindings, CONTEXT_LIFETIME_MS } from "./contexts";
 import { fingerprintOf, nameOf, outlineOf } from "./outline";
 import { windowScreenshot } from "./screenshots";
-import { readWindowTree, type WindowTree } from "./window-tree";
+import { noTreeError, readWindowTree, type WindowTree } from "./window-tree";
 
 const MAX_ELEMENT_NAME = 40;
 
@@ -52,6 +52,7 @@ export async function observe(
     known ?? readWindowTree(connections, subject, { signal, includeHidden: options.includeHidden }).catch(asIssue),
     options.captureScreenshot === false ? undefined : windowScreenshot(connections, subject, signal).catch(asIssue),
   ]);
+  if (tree?.application.toolkit === "browser" && tree.elements.length === 1) asIssue(noTreeError(application.name));
   const modal = modalOver(application, window);
   if (modal) asIssue(blockedByDialog(modal.title));
   const outline = tree && outlineOf(tree);

@@ -17,8 +17,8 @@ const FRAME_SLACK = 200;
 const POPUP_SLACK = 60;
 const LATE_FRAME_TRIES = 10;
 const NO_TREE_REMEDY =
-  "Start it with QT_LINUX_ACCESSIBILITY_ALWAYS_ON=1 and ACCESSIBILITY_ENABLED=1 and without NO_AT_BRIDGE " +
-  "(Chromium and Electron also need --force-renderer-accessibility), or use coordinates.";
+  "Start it without NO_AT_BRIDGE, and with QT_LINUX_ACCESSIBILITY_ALWAYS_ON=1 for Qt, ACCESSIBILITY_ENABLED=1 and " +
+  "--force-renderer-accessibility for Chromium and Electron, or GNOME_ACCESSIBILITY=1 for Firefox. Or use coordinates.";
 
 export interface WindowTree {
   application: AccessibleApplication;
@@ -52,6 +52,12 @@ function frameOf(frames: readonly Frame[], window: AppWindow): Frame | undefined
     .toSorted((first, second) => cost(first) - cost(second))[0];
 }
 
+export function noTreeError(name: string): DriverError {
+  return new DriverError("accessibility_error", `${name} shows no accessibility tree for this window.`, {
+    remediation: NO_TREE_REMEDY,
+  });
+}
+
 async function findFrames(connections: Connections, { application, window }: Subject): Promise<[Frame, Frame[]]> {
   if (window.frame) {
     const frames = await listFrames(window.frame.application);
@@ -73,9 +79,7 @@ async function findFrames(connections: Connections, { application, window }: Sub
     const frame = frames?.find((each) => each.title === window.title && distance(each, window.bounds) < FRAME_SLACK);
     if (frames && frame?.title) return [frame, frames];
   }
-  throw new DriverError("accessibility_error", `${application.name} shows no accessibility tree for this window.`, {
-    remediation: NO_TREE_REMEDY,
-  });
+  throw noTreeError(application.name);
 }
 
 async function placement(
@@ -122,6 +126,7 @@ export async function readWindowTree(
 ): Promise<WindowTree> {
   try {
     const [frame, frames] = await findFrames(connections, subject);
+    await frame.application.wake();
     const { window } = subject;
     const reader = new TreeReader(frame.application, {
       ...options,

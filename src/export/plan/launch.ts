@@ -1,17 +1,18 @@
 import type { LaunchPlan, LaunchWord } from "../../bundle/launch-schema";
 import type { Application } from "../../capture-format/application";
-import type { CapturedWindow } from "../../capture-format/session";
+import type { CapturedProcess, CapturedWindow } from "../../capture-format/session";
 import { commandHoldsSecret } from "../seed/private-data";
+import { findChromium, NO_SANDBOX, withChromiumFlags } from "./launch-chromium";
 import { chooseMainWindow } from "./launch-window";
 import { type PathMapping, Respelling, wordOf } from "./launch-words";
 
 export interface LaunchRequest extends PathMapping {
   windows: readonly CapturedWindow[];
+  processes: readonly CapturedProcess[];
   /** The class that the caller expects of the main window, such as a recipe's. */
   windowClass?: string;
 }
 
-const NO_SANDBOX = "--no-sandbox";
 const URL_WITH_PASSWORD = /:\/\/[^/?#\s:]*:[^/?#\s]*@/g;
 
 function namesHome(word: LaunchWord, home: string): boolean {
@@ -53,14 +54,16 @@ export function planLaunch(
     limitations.push("The launch command holds the captured home inside a longer word, where it is not respelled.");
   }
 
-  if (application.electron) {
-    if (!captured.slice(programIndex).includes(NO_SANDBOX)) command.splice(programIndex + 1, 0, NO_SANDBOX);
+  const mainWindows = request.windows.filter((each) => each.class === window.class);
+  const started = withChromiumFlags(command, application, findChromium(mainWindows, request.processes));
+  if (started.sandboxIsOff) {
     limitations.push(
-      `This Electron application runs with ${NO_SANDBOX}: Chromium's sandbox is off, because it needs user namespaces that the computer's container does not grant.`,
+      `${application.name} runs with ${NO_SANDBOX}: Chromium's sandbox is off, because it needs user namespaces that the computer's container does not grant.`,
     );
   }
+  const no_sandbox = started.sandboxIsOff || command.includes(NO_SANDBOX);
   return {
-    launch: { command, working_directory: workingDirectory, window, no_sandbox: command.includes(NO_SANDBOX) },
+    launch: { command: started.command, working_directory: workingDirectory, window, no_sandbox },
     limitations,
   };
 }

@@ -108,6 +108,7 @@ export function planEnvironment(
   const installation = planInstall(application, { ...request, base, extraPackages });
   const { launch, limitations } = planLaunch(application, {
     windows: session.windows,
+    processes: session.processes,
     windowClass: request.windowClass,
     homes: [host.home, host.physical_home],
     homePathOf: launchPathMapping(state),
