@@ -1,4 +1,5 @@
 import { lstatSync, readdirSync, rmSync } from "node:fs";
+import { failure, type ReaError } from "../core/errors";
 import { randomBytes } from "../core/random-bytes";
 import { listPids, readStatus, readVariable, waitsAloneForLock } from "../host/procfs";
 import { findFaketime } from "./requirements";
@@ -10,11 +11,14 @@ const LOOK_INTERVAL_MS = 500;
 const LOOKS_AT_A_DEADLOCK = 5;
 const SHARED_MEMORY = "/dev/shm";
 
-/** Runs an application with these variables added. It gives the reason why that failed, or undefined. */
-export type Attempt = (variables: Record<string, string>, signal: AbortSignal) => Promise<string | undefined>;
+/** Errors that say the application itself did not work. A script that failed would fail on any day. */
+const APPLICATION_FAULTS = ["application_exited", "application_crashed", "application_hung", "no_window"];
+
+/** Runs an application with these variables added. It gives the error with which that failed, or undefined. */
+export type Attempt = (variables: Record<string, string>, signal: AbortSignal) => Promise<ReaError | undefined>;
 
 export interface ShiftedOutcome {
-  failure: string | undefined;
+  error: ReaError | undefined;
   /** Why it ran on the real clock after all. */
   unshifted?: string;
 }
@@ -57,9 +61,7 @@ function watchForDeadlock(mark: string): Disposable & { signal: AbortSignal } {
   return { signal: deadlock.signal, [Symbol.dispose]: () => clearInterval(timer) };
 }
 
-async function attemptShifted(attempt: Attempt, signal: AbortSignal): Promise<string | undefined> {
-  const library = findFaketime();
-  if (!library) return "faketime is not installed.";
+async function attemptShifted(library: string, attempt: Attempt, signal: AbortSignal): Promise<ReaError | undefined> {
   const mark = randomBytes(8).toString("hex");
   using _leftovers = sweepingLeftovers();
   using deadlock = watchForDeadlock(mark);
@@ -78,12 +80,15 @@ async function attemptShifted(attempt: Attempt, signal: AbortSignal): Promise<st
     return await attempt(variables, AbortSignal.any([signal, deadlock.signal]));
   } catch (error) {
     if (signal.aborted || !deadlock.signal.aborted) throw error;
-    return "The application deadlocks under libfaketime.";
+    return failure("application_hung", "The application deadlocks under libfaketime.", "Use the real clock.");
   }
 }
 
-/** Makes the attempt on another day. Where that fails it is made again on the real clock, which still shows much. */
+/** Makes the attempt on another day. An application that does not work with libfaketime gets the real clock instead. */
 export async function onAnotherDay(attempt: Attempt, signal: AbortSignal): Promise<ShiftedOutcome> {
-  const unshifted = await attemptShifted(attempt, signal);
-  return unshifted === undefined ? { failure: undefined } : { failure: await attempt({}, signal), unshifted };
+  const library = findFaketime();
+  if (!library) return { error: await attempt({}, signal), unshifted: "faketime is not installed." };
+  const error = await attemptShifted(library, attempt, signal);
+  if (!error || !APPLICATION_FAULTS.includes(error.code)) return { error };
+  return { error: await attempt({}, signal), unshifted: error.message };
 }

@@ -6,41 +6,16 @@ import { sha256 } from "../../src/core/sha256";
 import { describeSystem } from "../../src/inventory/system";
 import { NOBLE_SOURCE, samplePackage } from "../support/application";
 import { ARCHITECTURE, buildDeb, createKeys, mustRun, put, serveRepositories } from "../support/apt-root";
-import { AS_ROOT, debianRoot } from "../support/debian-root";
 import { startTestDesktop, until } from "../support/desktop";
 import { exported, taskFile } from "../support/exported";
+import { BASE_IMAGE, CONFINED, harborHost, LIMITS } from "../support/harbor";
 import { startCapture } from "../support/live-capture";
-import { FIXTURES, PROJECT, rea, run } from "../support/rea";
+import { FIXTURES, rea, run } from "../support/rea";
 import { scratchFolder } from "../support/scratch";
 
-const BASE_IMAGE = "localhost/rea-base";
-const CONFINED = ["--isolation", "chroot"];
-const LIMITS = ["--ulimit", "nofile=1024:1024", "--ulimit", "nproc=4096:4096"];
 const RECIPE = join(FIXTURES, "recipes/mousepad");
 
-const work = scratchFolder();
-/** Runs as root, with an image store of the test's own. */
-const privileged = (...command: string[]) => [
-  ...[...AS_ROOT, "env", "PATH=/usr/sbin:/usr/bin:/sbin:/bin", `CONTAINERS_STORAGE_CONF=${work}/storage.conf`],
-  ...["HARBOR_TELEMETRY=0", "LITELLM_LOCAL_MODEL_COST_MAP=True", "PYTHONDONTWRITEBYTECODE=1"],
-  ...[`HOME=${work}`, `PYTHONPATH=${import.meta.dir}/harbor`, ...command],
-];
-const buildah = async (...words: string[]) => (await mustRun(privileged("buildah", ...words))).trim();
-
-async function createBaseImage() {
-  for (const driver of ["overlay", "vfs"]) {
-    put(
-      `${work}/storage.conf`,
-      `[storage]\ndriver = "${driver}"\ngraphroot = "${work}/${driver}"\nrunroot = "${work}/${driver}-run"\n`,
-    );
-    if ((await run(privileged("buildah", "info"))).exitCode === 0) break;
-  }
-  const container = await buildah("from", "scratch");
-  await buildah("add", "--quiet", container, await debianRoot(), "/");
-  // As in the official images. It saves most of an installation's time.
-  await buildah("copy", "--quiet", container, put(`${work}/unsafe-io`, "force-unsafe-io\n"), "/etc/dpkg/dpkg.cfg.d/");
-  await buildah("commit", "--quiet", "--rm", container, BASE_IMAGE);
-}
+const { privileged, buildah, createBaseImage, trial, remove } = harborHost();
 
 async function captureMousepad() {
   const home = scratchFolder({ "Documents/meeting.txt": readFileSync(join(RECIPE, "home/Documents/meeting.txt")) });
@@ -52,31 +27,6 @@ async function captureMousepad() {
   await until("the save", () => readFileSync(document, "utf8").includes("Maple"));
   expect((await capture.stop()).exitCode).toBe(0);
   return capture.output;
-}
-
-/** One trial by the real `harbor run`. */
-async function trial(bundle: string, agent: string) {
-  const jobs = scratchFolder();
-  const harbor = [
-    join(PROJECT, "dist/tools/harbor/bin/harbor"),
-    "run",
-    "--path",
-    join(bundle, "tasks"),
-    "--agent",
-    agent,
-  ];
-  await mustRun(
-    privileged(...harbor, "--env", "buildah_environment:Buildah", "-o", jobs, "--job-name", "job", "--quiet", "--yes"),
-  );
-  await mustRun([...AS_ROOT, "chown", "-R", String(process.getuid()), jobs]);
-  const [name] = readdirSync(join(jobs, "job"), { withFileTypes: true }).filter((entry) => entry.isDirectory());
-  const folder = join(jobs, "job", name.name);
-  const json = (path: string) => JSON.parse(readFileSync(join(folder, path), "utf8"));
-  const { verifier_result, exception_info } = json("result.json");
-  const outcome = exception_info
-    ? `${exception_info.exception_type}: ${exception_info.exception_message}`
-    : verifier_result.rewards;
-  return { folder, json, outcome };
 }
 
 let capture = "";
@@ -104,11 +54,7 @@ beforeAll(async () => {
   bundle = await exportMousepad({});
 });
 
-afterAll(async () => {
-  await run(privileged("buildah", "rm", "--all"));
-  await run(privileged("umount", `${work}/overlay/overlay`));
-  await mustRun([...AS_ROOT, "rm", "-rf", work]);
-});
+afterAll(remove);
 
 describe("Mousepad's task under Harbor", () => {
   test("doing nothing scores 0", async () => {

@@ -1,8 +1,10 @@
+import { readFileSync } from "node:fs";
 import type { BuildRun, Step } from "../../build-format/build";
 import { openCapture } from "../../capture-format/reader";
+import { canShiftClock } from "../../desktop/clock-shift";
 import { allOf } from "../../episode/parallel";
 import { join } from "../../host/path";
-import { canShiftClock, type PlannedRun, planRuns, playRun } from "../calibration";
+import { type PlannedRun, planRuns, playRun, UNSHIFTED_FILE } from "../calibration";
 import { captureDemonstration } from "../demonstration";
 import { type Build, FILES, fileDigest } from "./build";
 
@@ -62,6 +64,12 @@ export async function playRuns(build: Build): Promise<Step["status"]> {
   const played = await allOf(playable.map(playUnlessKept));
   for (const { run } of played) {
     build.runs.push(run);
+    const unshifted = build.ifWritten(join("runs", run.name, UNSHIFTED_FILE));
+    if (unshifted) {
+      build.limitations.push(
+        `The ${run.name} ran on today's date, so a check may hold a date that is right only today. The shifted clock failed: ${readFileSync(build.path(unshifted), "utf8")}`,
+      );
+    }
     if (run.reason) build.limitations.push(`The ${run.name} run failed, so the draft does not use it: ${run.reason}`);
   }
   return played.every(({ status }) => status === "kept") ? "kept" : "done";
