@@ -1,5 +1,5 @@
 import { findFaketime, missingDesktopPackages, SYSTEM_PATH } from "../desktop/requirements";
-import { driverEnvironmentOf } from "../driver/environment";
+import { desktopAccessOf } from "../driver/desktop-access";
 import type { Variables } from "../host/programs";
 import { type Finding, gap, installCommand, type Need, type Observation, ok, uninstalled, untried } from "./finding";
 import { probeUserNamespaces } from "./isolation-probes";
@@ -87,7 +87,7 @@ function probeNamedProgram(program: string, aptPackage: string, variable: string
 }
 
 async function observe(env: Variables): Promise<Record<Need, Observation>> {
-  const desktop = driverEnvironmentOf(env);
+  const desktop = desktopAccessOf(env);
   const faketime = findFaketime();
   const bubblewrap = probeProgram("bwrap", "bubblewrap", SYSTEM_PATH);
   const [screen, accessibility_bus, user_namespaces] = await Promise.all([

@@ -1,6 +1,6 @@
 import { messageOf } from "../core/errors";
 import { Connections } from "../driver/connections";
-import type { DriverEnvironment } from "../driver/environment";
+import type { DesktopAccess } from "../driver/desktop-access";
 import { DriverError } from "../driver/errors";
 import { ContextStore } from "../driver/observing/contexts";
 import { XConnection } from "../driver/x11/connection";
@@ -10,9 +10,7 @@ import { gap, type Observation, ok, uninstalled, untried } from "./finding";
 const START_A_DISPLAY = "Xvfb :99 & export DISPLAY=:99  # or use a terminal of an X11 session";
 const NAME_THE_COOKIE = "export XAUTHORITY=FILE  # the one that the desktop's own terminals have";
 
-export async function probeDisplay(
-  desktop: DriverEnvironment,
-): Promise<Record<"display" | "window_manager", Observation>> {
+export async function probeDisplay(desktop: DesktopAccess): Promise<Record<"display" | "window_manager", Observation>> {
   try {
     using x = await XConnection.open(desktop);
     const { width, height } = await x.screen();
@@ -31,7 +29,7 @@ export async function probeDisplay(
   }
 }
 
-export function probeWayland({ wayland }: DriverEnvironment): Observation {
+export function probeWayland({ wayland }: DesktopAccess): Observation {
   if (!wayland) return ok("not in use");
   return gap(
     "this is a Wayland session; log in to an X11 one, or have a capture's application use Xwayland",
@@ -39,7 +37,7 @@ export function probeWayland({ wayland }: DriverEnvironment): Observation {
   );
 }
 
-export async function probeAccessibilityBus(desktop: DriverEnvironment): Promise<Observation> {
+export async function probeAccessibilityBus(desktop: DesktopAccess): Promise<Observation> {
   const session = new Connections(desktop, new ContextStore());
   const registry = await session.registry().finally(() => session.close());
   if (!(registry instanceof DriverError)) return ok("it answers");

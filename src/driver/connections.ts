@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { messageOf } from "../core/errors";
 import { findAccessibilityBus, Registry, runtimeFolderOf } from "./atspi/registry";
-import type { DriverEnvironment } from "./environment";
+import type { DesktopAccess } from "./desktop-access";
 import { DriverError } from "./errors";
 import type { ContextStore } from "./observing/contexts";
 import { Clipboard } from "./x11/clipboard";
@@ -31,14 +31,14 @@ export class Connections {
   #closed = false;
 
   constructor(
-    readonly environment: DriverEnvironment,
+    readonly access: DesktopAccess,
     readonly contexts: ContextStore,
   ) {
-    this.#wayland = environment.wayland ?? false;
+    this.#wayland = access.wayland ?? false;
   }
 
   get id(): string {
-    const { display, socketPath } = this.environment;
+    const { display, socketPath } = this.access;
     return this.#wayland ? "wayland" : `x11:${display ?? socketPath ?? ""}`;
   }
 
@@ -46,7 +46,7 @@ export class Connections {
   async display(): Promise<Display | undefined> {
     if (this.#wayland) return undefined;
     if (this.#display?.x.isOpen) return this.#display;
-    const x = this.#keep(await XConnection.open(this.environment));
+    const x = this.#keep(await XConnection.open(this.access));
     const [xwayland, pid] = await Promise.all([
       x.request("QueryExtension", "XWAYLAND"),
       ownerPid(x, x.setup.resource_base),
@@ -67,7 +67,7 @@ export class Connections {
   async registry(): Promise<Registry | DriverError> {
     if (this.#registry?.isOpen) return this.#registry;
     this.#registry?.close();
-    const { sessionBus, accessibilityBus } = this.environment;
+    const { sessionBus, accessibilityBus } = this.access;
     const announced = async (): Promise<string | undefined> => {
       const x = (await this.display().catch(() => undefined))?.x;
       return x && (await x.property(x.root, "AT_SPI_BUS")).data.toString();

@@ -1,6 +1,6 @@
 import { Slots } from "../core/slots";
 import { Connections } from "./connections";
-import type { DriverEnvironment } from "./environment";
+import type { DesktopAccess } from "./desktop-access";
 import { DriverError, errorJsonOf } from "./errors";
 import type { CallListener, HeardCall } from "./listener";
 import { ContextStore } from "./observing/contexts";
@@ -31,10 +31,10 @@ export class Driver {
   readonly #oneAtATime = new Slots(1);
 
   constructor(
-    environment: DriverEnvironment,
+    access: DesktopAccess,
     private readonly options: DriverOptions = {},
   ) {
-    this.connections = new Connections(environment, options.contexts ?? new ContextStore());
+    this.connections = new Connections(access, options.contexts ?? new ContextStore());
   }
 
   /** Never rejects: bad input, a lost desktop, the deadline and `signal` all come back as an error. */

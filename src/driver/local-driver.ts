@@ -3,8 +3,8 @@ import { join } from "../host/path";
 import { selfCommand, type Variables } from "../host/programs";
 import { readSettings } from "../host/settings";
 import { handOverClipboard } from "./acting/clipboard-holder";
+import { desktopAccessOf } from "./desktop-access";
 import { Driver } from "./driver";
-import { driverEnvironmentOf } from "./environment";
 import { ActionLog } from "./log/action-log";
 import { ContextStore } from "./observing/contexts";
 
@@ -26,7 +26,7 @@ export async function withLocalDriver<T>(
 ): Promise<T> {
   const { blockedApplications } = readSettings(env);
   using driver = new Driver(
-    { ...driverEnvironmentOf(env), blockedApplications },
+    { ...desktopAccessOf(env), blockedApplications },
     {
       listeners: options.log === undefined ? [] : [new ActionLog(options.log)],
       contexts: options.oneShot ? new ContextStore(contextFile(env)) : undefined,

@@ -1,12 +1,12 @@
 import type { Desktop } from "../desktop/desktop";
+import { type DesktopAccess, desktopAccessOf } from "../driver/desktop-access";
 import { Driver, type DriverOptions } from "../driver/driver";
-import { type DriverEnvironment, driverEnvironmentOf } from "../driver/environment";
 import type { Environment } from "./environment";
 import type { Actor } from "./play";
 
 // Apart from the other actors, because the driver takes long to load and they do without it.
 
-type AgentOptions = Pick<DriverOptions, "listeners"> & Pick<DriverEnvironment, "blockedApplications">;
+type AgentOptions = Pick<DriverOptions, "listeners"> & Pick<DesktopAccess, "blockedApplications">;
 
 /** The driver of whichever desktop an environment has now. A reset brings a new one, without the old contexts. */
 export class EnvironmentDriver implements Disposable {
@@ -22,7 +22,7 @@ export class EnvironmentDriver implements Disposable {
     if (this.current?.desktop !== desktop) {
       this.current?.driver.close();
       const { listeners, blockedApplications } = this.options;
-      const access = { ...driverEnvironmentOf(desktop.env), ...desktop.address, blockedApplications };
+      const access = { ...desktopAccessOf(desktop.env), ...desktop.address, blockedApplications };
       this.current = { desktop, driver: new Driver(access, { listeners }) };
     }
     return this.current.driver;

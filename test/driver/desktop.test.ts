@@ -1,8 +1,8 @@
 import { describe, expect, test } from "bun:test";
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { desktopAccessOf } from "../../src/driver/desktop-access";
 import { Driver } from "../../src/driver/driver";
-import { driverEnvironmentOf } from "../../src/driver/environment";
 import {
   type DrivenDesktop,
   element,
@@ -158,8 +158,8 @@ test("a password manager is not listed, read, controlled or pictured", async () 
 
 test("a frozen application is reported, gets no input, and works again when it thaws", async () => {
   await using desktop = await startForm();
-  using second = new Driver(driverEnvironmentOf(desktop.env));
-  using hurried = new Driver(driverEnvironmentOf(desktop.env), { deadlineMs: 300 });
+  using second = new Driver(desktopAccessOf(desktop.env));
+  using hurried = new Driver(desktopAccessOf(desktop.env), { deadlineMs: 300 });
   desktop.form.kill("SIGSTOP");
   const [typed, state, late] = await Promise.all([
     desktop.driver.perform("typeText", { app, text: "queued" }),

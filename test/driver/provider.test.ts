@@ -1,7 +1,7 @@
 import { afterAll, beforeAll, expect, test } from "bun:test";
 import * as z from "zod";
+import { desktopAccessOf } from "../../src/driver/desktop-access";
 import { Driver } from "../../src/driver/driver";
-import { driverEnvironmentOf } from "../../src/driver/environment";
 import { serveLines } from "../../src/serve/line-server";
 import { defineTool, driverTools } from "../../src/serve/tools";
 import { until } from "../support/desktop";
@@ -134,7 +134,7 @@ test("a caller adds operations, and swaps the driver between requests", async ()
     mutation: true,
     async run({ pad }) {
       driver.close();
-      driver = new Driver(driverEnvironmentOf(desktop.env));
+      driver = new Driver(desktopAccessOf(desktop.env));
       return { pad: "x".repeat(pad) };
     },
   });

@@ -1,8 +1,8 @@
 import { afterAll, beforeAll, describe, expect, test } from "bun:test";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
+import { desktopAccessOf } from "../../src/driver/desktop-access";
 import { Driver } from "../../src/driver/driver";
-import { driverEnvironmentOf } from "../../src/driver/environment";
 import { ActionLog } from "../../src/driver/log/action-log";
 import { type DrivenDesktop, element } from "../support/driven-desktop";
 import { SUITES, type Suite, Trial } from "../support/driver-cases";
@@ -11,7 +11,7 @@ import { scratchFolder } from "../support/scratch";
 const PASSWORD = {
   async "keeps a password out of the tree and the log"(t: Trial) {
     const path = join(scratchFolder(), "log");
-    using logging = new Driver(driverEnvironmentOf(t.desktop.env), { listeners: [new ActionLog(path)] });
+    using logging = new Driver(desktopAccessOf(t.desktop.env), { listeners: [new ActionLog(path)] });
     const answers = [
       await logging.perform("typeText", { app: t.app, target: element("textbox", "Name"), text: "\thunter" }),
       await logging.perform("typeText", { app: t.app, text: "ü2" }),

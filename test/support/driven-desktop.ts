@@ -1,7 +1,7 @@
 import { cpSync } from "node:fs";
 import { join } from "node:path";
+import { desktopAccessOf } from "../../src/driver/desktop-access";
 import { Driver } from "../../src/driver/driver";
-import { driverEnvironmentOf } from "../../src/driver/environment";
 import { startTestDesktop, until } from "./desktop";
 import { FIXTURES, rea } from "./rea";
 import { scratchFolder } from "./scratch";
@@ -19,7 +19,7 @@ export async function startDrivenDesktop(
   Object.assign(desktop.env, { QT_LINUX_ACCESSIBILITY_ALWAYS_ON: "1", ACCESSIBILITY_ENABLED: "1" });
   if (options.accessibility === false)
     Object.assign(desktop.env, { DBUS_SESSION_BUS_ADDRESS: "disabled:", NO_AT_BRIDGE: "1" });
-  const driver = new Driver(driverEnvironmentOf(desktop.env));
+  const driver = new Driver(desktopAccessOf(desktop.env));
   // This starts the accessibility bus, which Qt looks for only once.
   await driver.perform("capabilities", {});
 

@@ -63,7 +63,7 @@ export function page(items: readonly unknown[], offset = 0, characters = ANSWER_
 }
 
 /** A side list, such as notes or limitations. */
-export const aside = (items: readonly unknown[]) => abridged(items, ANSWER_CHARACTERS / 4);
+export const shortList = (items: readonly unknown[]) => abridged(items, ANSWER_CHARACTERS / 4);
 
 /** The shape that the MCP server turns into an image, since the agent cannot open a path. */
 export function screenshotAt(path: string): { screenshot?: { format: "png"; data: string } } {

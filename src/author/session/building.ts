@@ -11,7 +11,7 @@ import { type Recipe, readRecipe } from "../recipe";
 import { runSteps } from "../recipe-build";
 import { Build, type BuildSettings } from "../steps/build";
 import type { AuthoringSession } from "./authoring-session";
-import { abridged, aside, screenshotAt } from "./brief";
+import { abridged, screenshotAt, shortList } from "./brief";
 import { installedApplication } from "./installed";
 import { requireDemonstration, unmetChecks } from "./solutions";
 import { evidenceAt } from "./status";
@@ -72,16 +72,16 @@ export async function exportBundle(session: AuthoringSession, options: Notes["ex
     bundle: result.bundle,
     target: result.target,
     install: result.install.method,
-    seedFiles: aside(result.seed_files),
-    privateData: aside(result.private_data),
-    limitations: aside(limitations),
+    seedFiles: shortList(result.seed_files),
+    privateData: shortList(result.private_data),
+    limitations: shortList(limitations),
   };
 }
 
 function describeStages(workspace: Workspace, stages: readonly Stage[]) {
   const troubled = stages.filter(({ status }) => status !== "held");
   return {
-    held: aside(stages.filter(({ status }) => status === "held").map(({ name }) => name)),
+    held: shortList(stages.filter(({ status }) => status === "held").map(({ name }) => name)),
     notHeld: abridged(
       troubled.map(({ name, status, expected, verdict, reason, checks }) => {
         return { stage: name, status, expected, verdict, reason, unmet: unmetChecks(checks) };
@@ -108,6 +108,6 @@ export async function witnessBundle(session: AuthoringSession, job: Job) {
     bundle: workspace.built("bundle"),
     target: request.export.target,
     report: workspace.built("report.html"),
-    limitations: aside(recipes.flatMap(({ limitations }) => limitations)),
+    limitations: shortList(recipes.flatMap(({ limitations }) => limitations)),
   };
 }

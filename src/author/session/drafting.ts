@@ -6,7 +6,7 @@ import type { DraftResult } from "../../draft/draft-task";
 import { auditTask } from "../../draft/guided-audit";
 import { folderTree } from "../../host/folder-tree";
 import type { AuthoringSession } from "./authoring-session";
-import { aside, screenshotAt } from "./brief";
+import { screenshotAt, shortList } from "./brief";
 import { buildUpTo } from "./building";
 import { endingOf } from "./checkpoints";
 import { replayShortfall } from "./replay-shortfall";
@@ -17,7 +17,7 @@ import { TASK_FILE, type Workspace } from "./workspace";
 
 const REPLAYED = "runs/demonstration";
 
-const describeAudit = ({ survivors, ...figures }: Audit) => ({ ...figures, survivors: aside(survivors) });
+const describeAudit = ({ survivors, ...figures }: Audit) => ({ ...figures, survivors: shortList(survivors) });
 
 function describeReplay(workspace: Workspace, job: Job) {
   const recorded = endingOf(workspace, SOLUTION_STEMS.demonstration).lastHome;
@@ -28,7 +28,7 @@ function describeReplay(workspace: Workspace, job: Job) {
   if (missed.length === 0) return undefined;
   return {
     message: "These files changed as you recorded, and not in the replay. If the task is in one, record it again.",
-    files: aside(missed),
+    files: shortList(missed),
     ...screenshotAt(workspace.built(REPLAYED, "after.png")),
   };
 }
@@ -56,8 +56,8 @@ export async function draftTask(
   return {
     task: readTask(workspace),
     calibrated,
-    notes: aside(notes),
-    failedRuns: aside(runs.flatMap(({ name, reason }) => (reason ? { name, reason } : []))),
+    notes: shortList(notes),
+    failedRuns: shortList(runs.flatMap(({ name, reason }) => (reason ? { name, reason } : []))),
     replayDiffers: describeReplay(workspace, job),
     audit: audit && describeAudit(audit),
     verdicts: verdictsOf(workspace, task),

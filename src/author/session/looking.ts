@@ -13,7 +13,7 @@ import type { Document } from "../../views/view";
 import { viewFile } from "../../views/view-file";
 import { isBookkeeping } from "../../views/wording/changes";
 import type { AuthoringSession } from "./authoring-session";
-import { abridged, aside, page } from "./brief";
+import { abridged, page, shortList } from "./brief";
 import { homeAt } from "./checkpoints";
 
 /** A save also moves cursors and dates, so a document needs room for more than its first few changes. */
@@ -58,7 +58,7 @@ export async function showChanges(
 ) {
   const [before, after] = [await homeAt(session, from, job), await homeAt(session, to, job)];
   const { all, lasting, limitations } = lastingChanges(before, after, job);
-  const span = { from, to, ...(limitations.length > 0 && { limitations: aside(limitations) }) };
+  const span = { from, to, ...(limitations.length > 0 && { limitations: shortList(limitations) }) };
   if (path === undefined) {
     const files = lasting.map((file) => ({
       ...headingOf(file),

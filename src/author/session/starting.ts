@@ -5,7 +5,7 @@ import { missingPackages, missingPackagesError } from "../../desktop/requirement
 import { join } from "../../host/path";
 import { forAgent } from "./advice";
 import type { AuthoringSession } from "./authoring-session";
-import { aside } from "./brief";
+import { shortList } from "./brief";
 import { checkpointAt, OPENED, snapshotNamed } from "./checkpoints";
 import { installedApplication, packagesOf } from "./installed";
 import { type HomeEdits, layStartingHome } from "./starting-home";
@@ -95,5 +95,5 @@ export async function setStartingHome(
   if (request.arguments) workspace.define({ arguments: request.arguments });
   for (const name of ["checkpoints", "endings"]) rmSync(workspace.path(name), { recursive: true, force: true });
   workspace.outdate("draft");
-  return { leftOut: aside(leftOut), solutionsKept: workspace.solutions, ...(await resetDesktop(session, job)) };
+  return { leftOut: shortList(leftOut), solutionsKept: workspace.solutions, ...(await resetDesktop(session, job)) };
 }

@@ -2,7 +2,7 @@ import { existsSync, readFileSync } from "node:fs";
 import { WITNESS_FILE, type WitnessResult } from "../../build-format/witness";
 import type { Evidence } from "../../core/evidence";
 import type { AuthoringSession } from "./authoring-session";
-import { aside } from "./brief";
+import { shortList } from "./brief";
 import { checkpointsOf } from "./checkpoints";
 import { isSaved } from "./save-recipe";
 import { actionsIn } from "./snapshot";
@@ -18,16 +18,16 @@ export function witnessOutcomeOf(workspace: Workspace) {
 }
 
 export function statusOf({ output, current: workspace, openRecording }: AuthoringSession) {
-  const folder = { output: output.root, environments: aside(output.environments()) };
+  const folder = { output: output.root, environments: shortList(output.environments()) };
   if (!workspace) return { ...folder, current: null };
   const { definition, task } = workspace;
   const current = {
     name: workspace.name,
     application: definition.desktop_entry,
-    arguments: aside(definition.arguments),
+    arguments: shortList(definition.arguments),
     desktop: openRecording ? { actions: actionsIn(openRecording.log) } : null,
-    checkpoints: aside(checkpointsOf(workspace)),
-    solutions: aside(workspace.solutions),
+    checkpoints: shortList(checkpointsOf(workspace)),
+    solutions: shortList(workspace.solutions),
     task: task ? { name: task.name, edited: workspace.hasOwnTask } : null,
     exported: existsSync(workspace.built("bundle")) ? workspace.notes.export.target : null,
     witnessed: witnessOutcomeOf(workspace),

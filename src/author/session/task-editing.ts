@@ -3,7 +3,7 @@ import { formatTask, MAX_TASK_BYTES, parseTaskText } from "../../checks/task/fil
 import { CHECK_SCHEMAS, type Check, type Task } from "../../checks/task/schema";
 import { refusal } from "../../core/errors";
 import { publishPrivateFile } from "../../host/private-files";
-import { abridged, aside, page } from "./brief";
+import { abridged, page, shortList } from "./brief";
 import { gradeOn, gradeSolution } from "./solutions";
 import { TASK_FILE, type Workspace } from "./workspace";
 
@@ -36,7 +36,7 @@ export function verdictsOf(workspace: Workspace, task: Task) {
     { solution: "(doing nothing)", ...gradeOn(workspace, task, workspace.path("home"), "fail") },
     ...workspace.solutions.map((solution) => gradeSolution(workspace, task, solution)),
   ];
-  return aside(verdicts.toSorted((left, right) => Number(left.holds !== false) - Number(right.holds !== false)));
+  return shortList(verdicts.toSorted((left, right) => Number(left.holds !== false) - Number(right.holds !== false)));
 }
 
 /** From here on a build takes this task in place of a draft. */
@@ -67,7 +67,7 @@ export function editTask(workspace: Workspace, { remove, put, readAfter, ...name
   }
   const task = parseTaskText(text, TASK_FILE);
   adoptTask(workspace, task);
-  return { checks: aside(withIds(task.checks).map(({ id }) => id)), verdicts: verdictsOf(workspace, task) };
+  return { checks: shortList(withIds(task.checks).map(({ id }) => id)), verdicts: verdictsOf(workspace, task) };
 }
 
 const kindsOf = (schema: (typeof CHECK_SCHEMAS)[number]): string[] => [...schema.shape.kind.values];

@@ -14,7 +14,7 @@ interface HandOver {
 export async function handOverClipboard({ connections }: Driver, command: readonly string[]): Promise<void> {
   const held = connections.heldClipboard;
   if (!held) return;
-  const { display, socketPath, authorityFile } = connections.environment;
+  const { display, socketPath, authorityFile } = connections.access;
   const contents = held.map((item) => ({ ...item, data: item.data.toString("base64") }));
   const handOver: HandOver = { address: { display, socketPath, authorityFile }, contents };
   const { lost } = await connections.clipboard();

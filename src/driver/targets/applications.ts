@@ -48,7 +48,7 @@ function application(
   const blocked = isBlocked(
     names,
     found.map(({ title }) => title),
-    connections.environment.blockedApplications,
+    connections.access.blockedApplications,
   );
   const windows = found.map((window, index) => ({
     ...window,

@@ -3,7 +3,7 @@ import type { Variables } from "../host/programs";
 import type { DisplayAddress } from "./x11/address";
 
 /** Everything that a driver knows about its desktop. It reads no variables of its own process. */
-export interface DriverEnvironment extends DisplayAddress {
+export interface DesktopAccess extends DisplayAddress {
   /** The session bus's address, such as `unix:path=/run/user/1000/bus`. */
   sessionBus?: string;
   /** The accessibility bus's address. By default the session bus, then the X server, is asked for it. */
@@ -14,7 +14,7 @@ export interface DriverEnvironment extends DisplayAddress {
 }
 
 /** The desktop that a program started with these variables would use. */
-export function driverEnvironmentOf(env: Variables): DriverEnvironment {
+export function desktopAccessOf(env: Variables): DesktopAccess {
   return {
     display: env.DISPLAY,
     authorityFile: env.XAUTHORITY || (env.HOME && join(env.HOME, ".Xauthority")),
