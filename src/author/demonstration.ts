@@ -34,7 +34,7 @@ async function finishCapture(live: LiveCapture, lastScreenshot: string, signal: 
   const endedByItself = desktop.processes.application().length === 0;
   if (!endedByItself) {
     await live.checkpoint(DONE_CHECKPOINT, signal);
-    // Not afterwards, because the capture ends with the application.
+    // The services must write their settings now: the capture stops watching when the application closes.
     await flushServices(desktop.processes, signal);
     await application.closeWindows(signal);
   }

@@ -43,7 +43,7 @@ function sourceMount() {
   return { host, inside: join("/run/rea-source", basename(host)) };
 }
 
-/** How the sandbox reaches rea and the output folder. They keep their names unless those lie in its own home. */
+/** The mounts by which the sandbox reaches rea and the output folder. That folder keeps its path unless it is in /home/user. */
 function placesInSandbox(output: string) {
   const inside = (host: string, fallback: string) => (isWithin(host, SANDBOX_HOME) ? fallback : host);
   const [program = "", ...words] = selfCommand();

@@ -25,7 +25,7 @@ export const runSchema = z.object({
 /** Paths are relative to `folder`. */
 export const recipeBuildSchema = z.object({
   name: z.string(),
-  /** Absolute, both. */
+  /** `recipe` and `folder` are absolute. */
   recipe: z.string(),
   folder: z.string(),
   outcome: z.enum(OUTCOMES),

@@ -69,7 +69,7 @@ export const OUTCOMES = ["proven", "partial", "undecided", "broken", "error"] as
 /** The `normalized_result` of witness.json. */
 export const witnessResultSchema = z.object({
   format_version: z.literal(WITNESS_FORMAT_VERSION),
-  /** The application's. */
+  /** The application's name. */
   title: z.string(),
   task: z.object({ name: z.string(), prompt: z.string(), read_after: z.enum(["settle", "quit"]) }),
   outcome: z.enum(OUTCOMES),

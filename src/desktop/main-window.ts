@@ -8,7 +8,7 @@ export interface Expectation {
   windowClass?: string;
   /** Text that the title holds only once the application is loaded, such as the name of its document. */
   titleSigns?: readonly string[];
-  /** How an earlier start ended. When known, the same windows are the only sure sign. */
+  /** The windows with which an earlier start became ready. When given, only the same windows allow the short wait. */
   earlier?: Readiness | undefined;
 }
 
@@ -66,7 +66,7 @@ export async function awaitMainWindow(
   for (;;) {
     const shown = await waitForWindows(x, (all) => mainWindowAmong(all, expected.windowClass), patiently);
     if (!shown) continue;
-    // Quiet that is counted from the middle of the first drawing would only have to be counted again.
+    // Lets the first drawing end, since a wait for a still screen that began during it would have to start over.
     const [, pids] = await Promise.all([ping(x, shown.id, patiently), processes.nextPause(2 * QUIET_MS.sure)]);
     restlessAt ??= performance.now() + RESTLESS_AFTER_MS;
 

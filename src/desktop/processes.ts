@@ -73,7 +73,7 @@ export class DesktopProcesses {
     );
   }
 
-  /** The display only serves the others. */
+  /** The X server is left out: it works only when another process asks it to. */
   private workers(): number[] {
     return this.all().flatMap(({ pid, session }) => (session === this.serverPid ? [] : pid));
   }

@@ -15,7 +15,7 @@ export interface HeardCall {
 export interface CallListener {
   /** To refuse the call, throw: nothing is sent, and the caller gets the error. */
   before?(call: HeardCall): void | Promise<void>;
-  /** The call as a replay would repeat it, once it has been sent. Naming its target costs time, so only this asks for it. */
+  /** An action that was sent, or a wait that ended, as a replay would repeat it. Having this makes clicks a little slower. */
   step?(call: HeardCall, step: LoggedStep): void;
   /** Hears failed and refused calls too. */
   after?(call: HeardCall, reply: Reply): void | Promise<void>;

@@ -4,7 +4,7 @@ import { Driver, type DriverOptions } from "../driver/driver";
 import type { Environment } from "./environment";
 import type { Actor } from "./play";
 
-// Apart from the other actors, because the driver takes long to load and they do without it.
+// This actor has a file of its own because it loads the driver, which would slow the start of every other actor.
 
 type AgentOptions = Pick<DriverOptions, "listeners"> & Pick<DesktopAccess, "blockedApplications">;
 

@@ -11,7 +11,7 @@ import type { Conditions, Setup } from "./setup";
 const BESIDE_A_BUNDLE = "task.json draft.json export.json build.json report.html capture runs witness".split(" ");
 
 function packagesOf({ plan: { install } }: Bundle): string[] {
-  // What a downloaded package depends on is named for the bundle's own base system, and dpkg has seen to it here.
+  // A downloaded package's dependencies may have other names on this system. If the package is installed, so are they.
   const others = install.download ? [] : install.apt.map((operand) => operand.replace(/\/.*/, ""));
   return [...new Set([...(install.package ? [install.package.name] : []), ...others])];
 }

@@ -13,7 +13,7 @@ export interface EnvironmentOptions
   extends Conditions,
     Pick<DesktopOptions, "home" | "hostname" | "mounts">,
     Pick<ApplicationOptions, "accountOf"> {
-  /** For scripts, which cannot see that they came too early: always waits the longer time for a still screen. */
+  /** Waits longer for a still screen at each start. A script needs that: it would type into a window that is still loading. */
   patient?: boolean;
   /** Keeps the next desktop started and seeded, so that a reset only has to launch the application. */
   keepSpare?: boolean;
@@ -21,10 +21,13 @@ export interface EnvironmentOptions
 
 /** Many applications save a moment after the last change. */
 const DEFAULT_SETTLE_SECONDS = 1;
-/** Around a quit no such delay matters: only work that is under way has to end. */
+/** The wait before and after a quit. Quitting makes the application save now, so only writes under way have to end. */
 const BRIEF_REST_MS = 200;
 
-/** `timers` is `settle` after a wait for saves that are still to come. */
+/**
+ * When the home is read: once its files have stopped changing (`settle`), after first waiting for an application that saves
+ * seconds late (`timers`), or after closing the application (`quit`).
+ */
 export type ReadAfter = "settle" | "timers" | "quit";
 
 /** How the home came to rest. */
@@ -70,7 +73,7 @@ export class Environment implements AsyncDisposable {
   async reset(signal: AbortSignal, failureScreenshot?: string): Promise<ClientWindow> {
     const previous = this.current?.desktop;
     this.current = undefined;
-    // An episode's screenshots are megabytes that the collector is slow to notice. The launch leaves time for both, in turn.
+    // The last episode's screenshots are megabytes of garbage. Collecting them while the next launch is awaited costs no time.
     if (previous) this.discard(previous, () => Bun.gc(true));
     const { RunningApplication } = await import("../desktop/application");
     const spare = this.spare && (await within(Number.POSITIVE_INFINITY, this.spare, signal));
@@ -94,7 +97,7 @@ export class Environment implements AsyncDisposable {
     const readiness = await application.ready(signal);
     this.firstStart ??= readiness;
     this.current.application = application;
-    // Not before the caller has had its answer.
+    // The next spare starts a moment later, so that it does not delay the answer to this reset.
     if (options.keepSpare && !options.show) this.prepare(new Promise(setImmediate));
     return readiness.window;
   }

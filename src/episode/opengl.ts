@@ -3,7 +3,7 @@ import { readElf } from "../inventory/program/elf";
 import { configuredFolders, locateNeeded } from "../inventory/program/libraries";
 
 const GTK = /^libgtk-(3|x11-2\.0)\.so/;
-/** GTK links OpenGL for the programs that ask for it, and those link it themselves. */
+/** Not searched: GTK always links OpenGL, so only a program's other libraries tell whether the program uses it. */
 const BENEATH_GTK =
   /^(libg[td]k-(3|x11)|lib(gdk_pixbuf|gio|glib|gobject|gmodule|pango\w*|cairo|atk|c|m|X11)[-.]|ld-linux)/;
 const OPENGL = /^lib(E?GL|OpenGL|epoxy)/;

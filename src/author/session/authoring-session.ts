@@ -72,7 +72,7 @@ export class AuthoringSession implements AsyncDisposable {
     throw refusal("isolation_unavailable", message, "Ask the user to run `rea doctor`, which gives the remedy.");
   }
 
-  /** Turns to an environment, and keeps other servers away from it. */
+  /** Makes `name` the environment that is being made, and locks it against other servers. */
   async hold(name: string): Promise<Workspace> {
     if (this.held?.workspace.name === name) return this.held.workspace;
     const workspace = new Workspace(this.output, name);

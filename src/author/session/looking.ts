@@ -20,7 +20,7 @@ import { homeAt } from "./checkpoints";
 const OVERVIEW_CHARACTERS = { document: 6000, hidden: 1200 };
 const VALUE_CHARACTERS = { overview: 200, oneFile: 1500 };
 
-/** What matters comes first: not an office document's own bookkeeping, and no mere change of spelling. */
+/** Puts an office document's bookkeeping last, and leaves out changes that only spell the same content differently. */
 function changesOf({ changes, format }: FileDiff, characters: number) {
   return changes
     .filter(({ spelling }) => !spelling)

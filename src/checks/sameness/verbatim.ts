@@ -3,7 +3,10 @@ import { numeralOf } from "../../views/numerals";
 
 const MARK = "\0";
 
-/** Text that only the same characters equal: behind the mark, `1.10` is no numeral. No two texts get the same form. */
+/**
+ * Makes a text compare by its characters, even if it looks like a number: with the mark after it, the version `1.10` no
+ * longer equals `1.1`. A text that already ends in the mark gets another, so that different texts stay different.
+ */
 export const verbatim = (text: string): string =>
   numeralOf(text) !== undefined || text.endsWith(MARK) ? text + MARK : text;
 

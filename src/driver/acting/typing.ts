@@ -112,7 +112,10 @@ export async function paste(
   }
 }
 
-/** Text that stays in one field. Keys are best, but lending one stalls the window manager, and many take long. */
+/**
+ * Enters text that stays in one field. Keys are best, but long text takes long, and a character that the layout lacks needs
+ * a remapped key, which stalls the window manager. Such text goes into a text field in one piece.
+ */
 async function typeRun(action: Action, keyboard: Keyboard, text: string, focus: Focus | undefined): Promise<void> {
   const keyable =
     text.length <= MAX_KEYED_CHARACTERS && [...text].every((each) => keyboard.has(keysymOfCharacter(each)));

@@ -9,7 +9,7 @@ import { readCoveredWindow } from "../x11/covered-window";
 import { encodePng, overlay, type Pixels, readPixels } from "../x11/pixels";
 import { areasAbove, boundsOf, listPopups, topLevelOf } from "../x11/windows";
 
-/** In base64 and beside a tree of the largest size, this still fits a message. */
+/** A picture of this size, in base64, still fits into one message together with the largest tree. */
 const MAX_PNG_BYTES = 500_000;
 const FIRST_REDUCED_EDGE = 1280;
 const REDUCTION_STEP = 0.85;

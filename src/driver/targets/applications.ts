@@ -28,7 +28,7 @@ export interface Application {
   id: string;
   name: string;
   pid: number;
-  /** Its class and program too. */
+  /** Every name that finds it, its window class and its program included. */
   names: string[];
   blocked: boolean;
   windows: AppWindow[];

@@ -6,7 +6,7 @@ import type { ExitStatus } from "../../core/exit-status";
 
 // One request and one answer, each a line of JSON, on a Unix socket. The socket's place decides who may ask.
 
-/** For root. Grading is asked for here, since the answers to checks of one's own would give the files away. */
+/** Only root may ask for a grade: an agent that could have its own checks graded would learn what the files hold. */
 export const CONTROL_SOCKET = `${CONTAINER.privateFolder}/control.sock`;
 /** For anybody, because Harbor's oracle is the agent's user. */
 export const SOLVE_SOCKET = `${CONTAINER.publicFolder}/solve.sock`;
