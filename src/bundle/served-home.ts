@@ -16,10 +16,12 @@ export interface Served {
   subtrees: string[];
 }
 
-export function servedBy({ owned_paths, seed }: Pick<Plan, "owned_paths" | "seed">): Served {
-  const { subtrees } = seed.dconf;
-  return { paths: [...owned_paths, ...(subtrees.length > 0 ? [DCONF_PATH] : [])], subtrees };
+export function servedFrom(ownedPaths: readonly string[], subtrees: readonly string[]): Served {
+  return { paths: [...ownedPaths, ...(subtrees.length > 0 ? [DCONF_PATH] : [])], subtrees: [...subtrees] };
 }
+
+export const servedBy = ({ owned_paths, seed }: Pick<Plan, "owned_paths" | "seed">): Served =>
+  servedFrom(owned_paths, seed.dconf.subtrees);
 
 function withKeysWithin(file: FileView, subtrees: readonly string[]): FileView {
   if (file.state !== "file" || file.document.format !== "dconf" || !file.document.view) return file;

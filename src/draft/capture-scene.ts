@@ -1,7 +1,6 @@
 import { existsSync, statSync } from "node:fs";
 import { checkpointIndex } from "../capture-format/history";
 import { looksLikeCapture, openCapture } from "../capture-format/reader";
-import { type ViewSource, viewsOf } from "../checks/view-source";
 import { refusal } from "../core/errors";
 import type { FileTree } from "../host/file-tree";
 import { folderTree } from "../host/folder-tree";
@@ -12,7 +11,6 @@ import { DCONF_PATH } from "../state/dconf-database";
 import { isOwned } from "../state/owned-paths";
 import { environmentTree } from "../state/seed";
 import { isHidden } from "../state/transient";
-import type { KeyFileView } from "../views/view";
 import type { Note } from "./notes";
 import { Prompt } from "./prompt/prompt";
 import type { FileRole, Scene } from "./study/runs";
@@ -54,18 +52,6 @@ export function sceneOf(state: ApplicationState, seed: FileTree, promptText: str
     changedFolders: changedFolders(state),
     localTexts: [...new Set([host.home, host.physical_home])].filter((home) => home.length > 1),
   };
-}
-
-/** A home as the environment would serve it, in which dconf holds only the application's keys. */
-export function servedViews(tree: FileTree, state: ApplicationState): ViewSource {
-  const isOwn = (group: string): boolean => state.dconf.subtrees.some((subtree) => `/${group}/`.startsWith(subtree));
-  const views = viewsOf(tree);
-  const dconf = views.view(DCONF_PATH);
-  if (dconf.state === "file" && dconf.document.format === "dconf" && dconf.document.view) {
-    const view: KeyFileView = dconf.document.view;
-    view.groups = Object.fromEntries(Object.entries(view.groups).filter(([group]) => isOwn(group)));
-  }
-  return views;
 }
 
 /** A home folder, a capture folder (its last checkpoint), or the name of one of this capture's checkpoints. */

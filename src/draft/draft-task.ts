@@ -1,4 +1,5 @@
 import type { Audit } from "../audit/schema";
+import { servedFrom, servedViews } from "../bundle/served-home";
 import { openCapture } from "../capture-format/reader";
 import { parseTask } from "../checks/task/file";
 import { PLACEHOLDER_PROMPT, type Task, taskSchema } from "../checks/task/schema";
@@ -9,7 +10,7 @@ import { applicationStateOf } from "../state/application-state";
 import { homeBeforeQuit } from "../state/before-quit";
 import { checkpointSpan } from "../state/checkpoint-span";
 import { environmentTree } from "../state/seed";
-import { exampleHome, sceneOf, servedViews, unownedNotes } from "./capture-scene";
+import { exampleHome, sceneOf, unownedNotes } from "./capture-scene";
 import { draftChecks } from "./draft-checks";
 import { auditViews } from "./guided-audit";
 import type { Note } from "./notes";
@@ -69,14 +70,15 @@ export function draftTask(request: DraftRequest): Evidence<DraftResult> {
 
   const span = checkpointSpan(capture.result.state, request.seedCheckpoint, request.endCheckpoint);
   const treeAt = (index: number): FileTree => environmentTree(state, span.seed.index, index);
+  const served = servedFrom(state.ownedPaths, state.dconf.subtrees);
   const homes = (named: readonly Home[] = []) =>
-    named.map((home) => servedViews(typeof home === "string" ? exampleHome(home, state, span) : home, state));
+    named.map((home) => servedViews(typeof home === "string" ? exampleHome(home, state, span) : home, served));
 
   const seedTree = treeAt(span.seed.index);
-  const [seed, end] = [servedViews(seedTree, state), servedViews(treeAt(span.end.index), state)];
+  const [seed, end] = [servedViews(seedTree, served), servedViews(treeAt(span.end.index), served)];
   const idles = homes(request.idles);
   const lastRunning = homeBeforeQuit(state, span);
-  const beforeQuit = lastRunning && servedViews(lastRunning, state);
+  const beforeQuit = lastRunning && servedViews(lastRunning, served);
   const lessons = {
     seed,
     end,
