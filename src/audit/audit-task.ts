@@ -3,12 +3,13 @@ import { gradeViews } from "../checks/grade";
 import { fileChecksOf, type Task, treePathOf } from "../checks/task/schema";
 import { resolvedViews, type ViewSource } from "../checks/view-source";
 import { isHidden } from "../state/transient";
+import { READERS } from "../views/formats/table";
 import { parsePlace } from "../views/pointer/syntax";
 import { counterpart, emptyLike, partsOf } from "../views/tree/parts";
 import type { FileView } from "../views/view";
 import { viewBytes } from "../views/view-file";
 import type { Guide } from "./guide";
-import { damage, spoilEdit } from "./harmful";
+import { damage, spoilEdit, spoilRendered } from "./harmful";
 import { postpone, renumber, respell, splitRuns } from "./harmless";
 import { type Mutation, sample } from "./mutation";
 import { documentWith, homeWith, rewritten } from "./rewrite";
@@ -65,6 +66,9 @@ function* mutantsOf(task: AuditedTask, seed: ViewSource, guide: Guide): Generato
       path,
       file: { state: "file", document: viewBytes(GARBAGE, path) },
     };
+    if (READERS[document.format].isRendered && document.view !== null)
+      for (const { when, view } of spoilRendered(document.view))
+        yield { kind: "alter_value", when, path, file: documentWith(document, view) };
     if (readAsLines.has(path) && (document.format === "json" || document.format === "xml")) continue;
 
     const seedParts = partsOf(seed.view(origin));

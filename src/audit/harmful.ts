@@ -1,5 +1,6 @@
 import { show } from "../checks/wording";
 import { isJsonObject, type Json } from "../core/json";
+import { likenessOf } from "../views/formats/table";
 import { textOf } from "../views/pointer/match";
 import { findAll } from "../views/pointer/resolve";
 import { deltasBetween, isMember } from "../views/tree/deltas";
@@ -114,5 +115,14 @@ export function* damage(part: Part, seed: Json, signs: Signs): Generator<Mutatio
     const stray = rewritten(value, wordsIn(value)?.path ?? [], (held) => withText(held, () => "Stray text"));
     const view = inserted(part.view, hasKeys ? path.with(2, "stray") : path, stray);
     yield { kind: "add_content", when: `something unrelated is added beside ${label(value)}`, part, view };
+  }
+}
+
+/** A picture, a PDF or a recording with one of its values a little off. The task or its guard must hold every one. */
+export function* spoilRendered(view: Json): Generator<{ when: string; view: Json }> {
+  for (const { path, name, value } of sample(factsOf(view), 2 * SAMPLES_PER_PART)) {
+    const miss = likenessOf(value)?.prefix ?? nearMiss(value);
+    const when = likenessOf(value) ? `its ${name} are others` : `it holds ${show(miss)} for ${show(value)} (${name})`;
+    yield { when, view: rewritten(view, path, (held) => withText(held, () => miss)) };
   }
 }

@@ -1,5 +1,6 @@
 import { counted } from "../core/counted";
 import type { FileTree } from "../host/file-tree";
+import { READERS } from "../views/formats/table";
 import type { FileView } from "../views/view";
 import { boundTo, fileBoundOf, filesMatching, verdictOfRange } from "./kinds/any-file";
 import { checkLines } from "./kinds/line-checks";
@@ -27,8 +28,9 @@ function checkPresence(wanted: boolean, file: FileView): CheckOutcome {
 
 function checkStart(wanted: string, file: FileView): CheckOutcome {
   if (file.state !== "file") return outcome(false, describeFile(file));
-  const { bytes, error } = file.document;
-  if (error) throw obstacleOf(error);
+  const { bytes, error, format } = file.document;
+  // The check asks about the first bytes alone, so a picture or a PDF need not be one that can be decoded.
+  if (error && !READERS[format].isRendered) throw obstacleOf(error);
   const start = Buffer.from(bytes?.subarray(0, wanted.length / 2) ?? []).toString("hex");
   return outcome(start === wanted, start === "" ? "an empty file" : `a file that starts with ${start}`);
 }

@@ -1,5 +1,6 @@
 import { counted } from "../core/counted";
 import type { Json } from "../core/json";
+import { readableJson } from "../views/formats/table";
 import { joinedText } from "../views/joined-text";
 import { isElement, isTagged, type XmlElement } from "../views/view";
 import { fileBoundOf } from "./kinds/any-file";
@@ -12,7 +13,7 @@ const cut = (text: string): string =>
   text.length > MAX_SHOWN_CHARACTERS ? `${text.slice(0, MAX_SHOWN_CHARACTERS).toWellFormed()}…` : text;
 
 function showElement(element: XmlElement): string {
-  const attributes = Object.entries(element.attributes).map(([name, value]) => ` ${name}=${JSON.stringify(value)}`);
+  const attributes = Object.entries(element.attributes).map(([name, value]) => ` ${name}=${readableJson(value)}`);
   const text = joinedText(element);
   return element.name === "" ? JSON.stringify(text) : `<${element.name}${attributes.join("")}>${text}`;
 }
@@ -20,7 +21,7 @@ function showElement(element: XmlElement): string {
 /** A value on one short line. */
 export function show(value: Json): string {
   if (isElement(value)) return cut(showElement(value));
-  return cut((isTagged(value) && value.$number) || JSON.stringify(value));
+  return cut((isTagged(value) && value.$number) || readableJson(value));
 }
 
 export function listed(items: readonly string[], separator = ", "): string {
@@ -87,7 +88,7 @@ function demandOf(check: FileCheck): string {
       return `text containing ${show(check.value)} at ${showPointer(check.pointer)}`;
     case "member_count": {
       const { matching, after, before } = check;
-      const which = when(matching, ` matching ${matching}`) + when(after, ` after ${after}`);
+      const which = when(matching, ` matching ${cut(matching ?? "")}`) + when(after, ` after ${after}`);
       return `${boundOf(check, "member")}${which}${when(before, ` before ${before}`)} in ${showPointer(check.pointer)}`;
     }
     case "row_present":

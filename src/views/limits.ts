@@ -22,6 +22,7 @@ export class Allowance {
   private computed = 0;
   private lines = 0;
   private openings = 0;
+  private pixels = 0;
 
   spend(bytes: number): void {
     this.remaining -= bytes;
@@ -32,6 +33,12 @@ export class Allowance {
   spendComputed(bytes: number): void {
     this.computed += bytes;
     this.refuseIfOverdrawn();
+  }
+
+  /** The pixels of all the pictures so far. Past their limit only further pictures are refused, not the archive. */
+  countPixels(more: number): number {
+    this.pixels += more;
+    return this.pixels;
   }
 
   spendParts(text: Uint8Array): void {

@@ -70,7 +70,7 @@ test.each([
     "a.xml",
     "text",
   ],
-  ["picture", "\x89PNG\r\n\x1a\n\0\0", "a.txt", "binary"],
+  ["program", "\x7fELF\x02\x01\0\0", "a.txt", "binary"],
 ])("the format of %s", (_, content, name, format) =>
   expect(read(latin1(content), name)).toMatchObject({ format, error: null }),
 );

@@ -203,6 +203,9 @@ function normalObject(
   rules: Rules,
 ): Json | undefined {
   if (role === "entry" && isFolderEntry(object)) return undefined;
+  // A place that names a picture's hash means its bytes.
+  if (role === "entry" && marks?.below.has("sha256") && READERS[object.format as Format].isRendered)
+    return normalObject({ ...object, format: "binary" }, role, marks, partial, rules);
   if (role === "element" && marks?.unordered) {
     marks.below.set("children", { below: new Map(), ...marks.below.get("children"), unordered: true });
   }

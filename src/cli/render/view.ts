@@ -1,7 +1,7 @@
 import { counted } from "../../core/counted";
 import type { Json } from "../../core/json";
 import { RESOLVED_KEYS, type ResolvedView } from "../../views/formats/office/resolved-view";
-import { layoutOf } from "../../views/formats/table";
+import { layoutOf, readableJson } from "../../views/formats/table";
 import type { PrintedDocument } from "../../views/printed";
 import type { Format, Layout, SqlTable, ViewByFormat, XmlNode, ZipEntry } from "../../views/view";
 import { spell, tagOf } from "../../views/wording/values";
@@ -70,7 +70,7 @@ const DESCRIBERS: { [F in Layout]: (view: ViewByFormat[F], display: Display) => 
     ...lines.map((line, index) => `${display.paint("dim", String(index + 1).padStart(5))}  ${printable(line)}`),
     ...cutNotice(truncated, display),
   ],
-  json: (view) => JSON.stringify(view, null, 2).split("\n").map(printable),
+  json: (view) => readableJson(view, 2).split("\n").map(printable),
   xml: ({ root, truncated }, display) => [...outline(root, display.paint), ...cutNotice(truncated, display)],
   keyfile: describeKeys,
   dconf: describeKeys,

@@ -160,6 +160,7 @@ export function fileGuard(path: string, origin: string | undefined, sources: Gua
     return undefined;
   const required = requirements.filter(({ file }) => file === path).flatMap(({ places }) => places);
   const all = new Allowances();
+  if (partsOf(seedFile).size === 0) for (const place of required) all.except.add(place);
   for (const entry of new Set(
     [...versions.map(({ parts }) => parts), partsOf(seedFile)].flatMap((parts) => [...parts.keys()]),
   )) {

@@ -13,6 +13,7 @@ import { withFormulasRespelled } from "./formulas";
 import { requireLines } from "./lines";
 import { requireAdded } from "./new-records";
 import { requireMoved, requireRemoved } from "./records";
+import { requireRendered } from "./rendered";
 import type { Requirement } from "./requirement";
 import { requireResolved } from "./resolved";
 import { requireKeyRemoved, requireValue } from "./values";
@@ -81,6 +82,7 @@ export function findRequirements(runs: Runs, scene: Scene, choose = chooseEdits)
   const files = changedFiles(runs, scene);
   const wholeFiles = [
     ...files.flatMap((file) => [...requireFile(file, runs, scene), ...requireEntries(file, runs, scene)]),
+    ...files.flatMap((file) => requireRendered(file, runs, scene)),
     ...requireFolders(runs, scene),
   ];
   const edits = files

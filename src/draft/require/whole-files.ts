@@ -33,7 +33,7 @@ export function requireFile({ path, role, origin, isDeleted }: ChangedFile, runs
   if (!(isNamed || (role === "document" && !isHidden(path))) || (origin === path && !isDeleted)) return [];
   if (runs.idles.some((idle) => exists(idle, path) !== isDeleted)) return [];
   if (isDeleted) return [whole(path, [{ kind: "file_absent", file: path }])];
-  // All that can be told of a new PDF or picture is its kind.
+  // All that can be told of a new binary file is its kind.
   const made = runs.end.view(path);
   const bytes =
     origin === undefined &&

@@ -76,6 +76,8 @@ export interface Reader<View> {
   cut?(view: View, cutInside: (format: Format, view: Json) => Json): Json;
   /** What a file like this one holds before anything is put in it. The layout's by default. */
   empty?(like: View): Json;
+  /** Its view is what a person sees or hears, and not records. A draft requires what changed there as it is. */
+  isRendered?: true;
   shape?: Shape;
   likeness?: Likeness;
 }

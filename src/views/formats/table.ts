@@ -1,6 +1,8 @@
 import { isJsonObject, type Json } from "../../core/json";
-import { cutArchive, cutDatabase, cutText, cutXml } from "../cuts";
+import { cutArchive, cutDatabase, cutObject, cutText, cutXml } from "../cuts";
 import type { Format, Layout, ViewByFormat } from "../view";
+import { containerOf } from "./media/signature";
+import { pictureTypeOf } from "./picture/signature";
 import type { Likeness, Reader } from "./reader";
 import { textView } from "./text";
 
@@ -9,6 +11,8 @@ const startsWith = (bytes: Buffer, magic: string, at = 0): boolean =>
 const openingOf = (text: string): string | undefined => /[^ \t\r\n]/.exec(text)?.[0];
 
 const JSON_NAME = /\.json$/i;
+/** Every save of a document draws this anew, and it is no content. */
+const OFFICE_PREVIEW = /^(?:Thumbnails|docProps)\/thumbnail\.\w+$/;
 /** These share dconf's container format. */
 const NOT_DCONF_NAME = /\.(?:gresource|compiled)$/;
 
@@ -43,6 +47,52 @@ export const READERS: { [F in Format]: Reader<ViewByFormat[F]> } = {
     topKeys: ["entries"],
     cut: cutArchive,
     empty: () => ({ entries: [] }),
+  },
+  picture: {
+    inWords: "a picture",
+    fileName: /\.(?:png|jpe?g|gif|webp|bmp|tiff?)$/i,
+    hasSignature: (bytes, name) => pictureTypeOf(bytes) !== undefined && !OFFICE_PREVIEW.test(name),
+    read: (source) => (require("./picture/picture") as typeof import("./picture/picture")).readPicture(source),
+    apart: async () => (require("./picture/picture") as typeof import("./picture/picture")).decodePicture,
+    layout: "json",
+    topKeys: ["pixels", "type", "width", "height", "mode", "transparent", "exif", "xmp", "frames", "repeats"],
+    cut: cutObject,
+    isRendered: true,
+    shape: { fields: { frames: { order: "matters" } } },
+    likeness: {
+      prefix: "pixels:1:",
+      same: (left, right) =>
+        (require("./picture/same-pixels") as typeof import("./picture/same-pixels")).samePixels(left, right),
+      inWords: (value) => `${value.split(":")[2]} pixels #${Bun.hash.crc32(value).toString(16).padStart(8, "0")}`,
+    },
+  },
+  pdf: {
+    inWords: "a PDF",
+    fileName: /\.pdf$/i,
+    hasSignature: (bytes) => /^(?:\xef\xbb\xbf)?\s*%PDF-\d/.test(bytes.toString("latin1", 0, 64)),
+    read: (source) => (require("./pdf/pdf") as typeof import("./pdf/pdf")).readPdf(source),
+    apart: async () => (await import("./pdf/decode-pdf")).decodePdf,
+    layout: "json",
+    topKeys: ["pages", "page_count", "info", "outline", "fields", "attachments", "encrypted", "unread"],
+    cut: cutObject,
+    isRendered: true,
+    shape: {
+      fields: {
+        outline: { order: "matters" },
+        pages: { order: "matters", members: { fields: { annotations: { order: "none" } } } },
+      },
+    },
+  },
+  media: {
+    inWords: "audio or video",
+    fileName: /\.(?:mp[34]|flac|og[agv]|opus|m4[abv]|mov|wav|mk[av]|webm)$/i,
+    hasSignature: (bytes, name) => containerOf(bytes, name) !== undefined,
+    read: (source) => (require("./media/media") as typeof import("./media/media")).readMedia(source),
+    apart: async () => (await import("./media/tags")).decodeTags,
+    layout: "json",
+    topKeys: ["streams", "container", "duration", "tags", "covers"],
+    isRendered: true,
+    shape: { fields: { streams: { order: "matters" } } },
   },
 
   xml: {
@@ -111,3 +161,7 @@ export function areAlike(left: Json | undefined, right: Json | undefined): boole
   const likeness = likenessOf(left);
   return likeness !== undefined && likeness === likenessOf(right) && likeness.same(String(left), String(right));
 }
+
+/** JSON for a person to read, with words in the place of each string that stands for something. */
+export const readableJson = (value: Json, indent?: number): string =>
+  JSON.stringify(value, (_key, member) => likenessOf(member)?.inWords(member) ?? member, indent);

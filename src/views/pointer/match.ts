@@ -1,4 +1,5 @@
 import { isJsonObject, type Json } from "../../core/json";
+import { areAlike } from "../formats/table";
 import { joinedText } from "../joined-text";
 import { numeralOf, sameNumber } from "../numerals";
 import { isElement, isTagged } from "../view";
@@ -43,7 +44,9 @@ function satisfies(subject: Json | undefined, { operator, value }: Condition, to
   if (text === undefined) return false;
   if (operator === "*=") return text.includes(value);
   if (operator === "^=") return text.startsWith(value);
-  return text === value || (tolerance !== undefined && withinTolerance(text, value, tolerance));
+  return (
+    text === value || areAlike(text, value) || (tolerance !== undefined && withinTolerance(text, value, tolerance))
+  );
 }
 
 function holds(member: Json, condition: Condition, tolerance: number | undefined): boolean {

@@ -1,6 +1,6 @@
 import type { Json } from "../../core/json";
 import { RESOLVED_KEYS } from "../formats/office/resolved-view";
-import { emptyView, layoutOf } from "../formats/table";
+import { emptyView, layoutOf, READERS } from "../formats/table";
 import { keySegment, type Segment, selectorSegment } from "../pointer/syntax";
 import { type FileView, type Format, isElement, type Path, valueAt, type ZipView } from "../view";
 
@@ -8,7 +8,7 @@ import { type FileView, type Format, isElement, type Path, valueAt, type ZipView
 export interface Part {
   /** The layout of the view: a draft knows no other formats. */
   format: Format;
-  /** For an entry without a view, its hash. */
+  /** For an entry without records, its hash. */
   view: Json;
   /** The entry's name; empty for a whole file, and a pointer for a resolved part. */
   entry: string;
@@ -18,6 +18,9 @@ export interface Part {
   /** Part of an office file's resolved view, which holds content and formatting and next to nothing else. */
   isResolved?: boolean;
 }
+
+const hasRecords = ({ format, view }: { format: Format; view: Json }): boolean =>
+  view !== null && !READERS[format].isRendered;
 
 function* partsIn(part: Part, isResolved = false): Generator<Part> {
   if (part.format !== "zip") return yield part;
@@ -29,8 +32,8 @@ function* partsIn(part: Part, isResolved = false): Generator<Part> {
     if (entry.name.endsWith("/")) continue;
     const selector = selectorSegment([{ field: "name", operator: "=", value: entry.name }]);
     yield* partsIn({
-      format: entry.view === null ? "binary" : layoutOf(entry.format),
-      view: entry.view ?? entry.sha256,
+      format: hasRecords(entry) ? layoutOf(entry.format) : "binary",
+      view: hasRecords(entry) ? entry.view : entry.sha256,
       entry: part.entry === "" ? entry.name : `${part.entry}/${entry.name}`,
       prefix: [...part.prefix, keySegment("entries"), selector, keySegment("view")],
       path: [...part.path, "entries", index, "view"],
@@ -38,9 +41,9 @@ function* partsIn(part: Part, isResolved = false): Generator<Part> {
   }
 }
 
-/** By entry name. Empty for a file that is absent, binary or cannot be read. */
+/** By entry name. Empty for a file that is absent, binary, rendered or cannot be read. */
 export function partsOf(file: FileView): Map<string, Part> {
-  if (file.state !== "file" || file.document.view === null) return new Map();
+  if (file.state !== "file" || !hasRecords(file.document)) return new Map();
   const { format, view, text } = file.document;
   // A calendar's records keep ids and defaults, as those of any other XML do.
   const isOffice = text === undefined;

@@ -1,9 +1,10 @@
 import type { Json } from "../../core/json";
+import { readableJson } from "../formats/table";
 import { isElement, type XmlElement, type XmlNode } from "../view";
 
 /** A tag's name and attributes, without the brackets. */
 export function tagOf({ name, attributes }: XmlElement): string {
-  return [name, ...Object.entries(attributes).map(([key, value]) => `${key}=${JSON.stringify(value)}`)].join(" ");
+  return [name, ...Object.entries(attributes).map(([key, value]) => `${key}=${readableJson(value)}`)].join(" ");
 }
 
 function markup(node: XmlNode): string {
@@ -18,5 +19,5 @@ export function spell(value: Json): string {
   if (typeof value === "object" && value !== null && "$number" in value) return String(value.$number);
   return isElement(value) && value.children.every((child) => typeof child === "string" || isElement(child))
     ? markup(value)
-    : JSON.stringify(value);
+    : readableJson(value);
 }

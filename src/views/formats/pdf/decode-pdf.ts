@@ -1,0 +1,133 @@
+import { getDocumentProxy } from "unpdf";
+import { messageOf } from "../../../core/errors";
+import type { Json } from "../../../core/json";
+import { sha256 } from "../../../core/sha256";
+import { Unviewable } from "../../view";
+import { MAX_PIXELS, refuseIfTooLarge, refuseIfTooMany } from "../picture/stored";
+import { annotationsOf, fieldsOf, type StoredAnnotation } from "./annotations";
+import { type Matrix, rounded } from "./geometry";
+import { type PdfImage, pixelsOf } from "./images";
+import { MarkReader, type Resources } from "./page-marks";
+import type { Font } from "./page-text";
+import type { OutlineEntry, PdfPage, PdfView } from "./pdf";
+
+type Pdf = Awaited<ReturnType<typeof getDocumentProxy>>;
+type Page = Awaited<ReturnType<Pdf["getPage"]>>;
+type Bookmark = NonNullable<Awaited<ReturnType<Pdf["getOutline"]>>>[number];
+
+const MAX_PAGES = 5000;
+const INFO_KEYS = ["Title", "Author", "Subject", "Keywords"];
+const DEPENDENCY = 1;
+/** PDF.js goes on past what it cannot read, and only warns of it. */
+const LOST_CONTENT =
+  /translateFont|font loading|Unable to decode|getOperatorList - ignoring|Invalid stream|Ignoring XObject/i;
+const IMAGE_TOO_LARGE = /Image exceeded maximum/;
+
+/** What one file has used so far. */
+interface Tally {
+  pixels: number;
+  /** By the name of an image that several pages share. */
+  sketches: Map<string | PdfImage, string | undefined>;
+  fields: [string, Json][];
+}
+
+async function resourcesOf(page: Page, names: Set<string>, tally: Tally): Promise<Resources> {
+  const objects = new Map<string, unknown>();
+  for (const name of names) {
+    const store = name.startsWith("g_") ? page.commonObjs : page.objs;
+    objects.set(name, await new Promise((resolve) => store.get(name, resolve)));
+  }
+  const sketch = (image: PdfImage | null | undefined): string | undefined => {
+    if (!image?.data) return undefined;
+    tally.pixels += image.width * image.height;
+    refuseIfTooMany(0, tally.pixels);
+    return pixelsOf(image);
+  };
+  return {
+    font: (name) => (objects.get(name) ?? {}) as Font,
+    pixels: (image) =>
+      typeof image === "string"
+        ? tally.sketches.getOrInsertComputed(image, () => sketch(objects.get(image) as PdfImage | null))
+        : sketch(image),
+  };
+}
+
+async function readPage(page: Page, tally: Tally): Promise<PdfPage> {
+  const { width, height, transform } = page.getViewport({ scale: 1 });
+  const shown = { width, height, transform: transform as unknown as Matrix };
+  const operators = await page.getOperatorList();
+  const names = operators.argsArray.filter((_, at) => operators.fnArray[at] === DEPENDENCY).flat();
+  const marks = new MarkReader(shown, await resourcesOf(page, new Set(names), tally)).read(operators);
+  const stored: StoredAnnotation[] = await page.getAnnotations();
+  for (const field of fieldsOf(stored)) tally.fields.push(field);
+  page.cleanup();
+  const [across, high] = page.rotate % 180 === 0 ? [width, height] : [height, width];
+  const annotations = annotationsOf(stored, shown.transform);
+  return { width: rounded(across), height: rounded(high), rotation: page.rotate, ...marks, annotations };
+}
+
+/** Undefined for a bookmark that leads nowhere. */
+async function pageNumberOf(pdf: Pdf, { dest }: Bookmark): Promise<number | undefined> {
+  const [target] = (typeof dest === "string" ? await pdf.getDestination(dest) : dest) ?? [];
+  const index = typeof target === "number" ? target : target && (await pdf.getPageIndex(target).catch(() => undefined));
+  return typeof index === "number" ? index + 1 : undefined;
+}
+
+async function* outlineOf(pdf: Pdf, bookmarks: Bookmark[], level = 1): AsyncGenerator<OutlineEntry> {
+  for (const bookmark of bookmarks) {
+    const { title, url, items } = bookmark;
+    const page = await pageNumberOf(pdf, bookmark);
+    yield { title, level, ...(page && { page }), ...(url && { url }) };
+    yield* outlineOf(pdf, items, level + 1);
+  }
+}
+
+async function attachmentsOf(pdf: Pdf): Promise<Record<string, string>> {
+  const digests: [string, string][] = [];
+  for (const [id, { filename }] of (await pdf.getAttachments()) ?? [])
+    digests.push([filename, sha256((await pdf.getAttachmentContent(id)) ?? "")]);
+  return Object.fromEntries(digests);
+}
+
+async function readOpened(pdf: Pdf): Promise<PdfView> {
+  if (pdf.numPages > MAX_PAGES) throw new Unviewable("limit_exceeded", `It has more than ${MAX_PAGES} pages.`);
+  const tally: Tally = { pixels: 0, sketches: new Map(), fields: [] };
+  const pages: PdfPage[] = [];
+  for (let number = 1; number <= pdf.numPages; number++) pages.push(await readPage(await pdf.getPage(number), tally));
+  const info = (await pdf.getMetadata()).info as Record<string, unknown>;
+  const stated = INFO_KEYS.filter((key) => typeof info[key] === "string" && info[key] !== "");
+  return {
+    page_count: pages.length,
+    info: Object.fromEntries(stated.map((key) => [key.toLowerCase(), String(info[key])])),
+    outline: await Array.fromAsync(outlineOf(pdf, (await pdf.getOutline()) ?? [])),
+    fields: Object.fromEntries(tally.fields),
+    attachments: await attachmentsOf(pdf),
+    ...(Boolean(info.EncryptFilterName) && { encrypted: true }),
+    pages,
+  };
+}
+
+/** Runs apart. Undefined for a file that needs a password. */
+export async function decodePdf(bytes: Uint8Array): Promise<PdfView | undefined> {
+  const warnings: string[] = [];
+  console.warn = (warning) => warnings.push(String(warning));
+  let pdf: Pdf | undefined;
+  try {
+    // PDF.js takes the bytes for its own.
+    pdf = await getDocumentProxy(new Uint8Array(bytes), {
+      maxImageSize: MAX_PIXELS,
+      disableFontFace: true,
+      fontExtraProperties: true,
+    });
+    const view = await readOpened(pdf);
+    if (warnings.some((warning) => IMAGE_TOO_LARGE.test(warning))) refuseIfTooLarge(MAX_PIXELS, 2);
+    return warnings.some((warning) => LOST_CONTENT.test(warning)) ? { ...view, unread: sha256(bytes) } : view;
+  } catch (error) {
+    const name = (error as Error | undefined)?.name;
+    if (name === "PasswordException") return undefined;
+    if (name !== "InvalidPDFException" && name !== "UnknownErrorException") throw error;
+    throw new Unviewable("malformed", `The PDF is damaged: ${messageOf(error).replace(/\.$/, "")}.`);
+  } finally {
+    await pdf?.loadingTask.destroy();
+  }
+}

@@ -1,0 +1,72 @@
+import { Directory } from "./directories";
+import { type ColourMode, damaged, type Raster, refuseIfTooLarge, type Stored, slice } from "./stored";
+
+// biome-ignore format: a table
+const TAG = { kind: 254, width: 256, height: 257, depth: 258, compression: 259, colours: 262, strips: 273, orientation: 274,
+  stripSizes: 279, planes: 284, tileWidth: 322, tileHeight: 323, tiles: 324, tileSizes: 325, extra: 338, numbers: 339 };
+const MODES: Record<number, ColourMode> = { 0: "grey", 1: "grey", 2: "rgb", 3: "indexed", 5: "cmyk", 6: "rgb" };
+/** None, the two of fax machines, LZW, JPEG, deflate twice, and PackBits. */
+const COMPRESSIONS = [1, 3, 4, 5, 7, 8, 32946, 32773];
+const [JPEG, IS_THUMBNAIL, PREMULTIPLIED] = [7, 1, 1];
+
+export interface TiffPage extends Stored {
+  /** Its place among all the file's directories. */
+  index: number;
+  orientation: number;
+  isPremultiplied: boolean;
+}
+
+function pageOf(bytes: Buffer, directory: Directory, index: number): TiffPage | undefined {
+  const [width = 0, height = 0] = [directory.number(TAG.width), directory.number(TAG.height)];
+  refuseIfTooLarge(width, height);
+  refuseIfTooLarge(directory.number(TAG.tileWidth) ?? 1, directory.number(TAG.tileHeight) ?? 1);
+  const starts = [TAG.strips, TAG.tiles].flatMap((tag) => directory.numbers(tag));
+  const sizes = [TAG.stripSizes, TAG.tileSizes].flatMap((tag) => directory.numbers(tag));
+  if (starts.length === 0) throw damaged("it holds no pixels");
+  for (const [at, start] of starts.entries()) slice(bytes, start, sizes[at] ?? 0);
+  const [mode, compression = 1] = [MODES[directory.number(TAG.colours) ?? -1], directory.number(TAG.compression)];
+  const depths = directory.numbers(TAG.depth);
+  const isDecodable =
+    COMPRESSIONS.includes(compression) &&
+    (directory.number(TAG.colours) !== 6 || compression === JPEG) &&
+    (directory.number(TAG.planes) !== 2 || depths.length === 1) &&
+    (directory.number(TAG.numbers) ?? 1) === 1 &&
+    depths.length <= 5 &&
+    depths.every((depth) => depth <= 16);
+  if (!mode || !isDecodable) return undefined;
+  const loss = compression === JPEG ? "lossy" : mode === "indexed" ? mode : "exact";
+  const orientation = directory.number(TAG.orientation) ?? 1;
+  return {
+    width,
+    height,
+    mode,
+    loss,
+    index,
+    orientation,
+    isPremultiplied: directory.number(TAG.extra) === PREMULTIPLIED,
+  };
+}
+
+/** Undefined for a kind of TIFF that is not decoded, such as a camera's raw file. */
+export function surveyTiff(bytes: Buffer): TiffPage[] | undefined {
+  const pages = Directory.first(bytes)
+    .chain()
+    .flatMap((each, index) => ((each.number(TAG.kind) ?? 0) & IS_THUMBNAIL ? [] : [pageOf(bytes, each, index)]));
+  return pages.length > 0 && pages.every((page) => page !== undefined) ? pages : undefined;
+}
+
+export async function* decodeTiff(bytes: Buffer, pages: TiffPage[]): AsyncGenerator<[TiffPage, Raster]> {
+  const { default: utif } = await import("utif2");
+  const file = new Uint8Array(bytes).buffer;
+  const directories = utif.decode(file);
+  for (const page of pages) {
+    const directory = { ...directories[page.index] } as (typeof directories)[number];
+    utif.decodeImage(file, directory);
+    const data = utif.toRGBA8(directory);
+    for (let at = 0; page.isPremultiplied && at < data.length; at++) {
+      const alpha = data[at | 3] || 255;
+      if ((at & 3) < 3) data[at] = Math.min(255, Math.round(((data[at] ?? 0) * 255) / alpha));
+    }
+    yield [page, { width: page.width, height: page.height, data }];
+  }
+}
