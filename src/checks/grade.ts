@@ -17,7 +17,7 @@ import {
   type Task,
   treePathOf,
 } from "./task/schema";
-import { describeFile, obstacleOf, type Sources, viewsOf } from "./view-source";
+import { describeFile, obstacleOf, type Sources, statedSources, viewsOf } from "./view-source";
 import { expectationOf, listed } from "./wording";
 
 function checkPresence(wanted: boolean, file: FileView): CheckOutcome {
@@ -68,7 +68,7 @@ function evaluate(check: FileCheck, sources: Sources): CheckOutcome {
 function gradeFileCheck(check: FileCheck, sources: Sources): Omit<CheckResult, "id" | "kind"> {
   const subject = { file: check.file, expected: expectationOf(check) };
   try {
-    return { ...subject, ...evaluate(check, sources) };
+    return { ...subject, ...evaluate(check, check.as_stated ? statedSources(sources) : sources) };
   } catch (error) {
     if (!(error instanceof Obstacle)) throw error;
     return { ...subject, verdict: error.verdict, found: error.message };

@@ -1,6 +1,6 @@
 import { SQLITE_LOG_SUFFIXES } from "../core/sqlite-files";
 import type { FileTree, Listing } from "../host/file-tree";
-import { resolvedDocument } from "../views/formats/office/resolved-view";
+import { asStated, resolvedDocument } from "../views/formats/office/resolved-view";
 import { READERS } from "../views/formats/table";
 import type { Document, FileView, Format, ViewError } from "../views/view";
 import { viewFile } from "../views/view-file";
@@ -38,19 +38,27 @@ export function narrowedViewsOf(tree: FileTree, narrowed: (file: FileView, path:
   return source;
 }
 
-/** The same files, with those that are office files in their resolved view. */
-export function resolvedViews(source: ViewSource): ViewSource {
-  const resolved: ViewSource = {
+function mappedViews(source: ViewSource, mapped: (document: Document) => Document): ViewSource {
+  const views: ViewSource = {
     list: source.list,
     view(path) {
       const file = source.view(path);
-      return file.state === "file" ? { ...file, document: resolvedDocument(file.document) } : file;
+      return file.state === "file" ? { ...file, document: mapped(file.document) } : file;
     },
   };
   const tree = treeBehind.get(source);
-  if (tree) treeBehind.set(resolved, tree);
-  return resolved;
+  if (tree) treeBehind.set(views, tree);
+  return views;
 }
+
+/** The same files, with those that are office files in their resolved view. */
+export const resolvedViews = (source: ViewSource): ViewSource => mappedViews(source, resolvedDocument);
+
+/** The same files, for a check with `as_stated`. */
+export const statedSources = ({ home, seed }: Sources): Sources => ({
+  home: mappedViews(home, asStated),
+  seed: seed && mappedViews(seed, asStated),
+});
 
 /** Whether two files are known to be equal without parsing them: the same bytes, and no database log beside either. */
 export function haveSameBytes(left: ViewSource, leftPath: string, right: ViewSource, rightPath: string): boolean {

@@ -2,7 +2,8 @@ import type { Audit } from "../audit/schema";
 import { servedFrom, servedViews } from "../bundle/served-home";
 import { openCapture } from "../capture-format/reader";
 import { parseTask } from "../checks/task/file";
-import { PLACEHOLDER_PROMPT, type Task, taskSchema } from "../checks/task/schema";
+import { readsOfficeView } from "../checks/task/migrate";
+import { PLACEHOLDER_PROMPT, TASK_FORMAT_VERSION, type Task, taskSchema } from "../checks/task/schema";
 import { refusal } from "../core/errors";
 import { createEvidence, type Evidence } from "../core/evidence";
 import type { FileTree } from "../host/file-tree";
@@ -101,9 +102,10 @@ export function draftTask(request: DraftRequest): Evidence<DraftResult> {
         "Without --prompt the draft cannot tell what was asked from what merely happened. Give one, and draft again.",
     });
   }
+  const version = checks.some(readsOfficeView) && { format_version: TASK_FORMAT_VERSION };
   const task =
     checks.length > 0
-      ? parseTask({ name, prompt: prompt || PLACEHOLDER_PROMPT, read_after, checks }, "the draft")
+      ? parseTask({ ...version, name, prompt: prompt || PLACEHOLDER_PROMPT, read_after, checks }, "the draft")
       : null;
   const audit = task && auditViews({ ...task, prompt }, { seed, end, idles, replays });
   return createEvidence("describe_desktop_application_task", {

@@ -3,7 +3,7 @@ import type { ChangeKind } from "../../views/diff/change";
 import { identityFields, identityOf } from "../../views/diff/identity";
 import { isElement, isTagged, type Path } from "../../views/view";
 import { traitsOf } from "./normal-form";
-import { kindOf, leftOver, memberOf, type Side, sameContent, splitByOrder } from "./same-content";
+import { inSpellingOf, kindOf, leftOver, memberOf, type Side, sameContent, splitByOrder } from "./same-content";
 import { asWritten } from "./verbatim";
 
 /** The values are in normal form; the paths lead into the untouched views. */
@@ -123,7 +123,7 @@ function* differences(seed: Node, home: Node): Generator<ContentDifference> {
   if (sameContent(seed.value, home.value)) return;
   const { harmlessKeys } = traitsOf(home.value);
   const before = seed.value === undefined ? (harmlessKeys ? {} : standIn(home.value)) : seed.value;
-  const after = home.value === undefined ? standIn(seed.value) : home.value;
+  const after = home.value === undefined ? standIn(seed.value) : inSpellingOf(before, home.value);
   const isWhole = (value: Json): boolean => traitsOf(value).rewritten === true || isTagged(value);
   if (before === undefined) yield { kind: "added", after, homePath: home.path };
   else if (after === undefined) yield { kind: "removed", before, seedPath: seed.path };

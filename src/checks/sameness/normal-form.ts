@@ -1,4 +1,5 @@
 import { isJsonObject, type Json, type JsonObject } from "../../core/json";
+import { mayBeRespelled } from "../../views/formats/office/alike";
 import { RESOLVED_KEYS } from "../../views/formats/office/resolved-view";
 import { type Shape, shapeBelow } from "../../views/formats/reader";
 import { READERS } from "../../views/formats/table";
@@ -17,6 +18,8 @@ export interface Rules {
   unordered: Segment[][];
   asText: Segment[][];
   newKeys: "any" | "digits" | "switches" | "none" | undefined;
+  /** Set inside the resolved view of an office file. */
+  isOffice?: boolean;
 }
 
 /** What a comparison must know about a container of a normal form. */
@@ -36,6 +39,8 @@ export interface Traits {
   partial?: boolean;
   /** Its inside has no counterpart in the original view. */
   rewritten?: boolean;
+  /** An element of an office file, whose lengths and formula may be stored otherwise and look the same. */
+  isOffice?: boolean;
 }
 
 const traits = new WeakMap<object, Traits>();
@@ -48,6 +53,9 @@ function withTraits<Value extends object>(value: Value, own: Traits): Value {
   traits.set(value, own);
   return value;
 }
+
+export const withTraitsOf = <Value extends object>(model: Json, value: Value): Value =>
+  withTraits(value, traitsOf(model));
 
 /** What the places say about one node, and about the nodes below it. */
 interface Marks {
@@ -214,7 +222,8 @@ function normalObject(
   let [count, solid] = [0, 0];
   for (const key of keys) {
     const memberRole = roleOfMember(role, object, key);
-    const normal = memberRole && normalNode(object[key] ?? null, memberRole, marks?.below.get(key), !partial, rules);
+    const below = role === "zip" && memberRole === "xml" ? { ...rules, isOffice: true } : rules;
+    const normal = memberRole && normalNode(object[key] ?? null, memberRole, marks?.below.get(key), !partial, below);
     if (normal === undefined) continue;
     kept[key] = normal;
     count++;
@@ -232,7 +241,8 @@ function normalObject(
   }
   const name = (partial ? object.name : kept.name) ?? "";
   const element = { name, attributes: kept.attributes ?? {}, children: kept.children ?? [] } as XmlElement;
-  if (!marks?.asText) return partial ? withTraits(element, { partial }) : element;
+  const isOffice = rules.isOffice === true && mayBeRespelled(element);
+  if (!marks?.asText) return partial || isOffice ? withTraits(element, { partial, isOffice }) : element;
   return withTraits({ name: "", attributes: {}, children: [joinedText(element)] }, { rewritten: true });
 }
 

@@ -1,10 +1,11 @@
 import { isJsonObject, type Json } from "../../core/json";
 import { sha256 } from "../../core/sha256";
 import { identityFields } from "../../views/diff/identity";
+import { spelledLike } from "../../views/formats/office/alike";
 import { areAlike } from "../../views/formats/table";
 import { canonicalNumeral, numeralOf, sameNumber } from "../../views/numerals";
 import { isElement } from "../../views/view";
-import { traitsOf } from "./normal-form";
+import { traitsOf, withTraitsOf } from "./normal-form";
 
 const MAX_SPELLED_FINGERPRINT = 512;
 const PARAGRAPH = /(?:^|:)p$/;
@@ -84,8 +85,17 @@ function sameMembers(left: Json[], right: Json[]): boolean {
 export const memberOf = (object: Record<string, Json>, key: string): Json | undefined =>
   Object.hasOwn(object, key) ? object[key] : undefined;
 
+/** `right` without the differences from `left` that nobody could see in an office file. */
+export function inSpellingOf(left: Json | undefined, right: Json | undefined): Json | undefined {
+  const isOffice = traitsOf(left).isOffice || traitsOf(right).isOffice;
+  if (!isOffice || !isElement(left) || !isElement(right)) return right;
+  const spelled = spelledLike(left, right);
+  return spelled === right ? right : { ...spelled, attributes: withTraitsOf(right.attributes, spelled.attributes) };
+}
+
 /** Whether the seed's normal form (`left`) and the home's hold the same content. This alone decides an `unchanged` check. */
-export function sameContent(left: Json | undefined, right: Json | undefined): boolean {
+export function sameContent(left: Json | undefined, written: Json | undefined): boolean {
+  const right = inSpellingOf(left, written);
   if (left === right || sameNumber(left, right) || areAlike(left, right)) return true;
   const { hollow, harmlessKeys } = traitsOf(right);
   if (left === undefined) return hollow === true || (harmlessKeys !== undefined && sameContent({}, right));

@@ -14,6 +14,7 @@ import { systemPath } from "../../host/path-bytes";
 import { decodeText } from "../../views/formats/decode";
 import { readJson } from "../../views/formats/json";
 import { pointerOfPath } from "../../views/pointer/syntax";
+import { migrated } from "./migrate";
 import { problemsOf, type TaskProblem } from "./problems";
 import { TASK_FORMAT_VERSION, type Task, taskSchema } from "./schema";
 
@@ -41,7 +42,7 @@ export function parseTask(value: unknown, origin: string, locate: Locate = () =>
   refuseNewerFormat("task", origin, isJsonObject(value) ? value.format_version : undefined, TASK_FORMAT_VERSION);
   const parsed = taskSchema.safeParse(value, { jitless: true });
   const problems = problemsOf(value as Json, parsed);
-  if (parsed.success && problems.length === 0) return parsed.data;
+  if (parsed.success && problems.length === 0) return migrated(parsed.data);
   throw invalid(origin, problems, locate);
 }
 

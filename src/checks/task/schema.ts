@@ -2,7 +2,7 @@ import { z } from "zod";
 import type { Json } from "../../core/json";
 import { PointerSyntaxError, parsePlace, parsePointer, parseSelector } from "../../views/pointer/syntax";
 
-export const TASK_FORMAT_VERSION = 1;
+export const TASK_FORMAT_VERSION = 2;
 /** The prompt of a draft that was made without one. */
 export const PLACEHOLDER_PROMPT = "Describe the task here.";
 
@@ -53,6 +53,7 @@ const onFile = {
   ...label,
   file: relativePath.describe("Relative to the home."),
   if_absent: z.enum(["pass", "fail"]).optional().describe("The verdict when the file does not exist. Default: fail."),
+  as_stated: flag("Resolve an office file without what its styles give, as a task of format 1 does."),
 };
 const tolerance = z.number().min(0).optional().describe("Numerals compare by value, and may differ by this much.");
 const normalize_whitespace = flag("Trim, and collapse each run of whitespace to one space.");
@@ -219,7 +220,7 @@ export const checkSchema: z.ZodType<Check> = z.discriminatedUnion("kind", CHECK_
 
 export const taskSchema = z.strictObject({
   $schema: z.string().optional(),
-  format_version: z.literal(TASK_FORMAT_VERSION).optional(),
+  format_version: z.literal([1, TASK_FORMAT_VERSION]).optional(),
   name: z
     .string()
     .regex(/^[A-Za-z0-9][A-Za-z0-9._-]{0,63}$/, "must be up to 64 letters, digits, dots, dashes and underscores"),

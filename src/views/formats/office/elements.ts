@@ -65,3 +65,57 @@ export function departures(own: Properties, inherited: Properties = {}): Propert
   };
   return Object.fromEntries(Object.entries(own).filter(changes));
 }
+
+export const onlyKeys = (properties: Properties, keys: RegExp): Properties =>
+  Object.fromEntries(Object.entries(properties).filter(([key]) => keys.test(key)));
+
+export const prefixed = (prefix: string, properties: Properties): Properties =>
+  Object.fromEntries(Object.entries(properties).map(([key, value]) => [prefix + key, value]));
+
+export const isBare = ({ attributes, children }: XmlElement): boolean =>
+  children.length === 0 && Object.keys(attributes).length === 0;
+
+/** A text that is the same for equal properties, in whatever order they were written. */
+export const signatureOf = (properties: Properties): string => JSON.stringify(Object.entries(properties).sort());
+
+export const sortedBy = <Item>(items: readonly Item[], keyOf: (item: Item) => string): Item[] =>
+  items
+    .map((item) => ({ item, key: keyOf(item) }))
+    .sort((left, right) => (left.key < right.key ? -1 : left.key > right.key ? 1 : 0))
+    .map(({ item }) => item);
+
+/** What takes the place of an element whose children are done. */
+export type Rule = (node: XmlElement) => XmlElement | XmlNode[];
+
+/** A tree with a rule applied below its root, from the leaves up. What `isFinal` accepts is not entered. */
+export function rewritten(root: XmlElement, rule: Rule, isFinal?: (node: XmlElement) => boolean): XmlElement {
+  const children: XmlNode[] = [];
+  for (const child of root.children) {
+    const result = typeof child === "string" || isFinal?.(child) ? child : rule(rewritten(child, rule, isFinal));
+    if (Array.isArray(result)) append(children, result);
+    else children.push(result);
+  }
+  const isSame = children.length === root.children.length && children.every((each, at) => each === root.children[at]);
+  return isSame ? root : { ...root, children };
+}
+
+/** The elements of one local name at any depth, but not inside each other. */
+export function descendantsOf(parent: XmlElement | undefined, name: string, found: XmlElement[] = []): XmlElement[] {
+  for (const child of elementsIn(parent)) {
+    if (localName(child.name) === name) found.push(child);
+    else descendantsOf(child, name, found);
+  }
+  return found;
+}
+
+const parsedDefaults = new Map<string, Map<string, string>>();
+
+/** Without the properties that have their default, which `key=value` words give. A switch is `true` or `false`. */
+export function withoutDefaults(properties: Properties, defaults: string): Properties {
+  const usual = parsedDefaults.getOrInsertComputed(defaults, () => new Map(defaults.split(" ").map((word) => word.split("=") as [string, string])));
+  const spelled = Object.entries(properties).map(([key, value]): [string, string] => {
+    const isSwitch = /^(?:true|false)$/.test(usual.get(key) ?? "") && /^[01]$/.test(value);
+    return [key, isSwitch ? String(value === "1") : value];
+  });
+  return Object.fromEntries(spelled.filter(([key, value]) => usual.get(key) !== value && usual.get(key) !== "*"));
+}

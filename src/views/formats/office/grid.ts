@@ -1,9 +1,14 @@
 import type { XmlElement } from "../../view";
-import type { Budget } from "./budget";
+import { type Budget, textCost } from "./budget";
 import { element, merged, type Properties } from "./elements";
 
 /** A quoted text, which is left alone, or a cell's address. */
 const ADDRESS = /"[^"]*"|(?<![A-Za-z0-9_])([A-Z]{1,3})([0-9]+)(?![0-9(])/g;
+
+export const LAST_COLUMN = 16_384;
+export const LAST_ROW = 1_048_576;
+/** More like columns than this are named together, as `H:XFD`. */
+const MOST_COLUMNS_NAMED_APART = 64;
 
 /** 1 is A and 27 is AA. */
 export const columnName = (number: number): string =>
@@ -15,7 +20,9 @@ export const columnNumber = (letters: string): number =>
 /** Whether a cell is there to be seen: it holds something, or has a fill, a border or neighbours merged into it. */
 export const shows = ({ attributes, children }: XmlElement): boolean =>
   children.length > 0 ||
-  Object.keys(attributes).some((key) => /^(?:value$|formula$|background|fill|border)|spanned$/.test(key));
+  Object.keys(attributes).some((key) =>
+    /^(?:value$|formula$|background|fill|border|diagonal|unlocked$)|spanned$/.test(key),
+  );
 
 /** With `#` for the number of its own row. */
 const inRow = (formula: string, number: number): string =>
@@ -28,27 +35,57 @@ export class Grid {
   #lastRow = 0;
   #lastColumn = 0;
 
-  constructor(readonly budget: Budget) {}
+  /** `isWhole`: it also has the rows and columns without cells whose look is their own. */
+  constructor(
+    readonly budget: Budget,
+    readonly isWhole: boolean,
+  ) {}
 
   /** `cells` are by column number. A row that comes out of order has a negative `gap`. */
-  addRow(number: number, attributes: Properties, cells: readonly (readonly [number, XmlElement])[]): void {
-    if (cells.length === 0) return;
+  addRow(number: number, attributes: Properties, cells: readonly (readonly [number, XmlElement])[], count = 1): void {
+    if (cells.length === 0 && !(this.isWhole && Object.keys(attributes).length > 0)) return;
     const children = cells.map(([column, cell]) => {
       const formula = cell.attributes.formula && inRow(cell.attributes.formula, number);
       this.#lastColumn = Math.max(this.#lastColumn, column);
       return element("cell", { r: columnName(column), ...cell.attributes, ...(formula && { formula }) }, cell.children);
     });
     const gap = number - this.#lastRow - 1;
-    this.#rows.push(element("row", { ...attributes, ...(gap !== 0 && { gap: String(gap) }) }, children));
-    this.#lastRow = number;
+    const placed = { ...(gap !== 0 && { gap: String(gap) }), ...(count > 1 && { repeated: String(count) }) };
+    this.#rows.push(element("row", { ...attributes, ...placed }, children));
+    this.#lastRow = number + count - 1;
   }
 
   addColumns(first: number, last: number, attributes: Properties): void {
     if (Object.keys(attributes).length > 0) this.#columns.push([first, last, attributes]);
   }
 
-  /** The properties of the columns that are in use, such as `B.width`, and then the rows. */
+  #allColumns(): Properties {
+    const stretches = new Map<string, [first: number, last: number, value: string][]>();
+    for (const [first, last, own] of this.#columns.toSorted(([one], [other]) => one - other)) {
+      for (const [key, value] of Object.entries(this.budget.use(own))) {
+        const known = stretches.getOrInsert(key, []);
+        const previous = known.at(-1);
+        if (previous?.[2] === value && previous[1] + 1 === first) previous[1] = last;
+        else known.push([first, last, value]);
+      }
+    }
+    const named: [string, string][] = [];
+    for (const [key, known] of stretches) {
+      for (const [first, last, value] of known) {
+        const isLong = last - first >= MOST_COLUMNS_NAMED_APART;
+        const names = isLong
+          ? [`${columnName(first)}:${columnName(Math.min(last, LAST_COLUMN))}`]
+          : Array.from({ length: last - first + 1 }, (_, at) => columnName(first + at));
+        this.budget.spend(names.length * (1 + textCost(key + value)));
+        for (const name of names) named.push([`${name}.${key}`, value]);
+      }
+    }
+    return Object.fromEntries(named);
+  }
+
+  /** The properties of the columns, such as `B.width`, and then the rows. */
   elements(): XmlElement[] {
+    if (this.isWhole) return [element("columns", this.#allColumns()), ...this.#rows];
     const columns: Properties[] = [];
     for (const [first, last, own] of this.#columns) {
       for (let number = first; number <= Math.min(last, this.#lastColumn); number++) {

@@ -1,6 +1,8 @@
 import type { XmlElement, XmlNode } from "../../view";
-import { nodesCost } from "./budget";
+import { millimetresIn } from "./alike";
+import { nodesCost, propertiesCost, textCost } from "./budget";
 import {
+  append,
   attributesOf,
   charactersIn,
   countIn,
@@ -9,14 +11,21 @@ import {
   firstIn,
   localName,
   type Properties,
+  withoutDefaults,
   withoutKeys,
 } from "./elements";
-import { frozenPanes, Grid, shows } from "./grid";
-import { type OdfReader, repeatsOf } from "./odf-reader";
+import { spelledFormula, typedFormula } from "./formulas";
+import { frozenPanes, Grid, LAST_COLUMN, shows } from "./grid";
+import { sectionsOf, shownFormat } from "./number-formats";
+import { type OdfReader, relative, repeatsOf } from "./odf-reader";
+import { OdfRules } from "./odf-rules";
+import { pushJoined } from "./text-look";
 
-const LAST_COLUMN = 16_384;
+/** In millimetres, of a column that nobody has set. */
+const USUAL_WIDTH = 22.58;
+const CELL_DEFAULTS = "style-name=* content-validation-name=* id=*";
 const COLUMNS_PER_PART = 32;
-/** A longer stretch of like empty cells or rows runs to the sheet's edge, and is not content. */
+/** A longer stretch of like empty cells or rows is one cell or row, which says how often it is `repeated`. */
 const LONGEST_EMPTY_STRETCH = 256;
 const GROUPS = /^table-(?:header-)?(?:rows|columns|row-group|column-group)$/;
 const STORAGE = /value(?:-type)?$|repeated$|^(?:formula|currency|default-cell-style-name|use-optimal-row-height)$/;
@@ -24,20 +33,21 @@ const STORAGE = /value(?:-type)?$|repeated$|^(?:formula|currency|default-cell-st
 /** The style of cells that name none, and the last column that it goes on to. */
 type DefaultStyle = readonly [style: string, last: number];
 
-/** A sheet's rows, columns and other members, out of their groups. */
-function ungrouped(parent: XmlElement, members: XmlElement[] = []): XmlElement[] {
+/** A sheet's rows, columns and other members, each with what its groups say of it. */
+function ungrouped(
+  parent: XmlElement,
+  marks: Properties = {},
+  members: [XmlElement, Properties][] = [],
+): [XmlElement, Properties][] {
   for (const child of elementsIn(parent)) {
-    if (GROUPS.test(localName(child.name))) ungrouped(child, members);
-    else members.push(child);
+    const name = localName(child.name);
+    const level = name.endsWith("group") && { group: String(Number(marks.group ?? 0) + 1) };
+    if (GROUPS.test(name))
+      ungrouped(child, { ...marks, ...level, ...(name.includes("header") && { header: "true" }) }, members);
+    else members.push([child, marks]);
   }
   return members;
 }
-
-/** `of:=SUM([.B2:.B5])` as a person types it. */
-const typedFormula = (formula: string): string =>
-  formula
-    .replace(/^[a-z]+:/, "")
-    .replace(/"[^"]*"|\[([^[\]]*)\]/g, (whole, range?: string) => range?.replace(/(^|:)\./g, "$1") ?? whole);
 
 const isEmpty = (cell: XmlElement): boolean =>
   cell.children.length === 0 && !Object.keys(cell.attributes).some((key) => /(?:value|formula)$/.test(key));
@@ -45,71 +55,113 @@ const isEmpty = (cell: XmlElement): boolean =>
 const itemOf = (parent: XmlElement | undefined, name: string): XmlElement | undefined =>
   elementsIn(parent).find((child) => attributesOf(child).name === name);
 
-/** The frozen panes of each sheet, by its name. */
-function panesIn(settings: XmlElement | undefined): Map<string | undefined, Properties> {
+/** What the window shows of each sheet, by its name: its frozen panes, and in `more` a split and a hidden grid. */
+function panesIn(settings: XmlElement | undefined): Map<string | undefined, { frozen: Properties; more: Properties }> {
   const views = itemOf(itemOf(firstIn(settings, "settings"), "ooo:view-settings"), "Views");
   return new Map(
     elementsIn(itemOf(elementsIn(views)[0], "Tables")).map((sheet) => {
       const text = (name: string): string => charactersIn(itemOf(sheet, name));
       const split = (way: string) => (text(`${way}SplitMode`) === "2" ? countIn(text(`${way}SplitPosition`), 0) : 0);
-      return [attributesOf(sheet).name, frozenPanes(split("Horizontal"), split("Vertical"))];
+      const more = {
+        ...([text("HorizontalSplitMode"), text("VerticalSplitMode")].includes("1") && { split: "true" }),
+        ...(text("ShowGrid") === "false" && { showGridLines: "false" }),
+      };
+      return [attributesOf(sheet).name, { frozen: frozenPanes(split("Horizontal"), split("Vertical")), more }];
     }),
   );
 }
 
 /** Reads the sheets of one spreadsheet. */
 export class OdfSheets {
-  readonly #panes: Map<string | undefined, Properties>;
+  readonly #panes: ReturnType<typeof panesIn>;
+  readonly #rules: OdfRules;
+  readonly #looks = new Map<string, { look: Properties; sections: string[] }>();
+  /** The look of the default cell style, from which cells say how they differ. */
+  readonly usual: Properties;
 
   constructor(
     readonly reader: OdfReader,
+    body: XmlElement,
     settings: XmlElement | undefined,
   ) {
     this.#panes = panesIn(settings);
+    this.usual = withoutKeys(reader.look("Default", "table-cell"), /^number-format$/);
+    this.#rules = new OdfRules(reader, body, this.usual);
+  }
+
+  get stylesOfRules(): ReadonlySet<string> {
+    return this.#rules.styles;
   }
 
   /** A cell's paragraphs as one text. */
-  #text(paragraphs: readonly XmlElement[]): XmlNode[] {
+  #text(paragraphs: readonly XmlElement[], style: string): XmlNode[] {
     const runs: XmlNode[] = [];
-    for (const run of paragraphs.flatMap((each, at) => [...(at > 0 ? ["\n"] : []), ...this.reader.runs(each)])) {
-      const last = runs.at(-1);
-      if (typeof last === "string" && typeof run === "string") runs[runs.length - 1] = last + run;
-      else runs.push(run);
-    }
+    for (const run of paragraphs.flatMap((each, at) => [...(at > 0 ? ["\n"] : []), ...this.reader.runs(each, style)]))
+      pushJoined(runs, run);
     return runs;
   }
 
-  #cell(cell: XmlElement): XmlElement {
-    const given = attributesOf(cell);
+  /** What a style shows of a value, where that is not the default. */
+  #shown(style: string, { value, formula }: Properties, hasText: boolean): Properties {
+    const { look, sections } = this.#looks.getOrInsertComputed(style, () => {
+      const { "number-format": code = "General", ...own } = this.reader.look(style, "table-cell");
+      return { look: relative(own, this.usual), sections: sectionsOf(code) };
+    });
+    this.reader.budget.spend(1 + propertiesCost(look) + textCost(sections.join()));
+    const code = shownFormat(sections, value, hasText && formula === undefined);
+    return code === undefined ? look : { ...look, "number-format": code };
+  }
+
+  #cell(cell: XmlElement, style: string): XmlElement {
+    const [given, { isWhole }] = [attributesOf(cell), this.reader];
     const value = given.value ?? given["date-value"] ?? given["time-value"] ?? given["boolean-value"];
+    const own = isWhole ? withoutDefaults(given, CELL_DEFAULTS) : this.reader.attributes(cell, "table-cell");
+    const formula = given.formula === undefined ? undefined : typedFormula(given.formula);
     const attributes = {
-      ...withoutKeys(this.reader.attributes(cell, "table-cell"), STORAGE),
+      ...withoutKeys(own, STORAGE),
       ...(value !== undefined && { value }),
-      ...(given.formula !== undefined && { formula: typedFormula(given.formula) }),
+      ...(formula !== undefined && { formula: isWhole ? spelledFormula(formula) : formula }),
     };
-    const text = value === undefined ? this.#text(elementsIn(cell, "p")) : [];
+    const text = value === undefined ? this.#text(elementsIn(cell, "p"), style) : [];
     if (text.length === 0 && given["string-value"]) text.push(given["string-value"]);
+    const [only] = text;
+    // Formatting all of a cell's text comes to the same as formatting the cell.
+    const isOneRun = isWhole && text.length === 1 && typeof only === "object" && only.name === "span";
     const others = elementsIn(cell).filter(({ name }) => localName(name) !== "p");
-    return element("cell", attributes, this.reader.nodes(others, text));
+    return element(
+      "cell",
+      isOneRun ? { ...only.attributes, ...attributes } : attributes,
+      this.reader.nodes(others, isOneRun ? [...only.children] : text),
+    );
   }
 
   #cells(row: XmlElement, columns: readonly DefaultStyle[]): [number, XmlElement][] {
-    const cells: [number, XmlElement][] = [];
+    const [cells, { isWhole, budget }]: [[number, XmlElement][], OdfReader] = [[], this.reader];
     const rowStyle = attributesOf(row)["default-cell-style-name"];
     let end = 1;
     for (const written of elementsIn(row)) {
       const [first, count] = [end, repeatsOf(written, "columns")];
       end += count;
-      if (count > LONGEST_EMPTY_STRETCH && isEmpty(written)) continue;
-      const own = this.#cell(written);
-      const style = attributesOf(written)["style-name"] === undefined ? rowStyle : "";
+      const isLong = count > LONGEST_EMPTY_STRETCH && isEmpty(written);
+      if (isLong && !isWhole) continue;
+      const stated = attributesOf(written)["style-name"];
+      const own = this.#cell(written, stated ?? rowStyle ?? columns[first - 1]?.[0] ?? "");
+      const style = stated === undefined ? rowStyle : isWhole ? stated : "";
       for (let at = first; at < end; ) {
         const [name, last] = (style === undefined && columns[at - 1]) || [style ?? "", end];
-        const look = withoutKeys(this.reader.look(name, "table-cell"), STORAGE);
-        const [cell, until] = [element("cell", { ...look, ...own.attributes }, own.children), Math.min(last + 1, end)];
-        const [shown, isCopy] = [shows(cell) ? until - at : 0, at > first];
-        const copies = Math.max(shown, 1) - (isCopy ? 0 : 1);
-        if (copies > 0) this.reader.budget.spend(copies * nodesCost([cell]));
+        const look = isWhole
+          ? this.#shown(name, own.attributes, own.children.length > 0)
+          : withoutKeys(this.reader.look(name, "table-cell"), STORAGE);
+        const until = Math.min(last + 1, end);
+        const isFolded = isLong && until - at > LONGEST_EMPTY_STRETCH;
+        const cell = element(
+          "cell",
+          { ...look, ...own.attributes, ...(isFolded && { repeated: String(until - at) }) },
+          own.children,
+        );
+        const [shown, isCopy] = [shows(cell) ? (isFolded ? 1 : until - at) : 0, at > first];
+        const copies = Math.max(shown, 1) - (isCopy && (shown > 0 || !isWhole) ? 0 : 1);
+        if (copies > 0) budget.spend(copies * nodesCost([cell]));
         for (let step = 0; step < shown; step++) cells.push([at + step, cell]);
         at = until;
       }
@@ -118,37 +170,53 @@ export class OdfSheets {
   }
 
   /** Gives the number of the next row. */
-  #addRows(grid: Grid, number: number, row: XmlElement, columns: readonly DefaultStyle[]): number {
-    const count = repeatsOf(row, "rows");
-    const cells = count > LONGEST_EMPTY_STRETCH && elementsIn(row).every(isEmpty) ? [] : this.#cells(row, columns);
-    if (cells.length === 0) return number + count;
+  #addRows(grid: Grid, number: number, row: XmlElement, marks: Properties, columns: readonly DefaultStyle[]): number {
+    const [count, { isWhole, budget }] = [repeatsOf(row, "rows"), this.reader];
+    const isLong = count > LONGEST_EMPTY_STRETCH && elementsIn(row).every(isEmpty);
+    const cells = isLong && !isWhole ? [] : this.#cells(row, columns);
     const own = this.reader.attributes(row);
     if (own["use-optimal-row-height"] === "true") delete own["row-height"];
-    const attributes = withoutKeys(own, STORAGE);
-    const children = cells.map(([, cell]) => cell);
-    if (count > 1) this.reader.budget.spend((count - 1) * nodesCost([element("row", attributes, children)]));
-    for (let at = 0; at < count; at++) grid.addRow(number + at, attributes, cells);
+    const attributes = { ...withoutKeys(own, STORAGE), ...marks };
+    if (cells.length === 0 && (!isWhole || Object.keys(attributes).length === 0)) return number + count;
+    if (isLong) grid.addRow(number, attributes, cells, count);
+    else {
+      const children = cells.map(([, cell]) => cell);
+      if (count > 1) budget.spend((count - 1) * nodesCost([element("row", attributes, children)]));
+      for (let at = 0; at < count; at++) grid.addRow(number + at, attributes, cells);
+    }
     return number + count;
   }
 
-  #addColumns(grid: Grid, column: XmlElement, columns: DefaultStyle[]): void {
+  #addColumns(grid: Grid, column: XmlElement, marks: Properties, columns: DefaultStyle[]): void {
     const last = Math.min(columns.length + repeatsOf(column, "columns"), LAST_COLUMN);
     const style: DefaultStyle = [attributesOf(column)["default-cell-style-name"] ?? "", last];
-    grid.addColumns(columns.length + 1, last, withoutKeys(this.reader.attributes(column), STORAGE));
+    const own = withoutKeys(this.reader.attributes(column), STORAGE);
+    if (this.reader.isWhole && Math.abs(millimetresIn(own["column-width"] ?? "") - USUAL_WIDTH) < 0.2)
+      delete own["column-width"];
+    grid.addColumns(columns.length + 1, last, { ...own, ...marks });
     this.reader.budget.spend(Math.floor((last - columns.length) / COLUMNS_PER_PART));
     while (columns.length < last) columns.push(style);
   }
 
   sheet(table: XmlElement): XmlElement {
-    const [grid, others, columns]: [Grid, XmlNode[], DefaultStyle[]] = [new Grid(this.reader.budget), [], []];
+    const { budget, isWhole } = this.reader;
+    const [grid, others, columns]: [Grid, XmlNode[], DefaultStyle[]] = [new Grid(budget, isWhole), [], []];
     let number = 1;
-    for (const member of ungrouped(table)) {
-      const name = localName(member.name);
-      if (name === "table-column") this.#addColumns(grid, member, columns);
-      else if (name === "table-row") number = this.#addRows(grid, number, member, columns);
+    for (const [member, ofGroups] of ungrouped(table)) {
+      const [name, marks] = [localName(member.name), isWhole ? ofGroups : {}];
+      if (name === "table-column") this.#addColumns(grid, member, marks, columns);
+      else if (name === "table-row") {
+        if (isWhole) this.#rules.noteValidations(member, number);
+        number = this.#addRows(grid, number, member, marks, columns);
+      } else if (isWhole && name === "conditional-formats") append(others, this.#rules.conditionalFormats(member));
       else this.reader.nodes([member], others);
     }
     const attributes = this.reader.attributes(table);
-    return element("sheet", { ...attributes, ...this.#panes.get(attributes.name) }, [...grid.elements(), ...others]);
+    const { frozen, more } = this.#panes.get(attributes.name) ?? {};
+    return element("sheet", { ...attributes, ...frozen, ...(isWhole && more) }, [
+      ...grid.elements(),
+      ...others,
+      ...this.#rules.takeValidations(),
+    ]);
   }
 }

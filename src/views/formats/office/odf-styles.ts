@@ -13,26 +13,43 @@ import {
 import { paragraphDepartures } from "./paragraph";
 
 /** What a style makes of a thing, and of the text in it. */
-interface Look {
+export interface Look {
   own: Properties;
   text: Properties;
 }
 
-/** `own` holds only what departs from the named style. `text` is as written, and `usualText` is the named style's. */
-type ResolvedStyle = Look & { usualText: Properties; cost: number };
+/** `text` lies over `usualText`. A paragraph that `follows` has the text properties of its shape between the two. */
+export type ResolvedStyle = Look & { usualText: Properties; follows?: boolean; cost: number };
 
-const LONGEST_STYLE_CHAIN = 20;
+export interface Styles {
+  use(name: string, family: string): ResolvedStyle;
+}
+
+export const LONGEST_STYLE_CHAIN = 20;
 /** Editing sessions, proofing, and the twins of a property for other scripts, which some commands set and some do not. */
 const UNSEEN =
   /rsid$|-(?:asian|complex)$|^(?:language|country|text-align-source|font-style-name|font-family-generic|font-pitch)$/;
 const GENERAL_NUMBERS = "number-style(number(min-integer-digits=1))";
 
-const unlessPlain = (name = ""): string => (/^(?:Standard|Default|standard)$/.test(name) ? "" : name);
+export const unlessPlain = (name = ""): string => (/^(?:Standard|Default|standard)$/.test(name) ? "" : name);
 
-const keyOf = (family = "", name = ""): string => `${family} ${name}`;
+export const keyOf = (family = "", name = ""): string => `${family} ${name}`;
 
-/** The styles of one part. A named style is referred to by name; an automatic one is replaced by what it says. */
-export class OdfStyles {
+/** A definition in one line, without its made-up names. */
+export function summaryOf(node: XmlElement, budget: Budget): string {
+  const attributes = withoutKeys(departures(attributesOf(node)), /name$|^(?:volatile|language|country)$/);
+  const pairs = Object.entries(attributes).map((pair) => pair.join("="));
+  const parts = [
+    ...pairs.sort(),
+    ...node.children.map((each) => (typeof each === "string" ? each : summaryOf(each, budget))),
+  ];
+  const summary = parts.length > 0 ? `${localName(node.name)}(${parts.join(" ")})` : "";
+  budget.spend(textCost(summary));
+  return summary;
+}
+
+/** The styles of one part, as they are stated. A named style is referred to by name; an automatic one is replaced by what it says. */
+export class StatedStyles implements Styles {
   readonly #automatic: Map<string, XmlElement>;
   readonly #named: Map<string, XmlElement>;
   readonly #inherited = new Map<string, Look>();
@@ -51,24 +68,11 @@ export class OdfStyles {
     );
   }
 
-  /** A definition in one line, without its made-up names. */
-  #summary(node: XmlElement): string {
-    const attributes = withoutKeys(departures(attributesOf(node)), /name$|^(?:volatile|language|country)$/);
-    const pairs = Object.entries(attributes).map((pair) => pair.join("="));
-    const parts = [
-      ...pairs.sort(),
-      ...node.children.map((each) => (typeof each === "string" ? each : this.#summary(each))),
-    ];
-    const summary = parts.length > 0 ? `${localName(node.name)}(${parts.join(" ")})` : "";
-    this.budget.spend(textCost(summary));
-    return summary;
-  }
-
   #look(style: XmlElement | undefined): Look {
     const [own, text]: [Properties[], Properties[]] = [[], []];
     for (const group of elementsIn(style).filter(({ name }) => name.endsWith("-properties"))) {
       const nested = Object.fromEntries(
-        elementsIn(group).map((child) => [localName(child.name), this.#summary(child)]),
+        elementsIn(group).map((child) => [localName(child.name), summaryOf(child, this.budget)]),
       );
       (localName(group.name) === "text-properties" ? text : own).push(attributesOf(group), nested);
     }
@@ -94,7 +98,7 @@ export class OdfStyles {
   #numberFormat(name: string): string {
     return this.#numberFormats.getOrInsertComputed(name, () => {
       const style = name === "" ? undefined : (this.#automatic.get(name) ?? this.#named.get(keyOf("", name)));
-      return style ? this.#summary(style).replace(GENERAL_NUMBERS, "") : "";
+      return style ? summaryOf(style, this.budget).replace(GENERAL_NUMBERS, "") : "";
     });
   }
 

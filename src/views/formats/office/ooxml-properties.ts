@@ -1,16 +1,17 @@
 import type { XmlElement } from "../../view";
 import { type Budget, textCost } from "./budget";
-import { attributesOf, elementsIn, firstIn, localName, type Properties, withoutKeys } from "./elements";
+import { attributesOf, departures, elementsIn, firstIn, localName, type Properties, withoutKeys } from "./elements";
+import { paragraphDepartures } from "./paragraph";
 
-const LONGEST_STYLE_CHAIN = 20;
-/** Editing sessions, proofing, serial numbers, and the twins of a property for other scripts. */
-const UNSEEN =
-  /(?:^|\.)(?:rsid[A-Za-z]*|paraId|textId|lang|altLang|noProof|dirty|err|bCs|iCs|szCs|cs|ea|eastAsia|hint|extLst|cNvPr\.id)(?:\.|$)/;
+export const LONGEST_STYLE_CHAIN = 20;
+/** Editing sessions, proofing and serial numbers. */
+const UNSEEN = /(?:^|\.)(?:rsid[A-Za-z]*|paraId|textId|lang|altLang|noProof|dirty|err|hint|extLst|cNvPr\.id)(?:\.|$)/;
+const OTHER_SCRIPTS = /(?:^|\.)(?:bCs|iCs|szCs|cs|ea|eastAsia)(?:\.|$)/;
 
 export const isOn = (value: string | undefined): boolean => value === "1" || value === "true";
 
-/** A tree of properties as dotted names: `<w:pPr><w:spacing w:after="0"/><w:jc w:val="end"/>` has `spacing.after` and `jc`. */
-export function flattened(top: XmlElement | undefined, budget: Budget, topPrefix = ""): Properties {
+/** As `flattened`, with the twins of a property for other scripts. */
+export function flattenedForAllScripts(top: XmlElement | undefined, budget: Budget, topPrefix = ""): Properties {
   const flat = new Map<string, string>();
   const put = (key: string, value: string): void => {
     flat.set(key, flat.has(key) ? `${flat.get(key)} ${value}` : value);
@@ -32,15 +33,34 @@ export function flattened(top: XmlElement | undefined, budget: Budget, topPrefix
   return withoutKeys(Object.fromEntries(flat), UNSEEN);
 }
 
-export const seenAttributes = (node: XmlElement): Properties => withoutKeys(attributesOf(node), UNSEEN);
+/** A tree of properties as dotted names: `<w:pPr><w:spacing w:after="0"/><w:jc w:val="end"/>` has `spacing.after` and `jc`. */
+export const flattened = (top: XmlElement | undefined, budget: Budget, topPrefix = ""): Properties =>
+  withoutKeys(flattenedForAllScripts(top, budget, topPrefix), OTHER_SCRIPTS);
+
+export const seenAttributes = (node: XmlElement): Properties =>
+  withoutKeys(withoutKeys(attributesOf(node), UNSEEN), OTHER_SCRIPTS);
+
+/** A paragraph's own properties, less those of its mark and of its section. */
+export function paragraphProperties(properties: XmlElement | undefined): XmlElement | undefined {
+  const children = elementsIn(properties).filter(({ name }) => !/^(?:rPr|sectPr)$/.test(localName(name)));
+  return properties && { ...properties, children };
+}
+
+/** The attributes of a run that has these properties and this text. */
+export type RunFormat = (properties: XmlElement | undefined, text: string) => Properties;
+
+/** How the properties of paragraphs and runs become attributes. */
+export interface Formatting {
+  paragraph(properties: XmlElement | undefined): { attributes: Properties; run: RunFormat };
+}
 
 interface Inheritance {
   paragraph: Properties;
   text: Properties;
 }
 
-/** What each paragraph style of a text document gives, through its parents and the document's defaults. */
-export class ParagraphStyles {
+/** Formatting as it is stated: only what departs from the paragraph's style. */
+export class StatedFormatting implements Formatting {
   readonly #styles: Map<string, XmlElement>;
   readonly #known = new Map<string, Inheritance>();
   readonly #defaults: Inheritance;
@@ -57,16 +77,25 @@ export class ParagraphStyles {
     };
   }
 
-  inheritance(id: string, depth = 0): Inheritance {
+  #inheritance(id: string, depth = 0): Inheritance {
     const [known, style] = [this.#known.get(id), this.#styles.get(id)];
     if (known || !style || depth > LONGEST_STYLE_CHAIN) return known ?? this.#defaults;
     // Set first, so that a style which is its own ancestor ends the chain.
     this.#known.set(id, this.#defaults);
-    const parent = this.inheritance(attributesOf(firstIn(style, "basedOn")).val ?? "", depth + 1);
+    const parent = this.#inheritance(attributesOf(firstIn(style, "basedOn")).val ?? "", depth + 1);
     const over = (under: Properties, name: string) =>
       this.budget.use({ ...under, ...flattened(firstIn(style, name), this.budget) });
     const own = { paragraph: over(parent.paragraph, "pPr"), text: over(parent.text, "rPr") };
     this.#known.set(id, own);
     return own;
+  }
+
+  paragraph(properties: XmlElement | undefined): { attributes: Properties; run: RunFormat } {
+    const { pStyle = "Normal", ...own } = flattened(paragraphProperties(properties), this.budget);
+    const { paragraph, text } = this.#inheritance(pStyle);
+    return {
+      attributes: { ...paragraphDepartures(own, paragraph), ...(pStyle && pStyle !== "Normal" && { style: pStyle }) },
+      run: (run) => departures(flattened(run, this.budget), text),
+    };
   }
 }

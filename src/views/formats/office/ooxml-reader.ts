@@ -1,4 +1,4 @@
-import type { XmlElement, XmlNode } from "../../view";
+import { Unviewable, type XmlElement, type XmlNode } from "../../view";
 import { type Budget, textCost } from "./budget";
 import {
   append,
@@ -14,11 +14,11 @@ import {
   type Properties,
   withoutKeys,
 } from "./elements";
-import { flattened, type ParagraphStyles, seenAttributes } from "./ooxml-properties";
+import { type Formatting, flattened, type RunFormat, seenAttributes } from "./ooxml-properties";
 import { listOf, type Relationship, relationshipsOf, targetOfKind } from "./ooxml-relationships";
 import type { OoxmlSheets } from "./ooxml-sheets";
 import type { Package } from "./package";
-import { type Piece, paragraphDepartures, runsOf } from "./paragraph";
+import { type Piece, runsOf } from "./paragraph";
 
 const LONGEST_CHAIN_OF_PARTS = 6;
 /** How the document was looked at, proofed, laid out or sorted, and lists of parts that stay entries. */
@@ -29,12 +29,17 @@ const UNWRAPPED = /^(?:body|sheets|sldIdLst|cSld|spTree|txBody)$/;
 /** The kinds of part that belong to their owner although nothing in it refers to them. */
 const IMPLIED = ["notesSlide", "comments"];
 
+/** The kinds of part whose absence would read as an empty sheet, slide, header or chart. */
+const CONTENT_KINDS = /^(?:worksheet|chartsheet|slide|notesSlide|header|footer|drawing|chart|table|comments)$/;
+
 /** What the parts of one package have in common. */
 export interface Shared {
   parts: Package;
   budget: Budget;
   visited: Set<string>;
-  styles: ParagraphStyles;
+  formattingOf(paragraph: XmlElement): Formatting;
+  /** A part with what it inherits spelled out. */
+  prepared(root: XmlElement, entry: string): XmlElement;
   sheets: OoxmlSheets;
 }
 
@@ -50,6 +55,8 @@ function isFlat(node: XmlNode, budget: Budget): boolean {
 export class OoxmlReader {
   readonly #relationships: Map<string, Relationship>;
   readonly #budget: Budget;
+  /** There, a presentation's sections name their slides by id alone. */
+  #isInExtension = false;
 
   constructor(
     readonly shared: Shared,
@@ -61,7 +68,8 @@ export class OoxmlReader {
   }
 
   /** The part's root, followed by the parts that are implied. */
-  read(root: XmlElement): XmlElement {
+  read(written: XmlElement): XmlElement {
+    const root = this.shared.prepared(written, this.entry);
     const { parts, visited, sheets } = this.shared;
     visited.add(this.entry);
     for (const name of [this.entry, listOf(this.entry)]) parts.leaveOut(name);
@@ -80,7 +88,9 @@ export class OoxmlReader {
 
   /** Each part is read once, and a slide only from the list of slides, since links lead from one to another. */
   #follow({ kind, target, isExternal }: Relationship): XmlElement | undefined {
-    const root = isExternal || this.shared.visited.has(target) ? undefined : this.shared.parts.root(target);
+    const { parts, visited } = this.shared;
+    if (isExternal || visited.has(target)) return undefined;
+    const root = CONTENT_KINDS.test(kind) ? parts.required(target) : parts.root(target);
     const isInReach = this.depth < (kind === "slide" ? 1 : LONGEST_CHAIN_OF_PARTS);
     return root && isInReach ? new OoxmlReader(this.shared, target, this.depth + 1).read(root) : undefined;
   }
@@ -97,46 +107,39 @@ export class OoxmlReader {
     return element("", { [`${localName(key)}.sha256`]: parts.hashOf(target) });
   }
 
-  #pieces(parent: XmlElement, usual: Properties, format: Properties = {}, pieces: Piece[] = []): Piece[] {
+  #pieces(parent: XmlElement, formatOf: RunFormat, format: Properties = {}, pieces: Piece[] = []): Piece[] {
     this.#budget.descend();
     for (const child of elementsIn(parent)) {
       const name = localName(child.name);
       if (name === "pPr" || (name === "rPr" && isFlat(child, this.#budget))) continue;
-      if (name === "r")
-        this.#pieces(child, usual, departures(flattened(firstIn(child, "rPr"), this.#budget), usual), pieces);
-      else for (const content of this.#inline(child, usual)) pieces.push({ content, format });
+      if (name === "r") this.#pieces(child, formatOf, formatOf(firstIn(child, "rPr"), charactersIn(child)), pieces);
+      else for (const content of this.#inline(child, formatOf)) pieces.push({ content, format });
     }
     this.#budget.ascend();
     return pieces;
   }
 
   /** What stands in a paragraph or a run. */
-  #inline(node: XmlElement, usual: Properties): XmlNode[] {
+  #inline(node: XmlElement, formatOf: RunFormat): XmlNode[] {
     const [name, { type = "" }] = [localName(node.name), attributesOf(node)];
     if (name === "t") return [charactersIn(node)];
     if (name === "tab") return ["\t"];
     if (name === "br" && type === "") return ["\n"];
     if (name === "fld") return [element(name, { type })];
     if (!firstIn(node, "r")) return this.nodes(node);
-    return [{ ...this.#element({ ...node, children: [] }), children: this.runs(node, usual) }];
+    return [{ ...this.#element({ ...node, children: [] }), children: this.runs(node, formatOf) }];
   }
 
   /** The text of a paragraph or of a cell, in runs. */
-  runs(parent: XmlElement, usual: Properties = {}): XmlNode[] {
-    return runsOf(this.#pieces(parent, usual), this.#budget);
+  runs(parent: XmlElement, formatOf: RunFormat): XmlNode[] {
+    return runsOf(this.#pieces(parent, formatOf), this.#budget);
   }
 
   #paragraph(node: XmlElement): XmlElement {
     const properties = firstIn(node, "pPr");
-    const apart = elementsIn(properties).filter(({ name }) => !/^(?:rPr|sectPr)$/.test(localName(name)));
-    const { pStyle = "Normal", ...own } = flattened(properties && { ...properties, children: apart }, this.#budget);
-    const { paragraph, text } = this.shared.styles.inheritance(pStyle);
-    const attributes = {
-      ...paragraphDepartures(own, paragraph),
-      ...(pStyle && pStyle !== "Normal" && { style: pStyle }),
-    };
+    const { attributes, run } = this.shared.formattingOf(node).paragraph(properties);
     const section = elementsIn(properties, "sectPr").map((each) => this.#element(each));
-    return element("p", attributes, [...this.runs(node, text), ...section]);
+    return element("p", attributes, [...this.runs(node, run), ...section]);
   }
 
   /** Properties that can become attributes of their owner. */
@@ -155,6 +158,11 @@ export class OoxmlReader {
       taken.push(referred.attributes);
       append(children, referred.children);
     }
+    if (taken.length === 0 && /^(?:sheet|sldId|(?:head|foot)erReference)$/.test(name) && !this.#isInExtension)
+      throw new Unviewable(
+        "malformed",
+        `Its part ${this.entry} lists a ${name === "sldId" ? "slide" : name} that leads to no part.`,
+      );
     for (const child of node.children) {
       if (typeof child !== "string" && this.#isProperties(child))
         taken.push(departures(flattened(child, this.#budget)));
@@ -173,7 +181,10 @@ export class OoxmlReader {
     if (typeof node === "string") return [node];
     const name = localName(node.name);
     if (LEFT_OUT.test(name) || (name === "bookmarkStart" && attributesOf(node).name === "_GoBack")) return [];
+    const wasInExtension = this.#isInExtension;
+    this.#isInExtension ||= name === "extLst";
     const resolved = name === "p" ? this.#paragraph(node) : this.#element(node);
+    this.#isInExtension = wasInExtension;
     if (!UNWRAPPED.test(name)) return [resolved];
     this.#budget.spend(resolved.children.length);
     return resolved.children;

@@ -32,7 +32,7 @@ export function relationshipsOf(parts: Package, owner: string, budget: Budget): 
   return new Map(
     listed.map(({ Id = "", Type = "", Target = "", TargetMode }) => {
       const [kind, isExternal] = [Type.slice(Type.lastIndexOf("/") + 1), TargetMode === "External"];
-      return [Id, { kind, target: isExternal ? Target : entryOf(owner, Target), isExternal }];
+      return [Id, { kind, target: isExternal ? Target : parts.nameOf(entryOf(owner, Target)), isExternal }];
     }),
   );
 }

@@ -1,0 +1,45 @@
+import { type Check, isGroup, TASK_FORMAT_VERSION, type Task } from "./schema";
+
+const RESOLVED_PLACE = /^\/(?:document|page_styles)(?:\/|$)/;
+/** Their views are as they were in format 1, and `document` may be a key of any JSON. */
+const NO_OFFICE_FILE = /\.(?:ics|vcf|json)$/i;
+
+/** Format 1 left the sheets and slides of some files unresolved. A guard that names one goes on comparing entries. */
+const UNRESOLVED_PART = /^\/entries\/\[name=(?:xl\/worksheets|ppt\/slides)\/[^/\]]+\.xml\]/;
+/** What such a guard did not compare. */
+const BOOKKEEPING = [
+  '/entries/[name="[Content_Types].xml"]',
+  "/entries/[name*=.rels]",
+  ...["bookViews", "calcPr", "fileVersion", "workbookPr"].map((name) => `/entries/[name=xl/workbook.xml]/view/root/children/[name=${name}]`),
+];
+
+/** Whether a check reads the resolved view of what may be an office file. */
+export function readsOfficeView(check: Check): boolean {
+  if (isGroup(check))
+    return check.checks.some(
+      (each) => !NO_OFFICE_FILE.test("file" in check ? check.file : "") && readsOfficeView(each),
+    );
+  if (NO_OFFICE_FILE.test(check.file)) return false;
+  if (check.kind !== "unchanged") return "pointer" in check && RESOLVED_PLACE.test(check.pointer);
+  const { within = [], except = [], defaults = {}, unordered = [], as_text = [] } = check;
+  const places = [...within, ...except, ...Object.keys(defaults), ...unordered, ...as_text];
+  return check.resolved ?? places.some((place) => RESOLVED_PLACE.test(place));
+}
+
+function asStated(check: Check): Check {
+  if (!readsOfficeView(check)) return check;
+  if (check.kind === "unchanged" && check.except?.some((place) => UNRESOLVED_PART.test(place))) {
+    const except = [...check.except.filter((place) => !RESOLVED_PLACE.test(place)), ...BOOKKEEPING];
+    return { ...check, resolved: false, except };
+  }
+  return (isGroup(check) ? { ...check, checks: check.checks.map(asStated) } : { ...check, as_stated: true }) as Check;
+}
+
+/**
+ * A task of format 1 holds an office file's formatting as the file states it, in its pointers and in its values.
+ * They cannot be respelled without the file, so each such check is marked to go on reading it that way.
+ */
+export const migrated = (task: Task): Task =>
+  task.format_version === TASK_FORMAT_VERSION || !task.checks.some(readsOfficeView)
+    ? task
+    : { ...task, format_version: TASK_FORMAT_VERSION, checks: task.checks.map(asStated) };
