@@ -74,7 +74,7 @@ test.each([
   ["an empty file", "", "not JSON"],
   ["deep nesting", "[".repeat(1_000_000), "nested more than 100 levels"],
   ["a huge file", " ".repeat(5_000_000), "larger than 4 MiB"],
-  ["a later format", '{"format_version": 2, "novelty": 1}', "task format 2"],
+  ["a later format", '{"format_version": 3, "novelty": 1}', "task format 3"],
 ])("%s is refused with its cause", async (_, text, message) => {
   const { exitCode, json } = await check(text, ["--home", "."]);
   expect(json.error.message).toContain(message);

@@ -63,7 +63,8 @@ export function drafted(lesson: Lesson) {
     { ...runs, beforeQuit: lesson.beforeQuit && home(lesson.beforeQuit), passes, fails },
     scene,
   );
-  const task = () => parseTask({ name: "case", prompt: lesson.prompt, checks: draft.checks }, "the draft");
+  const task = () =>
+    parseTask({ format_version: 2, name: "case", prompt: lesson.prompt, checks: draft.checks }, "the draft");
   return {
     ...draft,
     runs,

@@ -10,7 +10,9 @@ const UNRESOLVED_PART = /^\/entries\/\[name=(?:xl\/worksheets|ppt\/slides)\/[^/\
 const BOOKKEEPING = [
   '/entries/[name="[Content_Types].xml"]',
   "/entries/[name*=.rels]",
-  ...["bookViews", "calcPr", "fileVersion", "workbookPr"].map((name) => `/entries/[name=xl/workbook.xml]/view/root/children/[name=${name}]`),
+  ...["bookViews", "calcPr", "fileVersion", "workbookPr"].map(
+    (name) => `/entries/[name=xl/workbook.xml]/view/root/children/[name=${name}]`,
+  ),
 ];
 
 /** Whether a check reads the resolved view of what may be an office file. */

@@ -86,6 +86,11 @@ function requireFormula(edit: Edit, { prompt }: Scene): Requirement {
   return requirementFor(edit, checks, [at]);
 }
 
+/** A field or a rule of conditional formatting says what it does in its attributes, so its text holds nothing of it. */
+const isWordless = ({ name, children }: XmlElement): boolean =>
+  /^(?:field|page-number|page-count|cfRule|conditional-format)$/.test(name) ||
+  children.some((child) => isElement(child) && isWordless(child));
+
 /** Undefined for an edit that is held as in any other XML. */
 export function requireResolved(edit: Edit, scene: Scene): Requirement | undefined {
   const { part, kind, unit, newPath = [], names } = edit;
@@ -100,6 +105,10 @@ export function requireResolved(edit: Edit, scene: Scene): Requirement | undefin
     );
   }
   if (isElement(node) && unit === "text") return requireReworded(edit, node, scene);
+  if (isElement(node) && kind === "added" && isMember(edit) && isWordless(node)) {
+    const at = locateInEnd(part, newPath, scene.prompt);
+    return requirementFor(edit, [{ kind: "value_equals", file, pointer: pointerIn(part, at), value: node }], [at]);
+  }
   if (isElement(node) && isMember(edit))
     return kind === "moved" ? requireInNewPlace(edit, node, scene) : requireNew(edit, node, scene);
   return names.at(-1) === "formula" ? requireFormula(edit, scene) : undefined;

@@ -112,7 +112,10 @@ const parsedDefaults = new Map<string, Map<string, string>>();
 
 /** Without the properties that have their default, which `key=value` words give. A switch is `true` or `false`. */
 export function withoutDefaults(properties: Properties, defaults: string): Properties {
-  const usual = parsedDefaults.getOrInsertComputed(defaults, () => new Map(defaults.split(" ").map((word) => word.split("=") as [string, string])));
+  const usual = parsedDefaults.getOrInsertComputed(
+    defaults,
+    () => new Map(defaults.split(" ").map((word) => word.split("=") as [string, string])),
+  );
   const spelled = Object.entries(properties).map(([key, value]): [string, string] => {
     const isSwitch = /^(?:true|false)$/.test(usual.get(key) ?? "") && /^[01]$/.test(value);
     return [key, isSwitch ? String(value === "1") : value];

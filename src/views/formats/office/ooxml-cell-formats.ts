@@ -136,7 +136,9 @@ export class CellFormats {
   }
 
   #look(format: XmlElement | undefined): Properties {
-    const { "protection.locked": locked, ...own } = this.#spelled(this.#written(format));
+    const { "protection.locked": locked, ...own } = this.#spelled(
+      withoutKeys(this.#written(format), /^(?:font|fill|alignment|protection)$/),
+    );
     const isFilled =
       (own["fill.patternType"] ?? "none") !== "none" || "fill.degree" in own || "fill.stop.position" in own;
     const look = withoutDefaults(isFilled ? own : withoutKeys(own, /^fill/), "alignment.vertical=bottom");

@@ -16,8 +16,7 @@ const UNSEEN_PARTS = new RegExp(
 const isNamed = (pattern: RegExp) => (node: XmlElement) => pattern.test(localName(node.name));
 const STAMP =
   /^(?:created|modified|lastModifiedBy|lastPrinted|revision|language|creation-date|date|print-date|printed-by|editing-cycles|editing-duration|generator|document-statistic|template)$/;
-const WORD_SETTING =
-  /^(?:trackRevisions|documentProtection|writeProtection|mirrorMargins|gutterAtTop|mailMerge)$/;
+const WORD_SETTING = /^(?:trackRevisions|documentProtection|writeProtection|mirrorMargins|gutterAtTop|mailMerge)$/;
 const ODF_SETTING = /^(?:LoadReadonly|ProtectForm|RedlineProtectionKey|ModifyPasswordInfo|AutoCalculate)$/;
 
 /** The parts that stay entries in part, and which of their elements go. */

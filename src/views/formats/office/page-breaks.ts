@@ -37,8 +37,15 @@ export function withBreaksBefore(nodes: readonly XmlNode[], key: string, value: 
   for (const [at, node] of settled.entries()) {
     const [previous, next] = [settled[at - 1], settled[at + 1]];
     if (!isParagraph(node) || !hasBreak(node)) continue;
-    if (isBlank(node) && isParagraph(next) && next.children.length > 0 && !hasBreak(next)) settled.splice(at, 2, "", broken(next));
-    else if (isBlank(previous) && !hasBreak(previous) && node.attributes.style === previous.attributes.style && stored.has(node)) settled[at - 1] = "";
+    if (isBlank(node) && isParagraph(next) && next.children.length > 0 && !hasBreak(next))
+      settled.splice(at, 2, "", broken(next));
+    else if (
+      isBlank(previous) &&
+      !hasBreak(previous) &&
+      node.attributes.style === previous.attributes.style &&
+      stored.has(node)
+    )
+      settled[at - 1] = "";
   }
   return settled.filter((node) => node !== "");
 }

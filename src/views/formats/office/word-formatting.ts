@@ -197,7 +197,7 @@ export class WordFormatting implements Formatting {
     const all = withoutDefaults({ ...this.#defaults.paragraph, ...inherited, ...own }, PARAGRAPH_DEFAULTS);
     const attributes = {
       ...paragraphDepartures(withoutKeys(all, /^(?:numPr|suppressAutoHyphens)/), {}),
-...(this.hyphenates && all.suppressAutoHyphens !== "true" && { hyphenated: "true" }),
+      ...(this.hyphenates && all.suppressAutoHyphens !== "true" && { hyphenated: "true" }),
       ...onlyKeys(all, /^(?:widowControl|outlineLvl)$/),
       ...(pStyle !== this.#normal && { style: this.nameOf(pStyle) }),
     };
