@@ -28,7 +28,7 @@ export const processSchema = z.object({
   parent_pid: z.number().int(),
   executable: z.string().nullable(),
   command: z.array(z.string()),
-  /** The launched process, a carrier of the run token, or a descendant of one. */
+  /** The launched process, or one that descends from it. */
   started_by_capture: z.boolean(),
   ...seen,
 });
@@ -53,7 +53,7 @@ export const sessionSchema = z.object({
   exit: z.object({ code: z.number().int().nullable(), signal: z.string().nullable() }),
   /** The last 8 KiB. */
   stderr_tail: z.string(),
-  /** Pids that were sent SIGTERM, that then needed SIGKILL, and that outlived both. */
+  /** Pids that were sent SIGTERM, that then needed SIGKILL, and that outlived both or were left running. */
   cleanup: z.object({ terminated: z.array(z.number()), killed: z.array(z.number()), remaining: z.array(z.number()) }),
 });
 export type CapturedSession = z.infer<typeof sessionSchema>;

@@ -6,6 +6,7 @@ import { counted } from "../core/counted";
 import type { ProgressUpdate } from "../core/progress";
 import { isWithin } from "../host/file-tree";
 import type { ExitFacts } from "../host/owned-process";
+import type { Closing } from "./close-request";
 import { type Instruction, MAX_NAME_LENGTH } from "./instructions";
 import { Relevance } from "./relevance";
 
@@ -37,6 +38,32 @@ export function deathUpdate(name: string, exit: ExitFacts, stderr: string): Prog
   const said = stderr.trim() ? ` It said:\n${stderr.trimEnd()}` : "";
   const message = `${oneLine(name)} ${howItEnded(exit)} before it opened a window.${said}`;
   return { phase: "launch", message, event: { kind: "died_at_launch", ...exit } };
+}
+
+/** Only a warning, since nothing tells a slow start from a window that rea cannot see. */
+export function noWindowUpdate(name: string, afterMs: number, wayland: boolean): ProgressUpdate {
+  const remedy = wayland
+    ? "rea cannot see a Wayland window: turn off the setting or option that makes the application use Wayland."
+    : "Name its class, which `xprop WM_CLASS` shows, with --window-class.";
+  const lines = [
+    `warning: ${oneLine(name)} has shown no X11 window in ${afterMs / 1000} s. If it is still starting, wait for "Its window is open".`,
+    `If you can see its window already, stop now, because this capture could not be exported. ${remedy}`,
+  ];
+  return { phase: "session", message: lines.join("\n"), event: { kind: "no_window", after_ms: afterMs } };
+}
+
+export const STAYED_BECAUSE: Record<Exclude<Closing, "closed">, string> = {
+  open: "a window stayed open when it was asked to close",
+  hidden: "it went on without a window",
+  unseen: "rea could not see its windows close",
+};
+
+export function stillOpenUpdate(name: string, closing: Exclude<Closing, "closed">, waits: boolean): ProgressUpdate {
+  const next = waits
+    ? "Save or discard your work and quit it, which finishes the capture. Or type `stop` to finish and leave it running."
+    : "It is left running.";
+  const message = `${oneLine(name)} may have unsaved work: ${STAYED_BECAUSE[closing]}.\n${next}`;
+  return { phase: "release", message, event: { kind: waits ? "still_open" : "left_running", because: closing } };
 }
 
 export function refusedUpdate({ name, reason }: Extract<Instruction, { kind: "refused" }>): ProgressUpdate {

@@ -18,6 +18,9 @@ import type { CaptureRequest } from "./request";
 import { missingPathNotes } from "./scope";
 import { WindowList } from "./watch/window-list";
 import { Xprop } from "./watch/xprop";
+import { onX11 } from "./x11-only";
+
+const CANCELLATION_GRACE_MS = 5000;
 
 export interface CaptureOutcome {
   evidence: Evidence<CaptureResult>;
@@ -28,7 +31,10 @@ export interface CaptureOutcome {
 function launch({ application, request }: CapturePlan): OwnedProcess {
   const { command, working_directory } = application.launch;
   try {
-    return new OwnedProcess(command, { env: { ...request.env, PWD: working_directory }, cwd: working_directory });
+    return new OwnedProcess(command, {
+      env: { ...onX11(request.env, application.package), PWD: working_directory },
+      cwd: working_directory,
+    });
   } catch (error) {
     throw refusal(
       "launch_failed",
@@ -64,7 +70,12 @@ function withCleanupFacts(thrown: unknown, processes: readonly number[], files: 
   });
 }
 
-async function record(plan: CapturePlan, windowList: WindowList, job: Job): Promise<CaptureOutcome> {
+async function record(
+  plan: CapturePlan,
+  windowList: WindowList,
+  graceOver: AbortSignal,
+  job: Job,
+): Promise<CaptureOutcome> {
   const { scope, limits, signingKeys, application } = plan;
   const notes = [...plan.limitations, ...missingPathNotes(scope, plan.request.excludes, plan.request.cwd)];
   const output = new OutputFolder(plan.output);
@@ -81,7 +92,7 @@ async function record(plan: CapturePlan, windowList: WindowList, job: Job): Prom
 
     launched = launch(plan);
     const { session, limitations, diedAtLaunch, code } = await watchDemonstration(
-      { plan, launched, recorder, windowList },
+      { plan, launched, recorder, windowList, graceOver },
       job,
     );
     await workers.close();
@@ -105,7 +116,9 @@ async function record(plan: CapturePlan, windowList: WindowList, job: Job): Prom
 /** Launches an application, watches it in use and writes a capture folder. On an error nothing of it remains. */
 export async function captureApplication(request: CaptureRequest, job: Job): Promise<CaptureOutcome> {
   checkRequest(request);
-  const windowList = new WindowList(new Xprop(findXprop(request.env), request.env, job.signal));
+  const grace = new AbortController();
+  job.signal.addEventListener("abort", () => setTimeout(() => grace.abort(), CANCELLATION_GRACE_MS).unref());
+  const windowList = new WindowList(new Xprop(findXprop(request.env), request.env, grace.signal));
   const spinner = setInterval(job.progress, 100, {
     phase: "inventory",
     message: "Asking how it was installed",
@@ -114,7 +127,7 @@ export async function captureApplication(request: CaptureRequest, job: Job): Pro
   try {
     const plan = await planCapture(request, job.signal).finally(() => clearInterval(spinner));
     await checkDesktop(windowList, plan.application, job.signal);
-    return await record(plan, windowList, job);
+    return await record(plan, windowList, grace.signal, job);
   } finally {
     await windowList.close();
   }

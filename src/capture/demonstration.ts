@@ -1,12 +1,14 @@
 import type { CapturedSession } from "../capture-format/session";
 import type { Job } from "../core/progress";
+import { driverEnvironmentOf } from "../driver/environment";
 import type { OwnedProcess } from "../host/owned-process";
-import { checkpointAnnouncer, deathUpdate } from "./announcements";
+import { checkpointAnnouncer, deathUpdate, noWindowUpdate } from "./announcements";
+import { Ending } from "./ending";
 import type { StateRecorder } from "./files/recorder";
 import { sessionLimitations } from "./limitations";
 import type { CapturePlan } from "./plan";
 import { relevanceIn } from "./relevance";
-import { runSession } from "./sampling";
+import { NO_WINDOW_MS, runSession, type SessionParts } from "./sampling";
 import { adoptNewTwins } from "./scope";
 import { Watcher } from "./watch/watcher";
 import type { WindowList } from "./watch/window-list";
@@ -16,6 +18,8 @@ export interface DemonstrationParts {
   launched: OwnedProcess;
   recorder: StateRecorder;
   windowList: WindowList;
+  /** Aborted a few seconds after a cancellation, in which the windows may still close. */
+  graceOver: AbortSignal;
 }
 
 export interface Demonstration {
@@ -28,7 +32,7 @@ export interface Demonstration {
 
 /** From the launch to the `exit` checkpoint. A cancelled session is a result like any other. */
 export async function watchDemonstration(
-  { plan, launched, recorder, windowList }: DemonstrationParts,
+  { plan, launched, recorder, windowList, graceOver }: DemonstrationParts,
   job: Job,
 ): Promise<Demonstration> {
   const { application, scope, limits, request } = plan;
@@ -59,30 +63,44 @@ export async function watchDemonstration(
     message: `Launched ${application.name}.`,
     event: { kind: "launched", pid: launched.pid },
   });
-  let releasing = false;
+  const { name } = application;
+  const { env, input, atTerminal } = request;
+  const ending = new Ending(
+    {
+      name,
+      atTerminal,
+      launched,
+      watcher,
+      env,
+      signal: graceOver,
+      checkpoint: (last) => closingCheckpoint(last, true),
+    },
+    job,
+  );
   const failedAlone = launched.exited.then((exit) => {
-    const failed = !releasing && exit.code !== 0 && !watcher.sawWindow;
-    if (failed) job.progress(deathUpdate(application.name, exit, launched.stderrTail));
+    const failed = !ending.begun && exit.code !== 0 && !watcher.sawWindow;
+    if (failed) job.progress(deathUpdate(name, exit, launched.stderrTail));
     return failed;
   });
 
   const windowTroubles = new Set<string>();
-  const maxDurationMs = limits.max_duration_seconds * 1000;
-  const reason = await runSession(
-    { watcher, input: request.input, exited: launched.exited, maxDurationMs, clock, checkpoint, windowTroubles },
-    job,
-  );
-  if ((reason === "stop" || reason === "time_limit") && watcher.presence() !== "gone") {
-    await closingCheckpoint(reason === "stop" ? "stop" : "time-limit", true);
-  }
-  const died = launched.exit !== undefined && (await failedAlone) && !watcher.sawWindow;
-  releasing = true;
-  job.progress({
-    phase: "release",
-    message: reason === "exit" ? `${application.name} has exited.` : `Ending ${application.name}.`,
-    event: { kind: "ending", reason },
+  const parts: SessionParts = {
+    ...{ watcher, input, clock, checkpoint, windowTroubles },
+    exited: launched.exited,
+    maxDurationMs: limits.max_duration_seconds * 1000,
+    mayStop: (cause) => ending.mayStop(cause),
+    onNoWindow: () => job.progress(noWindowUpdate(name, NO_WINDOW_MS, Boolean(driverEnvironmentOf(env).wayland))),
+  };
+  const untilEnded = async () => {
+    const reason = await runSession(parts, job);
+    return { reason, ...(await ending.finish(reason)) };
+  };
+  const { reason, cleanup, ...how } = await untilEnded().catch(async (error: unknown) => {
+    // A failure of the capture is no reason to lose the user's work.
+    await ending.finish("cancelled");
+    throw error;
   });
-  const cleanup = await launched.release();
+  const died = launched.exit !== undefined && (await failedAlone) && !watcher.sawWindow;
   const survivors = watcher.survivors();
   const finished = await closingCheckpoint(
     "exit",
@@ -103,6 +121,6 @@ export async function watchDemonstration(
     session,
     code: watcher.loadedCode.paths,
     diedAtLaunch: died,
-    limitations: sessionLimitations(session, { windowTroubles, died, strangers }),
+    limitations: sessionLimitations(session, { windowTroubles, died, strangers, ...how }),
   };
 }

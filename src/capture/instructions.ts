@@ -1,7 +1,7 @@
 import { OWN_CHECKPOINTS } from "../capture-format/state";
 
 export type Instruction =
-  | { kind: "stop" }
+  | { kind: "stop" | "end_of_input" }
   | { kind: "checkpoint"; name: string }
   | { kind: "refused"; name: string; reason: "reserved" | "repeated" | "too_long" };
 
@@ -20,14 +20,15 @@ async function* linesOf(input: AsyncIterable<Uint8Array>): AsyncGenerator<string
   if (rest !== "") yield rest;
 }
 
-/** The lines of stdin, in order, as instructions. Reading pauses while 16 wait. The end of the input means `stop`. */
+/** The lines of stdin, in order, as instructions. Reading pauses while 16 wait. */
 export class Instructions {
-  private readonly lines: string[] = [];
+  /** Null is the end of the input. */
+  private readonly lines: (string | null)[] = [];
   private readonly names = new Set<string>();
   private resume: (() => void) | undefined;
 
   constructor(input: AsyncIterable<Uint8Array>, onLine: () => void) {
-    const push = (line: string): void => {
+    const push = (line: string | null): void => {
       this.lines.push(line);
       onLine();
     };
@@ -42,7 +43,7 @@ export class Instructions {
       }
     };
     // An input that breaks has ended too.
-    void Promise.allSettled([read()]).then(() => push("stop"));
+    void Promise.allSettled([read()]).then(() => push(null));
   }
 
   get waiting(): boolean {
@@ -50,8 +51,10 @@ export class Instructions {
   }
 
   take(): Instruction | undefined {
-    const line = this.lines.shift()?.trim();
+    const next = this.lines.shift();
     this.resume?.();
+    if (next === null) return { kind: "end_of_input" };
+    const line = next?.trim();
     if (line === undefined) return undefined;
     if (line === "stop") return { kind: "stop" };
     const name = line.replace(/^checkpoint(\s+|$)/, "") || this.unusedName();

@@ -5,7 +5,8 @@ import { collecting } from "../core/collecting";
 import { counted } from "../core/counted";
 import { isWithin } from "../host/file-tree";
 import { physicalPath } from "../inventory/files";
-import { howItEnded } from "./announcements";
+import { howItEnded, STAYED_BECAUSE } from "./announcements";
+import type { Closing } from "./close-request";
 import { isHidden } from "./relevance";
 
 const NAMES_SHOWN = 5;
@@ -27,13 +28,15 @@ const distinctPaths = (items: readonly { path: string }[]): string[] => [...new 
 export interface SessionTroubles {
   windowTroubles: Iterable<string>;
   died: boolean;
+  closing: Closing;
+  leftRunning: boolean;
   /** Processes of the application that outlived the capture and were not its to end. */
   strangers: readonly number[];
 }
 
 export function sessionLimitations(
   session: CapturedSession,
-  { windowTroubles, died, strangers }: SessionTroubles,
+  { windowTroubles, died, closing, leftRunning, strangers }: SessionTroubles,
 ): string[] {
   const { cleanup, windows, end_reason } = session;
   return [
@@ -43,11 +46,17 @@ export function sessionLimitations(
     died &&
       `The application ${howItEnded(session.exit)} before it opened a window; session.stderr_tail holds its last words.`,
     windows.length === 0 &&
-      "No window of the application was seen, so this capture cannot be exported. Wayland-native windows are not visible to rea.",
+      "No window of the application was seen, so this capture cannot be exported. rea cannot see the windows of an application that runs only on Wayland.",
     end_reason === "cancelled" && "The capture was cancelled: what changed after its last checkpoint is unknown.",
+    closing !== "closed" &&
+      (leftRunning
+        ? `The application was left running with any unsaved work, because ${STAYED_BECAUSE[closing]}. What it saves from now on is not in this capture.`
+        : `The application was ended by a signal, because ${STAYED_BECAUSE[closing]}. Any unsaved work is lost.`),
     cleanup.killed.length > 0 &&
       `SIGTERM did not end process ${cleanup.killed.join(", ")}; after SIGKILL, unsaved state may be lost.`,
-    cleanup.remaining.length > 0 && `Process ${cleanup.remaining.join(", ")} could not be ended and is still running.`,
+    !leftRunning &&
+      cleanup.remaining.length > 0 &&
+      `Process ${cleanup.remaining.join(", ")} could not be ended and is still running.`,
     strangers.length > 0 &&
       `Process ${strangers.join(", ")} belongs to the application but lacks the run token, so it was left running.`,
   ].filter((sentence) => sentence !== false);

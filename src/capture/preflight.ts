@@ -27,7 +27,7 @@ export function checkRequest(request: CaptureRequest): void {
     throw refusal(
       "no_display",
       "DISPLAY is not set, so there is no X11 desktop to launch the application on.",
-      "Run this in a terminal of an X11 session. `rea build` needs no display.",
+      "Run this in a terminal of an X11 session, or of a Wayland one with Xwayland. `rea build` needs no display.",
     );
   }
   const home = homeFolder(request.env);

@@ -17,6 +17,8 @@ export interface CaptureRequest {
   cwd: string;
   /** Checkpoint and stop lines. It is first read after the launch. */
   input: AsyncIterable<Uint8Array>;
+  /** Whether a person types those lines, who can also answer a question of the application. */
+  atTerminal: boolean;
 }
 
 export const DEFAULT_LIMITS: Limits = {

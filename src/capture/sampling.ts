@@ -5,6 +5,8 @@ import { refusedUpdate, windowUpdate } from "./announcements";
 import { Instructions } from "./instructions";
 import type { Watcher } from "./watch/watcher";
 
+export type StopCause = "stop" | "end_of_input";
+
 export interface SessionParts {
   watcher: Pick<Watcher, "sample">;
   input: AsyncIterable<Uint8Array>;
@@ -15,9 +17,14 @@ export interface SessionParts {
   checkpoint(name: string): Promise<void>;
   /** Receives each reason for which the window list could not be read. */
   windowTroubles: Set<string>;
+  /** Called once, when the application has run for NO_WINDOW_MS without showing anything. */
+  onNoWindow(): void;
+  /** Called on `stop` and at the end of the input. False keeps the session going. */
+  mayStop(cause: StopCause): Promise<boolean>;
 }
 
 const SAMPLE_INTERVAL_MS = 500;
+export const NO_WINDOW_MS = 5000;
 /** Samples that lines of stdin bring forward do not shorten the wait for an application that restarts itself. */
 const GONE_FOR_MS = 400;
 
@@ -40,6 +47,7 @@ export async function runSession(parts: SessionParts, job: Job): Promise<EndReas
   };
 
   let windowAnnounced = false;
+  let expectsWindow = true;
   let goneSince: number | undefined;
   let exited = false;
   while (!job.signal.aborted) {
@@ -58,6 +66,11 @@ export async function runSession(parts: SessionParts, job: Job): Promise<EndReas
     const shown = windows.find(({ types }) => !types.includes("splash"));
     if (shown && !windowAnnounced) job.progress(windowUpdate(shown));
     windowAnnounced ||= shown !== undefined;
+    expectsWindow &&= windows.length === 0;
+    if (expectsWindow && presence === "running" && trouble === undefined && began >= NO_WINDOW_MS) {
+      expectsWindow = false;
+      parts.onNoWindow();
+    }
     if (trouble !== undefined && !parts.windowTroubles.has(trouble)) {
       parts.windowTroubles.add(trouble);
       const message = `The window list cannot be read (${trouble}), so rea cannot tell when the application exits.`;
@@ -66,7 +79,8 @@ export async function runSession(parts: SessionParts, job: Job): Promise<EndReas
 
     if (!checkpoint.running && !checkpoint.failure) {
       if (exited) return "exit";
-      if (instruction?.kind === "stop") return "stop";
+      const cause = instruction?.kind;
+      if ((cause === "stop" || cause === "end_of_input") && (await parts.mayStop(cause))) return "stop";
       if (overdue) return "time_limit";
       if (instructions.waiting) continue;
     }

@@ -74,7 +74,7 @@ async function boot(keeper: Keeper, options: DesktopOptions): Promise<Desktop> {
   const homeSpelling = isolated ? SANDBOX_HOME : home;
   const inside = isolated ? SANDBOX_SETTINGS : settings;
   const shared = { ...keeper.mark, DBUS_SESSION_BUS_ADDRESS: `unix:path=${runtime}/bus` };
-  const session = await startSessionShell({
+  const shellOptions = {
     prefix: isolated ? prepareSandbox({ home, runtime, settings, display }, options) : [],
     cwd: home,
     displayReady,
@@ -90,7 +90,8 @@ async function boot(keeper: Keeper, options: DesktopOptions): Promise<Desktop> {
       XAUTHORITY: join(inside, "Xauthority"),
       XDG_RUNTIME_DIR: runtime,
     },
-  });
+  };
+  const session = await keeper.lineage.marking(() => startSessionShell(shellOptions));
 
   const server = await displayReady;
   const { WAYLAND_DISPLAY: _wayland, AT_SPI_BUS_ADDRESS: _bus, ...callers } = process.env;

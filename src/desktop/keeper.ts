@@ -2,14 +2,16 @@ import { mkdtempSync, realpathSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { messageOf, refusal } from "../core/errors";
 import { randomBytes } from "../core/random-bytes";
+import { Lineage } from "../host/lineage";
 import { join } from "../host/path";
 import script from "./keeper.sh" with { type: "text" };
 import { SYSTEM_PATH } from "./requirements";
 
-/** Owns a private folder and every process that carries `mark`. All of them go on `release`, or when rea dies. */
+/** Owns a private folder and every process of `mark` or `lineage`. All go on `release`, or when rea dies. */
 export interface Keeper {
   folder: string;
   mark: Readonly<Record<string, string>>;
+  lineage: Lineage;
   alsoRemove(socket: string): void;
   release(): Promise<void>;
 }
@@ -31,7 +33,8 @@ export function startKeeper(): Keeper {
   // The name is the unique part, so that a desktop started from within another adds its mark to that one's.
   const name = `REA_DESKTOP_${randomBytes(8).toString("hex")}`;
   const folder = makeFolder();
-  const keeper = Bun.spawn(["/bin/sh", "-c", script, "rea-keeper", `${name}=1`, folder], {
+  const lineage = new Lineage("desktop");
+  const keeper = Bun.spawn(["/bin/sh", "-c", script, "rea-keeper", `${name}=1`, lineage.pattern, folder], {
     env: { PATH: SYSTEM_PATH },
     cwd: "/",
     stdio: ["pipe", "ignore", "ignore"],
@@ -40,6 +43,7 @@ export function startKeeper(): Keeper {
   return {
     folder,
     mark: { [name]: "1" },
+    lineage,
     alsoRemove(socket) {
       keeper.stdin.write(`${socket}\n`);
       keeper.stdin.flush();

@@ -18,6 +18,27 @@ function hasWorkToDo(pid: number): boolean {
   }
 }
 
+/**
+ * Whether processes did little more over `durationMs` than blink a caret. Listing them takes a while, so the first
+ * sample may be of those `justListed`.
+ */
+export async function restedFor(
+  list: () => number[],
+  durationMs: number,
+  justListed?: readonly number[],
+): Promise<boolean> {
+  const end = performance.now() + durationMs;
+  const interval = Math.max(SAMPLE_INTERVAL_MS, durationMs / 10);
+  let pids = justListed ? undefined : list();
+  const busy = [(pids ?? justListed ?? []).some(hasWorkToDo)];
+  do {
+    await Bun.sleep(busy.length > 1 ? Math.min(interval, Math.ceil(end - performance.now())) : interval);
+    pids ??= list();
+    busy.push(pids.some(hasWorkToDo));
+  } while (performance.now() < end);
+  return !busy.at(-1) && busy.filter(Boolean).length < busy.length * BUSY_SHARE;
+}
+
 /** By inode, because a sandbox knows the file by another path. */
 function executableOf(pid: number): string | undefined {
   try {
@@ -86,20 +107,7 @@ export class DesktopProcesses {
     return pids;
   }
 
-  /**
-   * Whether the desktop did little more over `durationMs` than blink a caret. Listing the processes takes a while, so
-   * the first sample may be of those `justListed`.
-   */
-  async restedFor(durationMs: number, justListed?: readonly number[]): Promise<boolean> {
-    const end = performance.now() + durationMs;
-    const interval = Math.max(SAMPLE_INTERVAL_MS, durationMs / 10);
-    let pids = justListed ? undefined : this.workers();
-    const busy = [(pids ?? justListed ?? []).some(hasWorkToDo)];
-    do {
-      await Bun.sleep(busy.length > 1 ? Math.min(interval, Math.ceil(end - performance.now())) : interval);
-      pids ??= this.workers();
-      busy.push(pids.some(hasWorkToDo));
-    } while (performance.now() < end);
-    return !busy.at(-1) && busy.filter(Boolean).length < busy.length * BUSY_SHARE;
+  restedFor(durationMs: number, justListed?: readonly number[]): Promise<boolean> {
+    return restedFor(() => this.workers(), durationMs, justListed);
   }
 }

@@ -1,7 +1,7 @@
 import type { XConnection } from "../driver/x11/connection";
 import { Keyboard } from "../driver/x11/input";
 import { keysymNamed } from "../driver/x11/keysyms";
-import { listPopups, listWindows, ping, requestClose } from "../driver/x11/windows";
+import { type ClientWindow, listPopups, listWindows, ping, requestClose } from "../driver/x11/windows";
 import { send } from "../host/owned-process";
 import { isAlive, type ProcessStatus } from "../host/procfs";
 import type { DesktopProcesses } from "./processes";
@@ -15,8 +15,11 @@ const PATIENCE_MS = { resting: 3000, working: 30_000 };
 const LOOK_MS = 50;
 const MENU_DEPTH = 5;
 
+type ApplicationProcesses = Pick<DesktopProcesses, "application" | "restedFor">;
+type WindowTest = (window: ClientWindow) => boolean;
+
 async function ends(
-  processes: DesktopProcesses,
+  processes: ApplicationProcesses,
   signal: AbortSignal,
   list: () => ProcessStatus[] = () => processes.application(),
 ): Promise<boolean> {
@@ -39,9 +42,9 @@ export async function flushServices(processes: DesktopProcesses, signal: AbortSi
 }
 
 /** An open menu makes its application ignore a close request. */
-async function dismissMenus(x: XConnection, processes: DesktopProcesses): Promise<void> {
+async function dismissMenus(x: XConnection, processes: ApplicationProcesses, isOwn: WindowTest): Promise<void> {
   for (let depth = 0; depth < MENU_DEPTH; depth++) {
-    if (!(await listPopups(x)).some(({ type }) => /menu|combo/.test(type))) return;
+    if (!(await listPopups(x)).filter(isOwn).some(({ type }) => /menu|combo/.test(type))) return;
     (await Keyboard.open(x)).hold([keysymNamed("Escape")]);
     await x.sync();
     await processes.restedFor(4 * LOOK_MS);
@@ -51,10 +54,16 @@ async function dismissMenus(x: XConnection, processes: DesktopProcesses): Promis
 /**
  * Asks each window to close and says whether the application then ended. Dialogs go first, since a modal one makes its
  * parent ignore the request. A question that the request brings up is left unanswered: nothing is saved or discarded.
+ * On a desktop that others share, `isOwn` picks the application's windows and menus.
  */
-export async function closeWindows(x: XConnection, processes: DesktopProcesses, signal: AbortSignal): Promise<boolean> {
-  await dismissMenus(x, processes);
-  for (const window of (await listWindows(x)).toReversed()) {
+export async function closeWindows(
+  x: XConnection,
+  processes: ApplicationProcesses,
+  signal: AbortSignal,
+  isOwn: WindowTest = () => true,
+): Promise<boolean> {
+  await dismissMenus(x, processes, isOwn);
+  for (const window of (await listWindows(x)).filter(isOwn).toReversed()) {
     await requestClose(x, window.id);
     await ping(x, window.id, { timeoutMs: PATIENCE_MS.resting, signal });
   }

@@ -35,7 +35,7 @@ const DEMANDS: readonly Demand[] = [
   {
     commands: ["capture"],
     needs: ["display", "window_manager", "xprop"],
-    wants: { wayland: "Wayland-native windows are not seen" },
+    wants: {},
   },
   { commands: ["state", "draft", "export", "view", "diff", "check", "report"], needs: [], wants: WITHOUT_DCONF },
   {
@@ -90,15 +90,16 @@ async function observe(env: Variables): Promise<Record<Need, Observation>> {
   const desktop = desktopAccessOf(env);
   const faketime = findFaketime();
   const bubblewrap = probeProgram("bwrap", "bubblewrap", SYSTEM_PATH);
-  const [screen, accessibility_bus, user_namespaces] = await Promise.all([
+  const [screen, wayland, accessibility_bus, user_namespaces] = await Promise.all([
     probeDisplay(desktop),
+    probeWayland(desktop),
     probeAccessibilityBus(desktop),
     bubblewrap.status === "ok" ? probeUserNamespaces() : untried("bubblewrap"),
   ]);
   const absent = missingDesktopPackages({ isolated: false });
   return {
     ...screen,
-    wayland: probeWayland(desktop),
+    wayland,
     xprop: probeNamedProgram("xprop", "x11-utils", "REA_XPROP_COMMAND", env),
     accessibility_bus,
     dconf: probeNamedProgram("dconf", "dconf-cli", "REA_DCONF_COMMAND", env),

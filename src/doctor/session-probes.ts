@@ -29,11 +29,18 @@ export async function probeDisplay(desktop: DesktopAccess): Promise<Record<"disp
   }
 }
 
-export function probeWayland({ wayland }: DesktopAccess): Observation {
-  if (!wayland) return ok("not in use");
+/** Asks the driver, so that the two cannot disagree. */
+export async function probeWayland(desktop: DesktopAccess): Promise<Observation> {
+  const connections = new Connections(desktop, new ContextStore());
+  const isWayland = await connections.display().then(
+    (display) => !display,
+    () => false,
+  );
+  connections.close();
+  if (!isWayland) return ok("not in use");
   return gap(
-    "this is a Wayland session; log in to an X11 one, or have a capture's application use Xwayland",
-    "unset WAYLAND_DISPLAY; export XDG_SESSION_TYPE=x11 GDK_BACKEND=x11 QT_QPA_PLATFORM=xcb",
+    "this is a Wayland session, whose screen and input the driver cannot use",
+    "rea run BUNDLE --show  # a private X11 desktop; or log in to an X11 session",
   );
 }
 

@@ -8,6 +8,7 @@ import { Clipboard } from "./x11/clipboard";
 import { XConnection } from "./x11/connection";
 import { InputLock } from "./x11/lock";
 import { ownerPid } from "./x11/windows";
+import { isXwayland } from "./x11/xwayland";
 
 export interface Display {
   x: XConnection;
@@ -47,11 +48,8 @@ export class Connections {
     if (this.#wayland) return undefined;
     if (this.#display?.x.isOpen) return this.#display;
     const x = this.#keep(await XConnection.open(this.access));
-    const [xwayland, pid] = await Promise.all([
-      x.request("QueryExtension", "XWAYLAND"),
-      ownerPid(x, x.setup.resource_base),
-    ]);
-    this.#wayland = Boolean(xwayland.present);
+    const [xwayland, pid] = await Promise.all([isXwayland(x), ownerPid(x, x.setup.resource_base)]);
+    this.#wayland = xwayland;
     this.#clipboard = undefined;
     this.#display = { x, lock: new InputLock(x), sharesPids: pid === process.pid };
     return this.#wayland ? undefined : this.#display;

@@ -2,7 +2,8 @@ import { closeSync } from "node:fs";
 import { randomBytes } from "../core/random-bytes";
 import { shellQuote } from "../core/shell-quote";
 import { within } from "../core/within";
-import { openPipe } from "./pipe";
+import { Lineage } from "./lineage";
+import { drainElsewhere, openPipe } from "./pipe";
 import { isAlive, listPids, type ProcessIdentity, type ProcessStatus, readStatus, readVariable } from "./procfs";
 import type { Variables } from "./programs";
 
@@ -20,7 +21,7 @@ export interface ExitFacts {
   signal: string | null;
 }
 
-/** Pids that were sent SIGTERM, that then needed SIGKILL, and that outlived both. */
+/** Pids that were sent SIGTERM, that then needed SIGKILL, and that are still running. */
 export interface Cleanup {
   terminated: number[];
   killed: number[];
@@ -42,8 +43,8 @@ function spawnable(command: readonly string[]): string[] {
 }
 
 /**
- * A program in a session and process group of its own, with a run token in its environment. What it starts stays ours
- * through a double fork or setsid as long as it keeps the token. No other process is ever signalled.
+ * A program in a session and process group of its own, marked by a lineage and by a run token in its environment. What
+ * it starts stays ours through a double fork or setsid as long as it keeps either. No other process is ever signalled.
  */
 export class OwnedProcess implements ProcessIdentity {
   readonly pid: number;
@@ -53,6 +54,7 @@ export class OwnedProcess implements ProcessIdentity {
   exit: ExitFacts | undefined;
 
   private readonly token = randomBytes(16).toString("hex");
+  private readonly lineage = new Lineage("program");
   private readonly stderr: { read(): Promise<{ value?: Uint8Array }>; cancel(): Promise<void> };
   private readonly drained: Promise<void>;
   private readonly child: Bun.Subprocess;
@@ -67,12 +69,14 @@ export class OwnedProcess implements ProcessIdentity {
     const pipe = openPipe();
     this.pipeEnd = pipe?.reading;
     try {
-      this.child = Bun.spawn(spawnable(command), {
-        env: { ...options.env, [RUN_TOKEN_VARIABLE]: tokens },
-        cwd: options.cwd,
-        stdio: ["ignore", "ignore", pipe?.writing ?? "pipe"],
-        detached: true,
-      });
+      this.child = this.lineage.marking(() =>
+        Bun.spawn(spawnable(command), {
+          env: { ...options.env, [RUN_TOKEN_VARIABLE]: tokens },
+          cwd: options.cwd,
+          stdio: ["ignore", "ignore", pipe?.writing ?? "pipe"],
+          detached: true,
+        }),
+      );
     } catch (error) {
       if (pipe) closeSync(pipe.reading);
       throw error;
@@ -98,13 +102,15 @@ export class OwnedProcess implements ProcessIdentity {
     return this.tail.toString();
   }
 
-  carriesToken({ pid, startTime }: ProcessIdentity): boolean {
+  /** The token also marks what an inner rea has started, under a lineage of its own. */
+  isMarked({ pid, startTime }: ProcessIdentity): boolean {
+    if (startTime < this.startTime) return false;
     return (
-      startTime >= this.startTime && (readVariable(pid, RUN_TOKEN_VARIABLE)?.split(":").includes(this.token) ?? false)
+      this.lineage.includes(pid) || (readVariable(pid, RUN_TOKEN_VARIABLE)?.split(":").includes(this.token) ?? false)
     );
   }
 
-  /** The live processes that may be signalled: the launch group and the token's carriers. */
+  /** The live processes that may be signalled: the launch group and the marked ones. */
   members(): ProcessStatus[] {
     const recent = listPids()
       .flatMap((pid) => readStatus(pid) ?? [])
@@ -114,12 +120,22 @@ export class OwnedProcess implements ProcessIdentity {
       this.exit !== undefined &&
       (recent.some(({ pid }) => pid === this.pid) || !recent.some(({ session }) => session === this.pid));
     const inGroup = (status: ProcessStatus): boolean => !this.groupGone && status.group === this.pid;
-    return recent.filter((status) => !status.ended && (inGroup(status) || this.carriesToken(status)));
+    return recent.filter((status) => !status.ended && (inGroup(status) || this.isMarked(status)));
   }
 
   /** Sends every member one SIGTERM, waits up to `graceMs`, then kills what is left. Later calls share the outcome. */
   release(graceMs = GRACE_MS): Promise<Cleanup> {
     this.released ??= this.end(graceMs);
+    return this.released;
+  }
+
+  /** In place of `release`: signals nothing, and lets the members outlive rea. */
+  leaveRunning(): Promise<Cleanup> {
+    this.released ??= (async () => {
+      if (this.pipeEnd !== undefined) drainElsewhere(this.pipeEnd);
+      await this.letGo();
+      return { terminated: [], killed: [], remaining: this.members().map(({ pid }) => pid) };
+    })();
     return this.released;
   }
 
@@ -135,10 +151,14 @@ export class OwnedProcess implements ProcessIdentity {
     });
     // A stranger may hold the pipe open, and a process stuck in the kernel may never end.
     await within(500, Promise.all([this.exited, this.drained]));
+    await this.letGo();
+    return { terminated, killed: [...killed], remaining: remaining.map(({ pid }) => pid) };
+  }
+
+  private async letGo(): Promise<void> {
     await this.stderr.cancel().catch(() => {});
     if (this.pipeEnd !== undefined) closeSync(this.pipeEnd);
     this.child.unref();
-    return { terminated, killed: [...killed], remaining: remaining.map(({ pid }) => pid) };
   }
 
   private async awaitMembers(limitMs: number, act: (member: ProcessStatus) => void): Promise<ProcessStatus[]> {

@@ -21,3 +21,17 @@ export function openPipe(): { reading: number; writing: number } | undefined {
     if (folder) rmSync(folder, { recursive: true, force: true });
   }
 }
+
+/** Starts a reader that outlives rea and ends with the pipe's last writer. Without one, SIGPIPE would kill a writer. */
+export function drainElsewhere(reading: number): void {
+  // `cat` needs an end that blocks, and opening such an end waits for a writer. So there is one meanwhile.
+  const writing = openSync(`/proc/self/fd/${reading}`, constants.O_WRONLY);
+  const blocking = openSync(`/proc/self/fd/${reading}`, constants.O_RDONLY);
+  try {
+    const env = { PATH: "/usr/bin:/bin" };
+    Bun.spawn(["cat"], { env, cwd: "/", stdio: [blocking, "ignore", "ignore"], detached: true }).unref();
+  } finally {
+    closeSync(blocking);
+    closeSync(writing);
+  }
+}

@@ -76,6 +76,11 @@ export function readVariable(pid: number, name: string): string | undefined {
     ?.slice(name.length + 1);
 }
 
+/** The table of resource limits, which any user may read. */
+export function readLimits(pid: number): string {
+  return attempt(() => readFileSync(`/proc/${pid}/limits`, "latin1")) ?? "";
+}
+
 function readLink(path: string): string | undefined {
   return attempt(() => pathFromBytes(readlinkSync(path, "buffer")));
 }

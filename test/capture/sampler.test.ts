@@ -20,6 +20,8 @@ function sessionOf(presenceAt: (sample: number) => string, parts = {}) {
     maxDurationMs: 10_000,
     windowTroubles: new Set(),
     checkpoint: async () => {},
+    mayStop: async () => true,
+    onNoWindow() {},
   };
   return {
     seen,
@@ -79,7 +81,7 @@ test("a line may arrive in pieces, even inside a character", async () => {
   const bytes = ReadableStream.from([...Buffer.from("café\nlast")].map((byte) => Uint8Array.of(byte)));
   const instructions = new Instructions(bytes, () => {});
   const taken = [];
-  while (taken.at(-1)?.kind !== "stop") {
+  while (taken.at(-1)?.kind !== "end_of_input") {
     await new Promise(setImmediate);
     if (instructions.waiting) taken.push(instructions.take());
   }

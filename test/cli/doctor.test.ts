@@ -20,13 +20,10 @@ test("on a whole desktop, every command is ready", async () => {
   expect(new Set(Object.values(commands).map(({ status }) => status))).toEqual(new Set(["ready"]));
   expect(install).toBeNull();
 
-  const wayland = await doctor(["capture"], { ...desktop.env, WAYLAND_DISPLAY: "wayland-0" });
-  expect(wayland).toMatchObject({ exitCode: 0, commands: { capture: { status: "limited" } } });
-  const headless = await doctor(["computer"], { ...desktop.env, DISPLAY: "", XDG_SESSION_TYPE: "wayland" });
-  expect(headless.commands.computer.status).toBe("limited");
-  const script = `${wayland.findings.wayland.fix}; "$0" doctor capture`;
-  const mended = await run(["sh", "-c", script, REA], { env: { ...desktop.env, WAYLAND_DISPLAY: "wayland-0" } });
-  expect(summarize(mended).commands.capture.status).toBe("ready");
+  const wayland = await doctor([], { ...desktop.env, WAYLAND_DISPLAY: "wayland-0" });
+  expect(wayland.commands).toMatchObject({ capture: { status: "ready" }, computer: { status: "limited" } });
+  const headless = await doctor([], { ...desktop.env, DISPLAY: "", XDG_SESSION_TYPE: "wayland" });
+  expect(headless.commands).toMatchObject({ capture: { status: "blocked" }, computer: { status: "limited" } });
 });
 
 test("without a display, capture is blocked and build is not", async () => {

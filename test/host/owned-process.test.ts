@@ -1,5 +1,5 @@
 import { expect, test } from "bun:test";
-import { readdirSync, readFileSync } from "node:fs";
+import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { OwnedProcess, RUN_TOKEN_VARIABLE, send } from "../../src/host/owned-process";
 import { isAlive, readStatus, readVariable } from "../../src/host/procfs";
@@ -19,6 +19,7 @@ test.each([
   ["forks twice", `(${CHILD} &)`],
   ["calls setsid", `setsid -f ${CHILD}`],
   ["drops the token but stays in the group", `env -i ${CHILD} &`],
+  ["drops the token and calls setsid", `env -i setsid -f ${CHILD}`],
   ["is stopped", "sh -c 'echo pid $$ >&2; kill -STOP $$' & wait"],
 ])("SIGTERM ends a child that %s", async (_, script) => {
   const { owned, child } = await launch(script);
@@ -37,12 +38,21 @@ test("a process that outlives its one SIGTERM is killed", async () => {
   expect([owned.exit.signal, readFileSync(join(folder, "log"), "utf8")]).toEqual(["SIGKILL", "term\n"]);
 });
 
-test("a process without the token is never signalled outside the launch group", async () => {
-  const { owned, child } = await launch(`env -u ${RUN_TOKEN_VARIABLE} setsid ${CHILD} & wait`);
+test("a process that the program did not start is never signalled", async () => {
+  const { owned } = await launch(`exec ${CHILD}`);
+  const stranger = readStatus(Bun.spawn(["sleep", "600"]).pid);
   expect((await owned.release()).terminated).toEqual([owned.pid]);
-  expect(isAlive(child)).toBe(true);
-  expect(send({ ...child, startTime: child.startTime - 1 }, "SIGKILL")).toBe(false);
-  expect(send(child, "SIGKILL")).toBe(true);
+  expect(isAlive(stranger)).toBe(true);
+  expect(send({ ...stranger, startTime: stranger.startTime - 1 }, "SIGKILL")).toBe(false);
+  expect(send(stranger, "SIGKILL")).toBe(true);
+});
+
+test("a program that is left running can go on writing to stderr", async () => {
+  const folder = scratchFolder();
+  const { owned } = await launch("mkfifo go; echo pid $$ >&2; read < go; head -c 1000000 /dev/zero >&2", folder);
+  expect(await owned.leaveRunning()).toEqual({ terminated: [], killed: [], remaining: [owned.pid] });
+  writeFileSync(join(folder, "go"), "\n");
+  expect(await until("its end", () => owned.exit)).toEqual({ code: 0, signal: null });
 });
 
 test("an inner run keeps the token of the outer one", async () => {

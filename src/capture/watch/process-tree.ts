@@ -46,7 +46,7 @@ export class ProcessTree {
     // Parents first, so that one pass finds a whole family.
     for (const status of candidates.sort((left, right) => left.startTime - right.startTime || left.pid - right.pid)) {
       const parent = this.live.get(status.parentPid);
-      const started = parent?.started_by_capture || this.isLaunched(status) || this.launched.carriesToken(status);
+      const started = parent?.started_by_capture || this.isLaunched(status) || this.launched.isMarked(status);
       if (started || parent) this.add(status, started, now);
     }
   }
@@ -56,7 +56,7 @@ export class ProcessTree {
     const status = this.live.has(pid) ? undefined : readStatus(pid);
     // A sandboxed application reports a pid of its own namespace, such as 1 or 2, which here is everybody's ancestor.
     if (!status || status.ended || !readExecutable(pid) || isAncestorOfRea(pid)) return;
-    this.add(status, this.live.get(status.parentPid)?.started_by_capture || this.launched.carriesToken(status), now);
+    this.add(status, this.live.get(status.parentPid)?.started_by_capture || this.launched.isMarked(status), now);
     // Its children were taken for strangers.
     this.looks.clear();
   }

@@ -4,7 +4,7 @@ import type { CapturedSession, CapturedWindow, OpenFile } from "../../capture-fo
 import { isWithin } from "../../host/file-tree";
 import type { OwnedProcess } from "../../host/owned-process";
 import { systemPath } from "../../host/path-bytes";
-import { readOpenPaths } from "../../host/procfs";
+import { type ProcessStatus, readOpenPaths, readStatus } from "../../host/procfs";
 import { LoadedCode } from "../../inventory/program/loaded-code";
 import type { Scope } from "../scope";
 import { ProcessTree } from "./process-tree";
@@ -84,7 +84,7 @@ export class Watcher {
   presence(): Presence {
     const { launched } = this;
     if (!launched.exit || this.hasWindows) return "running";
-    if (launched.members().some((member) => launched.carriesToken(member))) return "running";
+    if (launched.members().some((member) => launched.isMarked(member))) return "running";
     return this.hasWindows === undefined ? "unknown" : "gone";
   }
 
@@ -92,10 +92,15 @@ export class Watcher {
     return this.windows.size > 0;
   }
 
-  /** The application's processes that are alive now. */
+  /** The application's processes that are alive now, whoever started them. */
+  liveProcesses(): ProcessStatus[] {
+    return this.survivors().flatMap(({ pid }) => readStatus(pid) ?? []);
+  }
+
   survivors(): { pid: number; hadWindow: boolean }[] {
     this.processes.sample(this.clock());
-    const owners = new Set([...this.windows.values()].map(({ pid }) => pid));
+    const shown = [...this.windows.values()].filter(({ types }) => !types.includes("splash"));
+    const owners = new Set(shown.map(({ pid }) => pid));
     return [...this.processes.pids()].map((pid) => ({ pid, hadWindow: owners.has(pid) }));
   }
 

@@ -18,9 +18,9 @@ const paths = (text: string, earlier: string[]) => repeated(path(text), earlier)
 
 export const command = newCommand("capture", {
   description: [
-    "Launches an application on your X11 display, watches it while you use it, and writes a capture folder.",
+    "Launches an application on your X11 display or on Xwayland, watches it while you use it, and writes a capture folder.",
     "",
-    "Each line on stdin takes a checkpoint: an empty line, a name, or `checkpoint NAME`. The session ends on `stop`, at the end of stdin, when the application exits, or at the time limit. The folder holds your private files.",
+    "Each line on stdin takes a checkpoint: an empty line, a name, or `checkpoint NAME`. The session ends on `stop`, at the end of stdin, when the application exits, or at the time limit. The windows are then asked to close, and only a script's `stop` ends an application that stays. The folder holds your private files.",
   ].join("\n"),
   examples: [
     "rea capture --desktop-entry org.xfce.mousepad --argument ~/Documents/meeting.txt --output cap",
@@ -78,6 +78,7 @@ export const command = newCommand("capture", {
         env: process.env,
         cwd: process.cwd(),
         input: process.stdin,
+        atTerminal: process.stdin.isTTY === true,
       };
       const { evidence, diedAtLaunch } = await captureApplication(request, job).finally(() => process.stdin.destroy());
       await run.printLarge(evidence, (paint) => describeCapture(evidence, options.output, paint));
