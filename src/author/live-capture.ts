@@ -24,6 +24,8 @@ const PACKAGE_RECORDS = [
     .concat("keyrings")
     .map((name) => `/etc/apt/${name}`),
 ];
+/** A starting home is authored, so a key in it is part of the task. */
+const WHOLE_AUTHORED_HOME = ["--whole-home", "--keep-secrets"];
 const FINISH_TIMEOUT_MS = 300_000;
 
 const progressSchema = z.object({ rea_progress: z.object({ event: z.looseObject({ kind: z.string() }) }) });
@@ -86,7 +88,7 @@ export class LiveCapture implements AsyncDisposable {
       ...(start.window_class ? [`--window-class=${start.window_class}`] : []),
     ];
     const launch = (homeSpelling: string) => ({
-      command: [...rea, "capture", "--json", "--whole-home", `--output=${folder}`, ...words(homeSpelling)],
+      command: [...rea, "capture", "--json", ...WHOLE_AUTHORED_HOME, `--output=${folder}`, ...words(homeSpelling)],
       onErrorLine: (line: string) => {
         const event = parsed(progressSchema, line)?.rea_progress.event;
         if (event) this.onEvent?.(event);

@@ -3,7 +3,8 @@ import { applicationSchema } from "./application";
 import { sessionSchema } from "./session";
 import { stateSchema } from "./state";
 
-export const CAPTURE_FORMAT_VERSION = 1;
+/** The newest that this rea reads. */
+export const CAPTURE_FORMAT_VERSION = 2;
 export const CAPTURE_FILE = "capture.json";
 export const CONTENT_FOLDER = "content";
 /** Lies in the folder from the start of a capture until capture.json is published. */
@@ -27,7 +28,7 @@ export type CapturedHost = z.infer<typeof hostSchema>;
 
 /** The `normalized_result` of capture.json. */
 export const captureResultSchema = z.object({
-  format_version: z.literal(CAPTURE_FORMAT_VERSION),
+  format_version: z.literal([1, CAPTURE_FORMAT_VERSION]),
   host: hostSchema,
   application: applicationSchema,
   session: sessionSchema,

@@ -13,7 +13,8 @@ export const sha256Schema = z.string().regex(/^[0-9a-f]{64}$/);
 /** Compiling takes half a millisecond, and then checks an entry in a tenth of the time. */
 const longList = <Entry extends z.ZodType>(entry: Entry) => z.compile(z.array(entry));
 
-export const omissionReasonSchema = z.enum(["too_large", "content_budget", "changed_while_read", "unreadable"]);
+const REASONS_OF_FORMAT_1 = ["too_large", "content_budget", "changed_while_read", "unreadable"] as const;
+export const omissionReasonSchema = z.enum([...REASONS_OF_FORMAT_1, "secret", "disk_full"]);
 export type OmissionReason = z.infer<typeof omissionReasonSchema>;
 
 export const fileVersionSchema = z.object({
@@ -121,3 +122,8 @@ export const stateSchema = z.object({
 });
 export type CapturedState = z.infer<typeof stateSchema>;
 export type Omission = CapturedState["omissions"][number];
+
+/** The oldest format that can hold this state, so that an older rea reads every capture that it would understand. */
+export function formatVersionFor({ omissions }: CapturedState): 1 | 2 {
+  return omissions.every(({ reason }) => REASONS_OF_FORMAT_1.some((known) => known === reason)) ? 1 : 2;
+}

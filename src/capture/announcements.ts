@@ -66,6 +66,15 @@ export function stillOpenUpdate(name: string, closing: Exclude<Closing, "closed"
   return { phase: "release", message, event: { kind: waits ? "still_open" : "left_running", because: closing } };
 }
 
+export function diskFullUpdate(paths: readonly string[], home: string): ProgressUpdate {
+  const shown = paths.slice(0, FILES_SHOWN);
+  const lines = [
+    `warning: The disk is full, so the capture lacks the content of ${counted(paths.length, "file")}. Free some space before you go on.`,
+    ...shown.map((path) => `  ${oneLine(shortPath(path, home))}`),
+  ];
+  return { phase: "checkpoint", message: lines.join("\n"), event: { kind: "disk_full", files: shown } };
+}
+
 export function refusedUpdate({ name, reason }: Extract<Instruction, { kind: "refused" }>): ProgressUpdate {
   const message = `No checkpoint "${name}" was taken: ${REFUSALS[reason]}. Give another name, or \`stop\` to finish.`;
   return { phase: "checkpoint", message, event: { kind: "checkpoint_refused", name, reason } };

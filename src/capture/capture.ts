@@ -1,5 +1,6 @@
-import { CAPTURE_FORMAT_VERSION, type CaptureResult } from "../capture-format/capture";
-import { asReaError, messageOf, ReaError, refusal } from "../core/errors";
+import type { CaptureResult } from "../capture-format/capture";
+import { formatVersionFor } from "../capture-format/state";
+import { asReaError, isDiskFull, messageOf, ReaError, refusal } from "../core/errors";
 import { createEvidence, type Evidence } from "../core/evidence";
 import type { Job } from "../core/progress";
 import { OwnedProcess } from "../host/owned-process";
@@ -8,6 +9,7 @@ import { baselineUpdate, plannedUpdate } from "./announcements";
 import { watchDemonstration } from "./demonstration";
 import { ContentStore } from "./files/content-store";
 import { StateRecorder } from "./files/recorder";
+import { SecretGuard } from "./files/secret-guard";
 import { FileWorkers } from "./files/workers";
 import { stateLimitations } from "./limitations";
 import { OutputFolder } from "./output-folder";
@@ -21,6 +23,8 @@ import { Xprop } from "./watch/xprop";
 import { onX11 } from "./x11-only";
 
 const CANCELLATION_GRACE_MS = 5000;
+/** For what the record holds beside its files, and for checkpoints that are taken when the disk is full already. */
+const SPARE_RECORD_BYTES = 128 * 1024;
 
 export interface CaptureOutcome {
   evidence: Evidence<CaptureResult>;
@@ -70,6 +74,26 @@ function withCleanupFacts(thrown: unknown, processes: readonly number[], files: 
   });
 }
 
+/** Only a checkpoint that was taken when the disk was full already can lack room in the record. */
+function publishWhatFits(
+  output: OutputFolder,
+  recorder: StateRecorder,
+  describe: (limitations: readonly string[]) => Evidence<CaptureResult>,
+): Evidence<CaptureResult> {
+  const limitations: string[] = [];
+  for (;;) {
+    const evidence = describe(limitations);
+    try {
+      output.publish(evidence);
+      return evidence;
+    } catch (error) {
+      const dropped = isDiskFull(error) ? recorder.dropLastCheckpoint() : undefined;
+      if (dropped === undefined) throw error;
+      limitations.push(`The full disk had no room to record the checkpoint "${dropped}", so its changes are unknown.`);
+    }
+  }
+}
+
 async function record(
   plan: CapturePlan,
   windowList: WindowList,
@@ -84,7 +108,11 @@ async function record(
   try {
     const store = new ContentStore(output.content, limits, workers);
     for (const [sha256, bytes] of signingKeys) store.add(sha256, bytes);
-    const recorder = new StateRecorder({ scope, limits, workers, store, progress: job.progress });
+    const reserve = (bytes: number): boolean => output.reserve(bytes);
+    reserve(SPARE_RECORD_BYTES);
+    const { keepSecrets, env } = plan.request;
+    const secrets = keepSecrets ? undefined : new SecretGuard(scope, [application.name, ...application.names], env);
+    const recorder = new StateRecorder({ scope, limits, workers, store, secrets, reserve, progress: job.progress });
     job.progress(plannedUpdate(application, notes));
     job.progress(baselineUpdate(await recorder.takeBaseline(relevanceIn(scope))));
     // The baseline may have taken a while.
@@ -92,19 +120,17 @@ async function record(
 
     launched = launch(plan);
     const { session, limitations, diedAtLaunch, code } = await watchDemonstration(
-      { plan, launched, recorder, windowList, graceOver },
+      { plan, launched, recorder, windowList, graceOver, reserve },
       job,
     );
     await workers.close();
-    const state = recorder.finish(signingKeys.keys());
-    const used = await withUsedPackages(application, code, plan.request.env);
+    const used = await withUsedPackages(application, code, env);
     const host = describeHost(plan);
-    const evidence = evidenceOf(
-      plan,
-      { format_version: CAPTURE_FORMAT_VERSION, host, application: used.application, session, state },
-      [...limitations, ...used.limitations],
-    );
-    output.publish(evidence);
+    const evidence = publishWhatFits(output, recorder, (dropped) => {
+      const state = recorder.finish(signingKeys.keys());
+      const result = { format_version: formatVersionFor(state), host, application: used.application, session, state };
+      return evidenceOf(plan, result, [...limitations, ...used.limitations, ...dropped]);
+    });
     return { evidence, diedAtLaunch };
   } catch (error) {
     const cleanup = await launched?.release();

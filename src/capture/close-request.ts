@@ -1,7 +1,7 @@
 import { within } from "../core/within";
 import { restedFor } from "../desktop/processes";
 import { closeWindows } from "../desktop/quit";
-import { driverEnvironmentOf } from "../driver/environment";
+import { desktopAccessOf } from "../driver/desktop-access";
 import { XConnection } from "../driver/x11/connection";
 import { type ClientWindow, listWindows, ownerPid } from "../driver/x11/windows";
 import type { OwnedProcess } from "../host/owned-process";
@@ -42,7 +42,7 @@ async function ownWindows(x: XConnection, { launched, watcher }: ClosingParts): 
 
 function mayShowWaylandWindow({ watcher, env }: ClosingParts): boolean {
   return (
-    Boolean(driverEnvironmentOf(env).wayland) &&
+    Boolean(desktopAccessOf(env).wayland) &&
     watcher.loadedCode.paths.some((path) => path.includes("/libwayland-client."))
   );
 }
@@ -76,7 +76,7 @@ async function ask(x: XConnection, parts: ClosingParts): Promise<Closing> {
 async function onDisplay(parts: ClosingParts, work: typeof ask): Promise<Closing> {
   if (parts.watcher.presence() === "gone") return "closed";
   try {
-    using x = await XConnection.open(driverEnvironmentOf(parts.env));
+    using x = await XConnection.open(desktopAccessOf(parts.env));
     return (await within(GIVE_UP_MS, work(x, parts), parts.signal)) ?? "unseen";
   } catch {
     // Whatever kept the request from its answer, the capture must still be written.

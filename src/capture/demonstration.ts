@@ -1,6 +1,6 @@
 import type { CapturedSession } from "../capture-format/session";
 import type { Job } from "../core/progress";
-import { driverEnvironmentOf } from "../driver/environment";
+import { desktopAccessOf } from "../driver/desktop-access";
 import type { OwnedProcess } from "../host/owned-process";
 import { checkpointAnnouncer, deathUpdate, noWindowUpdate } from "./announcements";
 import { Ending } from "./ending";
@@ -20,6 +20,8 @@ export interface DemonstrationParts {
   windowList: WindowList;
   /** Aborted a few seconds after a cancellation, in which the windows may still close. */
   graceOver: AbortSignal;
+  /** Sets aside room for more of the record. */
+  reserve(bytes: number): boolean;
 }
 
 export interface Demonstration {
@@ -32,7 +34,7 @@ export interface Demonstration {
 
 /** From the launch to the `exit` checkpoint. A cancelled session is a result like any other. */
 export async function watchDemonstration(
-  { plan, launched, recorder, windowList, graceOver }: DemonstrationParts,
+  { plan, launched, recorder, windowList, graceOver, reserve }: DemonstrationParts,
   job: Job,
 ): Promise<Demonstration> {
   const { application, scope, limits, request } = plan;
@@ -40,13 +42,16 @@ export async function watchDemonstration(
   const clock = (): number => Math.round(performance.now() - start);
   const watcher = new Watcher(application, launched, windowList, scope, clock);
   const announce = checkpointAnnouncer(scope.home);
+  let reservedBytes = 0;
 
   const checkpoint = async (name: string, running = watcher.presence() !== "gone"): Promise<void> => {
+    const sessionBytes = Buffer.byteLength(JSON.stringify(watcher.findings()));
+    if (reserve(Math.max(0, sessionBytes - reservedBytes))) reservedBytes = Math.max(reservedBytes, sessionBytes);
     adoptNewTwins(scope);
     const relevance = relevanceIn(scope, watcher);
     job.progress(
       announce(
-        await recorder.takeCheckpoint({ name, at_ms: clock(), application_running: running }, relevance),
+        await recorder.takeCheckpoint({ name, at_ms: clock(), application_running: running }, relevance, watcher),
         relevance,
       ),
     );
@@ -89,7 +94,7 @@ export async function watchDemonstration(
     exited: launched.exited,
     maxDurationMs: limits.max_duration_seconds * 1000,
     mayStop: (cause) => ending.mayStop(cause),
-    onNoWindow: () => job.progress(noWindowUpdate(name, NO_WINDOW_MS, Boolean(driverEnvironmentOf(env).wayland))),
+    onNoWindow: () => job.progress(noWindowUpdate(name, NO_WINDOW_MS, Boolean(desktopAccessOf(env).wayland))),
   };
   const untilEnded = async () => {
     const reason = await runSession(parts, job);

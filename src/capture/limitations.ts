@@ -16,6 +16,8 @@ const OMITTED_BECAUSE: Record<OmissionReason, string> = {
   content_budget: "past --max-content-bytes",
   changed_while_read: "changed while being read",
   unreadable: "unreadable",
+  secret: "keys, credentials or histories; --state-path retains one",
+  disk_full: "the disk was full",
 };
 
 function some(paths: readonly string[]): string {

@@ -1,7 +1,10 @@
 import {
+  appendFileSync,
   chmodSync,
   closeSync,
+  constants,
   fsyncSync,
+  ftruncateSync,
   mkdirSync,
   openSync,
   renameSync,
@@ -10,13 +13,15 @@ import {
   writeFileSync,
 } from "node:fs";
 import { CAPTURE_FILE, CONTENT_FOLDER, UNFINISHED_MARKER } from "../capture-format/capture";
-import { errnoOf, messageOf, refusal } from "../core/errors";
+import { errnoOf, isDiskFull, messageOf, refusal } from "../core/errors";
 import { jsonPieces } from "../core/json";
+import { randomBytes } from "../core/random-bytes";
 import { dirname, join } from "../host/path";
 import { systemPath } from "../host/path-bytes";
 import { createPrivateFile, requireFreshFolder } from "../host/private-files";
 
 const PARTIAL_RECORD = `${CAPTURE_FILE}.partial`;
+const FILLER_BYTES = 64 * 1024;
 
 /** A capture folder while it is written. It is marked as unfinished until it is published or discarded. */
 export class OutputFolder {
@@ -43,17 +48,48 @@ export class OutputFolder {
     }
   }
 
-  publish(record: unknown): void {
-    const descriptor = openSync(systemPath(join(this.path, PARTIAL_RECORD)), "wx", 0o600);
+  /** Claims this much more of the disk for the record. False when there is no room. */
+  reserve(bytes: number): boolean {
+    // Random, so that a file system that compresses sets the room aside too.
+    const filler = randomBytes(Math.min(bytes, FILLER_BYTES));
     try {
-      for (const piece of jsonPieces(record)) writeFileSync(descriptor, piece);
+      for (let left = bytes; left > 0; left -= filler.length)
+        appendFileSync(systemPath(join(this.path, PARTIAL_RECORD)), filler.subarray(0, left), { mode: 0o600 });
+      return true;
+    } catch (error) {
+      if (isDiskFull(error)) return false;
+      throw error;
+    }
+  }
+
+  /** Writes over the reserved room, which no other program can take meanwhile. It may be tried again after a failure. */
+  publish(record: unknown): void {
+    try {
+      this.write(record, 0);
+    } catch (error) {
+      if (!isDiskFull(error)) throw error;
+      // A file system that copies on write has room only once the reserve is given back.
+      this.write(record, constants.O_TRUNC);
+    }
+    renameSync(systemPath(join(this.path, PARTIAL_RECORD)), systemPath(join(this.path, CAPTURE_FILE)));
+    rmSync(systemPath(join(this.path, UNFINISHED_MARKER)), { force: true });
+  }
+
+  private write(record: unknown, flags: number): void {
+    const path = systemPath(join(this.path, PARTIAL_RECORD));
+    const descriptor = openSync(path, constants.O_WRONLY | constants.O_CREAT | flags, 0o600);
+    try {
+      let length = 1;
+      for (const piece of jsonPieces(record)) {
+        writeFileSync(descriptor, piece);
+        length += Buffer.byteLength(piece);
+      }
       writeFileSync(descriptor, "\n");
+      ftruncateSync(descriptor, length);
       fsyncSync(descriptor);
     } finally {
       closeSync(descriptor);
     }
-    renameSync(systemPath(join(this.path, PARTIAL_RECORD)), systemPath(join(this.path, CAPTURE_FILE)));
-    rmSync(systemPath(join(this.path, UNFINISHED_MARKER)), { force: true });
   }
 
   /** Removes what the capture wrote, and nothing else. Returns the paths that could not be removed. */

@@ -12,11 +12,16 @@ export const Relevance = { selected: 0, document: 1, settings: 2, state: 3, visi
 export interface Sightings {
   titles: Iterable<string>;
   openFiles: { has(path: string): boolean };
+  /** The files that the application can write through mmap, or could at an earlier checkpoint. */
+  mappedFiles(): Iterable<string>;
 }
 
 const namesFile = (title: string, name: string): boolean =>
   title.includes(name) &&
   new RegExp(`(?<![\\p{L}\\p{N}._-])${RegExp.escape(name)}(?![\\p{L}\\p{N}_]|\\.\\w)`, "u").test(title);
+
+export const isInTitle = (path: string, sightings?: Sightings): boolean =>
+  [...(sightings?.titles ?? [])].some((title) => namesFile(title, basename(path)));
 
 const belowHome = (path: string, home: string): string => (isWithin(path, home) ? path.slice(home.length) : path);
 
@@ -34,8 +39,7 @@ export function relevanceIn(scope: Scope, sightings?: Sightings): (path: string)
     if (enclosing(path, contentRoots)) return Relevance.document;
     const visible = !isHidden(path, scope.home);
     if (visible && scope.wholeHome) return Relevance.document;
-    if (visible && [...(sightings?.titles ?? [])].some((title) => namesFile(title, basename(path))))
-      return Relevance.document;
+    if (visible && isInTitle(path, sightings)) return Relevance.document;
     if (sightings?.openFiles.has(path)) return Relevance.state;
     return visible ? Relevance.visible : Relevance.other;
   };

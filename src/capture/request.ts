@@ -11,6 +11,7 @@ export interface CaptureRequest {
   windowClasses: readonly string[];
   packageFile?: string;
   wholeHome: boolean;
+  keepSecrets: boolean;
   /** What is left out comes from config.ini, and then from the defaults. */
   limits: Partial<Limits>;
   env: Variables;

@@ -51,16 +51,17 @@ export function errnoOf(error: unknown): string | undefined {
   return typeof error.code === "string" && /^E[A-Z0-9]+$/.test(error.code) ? error.code : undefined;
 }
 
+export const isDiskFull = (error: unknown): boolean => errnoOf(error) === "ENOSPC" || errnoOf(error) === "EDQUOT";
+
 /** Gives any thrown value a code and a next step. */
 export function asReaError(error: unknown): ReaError {
   if (error instanceof ReaError) return error;
   const errno = errnoOf(error);
-  const wrapped =
-    errno === "ENOSPC" || errno === "EDQUOT"
-      ? failure("disk_full", messageOf(error), "Free some space, or write to another disk.")
-      : errno
-        ? failure("io_error", messageOf(error), "Check that the path exists and that you may use it.")
-        : failure("internal_error", messageOf(error), "Run again with --debug and report the stack trace.");
+  const wrapped = isDiskFull(error)
+    ? failure("disk_full", messageOf(error), "Free some space, or write to another disk.")
+    : errno
+      ? failure("io_error", messageOf(error), "Check that the path exists and that you may use it.")
+      : failure("internal_error", messageOf(error), "Run again with --debug and report the stack trace.");
   wrapped.cause = error;
   return wrapped;
 }

@@ -107,12 +107,15 @@ export function readMappedSize(pid: number): string | undefined {
 }
 
 /** The files that the process has mapped. One that was replaced since, as by an upgrade, keeps its path. */
-export function readMappings(pid: number): { path: string; executable: boolean }[] {
+export function readMappings(pid: number): { path: string; executable: boolean; shared: boolean }[] {
   const text = pathFromBytes(attempt(() => readFileSync(`/proc/${pid}/maps`)) ?? Buffer.alloc(0));
-  return [...text.matchAll(/^\S+ ..(.)\S \S+ \S+ \d+ +(\/.*?)(?: \(deleted\))?$/gm)].map(([, mode, path = ""]) => ({
-    path,
-    executable: mode === "x",
-  }));
+  return [...text.matchAll(/^\S+ ..(.)(.) \S+ \S+ \d+ +(\/.*?)(?: \(deleted\))?$/gm)].map(
+    ([, mode, sharing, path = ""]) => ({
+      path,
+      executable: mode === "x",
+      shared: sharing === "s",
+    }),
+  );
 }
 
 /** Whether the process has one thread, and that waits for a lock. Unless another process shares the lock, it is stuck. */

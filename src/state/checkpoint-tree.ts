@@ -13,6 +13,8 @@ const OMITTED_BECAUSE: Record<OmissionReason, string> = {
   content_budget: "it lay past --max-content-bytes",
   changed_while_read: "it changed while it was read",
   unreadable: "it could not be read",
+  secret: "it may hold a secret, and was not given as --argument or --state-path",
+  disk_full: "it did not fit on the capture's disk",
 };
 
 const omissionsByPath = new WeakMap<readonly Omission[], Map<string, Omission[]>>();

@@ -145,6 +145,7 @@ export const SECRET_SIGNS: readonly Sign<SecretKind>[] = [
   sign("token", "hf_", String.raw`\bhf_[A-Za-z]{34}`),
   sign("token", "Bearer ", `Bearer ${OPAQUE_VALUE}`),
   sign("token", "://", String.raw`://[\w.%+-]{1,48}:[^\s/@"'<>$]{3,64}@`),
+  sign("token", "password", String.raw`(?<=\slogin\s{1,9}\S{1,64}\s{1,9})password[ \t]+\S`),
   sign("token", "assword", String.raw`(?<=[Pp])assword${ASSIGNED}[^\s"'<]{6}`),
   sign("token", "PASSWORD", String.raw`PASSWORD${ASSIGNED}[^\s"'<]{6}`),
   sign("token", "_KEY", `_KEY${ASSIGNED}${OPAQUE_VALUE}`),
@@ -175,13 +176,15 @@ const OPENINGS: readonly (readonly [SecretKind, RegExp])[] = [
   ],
 ];
 
+export const KEY_SIGNS = SECRET_SIGNS.filter(({ kind }) => kind === "private_key");
+
 /**
  * The kind of secret that these bytes seem to hold, whatever the file is called. Give a large file in pieces that
  * overlap by twice SIGN_REACH, and say which is the first.
  */
-export function secretByContent(bytes: Buffer, isStartOfFile = true): SecretKind | undefined {
+export function secretByContent(bytes: Buffer, isStartOfFile = true, signs = SECRET_SIGNS): SecretKind | undefined {
   const opening = isStartOfFile ? bytes.toString("hex", 0, 32) : "";
   const found = new Set(OPENINGS.filter(([, pattern]) => pattern.test(opening)).map(([kind]) => kind));
-  findSigns(bytes, SECRET_SIGNS, found);
+  findSigns(bytes, signs, found);
   return [...found][0];
 }

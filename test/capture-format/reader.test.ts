@@ -28,7 +28,7 @@ const cases: [string, string, () => Record<string, string>][] = [
   [
     "a newer capture format",
     "format_too_new",
-    () => ({ "capture.json": record.replace('"format_version":1', '"format_version":2') }),
+    () => ({ "capture.json": record.replace('"format_version":1', '"format_version":3') }),
   ],
   [
     "a newer Evidence format",

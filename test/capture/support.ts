@@ -2,6 +2,7 @@ import { chmodSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { ContentStore } from "../../src/capture/files/content-store";
 import { StateRecorder } from "../../src/capture/files/recorder";
+import { SecretGuard } from "../../src/capture/files/secret-guard";
 import { FileWorkers } from "../../src/capture/files/workers";
 import { relevanceIn } from "../../src/capture/relevance";
 import { DEFAULT_LIMITS } from "../../src/capture/request";
@@ -29,7 +30,7 @@ export function scopeOf(home: string, request: Partial<ScopeRequest> = {}) {
 }
 
 /** The files' side of a capture, without a desktop. The baseline has been taken. */
-export async function recordFiles(home: string, request: Partial<ScopeRequest> = {}, someLimits = {}) {
+export async function recordFiles(home: string, request: Partial<ScopeRequest> = {}, someLimits = {}, env = {}) {
   const scope = scopeOf(home, request);
   const limits = { ...DEFAULT_LIMITS, ...someLimits };
   const content = scratchFolder();
@@ -39,6 +40,8 @@ export async function recordFiles(home: string, request: Partial<ScopeRequest> =
     limits,
     workers,
     store: new ContentStore(content, limits, workers),
+    secrets: new SecretGuard(scope, ["demo-app"], env),
+    reserve: () => true,
     progress() {},
   });
   await recorder.takeBaseline(relevanceIn(scope));

@@ -1,6 +1,6 @@
 import { afterAll, beforeAll, describe, expect, test } from "bun:test";
 import * as fs from "node:fs";
-import { dirname, join } from "node:path";
+import { basename, dirname, join } from "node:path";
 import { historyOf } from "../../src/capture-format/history";
 import { openCapture } from "../../src/capture-format/reader";
 import { sha256 } from "../../src/core/sha256";
@@ -149,24 +149,53 @@ test("an xprop that hangs is given up on, and the session goes on", async () => 
 });
 
 describe("a full disk", () => {
-  const fill = "head -c 3000000 /dev/urandom > big";
-  const phases = {
-    "at the baseline": { before: fill, script: WINDOW },
-    "at a checkpoint": { before: ":", script: `${fill}; ${WINDOW}` },
-    "when capture.json is written": { before: ":", script: `cat /dev/zero > "$DISK/../filler"; ${WINDOW}` },
-  };
-  test.each(Object.keys(phases))("%s fails, releases the application and leaves nothing", async (phase) => {
-    const { before, script } = phases[phase];
-    const [disk, listing] = [scratchFolder(), join(scratchFolder(), "listing")];
-    const wrapper = `${before}; mkdir "$DISK"; "$@"; status=$?; ls -A "$DISK" > ${listing}; exit $status`;
+  /** Captures onto a disk of 1 MiB. `meanwhile` runs after the checkpoint "solved", in the application. */
+  async function captureOnSmallDisk(before: string, meanwhile: string) {
+    const [disk, copy] = [scratchFolder(), join(scratchFolder(), "cap")];
+    const wrapper = `${before}; "$@"; status=$?; cp -a "$DISK/cap" ${copy}; exit $status`;
     const through = ["bwrap", "--dev-bind", "/", "/", "--size", "1048576", "--tmpfs", disk, "sh", "-c", wrapper, "sh"];
-    const options = { through, output: `${disk}/mine/cap`, env: { DISK: `${disk}/mine` }, words: ["--whole-home"] };
+    const script = `mkfifo go; echo solved > doc.txt; (read < go; ${meanwhile}; : > done) & ${WINDOW}`;
+    const home = scratchFolder({ "doc.txt": "start" });
+    const options = { home, through, output: `${disk}/cap`, env: { DISK: disk }, words: ["--whole-home"] };
     await using capture = captureScript(desktop, script, options);
-    if (before === ":") await capture.event("window_open").then(() => capture.send("stop"));
-    const { exitCode, json } = await capture.finished();
-    expect([exitCode, json.error.code]).toEqual([4, "disk_full"]);
-    expect(json.error.details.cleanup).toEqual({ remaining_processes: [], remaining_files: [] });
-    expect([fs.readFileSync(listing, "utf8"), capture.leftovers()]).toEqual(["", []]);
+    await capture.event("window_open");
+    await capture.checkpoint("solved");
+    await run(["sh", "-c", "echo > go"], { cwd: home });
+    await until("the other program", () => fs.existsSync(join(home, "done")));
+    expect([(await capture.stop()).exitCode, capture.leftovers()]).toEqual([0, []]);
+    const { result, readContent, limitations } = openCapture(copy);
+    const text = (name: string, checkpoint: number) =>
+      Buffer.from(readContent(historyOf(result.state).at(join(home, name), checkpoint).version.sha256)).toString();
+    expect([text("doc.txt", 0), text("doc.txt", 1)]).toEqual(["start", "solved\n"]);
+    const omitted = result.state.omissions.map(({ path, reason }) => `${reason} ${basename(path)}`);
+    return { result, text, omitted, limitations: limitations.join("\n"), capture };
+  }
+  const BIG = "head -c 3000000 /dev/urandom > big";
+  const FILL = 'cat /dev/zero > "$DISK/filler"';
+
+  test("at the baseline costs the file that did not fit, and says so at once", async () => {
+    const { omitted, capture } = await captureOnSmallDisk(BIG, ":");
+    expect([omitted, (await capture.event("disk_full")).files]).toEqual([["disk_full big"], [`${capture.home}/big`]]);
+  });
+
+  test("at a checkpoint costs none of the files beside that one", async () => {
+    const { omitted, text, result } = await captureOnSmallDisk(
+      ":",
+      `${BIG}; for n in {1..150}; do echo $n > n$n; done`,
+    );
+    expect([omitted, text("n150", 2), result.format_version]).toEqual([["disk_full big"], "150\n", 2]);
+  });
+
+  test("that another program has filled still takes the record", async () => {
+    const { omitted, result } = await captureOnSmallDisk(":", `${FILL}; echo later > doc.txt`);
+    expect(omitted).toContain("disk_full doc.txt");
+    expect(checkpointNames(result)).toEqual(["baseline", "solved", "stop", "exit"]);
+  });
+
+  test("without room to record a later checkpoint keeps the earlier ones", async () => {
+    const { result, limitations } = await captureOnSmallDisk(":", `${FILL}; touch empty-{1..3000}`);
+    expect(checkpointNames(result)).toEqual(["baseline", "solved"]);
+    expect(limitations).toContain('no room to record the checkpoint "stop"');
   });
 });
 

@@ -8,7 +8,8 @@ import { awaitedLater, type FileWorkers } from "./workers";
 const BATCH_FILES = 128;
 const BATCH_BYTES = 8 * 1024 * 1024;
 
-const bare = ({ path, stamp }: CopyRequest): CopyRequest => ({ path, stamp });
+const bare = ({ path, stamp, screening }: CopyRequest): CopyRequest => ({ path, stamp, screening });
+const didNotFit = (outcome: Retention): boolean => "omitted" in outcome && outcome.omitted === "disk_full";
 
 /** The content folder: each distinct content once, within the limits. */
 export class ContentStore {
@@ -41,6 +42,7 @@ export class ContentStore {
     /** Bytes that are being copied, and may yet turn out to be duplicates. */
     let reserved = 0;
     let done = 0;
+    const crowdedOut = new Set<File>();
 
     const send = async (keepRunning: number): Promise<void> => {
       const [sent, bytes] = [batch, batchBytes];
@@ -48,7 +50,8 @@ export class ContentStore {
       const record = (results: Retention[]): void => {
         for (const [index, file] of sent.entries()) {
           const outcome = results[index];
-          if (outcome) onOutcome(file, this.record(file, outcome));
+          if (outcome && didNotFit(outcome)) crowdedOut.add(file);
+          else if (outcome) onOutcome(file, this.record(file, outcome));
         }
         reserved -= bytes;
         done += bytes;
@@ -73,7 +76,7 @@ export class ContentStore {
       }
       if (!fits(size)) await send(0);
       if (!fits(size)) {
-        onOutcome(file, await this.findDuplicate(file));
+        onOutcome(file, await this.findDuplicate(file, "content_budget"));
         continue;
       }
       batch.push(file);
@@ -82,6 +85,8 @@ export class ContentStore {
       if (batch.length >= BATCH_FILES || batchBytes >= BATCH_BYTES) await send(this.workers.capacity - 1);
     }
     await send(0);
+    // A file may have lacked room only while another thread was writing one that did not fit.
+    for (const file of files) if (crowdedOut.has(file)) onOutcome(file, await this.retainAlone(file));
   }
 
   /** Removes what a checkpoint that was cut short has left, and counts the rest. */
@@ -103,13 +108,18 @@ export class ContentStore {
     });
   }
 
-  /** A file past the budget is still free if its bytes are stored, which only a file of a stored size can be. */
-  private async findDuplicate(file: CopyRequest): Promise<Retention> {
+  private async retainAlone(file: CopyRequest): Promise<Retention> {
+    if (this.charged + file.stamp.size > this.limits.max_content_bytes)
+      return this.findDuplicate(file, "content_budget");
+    const [outcome] = await this.workers.run("copyFiles", { files: [bare(file)], contentFolder: this.folder });
+    return outcome && !didNotFit(outcome) ? this.record(file, outcome) : this.findDuplicate(file, "disk_full");
+  }
+
+  /** A file without room is still free if its bytes are stored, which only a file of a stored size can be. */
+  private async findDuplicate(file: CopyRequest, omitted: "content_budget" | "disk_full"): Promise<Retention> {
     const [outcome] = this.sizes.has(file.stamp.size)
       ? await this.workers.run("copyFiles", { files: [bare(file)] })
       : [];
-    return outcome && ("omitted" in outcome || this.stored.has(outcome.sha256))
-      ? outcome
-      : { omitted: "content_budget" };
+    return outcome && ("omitted" in outcome || this.stored.has(outcome.sha256)) ? outcome : { omitted };
   }
 }

@@ -1,14 +1,29 @@
-import { closeSync, constants, fstatSync, openSync, readSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import {
+  closeSync,
+  constants,
+  existsSync,
+  fstatSync,
+  openSync,
+  readSync,
+  renameSync,
+  rmSync,
+  writeFileSync,
+} from "node:fs";
 import type { OmissionReason } from "../../capture-format/state";
-import { errnoOf, messageOf } from "../../core/errors";
+import { errnoOf, isDiskFull, messageOf } from "../../core/errors";
 import { randomBytes } from "../../core/random-bytes";
 import { systemPath } from "../../host/path-bytes";
+import { KEY_SIGNS, type SecretKind, SIGN_REACH, secretByContent } from "../../state/secrets";
 import { type Stamp, sameStamp } from "./listing";
+
+/** What a file's content is searched for. Tokens are looked for only in its first piece, because that search is slow. */
+export type Screening = "keys" | "keys_and_tokens";
 
 export interface CopyRequest {
   path: string;
   /** The version that the walk recorded. */
   stamp: Stamp;
+  screening?: Screening;
 }
 
 export type Retention = { sha256: string } | { omitted: OmissionReason; detail?: string };
@@ -47,15 +62,27 @@ export interface Destination {
   abandoned?(): boolean;
 }
 
+/** Searches the pieces of one file in turn, and the seams between them. */
+function secretFinder(screening: Screening): (piece: Buffer) => SecretKind | undefined {
+  let tail: Buffer | undefined;
+  return (piece) => {
+    const seam = tail && Buffer.concat([tail, piece.subarray(0, SIGN_REACH)]);
+    tail = Buffer.from(piece.subarray(-SIGN_REACH));
+    if (!seam) return secretByContent(piece, true, screening === "keys" ? KEY_SIGNS : undefined);
+    return secretByContent(seam, false, KEY_SIGNS) ?? secretByContent(piece, false, KEY_SIGNS);
+  };
+}
+
 /** Hashes exactly the recorded version, handing each piece to `write`. Only the errors of `write` are thrown. */
 function readVersion(
   source: number,
-  stamp: Stamp,
+  { stamp, screening }: CopyRequest,
   abandoned: () => boolean,
   write: (piece: Buffer) => void,
 ): Retention {
   if (!sameStamp(fstatSync(source), stamp)) return CHANGED;
   const hasher = new Bun.CryptoHasher("sha256");
+  const findSecret = screening && secretFinder(screening);
   for (let done = 0; done < stamp.size; ) {
     if (abandoned()) return CHANGED;
     let length: number;
@@ -65,6 +92,8 @@ function readVersion(
       return omissionFor(error);
     }
     if (length === 0) return CHANGED;
+    const secret = findSecret?.(chunk.subarray(0, length));
+    if (secret) return { omitted: "secret", detail: secret };
     hasher.update(chunk.subarray(0, length));
     write(chunk.subarray(0, length));
     done += length;
@@ -72,46 +101,53 @@ function readVersion(
   return sameStamp(fstatSync(source), stamp) ? { sha256: hasher.digest("hex") } : CHANGED;
 }
 
-/** Stores bytes under their SHA-256, unless they are there already. */
-export function storeBytes(contentFolder: string, sha256: string, bytes: Uint8Array): void {
+/** Writes under a passing name, so that no content is ever found in part. `fill` gives the name that it is to have. */
+function storeWhole(contentFolder: string, fill: (descriptor: number) => Retention): Retention {
+  const partial = systemPath(`${contentFolder}/${randomBytes(8).toString("hex")}.partial`);
+  const copy = openSync(partial, "wx", 0o600);
+  let stored = false;
   try {
-    writeFileSync(systemPath(`${contentFolder}/${sha256}`), bytes, { flag: "wx", mode: 0o600 });
-  } catch (error) {
-    if (errnoOf(error) !== "EEXIST") throw error;
+    const outcome = fill(copy);
+    if ("sha256" in outcome) renameSync(partial, systemPath(`${contentFolder}/${outcome.sha256}`));
+    stored = "sha256" in outcome;
+    return outcome;
+  } finally {
+    closeSync(copy);
+    if (!stored) rmSync(partial, { force: true });
   }
 }
 
-function copySmall(source: number, stamp: Stamp, contentFolder: string, abandoned: () => boolean): Retention {
+/** Stores bytes under their SHA-256, unless they are there already. */
+export function storeBytes(contentFolder: string, sha256: string, bytes: Uint8Array): void {
+  if (existsSync(systemPath(`${contentFolder}/${sha256}`))) return;
+  storeWhole(contentFolder, (copy) => {
+    writeFileSync(copy, bytes);
+    return { sha256 };
+  });
+}
+
+function copySmall(source: number, file: CopyRequest, contentFolder: string, abandoned: () => boolean): Retention {
   const pieces: Buffer[] = [];
-  const outcome = readVersion(source, stamp, abandoned, (piece) =>
-    pieces.push(piece.length === stamp.size ? piece : Buffer.from(piece)),
+  const outcome = readVersion(source, file, abandoned, (piece) =>
+    pieces.push(piece.length === file.stamp.size ? piece : Buffer.from(piece)),
   );
   if ("sha256" in outcome)
     storeBytes(contentFolder, outcome.sha256, pieces.length === 1 && pieces[0] ? pieces[0] : Buffer.concat(pieces));
   return outcome;
 }
 
-function copyStreamed(source: number, stamp: Stamp, contentFolder: string, abandoned: () => boolean): Retention {
-  const partial = systemPath(`${contentFolder}/${randomBytes(8).toString("hex")}.partial`);
-  const copy = openSync(partial, "wx", 0o600);
-  try {
-    const outcome = readVersion(source, stamp, abandoned, (piece) => writeFileSync(copy, piece));
-    if ("sha256" in outcome) renameSync(partial, systemPath(`${contentFolder}/${outcome.sha256}`));
-    return outcome;
-  } finally {
-    closeSync(copy);
-    rmSync(partial, { force: true });
-  }
+function copyStreamed(source: number, file: CopyRequest, contentFolder: string, abandoned: () => boolean): Retention {
+  return storeWhole(contentFolder, (copy) =>
+    readVersion(source, file, abandoned, (piece) => writeFileSync(copy, piece)),
+  );
 }
 
 /**
  * Retains a file if it is still the recorded version and stays so while it is read.
- * Trouble with the user's file is an omission; trouble with the content folder is thrown.
+ * Trouble with the user's file is an omission, and so is a full disk. Other trouble with the content folder is thrown.
  */
-export function copyFile(
-  { path, stamp }: CopyRequest,
-  { contentFolder, abandoned = () => false }: Destination,
-): Retention {
+export function copyFile(file: CopyRequest, { contentFolder, abandoned = () => false }: Destination): Retention {
+  const { path, stamp } = file;
   // A second write within the same step of the clock would leave the stamp as it is, so let that step pass first.
   const age = Date.now() - stamp.ctimeMs;
   if (Math.abs(age) < CLOCK_STEP_MS) Bun.sleepSync(Math.ceil(CLOCK_STEP_MS - age));
@@ -122,8 +158,11 @@ export function copyFile(
     return omissionFor(error);
   }
   try {
-    if (contentFolder === undefined) return readVersion(source, stamp, abandoned, () => {});
-    return (stamp.size > CHUNK_BYTES ? copyStreamed : copySmall)(source, stamp, contentFolder, abandoned);
+    if (contentFolder === undefined) return readVersion(source, file, abandoned, () => {});
+    return (stamp.size > CHUNK_BYTES ? copyStreamed : copySmall)(source, file, contentFolder, abandoned);
+  } catch (error) {
+    if (!isDiskFull(error)) throw error;
+    return { omitted: "disk_full" };
   } finally {
     closeSync(source);
   }

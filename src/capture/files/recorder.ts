@@ -10,13 +10,18 @@ import {
   type Version,
 } from "../../capture-format/state";
 import { collecting } from "../../core/collecting";
+import { failure } from "../../core/errors";
 import type { Job } from "../../core/progress";
 import { SQLITE_LOG } from "../../core/sqlite-files";
+import { diskFullUpdate } from "../announcements";
+import type { Sightings } from "../relevance";
 import type { Scope } from "../scope";
-import { byPath, compare, unlistedIn } from "./compare";
+import { byPath, compare, type Difference, unlistedIn } from "./compare";
 import type { ContentStore } from "./content-store";
 import type { CopyRequest, Retention } from "./copy";
 import { type Entry, entriesOf, typeOf } from "./listing";
+import type { SecretGuard } from "./secret-guard";
+import { SilentWrites } from "./silent-writes";
 import { type Snapshot, walk } from "./walk";
 import type { FileWorkers } from "./workers";
 
@@ -25,6 +30,10 @@ export interface RecorderParts {
   limits: Limits;
   workers: FileWorkers;
   store: ContentStore;
+  /** Without one, secrets are retained like any other file. */
+  secrets?: SecretGuard;
+  /** Sets aside room for this much more of the record, before content takes it. False when the disk has none. */
+  reserve(bytes: number): boolean;
   progress: Job["progress"];
 }
 
@@ -38,6 +47,13 @@ interface Wanted extends CopyRequest {
 }
 
 type Moment = Pick<Checkpoint, "name" | "at_ms" | "application_running">;
+
+/** More than the record spends beside the path: on a change or a file with its omission, and on any other entry. */
+const RECORD_BYTES = { change: 400, file: 240, other: 80 };
+
+function recordBytes(entries: readonly { path: string; target?: string }[], each: number): number {
+  return entries.reduce((sum, { path, target = "" }) => sum + each + 2 * Buffer.byteLength(path + target), 0);
+}
 
 const QUIET_MS = 400;
 const COUNT_INTERVAL_MS = 50;
@@ -59,7 +75,11 @@ export class StateRecorder {
   private readonly checkpoints: Checkpoint[] = [];
   private readonly omissions: Omission[] = [];
 
-  constructor(private readonly parts: RecorderParts) {}
+  private readonly silentWrites: SilentWrites;
+
+  constructor(private readonly parts: RecorderParts) {
+    this.silentWrites = new SilentWrites(parts.workers);
+  }
 
   async takeBaseline(rank: Rank): Promise<Checkpoint> {
     const snapshot = await this.walk(BASELINE);
@@ -73,6 +93,7 @@ export class StateRecorder {
           continue;
         }
         const version = { path, ...versionOf(stamp) };
+        if (version.type === "symlink") this.parts.secrets?.noteLink(path);
         if (version.type !== "file") this.baseline.non_files.push(version);
         else {
           this.baseline.files.push(version);
@@ -80,6 +101,13 @@ export class StateRecorder {
         }
       }
     }
+    const { files, non_files } = this.baseline;
+    if (!this.parts.reserve(recordBytes(files, RECORD_BYTES.file) + recordBytes(non_files, RECORD_BYTES.other)))
+      throw failure(
+        "disk_full",
+        "The disk has no room for the capture's record.",
+        "Free some space, or write to another disk.",
+      );
     await this.retain(BASELINE, wanted);
     this.baseline.files.sort(byPath);
     this.baseline.non_files.sort(byPath);
@@ -88,24 +116,35 @@ export class StateRecorder {
     return this.commit(moment, snapshot, wanted, { changes: [], unconfirmed_changes: 0 });
   }
 
-  async takeCheckpoint(moment: Moment, rank: Rank): Promise<Checkpoint> {
+  async takeCheckpoint(moment: Moment, rank: Rank, sightings?: Sightings): Promise<Checkpoint> {
     const snapshot = await this.walk(moment.name);
     const changes: Change[] = [];
     const unconfirmed: string[] = [];
     const wanted: Wanted[] = [];
-    for (const { path, kind, before, after, confirmed } of collecting(compare(this.previous, snapshot))) {
-      if (!confirmed) {
-        unconfirmed.push(path);
-        continue;
-      }
+    const note = ({ path, kind, before, after }: Difference): void => {
       const version = after ? versionOf(after) : null;
       changes.push({ path, kind, before: before ? versionOf(before, this.retained.get(path)) : null, after: version });
       if (after && version?.type === "file") wanted.push({ path, stamp: after, rank: rank(path), version });
+    };
+    for (const difference of collecting(compare(this.previous, snapshot))) {
+      if (difference.confirmed) note(difference);
+      else unconfirmed.push(difference.path);
     }
-    await this.retain(moment.name, wanted);
+    const seen = new Set([...changes.map(({ path }) => path), ...unconfirmed]);
+    const earlier = (path: string): string | undefined => (seen.has(path) ? undefined : this.retained.get(path));
+    for (const silent of await this.silentWrites.find(snapshot, sightings?.mappedFiles() ?? [], earlier)) note(silent);
+    this.parts.reserve(recordBytes(changes, RECORD_BYTES.change));
+    await this.retain(moment.name, wanted, sightings);
     for (const { path } of changes.sort(byPath)) this.retained.delete(path);
     for (const path of unconfirmed) this.retained.delete(path);
     return this.commit(moment, snapshot, wanted, { changes, unconfirmed_changes: unconfirmed.length });
+  }
+
+  /** Gives up the last checkpoint, whose record has no room, and names it. The baseline stays. Only `finish` may follow. */
+  dropLastCheckpoint(): string | undefined {
+    const name = this.checkpoints.length > 1 ? this.checkpoints.pop()?.name : undefined;
+    while (name !== undefined && this.omissions.at(-1)?.checkpoint === name) this.omissions.pop();
+    return name;
   }
 
   /** Call once the workers are closed. `otherContent` names what else the content folder must keep. */
@@ -154,8 +193,8 @@ export class StateRecorder {
   }
 
   /** Gives each version its SHA-256, or records why it has none. */
-  private async retain(checkpoint: string, files: Wanted[]): Promise<void> {
-    const { store, limits } = this.parts;
+  private async retain(checkpoint: string, files: Wanted[], sightings?: Sightings): Promise<void> {
+    const { store, limits, secrets } = this.parts;
     files.sort((left, right) => left.rank - right.rank || byPath(left, right));
     const bytes = files.reduce((sum, { stamp }) => sum + (stamp.size > limits.max_file_bytes ? 0 : stamp.size), 0);
     const total = Math.min(bytes, limits.max_content_bytes) || undefined;
@@ -165,11 +204,20 @@ export class StateRecorder {
       if ("sha256" in outcome) file.version.sha256 = outcome.sha256;
       else omitted.set(file, { checkpoint, path: file.path, reason: outcome.omitted, detail: outcome.detail });
     };
-    await store.retain(files, note, this.counter(checkpoint, describe, total));
+    const allowed = files.filter((file) => {
+      const guarding = secrets?.guard(file.path, sightings) ?? {};
+      if ("withheld" in guarding) note(file, { omitted: "secret", detail: guarding.withheld });
+      else file.screening = guarding.screening;
+      return !("withheld" in guarding);
+    });
+    await store.retain(allowed, note, this.counter(checkpoint, describe, total));
+    const withoutRoom: string[] = [];
     for (const file of files) {
       const omission = omitted.get(file);
       if (omission) this.omissions.push(omission);
+      if (omission?.reason === "disk_full") withoutRoom.push(file.path);
     }
+    if (withoutRoom.length > 0) this.parts.progress(diskFullUpdate(withoutRoom, this.parts.scope.home));
   }
 
   private commit(
@@ -180,6 +228,7 @@ export class StateRecorder {
   ): Checkpoint {
     this.previous = snapshot;
     for (const { path, version } of files) if (version.sha256) this.retained.set(path, version.sha256);
+    this.silentWrites.suspect(files.filter(({ version }) => version.sha256));
     for (const listing of snapshot.roots.values()) {
       for (const [path, entry] of entriesOf(listing))
         if (!this.rootTypes.has(path)) this.rootTypes.set(path, typeOf(entry));

@@ -4,7 +4,7 @@ import type { CapturedSession, CapturedWindow, OpenFile } from "../../capture-fo
 import { isWithin } from "../../host/file-tree";
 import type { OwnedProcess } from "../../host/owned-process";
 import { systemPath } from "../../host/path-bytes";
-import { type ProcessStatus, readOpenPaths, readStatus } from "../../host/procfs";
+import { type ProcessStatus, readMappings, readOpenPaths, readStatus } from "../../host/procfs";
 import { LoadedCode } from "../../inventory/program/loaded-code";
 import type { Scope } from "../scope";
 import { ProcessTree } from "./process-tree";
@@ -56,6 +56,7 @@ export class Watcher {
   readonly openFiles = new Map<string, OpenFile>();
   readonly loadedCode = new LoadedCode();
   private readonly windows = new Map<string, CapturedWindow>();
+  private readonly mapped = new Set<string>();
   private readonly processes: ProcessTree;
   private hasWindows: boolean | undefined = false;
 
@@ -86,6 +87,12 @@ export class Watcher {
     if (!launched.exit || this.hasWindows) return "running";
     if (launched.members().some((member) => launched.isMarked(member))) return "running";
     return this.hasWindows === undefined ? "unknown" : "gone";
+  }
+
+  mappedFiles(): Iterable<string> {
+    for (const pid of this.processes.pids())
+      for (const { path, shared } of readMappings(pid)) if (shared) this.mapped.add(path);
+    return this.mapped;
   }
 
   get sawWindow(): boolean {

@@ -37,6 +37,7 @@ export const command = newCommand("capture", {
   .option("--argument <word>", "add a word to the command; a file that it names is retained (repeatable)", paths, [])
   .option("--state-path <path>", "retain this file or folder from the start (repeatable)", paths, [])
   .option("--whole-home", "retain all of the home from the start; new files in its visible folders are documents")
+  .option("--keep-secrets", "also retain other programs' keys, credentials and shell histories")
   .option("--exclude <path>", "never look at this file or folder (repeatable)", paths, [])
   .option("--window-class <class>", "a further WM_CLASS of the application's windows (repeatable)", repeated, [])
   .option("--package-file <deb>", "the .deb file that the application was installed from", path)
@@ -74,6 +75,7 @@ export const command = newCommand("capture", {
         windowClasses: options.windowClass,
         packageFile: options.packageFile,
         wholeHome: options.wholeHome ?? false,
+        keepSecrets: options.keepSecrets ?? false,
         limits,
         env: process.env,
         cwd: process.cwd(),

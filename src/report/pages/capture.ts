@@ -33,7 +33,10 @@ function headlineOf({ application, session, state }: CaptureResult, documents: n
   if (session.windows.length === 0)
     return { ...amiss("No window was seen", "This capture cannot be exported."), tone: "bad" };
   if (session.end_reason === "cancelled") return amiss("Interrupted", "The checkpoints until then were kept.");
-  if (state.omissions.length > 0 || state.checkpoints.some(({ unlisted }) => unlisted.length > 0))
+  if (
+    state.omissions.some(({ reason }) => reason !== "secret") ||
+    state.checkpoints.some(({ unlisted }) => unlisted.length > 0)
+  )
     return amiss("Captured, with gaps", "Some files could not be listed or retained: see the limitations.");
   if (documents + settings === 0)
     return {
