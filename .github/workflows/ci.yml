@@ -42,7 +42,5 @@ jobs:
       - name: Attach the executables, checksums and notices
         env:
           GH_TOKEN: ${{ github.token }}
-        run: |
-          gh release view "$GITHUB_REF_NAME" >/dev/null 2>&1 ||
-            gh release create "$GITHUB_REF_NAME" --verify-tag --generate-notes
-          gh release upload "$GITHUB_REF_NAME" dist/release/* --clobber
+        # In one command, which publishes last: a repository with immutable releases takes no file after that.
+        run: gh release create "$GITHUB_REF_NAME" dist/release/* --verify-tag --generate-notes

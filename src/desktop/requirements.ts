@@ -76,8 +76,8 @@ export async function isolationProblem(): Promise<string | undefined> {
 }
 
 export const ISOLATION_REMEDY =
-  "Allow user namespaces (on Ubuntu 24.04: sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0; " +
-  "in a container: run it with --privileged), or pass --no-isolation for only a private display, bus and home.";
+  "Allow user namespaces (`rea doctor` gives the command for this machine; in a container, run it with --privileged), " +
+  "or pass --no-isolation for only a private display, bus and home.";
 
 export async function requireIsolation(): Promise<void> {
   const problem = await isolationProblem();

@@ -65,7 +65,7 @@ test("where user namespaces really are denied, the private desktop's commands ar
 });
 
 test.each([
-  [{ "kernel.apparmor_restrict_unprivileged_userns": "1" }, "kernel.apparmor_restrict_unprivileged_userns=0"],
+  [{ "kernel.apparmor_restrict_unprivileged_userns": "1" }, "apparmor_parser -r /etc/apparmor.d/bwrap-userns-restrict"],
   [{ "kernel.unprivileged_userns_clone": "0" }, "kernel.unprivileged_userns_clone=1"],
   [{ "user.max_user_namespaces": "0" }, "user.max_user_namespaces=15000"],
   [{ "kernel.apparmor_restrict_unprivileged_userns": "0", "user.max_user_namespaces": "9" }, "--privileged"],

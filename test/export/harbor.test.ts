@@ -59,7 +59,9 @@ describe("a self-contained bundle", () => {
   test("has one task for each --task, built on the capture host's distribution without --by-name", () => {
     expect(bundle.result.install.method).toBe("archive");
     expect(readdirSync(join(bundle.bundle, "tasks")).sort()).toEqual(["add-fruit", "again"]);
-    expect(bundle.text("tasks/again/environment/Dockerfile")).toStartWith("FROM debian:bookworm\n");
+    expect(bundle.text("tasks/again/environment/Dockerfile")).toMatch(
+      /^FROM --platform=linux\/(amd|arm)64 debian:bookworm\n/,
+    );
     expect(bundle.result.written_files).toEqual(bundle.files);
   });
 
@@ -78,8 +80,14 @@ describe("a self-contained bundle", () => {
         description: expect.stringContaining('a "b" \\ $(c)'),
       },
       agent: { user: "agent" },
-      verifier: { user: "root" },
+      verifier: { user: null },
     });
+  });
+
+  test("passes harbor lint", async () => {
+    const lint = [join(PROJECT, "dist/tools/harbor/bin/harbor"), "lint", join(bundle.bundle, "tasks/add-fruit")];
+    const env = { HARBOR_TELEMETRY: "0", LITELLM_LOCAL_MODEL_COST_MAP: "True" };
+    expect(await run(lint, { env })).toMatchObject({ exitCode: 0 });
   });
 
   test("keeps the checks and the solution out of the image", () => {
@@ -135,15 +143,27 @@ test("a package, which runs from the source, compiles the executable that its ta
   expect([checked.json.verdict, existsSync(join(cwd, "preloaded"))]).toEqual(["pass", false]);
 });
 
+test("harbor publish keeps every file of the seed", async () => {
+  const names = ["todo.txt", "keep.txt~", "m.pyc", "a.swp", ".harborignore", "__pycache__/b"];
+  const before = Object.fromEntries(names.map((name) => [`Documents/${name}`, "eggs\n"]));
+  const spec = { ...capture(), arguments: ["Documents"], before };
+  const { bundle, files } = await exported(spec, ["--target", "harbor", ...task("a")]);
+  const seed = files.flatMap((path) => /^tasks\/a\/(environment\/bundle\/seed\/.*)/.exec(path)?.[1] ?? []);
+  expect(seed).toHaveLength(names.length);
+  expect((await load(join(bundle, "tasks/a")))[0].published).toEqual(expect.arrayContaining(seed));
+});
+
 test("--image writes one shared context, the same as a task's own, and tasks that refer to it", async () => {
   const image = "registry.example.com/team/notes:1";
   const [shared, own] = await Promise.all([harbor([...task("a"), ...task("b"), "--image", image]), harbor(task("a"))]);
   const digests = ({ files, bytes }: typeof own, folder: string) =>
     files.filter((path) => path.startsWith(folder)).map((path) => [path.slice(folder.length), sha256(bytes(path))]);
   expect(digests(shared, "image/")).toEqual(digests(own, "tasks/a/environment/"));
-  expect(shared.files.filter((path) => /environment|solution/.test(path))).toEqual([]);
+  expect(shared.files.filter((path) => /^tasks\/a\/(environment|solution)/.test(path))).toEqual([
+    "tasks/a/environment/Dockerfile",
+  ]);
   expect(await load(join(shared.bundle, "tasks/b"))).toMatchObject([
-    { valid: true, ignored_keys: [], config: { environment: { docker_image: image } } },
+    { valid: true, ignored_keys: [], gke_refusal: null, config: { environment: { docker_image: image } } },
   ]);
 });
 

@@ -5,7 +5,9 @@ import sys
 import warnings
 
 import tomllib
+from harbor.environments.gke import GKEEnvironment
 from harbor.models.task.task import Task
+from harbor.publisher.packager import Packager
 from pydantic import BaseModel
 
 
@@ -21,6 +23,17 @@ def ignored_keys(written, model, place=""):
                 yield place + key
 
 
+def gke_refusal(task):
+    """The check that GKE's constructor makes, which itself needs a cluster's client."""
+    gke = GKEEnvironment.__new__(GKEEnvironment)
+    gke.environment_dir, gke._compose_mode = task.paths.environment_dir, False
+    try:
+        gke._validate_definition()
+    except FileNotFoundError as error:
+        return str(error)
+    return None
+
+
 def load(folder):
     task = Task(folder)
     written = tomllib.loads(task.paths.config_path.read_text())
@@ -29,6 +42,8 @@ def load(folder):
         "instruction": task.instruction,
         "config": task.config.model_dump(mode="json"),
         "ignored_keys": list(ignored_keys(written, task.config)),
+        "published": [str(path.relative_to(task.task_dir)) for path in Packager.collect_files(task.task_dir)],
+        "gke_refusal": gke_refusal(task),
     }
 
 

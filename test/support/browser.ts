@@ -1,14 +1,11 @@
 import { afterAll, beforeAll, expect } from "bun:test";
 import { pathToFileURL } from "node:url";
 import { type Browser, chromium } from "playwright-core";
+import { CHROMIUM } from "./rea";
 
 const OFFLINE = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--no-first-run"];
 
-export function launchBrowser() {
-  const executablePath = Bun.which("chromium") ?? Bun.which("google-chrome");
-  if (!executablePath) throw new Error("chromium is not installed; run build/setup");
-  return chromium.launch({ executablePath, args: OFFLINE });
-}
+export const launchBrowser = () => chromium.launch({ executablePath: `/usr/bin/${CHROMIUM}`, args: OFFLINE });
 
 /** One Chromium for the file. What it returns opens a local page, which may ask for nothing else and log no error. */
 export function usingBrowser() {

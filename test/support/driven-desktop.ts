@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { desktopAccessOf } from "../../src/driver/desktop-access";
 import { Driver } from "../../src/driver/driver";
 import { startTestDesktop, until } from "./desktop";
-import { FIXTURES, rea } from "./rea";
+import { CHROMIUM, FIXTURES, rea } from "./rea";
 import { scratchFolder } from "./scratch";
 
 export const element = (role?: string, name?: string, more = {}) => ({ kind: "element", role, name, ...more });
@@ -58,7 +58,7 @@ export type DrivenDesktop = Awaited<ReturnType<typeof startDrivenDesktop>>;
 
 export function chromiumCommand(page: string) {
   return [
-    "chromium",
+    CHROMIUM,
     ...["--disable-background-networking", "--disable-component-update", "--disable-sync", "--no-first-run"],
     ...["--force-renderer-accessibility", "--password-store=basic", "--disable-gpu"],
     ...(process.getuid?.() === 0 ? ["--no-sandbox"] : []),

@@ -14,6 +14,7 @@ import {
   readClipboard,
   startDrivenDesktop,
 } from "./driven-desktop";
+import { CHROMIUM } from "./rea";
 
 // The tests run each case once and the reliability benchmark a hundred times, so a case must be repeatable in one
 // running application. Each is judged by what the application saved or reports, never by the driver's answer.
@@ -159,7 +160,7 @@ const FORM_CASES: Suite["cases"] = {
 };
 
 function formSuite(toolkit: keyof typeof FORM_COMMANDS): Suite {
-  const app = { gtk3: "gtk3-form", gtk4: "gtk4-form", qt: "form", chromium: "chromium" }[toolkit];
+  const app = { gtk3: "gtk3-form", gtk4: "gtk4-form", qt: "form", chromium: CHROMIUM }[toolkit];
   const start = async () => {
     const desktop = await startDrivenDesktop();
     const command = [...FORM_COMMANDS[toolkit], ...(toolkit.startsWith("gtk") ? [app] : [])];

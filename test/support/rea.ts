@@ -1,3 +1,4 @@
+import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { scratchFolder } from "./scratch";
 
@@ -9,6 +10,8 @@ export const REA = process.env.REA_QUICK_TESTS
   : join(PROJECT, `dist/rea-linux-${process.arch}`);
 /** Python 3.12 with agentenv, from build/setup. */
 export const PYTHON = join(PROJECT, "dist/tools/python/bin/python");
+/** The browser's program in /usr/bin, and its name to the driver. Ubuntu has Chromium only as a snap. */
+export const CHROMIUM = existsSync("/usr/bin/chromium") ? "chromium" : "google-chrome";
 
 /** Words in front of a command that make root obey the modes of its own files, as every other user does. */
 export const OBEYING_MODES = process.getuid() === 0 ? ["setpriv", "--bounding-set=-dac_override,-dac_read_search"] : [];

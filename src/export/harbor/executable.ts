@@ -5,6 +5,9 @@ import { dirname, join, resolve } from "../../host/path";
 import { makePrivateFolder } from "../../host/private-files";
 import { runProgram, selfCommand } from "../../host/programs";
 
+/** As dpkg and container images name it. */
+export const OWN_ARCHITECTURE = process.arch === "x64" ? "amd64" : "arm64";
+
 const COMPILE_TIMEOUT_MS = 300_000;
 
 /** Copies where a hard link is not possible: across file systems, or to another user's file. */

@@ -6,6 +6,7 @@ import { shellQuote } from "../../core/shell-quote";
 import { installPackageScript } from "../plan/install-download";
 import type { BundleContents, BundleFile } from "../target";
 import { jsonFile } from "../wording";
+import { OWN_ARCHITECTURE } from "./executable";
 
 export const SEED_FOLDER = "seed";
 
@@ -19,14 +20,18 @@ const DESKTOP_PACKAGES = [
   "dconf-cli",
   "dconf-gsettings-backend",
 ];
+/** Harbor installs these for Claude Code and Codex in every trial that lacks them, with all that they recommend. */
+const AGENT_PACKAGES = ["ca-certificates", "curl", "nodejs", "npm", "procps", "ripgrep"];
 /** What solution scripts commonly drive the desktop with. */
 const SOLUTION_PACKAGES = ["xdotool", "x11-utils"];
+
+const CLEAN_APT = "apt-get clean && rm -rf /var/lib/apt/lists/*";
 
 const aptInstall = (names: readonly string[]): string =>
   `apt-get install -y --no-install-recommends ${[...new Set(names)].map(shellQuote).join(" ")}`;
 
 function repositorySteps({ sources }: InstallPlan): string[] {
-  const steps = sources.flatMap(({ uri, suite, components, key }) => {
+  return sources.flatMap(({ uri, suite, components, key }) => {
     const keyring = `/etc/apt/keyrings/rea-${key.path.replace(/.*\//, "")}`;
     const entry = [`deb [signed-by=${keyring}]`, uri, suite, ...components].join(" ");
     return [
@@ -34,12 +39,10 @@ function repositorySteps({ sources }: InstallPlan): string[] {
       `printf '%s\\n' ${shellQuote(entry)} >>/etc/apt/sources.list.d/rea.list`,
     ];
   });
-  return steps.length > 0 ? [aptInstall(["ca-certificates"]), ...steps, "apt-get update"] : [];
 }
 
 function downloadSteps({ url, sha256, to }: PlannedDownload): string[] {
   return [
-    aptInstall(["ca-certificates", "curl"]),
     `curl --fail --location --globoff --retry 3 --create-dirs --output ${shellQuote(to)} ${shellQuote(url)}`,
     `printf '%s\\n' ${shellQuote(`${sha256}  ${to}`)} | sha256sum --check --strict`,
     "sh install-package.sh",
@@ -52,21 +55,27 @@ function installScript(install: InstallPlan, withSolution: boolean): string {
     "set -eu",
     'cd "$(dirname "$0")"',
     "export DEBIAN_FRONTEND=noninteractive",
-    "apt-get update",
     ...repositorySteps(install),
-    aptInstall([...DESKTOP_PACKAGES, ...(withSolution ? SOLUTION_PACKAGES : []), ...install.apt]),
+    "apt-get update",
+    aptInstall([...(withSolution ? SOLUTION_PACKAGES : []), ...install.apt]),
     ...(install.download ? downloadSteps(install.download) : []),
-    "apt-get clean",
-    "rm -rf /var/lib/apt/lists/*",
+    CLEAN_APT,
   ];
   return `${lines.join("\n")}\n`;
 }
 
+/** The executable in the image is this rea, so a builder of another architecture has to emulate. */
+export const fromLine = (image: string): string => `FROM --platform=linux/${OWN_ARCHITECTURE} ${image}\n`;
+
 /** Only the image's name comes from outside, and that has been checked: all other values are in install.sh. */
 function dockerfile(baseImage: string): string {
   const { applicationUser: user, agentUser, agentUid, rea, privateFolder, publicFolder, bundle } = CONTAINER;
-  return `FROM ${baseImage}
-USER root
+  return `${fromLine(baseImage)}USER root
+
+# The same in every task, so that all of them share one layer.
+RUN export DEBIAN_FRONTEND=noninteractive && apt-get update \\
+ && ${aptInstall([...DESKTOP_PACKAGES, ...AGENT_PACKAGES])} \\
+ && ${CLEAN_APT}
 
 COPY install /tmp/rea-install
 RUN sh /tmp/rea-install/install.sh && rm -rf /tmp/rea-install
@@ -82,6 +91,8 @@ RUN (id -u ${user} || useradd --user-group --no-create-home --home-dir ${COMPUTE
 COPY rea ${rea}
 RUN find ${rea} ! -perm 755 -exec chmod 755 {} + && rea --version
 COPY --chown=${user}:${user} bundle ${bundle}
+# Some builders ignore --chown, and only its owner may read the seed.
+RUN find ${bundle} ! -user ${user} -exec chown ${user}:${user} {} +
 
 WORKDIR /home/${agentUser}
 `;

@@ -3,6 +3,7 @@ import type { Task } from "../../checks/task/schema";
 import type { BundleContents, BundleFile } from "../target";
 import { taskSlug } from "../tasks/read-tasks";
 import { jsonFile, markdownText, oneLine } from "../wording";
+import { fromLine } from "./image-context";
 
 export interface Solution {
   extension: string;
@@ -17,6 +18,9 @@ exec ${CONTAINER.rea} container grade --task /tests/task.json --logs /logs/verif
 const SOLVE_SCRIPT = `#!/bin/sh
 # Has the desktop's user play the demonstration that lies beside this file.
 exec ${CONTAINER.rea} container solve
+`;
+
+const NOTHING_IGNORED = `# While this file exists, \`harbor publish\` keeps the seed's backup and swap files, such as notes.txt~.
 `;
 
 /** A line with no control characters is the same string in JSON and in TOML. */
@@ -34,13 +38,17 @@ keywords = ["computer-use"]
 format_version = 1
 capture = ${tomlString(origin.evidence_id)}
 
+# Grading waits for late saves and may close the application, so it needs the running desktop. The agent is another user there.
+[metadata.harbor.lint]
+ignore = ["shared-verifier"]
+
 [agent]
 timeout_sec = 900.0
 user = "${CONTAINER.agentUser}"
 
 [verifier]
+# It runs as the image's user, which is root. Prime Intellect's verifiers refuses a task that names one here.
 timeout_sec = 600.0
-user = "root"
 
 [environment]
 ${image === undefined ? "build_timeout_sec = 1800.0" : `docker_image = ${tomlString(image)}`}
@@ -64,7 +72,7 @@ function instruction({ plan }: BundleContents, task: Task): string {
   return `${task.prompt.toWellFormed().trim()}\n\n${how}\n`;
 }
 
-/** One Harbor task, apart from its environment and its Python verifier. */
+/** One Harbor task, apart from its build context and its Python verifier. */
 export function taskFiles(
   contents: BundleContents,
   task: Task,
@@ -78,6 +86,9 @@ export function taskFiles(
   return [
     { path: "instruction.md", content: instruction(contents, task) },
     { path: "task.toml", content: taskToml(contents, task, image) },
+    { path: ".gitignore", content: NOTHING_IGNORED },
+    // GKE takes no notice of `docker_image`, and builds what it finds here.
+    ...(image === undefined ? [] : [{ path: "environment/Dockerfile", content: fromLine(image) }]),
     { path: "tests/test.sh", content: TEST_SCRIPT, executable: true },
     { path: "tests/task.json", content: jsonFile(task) },
     ...(solutionFiles ?? []),

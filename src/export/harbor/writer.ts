@@ -9,7 +9,7 @@ import type { BundleFile, TargetWriter } from "../target";
 import { taskSlug } from "../tasks/read-tasks";
 import { verifierSource } from "../verifier";
 import { chooseBase } from "./base-image";
-import { linkOrCopy, placeExecutable } from "./executable";
+import { linkOrCopy, OWN_ARCHITECTURE, placeExecutable } from "./executable";
 import { imageContextFiles, SEED_FOLDER } from "./image-context";
 import { readme } from "./readme";
 import type { HarborRequest } from "./request";
@@ -49,12 +49,11 @@ export function harborWriter(request: HarborRequest, application: Application): 
         const message = `--solution was given ${solutions.length} times and --task ${tasks.length} times.`;
         throw refusal("solution_count", message, "Give one --solution for each --task, in the same order, or none.");
       }
-      const own = process.arch === "x64" ? "amd64" : "arm64";
-      if (!install.supports.includes(own)) {
-        const message = `The application installs only on ${install.supports.join(" and ")}, and the image would carry this rea, which is for ${own}.`;
+      if (!install.supports.includes(OWN_ARCHITECTURE)) {
+        const message = `The application installs only on ${install.supports.join(" and ")}, and the image would carry this rea, which is for ${OWN_ARCHITECTURE}.`;
         throw refusal("architecture_mismatch", message, "Export on a machine like the one that it was captured on.");
       }
-      return [...base.limitations, `The image runs on ${own} only, as the rea executable in it does.`];
+      return [...base.limitations, `The image runs on ${OWN_ARCHITECTURE} only, as the rea executable in it does.`];
     },
 
     render(contents) {

@@ -17,8 +17,15 @@ const BYTES_PER_THREAD = 32 * 1024 * 1024;
 const BUSY_MS = 50;
 
 const RENAMED_FOLDER = ".rea-renamed";
-/** Names that agentenv drops from a bundle, and the folder for such files. */
-const DROPPED_NAMES = new Set([".DS_Store", "Thumbs.db", "desktop.ini", "__pycache__", RENAMED_FOLDER]);
+/** Names that agentenv or Harbor drops from a bundle, and the folder for such files. */
+const DROPPED_NAMES = new Set([
+  ".DS_Store",
+  "Thumbs.db",
+  "desktop.ini",
+  "__pycache__",
+  ".harborignore",
+  RENAMED_FOLDER,
+]);
 
 function survivesShipping(path: string): boolean {
   const plain = path.isWellFormed() && path === path.normalize("NFC") && !/[\\\p{Cc}]/u.test(path);

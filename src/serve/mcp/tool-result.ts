@@ -1,6 +1,6 @@
 import type { CallToolResult } from "@modelcontextprotocol/server";
 import { isJsonObject } from "../../core/json";
-import type { Reply } from "../../driver/driver";
+import type { Reply } from "../../driver/operation";
 import { flattenReply } from "../tools";
 
 const UNTRUSTED =
