@@ -1,5 +1,6 @@
 import type { Json } from "../../core/json";
 import { SQLITE_COMPANION } from "../../core/sqlite-files";
+import type { ChangeKind, Difference } from "../../views/diff/change";
 import { Locator } from "../../views/diff/locator";
 import { commentLines, readKeyFile } from "../../views/formats/keyfile";
 import { emptyView } from "../../views/formats/table";
@@ -10,7 +11,7 @@ import { addressesLines, comparesResolved } from "../addressed-view";
 import { namedInVain } from "../empty-guard";
 import { below, guardedNames } from "../guarded-files";
 import { type CheckOutcome, Obstacle, outcome } from "../result";
-import { type ContentDifference, contentDifferences } from "../sameness/content-differences";
+import { contentDifferences } from "../sameness/content-differences";
 import { normalForm, type Rules } from "../sameness/normal-form";
 import { type CheckOf, treePathOf } from "../task/schema";
 import { describeFile, haveSameBytes, obstacleOf, resolvedViews, type Sources, type ViewSource } from "../view-source";
@@ -18,13 +19,12 @@ import { listed, show, showPointer } from "../wording";
 
 type Guard = CheckOf<"unchanged">;
 
-export interface GuardDifference extends ContentDifference {
+export interface GuardDifference extends Difference {
   /** In the home. */
   file: string;
   /** Only `view` has paths. `file`: it came, went or has no parts to compare. The others are lines of a key file. */
   scope: "file" | "view" | "comment" | "repeated key";
-  /** The difference in words. */
-  message: string;
+  inWords(): string;
 }
 
 type InFile = Omit<GuardDifference, "file">;
@@ -32,7 +32,7 @@ type Places = Rules & { within: Segment[][] | undefined };
 
 const SHOWN_DIFFERENCES = 5;
 
-const wholeFile = (kind: ContentDifference["kind"], message: string): InFile => ({ kind, scope: "file", message });
+const wholeFile = (kind: ChangeKind, message: string): InFile => ({ kind, scope: "file", inWords: () => message });
 
 function placesOf(check: Guard): Places {
   return {
@@ -46,16 +46,13 @@ function placesOf(check: Guard): Places {
 }
 
 /** `locators` are the seed's and the home's. */
-function messageOf(
-  { kind, before = null, after = null, seedPath, homePath }: ContentDifference,
-  locators: Locator[],
-): string {
-  const path = seedPath ?? homePath ?? [];
+function messageOf({ kind, before = null, after = null, oldPath, newPath }: Difference, locators: Locator[]): string {
+  const path = oldPath ?? newPath ?? [];
   const isLine = path[0] === "lines" && typeof path[1] === "number";
-  const where = isLine ? `line ${Number(path[1]) + 1}` : showPointer(locators[seedPath ? 0 : 1]?.pointerOf(path) ?? "");
+  const where = isLine ? `line ${Number(path[1]) + 1}` : showPointer(locators[oldPath ? 0 : 1]?.pointerOf(path) ?? "");
   if (kind === "added") return `${where} was added: ${show(after)}`;
   if (kind === "removed") return `${where} was removed: ${show(before)}`;
-  if (kind === "moved") return `the order changed: ${show(after)} is in the place of ${where}, ${show(before)}`;
+  if (kind === "moved") return `the order changed: ${where}, ${show(before)}, has moved`;
   return `${where} changed from ${show(before)} to ${show(after)}`;
 }
 
@@ -80,7 +77,7 @@ function overriddenLines(document: Document, form: Json | undefined): string[] {
 function* unviewedDifferences(scope: "comment" | "repeated key", seed: string[], home: string[]): Generator<InFile> {
   for (const { kind, before, after } of contentDifferences(seed.sort(), home.sort())) {
     const change = kind === "changed" ? `changed to ${show(after ?? null)}` : kind;
-    yield { kind, before, after, scope, message: `the ${scope} ${show(before ?? after ?? null)} was ${change}` };
+    yield { kind, before, after, scope, inWords: () => `the ${scope} ${show(before ?? after ?? null)} was ${change}` };
   }
 }
 
@@ -110,7 +107,7 @@ function* documentDifferences(check: Guard, places: Places, stored: Document, ho
   for (const within of places.within ?? [undefined]) {
     const [before, after] = views.map((view) => normalForm(format, view, places, within));
     for (const found of contentDifferences(before, after))
-      yield { ...found, scope: "view", message: messageOf(found, locators) };
+      yield { ...found, scope: "view", inWords: () => messageOf(found, locators) };
     if (format === "keyfile")
       yield* unviewedDifferences("repeated key", overriddenLines(seed, before), overriddenLines(home, after));
   }
@@ -226,6 +223,6 @@ export function checkUnchanged(check: Guard, sources: Sources): CheckOutcome {
   }
   const messages = differences
     .slice(0, SHOWN_DIFFERENCES)
-    .map(({ file, message }) => (file === treePathOf(check.file) ? message : `${file}: ${message}`));
+    .map(({ file, inWords }) => (file === treePathOf(check.file) ? inWords() : `${file}: ${inWords()}`));
   return outcome(false, listed(messages, "; ") + (differences.length > SHOWN_DIFFERENCES ? "; and more" : ""));
 }

@@ -1,21 +1,12 @@
 import { isJsonObject, type Json } from "../../core/json";
-import type { ChangeKind } from "../../views/diff/change";
-import { identityFields, identityOf } from "../../views/diff/identity";
+import type { Difference } from "../../views/diff/change";
+import { identityOf } from "../../views/diff/identity";
+import { pairMembers } from "../../views/diff/pair-members";
+import { UNPAIRED } from "../../views/diff/pairing";
 import { isElement, isTagged, type Path } from "../../views/view";
 import { traitsOf } from "./normal-form";
 import { inSpellingOf, kindOf, leftOver, memberOf, type Side, sameContent, splitByOrder } from "./same-content";
 import { asWritten } from "./verbatim";
-
-/** The values are in normal form; the paths lead into the untouched views. */
-export interface ContentDifference {
-  kind: ChangeKind;
-  before?: Json;
-  after?: Json;
-  /** Absent for `added`. */
-  seedPath?: Path;
-  /** Absent for `removed`. */
-  homePath?: Path;
-}
 
 interface Node {
   value: Json | undefined;
@@ -25,43 +16,32 @@ interface Node {
 /** A seed's index and a home's, either of which may have no partner. */
 type Pair = [number | undefined, number | undefined];
 
-function pairByKey(mine: number[], theirs: number[], keyOf: (index: number, side: 0 | 1) => string): Pair[] {
-  const waiting = Map.groupBy(theirs.toReversed(), (index) => keyOf(index, 1));
-  const pairs = mine.map((index): Pair => [index, waiting.get(keyOf(index, 0))?.pop()]);
+/** Pairs what is left of two lists without order: by the fields that the format names, if it names any. */
+function pairUnordered(left: Side, right: Side): Pair[] {
+  const [mine, theirs] = leftOver(left, right);
+  const fields = traitsOf(left.members).pairBy;
+  if (!fields?.length) return pairAsDiffed({ ...left, indexes: mine }, { ...right, indexes: theirs }).pairs;
+  const waiting = Map.groupBy(theirs.toReversed(), (index) => identityOf(right.members[index] ?? null, fields));
+  const pairs = mine.map((index): Pair => [index, waiting.get(identityOf(left.members[index] ?? null, fields))?.pop()]);
   const added = [...waiting.values()].flat().sort((first, second) => first - second);
   return [...pairs, ...added.map((index): Pair => [undefined, index])];
 }
 
-function pairUnordered(left: Side, right: Side): Pair[] {
-  const { pairBy } = traitsOf(left.members);
-  const fieldsByKind = new Map<string, string[] | undefined>();
-  for (const [kind, records] of Map.groupBy(left.members, kindOf)) {
-    fieldsByKind.set(kind, pairBy?.length ? pairBy : identityFields(records));
-  }
-  return pairByKey(...leftOver(left, right), (index, side) => {
-    const member = (side === 0 ? left : right).members[index] ?? null;
-    const fields = fieldsByKind.get(kindOf(member));
-    return `${kindOf(member)}\0${fields ? identityOf(member, fields) : ""}`;
+/** Pairs members as `rea diff` does. `moved` are those of the pairs that have left their order. */
+function pairAsDiffed(left: Side, right: Side): { pairs: Pair[]; moved: Pair[] } {
+  const membersOf = ({ members, indexes }: Side): Json[] => indexes.map((index) => members[index] ?? null);
+  const pairing = pairMembers({
+    olds: membersOf(left),
+    news: membersOf(right),
+    allOlds: left.members,
+    allNews: right.members,
   });
-}
-
-/** Pairs the members that differ. It gives none when the same members are merely in another order. */
-function pairOrdered(left: Side, right: Side): Pair[] {
-  const [mine, theirs] = leftOver(left, right);
-  if (left.indexes.length === right.indexes.length) {
-    const inPlace = left.indexes
-      .map((index, at): Pair => [index, right.indexes[at]])
-      .filter(([seed = 0, home = 0]) => !sameContent(left.members[seed], right.members[home]));
-    if (inPlace.length <= 2 * mine.length) return inPlace;
-  }
-  // Two members are versions of each other when as many untouched members come before each.
-  const untouchedBefore = [mine, theirs].map((leftovers, side) => {
-    const positions = new Map((side === 0 ? left : right).indexes.map((index, at) => [index, at]));
-    return new Map(leftovers.map((index, at) => [index, (positions.get(index) ?? 0) - at]));
-  });
-  return pairByKey(mine, theirs, (index, side) => {
-    return `${untouchedBefore[side]?.get(index)}\0${kindOf((side === 0 ? left : right).members[index] ?? null)}`;
-  });
+  const pairs = left.indexes.map((index, at): Pair => [index, right.indexes[pairing.newOf[at] ?? UNPAIRED]]);
+  const stayed = new Set(pairing.inOrder());
+  return {
+    pairs: [...pairs, ...pairing.free().news.map((at): Pair => [undefined, right.indexes[at]])],
+    moved: pairs.filter(([, home], at) => home !== undefined && !stayed.has(at)),
+  };
 }
 
 function withoutCommonEnds(left: Side, right: Side): [Side, Side] {
@@ -76,11 +56,11 @@ function withoutCommonEnds(left: Side, right: Side): [Side, Side] {
 }
 
 function memberAt(members: Json[], path: Path, index: number | undefined): Node {
-  if (index === undefined) return { value: undefined, path };
+  if (index === undefined) return { value: undefined, path: [...path, members.length] };
   return { value: members[index], path: [...path, traitsOf(members).origins?.[index] ?? index] };
 }
 
-function* arrayDifferences(left: Json[], seedPath: Path, right: Json[], homePath: Path): Generator<ContentDifference> {
+function* arrayDifferences(left: Json[], seedPath: Path, right: Json[], homePath: Path): Generator<Difference> {
   let [first, second] = [splitByOrder(left), splitByOrder(right)];
   // A kind of record may have an identity on one side only. The two sides are then comparable only in order.
   const kinds = (members: Json[], indexes: number[]) => new Set(indexes.map((index) => kindOf(members[index] ?? null)));
@@ -93,23 +73,26 @@ function* arrayDifferences(left: Json[], seedPath: Path, right: Json[], homePath
     { members: left, indexes: first.ordered },
     { members: right, indexes: second.ordered },
   );
-  const pairs = [
-    ...pairOrdered(...ordered),
-    ...pairUnordered({ members: left, indexes: first.unordered }, { members: right, indexes: second.unordered }),
+  const { pairs, moved } = pairAsDiffed(...ordered);
+  const unordered = pairUnordered(
+    { members: left, indexes: first.unordered },
+    { members: right, indexes: second.unordered },
+  );
+  const nodesOf = ([seed, home]: Pair): [Node, Node] => [
+    memberAt(left, seedPath, seed),
+    memberAt(right, homePath, home),
   ];
   let found = false;
-  for (const [seed, home] of pairs) {
-    for (const difference of differences(memberAt(left, seedPath, seed), memberAt(right, homePath, home))) {
+  for (const pair of [...pairs, ...unordered]) {
+    for (const difference of differences(...nodesOf(pair))) {
       found = true;
       yield difference;
     }
   }
-  if (found) return;
-  const [seed, home] = [
-    memberAt(left, seedPath, ordered[0].indexes[0]),
-    memberAt(right, homePath, ordered[1].indexes[0]),
-  ];
-  yield { kind: "moved", before: seed.value, after: home.value, seedPath: seed.path, homePath: home.path };
+  // Lists that differ must give a difference, even where their members agree and only the rule for their order does not.
+  if (!found && moved.length === 0) moved.push([ordered[0].indexes[0], ordered[1].indexes[0]]);
+  for (const [seed, home] of moved.map(nodesOf))
+    yield { kind: "moved", before: seed.value, oldPath: seed.path, newPath: home.path };
 }
 
 /** The way to a `within` place is not itself a difference, so where one side lacks it, it counts as empty. */
@@ -119,14 +102,15 @@ function standIn(other: Json | undefined): Json | undefined {
   return isElement(other) ? { name: other.name, attributes: {}, children: [] } : {};
 }
 
-function* differences(seed: Node, home: Node): Generator<ContentDifference> {
+function* differences(seed: Node, home: Node): Generator<Difference> {
   if (sameContent(seed.value, home.value)) return;
   const { harmlessKeys } = traitsOf(home.value);
   const before = seed.value === undefined ? (harmlessKeys ? {} : standIn(home.value)) : seed.value;
   const after = home.value === undefined ? standIn(seed.value) : inSpellingOf(before, home.value);
   const isWhole = (value: Json): boolean => traitsOf(value).rewritten === true || isTagged(value);
-  if (before === undefined) yield { kind: "added", after, homePath: home.path };
-  else if (after === undefined) yield { kind: "removed", before, seedPath: seed.path };
+  if (before === undefined) yield { kind: "added", after, newPath: home.path, otherParent: seed.path.slice(0, -1) };
+  else if (after === undefined)
+    yield { kind: "removed", before, oldPath: seed.path, otherParent: home.path.slice(0, -1) };
   else if (Array.isArray(before) && Array.isArray(after)) yield* arrayDifferences(before, seed.path, after, home.path);
   else if (isJsonObject(before) && isJsonObject(after) && !isWhole(before) && !isWhole(after)) {
     let found = false;
@@ -142,13 +126,17 @@ function* differences(seed: Node, home: Node): Generator<ContentDifference> {
       }
     }
     // The stand-in hid the difference: one side lacks the element whose compared parts are all empty.
-    if (!found && seed.value === undefined) yield { kind: "added", after, homePath: home.path };
-    else if (!found) yield { kind: "removed", before, seedPath: seed.path };
-  } else yield { kind: "changed", before, after, seedPath: seed.path, homePath: home.path };
+    if (!found && seed.value === undefined)
+      yield { kind: "added", after, newPath: home.path, otherParent: seed.path.slice(0, -1) };
+    else if (!found) yield { kind: "removed", before, oldPath: seed.path, otherParent: home.path.slice(0, -1) };
+  } else yield { kind: "changed", before, after, oldPath: seed.path, newPath: home.path };
 }
 
-/** Explains why two normal forms do not hold the same content. It yields nothing exactly when they do. */
-export function* contentDifferences(seed: Json | undefined, home: Json | undefined): Generator<ContentDifference> {
+/**
+ * Explains why two normal forms do not hold the same content. It yields nothing exactly when they do. The values are in
+ * normal form, and the paths lead into the untouched views. A move has its member in `before`.
+ */
+export function* contentDifferences(seed: Json | undefined, home: Json | undefined): Generator<Difference> {
   for (const found of differences({ value: seed, path: [] }, { value: home, path: [] })) {
     const { before, after } = found;
     yield {

@@ -6,13 +6,13 @@ import { formatPlace, keySegment, selectorSegment } from "../../views/pointer/sy
 import { factsOf } from "../../views/tree/nodes";
 import { counterpart, emptyLike, type Part, partsOf } from "../../views/tree/parts";
 import { holdsRandomId } from "../../views/tree/values";
-import { type FileView, valueAt } from "../../views/view";
-import { locate } from "../naming";
+import { valueAt } from "../../views/view";
 import { locateInEnd, placeIn, type Requirement } from "../require/requirement";
 import { isSettingsEntry, signAmong } from "../signs";
 import type { Edit } from "../study/edits";
 import type { Scene } from "../study/runs";
 import { Allowances, type Guard } from "./allowances";
+import { differencesIn, passingAll, viewOf } from "./objections";
 import { allowRun, rootPlace } from "./part-guard";
 import { passingPlaces } from "./shapes";
 
@@ -31,41 +31,11 @@ const MOST_PLACES_PER_PART = 60;
 const MOST_PLACES_PER_OTHER_ENTRY = 8;
 /** A guard that lists more changes than this would be as long as the file. */
 const MOST_CHANGES_GUARDED = 1000;
-const MOST_REPAIRS = 12;
-
-const viewOf = (file: FileView): Json => (file.state === "file" ? file.document.view : null);
 
 function entryPlace({ prefix, entry }: Part): string {
   const folder = entry.slice(0, entry.lastIndexOf("/") + 1);
   if (folder === "" || !holdsRandomId(entry) || prefix.length > 3) return formatPlace(prefix.slice(0, -1));
   return formatPlace([keySegment("entries"), selectorSegment([{ field: "name", operator: "^=", value: folder }])]);
-}
-
-/** Leaves out what the evaluator still sees in a run, one step higher each time that this does not help. */
-export function repairGuard(
-  guard: () => Guard,
-  allowances: Allowances,
-  homes: readonly ViewSource[],
-  { seed, scene }: GuardSources,
-): boolean {
-  for (const home of homes) {
-    for (let round = 0; ; round++) {
-      const check = guard();
-      const { differences, trouble } = unchangedDifferences(check, { home, seed }, 200);
-      if (trouble !== undefined || round === MOST_REPAIRS || differences.some(({ scope }) => scope !== "view"))
-        return false;
-      if (differences.length === 0) break;
-      const [before, after] = [viewOf(seed.view(check.from ?? check.file)), viewOf(home.view(check.file))];
-      for (const { kind, seedPath, homePath } of differences) {
-        const [view, other, whole] = homePath ? [after, before, homePath] : [before, after, seedPath ?? []];
-        const path = whole.slice(0, whole.length - (round >> 1) - Number(kind === "moved"));
-        if (path.length === 0) return false;
-        const place = formatPlace(locate(view, path, { prompt: scene.prompt, others: [other] }));
-        (kind === "moved" && round < 2 ? allowances.unordered : allowances.except).add(place);
-      }
-    }
-  }
-  return true;
 }
 
 export function commentsSurvive(check: Guard, homes: readonly ViewSource[], seed: ViewSource): boolean {
@@ -76,12 +46,14 @@ export function commentsSurvive(check: Guard, homes: readonly ViewSource[], seed
 
 function allowPart(
   entry: string,
-  versions: { file: FileView; parts: Map<string, Part>; isIdle: boolean }[],
-  seedFile: FileView,
+  bare: Guard,
+  versions: { home: ViewSource; parts: Map<string, Part>; isIdle: boolean }[],
   required: readonly string[],
-  isDocument: boolean,
-  scene: Scene,
+  sources: GuardSources,
 ): Allowances {
+  const { scene } = sources;
+  const isDocument = scene.roleOf(bare.file) === "document";
+  const seedFile = sources.seed.view(bare.from ?? bare.file);
   const seedParts = partsOf(seedFile);
   const present = versions.flatMap((version) =>
     [version.parts.get(entry)].filter((part) => part !== undefined).map((part) => ({ ...version, part })),
@@ -113,9 +85,19 @@ function allowPart(
   }
   const rightViews = present.filter(({ isIdle }) => !isIdle).map(({ part }) => part.view);
   for (const segments of passingPlaces(sample, scene.prompt)) allowances.except.add(placeIn(sample, segments));
-  for (const { part, file, isIdle } of present) {
-    const whole = { seed: viewOf(seedFile), run: viewOf(file), seedPath: seedParts.get(entry)?.path ?? [] };
-    allowRun({ part, seed: seed ?? emptyLike(part), whole, rightViews, isIdle, isDocument }, allowances, scene);
+  for (const { part, home, isIdle } of present) {
+    const whole = {
+      seed: viewOf(seedFile),
+      run: viewOf(home.view(bare.file)),
+      seedPath: seedParts.get(entry)?.path ?? [],
+    };
+    const guard = { ...bare, within: [formatPlace(part.prefix)], ...allowances.fields() };
+    const differences = differencesIn(guard, home, sources.seed, part.path.length);
+    allowRun(
+      { part, seed: seed ?? emptyLike(part), whole, differences, rightViews, isIdle, isDocument },
+      allowances,
+      scene,
+    );
   }
   if (
     !isDocument ||
@@ -146,7 +128,7 @@ export function fileGuard(path: string, origin: string | undefined, sources: Gua
   const { seed, rights, requirements, scene } = sources;
   const idles = origin === path ? sources.idles.filter((idle) => idle.view(path).state === "file") : [];
   const versions = [...rights, ...idles].map((home) => ({
-    file: home.view(path),
+    home,
     parts: partsOf(home.view(path)),
     isIdle: idles.includes(home),
   }));
@@ -159,12 +141,18 @@ export function fileGuard(path: string, origin: string | undefined, sources: Gua
   )
     return undefined;
   const required = requirements.filter(({ file }) => file === path).flatMap(({ places }) => places);
+  const bare: Guard = {
+    kind: "unchanged",
+    file: path,
+    ...(origin !== undefined && origin !== path && { from: origin }),
+    ...(partsOf(seedFile).has("/document") && { resolved: true }),
+  };
   const all = new Allowances();
   if (partsOf(seedFile).size === 0) for (const place of required) all.except.add(place);
   for (const entry of new Set(
     [...versions.map(({ parts }) => parts), partsOf(seedFile)].flatMap((parts) => [...parts.keys()]),
   )) {
-    const part = allowPart(entry, versions, seedFile, required, scene.roleOf(path) === "document", scene);
+    const part = allowPart(entry, bare, versions, required, sources);
     for (const list of ["except", "unordered", "asText"] as const) for (const place of part[list]) all[list].add(place);
     for (const [place, value] of part.defaults) all.defaults.set(place, value);
   }
@@ -172,14 +160,6 @@ export function fileGuard(path: string, origin: string | undefined, sources: Gua
     for (const place of namedListsAround(edit, scene)) all.unordered.add(place);
   }
   const homes = [...rights, ...idles];
-  const plain = (): Guard => ({
-    kind: "unchanged",
-    file: path,
-    ...(origin !== undefined && origin !== path && { from: origin }),
-    ...(partsOf(seedFile).has("/document") && { resolved: true }),
-    ...all.fields(),
-  });
-  const comments = commentsSurvive(plain(), homes, seed) ? {} : { comments: false };
-  const guard = (): Guard => ({ ...plain(), ...comments });
-  return repairGuard(guard, all, homes, sources) ? guard() : undefined;
+  const comments = commentsSurvive({ ...bare, ...all.fields() }, homes, seed) ? {} : { comments: false };
+  return passingAll(() => ({ ...bare, ...all.fields(), ...comments }), all, homes, sources);
 }

@@ -7,7 +7,8 @@ import { isElement } from "../../views/view";
 import { isSwitch } from "../signs";
 import { isPassingSwitch } from "../study/asked-settings";
 import { Allowances, type Guard } from "./allowances";
-import { type GuardSources, repairGuard } from "./file-guard";
+import type { GuardSources } from "./file-guard";
+import { passingAll } from "./objections";
 
 interface Pair {
   kind: Condition[];
@@ -62,5 +63,5 @@ export function pairsGuard(file: string, sources: GuardSources): Guard | undefin
   }
   const within = ["true", "false"].map((value) => anywhere(sample.kind, { ...spelled, value }));
   const guard = (): Guard => ({ kind: "unchanged", file, within, ...allowances.fields() });
-  return repairGuard(guard, allowances, homes, sources) ? guard() : undefined;
+  return passingAll(guard, allowances, homes, sources);
 }

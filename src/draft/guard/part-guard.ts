@@ -1,7 +1,8 @@
 import type { Json } from "../../core/json";
+import type { Difference } from "../../views/diff/change";
 import { textOf } from "../../views/pointer/match";
 import { keySegment, type Segment, selectorSegment } from "../../views/pointer/syntax";
-import { type Delta, deltasBetween, isMember } from "../../views/tree/deltas";
+import { type Delta, deltasOf, isMember } from "../../views/tree/deltas";
 import { factsOf, isScalar, kindOf, membersAt, namesAlong } from "../../views/tree/nodes";
 import type { Part } from "../../views/tree/parts";
 import { holdsRandomId } from "../../views/tree/values";
@@ -21,6 +22,8 @@ export interface Comparison {
   seed: Json;
   /** The whole file's views, in which places are resolved. */
   whole: { seed: Json; run: Json; seedPath: Path };
+  /** What the guard, as it stands, holds against the run. The paths start at the part. */
+  differences: readonly Difference[];
   /** The same part in every run that did the task, to tell what is steady. */
   rightViews: readonly Json[];
   isIdle: boolean;
@@ -103,12 +106,12 @@ function isUpkeepEverywhere(
 
 /** Widens the guard, as little as is likely to hold for other routes too, until it lets this run's part through. */
 export function allowRun(comparison: Comparison, allowances: Allowances, scene: Scene): void {
-  const { part, seed, whole } = comparison;
+  const { part, seed, whole, differences } = comparison;
   const isAllowed = ({ oldPath, newPath, kind }: Delta): boolean =>
     (!oldPath || allowances.exceptedIn(whole.seed).covers([...whole.seedPath, ...oldPath])) &&
     (!newPath || allowances.exceptedIn(whole.run).covers([...part.path, ...newPath])) &&
     (kind !== "added" || newPath !== undefined);
-  const deltas = deltasBetween(part.format, seed, part.view).filter((delta) => !isAllowed(delta));
+  const deltas = deltasOf(part.format, seed, part.view, differences).filter((delta) => !isAllowed(delta));
   if (part.format === "text") {
     allowLines(deltas, comparison, allowances, scene);
     return;

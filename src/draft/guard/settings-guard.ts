@@ -9,7 +9,8 @@ import { wordsOf } from "../prompt/words";
 import { isChoice, isOption, isPlainValue, isSwitch, type Sign, signAmong } from "../signs";
 import { isPassingSwitch, namesPassingState } from "../study/asked-settings";
 import { Allowances, type Guard } from "./allowances";
-import { type GuardSources, repairGuard } from "./file-guard";
+import type { GuardSources } from "./file-guard";
+import { passingAll } from "./objections";
 import { defaultChoices } from "./schema-defaults";
 
 /** An application that writes more keys than this unasked keeps its own affairs here, and may add more at any time. */
@@ -142,5 +143,5 @@ export function settingsGuard(file: string, sources: GuardSources): Guard | unde
       ...fields,
     };
   };
-  return repairGuard(guard, allowances, homes, sources) ? guard() : undefined;
+  return passingAll(guard, allowances, homes, sources);
 }

@@ -53,25 +53,27 @@ function textHolder(view: Json, path: Path | undefined): Path | undefined {
   return index !== undefined && textAt(view, [...paragraph, "children", index]) === "" ? undefined : paragraph;
 }
 
-/** How two views of one part differ, apart from the spelling of numbers. */
-export function deltasBetween(format: Format, before: Json, after: Json): Delta[] {
-  if (format === "binary") return [];
+/** Whether only the white space between elements differs. */
+export const isIndentation = ({ kind, before, after, oldPath, newPath }: Difference): boolean =>
+  kind !== "moved" &&
+  typeof (newPath ?? oldPath)?.at(-1) === "number" &&
+  [before, after].every((side) => side === undefined || (typeof side === "string" && side.trim() === ""));
+
+/** How two views of one part differ, apart from indentation and the spelling of numbers. */
+export const deltasBetween = (format: Format, before: Json, after: Json): Delta[] =>
+  deltasOf(format, before, after, differencesOf(format, before, after));
+
+/** Brings differences between these two views to the size of deltas. */
+export function deltasOf(format: Format, before: Json, after: Json, differences: readonly Difference[]): Delta[] {
   const deltas: Delta[] = [];
   const lifted = new Set<string>();
-  for (const difference of differencesOf(format, before, after)) {
+  for (const difference of differences) {
     const { kind, otherParent, spelling } = difference;
     const oldPath = format === "xml" && textHolder(before, kind === "added" ? otherParent : difference.oldPath);
     const newPath = format === "xml" && textHolder(after, kind === "removed" ? otherParent : difference.newPath);
     const movesWhole = kind === "moved" && newPath && newPath.length === difference.newPath?.length;
     if (!oldPath || !newPath || movesWhole) {
-      const isIndentation =
-        format === "xml" &&
-        kind !== "moved" &&
-        typeof (difference.newPath ?? difference.oldPath)?.at(-1) === "number" &&
-        [difference.before, difference.after].every(
-          (side) => side === undefined || (typeof side === "string" && side.trim() === ""),
-        );
-      if (!spelling && !isIndentation) deltas.push(...unbundled(format, difference));
+      if (!spelling && !(format === "xml" && isIndentation(difference))) deltas.push(...unbundled(format, difference));
       continue;
     }
     if (lifted.has(pathKey(newPath))) continue;
