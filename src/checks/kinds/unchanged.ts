@@ -57,7 +57,7 @@ function messageOf({ kind, before = null, after = null, oldPath, newPath }: Diff
 }
 
 /** What a file of this format holds before anything is put in it. */
-function emptyLike(document: Document): Document {
+function emptyDocument(document: Document): Document {
   const view = emptyView(document.format, document.view);
   return { format: document.format, view, error: null, text: document.text === undefined ? undefined : "" } as Document;
 }
@@ -86,7 +86,7 @@ function* documentDifferences(check: Guard, places: Places, stored: Document, ho
   if (stored.error?.code === "limit_exceeded") {
     throw new Obstacle("undecided", `the seed's file cannot be compared: ${stored.error.message}`);
   }
-  const seed = stored.text === "" && !home.error && home.format !== "binary" ? emptyLike(home) : stored;
+  const seed = stored.text === "" && !home.error && home.format !== "binary" ? emptyDocument(home) : stored;
   const named = [...(places.within ?? []), ...places.except, ...places.defaults.map(([place]) => place)];
   const isTextual = (document: Document) => document.format === "text" || document.text !== undefined;
   const wantsLines = seed.format === "text" || seed.error || named.some((place) => addressesLines(seed, place));
@@ -132,7 +132,7 @@ function* fileDifferences(
   }
   if (seed.state === "absent" && home.state === "file" && !home.document.error && home.document.format !== "binary") {
     if (mayAppear || home.document.format === "dconf") {
-      return yield* documentDifferences(check, places, emptyLike(home.document), home.document);
+      return yield* documentDifferences(check, places, emptyDocument(home.document), home.document);
     }
   }
   const [was, is] = [describeFile(seed), describeFile(home)];
