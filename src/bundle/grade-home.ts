@@ -43,14 +43,21 @@ export async function gradeHome(taskOrBundle: string, options: GradeHomeOptions)
       "Leave out --task.",
     );
   }
-  const [{ chooseTask, readBundle }, { seedTreeFor }, { gradeServed }] = await Promise.all([
+  const [{ chooseTask, readBundle }, { seedTreeFor }, { gradeServed }, { withoutOtherDocuments }] = await Promise.all([
     import("./manifest"),
     import("./shipped-seed"),
     import("./served-home"),
+    import("./own-home"),
   ]);
   const bundle = readBundle(taskOrBundle);
   const { name, definition } = chooseTask(bundle, options.task);
   const task = parseTask(definition, `the task ${name} of ${taskOrBundle}`);
   const { home, seed } = folders();
-  return gradeServed(task, bundle.plan, { home, seed: seed ?? seedTreeFor(bundle, home, resolve(options.home)) });
+  if (seed) return gradeServed(task, bundle.plan, { home, seed });
+  const folder = resolve(options.home);
+  const shipped = seedTreeFor(bundle, home, folder);
+  return gradeServed(task, bundle.plan, {
+    home: withoutOtherDocuments(home, folder, bundle.plan, shipped, task),
+    seed: shipped,
+  });
 }

@@ -3,6 +3,7 @@ import { homedir } from "node:os";
 import { isWithin } from "../host/file-tree";
 import { join, relative } from "../host/path";
 import { listNames } from "../host/path-bytes";
+import { answersBelow, answersIn } from "./answers";
 
 /** Installed software, and what its packages generate on installation. */
 const SOFTWARE = [
@@ -22,6 +23,9 @@ const TLS_SETTINGS = ["/etc/ssl/certs", "/etc/ssl/openssl.cnf"];
 
 /** Below the allow-list, yet where people keep their own work. */
 const WORK_FOLDERS = ["/usr/src", "/usr/local/src"];
+
+/** Shown folders that people fill by hand, and that are small enough to search for recipes at each start. */
+const SEARCHED_FOLDERS = ["/opt", "/usr/local"];
 
 export interface Visibility {
   /** The application's package and program names. Entries of /etc and /var/lib that are named after one are shown. */
@@ -77,8 +81,13 @@ export function systemFolderArguments(visibility: Visibility): string[] {
   const words = new Set((visibility.names ?? []).map(firstWord).filter((word) => word.length > 1));
   const own = ["/etc", "/var/lib"].flatMap((folder) => entriesOf(folder, (name) => words.has(firstWord(name))));
   const shown = [...SOFTWARE, ...entriesOf("/etc", (name) => SHARED_SETTINGS.test(name)), ...TLS_SETTINGS, ...own];
+  const searched = visibility.hidden ? [...SEARCHED_FOLDERS, ...(visibility.readOnly ?? [])] : [];
+  const answers = [
+    ...searched.flatMap(answersBelow),
+    ...(visibility.hidden ?? []).flatMap((path) => [path, ...answersIn(path)]),
+  ];
   // Longest first: a path below one that is already hidden would be created again as its own mount point.
-  const hidden = [...WORK_FOLDERS, homedir(), ...own.flatMap(privatePartsOf), ...(visibility.hidden ?? [])]
+  const hidden = [...WORK_FOLDERS, homedir(), ...own.flatMap(privatePartsOf), ...new Set(answers)]
     .flatMap((path) => (existsSync(path) ? realpathSync(path) : []))
     .sort((a, b) => b.length - a.length);
   // Shortest first, so that a program which lies in a hidden folder of an exposed one is shown again.

@@ -6,6 +6,7 @@ import type { FileTree } from "../host/file-tree";
 import { folderTree } from "../host/folder-tree";
 import { basename } from "../host/path";
 import { type ApplicationState, applicationStateOf } from "../state/application-state";
+import { bystanderRule } from "../state/bystanders";
 import type { CheckpointSpan } from "../state/checkpoint-span";
 import { DCONF_PATH } from "../state/dconf-database";
 import { isOwned } from "../state/owned-paths";
@@ -28,10 +29,11 @@ function changedFolders({ capture, homePaths, ownedPaths }: ApplicationState): s
 
 export function sceneOf(state: ApplicationState, seed: FileTree, promptText: string): Scene {
   const { application, host, session } = state.capture.result;
+  const isBystander = bystanderRule(state);
   const roleOf = (path: string): FileRole | undefined => {
     const { role, transient } = state.classify(path);
-    if (transient || (role === "shared_desktop" && path !== DCONF_PATH)) return undefined;
-    // A file that nothing names, in a folder of documents, is one too: the other pages of a notebook, or an export.
+    if (transient || isBystander(path) || (role === "shared_desktop" && path !== DCONF_PATH)) return undefined;
+    // What is left of the unrelated files is named by the prompt, or is an export of a document.
     return role === "document" || (role === "unrelated" && !isHidden(path)) ? "document" : "settings";
   };
   const documents = seed
@@ -49,7 +51,7 @@ export function sceneOf(state: ApplicationState, seed: FileTree, promptText: str
     roleOf,
     at: Date.parse(session.started_at),
     isUnrelated: (path) => state.classify(path).role === "unrelated",
-    changedFolders: changedFolders(state),
+    changedFolders: changedFolders(state).filter((path) => !isBystander(path)),
     localTexts: [...new Set([host.home, host.physical_home])].filter((home) => home.length > 1),
   };
 }
@@ -70,11 +72,11 @@ export function exampleHome(named: string, state: ApplicationState, span: Checkp
     );
   }
   if (!looksLikeCapture(named)) return folderTree(named);
-  const other = applicationStateOf(openCapture(named));
+  const other = applicationStateOf(openCapture(named), state.stated);
   return environmentTree(other, 0, other.capture.result.state.checkpoints.length - 1);
 }
 
-/** The changes of the demonstration that no environment would serve, and so no check can read. */
+/** The changes of the demonstration that no check reads: no environment would serve them, or another program seems to have made them. */
 export function unownedNotes(state: ApplicationState, { seed, end }: CheckpointSpan): Note[] {
   const changes = state.capture.result.state.checkpoints
     .slice(seed.index + 1, end.index + 1)
@@ -82,16 +84,22 @@ export function unownedNotes(state: ApplicationState, { seed, end }: CheckpointS
   const files = changes.filter(
     ({ path, after }) => after?.type === "file" && state.history.at(path, end.index).state === "present",
   );
+  const isBystander = bystanderRule(state);
   const unowned = [...new Set(files.map(({ path }) => path))].flatMap((physical) => {
     const { role, transient } = state.classifyPhysical(physical);
     const path = state.homePaths.homePathOf(physical);
-    const isServed = path !== undefined && (path === DCONF_PATH || isOwned(path, state.ownedPaths));
+    const isServed =
+      path !== undefined && (path === DCONF_PATH || (isOwned(path, state.ownedPaths) && !isBystander(path)));
     return isServed || transient || role === "shared_desktop" ? [] : [path ?? physical];
   });
   return unowned
     .toSorted((left, right) => Number(isHidden(left)) - Number(isHidden(right)))
     .slice(0, 10)
-    .map((file) => {
+    .map((file): Note => {
+      if (isOwned(file, state.ownedPaths)) {
+        const message = `${file} changed, but nothing ties it to the application or the prompt, so it is not required. If it is part of the task, name it in the prompt.`;
+        return { code: "unrelated_change", file, message };
+      }
       const message = `${file} changed, but it is outside the paths that the environment owns. If it is part of the task, capture again with --state-path.`;
       return { code: "outside_owned_paths", file, message };
     });

@@ -67,7 +67,7 @@ export function draftTask(request: DraftRequest): Evidence<DraftResult> {
   if (problem)
     throw refusal("task_name_invalid", `The name "${name}" ${problem}.`, "Give another --name, such as add-milk.");
   const capture = openCapture(request.capture);
-  const state = applicationStateOf(capture);
+  const state = applicationStateOf(capture, prompt);
 
   const span = checkpointSpan(capture.result.state, request.seedCheckpoint, request.endCheckpoint);
   const treeAt = (index: number): FileTree => environmentTree(state, span.seed.index, index);

@@ -3,6 +3,7 @@ import { launchFor } from "../bundle/launch-command";
 import type { Bundle } from "../bundle/manifest";
 import { COMPUTER_HOME } from "../bundle/plan-schema";
 import { laySeed } from "../bundle/shipped-seed";
+import { recipesBuiltIn } from "../desktop/answers";
 import { missingPackages, missingPackagesError, requireDesktopPrograms } from "../desktop/requirements";
 import { basename, dirname, join } from "../host/path";
 import { mayUseOpenGl } from "./opengl";
@@ -23,12 +24,12 @@ export async function requireInstalled(bundle: Bundle, conditions: Conditions): 
   if (missing.length > 0) throw missingPackagesError(`The bundle ${bundle.folder}`, missing);
 }
 
-/** A build keeps the task and the solved homes beside its bundle. */
+/** A build keeps the task and the solved homes beside its bundle, and records where its recipe is. */
 function placesOfAnswers({ folder }: Bundle): string[] {
   const parent = dirname(folder);
   if (!existsSync(join(parent, "task.json"))) return [folder];
   // Each is named too, because a folder that is itself shown, such as /opt, cannot be hidden.
-  return [folder, parent, ...BESIDE_A_BUNDLE.map((name) => join(parent, name))];
+  return [folder, parent, ...BESIDE_A_BUNDLE.map((name) => join(parent, name)), ...recipesBuiltIn(parent)];
 }
 
 export function bundleSetup(bundle: Bundle, hidden: readonly string[] = []): Setup {

@@ -11,13 +11,18 @@ import type { Job } from "../core/progress";
 import { join, resolve } from "../host/path";
 import { createPrivateFile, publishPrivateFolder, requireFreshFolder } from "../host/private-files";
 import { applicationStateOf } from "../state/application-state";
+import { isAuthored } from "../state/authored";
 import { homeBeforeQuit } from "../state/before-quit";
 import { checkpointSpan } from "../state/checkpoint-span";
 import { environmentTree, type Seed, seedOf } from "../state/seed";
+import { statedBy } from "../state/stated";
 import { type HarborRequest, requireHarborRequest } from "./harbor/request";
 import { type PlanRequest, planEnvironment } from "./plan/plan";
+import type { PrivateDataWarning } from "./seed/private-data";
+import { refuseSecrets } from "./seed/secret-files";
 import { withComputerHome } from "./seed/seed-content";
-import { type PrivateDataWarning, shipSeed } from "./seed/seed-plan";
+import { shipSeed } from "./seed/seed-plan";
+import { forgettingLimitations, sharedAccount } from "./seed/shared-account";
 import type { TargetWriter } from "./target";
 import { auditWithoutRefusing } from "./tasks/audit";
 import { readTasks, taskLimitations } from "./tasks/read-tasks";
@@ -32,6 +37,8 @@ export interface ExportRequest extends PlanRequest, HarborRequest {
   taskFiles?: readonly string[] | undefined;
   seedCheckpoint?: string | undefined;
   endCheckpoint?: string | undefined;
+  /** Seed files that may be shipped although they hold a secret. */
+  allowPrivate?: readonly string[] | undefined;
 }
 
 export interface ExportedTask extends Pick<Task, "name" | "read_after"> {
@@ -51,6 +58,10 @@ export interface ExportResult extends Pick<Plan, "install" | "launch" | "owned_p
   dconf_subtrees: string[];
   unseeded_files: string[];
   transient_files: Seed["transient"];
+  /** Settings that lost the records of documents outside the seed. */
+  cleaned_files: string[];
+  /** Copies of such documents, and settings that name one and could not be rewritten. */
+  withheld_files: string[];
   private_data: PrivateDataWarning[];
   tasks: ExportedTask[];
   written_files: string[];
@@ -78,7 +89,7 @@ export async function exportCapture(request: ExportRequest, job: Job): Promise<E
   const respellings = homeRespellings(host);
   const tasks = readTasks(taskFiles, respellings);
   const writer = await WRITERS[target](request, application);
-  const state = applicationStateOf(capture);
+  const state = applicationStateOf(capture, statedBy(tasks));
   const seed = seedOf(state, span.seed.index);
   const planned = planEnvironment(state, seed, writer.base(application), request);
   const targetLimitations = writer.limitationsFor(planned.plan, tasks);
@@ -88,6 +99,7 @@ export async function exportCapture(request: ExportRequest, job: Job): Promise<E
 
   return publishPrivateFolder(output, async (folder) => {
     const shipped = await shipSeed(state, seed, join(folder, seed_folder), job);
+    if (!isAuthored(capture.result)) refuseSecrets(shipped.privateData, request.allowPrivate ?? [], host);
     const plan: Plan = { ...planned.plan, seed: shipped.plan };
     const seedAsShipped = seedTree({ folder, seed_folder, plan });
 
@@ -116,7 +128,14 @@ export async function exportCapture(request: ExportRequest, job: Job): Promise<E
       await stopIfInterrupted(job);
     }
 
-    const limitations = [...planned.limitations, ...shipped.limitations, ...ofTasks, ...targetLimitations];
+    const limitations = [
+      ...planned.limitations,
+      ...forgettingLimitations(seed),
+      ...shipped.limitations,
+      ...ofTasks,
+      ...targetLimitations,
+    ];
+    const shared = sharedAccount(seed, limitations, plan, state.stated);
     const origin = { evidence_id: capture.evidenceId, ...checkpoints };
     const manifest: Manifest = {
       format_version: MANIFEST_VERSION,
@@ -125,9 +144,9 @@ export async function exportCapture(request: ExportRequest, job: Job): Promise<E
       plan,
       seed_folder,
       tasks: tasks.map((task) => ({ name: task.name, definition: { ...task }, verifier: writer.verifierPath(task) })),
-      limitations,
+      limitations: shared.limitations,
     };
-    const files = writer.render({ plan, capture, origin, tasks, seedAsShipped, leftOut: seed, limitations });
+    const files = writer.render({ plan, capture, origin, tasks, seedAsShipped, ...shared });
     files.push({ path: MANIFEST_NAME, content: jsonFile(manifest) });
     for (const { path, content, executable } of files)
       createPrivateFile(join(folder, path), content, executable ? 0o700 : 0o600);
@@ -148,6 +167,8 @@ export async function exportCapture(request: ExportRequest, job: Job): Promise<E
       dconf_subtrees: plan.seed.dconf.subtrees,
       unseeded_files: seed.unseeded.map(({ path }) => path),
       transient_files: seed.transient,
+      cleaned_files: [...(seed.forgetting?.rewritten.keys() ?? [])],
+      withheld_files: [...(seed.forgetting?.withheld ?? [])].sort(),
       private_data: shipped.privateData,
       tasks: exportedTasks,
       written_files: [...files.map(({ path }) => path), ...storedSeed, ...linked].sort(),

@@ -24,6 +24,8 @@ export interface ApplicationState {
   capture: Capture;
   history: History;
   homePaths: HomePaths;
+  /** What the prompt or the tasks say. A path that they name is part of the task, and no secret. */
+  stated: string;
   dconf: ApplicationDconf;
   /** Home-relative. dconf's database is never among them, and needs no owning. */
   ownedPaths: string[];
@@ -113,12 +115,12 @@ function* claimsOf(
   }
 }
 
-export function applicationStateOf(capture: Capture): ApplicationState {
+export function applicationStateOf(capture: Capture, stated = ""): ApplicationState {
   const { state } = capture.result;
   const history = historyOf(state);
   const homePaths = homePathsOf(capture.result, history);
   const dconf = applicationDconf(capture, history);
-  const byRule = roleRule(capture.result, homePaths);
+  const byRule = roleRule(capture.result, homePaths, history.paths);
   const classified = new Map<string, Classification>();
   if (dconf.subtrees.length > 0) {
     const reasons = [{ code: "dconf_keys" as const, text: `it holds the keys under ${dconf.subtrees.join(", ")}` }];
@@ -129,6 +131,7 @@ export function applicationStateOf(capture: Capture): ApplicationState {
     capture,
     history,
     homePaths,
+    stated,
     dconf,
     ownedPaths: ownedPathsOf(claimsOf(capture, history, homePaths, classifyPhysical), state.whole_home),
     classify: (homePath) => classifyPhysical(homePaths.physicalOf(homePath)),

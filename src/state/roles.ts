@@ -2,7 +2,7 @@ import type { CaptureResult } from "../capture-format/capture";
 import { enclosing } from "../capture-format/history";
 import type { Root } from "../capture-format/state";
 import { SQLITE_LOG_SUFFIXES } from "../core/sqlite-files";
-import { basename } from "../host/path";
+import { basename, dirname, join } from "../host/path";
 import { type HomePaths, relativeTo } from "./home-paths";
 import { isHidden, type TransientKind, transientKind } from "./transient";
 
@@ -74,13 +74,41 @@ function titleNames(title: string, name: string, ownNames: ReadonlySet<string>):
 }
 
 /** The rule that gives any physical path its role, whether the capture recorded the path or not. */
-export function roleRule(result: CaptureResult, homePaths: HomePaths): (physical: string) => Classification {
+export function roleRule(
+  result: CaptureResult,
+  homePaths: HomePaths,
+  recorded: readonly string[],
+): (physical: string) => Classification {
   const { state, session, application } = result;
   const selected = new Map(state.selected_paths.map((root) => [root.path, root]));
   const stateDirectories = new Map(state.state_directories.map((root) => [root.path, root]));
   const heldOpen = new Set(session.open_files.map((file) => file.path));
   const titles = [...new Set(session.windows.flatMap((window) => window.titles.map(({ title }) => title)))];
   const ownNames = new Set([application.name, ...application.names].map(foldName).filter((name) => name.length > 2));
+
+  const byStem = Map.groupBy(new Set([...selected.keys(), ...heldOpen, ...recorded]), (path) => stemOf(basename(path)));
+  const isOpened = (path: string): boolean => heldOpen.has(path) || selected.has(path);
+  const showsFolder = (title: string, path: string): boolean => {
+    const folder = homePaths.homePathOf(dirname(path)) ?? dirname(path);
+    const shown = [dirname(path), join(result.host.home, folder), join("~", folder)];
+    return shown.some((each) =>
+      new RegExp(`${RegExp.escape(each)}(?:/${RegExp.escape(basename(path))}|/?(?:$|[)\\]]|\\s[-–—|]))`).test(title),
+    );
+  };
+  /** Of several files with one name, a title means the one whose folder it shows, or else one that was opened. */
+  const titleMeans = (title: string, physical: string): boolean => {
+    if (!titleNames(title, basename(physical), ownNames)) return false;
+    if (isOpened(physical) || showsFolder(title, physical)) return true;
+    if (title.includes(`/${basename(physical)}`) && /(^|[\s*([])~?\/\S/.test(title)) return false;
+    return !byStem
+      .get(stemOf(basename(physical)))
+      ?.some(
+        (other) =>
+          dirname(other) !== dirname(physical) &&
+          titleNames(title, basename(other), ownNames) &&
+          (isOpened(other) || showsFolder(title, other)),
+      );
+  };
 
   const spell = ({ named }: Root): string => {
     const homePath = relativeTo(named, result.host.home);
@@ -102,9 +130,7 @@ export function roleRule(result: CaptureResult, homePaths: HomePaths): (physical
     if (selection && !selectionIsNearer) yield selection;
     const service = DESKTOP_SERVICES.find(([, pattern]) => pattern.test(homePath ?? ""));
     if (service) yield { code: "desktop_service", text: `it is ${service[0]}` };
-    const title = titles.find(
-      (each) => titleNames(each, basename(physical), ownNames) && (!hidden || each.includes(basename(physical))),
-    );
+    const title = titles.find((each) => titleMeans(each, physical) && (!hidden || each.includes(basename(physical))));
     if (title !== undefined) yield { code: "window_title", text: `the window title "${title}" names it` };
     const inWholeHome = state.whole_home && homePath !== undefined;
     if (inWholeHome && !hidden)

@@ -121,6 +121,39 @@ function assignsSecret(text: string): boolean {
   return false;
 }
 
+/** `remember_password` and `showPassword` say what to do about one. */
+const ABOUT_A_PASSWORD =
+  /(?:^|[^a-z])(?:remember|save|store|keep|cache|ask|prompt|for|show|hide|mask|use|has|requires?|needs?|enable|allow|confirm|forgot|change|reset|enter|invalid|wrong|no|label)[_ .-]?$/i;
+const PASSWORD_NAME = /(?:pass(?:word|wd|phrase)|(?<=[a-z]_)(?:pass|pwd))$/i;
+/** `=`, `:`, an element's text, a `value` attribute, or a `<value>` or `<string>` that follows the name. */
+const PASSWORD_VALUE =
+  /^(?:["']? {0,3}[=:] {0,3}|>|["'](?: [\w:]+="[^"]*")*? value=|(?:["'][^<>]*|<\/key)>(?:\s*<(?:value|string)>)?|", (?="[^"]*"\);))["']?([^\s"'<\0]+)/;
+const NO_PASSWORD =
+  /^(?:(?:true|false|null|none|nil|yes|no|on|off|ask|always|never|auto|prompt|default|(?:en|dis)abled|required|optional|undefined|unset|empty|hidden|keyring|string|text|password|\d{1,3}|[*•x.]+)[,;.)}\]]*$|[$%{[(!&\\]|@(?:ByteArray\(\)|Invalid)|(?:function|this|self)\b|[\w.]+\(|[a-z]\w?\.\w+[,;)}])/i;
+
+/** Whether a key of this name, such as a column's, holds a password. */
+export function namesPassword(name: string): boolean {
+  const found = PASSWORD_NAME.exec(name);
+  return found !== null && !ABOUT_A_PASSWORD.test(name.slice(0, found.index).replace(/(?<=[a-z])(?=[A-Z])/g, " "));
+}
+
+export const mayBePassword = (value: string): boolean => value.length >= 4 && !NO_PASSWORD.test(value);
+
+function passwordSign(anchor: string): Sign<SecretKind> {
+  const isIn = (bytes: Buffer): boolean => {
+    for (let at = bytes.indexOf(anchor); at >= 0; at = bytes.indexOf(anchor, at + 1)) {
+      const after = bytes.toString("latin1", at, at + SIGN_REACH);
+      const end = after.search(/\W|$/);
+      const value = PASSWORD_VALUE.exec(after.slice(end))?.[1];
+      const name = bytes.toString("latin1", Math.max(0, at - 16), at + end);
+      // A closing tag is followed by the next element or by prose.
+      if (value && !/<\/[\w:]*$/.test(name) && namesPassword(name) && mayBePassword(value)) return true;
+    }
+    return false;
+  };
+  return { kind: "token", isIn };
+}
+
 export const SECRET_SIGNS: readonly Sign<SecretKind>[] = [
   sign("private_key", "PRIVATE KEY", "PRIVATE KEY( BLOCK)?-----|PRIVATE KEY ----"),
   sign("private_key", "Private-Lines", String.raw`Private-Lines: \d`),
@@ -146,8 +179,7 @@ export const SECRET_SIGNS: readonly Sign<SecretKind>[] = [
   sign("token", "Bearer ", `Bearer ${OPAQUE_VALUE}`),
   sign("token", "://", String.raw`://[\w.%+-]{1,48}:[^\s/@"'<>$]{3,64}@`),
   sign("token", "password", String.raw`(?<=\slogin\s{1,9}\S{1,64}\s{1,9})password[ \t]+\S`),
-  sign("token", "assword", String.raw`(?<=[Pp])assword${ASSIGNED}[^\s"'<]{6}`),
-  sign("token", "PASSWORD", String.raw`PASSWORD${ASSIGNED}[^\s"'<]{6}`),
+  ...["assw", "ASSW", "assphrase", "ASSPHRASE", "_PASS", "_pass", "_pwd", "_PWD"].map(passwordSign),
   sign("token", "_KEY", `_KEY${ASSIGNED}${OPAQUE_VALUE}`),
   { kind: "token", isIn: (_, text) => assignsSecret(text()) },
 ];
@@ -178,13 +210,18 @@ const OPENINGS: readonly (readonly [SecretKind, RegExp])[] = [
 
 export const KEY_SIGNS = SECRET_SIGNS.filter(({ kind }) => kind === "private_key");
 
+/** The kind of binary key or key store that begins with these bytes. */
+export function secretByOpening(bytes: Buffer): SecretKind | undefined {
+  const opening = bytes.toString("hex", 0, 32);
+  return OPENINGS.find(([, pattern]) => pattern.test(opening))?.[0];
+}
+
 /**
  * The kind of secret that these bytes seem to hold, whatever the file is called. Give a large file in pieces that
  * overlap by twice SIGN_REACH, and say which is the first.
  */
 export function secretByContent(bytes: Buffer, isStartOfFile = true, signs = SECRET_SIGNS): SecretKind | undefined {
-  const opening = isStartOfFile ? bytes.toString("hex", 0, 32) : "";
-  const found = new Set(OPENINGS.filter(([, pattern]) => pattern.test(opening)).map(([kind]) => kind));
+  const found = new Set<SecretKind>();
   findSigns(bytes, signs, found);
-  return [...found][0];
+  return (isStartOfFile ? secretByOpening(bytes) : undefined) ?? [...found][0];
 }

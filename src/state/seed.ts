@@ -5,15 +5,21 @@ import { SQLITE_LOG_SUFFIXES } from "../core/sqlite-files";
 import { type FileReading, type FileTree, isWithin } from "../host/file-tree";
 import { dirname, relative, resolve } from "../host/path";
 import type { ApplicationState, DconfKeys } from "./application-state";
+import { isAuthored } from "./authored";
+import { bystanderRule } from "./bystanders";
 import { whyNotRetained } from "./checkpoint-tree";
 import { compileDconf, DCONF_PATH } from "./dconf-database";
+import { chosenPaths } from "./forgetting/chosen-paths";
+import { type Forgetting, forgetDocuments, settingsPathOf } from "./forgetting/forget-documents";
+import { databaseOf, forgetfulReader, withoutKeysNaming } from "./forgetting/forgetful-home";
+import { isPlaceOfCopies } from "./forgetting/private-names";
 import { ancestorsOf, relativeTo } from "./home-paths";
 import { withoutRecoveryKeys, withoutRecoveryRecords } from "./recovery-records";
 import type { TransientKind } from "./transient";
 
 const DEFAULT_FOLDER_MODE = 0o755;
 
-/** What of a checkpoint an environment starts with. Paths are home-relative, and content is as captured. */
+/** What of a checkpoint an environment starts with. Paths are home-relative, and files are described as captured. */
 export interface Seed {
   files: { path: string; mode: number; size: number; sha256: string }[];
   /** Parents first. */
@@ -24,6 +30,8 @@ export interface Seed {
   transient: { path: string; kind: TransientKind }[];
   /** Left out although the application had them. */
   unseeded: { path: string; reason: string }[];
+  /** What it lost so as to tell nothing of other documents. An authored home loses nothing. */
+  forgetting?: Forgetting;
 }
 
 function ownership(state: ApplicationState): (homePath: string) => boolean {
@@ -37,13 +45,14 @@ function folderMode(version: Version | undefined): number {
   return ((mode ?? DEFAULT_FOLDER_MODE) & 0o777) | 0o700;
 }
 
-export function seedOf(state: ApplicationState, checkpoint: number): Seed {
+function capturedSeed(state: ApplicationState, checkpoint: number): Seed {
   const { capture, history, homePaths } = state;
   const { host, state: captured } = capture.result;
   const keys = state.dconf.keysAt(checkpoint);
   const dconf = "keyfile" in keys ? { keyfile: withoutRecoveryKeys(keys.keyfile) } : keys;
   const seed: Seed = { files: [], folders: [], links: [], dconf, transient: [], unseeded: [] };
   const isOwned = ownership(state);
+  const isBystander = bystanderRule(state);
   const contentRoots = new Set(captured.content_roots);
   const changed = new Set(captured.checkpoints.flatMap(({ changes }) => changes.map(({ path }) => path)));
   const versionAt = (homePath: string): Version | undefined => {
@@ -58,7 +67,7 @@ export function seedOf(state: ApplicationState, checkpoint: number): Seed {
   );
   const links: { path: string; leadsTo: string | undefined }[] = [];
   for (const [path, physical] of homePaths.recorded) {
-    if (path === DCONF_PATH || !isOwned(path)) continue;
+    if (path === DCONF_PATH || !isOwned(path) || isBystander(path)) continue;
     const observation = history.at(physical, checkpoint);
     // The baseline names every folder and link in the home. Those that the session never touched stay private.
     const isFile = observation.state === "present" && observation.version.type === "file";
@@ -97,6 +106,39 @@ export function seedOf(state: ApplicationState, checkpoint: number): Seed {
   return seed;
 }
 
+function withoutOtherDocuments(state: ApplicationState, checkpoint: number, seed: Seed): Seed {
+  const paths = (entries: readonly { path: string }[]): string[] => entries.map(({ path }) => path);
+  const keyfile = "keyfile" in seed.dconf ? seed.dconf.keyfile : "";
+  const forgetting = forgetDocuments(state, checkpoint, {
+    files: paths(seed.files),
+    others: paths([...seed.folders, ...seed.links]),
+    keyfile,
+  });
+  const { withheld, merged } = forgetting;
+  const mentions = forgetting.mentions();
+  const files = seed.files.filter(({ path }) => !withheld.has(path) && !merged.has(path));
+  const links = seed.links.filter(({ path, target }) => !withheld.has(resolve("/", dirname(path), target).slice(1)));
+  const needed = new Set(paths([...files, ...links]).flatMap(ancestorsOf));
+  // A folder within the folder of backups may be named after the document.
+  const isTelling = (path: string): boolean =>
+    !needed.has(path) &&
+    settingsPathOf(state, path) !== undefined &&
+    (isPlaceOfCopies(path, needed, settingsPathOf(state, path)) || mentions.any(path, "text"));
+  const dconf = "keyfile" in seed.dconf ? { keyfile: withoutKeysNaming(keyfile, mentions) } : seed.dconf;
+  return { ...seed, files, links, folders: seed.folders.filter(({ path }) => !isTelling(path)), dconf, forgetting };
+}
+
+const seeds = new WeakMap<ApplicationState, Map<number, Seed>>();
+
+export function seedOf(state: ApplicationState, checkpoint: number): Seed {
+  return seeds
+    .getOrInsertComputed(state, () => new Map())
+    .getOrInsertComputed(checkpoint, () => {
+      const seed = capturedSeed(state, checkpoint);
+      return isAuthored(state.capture.result) ? seed : withoutOtherDocuments(state, checkpoint, seed);
+    });
+}
+
 function dconfReading(keys: DconfKeys): FileReading {
   if ("unknown" in keys) return { state: "unknown", reason: keys.unknown };
   try {
@@ -108,7 +150,7 @@ function dconfReading(keys: DconfKeys): FileReading {
 
 /**
  * What an environment seeded at one checkpoint would serve at that or a later one: the seed with the session's changes
- * to owned paths laid over it, and only the application's dconf keys. Content spells the captured home, unless `respell`
+ * to owned paths laid over it, and only the application's dconf keys. Settings name no other documents. Content spells the captured home, unless `respell`
  * changes it; dconf's keys pass through it as text.
  */
 export function environmentTree(
@@ -125,9 +167,33 @@ export function environmentTree(
   const changed = new Set(
     since.flatMap(({ changes }) => changes.flatMap(({ path }) => homePaths.homePathOf(path) ?? [])).filter(isOwned),
   );
-  const held = new Set([...[...seed.files, ...seed.links].map(({ path }) => path), ...changed]);
+  const { forgetting } = seed;
+  const seeded = new Set([...seed.files, ...seed.links].map(({ path }) => path));
+  const changedDatabases = new Set(changed.values().map(databaseOf));
+  const isChanged = (path: string): boolean => changedDatabases.has(databaseOf(path));
+  const held = new Set([...seeded, ...changed, ...[...(forgetting?.merged ?? [])].filter(isChanged)]).difference(
+    forgetting?.withheld ?? new Set(),
+  );
+  const isBystander = bystanderRule(state);
+  const mentions = forgetting?.mentions([
+    ...[...changed].filter((path) => held.has(path) && !isBystander(path)),
+    ...chosenPaths(state, forgetting, changed, [seedCheckpoint, checkpoint]),
+  ]);
+  const unwritable = (path: string): FileReading =>
+    seeded.has(path)
+      ? { state: "unknown", reason: "it names a document that is not in the seed" }
+      : { state: "absent" };
+  const forgetful = mentions && forgetfulReader(home, mentions, unwritable);
+  const readHeld = (path: string): FileReading => {
+    if (isChanged(path))
+      return forgetful && settingsPathOf(state, path) !== undefined ? forgetful(path) : home.read(path);
+    const bytes = forgetting?.rewritten.get(path);
+    return bytes ? { state: "file", bytes } : home.read(path);
+  };
   const folders = new Set(["", ...seed.folders.map(({ path }) => path)]);
-  const keys = checkpoint === seedCheckpoint ? seed.dconf : state.dconf.keysAt(checkpoint);
+  const captured = checkpoint === seedCheckpoint ? seed.dconf : state.dconf.keysAt(checkpoint);
+  const keys =
+    mentions && "keyfile" in captured ? { keyfile: withoutKeysNaming(captured.keyfile, mentions) } : captured;
   let dconf: FileReading | undefined;
 
   const read = (path: string): FileReading => {
@@ -147,7 +213,7 @@ export function environmentTree(
       const log = isLog ? home.read(path) : undefined;
       return log?.state === "unknown" ? log : { state: "absent" };
     }
-    const reading = home.read(path);
+    const reading = readHeld(path);
     if (reading.state !== "file") return reading;
     return {
       state: "file",
@@ -156,7 +222,14 @@ export function environmentTree(
   };
   const paths = [...held].filter((path) => {
     const observation = history.at(homePaths.physicalOf(path), checkpoint);
-    return observation.state === "present" && observation.version.type !== "directory";
+    if (observation.state !== "present" || observation.version.type === "directory") return false;
+    return (
+      !isChanged(path) ||
+      !forgetful ||
+      settingsPathOf(state, path) === undefined ||
+      state.classify(path).transient !== null ||
+      forgetful(path).state !== "absent"
+    );
   });
   if ("unknown" in keys || keys.keyfile !== "") paths.push(DCONF_PATH);
   paths.sort();

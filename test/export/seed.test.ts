@@ -50,23 +50,26 @@ describe("the captured home is respelled", () => {
   });
 
   test("in text, UTF-16 and gzipped text, while other files are copied as captured", async () => {
-    const far = `${"x\n".repeat(131_070)}/home/ann/a`;
+    const far = `${"x\n".repeat(131_070)}/home/ann/Music`;
     const before = inState({
-      text: "/home/ann/a\r\n",
+      text: "/home/ann/Music\r\n",
       far,
-      little: utf16("/home/ann/a"),
-      big: utf16("/home/ann/a").swap16(),
+      little: utf16("/home/ann/Music"),
+      big: utf16("/home/ann/Music").swap16(),
       gzip: Bun.gzipSync("<a>/home/ann</a>"),
-      binary: "\0\x01/home/ann/a",
+      binary: "\0\x01/home/ann/Music",
     });
     const { bytes } = await exported({ before });
     const shipped = (name: string) => bytes(`envs/notes/seed/.config/notes/${name}`);
     expect(["text", "far", "binary"].map((name) => shipped(name).toString())).toEqual([
-      "/home/user/a\r\n",
+      "/home/user/Music\r\n",
       far.replace("ann", "user"),
-      "\0\x01/home/ann/a",
+      "\0\x01/home/ann/Music",
     ]);
-    expect([shipped("little"), shipped("big")]).toEqual([utf16("/home/user/a"), utf16("/home/user/a").swap16()]);
+    expect([shipped("little"), shipped("big")]).toEqual([
+      utf16("/home/user/Music"),
+      utf16("/home/user/Music").swap16(),
+    ]);
     expect(Buffer.from(Bun.gunzipSync(shipped("gzip"))).toString()).toBe("<a>/home/user</a>");
   });
 
@@ -90,15 +93,15 @@ test("rea and the class lay the same home: modes, empty folders, links, odd name
   const before = {
     ...inState({
       "run.sh": { content: "#!/bin/sh\n", mode: 0o755 },
-      "fixed.txt": { content: "/home/ann/a", mode: 0o444 },
-      wide: utf16("/home/ann/a"),
+      "fixed.txt": { content: "/home/ann/Music", mode: 0o444 },
+      wide: utf16("/home/ann/Music"),
       empty: { folder: 0o700 },
       current: { link: "/home/ann/.config/notes/fixed.txt" },
       "desktop.ini": "1",
       "e\u0301 a\\b": "2",
       "caf\udce9": "3",
     }),
-    ".config/dconf/user": compileDconf("[org/example/notes]\nlast='/home/ann/a'\n\n[org/other]\nkey=1\n"),
+    ".config/dconf/user": compileDconf("[org/example/notes]\nlast='/home/ann/Music'\n\n[org/other]\nkey=1\n"),
   };
   const { bundle, files } = await exported({ before });
   expect(files.filter((path) => path.includes("/.rea-renamed/"))).toHaveLength(3);
@@ -120,16 +123,16 @@ test("rea and the class lay the same home: modes, empty folders, links, odd name
     "empty 700",
     "current 777 fixed.txt",
     "desktop.ini 644",
-    `${byClass}/a`,
+    `${byClass}/Music`,
   ])
     expect(laid).toContain(fact);
   const databases = await Promise.all(
     [byClass, byRea].map((home) => Bun.file(join(home, ".config/dconf/user")).bytes()),
   );
-  expect(databases.map(dumpDconf)).toEqual(Array(2).fill(`[org/example/notes]\nlast='${byClass}/a'\n`));
+  expect(databases.map(dumpDconf)).toEqual(Array(2).fill(`[org/example/notes]\nlast='${byClass}/Music'\n`));
   expect(seedTree(readBundle(bundle)).read(".config/notes/current")).toEqual({
     state: "file",
-    bytes: Buffer.from("/home/user/a"),
+    bytes: Buffer.from("/home/user/Music"),
   });
 });
 
@@ -176,7 +179,7 @@ test("files whose starting bytes were not retained are listed, and so are folder
   });
   expect(result).toMatchObject({
     seed_files: ["Documents/a.txt"],
-    unseeded_files: [".config/notes/big", "Documents/b.txt"],
+    unseeded_files: [".config/notes/big"],
   });
   expect(text("README.md")).toContain("`~/.config/notes/big`: it is larger than");
   expect(limitations).toContain("did not retain: ~/.local/share/Vendor.");
@@ -203,7 +206,7 @@ test("--seed-checkpoint starts from a document that the capture made", async () 
   expect((await exported(spec, ["--seed-checkpoint", "made"])).text("envs/notes/seed/Documents/a.txt")).toBe("one");
 });
 
-test("warns by file, without the value, of keys, tokens and the capture host's name and user", async () => {
+test("tells by file, without the value, of keys, tokens and the capture host's name and user", async () => {
   const key = generateKeyPairSync("ed25519").privateKey.export({ type: "pkcs8", format: "pem" });
   const token = `ghp_${"a1".repeat(18)}`;
   const before = inState({
@@ -219,9 +222,9 @@ test("warns by file, without the value, of keys, tokens and the capture host's n
     "j.xml": `<authToken>${"a1".repeat(12)}</authToken>`,
     "k.ppk": "PuTTY-User-Key-File-3: ssh-ed25519\nPrivate-Lines: 1\n",
     "plain.txt": "https://example.com:8080/a@b\nsort_key=column-of-the-year-2024\n",
-    "plain.ini": "remember_password=false\nplanning=/home/ann/a\ntoken=\ntask-list-of-2024-things=1\n",
+    "plain.ini": "remember_password=false\nplanning=/home/ann/Music\ntoken=\ntask-list-of-2024-things=1\n",
   });
-  const { result, stdout, text } = await exported({ before });
+  const { result, stdout, text } = await exported({ before }, ["--allow-private", ".config/notes"]);
   expect(result.private_data.map(({ path, kinds }) => [path.slice(14), ...kinds])).toEqual([
     ["a.pem", "private_key"],
     ["b.json", "token"],
@@ -236,14 +239,14 @@ test("warns by file, without the value, of keys, tokens and the capture host's n
 
 test("a seed large enough for several threads is written in order, and damage that any of them meets leaves nothing", async () => {
   const contents = Array.from({ length: 40 }, (_, at) =>
-    Buffer.alloc(2 ** 20, `${at} /home/ann/a\n${" ".repeat(9000)}`),
+    Buffer.alloc(2 ** 20, `${at} /home/ann/Music\n${" ".repeat(9000)}`),
   );
   const capture = recordedCapture({
     before: inState(Object.fromEntries(contents.map((content, at) => [100 + at, content]))),
   });
   const { result, text } = await exported(capture);
   expect(result.seed_files.map((path) => text(`envs/notes/seed/${path}`).split("\n")[0])).toEqual(
-    contents.map((_, at) => `${at} /home/user/a`),
+    contents.map((_, at) => `${at} /home/user/Music`),
   );
   for (const content of contents.slice(30)) writeFileSync(join(capture, "content", sha256(content)), "damaged");
   const { error, parent } = await exported(capture);

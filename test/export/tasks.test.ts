@@ -14,7 +14,7 @@ const capture = recordedCapture({
   before: {
     "Documents/a.txt": "eggs\n",
     "Documents/unretained.txt": "old\n",
-    ".config/notes/n.ini": "[Files]\nlast=/home/ann/a\nzoom=1\n",
+    ".config/notes/n.ini": "[Files]\nlast=/home/ann/Music\nzoom=1\n",
     ".config/notes/lock": "",
     ".config/dconf/user": keys(false),
   },
@@ -24,7 +24,7 @@ const capture = recordedCapture({
       "Documents/a.txt": "eggs\nquince\n",
       "Documents/unretained.txt": "new\n",
       "Documents/huge.txt": { content: "x", omitted: "too_large" },
-      ".config/notes/n.ini": "[Files]\nlast=/home/ann/a\nzoom=2\n",
+      ".config/notes/n.ini": "[Files]\nlast=/home/ann/Music\nzoom=2\n",
       ".config/notes/lock": null,
       ".config/dconf/user": keys(true),
       "Music/a.txt": "quince\n",
@@ -68,7 +68,7 @@ test("a kept task gets its steps, a verifier and the eval, and rea check and the
     ];
     return (await Promise.all(graders)).map(({ exitCode }) => exitCode);
   };
-  expect([await grade("/home/user/a"), await grade("/elsewhere")]).toEqual([
+  expect([await grade("/home/user/Music"), await grade("/elsewhere")]).toEqual([
     [0, 0],
     [1, 1],
   ]);
@@ -110,7 +110,7 @@ test("a guard that names nothing, and a missing prompt, get limitations", async 
   ];
   const { limitations, bundle } = await exported(capture, flag([has("quince"), ...guards], { prompt: " " }));
   expect(limitations).toMatch(/check 2 .* anything at \/groups\/Fils\.\n.*check 3 .* has the file\.\n.*no prompt/);
-  const home = scratchFolder({ ".config/notes/n.ini": "[Files]\nlast=/home/user/a\nzoom=1\n" });
+  const home = scratchFolder({ ".config/notes/n.ini": "[Files]\nlast=/home/user/Music\nzoom=1\n" });
   expect((await rea(["check", bundle, "--home", home])).json.checks[1]).toMatchObject({
     verdict: "pass",
     found: "no difference, but neither side has anything at /groups/Fils",

@@ -28,6 +28,12 @@ export const command = newCommand("export-desktop-application", {
   .addOption(new Option("--target <target>", "the kind of bundle").choices(TARGETS).default("agentenv" as const))
   .option("--seed-checkpoint <name>", "the checkpoint that the environment starts from (default: baseline)")
   .option("--end-checkpoint <name>", "the checkpoint at which the tasks are done (default: the last)")
+  .option(
+    "--allow-private <path>",
+    "ship this seed file although it holds a key, token or password; may be repeated",
+    repeated,
+    [] as string[],
+  )
   .optionsGroup("With --target harbor:")
   .option("--solution <script>", "what Harbor's oracle plays: one for each --task, in order", repeated, [] as string[])
   .option("--base-image <image>", "the image to build on (default: the capture host's distribution and release)")

@@ -17,6 +17,8 @@ export function describeExport(evidence: Evidence<ExportResult>, output: string,
       [...result.owned_paths.map((path) => `~/${path}`), ...result.dconf_subtrees.map((subtree) => `dconf ${subtree}`)],
     ],
     ["Seeds", result.seed_files],
+    ["Cleans", result.cleaned_files],
+    ["Withholds", result.withheld_files],
     ["Leaves out", result.transient_files.map(({ path, kind }) => `${path} (${kind.replace("_", " ")})`)],
   ];
   const rows = facts

@@ -8,6 +8,11 @@ export const PRIVATE_DATA = {
 } as const;
 export type PrivateDataKind = keyof typeof PRIVATE_DATA;
 
+export interface PrivateDataWarning {
+  path: string;
+  kinds: PrivateDataKind[];
+}
+
 /** Names that tell nothing about anybody, and that ordinary text is full of. */
 const ANYBODY = new Set(["user", "root", "localhost", "computer"]);
 const SHORTEST_NAME = 3;

@@ -8,19 +8,23 @@ import { MAX_FILE_BYTES } from "../../host/file-tree";
 import { dirname } from "../../host/path";
 import { makePrivateFolder } from "../../host/private-files";
 import { mayHoldRecoveryRecords, withoutRecoveryRecords } from "../../state/recovery-records";
-import { findSigns, SIGN_REACH } from "../../state/secrets";
+import { findSigns, SIGN_REACH, secretByOpening } from "../../state/secrets";
 import type { Seed } from "../../state/seed";
+import { isHidden } from "../../state/transient";
 import { allSigns, identitySigns, type PrivateDataKind } from "./private-data";
 import { computerHomeEncoding, isGzip, isZip, unpackedParts, withComputerHome } from "./seed-content";
 
 /** Small enough to stay in the processor's cache while it is hashed, searched and written. */
 const CHUNK_BYTES = 256 * 1024;
 const OVERLAP_BYTES = 2 * SIGN_REACH;
-const MAX_SEARCHED_ARCHIVE_BYTES = 4 * 1024 * 1024;
 /** A shorter name turns up by chance in enough binary data. */
 const SHORTEST_NAME_IN_BINARY = 5;
 
-export type FileToSeed = Seed["files"][number] & Pick<SeedFile, "stored_as">;
+export type FileToSeed = Seed["files"][number] &
+  Pick<SeedFile, "stored_as"> & {
+    /** What to ship in place of the captured bytes. */
+    rewritten?: Uint8Array | undefined;
+  };
 
 export interface WrittenSeedFile {
   file: SeedFile;
@@ -73,10 +77,12 @@ export class SeedFileWriter {
         isText = !window.includes(0);
         isDatabase = window.toString("latin1", 0, 15) === "SQLite format 3" || path.endsWith("-wal");
         needsWholeRead ||= isGzip(window) || encodingByMark(window) !== "utf-8";
-        needsWholeRead ||= isZip(window) && size <= MAX_SEARCHED_ARCHIVE_BYTES;
+        needsWholeRead ||= isZip(window);
+        const opening = secretByOpening(window);
+        if (opening) found.add(opening);
       }
       needsWholeRead ||= isText && homes.some((home) => window.includes(home));
-      findSigns(window, isText || isDatabase ? this.signs : this.binarySigns, found);
+      findSigns(window, isText || isDatabase || isHidden(path) ? this.signs : this.binarySigns, found);
       kept = Math.min(OVERLAP_BYTES, window.length);
       buffer.copyWithin(0, window.length - kept, window.length);
     }
@@ -102,19 +108,23 @@ export class SeedFileWriter {
     return copied;
   }
 
-  write(file: FileToSeed): WrittenSeedFile {
+  write({ rewritten, ...file }: FileToSeed): WrittenSeedFile {
     const destination = `${this.folders.seed}/${file.stored_as ?? file.path}`;
     if (!this.madeFolders.has(dirname(destination))) makePrivateFolder(dirname(destination));
     this.madeFolders.add(dirname(destination));
     const { found, needsWholeRead } = this.copyChecked(file, destination);
-    if (!needsWholeRead) return { file, privateData: [...found].sort() };
+    if (!needsWholeRead && !rewritten) return { file, privateData: [...found].sort() };
 
     const retained = readFileSync(destination);
-    const shipped = withComputerHome(withoutRecoveryRecords(file.path, retained), this.respellings);
+    const shipped = withComputerHome(withoutRecoveryRecords(file.path, rewritten ?? retained), this.respellings);
     if (shipped !== retained) writeFileSync(destination, shipped);
     found.clear();
     const parts = unpackedParts(shipped);
-    for (const part of parts.length > 0 ? parts : [shipped]) findSigns(asUtf8(part), this.signs, found);
+    for (const part of (parts.length > 0 ? parts : [shipped]).map(asUtf8)) {
+      findSigns(part, this.signs, found);
+      const opening = secretByOpening(part);
+      if (opening) found.add(opening);
+    }
     const home_encoding = computerHomeEncoding(shipped);
     const asShipped = { size: shipped.length, sha256: sha256(shipped), ...(home_encoding && { home_encoding }) };
     return { file: { ...file, ...asShipped }, privateData: [...found].sort() };

@@ -6,14 +6,10 @@ import { DCONF_PATH } from "../../state/dconf-database";
 import { findSigns } from "../../state/secrets";
 import type { Seed } from "../../state/seed";
 import { listed } from "../wording";
-import { allSigns, PRIVATE_DATA, type PrivateDataKind } from "./private-data";
+import { allSigns, PRIVATE_DATA, type PrivateDataKind, type PrivateDataWarning } from "./private-data";
+import { withStoredSecrets } from "./secret-files";
 import { withComputerHome } from "./seed-content";
 import { writeSeedFiles } from "./seed-writer";
-
-export interface PrivateDataWarning {
-  path: string;
-  kinds: PrivateDataKind[];
-}
 
 /** Writes the seed into `folder`, and describes it as shipped. */
 export async function shipSeed(state: ApplicationState, seed: Seed, folder: string, job: Job) {
@@ -32,7 +28,10 @@ export async function shipSeed(state: ApplicationState, seed: Seed, folder: stri
     dconf: { subtrees: state.dconf.subtrees, keyfile: keys.toString() },
   };
   const privateData: PrivateDataWarning[] = [
-    ...written.map(({ file, privateData }) => ({ path: file.path, kinds: privateData })),
+    ...written.map(({ file, privateData }) => ({
+      path: file.path,
+      kinds: withStoredSecrets(file, privateData, folder),
+    })),
     { path: DCONF_PATH, kinds: [...inKeys].sort() },
   ].filter(({ kinds }) => kinds.length > 0);
   const limitations = Object.entries(PRIVATE_DATA).flatMap(([kind, words]) => {

@@ -72,9 +72,11 @@ export async function writeSeedFiles(
   job: Job,
 ): Promise<WrittenSeedFile[]> {
   const work: SeedWork = {
-    files: seed.files.map((file, index) =>
-      survivesShipping(file.path) ? file : { ...file, stored_as: `${RENAMED_FOLDER}/${index}` },
-    ),
+    files: seed.files.map((file, index) => ({
+      ...file,
+      ...(!survivesShipping(file.path) && { stored_as: `${RENAMED_FOLDER}/${index}` }),
+      rewritten: seed.forgetting?.rewritten.get(file.path),
+    })),
     folders: { content: join(capture.folder, CONTENT_FOLDER), seed: folder },
     host: capture.result.host,
     next: new Int32Array(new SharedArrayBuffer(4)),

@@ -1,0 +1,66 @@
+import { type Dirent, readdirSync, readFileSync } from "node:fs";
+import { z } from "zod";
+import { join } from "../host/path";
+import { systemPath } from "../host/path-bytes";
+
+// Where the answers to tasks lie. They are found by what they look like, so no bundle has to hold a path of this machine.
+
+/** Large, and only ever filled by a package manager. */
+const NOT_SEARCHED = /^(?:node_modules|site-packages|dist-packages|__pycache__|\.git)$/;
+
+/** A folder with a file of the first name and one of the second holds answers. Those of the third are hidden one by one. */
+const KINDS: readonly (readonly [mark: string, companion: RegExp, answers: RegExp])[] = [
+  ["recipe.json", /^(?:solve\.(?:sh|jsonl)|task\.json)$/, /\.(?:sh|jsonl)$|^task\.json$/],
+  [
+    "build.json",
+    /^task\.json$/,
+    /^(?:(?:task.*|draft|export|build)\.json|.*\.jsonl|report\.html|capture|runs|witness|bundle|recipe)$/,
+  ],
+  ["rea.json", /^tasks$/, /^(?:rea\.json|tasks|artifacts|evals)$/],
+];
+
+const buildSchema = z.object({ normalized_result: z.object({ recipes: z.array(z.object({ recipe: z.string() })) }) });
+
+function entriesOf(folder: string): Dirent[] {
+  try {
+    return readdirSync(systemPath(folder), { withFileTypes: true });
+  } catch {
+    // What this user cannot list, the desktop cannot either.
+    return [];
+  }
+}
+
+/** The folder and its answers, each named too: a folder that is itself shown cannot be hidden, and a script may be a link. */
+function answersAmong(folder: string, entries: readonly Dirent[]): string[] {
+  const names = entries.map(({ name }) => name);
+  const kinds = KINDS.filter(([mark, companion]) => names.includes(mark) && names.some((name) => companion.test(name)));
+  const answers = names.filter((name) => kinds.some(([, , pattern]) => pattern.test(name)));
+  return kinds.length > 0 ? [folder, ...answers.map((name) => join(folder, name))] : [];
+}
+
+export const answersIn = (folder: string): string[] => answersAmong(folder, entriesOf(folder));
+
+/** The recipes that the build in this folder was made from. */
+export function recipesBuiltIn(folder: string): string[] {
+  try {
+    const build = buildSchema.parse(JSON.parse(readFileSync(join(folder, "build.json"), "utf8")), { jitless: true });
+    return build.normalized_result.recipes.flatMap(({ recipe }) => answersIn(recipe));
+  } catch {
+    return [];
+  }
+}
+
+function* search(folder: string): Generator<string> {
+  const entries = entriesOf(folder);
+  const answers = answersAmong(folder, entries);
+  yield* answers;
+  for (const entry of entries) {
+    const path = join(folder, entry.name);
+    if (entry.isDirectory() && !NOT_SEARCHED.test(entry.name) && !answers.includes(path)) yield* search(path);
+  }
+}
+
+const found = new Map<string, string[]>();
+
+/** Every recipe, build and bundle in a folder, at any depth. One process searches a folder once. */
+export const answersBelow = (folder: string): string[] => found.getOrInsertComputed(folder, () => [...search(folder)]);

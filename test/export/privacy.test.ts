@@ -1,0 +1,163 @@
+import { Database } from "bun:sqlite";
+import { describe, expect, test } from "bun:test";
+import { generateKeyPairSync } from "node:crypto";
+import { readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { secretByContent } from "../../src/state/secrets";
+import { exported } from "../support/exported";
+import { rea } from "../support/rea";
+import { type CaptureSpec, recordedCapture } from "../support/recorded-capture";
+import { scratchFolder } from "../support/scratch";
+
+const PROMPT = "In meeting.txt, change the room from Birch to Maple and save.";
+
+/** Drafts and exports. `everything` is the names and the text of all that would be shared. */
+async function shipped(spec: CaptureSpec, prompt = PROMPT) {
+  const capture = recordedCapture({ arguments: ["Documents/meeting.txt"], titles: ["meeting.txt - Notes"], ...spec });
+  const task = join(scratchFolder(), "task.json");
+  const draft = await rea(["draft", capture, "--prompt", prompt, "--output", task]);
+  const bundle = await exported(capture, ["--task", task]);
+  expect(bundle.error).toBeUndefined();
+  const everything = [readFileSync(task), ...bundle.files, ...bundle.files.map(bundle.text)].join("\n");
+  return { ...bundle, everything, draft: draft.json.normalized_result };
+}
+
+function database(sql: string): Uint8Array {
+  using made = new Database();
+  made.run(sql);
+  return made.serialize();
+}
+
+test("a bundle tells nothing of other documents, and its task still passes on the home that lists them", async () => {
+  const home = scratchFolder();
+  const url = `file://${home}/Clients/quagga.txt`;
+  const library = (more: string) =>
+    JSON.stringify({ shelves: [{ file: url, note: "okapi" }, ...[1, 2, 3, 4].map((id) => ({ id, more }))] });
+  const settings = {
+    ".config/notes/notes.conf": `[editor]\nwrap=true\ntools=${url};${home}/Documents/meeting.txt;\n[${url}]\nwrap=false\n`,
+    ".config/notes/shelves.json": library("a"),
+    ".config/notes/titles": "quagga.txt\nmeeting.txt\n",
+    ".config/notes/state.bin": `\0${url}\0okapi`,
+    ".config/notes/backup/zebra/1.txt": "okapi",
+    ".config/notes/zebra.txt.bak": "okapi",
+    ".config/notes/quagga.txt.marks": "okapi",
+    [`.config/notes/pictures/${Bun.CryptoHasher.hash("md5", url, "hex")}.png`]: "okapi",
+    ".config/notes/autosave/zebra.txt": "okapi",
+    ".config/notes/drafts/zebra": { content: "okapi", omitted: "too_large" },
+  };
+  const { everything, result, text, bundle } = await shipped({
+    home,
+    before: { ...settings, "Documents/meeting.txt": "Room: Birch\n" },
+    checkpoints: { saved: { "Documents/meeting.txt": "Room: Maple\n" } },
+    heldOpen: ["Clients/quagga.txt"],
+  });
+  expect(everything.match(/quagga|okapi|zebra|Clients/g)).toBeNull();
+  expect([result.cleaned_files.length, result.withheld_files.length]).toEqual([3, 5]);
+  expect(text("envs/notes/seed/.config/notes/notes.conf")).toBe(
+    "[editor]\nwrap=true\ntools=/home/user/Documents/meeting.txt;\n",
+  );
+
+  const verdictWith = async (files: Record<string, string>) => {
+    for (const [path, content] of Object.entries(files)) await Bun.write(join(home, path), String(content));
+    return (await rea(["check", bundle, "--home", home])).exitCode;
+  };
+  expect(await verdictWith({ ...settings, "Documents/meeting.txt": "Room: Maple\n" })).toBe(0);
+  expect(await verdictWith({ ".config/notes/shelves.json": library("damaged") })).toBe(1);
+});
+
+test("a folder that the prompt names may be chosen, although the seed forgot it", async () => {
+  const { draft, text } = await shipped(
+    {
+      before: { ".config/notes/rc": "[a]\nlast=/home/ann/Reports\n", "Documents/meeting.txt": "" },
+      checkpoints: { saved: { ".config/notes/rc": "[a]\nlast=/home/ann/Reports\nexport_to=/home/ann/Reports\n" } },
+    },
+    'Set the export folder to "Reports".',
+  );
+  expect(JSON.stringify(draft.task.checks)).toContain("export_to");
+  expect(text("envs/notes/seed/.config/notes/rc")).toBe("[a]\n");
+});
+
+test("what only another program touched is neither required nor named, while an export of the document is", async () => {
+  const others = ["Clients/Acme/meeting.txt", "Documents/Acme/meeting.txt", "Documents/zebra.txt", "Work/meeting.md"];
+  const each = (content: string) => Object.fromEntries(others.map((path) => [path, content]));
+  const { everything, draft } = await shipped({
+    titles: ["meeting.txt - Notes", "meeting - Notes"],
+    before: { ...each("okapi\n"), "Documents/meeting.txt": "Room: Birch\n", "Documents/zebra-old.txt": "okapi" },
+    checkpoints: {
+      saved: {
+        ...each("okapi\nMaple\n"),
+        "Documents/meeting.txt": "Room: Maple\n",
+        "Documents/meeting.html": "<p>Room: Maple</p>\n",
+        "Documents/meeting (zebra's conflicted copy).txt": "okapi Maple\n",
+        "Documents/zebra-old.txt": null,
+        "Documents/zebras/new.txt": "okapi",
+      },
+    },
+  });
+  expect(everything.match(/Acme|okapi|zebra|Work\//g)).toBeNull();
+  expect(new Set(draft.task.checks.map(({ file }) => file))).toEqual(
+    new Set(["Documents/meeting.txt", "Documents/meeting.html"]),
+  );
+  expect(draft.notes).toContainEqual(
+    expect.objectContaining({ code: "unrelated_change", file: "Documents/zebra.txt" }),
+  );
+});
+
+describe("secrets", () => {
+  const key = generateKeyPairSync("ed25519").privateKey;
+  const secrets = {
+    ".config/notes/a.der": key.export({ type: "pkcs8", format: "der" }),
+    ".config/notes/accounts.db": database("CREATE TABLE a(name, password); INSERT INTO a VALUES ('ann', 'hunter2')"),
+    ".config/notes/credentials": "ann hunter2\n",
+    ".config/notes/sync.ini": "[sync]\npassword=hunter2\n",
+  };
+  const harmless = {
+    ".config/notes/Login Data": database("CREATE TABLE logins(origin, password_value)"),
+    ".config/notes/notes.ini": "remember_password=false\n",
+  };
+  const before = { ...secrets, ...harmless };
+
+  test("from a real home stop the export, until each file is let through", async () => {
+    const { exitCode, error, parent, stdout } = await exported({ before });
+    expect([exitCode, error.code, readdirSync(parent)]).toEqual([2, "seed_holds_secrets", []]);
+    expect(error.message.match(/(?<=~\/)\S+/g)).toEqual(Object.keys(secrets));
+    expect(stdout).not.toContain("hunter2");
+    const allowed = [".config/notes/a.der", "~/.config/notes/accounts.db", "/home/ann/.config/notes/credentials"];
+    const words = allowed.flatMap((path) => ["--allow-private", path]);
+    expect((await exported({ before }, words)).error.message.match(/~\/\S+/g)).toEqual(["~/.config/notes/sync.ini"]);
+    const { result } = await exported({ before }, [...words, "--allow-private", ".config/notes/sync.ini"]);
+    expect(result.private_data.map(({ path }) => path)).toEqual(Object.keys(secrets));
+  });
+
+  test("stop the export of a real home that was captured whole, and not of a recipe's", async () => {
+    expect((await exported({ before, wholeHome: true })).error.code).toBe("seed_holds_secrets");
+    const authored = { ...before, ".config/notes/recent": "~/gone.txt\n" };
+    const { text } = await exported({ before: authored, wholeHome: true, home: "/tmp/rea-desktop-Ab12Cd/home" });
+    expect(text("envs/notes/seed/.config/notes/recent")).toBe("~/gone.txt\n");
+  });
+
+  test.each([
+    "passwd = tulip",
+    '"savedPassword": "tulip"',
+    "DB_PASS=tulip",
+    "<Passphrase>tulip</Passphrase>",
+    '<prop oor:name="Password" oor:op="fuse"><value>tulip</value>',
+    '<option name="password" value="tulip"/>',
+    'user_pref("mail.password", "tulip");',
+  ])("are found in %s", (text) => expect(secretByContent(Buffer.from(text))).toBe("token"));
+
+  test.each([
+    "remember_password=sometimes",
+    '"showPassword": "while-typing"',
+    "password=prompt",
+    "password=\nuser=somebody",
+    "password=********",
+    "password=$SYNC_PASSWORD",
+    "password_length=twelve",
+    "Password=@ByteArray()",
+    '<prop oor:name="Password"><value/></prop>',
+    "<password></password>Some text",
+    "{password:function(){}}",
+    "render_pass_name=shadows",
+  ])("are not found in %s", (text) => expect(secretByContent(Buffer.from(text))).toBeUndefined());
+});
