@@ -107,7 +107,7 @@ async function record(
   let launched: OwnedProcess | undefined;
   try {
     const store = new ContentStore(output.content, limits, workers);
-    for (const [sha256, bytes] of signingKeys) store.add(sha256, bytes);
+    for (const [sha256, bytes] of signingKeys) await store.add(sha256, bytes);
     const reserve = (bytes: number): boolean => output.reserve(bytes);
     reserve(SPARE_RECORD_BYTES);
     const { keepSecrets, env } = plan.request;

@@ -238,37 +238,40 @@ describe("retention", () => {
     "replaced by a FIFO": (path) => [fs.rmSync(path), mkfifo(path)],
     "replaced by a folder": (path) => [fs.rmSync(path), fs.mkdirSync(path)],
   };
-  test.each(Object.keys(replacements))("omits a file that was %s after the walk", (name) => {
+  test.each(Object.keys(replacements))("omits a file that was %s after the walk", async (name) => {
     const [path, content] = [join(scratchFolder({ a: "one" }), "a"), scratchFolder()];
     const stamp = fs.lstatSync(path);
     replacements[name](path);
-    expect(copyFile({ path, stamp }, { contentFolder: content })).toEqual({ omitted: "changed_while_read" });
+    expect(await copyFile({ path, stamp }, { contentFolder: content })).toEqual({ omitted: "changed_while_read" });
     expect(fs.readdirSync(content)).toEqual([]);
   });
 
-  test("omits a file that changes while it is read", () => {
+  test("omits a file that changes while it is read", async () => {
     const [path, content] = [join(scratchFolder({ a: Buffer.alloc(3 << 20) }), "a"), scratchFolder()];
     let pieces = 0;
     const abandoned = () => {
       if (++pieces === 2) fs.writeFileSync(path, "x", { flag: "r+" });
       return false;
     };
-    expect(copyFile({ path, stamp: fs.lstatSync(path) }, { contentFolder: content, abandoned })).toEqual({
+    expect(await copyFile({ path, stamp: fs.lstatSync(path) }, { contentFolder: content, abandoned })).toEqual({
       omitted: "changed_while_read",
     });
     expect(fs.readdirSync(content)).toEqual([]);
   });
 
-  test.each([0, 1, 256 << 10, (3 << 20) + 1])("copies %d bytes exactly, and leaves the access time alone", (size) => {
-    const bytes = randomBytes(size);
-    const [path, content] = [join(scratchFolder({ a: bytes }), "a"), scratchFolder()];
-    fs.utimesSync(path, 1, 2);
-    expect(copyFile({ path, stamp: fs.lstatSync(path) }, { contentFolder: content })).toEqual({
-      sha256: sha256(bytes),
-    });
-    expect(sha256(fs.readFileSync(join(content, sha256(bytes))))).toBe(sha256(bytes));
-    expect(fs.statSync(path).atimeMs).toBe(1000);
-  });
+  test.each([0, 1, 256 << 10, (3 << 20) + 1])(
+    "copies %d bytes exactly, and leaves the access time alone",
+    async (size) => {
+      const bytes = randomBytes(size);
+      const [path, content] = [join(scratchFolder({ a: bytes }), "a"), scratchFolder()];
+      fs.utimesSync(path, 1, 2);
+      expect(await copyFile({ path, stamp: fs.lstatSync(path) }, { contentFolder: content })).toEqual({
+        sha256: sha256(bytes),
+      });
+      expect(sha256(fs.readFileSync(join(content, sha256(bytes))))).toBe(sha256(bytes));
+      expect(fs.statSync(path).atimeMs).toBe(1000);
+    },
+  );
 });
 
 test("the history of random edits is the truth or unknown, and never unknown when the walks were complete", async () => {

@@ -9,8 +9,9 @@ import { DEFAULT_LIMITS } from "../../src/capture/request";
 import { planScope, type ScopeRequest } from "../../src/capture/scope";
 import { historyOf } from "../../src/capture-format/history";
 import { stateSchema } from "../../src/capture-format/state";
+import { restedFor } from "../../src/desktop/processes";
 import { isAlive, listPids, readStatus, readVariable } from "../../src/host/procfs";
-import type { TestDesktop } from "../support/desktop";
+import { type TestDesktop, until } from "../support/desktop";
 import { type LiveCaptureOptions, startCapture } from "../support/live-capture";
 import { scratchFolder } from "../support/scratch";
 
@@ -100,3 +101,10 @@ export function marked(mark: string) {
 }
 
 export const checkpointNames = (result) => result.state.checkpoints.map(({ name }) => name);
+
+/** Waits until the launched program and its session have finished starting, so that they miss no key. */
+export async function untilAtRest(capture: ReturnType<typeof startCapture>) {
+  const launched = (await capture.event("launched")).pid;
+  const processes = () => listPids().filter((pid) => readStatus(pid)?.session === launched);
+  await until("the application to rest", () => restedFor(processes, 1000), 120_000);
+}

@@ -107,7 +107,10 @@ test("after SIGKILL, readers name the folder as an unfinished capture, and no xp
 });
 
 test("an application that ignores SIGTERM in a session of its own is killed", async () => {
-  await using capture = captureScript(desktop, `trap '' TERM; setsid -f bash -c '${WINDOW}'`);
+  await using capture = captureScript(
+    desktop,
+    `trap '' TERM; setsid -f bash -c 'xmessage -name demo-app hello; exec sleep 600'`,
+  );
   await capture.event("window_open");
   const { exitCode, result, limitations } = await capture.stop();
   expect([exitCode, result.session.cleanup.killed.length, capture.leftovers()]).toEqual([0, 1, []]);

@@ -25,8 +25,8 @@ export class ContentStore {
   ) {}
 
   /** Stores bytes that are not the user's files, and that no limit applies to. */
-  add(sha256: string, bytes: Uint8Array): void {
-    storeBytes(this.folder, sha256, bytes);
+  async add(sha256: string, bytes: Uint8Array): Promise<void> {
+    await storeBytes(this.folder, sha256, bytes);
     this.stored.set(sha256, { sha256, size: bytes.length });
   }
 

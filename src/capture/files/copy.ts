@@ -37,6 +37,7 @@ const O_NOATIME = 0o1000000;
 const REPLACED_ERRNOS = new Set(["ENOENT", "ENOTDIR", "ELOOP", "ENXIO"]);
 const CHANGED: Retention = { omitted: "changed_while_read" };
 
+/** Shared by the copies of a thread, which therefore run one at a time. */
 const chunk = Buffer.allocUnsafe(CHUNK_BYTES);
 
 function openSource(path: string): number {
@@ -102,12 +103,15 @@ function readVersion(
 }
 
 /** Writes under a passing name, so that no content is ever found in part. `fill` gives the name that it is to have. */
-function storeWhole(contentFolder: string, fill: (descriptor: number) => Retention): Retention {
+async function storeWhole(
+  contentFolder: string,
+  fill: (descriptor: number) => Retention | Promise<Retention>,
+): Promise<Retention> {
   const partial = systemPath(`${contentFolder}/${randomBytes(8).toString("hex")}.partial`);
   const copy = openSync(partial, "wx", 0o600);
   let stored = false;
   try {
-    const outcome = fill(copy);
+    const outcome = await fill(copy);
     if ("sha256" in outcome) renameSync(partial, systemPath(`${contentFolder}/${outcome.sha256}`));
     stored = "sha256" in outcome;
     return outcome;
@@ -118,25 +122,39 @@ function storeWhole(contentFolder: string, fill: (descriptor: number) => Retenti
 }
 
 /** Stores bytes under their SHA-256, unless they are there already. */
-export function storeBytes(contentFolder: string, sha256: string, bytes: Uint8Array): void {
+export async function storeBytes(contentFolder: string, sha256: string, bytes: Uint8Array): Promise<void> {
   if (existsSync(systemPath(`${contentFolder}/${sha256}`))) return;
-  storeWhole(contentFolder, (copy) => {
-    writeFileSync(copy, bytes);
+  await storeWhole(contentFolder, async (copy) => {
+    await Bun.write(Bun.file(copy), bytes);
     return { sha256 };
   });
 }
 
-function copySmall(source: number, file: CopyRequest, contentFolder: string, abandoned: () => boolean): Retention {
+async function copySmall(
+  source: number,
+  file: CopyRequest,
+  contentFolder: string,
+  abandoned: () => boolean,
+): Promise<Retention> {
   const pieces: Buffer[] = [];
   const outcome = readVersion(source, file, abandoned, (piece) =>
     pieces.push(piece.length === file.stamp.size ? piece : Buffer.from(piece)),
   );
   if ("sha256" in outcome)
-    storeBytes(contentFolder, outcome.sha256, pieces.length === 1 && pieces[0] ? pieces[0] : Buffer.concat(pieces));
+    await storeBytes(
+      contentFolder,
+      outcome.sha256,
+      pieces.length === 1 && pieces[0] ? pieces[0] : Buffer.concat(pieces),
+    );
   return outcome;
 }
 
-function copyStreamed(source: number, file: CopyRequest, contentFolder: string, abandoned: () => boolean): Retention {
+function copyStreamed(
+  source: number,
+  file: CopyRequest,
+  contentFolder: string,
+  abandoned: () => boolean,
+): Promise<Retention> {
   return storeWhole(contentFolder, (copy) =>
     readVersion(source, file, abandoned, (piece) => writeFileSync(copy, piece)),
   );
@@ -146,7 +164,10 @@ function copyStreamed(source: number, file: CopyRequest, contentFolder: string, 
  * Retains a file if it is still the recorded version and stays so while it is read.
  * Trouble with the user's file is an omission, and so is a full disk. Other trouble with the content folder is thrown.
  */
-export function copyFile(file: CopyRequest, { contentFolder, abandoned = () => false }: Destination): Retention {
+export async function copyFile(
+  file: CopyRequest,
+  { contentFolder, abandoned = () => false }: Destination,
+): Promise<Retention> {
   const { path, stamp } = file;
   // A second write within the same step of the clock would leave the stamp as it is, so let that step pass first.
   const age = Date.now() - stamp.ctimeMs;
@@ -159,7 +180,7 @@ export function copyFile(file: CopyRequest, { contentFolder, abandoned = () => f
   }
   try {
     if (contentFolder === undefined) return readVersion(source, file, abandoned, () => {});
-    return (stamp.size > CHUNK_BYTES ? copyStreamed : copySmall)(source, file, contentFolder, abandoned);
+    return await (stamp.size > CHUNK_BYTES ? copyStreamed : copySmall)(source, file, contentFolder, abandoned);
   } catch (error) {
     if (!isDiskFull(error)) throw error;
     return { omitted: "disk_full" };

@@ -1,6 +1,6 @@
 import { errnoOf, messageOf } from "../../core/errors";
 import { basename, dirname } from "../../host/path";
-import { type CopyRequest, copyFile } from "./copy";
+import { type CopyRequest, copyFile, type Retention } from "./copy";
 import { entryCount, type FolderRequest, type Listed, listEntries, listFolder } from "./listing";
 
 declare const self: Worker;
@@ -19,20 +19,29 @@ const TASKS = {
       return listed;
     });
   },
-  copyFiles: ({ files, contentFolder }: { files: CopyRequest[]; contentFolder?: string }) =>
-    files.map((file) => copyFile(file, { contentFolder, abandoned: () => Atomics.load(closing, 0) === 1 })),
+  async copyFiles({ files, contentFolder }: { files: CopyRequest[]; contentFolder?: string }) {
+    const destination = { contentFolder, abandoned: () => Atomics.load(closing, 0) === 1 };
+    const outcomes: Retention[] = [];
+    for (const file of files) outcomes.push(await copyFile(file, destination));
+    return outcomes;
+  },
 };
 
 export type Tasks = typeof TASKS;
 export type Reply = { value: unknown } | { error: { message: string; code?: string } };
 
+async function answer(task: keyof Tasks, input: never): Promise<Reply> {
+  try {
+    return { value: await TASKS[task](input) };
+  } catch (error) {
+    return { error: { message: messageOf(error), code: errnoOf(error) } };
+  }
+}
+
+/** Tasks run one at a time, and are answered in the order of asking. */
+let queue = Promise.resolve();
+
 self.onmessage = ({ data }: MessageEvent<{ task: keyof Tasks; input: never; closing: Uint8Array }>) => {
   closing = data.closing;
-  let reply: Reply;
-  try {
-    reply = { value: TASKS[data.task](data.input) };
-  } catch (error) {
-    reply = { error: { message: messageOf(error), code: errnoOf(error) } };
-  }
-  self.postMessage(reply);
+  queue = queue.then(async () => self.postMessage(await answer(data.task, data.input)));
 };

@@ -3,6 +3,9 @@ import type { Checkpoint, Version } from "../../capture-format/state";
 import { errnoOf } from "../../core/errors";
 import { listNames, pathFromBytes, systemPath } from "../../host/path-bytes";
 
+// Bun's file API cannot list a home: `Bun.file().stat()` follows links, and `Bun.Glob` leaves out FIFOs and loses the
+// bytes of a name that is not UTF-8.
+
 export type UnlistedReason = Checkpoint["unlisted"][number]["reason"];
 
 /**

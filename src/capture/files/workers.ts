@@ -39,7 +39,10 @@ export class FileWorkers {
 
   constructor(private readonly signal: AbortSignal) {}
 
-  async run<Task extends keyof Tasks>(task: Task, input: Parameters<Tasks[Task]>[0]): Promise<ReturnType<Tasks[Task]>> {
+  async run<Task extends keyof Tasks>(
+    task: Task,
+    input: Parameters<Tasks[Task]>[0],
+  ): Promise<Awaited<ReturnType<Tasks[Task]>>> {
     this.signal.throwIfAborted();
     const thread = this.threads.reduce((best, each) => (each.waiting.length < best.waiting.length ? each : best));
     if (thread.failure) throw thread.failure;
@@ -50,7 +53,7 @@ export class FileWorkers {
     const cancel = (): void => cancelled.reject(this.signal.reason);
     this.signal.addEventListener("abort", cancel);
     try {
-      return (await Promise.race([answer.promise, cancelled.promise])) as ReturnType<Tasks[Task]>;
+      return (await Promise.race([answer.promise, cancelled.promise])) as Awaited<ReturnType<Tasks[Task]>>;
     } finally {
       this.signal.removeEventListener("abort", cancel);
     }

@@ -1,0 +1,102 @@
+import { afterAll, beforeAll, describe, expect, test } from "bun:test";
+import { cpSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { isAlive } from "../../src/host/procfs";
+import { scriptNamed, untilAtRest } from "../capture/support";
+import { chromiumCommand } from "../support/driven-desktop";
+import { BASE_IMAGE, harborHost } from "../support/harbor";
+import { FIXTURES, rea } from "../support/rea";
+import { scratchFolder } from "../support/scratch";
+import { startWaylandSession } from "../support/wayland";
+
+describe("in a Wayland session", () => {
+  let session: Awaited<ReturnType<typeof startWaylandSession>>;
+  beforeAll(async () => {
+    session = await startWaylandSession(scratchFolder());
+  });
+  afterAll(() => session[Symbol.asyncDispose]());
+
+  test.each([
+    ["GTK 4", "exec gnome-text-editor"],
+    ["Qt", "exec featherpad"],
+    ["Firefox", "exec firefox-esr --offline about:blank"],
+    // The launcher leaves at once, and Chromium writes over its environment.
+    ["Chromium", `setsid -f ${chromiumCommand("/dev/null").join(" ")} --ozone-platform-hint=auto`],
+  ])("%s starts on Xwayland, closes when asked, and leaves no process", async (name, command) => {
+    await using capture = session.capture("--executable", scriptNamed("demo-app", command));
+    await capture.event("window_open");
+    const { processes, exit, cleanup } = (await capture.stop()).result.session;
+    expect([exit.signal, cleanup.remaining], name).toEqual([null, []]);
+    expect(processes.filter(({ pid, start_time }) => isAlive({ pid, startTime: start_time }))).toEqual([]);
+  });
+
+  test("an application that insists on Wayland is reported at once, and Ctrl-C does not kill it", async () => {
+    await using capture = session.capture("--executable", scriptNamed("demo-app", "GDK_BACKEND=wayland exec mousepad"));
+    const { pid } = await capture.event("launched");
+    expect((await capture.event("no_window")).message).toContain("cannot see a Wayland window");
+    capture.child.kill("SIGINT");
+    expect((await capture.finished()).result.session.cleanup).toMatchObject({ terminated: [], remaining: [pid] });
+    process.kill(pid);
+  });
+
+  test.each([
+    ["as it is", {}],
+    ["with variables that deny it", { WAYLAND_DISPLAY: undefined, XDG_SESSION_TYPE: "x11" }],
+  ])("the doctor and the driver agree, %s", async (_, variables) => {
+    const doctor = (await session.rea(["doctor", "capture", "computer"], variables)).json;
+    expect(doctor.commands).toMatchObject([
+      { command: "capture", status: "ready" },
+      { command: "computer", status: "limited", limits: [expect.stringContaining("no screenshots")] },
+    ]);
+    const { operations } = (await session.rea(["computer", "capabilities"], variables)).json;
+    expect(operations).toMatchObject({ getAppState: true, screenshot: false, typeText: false });
+  });
+});
+
+/** The README's route with one recipe's home and solution: capture, `stop`, draft and export. It ends in `bundle`. */
+async function demonstrateAndExport(name: string, exportWords: (solution: string) => string[]) {
+  const recipe = join(FIXTURES, "recipes", name);
+  const { desktop_entry, arguments: files, prompt } = JSON.parse(readFileSync(join(recipe, "recipe.json"), "utf8"));
+  const home = scratchFolder();
+  cpSync(join(recipe, "home"), home, { recursive: true });
+  const solution = scriptNamed("solve.sh", readFileSync(join(recipe, "solve.sh"), "utf8"));
+
+  await using session = await startWaylandSession(home);
+  const documents = files.map((file) => `--argument=${join(home, file)}`);
+  await using capture = session.capture("--desktop-entry", desktop_entry, ...documents);
+  await capture.event("window_open");
+  await untilAtRest(capture);
+  await session.run(solution);
+  await untilAtRest(capture);
+  const { exit, cleanup } = (await capture.stop()).result.session;
+  expect([exit, cleanup.killed, cleanup.remaining]).toEqual([{ code: 0, signal: null }, [], []]);
+
+  for (const words of [
+    ["draft", capture.output, "--prompt", prompt, "--output", "task.json"],
+    ["export", capture.output, "bundle", "--task", "task.json", "--by-name", ...exportWords(solution)],
+  ]) {
+    const { exitCode, stdout } = await session.rea(words);
+    expect(exitCode, stdout).toBe(0);
+  }
+  return { bundle: join(session.work, "bundle"), solution };
+}
+
+test("a Chromium task passes its own solution, because the capture closed the browser as an episode does", async () => {
+  const { bundle, solution } = await demonstrateAndExport("chromium", () => ["--target", "harbor"]);
+  const solved = await rea(["run", bundle, "--", solution]);
+  expect(solved.exitCode, solved.stdout).toBe(0);
+  expect((await rea(["run", bundle, "--", "true"])).exitCode).toBe(1);
+});
+
+describe("from a Wayland session to Harbor", () => {
+  const harbor = harborHost();
+  beforeAll(harbor.createBaseImage);
+  afterAll(harbor.remove);
+
+  test.each(["mousepad", "libreoffice-calc"])("%s: doing nothing scores 0, and the solution 1", async (name) => {
+    const target = ["--target", "harbor", "--base-image", BASE_IMAGE];
+    const { bundle } = await demonstrateAndExport(name, (solution) => [...target, "--solution", solution]);
+    expect((await harbor.trial(bundle, "nop")).outcome).toEqual({ reward: 0 });
+    expect((await harbor.trial(bundle, "oracle")).outcome).toEqual({ reward: 1 });
+  });
+});
