@@ -25,8 +25,9 @@ function section(title: string, text: string): string {
 
 function noticeOf(folder: string): string {
   const { name, version, license, author } = manifestIn(folder);
-  const texts = readdirSync(folder)
-    .filter((file) => /^(licen[cs]e|copying|notice)/i.test(file))
+  // unpdf keeps the licences of PDF.js and its decoders, which it holds, in a folder.
+  const texts = [...readdirSync(folder), ...new Bun.Glob("dist/licenses/*").scanSync(folder)]
+    .filter((file) => /^(dist\/)?(licen[cs]e|copying|notice)/i.test(file))
     .sort()
     .map((file) => readFileSync(join(folder, file), "utf8"));
   if (texts.length === 0 && !license) throw new Error(`${name} states no licence`);

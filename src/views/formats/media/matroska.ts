@@ -1,3 +1,5 @@
+import { OPUS_RATE } from "./streams";
+import type { Tagged } from "./streams";
 import { type Contents, damaged, newDigest, refuseIfTooMany, type Stream, slice } from "./streams";
 
 // biome-ignore format: tables
@@ -5,7 +7,7 @@ const ID = {
   segment: 0x18538067, info: 0x1549a966, scale: 0x2ad7b1, duration: 0x4489, tracks: 0x1654ae6b, track: 0xae, number: 0xd7,
   type: 0x83, codec: 0x86, video: 0xe0, width: 0xb0, height: 0xba, audio: 0xe1, rate: 0xb5, channels: 0x9f,
   cluster: 0x1f43b675, group: 0xa0, block: 0xa1, simpleBlock: 0xa3, tags: 0x1254c367, tag: 0x7373, simpleTag: 0x67c8,
-  tagName: 0x45a3, tagText: 0x4487, title: 0x7ba9,
+  tagName: 0x45a3, tagText: 0x4487, title: 0x7ba9, attachments: 0x1941a469, attachment: 0x61a7, attached: 0x465c,
 };
 // biome-ignore format: a table
 const CODECS: Record<string, string> = {
@@ -23,8 +25,9 @@ const PARENTS = new Set([
   ID.group,
   ID.tags,
   ID.tag,
-  ID.simpleTag,
+  ID.simpleTag, ID.attachments, ID.attachment,
 ]);
+const DEFAULT_RATE = 8000;
 const KINDS: Record<number, Stream["kind"]> = { 1: "video", 2: "audio" };
 /** What a muxer writes of its own accord. */
 const MUXERS_TAG =
@@ -58,17 +61,19 @@ function streamOf(fields: Map<number, Buffer>, sha256: string): Stream {
   const number = (id: number): number => integer(fields.get(id) ?? Buffer.of(1));
   const name = String(fields.get(ID.codec) ?? "").replaceAll("\0", "");
   const [kind = "other", codec] = [KINDS[number(ID.type)], CODECS[name] ?? name.slice(2).toLowerCase()];
-  const rate = fields.get(ID.rate);
+  const stated = fields.get(ID.rate);
+  const rate = codec === "opus" ? OPUS_RATE : stated ? float(stated) : DEFAULT_RATE;
   if (kind === "audio")
-    return { kind, codec, sample_rate: rate ? float(rate) : 8000, channels: number(ID.channels), sha256 };
+    return { kind, codec, sample_rate: rate, channels: number(ID.channels), sha256 };
   return { kind, codec, ...(kind === "video" && { width: number(ID.width), height: number(ID.height) }), sha256 };
 }
 
 /** The tags are read here too, since music-metadata misses those that ffmpeg writes. */
-export function surveyMatroska(bytes: Buffer): Contents & { tags: Record<string, string> } {
+export function surveyMatroska(bytes: Buffer): Contents & Tagged {
   const tracks: Map<number, Buffer>[] = [];
   const digests = new Map<number, Bun.CryptoHasher>();
   const tags: [string, string][] = [];
+  const covers: Buffer[] = [];
   let [nanoseconds, ticks, tagName] = [1e6, 0, ""];
   for (const [id, body] of elementsOf(bytes)) {
     if (id === ID.block || id === ID.simpleBlock) {
@@ -77,6 +82,7 @@ export function surveyMatroska(bytes: Buffer): Contents & { tags: Record<string,
     } else if (id === ID.track) tracks.push(new Map());
     else if (id === ID.scale) nanoseconds = integer(body);
     else if (id === ID.duration) ticks = float(body);
+    else if (id === ID.attached) covers.push(body);
     else if (id === ID.title) tags.push(["title", String(body)]);
     else if (id === ID.tagName) tagName = String(body).toLowerCase();
     else if (id === ID.tagText && !MUXERS_TAG.test(tagName)) tags.push([tagName, String(body)]);
@@ -88,6 +94,7 @@ export function surveyMatroska(bytes: Buffer): Contents & { tags: Record<string,
   const byName = [...Map.groupBy(tags, ([name]) => name)];
   return {
     streams: tracks.map((fields) => streamOf(fields, digestOf(fields))),
+    covers,
     seconds: (ticks * nanoseconds) / 1e9,
     tags: Object.fromEntries(byName.map(([name, all]) => [name, [...new Set(all.map(([, text]) => text))].join("; ")])),
   };

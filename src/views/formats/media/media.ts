@@ -8,7 +8,7 @@ import { surveyOgg } from "./ogg";
 import { type Container, containerOf } from "./signature";
 import { surveyFlac, surveyMp3, surveyWav } from "./sounds";
 import { type Contents, cutShort, damaged, type Stream } from "./streams";
-import type { Tagged } from "./tags";
+import type { Tagged } from "./streams";
 
 export type MediaView = {
   container: Container;
@@ -50,7 +50,7 @@ export function readMedia({ bytes, name, readInside, isInnermost }: Source): Med
   const { streams, seconds } = contents;
   if (streams.length === 0) throw damaged("it has no streams");
   const { tags, covers } = contents.tags
-    ? { tags: contents.tags, covers: [] }
+    ? { tags: contents.tags, covers: contents.covers ?? [] }
     : runApart<Tagged>("media", { bytes, container });
   const pixelsOf = (cover: Uint8Array): string => {
     const { view, error } = readInside(Buffer.from(cover), "cover");

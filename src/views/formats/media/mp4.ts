@@ -5,6 +5,7 @@ const CODECS: Record<string, string> = {
   mp4a: "aac", Opus: "opus", fLaC: "flac", "ac-3": "ac3", avc1: "h264", avc3: "h264", hvc1: "hevc", hev1: "hevc",
   mp4v: "mpeg4", vp09: "vp9", av01: "av1", tx3g: "mov_text",
 };
+const MP3_OBJECT_TYPES = [0x69, 0x6b];
 
 /** The bodies of the boxes of one type, among those that follow each other in `bytes`. */
 function boxes(bytes: Buffer, type: string): Buffer[] {
@@ -44,6 +45,17 @@ function* chunksOf(file: Buffer, table: Buffer): Generator<Buffer> {
   }
 }
 
+/** The entry of MPEG-4 sound always says two channels. The truth is in the descriptors after it, as is the codec. */
+function describedSound(entry: Buffer): Partial<Stream> {
+  const start = entry.indexOf("esds");
+  if (start < 0) return {};
+  const bodyOf = (tagAt: number): number => tagAt + 2 + entry.subarray(tagAt + 1).findIndex((byte) => byte < 0x80);
+  const decoder = bodyOf(bodyOf(start + 8) + 3);
+  if (MP3_OBJECT_TYPES.includes(entry[decoder] ?? 0)) return { codec: "mp3" };
+  const channels = ((entry[bodyOf(decoder + 13) + 1] ?? 0) >> 3) & 15;
+  return channels > 0 && channels <= 6 ? { channels } : {};
+}
+
 function streamOf(file: Buffer, track: Buffer, fragments: string | undefined): Stream {
   const table = box(track, "mdia", "minf", "stbl");
   const digest = newDigest().update(fragments ?? "");
@@ -53,7 +65,7 @@ function streamOf(file: Buffer, track: Buffer, fragments: string | undefined): S
   const [codec, sha256] = [CODECS[code] ?? code.trim(), digest.digest("hex")];
   const handler = box(track, "mdia", "hdlr").toString("latin1", 8, 12);
   if (handler === "soun")
-    return { kind: "audio", codec, sample_rate: entry.readUInt16BE(32), channels: entry.readUInt16BE(24), sha256 };
+    return { kind: "audio", codec, sample_rate: entry.readUInt16BE(32), channels: entry.readUInt16BE(24), ...describedSound(entry), sha256 };
   if (handler !== "vide") return { kind: "other", codec, sha256 };
   const matrix = box(track, "tkhd").subarray(-44);
   const rotation = (360 + Math.round((Math.atan2(matrix.readInt32BE(4), matrix.readInt32BE(0)) * 180) / Math.PI)) % 360;

@@ -1,3 +1,4 @@
+import { OPUS_RATE } from "./streams";
 import { flacFormat } from "./sounds";
 import {
   type Contents,
@@ -14,7 +15,6 @@ import {
 type Format = Omit<Stream, "sha256">;
 
 const [STARTS_STREAM, ENDS_STREAM] = [2, 4];
-const OPUS_RATE = 48_000;
 const TAGS_PACKET = 1;
 
 function formatOf(header: Buffer): Format {

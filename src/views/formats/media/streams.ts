@@ -19,6 +19,14 @@ export interface Contents {
   seconds: number;
 }
 
+export interface Tagged {
+  tags: Record<string, string>;
+  covers: Uint8Array[];
+}
+
+/** Opus is always played at this rate, whatever it was made from. */
+export const OPUS_RATE = 48_000;
+
 export const damaged = (detail: string): Unviewable =>
   new Unviewable("malformed", `The recording is damaged: ${detail}.`);
 export const cutShort = (): Unviewable => damaged("it is cut short");

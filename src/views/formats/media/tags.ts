@@ -1,12 +1,8 @@
+import { isUtf8 } from "node:buffer";
 import { type ICommonTagsResult, parseBuffer } from "music-metadata";
 import { messageOf } from "../../../core/errors";
 import type { Container } from "./signature";
-import { damaged } from "./streams";
-
-export interface Tagged {
-  tags: Record<string, string>;
-  covers: Uint8Array[];
-}
+import { damaged, type Tagged } from "./streams";
 
 const MEDIA_TYPES: Record<Container, string> = {
   mp3: "audio/mpeg",
@@ -37,12 +33,18 @@ function textOf(value: unknown): string {
   return String(text ?? rating ?? dB ?? JSON.stringify(value));
 }
 
+/** The tags of WAV and of ID3v1 state no encoding, and most programs write UTF-8 where the library reads Latin-1. */
+function asMeant(text: string): string {
+  const bytes = Buffer.from(text, "latin1");
+  return bytes.toString("latin1") === text && isUtf8(bytes) ? bytes.toString() : text;
+}
+
 function tagsOf(common: ICommonTagsResult): Record<string, string> {
   const { track, disk, year, artist, albumartist } = common;
   const numbers = { track: track.no, tracks: track.of, disc: disk.no, discs: disk.of };
   const others = Object.entries(common).filter(([key]) => !LEFT_OUT.includes(key));
   const texts = [...Object.entries({ date: year, artist, albumartist, ...numbers }), ...others].map(
-    ([key, value]) => [RENAMED[key] ?? key.toLowerCase(), textOf(value)] as const,
+    ([key, value]) => [RENAMED[key] ?? key.toLowerCase(), asMeant(textOf(value))] as const,
   );
   return Object.fromEntries(texts.filter(([, text]) => text !== ""));
 }

@@ -22,6 +22,9 @@ export interface StoredAnnotation {
 
 export type Annotation = JsonObject & { type: string; box: Box };
 
+/** LibreOffice writes the time of a comment after its author. */
+const DATE_AFTER_NAME = /, [\d./-]+, [\d:.]*(?: ?[AP]M)?$/;
+
 /** A popup only shows its parent's text, and a widget is listed among the fields. */
 export function annotationsOf(stored: StoredAnnotation[], page: Matrix): Annotation[] {
   return stored
@@ -30,7 +33,7 @@ export function annotationsOf(stored: StoredAnnotation[], page: Matrix): Annotat
       type: subtype,
       box: boxOf(page, rect),
       ...(contentsObj?.str && { text: contentsObj.str.replace(/\r\n?/g, "\n") }),
-      ...(titleObj?.str && { author: titleObj.str }),
+      ...(titleObj?.str && { author: titleObj.str.replace(DATE_AFTER_NAME, "") }),
       ...(color && subtype !== "Link" && { color: `#${Buffer.from(color).toString("hex")}` }),
       ...(unsafeUrl && { url: unsafeUrl }),
       ...(inkLists && { strokes: inkLists.length }),
