@@ -5,7 +5,9 @@ import { fixture, pageOf } from "../views/rendered";
 const all = (...names) => names.map(fixture);
 
 test("an export must have the demonstration's pages, and all that is on them", () => {
-  const wrong = ["fare", "picture", "no-drawing", "field", "note", "turned", "locked"].map((name) => `letter-${name}.pdf`);
+  const wrong = ["fare", "picture", "no-drawing", "field", "note", "turned", "locked"].map(
+    (name) => `letter-${name}.pdf`,
+  );
   expectFair({
     prompt: "Export the letter as letter.pdf.",
     file: "letter.pdf",
@@ -60,7 +62,11 @@ test("a note that the prompt quotes may lie anywhere on its page, and the others
     seed: noted(old),
     end: noted(old, note("Call the pilot", 50)),
     right: [noted(note("Call the pilot", 120), old)],
-    wrong: [noted(old, note("Call the cook", 50)), noted(note("Call the pilot", 50)), noted(note("Paid in May", 99), note("Call the pilot", 50))],
+    wrong: [
+      noted(old, note("Call the cook", 50)),
+      noted(note("Call the pilot", 50)),
+      noted(note("Paid in May", 99), note("Call the pilot", 50)),
+    ],
   });
 });
 
@@ -77,7 +83,17 @@ test("a new title must leave the sound alone", () => {
 });
 
 test("what a replay writes otherwise is left out, and the rest of the page is still required", () => {
-  const printed = (time, total = "Total 12") => ({ "Documents/bill.pdf": pageOf(`BT /F 12 Tf 9 150 Td (${total}) Tj 0 -20 Td (${time}) Tj ET`) });
-  const draft = drafted({ prompt: "Print the bill to bill.pdf.", seed: {}, end: printed("10:15"), replays: [printed("11:40")] });
-  expect([printed("12:00"), printed("12:00", "Total 13")].map(draft.verdictOn)).toEqual(["pass", "fail"]);
+  const printed = (time, total = "Total 12") => ({
+    "Documents/bill.pdf": pageOf(`BT /F 12 Tf 9 150 Td (${total}) Tj 0 -20 Td (${time}) Tj ET`),
+  });
+  const draft = drafted({
+    prompt: "Print the bill to bill.pdf.",
+    seed: {},
+    end: printed("2025-03-04 10:15:00"),
+    replays: [printed("2025-03-04 11:40:00")],
+  });
+  expect([printed("2025-03-04 12:00:00"), printed("2025-03-04 12:00:00", "Total 13")].map(draft.verdictOn)).toEqual([
+    "pass",
+    "fail",
+  ]);
 });

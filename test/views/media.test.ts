@@ -6,7 +6,16 @@ import { read, summaryOf } from "./support";
 const RECORDINGS = fixturesNamed(/-440\./);
 
 test.each(RECORDINGS)("%s reads as ffprobe reads it", (name) => {
-  const probe = outputOf("ffprobe", "-v", "error", "-of", "json", "-show_streams", "-show_format", `${RENDERED}/${name}`);
+  const probe = outputOf(
+    "ffprobe",
+    "-v",
+    "error",
+    "-of",
+    "json",
+    "-show_streams",
+    "-show_format",
+    `${RENDERED}/${name}`,
+  );
   const { streams, format } = JSON.parse(probe);
   const view = viewOf(name);
   expect(view.tags).toEqual({ title: "Tide", artist: "Ærø" });

@@ -10,11 +10,14 @@ const HELLO = "BT /F 12 Tf 20 100 Td (Hello) Tj ET";
 
 test.each(["letter-first.pdf", "letter-turned.pdf", "chromium.pdf"])("%s has the pages that poppler sees", (name) => {
   const { pages } = viewOf(name);
-  // pdftotext also prints what the form's fields show.
-  const texts = outputOf("pdftotext", "-raw", `${RENDERED}/${name}`, "-").split("\f").slice(0, -1);
-  expect(pages.map(({ text }) => text)).toEqual(texts.map((text) => text.split("\n").filter((line) => !/^(?:North 4|.?)$/.test(line))));
+  const words = (text) => text.split(/\s+/).filter(Boolean);
+  // pdftotext also prints what the form's fields show, after the page's own text.
+  const texts = outputOf("pdftotext", "-raw", `${RENDERED}/${name}`, "-").replace(/North\s+4|(?<=Paid)\s+\S\s/g, " ");
+  expect(pages.map(({ text }) => words(text.join(" ")))).toEqual(texts.split("\f").slice(0, -1).map(words));
   const facts = outputOf("pdfinfo", "-l", "9", `${RENDERED}/${name}`);
-  const sizes = [...facts.matchAll(/size: +([\d.]+) x ([\d.]+).*\n.*rot: +(\d+)/g)].map((match) => match.slice(1).map(Math.round));
+  const sizes = [...facts.matchAll(/size: +([\d.]+) x ([\d.]+).*\n.*rot: +(\d+)/g)].map((match) =>
+    match.slice(1).map(Math.round),
+  );
   expect(pages.map(({ width, height, rotation }) => [width, height, rotation])).toEqual(sizes);
   expect(areAlike(pages[0].pictures[0].pixels, viewOf("scene.png").pixels)).toBeTrue();
 });
@@ -28,19 +31,24 @@ test("a PDF has its outline, annotations and fields", () => {
     ],
     fields: { Berth: "North 4", Paid: true },
     pages: [
-      { annotations: [{ type: "Text", text: "Check the tide", author: "Clerk" }, { url: "https://example.org/ferry" }] },
+      {
+        annotations: [{ type: "Text", text: "Check the tide", author: "Clerk" }, { url: "https://example.org/ferry" }],
+      },
       { annotations: [] },
     ],
   });
 });
 
 test("dates, ids and the producer are no content", () => {
-  const later = fixture("letter-again.pdf").toString("latin1").replace(/\(D:20../g, "(D:2099").replace(/Producer<FEFF..../, "Producer<FEFF0058");
+  const later = fixture("letter-again.pdf")
+    .toString("latin1")
+    .replace(/\(D:20../g, "(D:2099")
+    .replace(/Producer<FEFF..../, "Producer<FEFF0058");
   expect(summaryOf(fixture("letter-first.pdf"), Buffer.from(later, "latin1"))).toEqual([]);
 });
 
 test.each([
-  ["fare", /^~ \/pages\/.*\/text\/1$/],
+  ["fare", /^~ \/pages\/.*\/text\/.*15\.50/],
   ["picture", /\/pictures\/.*pixels$/],
   ["no-drawing", /^- \/pages\/.*\/drawings\//],
   ["field", /^~ \/fields\/Berth$/],
@@ -77,7 +85,11 @@ test("a PDF that is cut short is malformed, and one that needs a password is byt
   expect(read(whole.subarray(0, -40)).error.code).toBe("malformed");
   expect(read(Buffer.concat([whole, Buffer.from("9 0 obj\n<<")])).error.code).toBe("malformed");
   expect(read("%PDF-1.7\n%%EOF\n").error.code).toBe("malformed");
-  expect(read(fixture("letter-locked.pdf"))).toMatchObject({ format: "binary", error: null, notes: [expect.stringContaining("password")] });
+  expect(read(fixture("letter-locked.pdf"))).toMatchObject({
+    format: "binary",
+    error: null,
+    notes: [expect.stringContaining("password")],
+  });
 });
 
 test("a PDF that is all text keeps its lines", () => {

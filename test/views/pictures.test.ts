@@ -65,14 +65,18 @@ test("a sketch holds the averages that Pillow works out", () => {
   expect(Math.max(...pillow.cells.map((cell, at) => Math.abs(cell - values[at])))).toBeLessThanOrEqual(1);
 });
 
-test.each(fixturesNamed(/^(?:gimp|magick-16|magick-cmyk|pillow-turned)\./))("%s is the same picture, encoded again", (name) => {
-  expect(areAlike(scene.pixels, viewOf(name).pixels)).toBeTrue();
-  expect(areAlike(viewOf(name).pixels, viewOf("gimp.jpg").pixels)).toBeTrue();
-});
+test.each(fixturesNamed(/^(?:gimp|magick-16|magick-cmyk|pillow-turned)\./))(
+  "%s is the same picture, encoded again",
+  (name) => {
+    expect(areAlike(scene.pixels, viewOf(name).pixels)).toBeTrue();
+    expect(areAlike(viewOf(name).pixels, viewOf("gimp.jpg").pixels)).toBeTrue();
+  },
+);
 
 test.each(pillow.edits)("%s makes another picture, however the two are encoded", (edit) => {
   for (const original of [scene, viewOf("gimp.jpg")])
-    for (const kind of ["png", "jpg"]) expect(areAlike(original.pixels, madeView(`${edit}.${kind}`).pixels)).toBeFalse();
+    for (const kind of ["png", "jpg"])
+      expect(areAlike(original.pixels, madeView(`${edit}.${kind}`).pixels)).toBeFalse();
 });
 
 test("between lossless files, one level of one pixel counts", () => {
@@ -107,13 +111,17 @@ test.each(PICTURES)("%s is malformed when it is cut short", (name) => {
 test("a later frame's timing is content", () => {
   const slower = fixture("magick-frames.gif");
   slower[slower.lastIndexOf("21f904", -1, "hex") + 4] = 90;
-  expect(summaryOf(fixture("magick-frames.gif"), slower)).toEqual([expect.stringMatching(/^~ \/frames\/.*\/milliseconds$/)]);
+  expect(summaryOf(fixture("magick-frames.gif"), slower)).toEqual([
+    expect.stringMatching(/^~ \/frames\/.*\/milliseconds$/),
+  ]);
 });
 
 test("a picture inside an archive is compared by content", () => {
   const holding = (name) => zipOf({ "Pictures/a.png": fixture(name) });
   expect(summaryOf(holding("scene.png"), holding("gimp.png"))).toEqual([]);
-  expect(summaryOf(holding("scene.png"), holding("scene-dot.png"))).toEqual(["~ /entries/[name=Pictures~1a.png]/view/pixels"]);
+  expect(summaryOf(holding("scene.png"), holding("scene-dot.png"))).toEqual([
+    "~ /entries/[name=Pictures/a.png]/view/pixels",
+  ]);
 });
 
 test("a text that only starts like a picture is text, and a string that only starts like pixels equals no other", () => {

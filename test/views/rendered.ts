@@ -8,7 +8,10 @@ export const RENDERED = `${FIXTURES}/rendered`;
 export const SYSTEM_PYTHON = "/usr/bin/python3";
 
 export const fixture = (name: string) => readFileSync(`${RENDERED}/${name}`);
-export const fixturesNamed = (pattern: RegExp) => readdirSync(RENDERED).filter((name) => pattern.test(name)).sort();
+export const fixturesNamed = (pattern: RegExp) =>
+  readdirSync(RENDERED)
+    .filter((name) => pattern.test(name))
+    .sort();
 export const viewOf = (name: string) => read(fixture(name), name).view;
 
 export function outputOf(...command: string[]) {
@@ -67,7 +70,11 @@ function zeros(mebibytes: number) {
 
 const GIF_FRAME = Buffer.from("2c0000000001000100000202440100", "hex");
 const gifOf = (screen: string, frames: number) =>
-  Buffer.concat([Buffer.from(`474946383961${screen}800000000000ffffff`, "hex"), ...Array(frames).fill(GIF_FRAME), Buffer.from(";")]);
+  Buffer.concat([
+    Buffer.from(`474946383961${screen}800000000000ffffff`, "hex"),
+    ...Array(frames).fill(GIF_FRAME),
+    Buffer.from(";"),
+  ]);
 
 /** Small files that ask for more than a limit allows, each with the words of that limit. */
 export const BOMBS: Record<string, [() => Buffer, string]> = {
@@ -100,7 +107,12 @@ export const BOMBS: Record<string, [() => Buffer, string]> = {
     () =>
       pageOf("/I Do", {
         resources: "/XObject<</I 5 0 R>>",
-        more: [["/Subtype/Image/Width 50000/Height 50000/ColorSpace/DeviceGray/BitsPerComponent 8/Filter/FlateDecode", zeros(9)]],
+        more: [
+          [
+            "/Subtype/Image/Width 50000/Height 50000/ColorSpace/DeviceGray/BitsPerComponent 8/Filter/FlateDecode",
+            zeros(9),
+          ],
+        ],
       }),
     "70 million pixels",
   ],

@@ -18,7 +18,10 @@ const SAMPLES = [
   ["a.db", Buffer.from(databaseOf("CREATE TABLE t (a); INSERT INTO t VALUES (1)"))],
   ["a.zip", Buffer.from(zipOf({ ...TEXTS, "a.png": fixture("scene.png") }))],
   ["a.bin", Buffer.of(0, 1, 2)],
-  ...fixturesNamed(/^(?:gimp|magick|pillow|letter-first|letter-turned|.*-440|tone-cover)\b/).map((name) => [name, fixture(name)]),
+  ...fixturesNamed(/^(?:gimp|magick|pillow|letter-first|letter-turned|.*-440|tone-cover)\b/).map((name) => [
+    name,
+    fixture(name),
+  ]),
 ];
 
 test("there is a sample of every format, but for dconf, whose reader is another program", () => {
@@ -38,7 +41,10 @@ test.each(SAMPLES.map(([name]) => name))("the view of %s is plain JSON, with its
 const place = fc.oneof(fc.nat(200), fc.integer({ min: -200, max: -1 }), fc.nat(99_999));
 const harm = fc.record({
   sample: fc.noBias(fc.nat(SAMPLES.length - 1)),
-  writes: fc.array(fc.tuple(fc.noBias(place), fc.oneof(fc.nat(255), fc.constantFrom(0, 255))), { minLength: 1, maxLength: 6 }),
+  writes: fc.array(fc.tuple(fc.noBias(place), fc.oneof(fc.nat(255), fc.constantFrom(0, 255))), {
+    minLength: 1,
+    maxLength: 6,
+  }),
   kept: fc.option(fc.noBias(fc.nat(4000)), { freq: 2 }),
 });
 

@@ -2,11 +2,12 @@ import { equalValues } from "../../checks/kinds/compare";
 import type { Check } from "../../checks/task/schema";
 import { isJsonObject, type Json } from "../../core/json";
 import { type Shape, shapeBelow } from "../../views/formats/reader";
-import { READERS } from "../../views/formats/table";
+import { likenessOf, READERS } from "../../views/formats/table";
 import { formatPlace, formatPointer, formatSelector, keySegment } from "../../views/pointer/syntax";
 import { factsOf } from "../../views/tree/nodes";
 import { type FileView, type Format, type Path, valueAt } from "../../views/view";
 import type { Prompt } from "../prompt/prompt";
+import { holdsTime } from "../signs";
 import type { ChangedFile } from "../study/files";
 import type { Runs, Scene } from "../study/runs";
 import type { Requirement } from "./requirement";
@@ -16,6 +17,8 @@ import type { Requirement } from "./requirement";
 
 /** Past this many checks, a list or an object gets one check as a whole. */
 const MOST_CHECKS = 40;
+/** A number that lies deeper than `/pages/0/width` measures a mark on the page. */
+const MEASURES_DEPTH = 3;
 
 /** One node, in each version of the file. */
 interface Node {
@@ -64,13 +67,26 @@ function selectorFor(member: Json, { before, replays }: Node, prompt: Prompt): s
   return formatSelector(held.flatMap(({ condition }) => condition ?? []));
 }
 
+/**
+ * A printed date differs in a replay, and so do the measures of the text around it. Any other difference stays a check,
+ * which marks the replay as one that went astray.
+ */
+function variesWithTime({ path, before, after, replays }: Node): boolean {
+  const mayVary = (value: Json | undefined): boolean =>
+    typeof value === "number"
+      ? path.length > MEASURES_DEPTH
+      : typeof value === "string" && !likenessOf(value) && holdsTime(value);
+  const others = replays.filter((replay) => !same(replay, after));
+  return others.length > 0 && [after, ...others].every((value) => mayVary(value) && !same(value, before));
+}
+
 function checksFor(node: Node, file: string, prompt: Prompt): Held[] {
   const { path, shape, before, after, replays } = node;
   const at = { file, pointer: formatPointer(path.map(keySegment)) };
   if (same(before, after)) return [];
   if (after === undefined) return [{ check: { kind: "value_absent", ...at }, path }];
   const whole: Held[] = [{ check: { kind: "value_equals", ...at, value: after }, path }];
-  if (typeof after !== "object" || after === null) return whole;
+  if (typeof after !== "object" || after === null) return variesWithTime(node) ? [] : whole;
   const count = (bound: object): Held => ({ check: { kind: "member_count", ...at, ...bound }, path });
   if (Array.isArray(after) && shape.order === "none") {
     const selectors = after.map((member) => selectorFor(member, node, prompt)).filter(Boolean);
@@ -107,11 +123,14 @@ export function requireRendered(
   const made = runs.end.view(file);
   if (role !== "document" || made.state !== "file" || made.document.error) return [];
   const { format, view } = made.document;
-  const { isRendered, shape = {} } = READERS[format];
+  const { isRendered, topKeys = [], shape = {} } = READERS[format];
   if (!isRendered) return [];
   const before = origin === undefined ? undefined : viewIn(runs.seed.view(origin), format);
   const replays = runs.replays.map((replay) => viewIn(replay.view(file), format));
   const held = checksFor({ path: [], shape, before, after: view, replays }, file, prompt);
+  // No guard holds a new file, so what it lacks is held here.
+  for (const key of topKeys.filter((each) => before === undefined && valueAt(view, [each]) === undefined))
+    held.push({ check: { kind: "value_absent", file, pointer: `/${key}` }, path: [key] });
   const places = held.map(({ path }) => formatPlace(path.map(keySegment)));
   return [{ file, checks: held.map(({ check }) => check), places, edits: [], values: [] }];
 }

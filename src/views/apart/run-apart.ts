@@ -27,7 +27,8 @@ class ReadingProcess {
     const fromSource = ["--no-env-file", "--config=/dev/null", "--no-install", `${import.meta.dir}/reading-process.ts`];
     this.child = Bun.spawn([process.execPath, ...(Bun.main.startsWith("/$bunfs/") ? [READER_FLAG] : fromSource)], {
       stdio: ["ignore", "ignore", "ignore", "socket-fd"],
-      env: { TZ: "UTC", DO_NOT_TRACK: "1" },
+      // It dies with this process even while a decoder keeps it busy, and reports no crash to anyone.
+      env: { TZ: "UTC", BUN_FEATURE_FLAG_NO_ORPHANS: "1", DO_NOT_TRACK: "1" },
       cwd: "/",
     });
     this.socket = this.child.stdio[CHANNEL] as number;

@@ -1,6 +1,5 @@
-import { OPUS_RATE } from "./streams";
 import type { Tagged } from "./streams";
-import { type Contents, damaged, newDigest, refuseIfTooMany, type Stream, slice } from "./streams";
+import { type Contents, damaged, newDigest, OPUS_RATE, refuseIfTooMany, type Stream, slice } from "./streams";
 
 // biome-ignore format: tables
 const ID = {
@@ -25,7 +24,9 @@ const PARENTS = new Set([
   ID.group,
   ID.tags,
   ID.tag,
-  ID.simpleTag, ID.attachments, ID.attachment,
+  ID.simpleTag,
+  ID.attachments,
+  ID.attachment,
 ]);
 const DEFAULT_RATE = 8000;
 const KINDS: Record<number, Stream["kind"]> = { 1: "video", 2: "audio" };
@@ -63,8 +64,7 @@ function streamOf(fields: Map<number, Buffer>, sha256: string): Stream {
   const [kind = "other", codec] = [KINDS[number(ID.type)], CODECS[name] ?? name.slice(2).toLowerCase()];
   const stated = fields.get(ID.rate);
   const rate = codec === "opus" ? OPUS_RATE : stated ? float(stated) : DEFAULT_RATE;
-  if (kind === "audio")
-    return { kind, codec, sample_rate: rate, channels: number(ID.channels), sha256 };
+  if (kind === "audio") return { kind, codec, sample_rate: rate, channels: number(ID.channels), sha256 };
   return { kind, codec, ...(kind === "video" && { width: number(ID.width), height: number(ID.height) }), sha256 };
 }
 

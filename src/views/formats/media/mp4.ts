@@ -65,7 +65,14 @@ function streamOf(file: Buffer, track: Buffer, fragments: string | undefined): S
   const [codec, sha256] = [CODECS[code] ?? code.trim(), digest.digest("hex")];
   const handler = box(track, "mdia", "hdlr").toString("latin1", 8, 12);
   if (handler === "soun")
-    return { kind: "audio", codec, sample_rate: entry.readUInt16BE(32), channels: entry.readUInt16BE(24), ...describedSound(entry), sha256 };
+    return {
+      kind: "audio",
+      codec,
+      sample_rate: entry.readUInt16BE(32),
+      channels: entry.readUInt16BE(24),
+      ...describedSound(entry),
+      sha256,
+    };
   if (handler !== "vide") return { kind: "other", codec, sha256 };
   const matrix = box(track, "tkhd").subarray(-44);
   const rotation = (360 + Math.round((Math.atan2(matrix.readInt32BE(4), matrix.readInt32BE(0)) * 180) / Math.PI)) % 360;

@@ -1,4 +1,3 @@
-import { OPUS_RATE } from "./streams";
 import { flacFormat } from "./sounds";
 import {
   type Contents,
@@ -6,6 +5,7 @@ import {
   damaged,
   holds,
   newDigest,
+  OPUS_RATE,
   refuseIfTooMany,
   type Stream,
   slice,

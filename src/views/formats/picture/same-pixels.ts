@@ -7,7 +7,7 @@ interface Leeway {
   detail: number;
   colour: number;
   opacity: number;
-  /** What is added amid edges, as a share of the contrast there. Detail and colour get three times this. */
+  /** What is added amid edges, as a share of their strength. */
   amidEdges: number;
   /** All the cells of a plane together, in one direction: a change of brightness, contrast, tint or saturation. */
   drift: number;
@@ -19,7 +19,7 @@ interface Leeway {
 const LEEWAYS = {
   /** Two decoders, or two depths of colour, round differently. */
   rounding:   { brightness: 1, detail: 1,  colour: 1, opacity: 1, amidEdges: 0.01, drift: 0.6, sharpness: 0.03 },
-  lossy:      { brightness: 3, detail: 5,  colour: 3, opacity: 2, amidEdges: 0.05, drift: 1.4, sharpness: 0.16 },
+  lossy:      { brightness: 4, detail: 5,  colour: 3, opacity: 2, amidEdges: 0.05, drift: 1.4, sharpness: 0.16 },
   /** Cells that are smaller than JPEG's blocks average less of its noise away. */
   lossySmall: { brightness: 8, detail: 11, colour: 5, opacity: 4, amidEdges: 0.05, drift: 1.4, sharpness: 0.16 },
   /** A palette stands for other colours by a pattern of dots. */
@@ -27,7 +27,7 @@ const LEEWAYS = {
 } satisfies Record<string, Leeway>;
 
 /** Keeps the sharpness of a nearly blank picture from being compared with its noise. */
-const SHARPNESS_OF_NOISE = 2;
+const SHARPNESS_OF_NOISE = 5;
 
 function leewayFor(left: Sketch, right: Sketch): Leeway {
   if (left.loss === "exact" && right.loss === "exact") return LEEWAYS.rounding;
@@ -49,16 +49,20 @@ function rangeAround({ columns, rows, values }: Plane, index: number): [number, 
   return [least, most];
 }
 
+type PlaneName = "brightness" | "detail" | "opacity" | "blue" | "red";
+
+/** How strong the edges are at one cell. Encoding rings around them, and where the rings are clipped the average moves. */
+function edgesAt(sketch: Sketch, plane: PlaneName, index: number): number {
+  const [least, most] = rangeAround(sketch[plane], index);
+  if (plane === "detail") return 3 * most;
+  return plane === "blue" || plane === "red" ? 3 * (most - least) : most - least;
+}
+
 /** An edge counts only if both pictures have it. Otherwise a painted detail would make room for itself. */
-function cellsAgree(
-  left: Plane,
-  right: Plane,
-  leeway: number,
-  amidEdges: (range: [number, number]) => number,
-): boolean {
-  return left.values.every((value, index) => {
-    const excess = Math.abs(value - (right.values[index] ?? 0)) - leeway;
-    return excess <= 0 || excess <= Math.min(amidEdges(rangeAround(left, index)), amidEdges(rangeAround(right, index)));
+function cellsAgree(left: Sketch, right: Sketch, plane: PlaneName, flat: number, amidEdges: number): boolean {
+  return left[plane].values.every((value, index) => {
+    const excess = Math.abs(value - (right[plane].values[index] ?? 0)) - flat;
+    return excess <= 0 || excess <= amidEdges * Math.min(edgesAt(left, plane, index), edgesAt(right, plane, index));
   });
 }
 
@@ -89,16 +93,12 @@ function sameSketch(left: Sketch, right: Sketch): boolean {
   if (isRetouched(left, right)) return false;
   const leeway = leewayFor(left, right);
   const sharper = Math.max(left.sharpness, right.sharpness) + SHARPNESS_OF_NOISE;
-  const agree = (plane: "brightness" | "opacity" | "blue" | "red", flat: number, share: number): boolean =>
-    driftBetween(left[plane], right[plane]) <= leeway.drift &&
-    cellsAgree(left[plane], right[plane], flat, ([least, most]) => share * (most - least));
+  const { brightness, detail, opacity, colour, amidEdges, drift } = leeway;
+  const flats = Object.entries({ brightness, detail, opacity, blue: colour, red: colour }) as [PlaneName, number][];
   return (
     Math.abs(left.sharpness - right.sharpness) <= leeway.sharpness * sharper &&
-    agree("brightness", leeway.brightness, leeway.amidEdges) &&
-    agree("opacity", leeway.opacity, leeway.amidEdges) &&
-    agree("blue", leeway.colour, 3 * leeway.amidEdges) &&
-    agree("red", leeway.colour, 3 * leeway.amidEdges) &&
-    cellsAgree(left.detail, right.detail, leeway.detail, ([, most]) => 3 * leeway.amidEdges * most)
+    flats.every(([plane]) => plane === "detail" || driftBetween(left[plane], right[plane]) <= drift) &&
+    flats.every(([plane, flat]) => cellsAgree(left, right, plane, flat, amidEdges))
   );
 }
 

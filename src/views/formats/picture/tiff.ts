@@ -1,22 +1,24 @@
+import type { IFD } from "utif2";
 import { Directory } from "./directories";
 import { type ColourMode, damaged, type Raster, refuseIfTooLarge, type Stored, slice } from "./stored";
 
 // biome-ignore format: a table
 const TAG = { kind: 254, width: 256, height: 257, depth: 258, compression: 259, colours: 262, strips: 273, orientation: 274,
-  stripSizes: 279, planes: 284, tileWidth: 322, tileHeight: 323, tiles: 324, tileSizes: 325, extra: 338, numbers: 339 };
+  samples: 277, stripSizes: 279, planes: 284, tileWidth: 322, tileHeight: 323, tiles: 324, tileSizes: 325, extra: 338, numbers: 339 };
+/** Those, and the order of bits, rows per strip, fax options, predictor, palette, JPEG tables and subsampling. */
+const DECODERS_TAGS = [...Object.values(TAG), 266, 278, 292, 317, 320, 347, 530];
 const MODES: Record<number, ColourMode> = { 0: "grey", 1: "grey", 2: "rgb", 3: "indexed", 5: "cmyk", 6: "rgb" };
 /** None, the two of fax machines, LZW, JPEG, deflate twice, and PackBits. */
 const COMPRESSIONS = [1, 3, 4, 5, 7, 8, 32946, 32773];
 const [JPEG, IS_THUMBNAIL, PREMULTIPLIED] = [7, 1, 1];
 
 export interface TiffPage extends Stored {
-  /** Its place among all the file's directories. */
-  index: number;
+  directory: Directory;
   orientation: number;
   isPremultiplied: boolean;
 }
 
-function pageOf(bytes: Buffer, directory: Directory, index: number): TiffPage | undefined {
+function pageOf(bytes: Buffer, directory: Directory): TiffPage | undefined {
   const [width = 0, height = 0] = [directory.number(TAG.width), directory.number(TAG.height)];
   refuseIfTooLarge(width, height);
   refuseIfTooLarge(directory.number(TAG.tileWidth) ?? 1, directory.number(TAG.tileHeight) ?? 1);
@@ -31,7 +33,7 @@ function pageOf(bytes: Buffer, directory: Directory, index: number): TiffPage | 
     (directory.number(TAG.colours) !== 6 || compression === JPEG) &&
     (directory.number(TAG.planes) !== 2 || depths.length === 1) &&
     (directory.number(TAG.numbers) ?? 1) === 1 &&
-    depths.length <= 5 &&
+    Math.max(depths.length, directory.number(TAG.samples) ?? 1) <= 5 &&
     depths.every((depth) => depth <= 16);
   if (!mode || !isDecodable) return undefined;
   const loss = compression === JPEG ? "lossy" : mode === "indexed" ? mode : "exact";
@@ -41,7 +43,7 @@ function pageOf(bytes: Buffer, directory: Directory, index: number): TiffPage | 
     height,
     mode,
     loss,
-    index,
+    directory,
     orientation,
     isPremultiplied: directory.number(TAG.extra) === PREMULTIPLIED,
   };
@@ -51,16 +53,17 @@ function pageOf(bytes: Buffer, directory: Directory, index: number): TiffPage | 
 export function surveyTiff(bytes: Buffer): TiffPage[] | undefined {
   const pages = Directory.first(bytes)
     .chain()
-    .flatMap((each, index) => ((each.number(TAG.kind) ?? 0) & IS_THUMBNAIL ? [] : [pageOf(bytes, each, index)]));
+    .flatMap((each) => ((each.number(TAG.kind) ?? 0) & IS_THUMBNAIL ? [] : [pageOf(bytes, each)]));
   return pages.length > 0 && pages.every((page) => page !== undefined) ? pages : undefined;
 }
 
 export async function* decodeTiff(bytes: Buffer, pages: TiffPage[]): AsyncGenerator<[TiffPage, Raster]> {
   const { default: utif } = await import("utif2");
   const file = new Uint8Array(bytes).buffer;
-  const directories = utif.decode(file);
   for (const page of pages) {
-    const directory = { ...directories[page.index] } as (typeof directories)[number];
+    // The library's own reader of directories trusts their counts, and a damaged one keeps it busy without end.
+    const present = DECODERS_TAGS.filter((tag) => page.directory.typeOf(tag) !== undefined);
+    const directory = Object.fromEntries(present.map((tag) => [`t${tag}`, page.directory.numbers(tag)])) as IFD;
     utif.decodeImage(file, directory);
     const data = utif.toRGBA8(directory);
     for (let at = 0; page.isPremultiplied && at < data.length; at++) {
