@@ -89,7 +89,7 @@ export function* spoilEdit(edit: RequiredChange, signs: Signs): Generator<Mutati
 /** Deletes and adds records that have nothing to do with the task. */
 export function* damage(part: Part, seed: Json, signs: Signs): Generator<Mutation> {
   if (part.format === "binary" || signs.isSettingsEntry(part.entry)) return;
-  const touched = new PathSet(deltasBetween(part.format, seed, part.view).map(({ newPath }) => newPath));
+  const touched = new PathSet(deltasBetween(part, seed, part.view).map(({ newPath }) => newPath));
   const hasKeys = part.format === "keyfile" || part.format === "dconf";
   const wordsIn = (node: Json) =>
     factsOf(node, 6).find((fact) => {

@@ -1,7 +1,7 @@
 import { isJsonObject, type Json } from "../core/json";
 import { localName } from "../views/formats/office/elements";
 import { joinedText } from "../views/joined-text";
-import { numeralOf } from "../views/numerals";
+import { type Numerals, numeralOf } from "../views/numerals";
 import { findAll } from "../views/pointer/resolve";
 import { deltasBetween, isMember } from "../views/tree/deltas";
 import { factsOf, isParagraph } from "../views/tree/nodes";
@@ -13,19 +13,23 @@ import { nearMiss, rewritten, withText } from "./rewrite";
 
 // Alterations that change nothing a person would see, so that a fair grader passes them.
 
-function withDecimalsRespelled(node: Json): Json {
-  if (typeof node === "string") return /^-?\d+\.\d+$/.test(node) && numeralOf(node) !== undefined ? `${node}0` : node;
-  if (Array.isArray(node)) return node.map(withDecimalsRespelled);
-  return isJsonObject(node)
-    ? Object.fromEntries(Object.entries(node).map(([key, member]) => [key, withDecimalsRespelled(member)]))
-    : node;
+function withDecimalsPadded(node: Json, path: Path, numerals: Numerals): Json {
+  if (typeof node === "string") {
+    const isDecimal = /^-?\d+\.\d+$/.test(node) && numeralOf(node) !== undefined && numerals(path) !== "text";
+    return isDecimal ? node + "0".repeat(15) : node;
+  }
+  if (Array.isArray(node)) return node.map((member, index) => withDecimalsPadded(member, [...path, index], numerals));
+  if (!isJsonObject(node)) return node;
+  return Object.fromEntries(
+    Object.entries(node).map(([key, member]) => [key, withDecimalsPadded(member, [...path, key], numerals)]),
+  );
 }
 
 export function* respell(part: Part): Generator<Mutation> {
   if (part.format !== "xml" && part.format !== "keyfile") return;
-  const view = withDecimalsRespelled(part.view);
+  const view = withDecimalsPadded(part.view, [], part.numerals);
   if (!Bun.deepEquals(view, part.view))
-    yield { kind: "respell_number", when: "decimal numbers are written with one more zero", part, view };
+    yield { kind: "respell_number", when: "decimal numbers are written with all the digits of a float", part, view };
 }
 
 /** An element with one stretch of text in it, as two like elements that share the text. */
@@ -92,7 +96,7 @@ export function* postpone(part: Part, seed: Json, signs: Signs): Generator<Mutat
   const known = new Set(
     factsOf(part.format === "xml" ? (valueAt(seed, ["root"]) ?? null) : seed, 5000).map(({ value }) => value),
   );
-  const moments = deltasBetween(part.format, seed, part.view).flatMap(({ newPath, after }) =>
+  const moments = deltasBetween(part, seed, part.view).flatMap(({ newPath, after }) =>
     newPath && after !== undefined
       ? factsOf(after)
           .filter(

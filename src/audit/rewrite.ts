@@ -4,7 +4,15 @@ import { isWithin } from "../host/file-tree";
 import { splitLines, textView } from "../views/formats/text";
 import { numeralOf } from "../views/numerals";
 import { textOf } from "../views/pointer/match";
-import { type Document, type FileView, isElement, type KeyFileView, type Path, type TextView } from "../views/view";
+import {
+  asData,
+  type Document,
+  type FileView,
+  isElement,
+  type KeyFileView,
+  type Path,
+  type TextView,
+} from "../views/view";
 
 // Altered copies of views and homes. Only the way to the altered node is copied.
 
@@ -22,7 +30,7 @@ export function rewritten(view: Json, path: Path, change: (node: Json) => Json |
   const member = next(members.get(String(step)));
   if (member === undefined) members.delete(String(step));
   else members.set(String(step), member);
-  return Object.fromEntries(members);
+  return isElement(view) ? Object.fromEntries(members) : asData(Object.fromEntries(members));
 }
 
 export const without = (view: Json, path: Path): Json => rewritten(view, path, () => undefined);

@@ -5,6 +5,7 @@ import { linesOf } from "../views/formats/text";
 import { findAll } from "../views/pointer/resolve";
 import { keySegment, parsePlace, type Segment } from "../views/pointer/syntax";
 import type { Document, Format, ZipEntry } from "../views/view";
+import { sameNumeralIn } from "./kinds/compare";
 import { Obstacle } from "./result";
 import type { CheckOf } from "./task/schema";
 import { formatName, obstacleOf, wrongFormat } from "./view-source";
@@ -38,8 +39,8 @@ export const addressesResolved = (segments: readonly Segment[]): boolean =>
 
 /** Whether office files are compared by their resolved view. */
 export function comparesResolved(check: CheckOf<"unchanged">): boolean {
-  const { within = [], except = [], defaults = {}, unordered = [], as_text = [] } = check;
-  const places = [...within, ...except, ...Object.keys(defaults), ...unordered, ...as_text];
+  const { within = [], except = [], defaults = {}, unordered = [], as_text = [], as_number = [] } = check;
+  const places = [...within, ...except, ...Object.keys(defaults), ...unordered, ...as_text, ...as_number];
   return check.resolved ?? places.some((place) => addressesResolved(parsePlace(place)));
 }
 
@@ -59,15 +60,16 @@ function requireAddressable(content: Content, name: string, segments: readonly S
     const isWrong = !isFreeForm(format) || (meant !== undefined && !isNamedAs(format, name));
     if (isWrong) throw wrongFormat(content, formatName(meant ?? "json"));
   }
+  const same = sameNumeralIn(format, view, tolerance);
   const parts = segments.length > 2 ? segments.slice(0, 2) : undefined;
   if (parts && layoutOf(format) === "zip" && keyOf(segments[2]) === "view") {
-    for (const { value } of findAll(view, parts, tolerance)) {
+    for (const { value } of findAll(view, parts, same)) {
       const entry = value as ZipEntry;
       const isOneOfMany = parts.some((part) => part.type === "glob" || part.type === "descend");
       if (!isOneOfMany) requireAddressable(entry, entry.name, segments.slice(3), tolerance);
     }
   }
-  const [unread] = parts && format === "sqlite" ? findAll(view, [...parts, keySegment("error")], tolerance) : [];
+  const [unread] = parts && format === "sqlite" ? findAll(view, [...parts, keySegment("error")], same) : [];
   if (unread) throw new Obstacle("fail", `the table cannot be read: ${unread.value}`);
 }
 
@@ -79,3 +81,7 @@ export function addressedView(document: Document, name: string, segments: Segmen
   requireAddressable(addressed, name, segments, tolerance);
   return addressed.view;
 }
+
+/** The format of a view that `addressedView` gave: the document's own, that of its lines, or of its resolved view. */
+export const formatOfView = (document: Document, view: Json): Format =>
+  view === document.view ? document.format : has(view, "lines") ? "text" : "zip";

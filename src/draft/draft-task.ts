@@ -102,7 +102,9 @@ export function draftTask(request: DraftRequest): Evidence<DraftResult> {
         "Without --prompt the draft cannot tell what was asked from what merely happened. Give one, and draft again.",
     });
   }
-  const version = checks.some(readsOfficeView) && { format_version: TASK_FORMAT_VERSION };
+  const version = (checks.some(readsOfficeView) || checks.some((check) => "as_number" in check)) && {
+    format_version: TASK_FORMAT_VERSION,
+  };
   const task =
     checks.length > 0
       ? parseTask({ ...version, name, prompt: prompt || PLACEHOLDER_PROMPT, read_after, checks }, "the draft")

@@ -25,7 +25,7 @@ function isRepeated({ part, kind, oldPath, newPath = [], otherParent }: Edit, re
     view !== undefined &&
     replayDeltas
       .getOrInsertComputed(part, () => new Map())
-      .getOrInsertComputed(replay, () => deltasBetween(part.format, part.base, view))
+      .getOrInsertComputed(replay, () => deltasBetween(part, part.base, view))
       .some((delta) =>
         kind === "added"
           ? delta.newPath &&

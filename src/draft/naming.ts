@@ -2,7 +2,7 @@ import type { Json } from "../core/json";
 import { identityFields } from "../views/diff/identity";
 import { localName } from "../views/formats/office/elements";
 import { joinedText } from "../views/joined-text";
-import { numeralOf } from "../views/numerals";
+import { numeralOf, sameAsAsked } from "../views/numerals";
 import { matchesSelector } from "../views/pointer/match";
 import { findAll } from "../views/pointer/resolve";
 import { type Condition, keySegment, type Segment, selectorSegment } from "../views/pointer/syntax";
@@ -16,8 +16,11 @@ import { holdsTime, isCountedName, isIdName, isSwitch, signWords } from "./signs
 const LONGEST_NAMING_VALUE = 200;
 const CANDIDATES_TRIED = 10;
 
+/** A name should find its record whatever the format, so float noise must not be all that tells two records apart. */
+const sameInAnyFormat = sameAsAsked(() => "untyped");
+
 export const countMatching = (members: readonly Json[], conditions: readonly Condition[]): number =>
-  members.filter((member) => matchesSelector(member, conditions, 0)).length;
+  members.filter((member) => matchesSelector(member, conditions, sameInAnyFormat)).length;
 
 /** The attributes that give a cell its place in a grid, which are content and not an id. */
 export function gridConditions(member: Json, siblings: readonly Json[]): Condition[] {
@@ -128,12 +131,12 @@ export function locate(view: Json, path: Path, { prompt, others }: Naming): Segm
       if (conditions) segment = selectorSegment(conditions);
     }
     segments.push(segment);
-    reached = reached.flatMap((node) => findAll(node, [segment], 0).map(({ value }) => value));
+    reached = reached.flatMap((node) => findAll(node, [segment], sameInAnyFormat).map(({ value }) => value));
   }
   return segments;
 }
 
 /** The members of the array that `segments` reach in a view. */
 export function membersReached(view: Json | undefined, segments: readonly Segment[]): Json[] {
-  return findAll(view ?? null, segments, 0).flatMap(({ path }) => membersAt(view, path));
+  return findAll(view ?? null, segments, sameInAnyFormat).flatMap(({ path }) => membersAt(view, path));
 }

@@ -15,7 +15,6 @@ function standsFor({ name, attributes }: XmlElement): string {
 /** All the text in an element, at any depth, in order. */
 export function joinedText(node: XmlNode): string {
   if (typeof node === "string") return node;
-  // JSON can be shaped like an element and hold anything.
   if (!isElement(node)) return "";
   if (node.children.length === 0) return standsFor(node);
   let text = "";

@@ -1,4 +1,5 @@
 import { isJsonObject, type Json } from "../core/json";
+import type { Path } from "./view";
 
 /** A decimal without leading zeros: `007` is an id and not a number. */
 const NUMERAL = /^[+-]?(?:(?:0|[1-9][0-9]*)(?:\.[0-9]*)?|\.[0-9]+)(?:[eE][+-]?[0-9]+)?$/;
@@ -24,6 +25,55 @@ export function sameNumber(left: Json | undefined, right: Json | undefined): boo
   const [x, y] = [Number(first), Number(second)];
   return Number.isFinite(x - y) && Math.abs(x - y) <= FLOAT_NOISE * Math.max(Math.abs(x), Math.abs(y));
 }
+
+/** As programs print a float and people do not: with six decimals or more, with fifteen digits, or with an exponent. */
+const PRINTED_FLOAT = /^-?(?:\d*\.\d{6,}(?:e[+-]?\d+)?|(?=[\d.]{16})\d+\.\d+|\d\.\d+e[+-]?\d+|\de[+-]\d+)$/i;
+const WHOLE_FLOAT = /^-?\d+\.0$/;
+
+const isRespelledAs = (form: RegExp, left: string, right: string): boolean =>
+  (form.test(left) || form.test(right)) && left[0] !== "+" && right[0] !== "+" && sameNumber(left, right);
+
+/** Whether two texts are one number that a program printed as a float, such as `437.8` and `437.79999999999999`. */
+export const isFloatNoise = (left: string, right: string): boolean => isRespelledAs(PRINTED_FLOAT, left, right);
+
+/** Whether saving a file may turn one text into the other: by float noise, or `12` into `12.0`. */
+export const isResaved = (left: string, right: string): boolean =>
+  isFloatNoise(left, right) || isRespelledAs(WHOLE_FLOAT, left, right);
+
+/** Texts with equal keys are equal or `isResaved`. */
+export const resavedKey = (text: string): string =>
+  PRINTED_FLOAT.test(text) || WHOLE_FLOAT.test(text) ? canonicalNumeral(text) : text;
+
+/** Without a plus sign or needless zeros. Float noise stays, since rounding it away could part two equal numbers. */
+export const plainNumeral = (text: string): string => (PRINTED_FLOAT.test(text) ? text : canonicalNumeral(text));
+
+/**
+ * What a string that spells a number is. `text` equals only the same characters. `untyped` may be either, since its
+ * format has no other way to write a number. `number` compares by value.
+ */
+export type NumeralKind = "text" | "untyped" | "number";
+
+/** The kind of the numerals at each path of one view. */
+export type Numerals = (path: Path) => NumeralKind;
+
+/** Whether a value that was found at a path is the wanted number, though they are not spelled alike. */
+export type SameNumeral = (found: Json | undefined, wanted: Json | undefined, path: Path) => boolean;
+
+const sameNumeralBy =
+  (isRespelled: (left: string, right: string) => boolean) =>
+  (numerals: Numerals): SameNumeral =>
+  (found, wanted, path) => {
+    if (!sameNumber(found, wanted)) return false;
+    if (typeof found !== "string") return true;
+    const kind = numerals(path);
+    return kind === "number" || (kind === "untyped" && (typeof wanted !== "string" || isRespelled(found, wanted)));
+  };
+
+/** For a value that was asked for: version `2` is not version `2.0`. */
+export const sameAsAsked = sameNumeralBy(isFloatNoise);
+
+/** For two versions of a file, which an application may have saved in between. */
+export const sameAcrossSaves = sameNumeralBy(isResaved);
 
 function wholePart(integer: string): string {
   const digits = integer.replace(/^\+|\..*/g, "");

@@ -1,3 +1,4 @@
+import type { Json } from "../core/json";
 import { type FileTree, MAX_FILE_BYTES } from "../host/file-tree";
 import { decodeText, mayBeText } from "./formats/decode";
 import type { Source } from "./formats/reader";
@@ -5,7 +6,7 @@ import type { ReadBeside } from "./formats/sqlite/sqlite";
 import { FORMATS, READERS } from "./formats/table";
 import { gunzip } from "./formats/unpack";
 import { Allowance, MEBIBYTE } from "./limits";
-import { type Document, errorOf, type FileView, type Format, type ViewError } from "./view";
+import { asData, type Document, errorOf, type FileView, type Format, type ViewError } from "./view";
 
 /** An archive inside this many archives is left as bytes. */
 const MAX_ARCHIVE_DEPTH = 3;
@@ -52,11 +53,17 @@ function* candidates(source: Source, recognition: Recognition): Generator<Format
     notes.push(`Read as binary: it starts like text, but byte ${zeroAt + 1} is zero.`);
 }
 
+function markAsData(node: Json): void {
+  if (typeof node === "object" && node !== null) for (const member of Object.values(asData(node))) markAsData(member);
+}
+
 function readContent(source: Source, recognition: Recognition): Document["view"] {
   for (const format of candidates(source, recognition)) {
     recognition.format = format;
     const view = READERS[format].read(source);
-    if (view !== undefined) return view;
+    if (view === undefined) continue;
+    if (READERS[format].layout === "json" && source.text.includes("attributes")) markAsData(view as Json);
+    return view;
   }
   recognition.format = "binary";
   return null;

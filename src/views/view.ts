@@ -93,12 +93,21 @@ export type FileView =
 /** Keys and indexes from the top of a view to one node. */
 export type Path = readonly (string | number)[];
 
+const lookAlikes = new WeakSet<object>();
+
+/** Keeps an object of the user's own data from being taken for an XML element, whatever its keys are. */
+export function asData<Value extends Json>(value: Value): Value {
+  if (isElement(value)) lookAlikes.add(value);
+  return value;
+}
+
 export function isElement(value: unknown): value is XmlElement {
   return (
     isJsonObject(value) &&
     typeof value.name === "string" &&
     Array.isArray(value.children) &&
-    isJsonObject(value.attributes)
+    isJsonObject(value.attributes) &&
+    !lookAlikes.has(value)
   );
 }
 

@@ -35,10 +35,16 @@ test("a task that only wants the file lets every harmful mutation through", () =
   ]);
 });
 
-test("a task that wants the very same view fails every harmless mutation", () => {
+test("a task that wants the very same view and spelling fails every harmless mutation", () => {
   const end = drafted(LESSON).runs.end.view(file);
   const value = end.state === "file" ? end.document.view : null;
-  expect(survivorsOf([{ kind: "value_equals", file, pointer: "", value }])).toEqual([
+  const price: Check = {
+    kind: "text_equals",
+    file,
+    pointer: "/root/children/0/children/0/attributes/price",
+    value: "2.5",
+  };
+  expect(survivorsOf([{ kind: "value_equals", file, pointer: "", value }, price])).toEqual([
     "change_timestamps",
     "renumber_ids",
     "respell_number",

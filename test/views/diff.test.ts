@@ -181,7 +181,7 @@ describe("JSON", () => {
       "shaped-like-an-element",
       '[{"name":"a","attributes":{"k":1},"children":[null,"x"]},{"name":"a","attributes":{},"children":[2,"y"]}]',
       '[{"name":"a","attributes":{"k":1},"children":[null,"x"]}]',
-      ["- /[name=a][.=y]"],
+      ["- /1"],
     ],
   ])("%s", (_, before, after, expected) => expect(summaryOf(before, after)).toEqual(expected));
 });

@@ -2,6 +2,7 @@ import { Database } from "bun:sqlite";
 import { expect } from "bun:test";
 import { strToU8, zipSync } from "fflate";
 import { diffDocuments } from "../../src/views/diff/documents";
+import { sameNumber } from "../../src/views/numerals";
 import { resolvePointer } from "../../src/views/pointer/resolve";
 import { parsePointer } from "../../src/views/pointer/syntax";
 import { viewBytes } from "../../src/views/view-file";
@@ -26,7 +27,7 @@ export function changesOf(before, after, name = "file") {
   const [old, current] = [read(before, name), read(after, name)];
   const { changes } = diffDocuments(old, current);
   for (const change of changes) {
-    const found = resolvePointer(change.newPath ? current.view : old.view, parsePointer(change.pointer), 0);
+    const found = resolvePointer(change.newPath ? current.view : old.view, parsePointer(change.pointer), sameNumber);
     expect(found, change.pointer).toMatchObject({ state: "found", path: change.newPath ?? change.oldPath });
   }
   return changes;

@@ -1,7 +1,8 @@
 import { isJsonObject, type Json } from "../../core/json";
-import { areAlike } from "../../views/formats/table";
-import { sameNumber } from "../../views/numerals";
+import { areAlike, numeralsOf } from "../../views/formats/table";
+import { type SameNumeral, sameAsAsked, sameNumber } from "../../views/numerals";
 import { withinTolerance } from "../../views/pointer/match";
+import type { Format, Path } from "../../views/view";
 import type { Bound } from "../task/schema";
 
 export interface Leniency {
@@ -20,8 +21,21 @@ export function folded(text: string, { ignore_case, normalize_whitespace }: Leni
 
 const isExactNumber = (value: Json): boolean => isJsonObject(value) && typeof value.$number === "string";
 
-/** Equality of JSON values. A numeral in a string is a number only where there is a tolerance. */
-export function equalValues(found: Json, expected: Json, leniency: Leniency): boolean {
+/** Which numerals a check takes for one: any within its tolerance, and without one those that the format says. */
+export const sameNumeralIn = (format: Format, view: Json, tolerance: number | undefined): SameNumeral =>
+  tolerance === undefined
+    ? sameAsAsked(numeralsOf(format, view))
+    : (found, wanted) => withinTolerance(found, wanted, tolerance);
+
+/** Equality of JSON values, of which `found` is at `path`. A string equals a number only where there is a tolerance. */
+export function equalValues(
+  found: Json,
+  expected: Json,
+  leniency: Leniency,
+  same?: SameNumeral,
+  path: Path = [],
+): boolean {
+  if ((typeof found === "string") === (typeof expected === "string") && same?.(found, expected, path)) return true;
   if (leniency.tolerance !== undefined && withinTolerance(found, expected, leniency.tolerance)) return true;
   if (areAlike(found, expected)) return true;
   if (typeof found === "string" || typeof expected === "string") {
@@ -35,7 +49,7 @@ export function equalValues(found: Json, expected: Json, leniency: Leniency): bo
   if (Array.isArray(found) && Array.isArray(expected)) {
     return (
       found.length === expected.length &&
-      found.every((member, index) => equalValues(member, expected[index] ?? null, leniency))
+      found.every((member, index) => equalValues(member, expected[index] ?? null, leniency, same, [...path, index]))
     );
   }
   if (!isJsonObject(found) || !isJsonObject(expected)) return found === expected;
@@ -43,7 +57,9 @@ export function equalValues(found: Json, expected: Json, leniency: Leniency): bo
   return (
     keys.length === Object.keys(expected).length &&
     keys.every(
-      (key) => Object.hasOwn(expected, key) && equalValues(found[key] ?? null, expected[key] ?? null, leniency),
+      (key) =>
+        Object.hasOwn(expected, key) &&
+        equalValues(found[key] ?? null, expected[key] ?? null, leniency, same, [...path, key]),
     )
   );
 }

@@ -2,17 +2,17 @@ import { counted } from "../../core/counted";
 import { isJsonObject, type Json } from "../../core/json";
 import { layoutOf } from "../../views/formats/table";
 import { joinedText } from "../../views/joined-text";
-import { numeralOf, sameNumber } from "../../views/numerals";
+import { numeralOf, type SameNumeral, sameNumber } from "../../views/numerals";
 import { matchesSelector, textOf, withinTolerance } from "../../views/pointer/match";
 import { type Found, findAll, resolvePointer } from "../../views/pointer/resolve";
 import { formatPointer, parsePlace, parsePointer, parseSelector, type Segment } from "../../views/pointer/syntax";
-import { type Document, type Format, isElement, isTagged, valueAt, type XmlNode } from "../../views/view";
-import { addressedView } from "../addressed-view";
+import { type Document, type Format, isElement, isTagged, type Path, valueAt, type XmlNode } from "../../views/view";
+import { addressedView, formatOfView } from "../addressed-view";
 import { type CheckOutcome, Obstacle, outcome } from "../result";
 import { mergeRuns } from "../sameness/joined-runs";
 import type { CheckOf } from "../task/schema";
 import { show } from "../wording";
-import { collapseWhitespace, equalValues, folded, isInBound } from "./compare";
+import { collapseWhitespace, equalValues, folded, isInBound, sameNumeralIn } from "./compare";
 
 /** Why no content could ever be at this step below the node. Such a pointer would prove any absence. */
 function misfitOf(node: Json | undefined, step: Segment | undefined, format: Format): string | undefined {
@@ -24,17 +24,12 @@ function misfitOf(node: Json | undefined, step: Segment | undefined, format: For
 }
 
 /** The one value at a pointer, or where the way to it ends. */
-function lookUp(
-  view: Json,
-  format: Format,
-  segments: Segment[],
-  tolerance: number | undefined,
-): Found | { absence: string } {
-  const resolution = resolvePointer(view, segments, tolerance);
+function lookUp(view: Json, format: Format, segments: Segment[], same: SameNumeral): Found | { absence: string } {
+  const resolution = resolvePointer(view, segments, same);
   if (resolution.state === "found") return resolution;
   const upTo = formatPointer(segments.slice(0, resolution.depth + 1));
   if (resolution.state === "absent") {
-    const [last] = findAll(view, segments.slice(0, resolution.depth), tolerance);
+    const [last] = findAll(view, segments.slice(0, resolution.depth), same);
     const misfit = misfitOf(last?.value, segments[resolution.depth], format);
     if (misfit) throw new Obstacle("fail", `nothing can be at ${upTo}: ${misfit}`);
     return { absence: `nothing at ${upTo}` };
@@ -60,10 +55,10 @@ function checkText(check: CheckOf<"text_equals">, value: Json): CheckOutcome {
   return outcome(found === wanted || isSameNumber, show(text));
 }
 
-function checkValue(check: CheckOf<"value_equals">, value: Json): CheckOutcome {
+function checkValue(check: CheckOf<"value_equals">, { value, path }: Found, same: SameNumeral): CheckOutcome {
   const asNumber = check.tolerance !== undefined && isElement(value) && numeralOf(check.value) !== undefined;
   const found = asNumber ? collapseWhitespace(joinedText(value)) : value;
-  if (equalValues(found, check.value, check)) return outcome(true, show(found));
+  if (equalValues(found, check.value, check, same, path)) return outcome(true, show(found));
   const hint = sameNumber(found, check.value) ? ' (the same number: "tolerance": 0 would accept it)' : "";
   return outcome(false, show(found) + hint);
 }
@@ -74,10 +69,11 @@ export function checkPointer(
 ): CheckOutcome {
   const segments = parsePointer(check.pointer);
   const view = addressedView(document, check.file, segments, check.tolerance);
-  const reached = lookUp(view, document.format, segments, check.tolerance);
+  const same = sameNumeralIn(formatOfView(document, view), view, check.tolerance);
+  const reached = lookUp(view, document.format, segments, same);
   if ("absence" in reached) return outcome(check.kind === "value_absent", reached.absence);
   if (check.kind === "value_absent") return outcome(false, show(reached.value));
-  return check.kind === "value_equals" ? checkValue(check, reached.value) : checkText(check, reached.value);
+  return check.kind === "value_equals" ? checkValue(check, reached, same) : checkText(check, reached.value);
 }
 
 /** An element's children count as they would had the application not split its runs. */
@@ -87,40 +83,48 @@ function membersOf(view: Json, { path, value }: Found): Json[] | undefined {
   return isJsonObject(value) && !isElement(value) && !isTagged(value) ? Object.values(value) : undefined;
 }
 
-function collectionsReached(view: Json, format: Format, segments: Segment[], tolerance: number | undefined): Json[][] {
+interface Collection {
+  members: Json[];
+  path: Path;
+}
+
+function collectionsReached(view: Json, format: Format, segments: Segment[], same: SameNumeral): Collection[] {
   if (segments.some((segment) => segment.type === "glob" || segment.type === "descend")) {
-    const reached = findAll(view, segments, tolerance).map((found) => membersOf(view, found));
-    return reached.filter((members) => members !== undefined);
+    return findAll(view, segments, same).flatMap((found) => {
+      const members = membersOf(view, found);
+      return members ? [{ members, path: found.path }] : [];
+    });
   }
-  const reached = lookUp(view, format, segments, tolerance);
+  const reached = lookUp(view, format, segments, same);
   if ("absence" in reached) return [];
   const members = isElement(reached.value) ? mergeRuns(reached.value.children)[0] : membersOf(view, reached);
-  if (members) return [members];
+  if (members) return [{ members, path: reached.path }];
   throw new Obstacle("fail", `${show(reached.value)}, which has no members`);
 }
 
 export function checkMemberCount(check: CheckOf<"member_count">, document: Document): CheckOutcome {
   const segments = parsePlace(check.pointer);
+  const view = addressedView(document, check.file, segments, check.tolerance);
+  const same = sameNumeralIn(formatOfView(document, view), view, check.tolerance);
   const [matching, after, before] = [check.matching, check.after, check.before].map((selector) => {
     const conditions = selector === undefined ? undefined : parseSelector(selector);
-    return conditions && ((member: Json) => matchesSelector(member, conditions, check.tolerance));
+    return conditions && ((path: Path) => (member: Json) => matchesSelector(member, conditions, same, path));
   });
-  const view = addressedView(document, check.file, segments, check.tolerance);
-  const collections = collectionsReached(view, document.format, segments, check.tolerance);
+  const collections = collectionsReached(view, document.format, segments, same);
   for (const [selector, matches] of [
     [check.after, after],
     [check.before, before],
   ] as const) {
-    if (matches && !collections.some((members) => members.some(matches))) {
+    if (matches && !collections.some(({ members, path }) => members.some(matches(path)))) {
       return outcome(false, `no member matches ${selector}`);
     }
   }
   let count = 0;
-  for (const members of collections) {
-    const start = after ? members.findIndex(after) + 1 : 0;
-    const end = before ? members.findLastIndex(before) : members.length;
+  for (const { members, path } of collections) {
+    const start = after ? members.findIndex(after(path)) + 1 : 0;
+    const end = before ? members.findLastIndex(before(path)) : members.length;
     if ((after && start === 0) || end <= start) continue;
-    count += matching ? members.slice(start, end).filter(matching).length : end - start;
+    count += matching ? members.slice(start, end).filter(matching(path)).length : end - start;
   }
   return outcome(isInBound(count, check), collections.length > 0 ? counted(count, "such member") : "nothing there");
 }

@@ -2,8 +2,8 @@ import type { Json } from "../../core/json";
 import { SQLITE_COMPANION } from "../../core/sqlite-files";
 import type { ChangeKind, Difference } from "../../views/diff/change";
 import { Locator } from "../../views/diff/locator";
-import { commentLines, readKeyFile } from "../../views/formats/keyfile";
-import { emptyView } from "../../views/formats/table";
+import { readKeyFile } from "../../views/formats/keyfile";
+import { commentsOf, emptyView } from "../../views/formats/table";
 import { splitLines, textView } from "../../views/formats/text";
 import { parsePlace, type Segment } from "../../views/pointer/syntax";
 import { type Document, type FileView, type Format, valueAt } from "../../views/view";
@@ -22,7 +22,7 @@ type Guard = CheckOf<"unchanged">;
 export interface GuardDifference extends Difference {
   /** In the home. */
   file: string;
-  /** Only `view` has paths. `file`: it came, went or has no parts to compare. The others are lines of a key file. */
+  /** Only `view` has paths. `file`: it came, went or has no parts to compare. The others are not in the view. */
   scope: "file" | "view" | "comment" | "repeated key";
   inWords(): string;
 }
@@ -41,6 +41,7 @@ function placesOf(check: Guard): Places {
     defaults: Object.entries(check.defaults ?? {}).map(([place, value]) => [parsePlace(place), value]),
     unordered: (check.unordered ?? []).map(parsePlace),
     newKeys: check.new_keys,
+    asNumber: (check.as_number ?? []).map(parsePlace),
     asText: (check.as_text ?? []).map(parsePlace),
   };
 }
@@ -73,7 +74,7 @@ function overriddenLines(document: Document, form: Json | undefined): string[] {
     .map(({ group, key, value }) => `[${group}] ${key}=${value}`);
 }
 
-/** Compares lines of a key file that its view does not show, in any order. */
+/** Compares parts of a text that its view does not show, in any order. */
 function* unviewedDifferences(scope: "comment" | "repeated key", seed: string[], home: string[]): Generator<InFile> {
   for (const { kind, before, after } of contentDifferences(seed.sort(), home.sort())) {
     const change = kind === "changed" ? `changed to ${show(after ?? null)}` : kind;
@@ -111,8 +112,8 @@ function* documentDifferences(check: Guard, places: Places, stored: Document, ho
     if (format === "keyfile")
       yield* unviewedDifferences("repeated key", overriddenLines(seed, before), overriddenLines(home, after));
   }
-  if (format === "keyfile" && (check.comments ?? !places.within)) {
-    yield* unviewedDifferences("comment", commentLines(seed.text ?? ""), commentLines(home.text ?? ""));
+  if (check.comments ?? !places.within) {
+    yield* unviewedDifferences("comment", commentsOf(format, seed.text), commentsOf(format, home.text));
   }
 }
 

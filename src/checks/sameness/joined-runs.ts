@@ -1,6 +1,7 @@
 import { canonicalJson } from "../../core/json";
 import { joinedText } from "../../views/joined-text";
 import { isElement, type XmlElement, type XmlNode } from "../../views/view";
+import { rejoined } from "./verbatim";
 
 const localName = (node: XmlNode): string => (isElement(node) ? node.name.slice(node.name.indexOf(":") + 1) : "");
 
@@ -25,7 +26,7 @@ function joinedRun(left: XmlElement, right: XmlElement, isMixed: boolean): XmlEl
   if (!first?.texts[0] || !second || canonicalJson(first.properties) !== canonicalJson(second.properties))
     return undefined;
   const text = [...first.texts, ...second.texts].map(joinedText).join("");
-  return { ...left, children: [...first.properties, { ...first.texts[0], children: [text] }] };
+  return { ...left, children: [...first.properties, { ...first.texts[0], children: [rejoined(text)] }] };
 }
 
 /** Merges adjacent text, and adjacent runs that look alike. `origins` runs parallel to the children. */
@@ -41,7 +42,7 @@ export function mergeRuns(
     const last = merged.at(-1);
     const run = isElement(last) && isElement(child) ? joinedRun(last, child, isMixed) : undefined;
     if (run) merged[merged.length - 1] = onMerged(run);
-    else if (typeof last === "string" && typeof child === "string") merged[merged.length - 1] = last + child;
+    else if (typeof last === "string" && typeof child === "string") merged[merged.length - 1] = rejoined(last + child);
     else {
       merged.push(child);
       mergedOrigins.push(origins[index] ?? index);

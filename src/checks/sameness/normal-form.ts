@@ -2,14 +2,24 @@ import { isJsonObject, type Json, type JsonObject } from "../../core/json";
 import { mayBeRespelled } from "../../views/formats/office/alike";
 import { RESOLVED_KEYS } from "../../views/formats/office/resolved-view";
 import { type Shape, shapeBelow } from "../../views/formats/reader";
-import { READERS } from "../../views/formats/table";
+import { numeralsOf, READERS } from "../../views/formats/table";
 import { joinedText } from "../../views/joined-text";
+import { type Numerals, numeralOf, plainNumeral, type SameNumeral, sameAcrossSaves } from "../../views/numerals";
 import { findAll } from "../../views/pointer/resolve";
 import type { Segment } from "../../views/pointer/syntax";
-import { type Format, isTagged, type Layout, valueAt, type XmlElement, type XmlNode } from "../../views/view";
+import {
+  asData,
+  type Format,
+  isTagged,
+  type Layout,
+  type Path,
+  valueAt,
+  type XmlElement,
+  type XmlNode,
+} from "../../views/view";
 import { equalValues } from "../kinds/compare";
 import { mergeRuns } from "./joined-runs";
-import { verbatim } from "./verbatim";
+import { rejoined, verbatim } from "./verbatim";
 
 /** The parsed places of an `unchanged` check. */
 export interface Rules {
@@ -17,6 +27,7 @@ export interface Rules {
   defaults: [Segment[], Json][];
   unordered: Segment[][];
   asText: Segment[][];
+  asNumber: Segment[][];
   newKeys: "any" | "digits" | "switches" | "none" | undefined;
   /** Set inside the resolved view of an office file. */
   isOffice?: boolean;
@@ -63,6 +74,7 @@ interface Marks {
   drop?: boolean;
   unordered?: boolean;
   asText?: boolean;
+  asNumber?: boolean;
   within?: boolean;
   leadsWithin?: boolean;
   /** It holds another value than its default. */
@@ -70,12 +82,12 @@ interface Marks {
   leadsUnusual?: boolean;
 }
 
-function marksOf(view: Json, rules: Rules, within: Segment[] | undefined): Marks {
+function marksOf(view: Json, rules: Rules, within: Segment[] | undefined, same: SameNumeral): Marks {
   const root: Marks = { below: new Map() };
   type Flag = Exclude<keyof Marks, "below">;
-  const mark = (place: Segment[], choice: Flag | ((value: Json) => Flag)): void => {
-    for (const { path, value } of findAll(view, place, 0, choice === "within" ? undefined : root)) {
-      const flag = typeof choice === "string" ? choice : choice(value);
+  const mark = (place: Segment[], choice: Flag | ((value: Json, path: Path) => Flag)): void => {
+    for (const { path, value } of findAll(view, place, same, choice === "within" ? undefined : root)) {
+      const flag = typeof choice === "string" ? choice : choice(value, path);
       let marks = root;
       for (const step of path) {
         if (flag === "within") marks.leadsWithin = true;
@@ -91,17 +103,19 @@ function marksOf(view: Json, rules: Rules, within: Segment[] | undefined): Marks
   mark(within ?? [], "within");
   for (const place of rules.except) mark(place, "drop");
   for (const [place, usual] of rules.defaults)
-    mark(place, (held) => (equalValues(held, usual, { tolerance: 0 }) ? "drop" : "unusual"));
+    mark(place, (held, path) =>
+      same(held, usual, path) || equalValues(held, usual, {}, same, path) ? "drop" : "unusual",
+    );
   for (const place of rules.unordered) mark(place, "unordered");
   for (const place of rules.asText) mark(place, "asText");
+  for (const place of rules.asNumber) mark([...place, { type: "descend" }], "asNumber");
   return root;
 }
 
-/** The part that a node plays in its view. `untyped` is a value of a format that writes its numbers as text. */
+/** The part that a node plays in its view. */
 type Role =
   | Layout
   | Shape
-  | "untyped"
   | ("element" | "attributes" | "children" | "groups" | "group" | "tables" | "table" | "rows" | "entries" | "entry");
 
 const roleOfView = (format: Format): Role => READERS[format].shape ?? READERS[format].layout;
@@ -117,14 +131,14 @@ function roleOfMember(role: Role, owner: JsonObject, key: string): Role | undefi
     case "element":
       return key === "attributes" || key === "children" ? key : "json";
     case "attributes":
-      return key === "xmlns" || key.startsWith("xmlns:") || key === "xml:space" ? undefined : "untyped";
+      return key === "xmlns" || key.startsWith("xmlns:") || key === "xml:space" ? undefined : "json";
     case "keyfile":
     case "dconf":
       return "groups";
     case "groups":
       return "group";
     case "group":
-      return "untyped";
+      return "json";
     case "sqlite":
       return key === "tables" ? key : key === "schema" ? "group" : undefined;
     case "tables":
@@ -168,12 +182,23 @@ function harmlessKeysOf(
   return new Set(harmless.map(([key]) => key));
 }
 
+/** One pass over a view. `path` leads to the node at hand. */
+interface Walk extends Rules {
+  numerals: Numerals;
+  path: (string | number)[];
+}
+
+function normalText(text: string, marks: Marks | undefined, { numerals, path }: Walk): string {
+  const kind = numeralOf(text) === undefined ? "text" : marks?.asNumber ? "number" : numerals(path);
+  return kind === "text" ? verbatim(text) : kind === "number" ? plainNumeral(text) : text;
+}
+
 function normalArray(
   members: Json[],
   role: Role,
   marks: Marks | undefined,
   partial: boolean,
-  rules: Rules,
+  walk: Walk,
 ): Json[] | undefined {
   const shape = typeof role === "object" ? role : undefined;
   const memberRole = shape
@@ -186,7 +211,9 @@ function normalArray(
   let kept: Json[] = [];
   let origins: number[] = [];
   for (const [index, member] of members.entries()) {
-    const normal = normalNode(member, memberRole, marks?.below.get(index), !partial, rules);
+    walk.path.push(index);
+    const normal = normalNode(member, memberRole, marks?.below.get(index), !partial, walk);
+    walk.path.pop();
     if (normal === undefined) continue;
     kept.push(normal);
     origins.push(index);
@@ -208,12 +235,12 @@ function normalObject(
   role: Role,
   marks: Marks | undefined,
   partial: boolean,
-  rules: Rules,
+  walk: Walk,
 ): Json | undefined {
   if (role === "entry" && isFolderEntry(object)) return undefined;
   // A place that names a picture's hash means its bytes.
   if (role === "entry" && marks?.below.has("sha256") && READERS[object.format as Format].isRendered)
-    return normalObject({ ...object, format: "binary" }, role, marks, partial, rules);
+    return normalObject({ ...object, format: "binary" }, role, marks, partial, walk);
   if (role === "element" && marks?.unordered) {
     marks.below.set("children", { below: new Map(), ...marks.below.get("children"), unordered: true });
   }
@@ -222,8 +249,10 @@ function normalObject(
   let [count, solid] = [0, 0];
   for (const key of keys) {
     const memberRole = roleOfMember(role, object, key);
-    const below = role === "zip" && memberRole === "xml" ? { ...rules, isOffice: true } : rules;
+    const below = role === "zip" && memberRole === "xml" ? { ...walk, isOffice: true } : walk;
+    walk.path.push(key);
     const normal = memberRole && normalNode(object[key] ?? null, memberRole, marks?.below.get(key), !partial, below);
+    walk.path.pop();
     if (normal === undefined) continue;
     kept[key] = normal;
     count++;
@@ -235,15 +264,16 @@ function normalObject(
   if (Array.isArray(sections)) withTraits(sections, { ...traitsOf(sections), sequences: SHEETS_AND_SLIDES });
   if (role === "entry" && partial) kept.name = verbatim(String(object.name));
   if (role !== "element") {
+    asData(kept);
     const hollow = solid === 0 && keys.length > 0;
-    const harmlessKeys = harmlessKeysOf(kept, role, marks, rules);
+    const harmlessKeys = harmlessKeysOf(kept, role, marks, walk);
     return hollow || partial || harmlessKeys ? withTraits(kept, { hollow, partial, harmlessKeys }) : kept;
   }
   const name = (partial ? object.name : kept.name) ?? "";
   const element = { name, attributes: kept.attributes ?? {}, children: kept.children ?? [] } as XmlElement;
-  const isOffice = rules.isOffice === true && mayBeRespelled(element);
+  const isOffice = walk.isOffice === true && mayBeRespelled(element);
   if (!marks?.asText) return partial || isOffice ? withTraits(element, { partial, isOffice }) : element;
-  return withTraits({ name: "", attributes: {}, children: [joinedText(element)] }, { rewritten: true });
+  return withTraits({ name: "", attributes: {}, children: [rejoined(joinedText(element))] }, { rewritten: true });
 }
 
 function normalNode(
@@ -251,13 +281,13 @@ function normalNode(
   role: Role,
   marks: Marks | undefined,
   isInside: boolean,
-  rules: Rules,
+  walk: Walk,
 ): Json | undefined {
   const partial = !isInside && !marks?.within;
   if (marks?.drop || (partial && !marks?.leadsWithin)) return undefined;
-  if (typeof value === "string") return role === "json" || typeof role === "object" ? verbatim(value) : value;
-  if (Array.isArray(value)) return normalArray(value, role, marks, partial, rules);
-  return isJsonObject(value) && !isTagged(value) ? normalObject(value, role, marks, partial, rules) : value;
+  if (typeof value === "string") return normalText(value, marks, walk);
+  if (Array.isArray(value)) return normalArray(value, role, marks, partial, walk);
+  return isJsonObject(value) && !isTagged(value) ? normalObject(value, role, marks, partial, walk) : value;
 }
 
 /**
@@ -265,5 +295,7 @@ function normalNode(
  * and the way to it. Every place is resolved on the untouched view. Undefined when nothing is left.
  */
 export function normalForm(format: Format, view: Json, rules: Rules, within?: Segment[]): Json | undefined {
-  return normalNode(view, roleOfView(format), marksOf(view, rules, within), false, rules);
+  const numerals = numeralsOf(format, view);
+  const marks = marksOf(view, rules, within, sameAcrossSaves(numerals));
+  return normalNode(view, roleOfView(format), marks, false, { ...rules, numerals, path: [] });
 }

@@ -3,7 +3,7 @@ import { sha256 } from "../../core/sha256";
 import { identityFields } from "../../views/diff/identity";
 import { spelledLike } from "../../views/formats/office/alike";
 import { areAlike } from "../../views/formats/table";
-import { canonicalNumeral, numeralOf, sameNumber } from "../../views/numerals";
+import { canonicalNumeral, isResaved, numeralOf, resavedKey, sameNumber } from "../../views/numerals";
 import { isElement } from "../../views/view";
 import { traitsOf, withTraitsOf } from "./normal-form";
 
@@ -32,6 +32,7 @@ export function splitByOrder(members: Json[]): { ordered: number[]; unordered: n
 
 /** Normal forms with equal fingerprints have the same content. Float noise can make the reverse untrue. */
 export function fingerprint(value: Json): string {
+  if (typeof value === "string") return JSON.stringify(resavedKey(value));
   const numeral = numeralOf(value);
   if (numeral !== undefined) return canonicalNumeral(numeral);
   if (Array.isArray(value)) {
@@ -96,7 +97,9 @@ export function inSpellingOf(left: Json | undefined, right: Json | undefined): J
 /** Whether the seed's normal form (`left`) and the home's hold the same content. This alone decides an `unchanged` check. */
 export function sameContent(left: Json | undefined, written: Json | undefined): boolean {
   const right = inSpellingOf(left, written);
-  if (left === right || sameNumber(left, right) || areAlike(left, right)) return true;
+  if (left === right) return true;
+  if (typeof left === "string" && typeof right === "string") return isResaved(left, right) || areAlike(left, right);
+  if (typeof left !== "string" && typeof right !== "string" && sameNumber(left, right)) return true;
   const { hollow, harmlessKeys } = traitsOf(right);
   if (left === undefined) return hollow === true || (harmlessKeys !== undefined && sameContent({}, right));
   if (right === undefined) return traitsOf(left).hollow === true;

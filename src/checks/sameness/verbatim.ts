@@ -10,6 +10,9 @@ const MARK = "\0";
 export const verbatim = (text: string): string =>
   numeralOf(text) !== undefined || text.endsWith(MARK) ? text + MARK : text;
 
+/** Pieces of an element's text that were put together, marked as a whole if any of them was. */
+export const rejoined = (text: string): string => (text.includes(MARK) ? verbatim(text.replaceAll(MARK, "")) : text);
+
 /** A part of a normal form, without the marks. */
 export function asWritten(value: Json): Json {
   if (typeof value === "string") return value.endsWith(MARK) ? value.slice(0, -1) : value;

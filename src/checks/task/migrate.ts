@@ -23,8 +23,8 @@ export function readsOfficeView(check: Check): boolean {
     );
   if (NO_OFFICE_FILE.test(check.file)) return false;
   if (check.kind !== "unchanged") return "pointer" in check && RESOLVED_PLACE.test(check.pointer);
-  const { within = [], except = [], defaults = {}, unordered = [], as_text = [] } = check;
-  const places = [...within, ...except, ...Object.keys(defaults), ...unordered, ...as_text];
+  const { within = [], except = [], defaults = {}, unordered = [], as_text = [], as_number = [] } = check;
+  const places = [...within, ...except, ...Object.keys(defaults), ...unordered, ...as_text, ...as_number];
   return check.resolved ?? places.some((place) => RESOLVED_PLACE.test(place));
 }
 

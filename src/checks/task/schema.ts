@@ -148,13 +148,14 @@ const FILE_CHECKS = [
     defaults: objectOf(syntax(parsePlace)).optional().describe("Place to value: left out where it holds that value."),
     unordered: places("Arrays whose order does not matter."),
     as_text: places("Elements that compare by their joined text alone."),
+    as_number: places("Numerals here compare by value, however they are spelled."),
     new_keys: z
       .enum(["any", "digits", "switches", "none"])
       .optional()
       .describe("Which keys that the seed lacks are damage. Default: any."),
     except_files: z.array(z.string().min(1)).optional().describe("Globs, relative to the folder, that may differ."),
     resolved: flag("Compare office files by their resolved view. Default: when a place leads into it."),
-    comments: flag("Whether the comment lines of a key file count. Default: true, unless `within` is given."),
+    comments: flag("Whether the comments of a key file or of XML count. Default: true, unless `within` is given."),
   }),
 ] as const;
 

@@ -1,5 +1,6 @@
 import type { CheckOf } from "../../checks/task/schema";
 import type { Json } from "../../core/json";
+import { sameAcrossSaves } from "../../views/numerals";
 import { resolvePlace } from "../../views/pointer/resolve";
 import { PathSet } from "../../views/tree/paths";
 
@@ -10,6 +11,7 @@ export class Allowances {
   readonly except = new Set<string>();
   readonly unordered = new Set<string>();
   readonly asText = new Set<string>();
+  readonly asNumber = new Set<string>();
   readonly defaults = new Map<string, Json>();
   readonly #resolved = new Map<Json, { paths: PathSet; count: number }>();
 
@@ -22,7 +24,12 @@ export class Allowances {
     const resolved = this.#resolved.getOrInsertComputed(view, () => ({ paths: new PathSet(), count: 0 }));
     if (resolved.count === this.except.size) return resolved.paths;
     for (const place of [...this.except].slice(resolved.count)) {
-      for (const path of resolvePlace(view, place)) resolved.paths.add(path);
+      for (const path of resolvePlace(
+        view,
+        place,
+        sameAcrossSaves(() => "untyped"),
+      ))
+        resolved.paths.add(path);
     }
     resolved.count = this.except.size;
     return resolved.paths;
@@ -33,7 +40,12 @@ export class Allowances {
     const isInside = (place: string): boolean => [...this.except].some((other) => place.startsWith(`${other}/`));
     const list = (places: Iterable<string>) => [...places].filter((place) => !isInside(place));
     const defaults = list(this.defaults.keys()).filter((place) => !this.except.has(place));
-    const lists = { except: list(this.except), unordered: list(this.unordered), as_text: list(this.asText) };
+    const lists = {
+      except: list(this.except),
+      unordered: list(this.unordered),
+      as_text: list(this.asText),
+      as_number: list(this.asNumber),
+    };
     return {
       ...Object.fromEntries(Object.entries(lists).filter(([, places]) => places.length > 0)),
       ...(defaults.length > 0 && {

@@ -153,7 +153,8 @@ export function fileGuard(path: string, origin: string | undefined, sources: Gua
     [...versions.map(({ parts }) => parts), partsOf(seedFile)].flatMap((parts) => [...parts.keys()]),
   )) {
     const part = allowPart(entry, bare, versions, required, sources);
-    for (const list of ["except", "unordered", "asText"] as const) for (const place of part[list]) all[list].add(place);
+    for (const list of ["except", "unordered", "asText", "asNumber"] as const)
+      for (const place of part[list]) all[list].add(place);
     for (const [place, value] of part.defaults) all.defaults.set(place, value);
   }
   for (const edit of requirements.filter(({ file }) => file === path).flatMap(({ edits }) => edits)) {

@@ -2,7 +2,7 @@ import type { Json } from "../../core/json";
 import type { Difference } from "../../views/diff/change";
 import { textOf } from "../../views/pointer/match";
 import { keySegment, type Segment, selectorSegment } from "../../views/pointer/syntax";
-import { type Delta, deltasOf, isMember } from "../../views/tree/deltas";
+import { type Delta, deltasOf, isMember, isRespelled } from "../../views/tree/deltas";
 import { factsOf, isScalar, kindOf, membersAt, namesAlong } from "../../views/tree/nodes";
 import type { Part } from "../../views/tree/parts";
 import { holdsRandomId } from "../../views/tree/values";
@@ -128,6 +128,8 @@ export function allowRun(comparison: Comparison, allowances: Allowances, scene: 
       const located = (to: Path): string => placeIn(part, locate(view, to, { prompt: scene.prompt, others: [other] }));
       const value = delta.after ?? delta.before ?? null;
       if (delta.kind === "moved") allowances.unordered.add(located(path.slice(0, -1)));
+      else if (isRespelled(delta, part.numerals))
+        allowances.asNumber.add(alike.length > MOST_SINGLE_PLACES ? shape : located(path));
       else if (delta.unit === "runs") allowances.asText.add(located(path));
       else if (isMember(delta)) allowances.except.add(placeIn(part, memberPlace(delta, comparison, scene)));
       else if (isUpkeepEverywhere(delta, namesAlong(part.format, view, path), alike.length, comparison, scene))

@@ -35,7 +35,7 @@ export function cellChecks(part: PartStudy, members: readonly Json[], cells: Seg
     const text = number.length > 0 ? "" : (textOf(cell) ?? "");
     return [
       ...[...span, ...number].map(
-        ({ path, value }): Check => ({ kind: "value_equals", file, pointer: at(path), value, tolerance: 0 }),
+        ({ path, value }): Check => ({ kind: "value_equals", file, pointer: at(path), value }),
       ),
       ...(text === "" ? [] : [{ kind: "text_equals" as const, file, pointer: at([]), value: text }]),
       ...formula.map(({ path }): Check => ({ kind: "text_contains", file, pointer: at(path), value: "=" })),

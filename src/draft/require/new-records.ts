@@ -156,7 +156,7 @@ export function requireAdded(edit: Edit, fellows: readonly Edit[], scene: Scene)
   if (placement.after ?? placement.before) checks.push(countCheck(part, array, conditions, 1, placement));
   if (isRow && count === 1) checks.push(...cellChecks(part, record.children, [...place, keySegment("children")]));
   else {
-    const at = { file: part.file.path, pointer: placeIn(part, [...place, { type: "descend" }]), tolerance: 0 };
+    const at = { file: part.file.path, pointer: placeIn(part, [...place, { type: "descend" }]) };
     for (const inner of described.inner)
       checks.push({ kind: "member_count", ...at, matching: formatSelector(inner), at_least: 1 });
     checks.push(

@@ -1,6 +1,6 @@
 import type { Json } from "../../core/json";
 import { localName } from "../../views/formats/office/elements";
-import { numeralOf } from "../../views/numerals";
+import { type NumeralKind, numeralOf } from "../../views/numerals";
 import { findAll } from "../../views/pointer/resolve";
 import type { Condition } from "../../views/pointer/syntax";
 import {
@@ -69,8 +69,13 @@ const shortestNumeral = (numeral: string): string =>
   /^-?\d+\.\d{12,}$/.test(numeral) ? String(Number(Number(numeral).toPrecision(14))) : numeral;
 
 /** How to test a value so that a moment, a random id or this machine's paths inside it do not count. */
-export function testsFor(value: string, { prompt, localTexts, at }: Scene): KeptFact["tests"] {
-  if (numeralOf(value) !== undefined) return [{ operator: "=", value: shortestNumeral(value) }];
+export function testsFor(
+  value: string,
+  { prompt, localTexts, at }: Scene,
+  kind: NumeralKind = "text",
+): KeptFact["tests"] {
+  if (numeralOf(value) !== undefined)
+    return [{ operator: "=", value: kind === "text" ? value : shortestNumeral(value) }];
   const [date] = datesIn(value);
   const hasUnstatedTime =
     date &&
@@ -212,7 +217,7 @@ export function keptFacts(edit: Edit, removed: readonly Json[], scene: Scene, ev
     if (isFormulaFact(fact) && results.some((result) => cellOf(result) === cellOf(fact)))
       return { ...fact, tests: [{ operator: "*=", value: "" }] };
     if (placesRecord(fact, part, prompt)) return { ...fact, tests: [{ operator: "=", value: fact.value }] };
-    const tests = testsFor(fact.value, scene);
+    const tests = testsFor(fact.value, scene, part.numerals(at(fact)));
     const telling = tests.filter(({ value }) => prompt.statedIn(value).length > 0);
     return { ...fact, tests: tests.length > 1 && telling.length > 0 ? telling : tests };
   });

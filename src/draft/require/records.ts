@@ -1,6 +1,5 @@
 import type { Check } from "../../checks/task/schema";
 import type { Json, JsonObject } from "../../core/json";
-import { numeralOf } from "../../views/numerals";
 import { textOf } from "../../views/pointer/match";
 import { type Condition, formatSelector, type Segment, selectorSegment } from "../../views/pointer/syntax";
 import { type Fact, factsOf, kindCondition, kindOf, membersAt } from "../../views/tree/nodes";
@@ -43,7 +42,6 @@ export function countCheck(
     const where = Object.fromEntries(cells.map((column) => [column, (row as JsonObject)[column] ?? null]));
     return { kind: "row_count", file, table: table.key, where, equals };
   }
-  const hasNumber = conditions.some(({ value }) => numeralOf(value) !== undefined);
   const matching = conditions.length > 0 ? formatSelector(conditions) : undefined;
   return {
     kind: "member_count",
@@ -51,7 +49,6 @@ export function countCheck(
     pointer: placeIn(part, array),
     matching,
     ...placement,
-    ...(hasNumber && { tolerance: 0 }),
     equals,
   };
 }

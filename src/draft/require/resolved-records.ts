@@ -49,7 +49,7 @@ export function contentChecks(edit: Edit, node: XmlElement, at: Segment[], scene
         (asksForLook && /^(?:cell|p|h)$/.test(node.name))));
   const checks = Object.entries(node.attributes)
     .filter(isAsked)
-    .map(([name, value]): Check => ({ kind: "value_equals", ...on(attributeAt(at, name)), value, tolerance: 0 }));
+    .map(([name, value]): Check => ({ kind: "value_equals", ...on(attributeAt(at, name)), value }));
   // The result is stored, so any formula that gives it is right.
   if (node.attributes.formula) checks.push({ kind: "text_contains", ...on(attributeAt(at, "formula")), value: "=" });
   if (node.name === "row" && !node.attributes.gap) checks.push({ kind: "value_absent", ...on(attributeAt(at, "gap")) });

@@ -77,7 +77,6 @@ function requireFormula(edit: Edit, { prompt }: Scene): Requirement {
       file,
       pointer: pointerIn(part, at.with(-1, keySegment("value"))),
       value: result,
-      tolerance: 0,
     });
   if (typeof before === "string" && cell?.type === "selector") {
     const old: Condition = { steps: [], attribute: "formula", operator: "=", value: before };

@@ -4,7 +4,7 @@ import { textOf } from "../../views/pointer/match";
 import { type Condition, keySegment, type Segment, selectorSegment } from "../../views/pointer/syntax";
 import { factsOf, isFormulaFact, isScalar, isStoredNumber, kindCondition, membersAt } from "../../views/tree/nodes";
 import { pathKey } from "../../views/tree/paths";
-import { valueAt } from "../../views/view";
+import { isElement, valueAt } from "../../views/view";
 import { countMatching } from "../naming";
 import { holdsOtherDays, isOwnId } from "../signs";
 import { isFirstStamp } from "../study/doubts";
@@ -109,10 +109,16 @@ export function requireValue(edit: Edit, scene: Scene): Requirement {
   if (byOwnText) return byOwnText;
 
   const text = textOf(after) ?? "";
-  const tests = testsFor(text, scene);
-  const selected = segments.flatMap((segment) => (segment.type === "selector" ? segment.conditions : []));
-  const hasNumber = [text, ...selected.map(({ value }) => value)].some((value) => numeralOf(value) !== undefined);
-  const at = { file: part.file.path, pointer: pointerIn(part, segments), ...(hasNumber && { tolerance: 0 }) };
+  const node = valueAt(part.view, newPath);
+  // `text_equals` compares characters, so a number that an element holds is checked as its only child.
+  const isBareNumber =
+    isElement(node) &&
+    node.children.length === 1 &&
+    node.children[0] === text &&
+    numeralOf(text) !== undefined &&
+    part.numerals(newPath) !== "text";
+  const tests = testsFor(text, scene, unit && !isBareNumber ? "text" : part.numerals(newPath));
+  const at = { file: part.file.path, pointer: pointerIn(part, segments) };
   // Where the result is stored, any formula that gives it is right.
   const cell = factsOf(valueAt(part.view, newPath.slice(0, -2)) ?? null, 10);
   const hasResult = isFormulaFact({ name: edit.names.at(-1) ?? "", value: text }) && cell.some(isStoredNumber);
@@ -125,6 +131,8 @@ export function requireValue(edit: Edit, scene: Scene): Requirement {
     checks.push({ kind: "text_equals", ...at, value: text, normalize_whitespace: true });
   else if (isScalar(after) && tests[0]?.operator !== "=") {
     checks.push(...pieceChecks(edit, segments, at, scene));
+  } else if (isBareNumber) {
+    checks.push({ kind: "value_equals", ...at, pointer: `${at.pointer}/children`, value: [tests[0]?.value ?? text] });
   } else if (unit) checks.push({ kind: "text_equals", ...at, value: tests[0]?.value ?? text });
   else
     checks.push({ kind: "value_equals", ...at, value: typeof after === "string" ? (tests[0]?.value ?? after) : after });

@@ -41,7 +41,7 @@ export function requireWholeList(
   const passing = [
     ...all.filter(({ doubt }) => doubt !== undefined && doubt !== "derived").map(placeOf),
     ...(part.isResolved ? [] : passingPlaces(part, prompt)).flatMap((place) =>
-      findAll(part.view, place, 0).map(({ path }) => path),
+      findAll(part.view, place).map(({ path }) => path),
     ),
   ];
   if (passing.some((path) => startsWith(path, list))) return undefined;

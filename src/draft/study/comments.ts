@@ -1,5 +1,5 @@
 import type { ViewSource } from "../../checks/view-source";
-import { commentLines } from "../../views/formats/keyfile";
+import { commentsOf, READERS } from "../../views/formats/table";
 import { textView } from "../../views/formats/text";
 import type { FileView } from "../../views/view";
 import { exists, filesOf } from "./files";
@@ -7,13 +7,16 @@ import type { Runs, Scene } from "./runs";
 
 const textIn = (file: FileView): string => (file.state === "file" && file.document.text) || "";
 
-/** A key file's view leaves comments out, so a document whose comments the demonstration edited is read as lines. */
+/** The view of a key file or of XML leaves comments out, so a document whose comments the demonstration edited is read as lines. */
 export function commentsAsLines({ seed, end, idles }: Runs, scene: Scene): (home: ViewSource) => ViewSource {
-  const comments = (home: ViewSource, path: string): string => commentLines(textIn(home.view(path))).join("\n");
+  const comments = (home: ViewSource, path: string): string => {
+    const file = home.view(path);
+    return file.state === "file" ? commentsOf(file.document.format, file.document.text).join("\n") : "";
+  };
   const edited = new Set(
     filesOf(end, scene).filter((path) => {
       const file = scene.roleOf(path) === "document" && exists(seed, path) ? end.view(path) : undefined;
-      if (file?.state !== "file" || file.document.format !== "keyfile") return false;
+      if (file?.state !== "file" || !READERS[file.document.format].comments) return false;
       const [before, after] = [comments(seed, path), comments(end, path)];
       const isAsked =
         scene.prompt.wordsShared("comment").length > 0 ||

@@ -1,6 +1,7 @@
 import { numeralOf } from "../../views/numerals";
 import { textOf } from "../../views/pointer/match";
 import type { Delta } from "../../views/tree/deltas";
+import { isRespelled } from "../../views/tree/deltas";
 import { type Fact, factsOf, isPairKey, isScalar, namesAlong } from "../../views/tree/nodes";
 import { valueAt } from "../../views/view";
 import type { Prompt } from "../prompt/prompt";
@@ -64,7 +65,13 @@ function editOf(delta: Delta, part: PartStudy, scene: Scene): Edit {
   return { ...edit, doubt: doubtAbout(edit, scene) };
 }
 
-export const editsOf = (part: PartStudy, scene: Scene): Edit[] =>
-  part.deltas.map((delta) => editOf(delta, part, scene));
+/** Beside other changes, a number that only gained or lost zeros is the application's doing, unless the prompt spells it. */
+export function editsOf(part: PartStudy, scene: Scene): Edit[] {
+  const spelled = new Set<unknown>(scene.prompt.text.match(/-?\d+(?:\.\d+)?/g));
+  const meant = part.deltas.filter(
+    (delta) => !isRespelled(delta, part.numerals) || spelled.has(delta.before) || spelled.has(delta.after),
+  );
+  return (meant.length > 0 ? meant : part.deltas).map((delta) => editOf(delta, part, scene));
+}
 
 export const newValue = (edit: Edit): string => textOf(edit.after) ?? "";

@@ -25,7 +25,7 @@ export interface PartStudy extends Part {
 }
 
 function studyPart(part: Part, file: ChangedFile, seed: Json | undefined, idles: Json[], replays: Json[]): PartStudy {
-  const between = (before: Json, after: Json): Delta[] => deltasBetween(part.format, before, after);
+  const between = (before: Json, after: Json): Delta[] => deltasBetween(part, before, after);
   const starts = [...idles, seed ?? emptyLike(part)].map((view) => ({ view, deltas: between(view, part.view) }));
   // With no seed an idle run is always the nearer; otherwise the fewest differences tell who shares the rewriting.
   const base = (seed === undefined && idles.length > 0 ? starts.slice(0, -1) : starts).reduce((best, start) =>

@@ -1,17 +1,27 @@
 import type { Json } from "../../core/json";
 import { sha256 } from "../../core/sha256";
-import { commentLines, overriddenValues } from "../formats/keyfile";
-import { emptyView, layoutOf } from "../formats/table";
+import { overriddenValues } from "../formats/keyfile";
+import { commentsOf, emptyView, layoutOf, numeralsOf } from "../formats/table";
 import { textView } from "../formats/text";
+import { sameAcrossSaves, sameNumber } from "../numerals";
 import type { Document, Format, Layout, TypedView, ViewError } from "../view";
 import type { Change, Difference } from "./change";
 import { compareViews } from "./formats";
 import { Locator } from "./locator";
 
-/** Every difference between two whole views of one format, without pointers. */
-export function differencesOf(format: Format, before: Json, after: Json): Difference[] {
+/** Every difference between two whole views of one format, without pointers. `same` says which numerals are one. */
+export function differencesOf(
+  format: Format,
+  before: Json,
+  after: Json,
+  same = sameAcrossSaves(numeralsOf(format, after)),
+): Difference[] {
   const found: Difference[] = [];
   compareViews(format, before, after, { old: [], new: [] }, found);
+  for (const difference of found) {
+    const { spelling, before: was, after: is, newPath = [] } = difference;
+    if (spelling && sameNumber(is, was) && !same(is, was, newPath)) delete difference.spelling;
+  }
   return found;
 }
 
@@ -34,7 +44,7 @@ export interface DocumentDiff {
   /** All the changes, including those past the limit and those of spelling. */
   change_count: number;
   spelling_count: number;
-  /** A key file's comments are not in its view. Present when they differ. */
+  /** The comments of a key file or of XML are not in its view. Present when they differ. */
   comments?: { removed: string[]; added: string[] };
   notes?: string[];
   /** Why one side has no view. With the code `unknown` there are no changes, which does not mean that nothing changed. */
@@ -78,8 +88,12 @@ function comparable(before: Document | undefined, after: Document | undefined): 
   return asWhole("binary", before && summaryOf(before), after && summaryOf(after));
 }
 
-function commentChanges(before: Document | undefined, after: Document | undefined): DocumentDiff["comments"] {
-  const linesOf = (side: Document | undefined): Json => ({ lines: commentLines(side?.text ?? "") });
+function commentChanges(
+  format: Format,
+  before: Document | undefined,
+  after: Document | undefined,
+): DocumentDiff["comments"] {
+  const linesOf = (side: Document | undefined): Json => ({ lines: commentsOf(format, side?.text) });
   const differences = differencesOf("text", linesOf(before), linesOf(after));
   const texts = (side: "before" | "after"): string[] =>
     differences.flatMap((each) => (each[side] as string | undefined) ?? []);
@@ -125,7 +139,7 @@ export function diffDocuments(
   const { format, differences, ...views } = comparable(before, after);
   const real = differences.filter((difference) => !difference.spelling);
   const listed = differences.length <= limit ? differences : real.slice(0, limit);
-  const comments = format === "keyfile" && commentChanges(before, after);
+  const comments = commentChanges(format, before, after);
   const notes = notesOn(before, after, format);
   const error = after?.error ?? before?.error;
   return {

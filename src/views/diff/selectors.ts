@@ -1,5 +1,5 @@
 import { isJsonObject, type Json } from "../../core/json";
-import { canonicalNumeral } from "../numerals";
+import { canonicalNumeral, sameNumber } from "../numerals";
 import { matchesSelector, textOf } from "../pointer/match";
 import { type Condition, MAX_CONDITION_STEPS } from "../pointer/syntax";
 import { isElement, isTagged, valueAt } from "../view";
@@ -86,7 +86,7 @@ export class Selectors {
     const member = this.members[index] ?? null;
     const named: Condition[] = isElement(member) ? [{ field: "name", ...equals(member.name) }] : [];
     const isStable = (condition: Condition): boolean =>
-      counterpart === undefined || matchesSelector(counterpart, [condition], 0);
+      counterpart === undefined || matchesSelector(counterpart, [condition], sameNumber);
     const isUnique = (conditions: Condition[]): boolean => this.matching(conditions)?.length === 1;
 
     const fields = this.primaryKey ?? identityFields([member]) ?? [];
@@ -128,7 +128,8 @@ export class Selectors {
 
   /** The members for which every condition holds, or undefined when they would be too many to look through. */
   private matching(conditions: Condition[]): number[] | undefined {
-    const holdsFor = (index: number): boolean => matchesSelector(this.members[index] ?? null, conditions, 0);
+    // The most lenient comparison, so that a pointer names one member with any tolerance of spelling.
+    const holdsFor = (index: number): boolean => matchesSelector(this.members[index] ?? null, conditions, sameNumber);
     const [fewest = []] = conditions
       .map((each) => this.holders(each))
       .sort((left, right) => left.length - right.length);

@@ -1,6 +1,7 @@
 import type { Json } from "../../core/json";
 import type { Allowance } from "../limits";
-import type { Document, Format, Layout } from "../view";
+import type { NumeralKind } from "../numerals";
+import type { Document, Format, Layout, Path } from "../view";
 import type { ReadBeside } from "./sqlite/sqlite";
 
 /** A file, as its reader gets it. */
@@ -78,6 +79,10 @@ export interface Reader<View> {
   empty?(like: View): Json;
   /** Its view is what a person sees or hears, and not records. A draft requires what changed there as it is. */
   isRendered?: true;
+  /** What a string that spells a number is, at a path of its view. By default it is text. */
+  numerals?(path: Path, view: View): NumeralKind;
+  /** The comments in a file's text, which are content though its view does not show them. */
+  comments?(text: string): string[];
   shape?: Shape;
   likeness?: Likeness;
 }

@@ -1,7 +1,10 @@
 import { isJsonObject, type Json } from "../../core/json";
 import { cutArchive, cutDatabase, cutObject, cutText, cutXml } from "../cuts";
+import type { NumeralKind, Numerals } from "../numerals";
 import type { Format, Layout, ViewByFormat } from "../view";
+import { type Path, valueAt, type ZipEntry } from "../view";
 import { containerOf } from "./media/signature";
+import { numeralInResolved } from "./office/numerals";
 import { pictureTypeOf } from "./picture/signature";
 import type { Likeness, Reader } from "./reader";
 import { textView } from "./text";
@@ -36,6 +39,7 @@ export const READERS: { [F in Format]: Reader<ViewByFormat[F]> } = {
     hasSignature: (bytes, name) => startsWith(bytes, "GVariant\0\0\0\0") && !NOT_DCONF_NAME.test(name),
     read: ({ bytes }) => (require("./dconf") as typeof import("./dconf")).readDconf(bytes),
     layout: "dconf",
+    numerals: () => "untyped",
     topKeys: ["groups"],
     empty: () => ({ groups: {} }),
   },
@@ -101,6 +105,8 @@ export const READERS: { [F in Format]: Reader<ViewByFormat[F]> } = {
     read: (source) => (require("./xml") as typeof import("./xml")).readXmlFile(source),
     layout: "xml",
     topKeys: ["root", "doctype"],
+    numerals: () => "untyped",
+    comments: (text) => (require("./xml") as typeof import("./xml")).xmlComments(text),
     cut: cutXml,
     empty: ({ root }) => ({ root: { name: root.name, attributes: {}, children: [] }, truncated: false }),
   },
@@ -117,6 +123,8 @@ export const READERS: { [F in Format]: Reader<ViewByFormat[F]> } = {
     suitsText: (text) => openingOf(text) !== "<",
     read: (source) => (require("./keyfile") as typeof import("./keyfile")).readIfKeyFile(source),
     layout: "keyfile",
+    numerals: () => "untyped",
+    comments: (text) => (require("./keyfile") as typeof import("./keyfile")).commentLines(text),
     topKeys: ["groups"],
     empty: () => ({ groups: {} }),
   },
@@ -141,6 +149,19 @@ export const FORMATS = Object.keys(READERS) as Format[];
 export const readerOf = (format: Format): Reader<Json> => READERS[format] as Reader<Json>;
 
 export const layoutOf = (format: Format): Layout => READERS[format].layout;
+
+export const numeralsOf =
+  (format: Format, view: Json): Numerals =>
+  (path) =>
+    (readerOf(format).numerals ?? (layoutOf(format) === "zip" ? numeralInArchive : undefined))?.(path, view) ?? "text";
+
+function numeralInArchive(path: Path, view: Json): NumeralKind {
+  if (path[0] !== "entries") return numeralInResolved(path);
+  const entry = path[2] === "view" ? (valueAt(view, path.slice(0, 2)) as ZipEntry | undefined) : undefined;
+  return entry ? numeralsOf(entry.format, entry.view)(path.slice(3)) : "text";
+}
+
+export const commentsOf = (format: Format, text = ""): string[] => READERS[format].comments?.(text) ?? [];
 
 /** What a file holds before anything is put in it. `like` is a view of the same format. */
 export const emptyView = (format: Format, like: Json): Json =>

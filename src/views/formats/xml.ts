@@ -87,3 +87,20 @@ export function readXmlFile({ text, name, doubts }: Source): XmlView | undefined
   }
   return undefined;
 }
+
+const COMMENT_OR_QUOTED = /<!--(.*?)(?:-->|$)|<!\[CDATA\[.*?(?:\]\]>|$)|<\?.*?(?:\?>|$)/gs;
+/** Such as `Generated with glade 3.40.0`, which the next version rewrites. */
+const WRITERS_STAMP = /^(?:created|generated|written|saved|exported) (?:with|by)\b|^generator:/i;
+
+/** The comments of a well-formed document, without their indentation. The writer's stamp before the root is none. */
+export function xmlComments(text: string): string[] {
+  const comments: string[] = [];
+  let [end, isInProlog] = [0, true];
+  for (const { 0: whole, 1: inside, index } of text.matchAll(COMMENT_OR_QUOTED)) {
+    isInProlog &&= !/<[^!]/.test(text.slice(end, index));
+    end = index + whole.length;
+    const words = inside?.trim().replace(/\s+/g, " ");
+    if (words !== undefined && !(isInProlog && WRITERS_STAMP.test(words))) comments.push(`<!-- ${words} -->`);
+  }
+  return comments;
+}

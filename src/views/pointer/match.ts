@@ -1,8 +1,8 @@
 import { isJsonObject, type Json } from "../../core/json";
 import { areAlike } from "../formats/table";
 import { joinedText } from "../joined-text";
-import { numeralOf, sameNumber } from "../numerals";
-import { isElement, isTagged } from "../view";
+import { numeralOf, type SameNumeral, sameNumber } from "../numerals";
+import { isElement, isTagged, type Path } from "../view";
 import type { Condition } from "./syntax";
 
 /** Lets a difference of exactly the tolerance through, although 1.1 - 1 is a little over 0.1 in floating point. */
@@ -39,30 +39,41 @@ function stepInto(value: Json, name: string): Json[] {
   return Array.isArray(field) ? field : [field];
 }
 
-function satisfies(subject: Json | undefined, { operator, value }: Condition, tolerance: number | undefined): boolean {
+function satisfies(
+  subject: Json | undefined,
+  { operator, value }: Condition,
+  same: SameNumeral | undefined,
+  path: Path,
+): boolean {
   const text = textOf(subject);
   if (text === undefined) return false;
   if (operator === "*=") return text.includes(value);
   if (operator === "^=") return text.startsWith(value);
-  return (
-    text === value || areAlike(text, value) || (tolerance !== undefined && withinTolerance(text, value, tolerance))
-  );
+  return text === value || areAlike(text, value) || same?.(isElement(subject) ? text : subject, value, path) === true;
 }
 
-function holds(member: Json, condition: Condition, tolerance: number | undefined): boolean {
-  if ("field" in condition) return satisfies(fieldOf(member, condition.field), condition, tolerance);
+function holds(member: Json, condition: Condition, same: SameNumeral | undefined, path: Path): boolean {
+  if ("field" in condition) return satisfies(fieldOf(member, condition.field), condition, same, path);
   const { steps, attribute } = condition;
   let reached = [member];
   for (const name of steps) reached = reached.flatMap((node) => stepInto(node, name));
   return reached.some((node) => {
-    if (attribute === undefined) return satisfies(node, condition, tolerance);
-    return isElement(node) && satisfies(fieldOf(node.attributes, attribute), condition, tolerance);
+    if (attribute === undefined) return satisfies(node, condition, same, path);
+    return (
+      isElement(node) &&
+      satisfies(fieldOf(node.attributes, attribute), condition, same, [...path, "attributes", attribute])
+    );
   });
 }
 
-/** Whether every condition holds for one member of an array. With a `tolerance`, numerals compare by value. */
-export function matchesSelector(member: Json, conditions: readonly Condition[], tolerance?: number): boolean {
-  return conditions.every((condition) => holds(member, condition, tolerance));
+/** Whether every condition holds for one member of an array. `path` leads to the array. */
+export function matchesSelector(
+  member: Json,
+  conditions: readonly Condition[],
+  same?: SameNumeral,
+  path: Path = [],
+): boolean {
+  return conditions.every((condition) => holds(member, condition, same, path));
 }
 
 /** Whether `text` is the `pieces` in order, with anything between them. */

@@ -1,4 +1,5 @@
 import { isJsonObject, type Json } from "../../core/json";
+import type { SameNumeral } from "../numerals";
 import { isElement, isTagged, type Path } from "../view";
 import { matchesGlob, matchesSelector } from "./match";
 import { parsePlace, type Segment } from "./syntax";
@@ -16,14 +17,14 @@ export interface Scope {
   within?: boolean;
 }
 
-function stepsOfArray(members: Json[], segment: Segment, tolerance: number | undefined): Step[] {
+function stepsOfArray(members: Json[], segment: Segment, same: SameNumeral | undefined, path: Path): Step[] {
   if (segment.type === "key") {
     return /^(0|[1-9][0-9]*)$/.test(segment.key) && Number(segment.key) < members.length ? [Number(segment.key)] : [];
   }
   if (segment.type === "glob" && segment.pieces.some((piece) => piece !== "")) return [];
   const indexes: number[] = [];
   for (let index = 0; index < members.length; index++) {
-    if (segment.type !== "selector" || matchesSelector(members[index] ?? null, segment.conditions, tolerance)) {
+    if (segment.type !== "selector" || matchesSelector(members[index] ?? null, segment.conditions, same, path)) {
       indexes.push(index);
     }
   }
@@ -31,15 +32,15 @@ function stepsOfArray(members: Json[], segment: Segment, tolerance: number | und
 }
 
 /** The keys or indexes of `node` that one segment names. */
-function stepsOf(node: Json, segment: Segment, tolerance: number | undefined): Step[] {
-  if (Array.isArray(node)) return stepsOfArray(node, segment, tolerance);
+function stepsOf(node: Json, segment: Segment, same: SameNumeral | undefined, path: Path): Step[] {
+  if (Array.isArray(node)) return stepsOfArray(node, segment, same, path);
   if (!isJsonObject(node)) return [];
   if ("key" in segment && segment.key !== undefined && Object.hasOwn(node, segment.key)) return [segment.key];
   if (segment.type === "key" || isTagged(node)) return [];
   if (segment.type === "selector" && isElement(node)) return [];
   const keys = Object.keys(node);
   if (segment.type === "selector") {
-    return keys.filter((key) => matchesSelector(node[key] ?? null, segment.conditions, tolerance));
+    return keys.filter((key) => matchesSelector(node[key] ?? null, segment.conditions, same, path));
   }
   return segment.type === "glob" ? keys.filter((key) => matchesGlob(key, segment.pieces)) : keys;
 }
@@ -47,10 +48,10 @@ function stepsOf(node: Json, segment: Segment, tolerance: number | undefined): S
 const childOf = (node: Json, step: Step): Json => (node as Record<Step, Json>)[step] ?? null;
 
 /**
- * Every node that the segments reach, each once. With a `tolerance`, numerals in selectors compare by value. With a
+ * Every node that the segments reach, each once. `same` says which numerals in selectors are one. With a
  * `scope`, only the nodes inside it and on the way to it are visited.
  */
-export function findAll(view: Json, segments: readonly Segment[], tolerance?: number, scope?: Scope): Found[] {
+export function findAll(view: Json, segments: readonly Segment[], same?: SameNumeral, scope?: Scope): Found[] {
   const found: Found[] = [];
   const path: Step[] = [];
   // Only a second `**` can reach a node twice, and it would then repeat all the work below it.
@@ -75,7 +76,7 @@ export function findAll(view: Json, segments: readonly Segment[], tolerance?: nu
     const [segment, limit] = [segments[at], here?.within ? undefined : here];
     if (!segment) found.push({ path: path.slice(), value: node });
     else if (segment.type !== "descend") {
-      for (const step of stepsOf(node, segment, tolerance)) enter(childOf(node, step), step, at + 1, limit);
+      for (const step of stepsOf(node, segment, same, path)) enter(childOf(node, step), step, at + 1, limit);
     } else {
       visit(node, at + 1, limit);
       if (Array.isArray(node)) for (let index = 0; index < node.length; index++) enter(node[index], index, at, limit);
@@ -87,9 +88,9 @@ export function findAll(view: Json, segments: readonly Segment[], tolerance?: nu
   return found;
 }
 
-/** The paths that a place names in a view. Numerals in its selectors compare by value. */
-export function resolvePlace(view: Json, place: string): Path[] {
-  return findAll(view, parsePlace(place), 0).map((found) => found.path);
+/** The paths that a place names in a view. */
+export function resolvePlace(view: Json, place: string, same?: SameNumeral): Path[] {
+  return findAll(view, parsePlace(place), same).map((found) => found.path);
 }
 
 /** `depth` is the index of the segment that matched nothing, or too much. */
@@ -99,11 +100,11 @@ export type Resolution =
   | { state: "several"; depth: number; count: number };
 
 /** The one node that a pointer names. A selector that matches several members names none. */
-export function resolvePointer(view: Json, segments: readonly Segment[], tolerance?: number): Resolution {
+export function resolvePointer(view: Json, segments: readonly Segment[], same?: SameNumeral): Resolution {
   const path: Step[] = [];
   let value = view;
   for (const [depth, segment] of segments.entries()) {
-    const steps = stepsOf(value, segment, tolerance);
+    const steps = stepsOf(value, segment, same, path);
     if (steps[0] === undefined) return { state: "absent", depth };
     if (steps.length > 1) return { state: "several", depth, count: steps.length };
     path.push(steps[0]);

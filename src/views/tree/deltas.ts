@@ -2,8 +2,10 @@ import { isJsonObject, type Json } from "../../core/json";
 import type { Difference } from "../diff/change";
 import { differencesOf } from "../diff/documents";
 import { joinedText } from "../joined-text";
+import { type Numerals, sameAsAsked, sameNumber } from "../numerals";
 import { type Format, isElement, isTagged, type Path, valueAt, type XmlNode } from "../view";
 import { paragraphAround } from "./nodes";
+import type { Part } from "./parts";
 import { pathKey } from "./paths";
 import { holdsRandomId } from "./values";
 
@@ -59,9 +61,15 @@ export const isIndentation = ({ kind, before, after, oldPath, newPath }: Differe
   typeof (newPath ?? oldPath)?.at(-1) === "number" &&
   [before, after].every((side) => side === undefined || (typeof side === "string" && side.trim() === ""));
 
-/** How two views of one part differ, apart from indentation and the spelling of numbers. */
-export const deltasBetween = (format: Format, before: Json, after: Json): Delta[] =>
-  deltasOf(format, before, after, differencesOf(format, before, after));
+/** Whether an untyped number only gained or lost zeros, as `0.50` and `0.5`. An application may do that, or a person. */
+export function isRespelled({ before, after, newPath = [] }: Difference, numerals: Numerals): boolean {
+  if (typeof before !== "string" || typeof after !== "string" || before === after) return false;
+  return sameNumber(before, after) && ![before[0], after[0]].includes("+") && numerals(newPath) === "untyped";
+}
+
+/** How two views of one part differ, apart from indentation and float noise. */
+export const deltasBetween = ({ format, numerals }: Part, before: Json, after: Json): Delta[] =>
+  deltasOf(format, before, after, differencesOf(format, before, after, sameAsAsked(numerals)));
 
 /** Brings differences between these two views to the size of deltas. */
 export function deltasOf(format: Format, before: Json, after: Json, differences: readonly Difference[]): Delta[] {

@@ -1,6 +1,7 @@
 import type { Json } from "../../core/json";
 import { RESOLVED_KEYS } from "../formats/office/resolved-view";
-import { emptyView, layoutOf, READERS } from "../formats/table";
+import { emptyView, layoutOf, numeralsOf, READERS } from "../formats/table";
+import type { Numerals } from "../numerals";
 import { keySegment, type Segment, selectorSegment } from "../pointer/syntax";
 import { type FileView, type Format, isElement, type Path, valueAt, type ZipView } from "../view";
 
@@ -15,6 +16,7 @@ export interface Part {
   /** The way from the file's view to this one. */
   prefix: Segment[];
   path: Path;
+  numerals: Numerals;
   /** Part of an office file's resolved view, which holds content and formatting and next to nothing else. */
   isResolved?: boolean;
 }
@@ -26,7 +28,16 @@ function* partsIn(part: Part, isResolved = false): Generator<Part> {
   if (part.format !== "zip") return yield part;
   for (const key of RESOLVED_KEYS) {
     const view = valueAt(part.view, [key]);
-    if (view) yield { format: "xml", view, entry: `/${key}`, prefix: [keySegment(key)], path: [key], isResolved };
+    if (view)
+      yield {
+        format: "xml",
+        view,
+        entry: `/${key}`,
+        prefix: [keySegment(key)],
+        path: [key],
+        numerals: (path) => part.numerals([key, ...path]),
+        isResolved,
+      };
   }
   for (const [index, entry] of (part.view as ZipView).entries.entries()) {
     if (entry.name.endsWith("/")) continue;
@@ -37,6 +48,7 @@ function* partsIn(part: Part, isResolved = false): Generator<Part> {
       entry: part.entry === "" ? entry.name : `${part.entry}/${entry.name}`,
       prefix: [...part.prefix, keySegment("entries"), selector, keySegment("view")],
       path: [...part.path, "entries", index, "view"],
+      numerals: numeralsOf(entry.format, entry.view),
     });
   }
 }
@@ -48,10 +60,12 @@ export function partsOf(file: FileView): Map<string, Part> {
   // A calendar's records keep ids and defaults, as those of any other XML do.
   const isOffice = text === undefined;
   return new Map(
-    [...partsIn({ format: layoutOf(format), view, entry: "", prefix: [], path: [] }, isOffice)].map((part) => [
-      part.entry,
-      part,
-    ]),
+    [
+      ...partsIn(
+        { format: layoutOf(format), view, entry: "", prefix: [], path: [], numerals: numeralsOf(format, view) },
+        isOffice,
+      ),
+    ].map((part) => [part.entry, part]),
   );
 }
 
