@@ -29,9 +29,10 @@ function treeOf(readings: ReadonlyMap<string, () => FileReading>, emptyFolders: 
   };
 }
 
-function sentFile(base64: string | null): FileReading {
-  if (base64 === null) return { state: "unknown", reason: "data/get did not send its bytes" };
-  const bytes = Buffer.from(base64, "base64");
+function sentFile(sent: string | number | null): FileReading {
+  if (sent === null) return { state: "unknown", reason: "the computer did not send its bytes" };
+  if (typeof sent === "number") return { state: "too_large", size: sent };
+  const bytes = Buffer.from(sent, "base64");
   return bytes.length > MAX_FILE_BYTES ? { state: "too_large", size: bytes.length } : { state: "file", bytes };
 }
 
@@ -41,7 +42,7 @@ function servedHome({ files, non_files, dconf }: ServedState): FileTree {
     if (type === "directory") folders.push(path);
     else readings.set(path, () => ({ state: "not_file", type }));
   }
-  for (const [path, base64] of files) readings.set(path, () => sentFile(base64));
+  for (const [path, sent] of files) readings.set(path, () => sentFile(sent));
   if (dconf && "error" in dconf) readings.set(DCONF_PATH, () => ({ state: "unknown", reason: dconf.error }));
   else if (dconf) readings.set(DCONF_PATH, () => ({ state: "file", bytes: Buffer.from(dconf.keyfile) }));
   return treeOf(readings, folders);

@@ -40,7 +40,6 @@ const ENCODE_HOME = `home_url=$(python3 -I -c 'import os, urllib.parse; print(ur
 
 /** The launch as one fixed command that reads `$HOME` when it runs. It needs python3 only for a file:// URL. */
 export function launchThroughShell({ command, working_directory: folder }: LaunchPlan): string[] {
-  if (folder === null && command.every((word) => typeof word === "string")) return command;
   const variables = { path: '"$HOME"', url: '"$home_url"' };
   const quote = (word: LaunchWord): string =>
     piecesOf(word)
@@ -49,6 +48,8 @@ export function launchThroughShell({ command, working_directory: folder }: Launc
   const needsUrl = command.flatMap(piecesOf).some((piece) => typeof piece !== "string" && piece.home === "url");
   const steps = [
     ...(needsUrl ? [ENCODE_HOME] : []),
+    // agentenv starts the command in the environment's own folder, where nothing can be saved.
+    'cd "$HOME"',
     ...(folder === null ? [] : [`cd ${quote(folder)} 2>/dev/null`]),
     `exec ${command.map(quote).join(" ")}`,
   ];

@@ -16,10 +16,10 @@ const seedEntrySchema = z.union([
   z.object({ state: z.literal("unknown"), reason: z.string() }),
 ]);
 
-/** The home as agentenv's `data/get` served it. A file's content is base64, or null if it was not sent. */
+/** The home as the computer served it. A file is its content in base64, its size if it is too large, or null if not sent. */
 const stateSchema = z.object({
   home: z.string(),
-  files: z.array(z.tuple([z.string(), z.string().nullable()])),
+  files: z.array(z.tuple([z.string(), z.union([z.string(), z.number()]).nullable()])),
   non_files: z.array(z.tuple([z.string(), nonFileSchema])),
   dconf: z.union([z.object({ keyfile: z.string() }), z.object({ error: z.string() })]).nullable(),
 });

@@ -7,6 +7,9 @@ import type { Job } from "../core/progress";
 import type { FileTree } from "../host/file-tree";
 import type { Seed } from "../state/seed";
 
+/** How long an agent has for a task, on every target. */
+export const AGENT_SECONDS = 900;
+
 /** All that a target renders. The seed's files are in place already, and rea.json follows. */
 export interface BundleContents {
   plan: Plan;

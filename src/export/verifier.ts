@@ -63,6 +63,15 @@ function embeddedSeed({ task, seed, plan }: VerifierInput): VerifierRequest["see
   });
 }
 
+/** How the paths begin that the checks can read. A database's logs begin with its own path. */
+function readPrefixes(checks: readonly Check[]): string[] {
+  return checks.flatMap((check) => {
+    if (!isGroup(check)) return treePathOf(check.file);
+    const beforeStar = check.kind === "any_file" ? treePathOf(check.file).split("*", 1) : [];
+    return [...beforeStar, ...readPrefixes(check.checks)];
+  });
+}
+
 /** The text of a task's verify.py. agentenv runs it with no file beside it, so it holds all that `rea check` needs. */
 export function verifierSource(input: VerifierInput): string {
   const { task, plan } = input;
@@ -73,5 +82,6 @@ export function verifierSource(input: VerifierInput): string {
     seed: embeddedSeed(input),
   };
   const wait_seconds = readsLateSaves(task, plan?.owned_paths ?? []) ? LATE_SAVE_SECONDS : 0;
-  return withJson(template, { environment: input.environmentName, wait_seconds, grading });
+  const reading = { wait_seconds, close: task.read_after === "quit", reads: [...new Set(readPrefixes(task.checks))] };
+  return withJson(template, { environment: input.environmentName, ...reading, grading });
 }

@@ -9,7 +9,7 @@ import sys
 from pathlib import Path
 from typing import Any
 
-from agentenv_protocol import DataPart, add_data, get_data, reset_data, uploaded_object_path
+from agentenv_protocol import DataPart, add_data, extension, get_data, reset_data, uploaded_object_path
 from agentenv_protocol.computer import (
     AptSource,
     ComputerAppEnvironment,
@@ -28,6 +28,7 @@ FOLDER = Path(__file__).resolve().parent
 # agentenv may load this file by its path alone.
 sys.path.append(str(FOLDER))
 
+from rea_app_processes import marked_command  # noqa: E402
 from rea_runtime import Runtime  # noqa: E402
 
 DECLARATION = json.loads(r"""{}""")
@@ -45,7 +46,7 @@ OPTIONAL_ARGUMENTS = {
     packages=Packages(apt=DECLARATION["apt"]),
     launch=Launch(
         at="boot",
-        command=DECLARATION["command"],
+        command=marked_command(DECLARATION["name"], DECLARATION["command"]),
         window={"class": DECLARATION["window"]["class"]},
         ready=Ready(window=True, timeout_s=180),
     ),
@@ -65,7 +66,8 @@ class ExportedApplication(ComputerAppEnvironment):
     async def main_window_is_open(self) -> bool:
         return await asyncio.to_thread(self.rea.is_ready)
 
-    # One data hook switches off all of agentenv's defaults, so all three are here.
+    # One data hook switches off all of agentenv's defaults, so all three are here. agentenv runs the
+    # hooks for add and reset after it has stopped the application, and relaunches that only once they have returned.
     if DECLARATION["has_state"]:
 
         @get_data
@@ -74,11 +76,19 @@ class ExportedApplication(ComputerAppEnvironment):
             files = await get(self.rea.paths, write_namespace)
             return [*files, DataPart(data=await asyncio.to_thread(self.rea.describe))]
 
+        # Both ways the JSON travels as ASCII text, because a file's name need not be UTF-8.
+        @extension(
+            "urn:rea:verifier-state/v1", description="The application's state, for the verifiers that rea exports."
+        )
+        async def verifier_state(self, request: str) -> dict[str, str]:
+            return {"answer": json.dumps(await asyncio.to_thread(self.rea.answer_verifier, json.loads(request)))}
+
         @add_data
         async def add_state(self, parts: list[Any]) -> None:
             # agentenv's `add` refuses a data part, and a refusal resets the application.
             files = [part for part in parts if not Runtime.is_description(getattr(part, "data", None))]
             descriptions = [part.data for part in parts if Runtime.is_description(getattr(part, "data", None))]
+            await asyncio.to_thread(self.rea.release_files)
             if files:
                 await add(files, self.rea.paths)
             await asyncio.to_thread(self.rea.drop_stale_logs, [str(uploaded_object_path(part)) for part in files])
@@ -87,5 +97,6 @@ class ExportedApplication(ComputerAppEnvironment):
 
         @reset_data
         async def reset_state(self) -> None:
+            await asyncio.to_thread(self.rea.release_files)
             await reset(self.rea.paths)
             await asyncio.to_thread(self.rea.reset_keys)

@@ -6,6 +6,8 @@ import subprocess
 import tempfile
 from pathlib import Path
 
+from rea_app_processes import instances_of
+
 _USER_DATABASE = ".config/dconf/user"
 
 
@@ -57,16 +59,8 @@ def read_application_keys(home: Path, subtrees: list[str]) -> str:
 
 def _bus_of_running_service(home: Path) -> str | None:
     """The session bus of the dconf service that writes this home's database, if one is running."""
-    for process in Path("/proc").glob("[0-9]*"):
-        try:
-            if process.stat().st_uid != os.getuid() or (process / "comm").read_bytes() != b"dconf-service\n":
-                continue
-            variables = os.fsdecode((process / "environ").read_bytes()).split("\0")
-        except OSError:
-            continue
-        environment = dict(variable.split("=", 1) for variable in variables if "=" in variable)
-        if environment.get("HOME") == str(home):
-            return environment.get("DBUS_SESSION_BUS_ADDRESS") or environment.get("DBUS_STARTER_ADDRESS")
+    for service in instances_of("dconf-service", home):
+        return service.variables.get("DBUS_SESSION_BUS_ADDRESS") or service.variables.get("DBUS_STARTER_ADDRESS")
     return None
 
 

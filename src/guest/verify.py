@@ -22,6 +22,10 @@ Json = Any
 VERIFIER = json.loads(r"""{}""")
 
 DATA_OBJECTS = "urn:agentenv:data-objects/v1"
+STATE_EXTENSION = "urn:rea:verifier-state/v1"
+# The class's own card is not fetched, because agentenv's client asks for a card without the control token.
+STATE_CALL = {"endpoint": "/agentenv/ext/verifier_state", "methods": {"verifier_state": {"method": "POST"}}}
+CARD = {"capabilities": {"extensions": [{"uri": STATE_EXTENSION, "params": STATE_CALL}]}}
 SECONDS_BETWEEN_READS = 1.0
 SECONDS_TO_SETTLE = 60.0
 SECONDS_PER_CALL = 300
@@ -50,18 +54,36 @@ def rea_check(words: list[str], state: Json = None) -> Json:
     return result
 
 
-def state_in(parts: list[Any]) -> Json:
-    """The home in a `data/get` answer. dconf's keys come as text, since this host may lack `dconf`."""
-    described = [part.data for part in parts if part.kind == "data" and "rea_state" in part.data]
-    if len(described) != 1:
-        raise VerifierError("data/get was not answered by an environment that rea exported")
+def state_of(described: Json, files: list[list[Json]]) -> Json:
+    """dconf's keys come as text, since this host may lack `dconf`."""
+    non_files = list(described.get("non_files", {}).items())
+    return {"home": described["home"], "files": files, "non_files": non_files, "dconf": described.get("dconf")}
+
+
+async def state_from_class(client: Any, url: str, contents: dict[str, str]) -> Json:
+    """Has the application closed if the task asks for that. Only content that is not in `contents` yet is sent."""
+    request = json.dumps({"close": VERIFIER["close"], "paths": VERIFIER["reads"], "known": list(contents)})
+    sent = await client.invoke_extension(url, CARD, STATE_EXTENSION, {"request": request}, timeout=SECONDS_PER_CALL)
+    answer = json.loads(sent["answer"])
+    contents.update(answer["contents"])
+    return state_of(answer, [[path, contents.get(digest, digest)] for path, digest in answer["files"].items()])
+
+
+async def read_state(client: Any, url: str, contents: dict[str, str]) -> Json:
+    """An environment that serves only `data/get` is graded on that, and must close its application by itself."""
+    try:
+        return await state_from_class(client, url, contents)
+    except Exception:
+        parts = (await client.get_data(url, timeout=SECONDS_PER_CALL)).parts
+        described = [part.data for part in parts if part.kind == "data" and "rea_state" in part.data]
+        if len(described) != 1:
+            raise VerifierError("data/get was not answered by an environment that rea exported") from None
+        if VERIFIER["close"] and described[0].get("answers_verifier"):
+            raise
     files = [part for part in parts if part.kind == "file"]
-    return {
-        "home": described[0]["home"],
-        "files": [[part.metadata[DATA_OBJECTS]["path"], getattr(part.file, "bytes", None)] for part in files],
-        "non_files": list(described[0].get("non_files", {}).items()),
-        "dconf": described[0].get("dconf"),
-    }
+    return state_of(
+        described[0], [[part.metadata[DATA_OBJECTS]["path"], getattr(part.file, "bytes", None)] for part in files]
+    )
 
 
 async def settled_result(url: str) -> Json:
@@ -72,14 +94,16 @@ async def settled_result(url: str) -> Json:
     await asyncio.sleep(VERIFIER["wait_seconds"])
     deadline = time.monotonic() + float(os.environ.get("REA_VERIFY_SECONDS") or SECONDS_TO_SETTLE)
     last_state, last_result, reads = None, None, 0
+    contents: dict[str, str] = {}
     while True:
         reads += 1
         try:
-            parts = (await client.get_data(url, timeout=SECONDS_PER_CALL)).parts
+            state = await read_state(client, url, contents)
+        except VerifierError:
+            raise
         except Exception as error:
             last_state, last_result, trouble = None, None, f"could not be reached: {error!r}"
         else:
-            state = state_in(parts)
             # A result holds a digest of the files that were read for it.
             result = last_result if state == last_state else await asyncio.to_thread(rea_check, [], state)
             if result == last_result:

@@ -4,7 +4,11 @@ import { DCONF_PATH } from "./dconf-database";
 import { ancestorsOf } from "./home-paths";
 
 /** Every application keeps something in these, so none owns them whole. */
-const SHARED_FOLDERS = new Set([".config", ".config/dconf", ".local", ".local/share", ".local/state", ".cache"]);
+const SHARED_FOLDERS = new Set([
+  ...[".config", ".config/dconf", ".local", ".local/share", ".local/state", ".cache"],
+  // XFCE's desktop keeps its own settings beside each application's channel.
+  ...[".config/xfce4", ".config/xfce4/xfconf", ".config/xfce4/xfconf/xfce-perchannel-xml"],
+]);
 
 export interface Claim {
   homePath: string;

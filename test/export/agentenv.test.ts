@@ -1,10 +1,12 @@
 import { describe, expect, test } from "bun:test";
-import { existsSync, readFileSync, writeFileSync } from "node:fs";
+import { existsSync, readFileSync, symlinkSync, truncateSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import * as fc from "fast-check";
 import { QUIET_JOB } from "../../src/core/progress";
+import { sha256 } from "../../src/core/sha256";
 import { exportCapture } from "../../src/export/export-capture";
 import { oneLine } from "../../src/export/wording";
+import { systemPath } from "../../src/host/path-bytes";
 import { compileDconf } from "../../src/state/dconf-database";
 import { dumpDconf } from "../../src/views/formats/dconf";
 import { declarationOf, hostApplication } from "../support/app-host";
@@ -114,11 +116,14 @@ test("titles, paths and names stay text in Python, YAML, Markdown, JSON and the 
     bundles.push(output);
   }
   const [all, declarations] = await Promise.all([loaded(...bundles), Promise.all(bundles.map(declarationOf))]);
+  // The launch outlives its application with `sleep`.
+  const withoutSleep = scratchFolder();
+  for (const program of ["sh", "printf"]) symlinkSync(Bun.which(program), join(withoutSleep, program));
   for (const [index, { title, name }] of samples.entries()) {
     const [{ entries, readme, skill }, { paths, launch }] = [all[index], declarations[index]];
     expect([paths, launch.window.class, entries["tasks/milk"].steps[3].prompt]).toEqual([[name], title, title]);
     const home = scratchFolder();
-    const { stdout } = await run(launch.command, { env: { HOME: home }, cwd: home });
+    const { stdout } = await run(launch.command, { env: { HOME: home, PATH: withoutSleep } });
     expect([stdout, existsSync(join(home, "pwned"))]).toEqual([`${home}/${name}/${name}\0${title}\\\0`, false]);
     expect(skill.front_matter).toEqual({ name: "notes", description: expect.stringContaining(`${oneLine(title)}\\,`) });
     expect([skill.headings, readme.headings]).toEqual([2, 6]);
@@ -175,6 +180,29 @@ describe("the class's own logic", () => {
     expect(keysIn(desktop.home)).toBe("[org/example/notes]\nwrap=true\n\n[org/other]\nkey=1\n");
     await host.call("data/add", changed);
     expect(await host.call("data/get")).toEqual(changed);
+  });
+
+  test("a verifier is sent no views, only the files that its task reads, and each content once", async () => {
+    const HOME = scratchFolder({ "Documents/big.bin": "", "Documents/b.txt": "tea\n" });
+    truncateSync(join(HOME, "Documents/big.bin"), 2 ** 27);
+    writeFileSync(systemPath(`${HOME}/Documents/b\udcff`), "");
+    await using host = await hostApplication((await bundled()).bundle, { HOME, PATH });
+    const ask = async (known: string[]) => {
+      const body = JSON.stringify({ request: JSON.stringify({ close: false, paths: ["Documents/b"], known }) });
+      const response = await fetch(`${host.url}/svc/notes/agentenv/ext/verifier_state`, { method: "POST", body });
+      return JSON.parse((await response.json()).answer);
+    };
+    const [tea, empty] = ["tea\n", ""].map((text) => sha256(Buffer.from(text)));
+    const first = await ask([]);
+    expect(first.files).toEqual({
+      "Documents/a.txt": null,
+      "Documents/desktop.ini": null,
+      "Documents/b.txt": tea,
+      "Documents/b\udcff": empty,
+      "Documents/big.bin": 2 ** 27,
+    });
+    expect(first.contents).toEqual({ [tea]: btoa("tea\n"), [empty]: "" });
+    expect(await ask([tea, empty])).toEqual({ ...first, contents: {} });
   });
 
   test("data/add drops the log of a database that it replaces", async () => {

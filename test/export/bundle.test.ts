@@ -119,7 +119,7 @@ describe("the class declares", () => {
       packages: { apt: ["notes", "dconf-cli"] },
       launch: {
         at: "boot",
-        command: ["sh", "-c", 'exec notes "$HOME"/Documents/a.txt'],
+        command: expect.arrayContaining(['cd "$HOME"; exec notes "$HOME"/Documents/a.txt']),
         window: { class: "Notes" },
         ready: { window: true },
       },
@@ -153,7 +153,9 @@ describe("the class declares", () => {
       supports: [{ arch: ["amd64"] }],
       packages: { apt: ["notes/stable"] },
       sources: [{ apt: "https://apt.example.com", suite: "stable", components: ["main"] }],
-      launch: { command: ["notes", "--no-sandbox", "--force-renderer-accessibility"] },
+      launch: {
+        command: expect.arrayContaining(['cd "$HOME"; exec notes --no-sandbox --force-renderer-accessibility']),
+      },
     });
     expect(text(`envs/notes/${declared.sources[0].key}`)).toBe("key");
     expect(text("README.md")).toContain("sandbox");
@@ -191,7 +193,7 @@ describe("the class declares", () => {
   ])("a launch that opens a document selected %s where the seed has it", async (_, spec, path) => {
     const { bundle, result } = await exported(spec);
     expect(result.seed_files).toEqual([path]);
-    expect((await declarationOf(bundle)).launch.command.at(-1)).toBe(`exec notes "$HOME"/${path}`);
+    expect((await declarationOf(bundle)).launch.command.at(-1)).toBe(`cd "$HOME"; exec notes "$HOME"/${path}`);
   });
 });
 

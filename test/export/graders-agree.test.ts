@@ -49,6 +49,15 @@ test("a guard on the whole home sees only what is served, wherever that home is"
   expect(await verdicts()).toEqual([false, false, false]);
 });
 
+test("a file under a name of the agent's choice is found by every grader", async () => {
+  const inner = { kind: "lines_present", file: "Documents/*.md", lines: ["milk"] };
+  await using environment = await served([{ kind: "any_file", file: inner.file, checks: [inner] }], {
+    "Documents/b.md": "milk\n",
+  });
+  writeFileSync(join(environment.home, "Documents/c.md"), "milk\n");
+  expect(await environment.verdicts()).toEqual([true, true, true]);
+});
+
 test("an empty folder is there for every grader", async () => {
   await using environment = await served(
     [

@@ -89,7 +89,6 @@ test("the program stays the program when a captured folder has its name", () => 
 describe("the working directory", () => {
   test("is not needed by absolute paths and options", () => {
     expect(plan(["notes", "--new", "/home/ann/a"]).launch.working_directory).toBeNull();
-    expect(launchThroughShell(plan(["notes", "--new"]).launch)).toEqual(["notes", "--new"]);
   });
 
   test.each([
@@ -219,9 +218,13 @@ describe("the shell form", () => {
     expect(await launched(planned)).toEqual([home, ...launchFor(planned.launch, home).command.slice(1)]);
   });
 
-  test("changes to the working directory, and still starts when that is missing", async () => {
+  test("starts in the home, wherever it is launched from", async () => {
+    expect(await launched(plan([printer, "--new"]), "/")).toEqual([home, "--new"]);
+  });
+
+  test("changes to the working directory, and starts in the home when that is missing", async () => {
     const planned = plan([printer, "a.txt"], "/home/ann/work");
-    expect(await launched(planned, "/")).toEqual(["/", "a.txt"]);
+    expect(await launched(planned, "/")).toEqual([home, "a.txt"]);
     mkdirSync(join(home, "work"));
     expect(await launched(planned, "/")).toEqual([join(home, "work"), "a.txt"]);
   });

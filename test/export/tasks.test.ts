@@ -51,7 +51,7 @@ test("a kept task gets its steps, a verifier and the eval, and rea check and the
     ...flag([dconf("org~1example~1notes")], { name: "wrap__2" }),
   ]);
   expect(JSON.parse(text("tasks/shop.json")).slice(3)).toEqual([
-    { id: "task", type: "prompt_agent", prompt: "Add a fruit." },
+    { id: "task", type: "prompt_agent", prompt: "Add a fruit.", timeout_seconds: 900 },
     { id: "check", type: "env_outcome_verifier", env_id: "notes", file_artifact_id: "check-shop", verifier_id: "shop" },
   ]);
   expect(Bun.TOML.parse(text("evals/notes.toml"))).toEqual({ tasks: ["shop", "wrap__2"] });
@@ -81,13 +81,10 @@ test("nothing that the solving agent can read holds the checks", async () => {
   expect(holders.filter((path) => path !== "rea.json" && !path.startsWith("artifacts/"))).toEqual([]);
 });
 
-test("a task read after quitting asks the agent to quit, with a limitation", async () => {
-  const { text, limitations } = await exported(
-    capture,
-    flag([has("quince")], { read_after: "quit", prompt: "Open /home/ann/a." }),
-  );
-  expect(JSON.parse(text("tasks/shop.json"))[3].prompt).toMatch(/^Open \/home\/user\/a\.\n\n.*quit the application/);
-  expect(limitations).toContain("agentenv cannot close it");
+test("a task read after quitting keeps its prompt, and brings the tools that close the application", async () => {
+  const { text } = await exported(capture, flag([has("quince")], { read_after: "quit", prompt: "Open /home/ann/a." }));
+  expect(JSON.parse(text("tasks/shop.json"))[3]).toMatchObject({ prompt: "Open /home/user/a.", timeout_seconds: 900 });
+  expect(text("envs/notes/notes_app.py")).toMatch(/"wmctrl",\s+"xdotool"/);
 });
 
 test("--seed-checkpoint and --end-checkpoint choose what a task is validated between", async () => {

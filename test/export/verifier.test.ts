@@ -209,6 +209,14 @@ test.each([
   expect(stderr.trim().split("\n").join(" ")).toMatch(new RegExp(`VerifierError: .*${message}`));
 });
 
+test("verify gives no score when the class should close the application, and fails to", async () => {
+  const parts = partsOf({ "todo.txt": "milk" });
+  Object.assign(parts.at(-1).data, { answers_verifier: true });
+  const verifier = writeVerifier({ ...taskOf(MILK), read_after: "quit" });
+  const { criteria, stderr } = await verifyAgainst(verifier, () => parts, { seconds: "0" });
+  expect([criteria, stderr]).toEqual([undefined, expect.stringMatching(/VerifierError: .*ExtensionCallError/)]);
+});
+
 function program(script: string) {
   const path = join(scratchFolder({ rea: `#!/bin/sh\n${script}\n` }), "rea");
   chmodSync(path, 0o755);

@@ -36,19 +36,25 @@ export async function hostApplication(bundle: string, env: Record<string, string
     await child.exited;
     return stderr;
   };
+  const ready = () => until("the main window", () => control("ready"), 180_000);
   return {
+    url,
     folder,
     call,
     stop,
     isReady: () => control("ready"),
-    stopApplication: () => control("stop"),
     async launch() {
       await control("launch");
-      await until("the main window", () => control("ready"), 180_000);
+      await ready();
     },
-    /** Runs the first task's verifier as it was exported, with agentenv's own client. */
-    async passes() {
-      const { json } = await run([PYTHON, "-c", VERIFY, join(bundle, tasks[0].verifier), url]);
+    /** Fails unless the reset brings the main window back by itself. */
+    async reset() {
+      await call("data/reset");
+      await ready();
+    },
+    /** Runs a task's verifier as it was exported, with agentenv's own client. */
+    async passes(task = 0) {
+      const { json } = await run([PYTHON, "-c", VERIFY, join(bundle, tasks[task].verifier), url]);
       return json.length > 0 && json.every(({ result }) => result === true);
     },
     [Symbol.asyncDispose]: async () => void (await stop()),

@@ -9,6 +9,7 @@ everything that the installed agentenv lacks. So this tests rea's own logic, and
 
 import asyncio
 import base64
+import functools
 import importlib.util
 import json
 import os
@@ -94,25 +95,56 @@ def load_class(bundle):
     return folder, getattr(module, name)
 
 
-async def stop_application(request=None):
-    for process in [launched.pop() for _ in launched[:]]:
-        for stop in (signal.SIGTERM, signal.SIGKILL):
-            for _ in range(100):
-                process.poll()
-                try:
-                    os.killpg(process.pid, stop)
-                except ProcessLookupError:
-                    break
-                stop = 0
+def signal_group(process, request):
+    """Whether the group still has a process."""
+    process.poll()
+    try:
+        os.killpg(process.pid, request)
+    except ProcessLookupError:
+        return False
+    return True
+
+
+async def stop_application():
+    """Ends the launched process group and nothing else, and says whether that was running."""
+    running = [process for process in launched if signal_group(process, signal.SIGTERM)]
+    launched.clear()
+    for process in running:
+        for _ in range(100):
+            if signal_group(process, 0):
                 await asyncio.sleep(0.1)
-    return JSONResponse({})
+        signal_group(process, signal.SIGKILL)
+    return bool(running)
 
 
-def serve(folder, application):
+def launch_application(folder):
+    quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
+    launched.append(subprocess.Popen(declared["launch"]["command"], cwd=folder, start_new_session=True, **quiet))
+
+
+def while_stopped(hook, folder):
+    """agentenv's order for data/add and data/reset: stop, run the hook, and relaunch if something was stopped."""
+
+    @functools.wraps(hook)
+    async def around(*arguments, **named):
+        was_running = await stop_application()
+        await hook(*arguments, **named)
+        if was_running:
+            launch_application(folder)
+
+    return around
+
+
+def serve(folder, application_class):
+    for name in {"add_state", "reset_state"} & set(vars(application_class)):
+        setattr(application_class, name, while_stopped(getattr(application_class, name), folder))
+    application = application_class()
+
     async def launch(request):
-        quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
-        launched.append(subprocess.Popen(declared["launch"]["command"], cwd=folder, start_new_session=True, **quiet))
-        return JSONResponse({})
+        return JSONResponse(launch_application(folder))
+
+    async def stop(request):
+        return JSONResponse(await stop_application())
 
     async def ready(request):
         return JSONResponse(await application.main_window_is_open())
@@ -120,7 +152,7 @@ def serve(folder, application):
     served = Starlette()
     card = protocol.EnvironmentCard(name=folder.name)
     protocol.AgentEnvStarletteApplication(card, application).add_routes_to_app(served)
-    controls = [Route("/launch", launch), Route("/stop", stop_application), Route("/ready", ready)]
+    controls = [Route("/launch", launch), Route("/stop", stop), Route("/ready", ready)]
     listener = socket.create_server(("127.0.0.1", 0))
     print(f"http://127.0.0.1:{listener.getsockname()[1]}", flush=True)
     routes = Starlette(routes=[*controls, Mount(f"/svc/{folder.name}", served)])
@@ -133,4 +165,4 @@ if __name__ == "__main__":
         hooks = sorted(name for name in ("add_state", "get_state", "reset_state") if hasattr(application_class, name))
         print(json.dumps({**declared, "class": application_class.__name__, "hooks": hooks}))
     else:
-        serve(folder, application_class())
+        serve(folder, application_class)

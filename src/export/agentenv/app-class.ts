@@ -1,5 +1,6 @@
 import { launchThroughShell } from "../../bundle/launch-command";
 import type { Plan } from "../../bundle/plan-schema";
+import type { Task } from "../../checks/task/schema";
 import appTemplate from "../../guest/rea_agentenv_app.py" with { type: "text" };
 import { withJson } from "../python-template";
 
@@ -19,11 +20,19 @@ export function className(environmentName: string): string {
   return name;
 }
 
-function declarationOf({ install, launch, main_window_is_dialog, owned_paths, seed }: Plan) {
+/** What the class closes an application with. */
+const CLOSING_TOOLS = ["wmctrl", "xdotool"];
+
+function declarationOf(
+  { name, install, launch, main_window_is_dialog, owned_paths, seed }: Plan,
+  tasks: readonly Task[],
+) {
+  const tools = tasks.some((task) => task.read_after === "quit") ? CLOSING_TOOLS : [];
   const { download } = install;
   return {
+    name,
     architectures: install.supports,
-    apt: install.apt,
+    apt: [...new Set([...install.apt, ...tools])],
     sources: install.sources.map(({ uri, suite, components, key }) => ({ apt: uri, suite, components, key: key.path })),
     downloads: download
       ? [{ url: download.url, sha256: download.sha256, to: download.to, arch: download.architecture }]
@@ -36,6 +45,6 @@ function declarationOf({ install, launch, main_window_is_dialog, owned_paths, se
   };
 }
 
-export function classSource(plan: Plan): string {
-  return withJson(appTemplate.replace(TEMPLATE_CLASS, className(plan.name)), declarationOf(plan), 2);
+export function classSource(plan: Plan, tasks: readonly Task[]): string {
+  return withJson(appTemplate.replace(TEMPLATE_CLASS, className(plan.name)), declarationOf(plan, tasks), 2);
 }

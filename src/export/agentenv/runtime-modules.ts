@@ -1,5 +1,6 @@
 import rea_app_dconf from "../../guest/rea_app_dconf.py" with { type: "text" };
 import rea_app_home from "../../guest/rea_app_home.py" with { type: "text" };
+import rea_app_processes from "../../guest/rea_app_processes.py" with { type: "text" };
 import rea_app_windows from "../../guest/rea_app_windows.py" with { type: "text" };
 import rea_decode from "../../guest/rea_decode.py" with { type: "text" };
 import rea_home_spelling from "../../guest/rea_home_spelling.py" with { type: "text" };
@@ -20,6 +21,7 @@ import rea_view_file from "../../guest/rea_view_file.py" with { type: "text" };
 export const RUNTIME_MODULES: Readonly<Record<string, string>> = {
   rea_app_dconf,
   rea_app_home,
+  rea_app_processes,
   rea_app_windows,
   rea_decode,
   rea_home_spelling,

@@ -3,7 +3,7 @@ import { UBUNTU_24_04 } from "../../capture-format/archives";
 import type { Task } from "../../checks/task/schema";
 import { refusal } from "../../core/errors";
 import { installPackageScript } from "../plan/install-download";
-import type { BundleContents, BundleFile, TargetWriter } from "../target";
+import { AGENT_SECONDS, type BundleContents, type BundleFile, type TargetWriter } from "../target";
 import { taskSlug } from "../tasks/read-tasks";
 import { verifierSource } from "../verifier";
 import { jsonFile } from "../wording";
@@ -12,7 +12,6 @@ import { readmeDocument, skillDocument } from "./documents";
 import { RUNTIME_MODULES } from "./runtime-modules";
 
 const SMOKE_TASK = "smoke";
-const QUIT_REQUEST = "When you are done, quit the application: it saves some changes only as it exits.";
 const UNCONFIRMED =
   "This bundle is unconfirmed: it is written for agentenv-framework 0.9.1431 or later, whose computer-app API rea has not been run against.";
 
@@ -20,7 +19,7 @@ const artifactName = (task: Task): string => `check-${taskSlug(task)}`;
 const verifierPath = (task: Task): string => `artifacts/${artifactName(task)}/verify.py`;
 const deployStep = (environment: string) => ({ id: "env", type: "deploy_env", env_id: environment });
 
-function environmentFiles({ plan, capture }: BundleContents): BundleFile[] {
+function environmentFiles({ plan, capture, tasks }: BundleContents): BundleFile[] {
   const { name, install } = plan;
   const module = `${classFileName(name)}:${className(name)}`;
   const keys = new Map(install.sources.map(({ key }) => [key.path, key.sha256]));
@@ -29,7 +28,7 @@ function environmentFiles({ plan, capture }: BundleContents): BundleFile[] {
       path: "env.toml",
       content: `type = "computer_app"\nmodule = "${module}"\ncomputer = "ubuntu-24.04"\ndriver = "reference"\n`,
     },
-    { path: classFileName(name), content: classSource(plan) },
+    { path: classFileName(name), content: classSource(plan, tasks) },
     ...Object.entries(RUNTIME_MODULES).map(([module, content]) => ({ path: `${module}.py`, content })),
     { path: "seed.json", content: jsonFile(plan.seed) },
     { path: "SKILL.md", content: skillDocument(plan) },
@@ -43,12 +42,11 @@ function environmentFiles({ plan, capture }: BundleContents): BundleFile[] {
 
 function taskFiles(task: Task, { plan, seedAsShipped }: BundleContents): BundleFile[] {
   const { name } = plan;
-  const prompt = task.read_after === "quit" ? `${task.prompt.trimEnd()}\n\n${QUIT_REQUEST}` : task.prompt;
   const steps = [
     deployStep(name),
     { id: "agent", type: "deploy_agent", env_ids: [name] },
     { id: "skills", type: "add_skills", env_ids: [name] },
-    { id: "task", type: "prompt_agent", prompt },
+    { id: "task", type: "prompt_agent", prompt: task.prompt, timeout_seconds: AGENT_SECONDS },
     {
       id: "check",
       type: "env_outcome_verifier",
@@ -79,13 +77,7 @@ function limitationsFor({ owned_paths }: Omit<Plan, "seed">, tasks: readonly Tas
     const message = `The name ${SMOKE_TASK} belongs to the bundle's own task, which only deploys the application.`;
     throw refusal("task_name_taken", message, 'Change "name" in the task file.');
   }
-  const quitting = tasks
-    .filter((task) => task.read_after === "quit")
-    .map(
-      ({ name }) =>
-        `The task "${name}" is graded on what the application saves as it quits. agentenv cannot close it, so the prompt asks the agent to, and an agent that leaves it open fails.`,
-    );
-  return [...quitting, UNCONFIRMED];
+  return [UNCONFIRMED];
 }
 
 function limitationsOfPlace(path: string): string[] {

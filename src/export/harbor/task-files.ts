@@ -1,6 +1,6 @@
 import { CONTAINER, MCP_URL } from "../../bundle/container-layout";
 import type { Task } from "../../checks/task/schema";
-import type { BundleContents, BundleFile } from "../target";
+import { AGENT_SECONDS, type BundleContents, type BundleFile } from "../target";
 import { taskSlug } from "../tasks/read-tasks";
 import { jsonFile, markdownText, oneLine } from "../wording";
 import { fromLine } from "./image-context";
@@ -43,7 +43,7 @@ capture = ${tomlString(origin.evidence_id)}
 ignore = ["shared-verifier"]
 
 [agent]
-timeout_sec = 900.0
+timeout_sec = ${AGENT_SECONDS}.0
 user = "${CONTAINER.agentUser}"
 
 [verifier]
