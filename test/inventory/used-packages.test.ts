@@ -59,7 +59,9 @@ beforeAll(async () => {
     await mustRun(["gcc", "-shared", "-xc", "/dev/null", "-o", put(at(path), "")]);
     return buildDeb(name, [at(path)], fields);
   });
-  const choices = { Depends: "libsound (>= 1.0), viewer-a | viewer-b, libold (>= 2) | libnew, libcore | viewer-b" };
+  const choices = {
+    Depends: "libsound (>= 1.0), viewer-a | viewer-b, libold (>= 2) | libnew, libcore | viewer-b, notification-daemon",
+  };
   cadDeb = await buildDeb("cad", [putProgram(at("bin/cad"))], choices);
   const installed = await Promise.all([
     ...libraries,
@@ -68,11 +70,13 @@ beforeAll(async () => {
     buildDeb("fonts-x", [put(at("share/font.ttf"), "font")]),
     buildDeb("sketch", [putProgram(at("bin/sketch"))], choices),
     buildDeb("libsound-t64", [], { Provides: "libsound (= 1.2)" }),
+    buildDeb("desktop-shell", [], { Provides: "notification-daemon" }),
     ...["viewer-b", "libold", "libnew"].map((name) => buildDeb(name)),
   ]);
   const others = [
     await buildDeb("a-sound-imitation", [], { Provides: "libsound (= 1.2)" }),
     await buildDeb("viewer-a"),
+    await buildDeb("notification-daemon"),
   ];
   await server.publish("ubuntu", {
     suite: "noble",
@@ -130,12 +134,12 @@ test("what was loaded stays unknown when dpkg-query gives no answer", async () =
 test("a .deb file's dependencies are the providers and alternatives that were installed", async () => {
   const { application } = await inventory({ executable: "cad", env, packageFile: cadDeb });
   const { chosen } = await simulate(application, { packageUrl: "https://files.example.com/cad.deb" });
-  expect(chosen).toEqual(["libcore", "libnew", "libsound-t64", "viewer-b"]);
+  expect(chosen).toEqual(["libcore", "libnew", "libsound-t64", "notification-daemon", "viewer-b"]);
 });
 
 test("an archive's package gets them too, where apt would choose others", async () => {
   const { application } = await inventory({ executable: "sketch", env });
   const { chosen } = await simulate(application);
   expect(chosen).toContainValues(["sketch", "libnew", "libsound-t64", "viewer-b"]);
-  expect(chosen).not.toContainAnyValues(["a-sound-imitation", "viewer-a"]);
+  expect(chosen).not.toContainAnyValues(["a-sound-imitation", "viewer-a", "desktop-shell"]);
 });

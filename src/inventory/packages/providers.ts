@@ -2,6 +2,18 @@ import type { DpkgPackage } from "../../capture-format/application";
 import { ask, type Tools } from "../tools";
 import type { InstalledPackages, Relation } from "./installed-packages";
 
+/** Roles that the desktop itself fills. Their provider here, such as gnome-shell, is no part of the application. */
+const SESSION_ROLES = new Set([
+  "dbus-session-bus",
+  "logind",
+  "notification-daemon",
+  "polkit-1-auth-agent",
+  "x-session-manager",
+  "x-window-manager",
+  "xdg-desktop-portal-backend",
+  "xserver",
+]);
+
 interface Candidate {
   name: string;
   /** Its own version, or the one that it provides the name in. */
@@ -51,6 +63,7 @@ export async function findProviders(
 ): Promise<DpkgPackage["providers"]> {
   const providers: DpkgPackage["providers"] = [];
   for (const alternatives of installed.get(name)?.dependencies ?? []) {
+    if (alternatives.some((relation) => SESSION_ROLES.has(relation.name))) continue;
     const wanted = alternatives[0]?.name;
     const chosen = await chooseAmong(tools, candidatesFor(alternatives, installed));
     if (wanted && chosen && chosen.name !== wanted && chosen.name !== name) {
