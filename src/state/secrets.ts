@@ -96,7 +96,9 @@ export const SIGN_REACH = 128;
 const ASSIGNED = String.raw`["']? {0,3}[=:>] {0,3}["']?(?![\s"'<]|true|false|null|none)`;
 const OPAQUE_VALUE = String.raw`(?=[\w+/.~-]{0,40}\d)[\w+/.~-]{16}`;
 const LONG_VALUE = /[=:>] {0,3}["']?[\w+/.~-]{16}[\w+/.~-]{0,25}/g;
-const SECRET_NAME = /(?:token|secret|(?:api|access|secret|private)[_-]?key)["']? {0,3}$/i;
+/** Chromium keeps a digest of each guarded preference under that preference's name. */
+const DIGEST = /[\dA-F]{41}/;
+const SECRET_NAME = /(?:(?<!(?:hash|page|change)[_-]?)token|secret|(?:api|access|secret|private)[_-]?key)["']? {0,3}$/i;
 
 /** `anchor` is rare, and found with a byte search many times faster than a pattern. `pattern` must match there. */
 export function sign<Kind>(kind: Kind, anchor: string, pattern: string): Sign<Kind> {
@@ -116,7 +118,8 @@ export function sign<Kind>(kind: Kind, anchor: string, pattern: string): Sign<Ki
 /** Found by the value, because prose is full of "spoken" and "secretary". */
 function assignsSecret(text: string): boolean {
   for (const { 0: value, index } of text.matchAll(LONG_VALUE)) {
-    if (/\d/.test(value) && SECRET_NAME.test(text.slice(Math.max(0, index - 16), index))) return true;
+    if (/\d/.test(value) && !DIGEST.test(value) && SECRET_NAME.test(text.slice(Math.max(0, index - 16), index)))
+      return true;
   }
   return false;
 }

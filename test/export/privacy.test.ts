@@ -159,5 +159,7 @@ describe("secrets", () => {
     "<password></password>Some text",
     "{password:function(){}}",
     "render_pass_name=shadows",
+    `"receiver_id_hash_token":"${"a1".repeat(40)}"`,
+    `"policy_recovery_token":"${"A1".repeat(32)}"`,
   ])("are not found in %s", (text) => expect(secretByContent(Buffer.from(text))).toBeUndefined());
 });

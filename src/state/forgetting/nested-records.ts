@@ -79,8 +79,8 @@ function jsonTree(text: string): Node | undefined {
 
 /** In `<prop name="URL">` the attribute is the label. */
 function labelOf(node: Node | undefined): string {
-  const naming = node?.children.find(({ kind, name }) => kind === "attribute" && NAMING_ATTRIBUTE.test(name));
-  return naming?.text.slice(1, -1) ?? node?.name ?? "";
+  const naming = node?.children.find(({ kind, name }) => kind !== "attribute" || NAMING_ATTRIBUTE.test(name));
+  return naming?.kind === "attribute" ? naming.text.slice(1, -1) : (node?.name ?? "");
 }
 
 const fieldCounts = new WeakMap<Node, Map<string, number>>();
