@@ -1,3 +1,7 @@
+import { unchangedDifferences } from "../../src/checks/kinds/unchanged";
+import { viewsOf } from "../../src/checks/view-source";
+import { folderTree } from "../../src/host/folder-tree";
+
 // Small office packages, from the inside of their main part.
 
 const list = (relationships) =>
@@ -63,4 +67,20 @@ export function officeEntries({ entries = {}, ...described }) {
       .filter(([, entry]) => entry !== null)
       .map(([name, entry]) => [name, typeof entry === "string" ? entry : list(entry)]),
   );
+}
+
+/** What differs between the resolved views of the same file in two homes. */
+export function resolvedDifferences(file: string, one: string, other: string): string[] {
+  const [seed, home] = [one, other].map((folder) => viewsOf(folderTree(folder)));
+  const { differences, trouble } = unchangedDifferences({ kind: "unchanged", file, resolved: true }, { home, seed });
+  if (trouble) throw new Error(trouble);
+  return differences.map(({ message }) => message);
+}
+
+/** `name[key=value …](children)`, with the keys sorted. */
+export function outline(node): string {
+  if (typeof node === "string") return JSON.stringify(node);
+  const pairs = Object.entries(node.attributes).map((pair) => pair.join("="));
+  const inside = node.children.map(outline).join(" ");
+  return `${node.name}${pairs.length > 0 ? `[${pairs.sort().join(" ")}]` : ""}${inside && `(${inside})`}`;
 }

@@ -2,15 +2,8 @@ import { describe, expect, test } from "bun:test";
 import { sha256 } from "../../src/core/sha256";
 import { asStated, resolvedDocument } from "../../src/views/formats/office/resolved-view";
 import { bytesOf } from "../checks/support";
+import { outline } from "../support/office";
 import { read } from "./support";
-
-/** `name[key=value …](children)`, with the keys sorted. */
-function outline(node): string {
-  if (typeof node === "string") return JSON.stringify(node);
-  const pairs = Object.entries(node.attributes).map((pair) => pair.join("="));
-  const inside = node.children.map(outline).join(" ");
-  return `${node.name}${pairs.length > 0 ? `[${pairs.sort().join(" ")}]` : ""}${inside && `(${inside})`}`;
-}
 
 const body = ({ view }) => view.document.root.children.map(outline).join(" ");
 const whole = ({ view }) => outline(view.document.root);
@@ -19,9 +12,9 @@ const rows = ({ view }) => view.document.root.children[0].children.slice(1).map(
 const refusal = ({ error }) => `${error?.code}: ${error?.message}`;
 
 /** Each row is a title, a package, what it resolves to, and the part of the result to look at. */
-function resolveAlike(cases) {
+function resolveAlike(cases, reading = asStated) {
   for (const [title, office, expected, part = body] of cases) {
-    test(title, () => expect(part(resolvedDocument(asStated(read(bytesOf({ office })))))).toBe(expected));
+    test(title, () => expect(part(resolvedDocument(reading(read(bytesOf({ office })))))).toBe(expected));
   }
 }
 
@@ -38,7 +31,7 @@ const run = (text, properties = "") => `<w:r><w:rPr>${properties}</w:rPr><w:t>${
 const cells = (inside) => `<sheetData><row r="1">${inside}</row></sheetData>`;
 const each = (count, make) => Array.from({ length: count }, (_, at) => make(at)).join("");
 
-describe("OpenDocument", () =>
+describe("OpenDocument, as stated", () =>
   resolveAlike([
     [
       "an automatic style becomes its properties, on the paragraph and on its text",
@@ -169,7 +162,7 @@ describe("OpenDocument", () =>
     ],
   ]));
 
-describe("Office Open XML", () =>
+describe("Office Open XML, as stated", () =>
   resolveAlike([
     [
       "properties become attributes, less what the style gives",
@@ -288,26 +281,29 @@ describe("files that would resolve to too much", () => {
     "long dotted names": { docx: `<w:xPr>${nested("x".repeat(1000), 400, "<b/>".repeat(1000))}</w:xPr>` },
   };
   const count = ({ view }) => view.document.root.children.length;
-  resolveAlike([
-    ...Object.entries(tooMany).map(([title, office]) => [title, office, TOO_MANY, refusal]),
+  resolveAlike(
     [
-      "nesting through a chain of parts",
-      {
-        docx: nested("x", 300, '<y r:id="h"/>'),
-        links: { h: "header h.xml" },
-        entries: { "d/h.xml": nested("x", 300, "") },
-      },
-      "limit_exceeded: It is nested more than 500 levels deep.",
-      refusal,
+      ...Object.entries(tooMany).map(([title, office]) => [title, office, TOO_MANY, refusal]),
+      [
+        "nesting through a chain of parts",
+        {
+          docx: nested("x", 300, '<y r:id="h"/>'),
+          links: { h: "header h.xml" },
+          entries: { "d/h.xml": nested("x", 300, "") },
+        },
+        "limit_exceeded: It is nested more than 500 levels deep.",
+        refusal,
+      ],
+      ["the deepest spans are read", { odt: `<text:p>${nested("text:span", 496, "a")}</text:p>` }, 'p("a")'],
+      ["very many children are read", { docx: `<w:body>${"<x/>".repeat(200_000)}</w:body>` }, 200_000, count],
+      [
+        "very many properties are read",
+        { docx: `<x>${each(30_000, (at) => `<xPr a${at}="1"/>`)}</x>` },
+        30_000,
+        ({ view }) => Object.keys(view.document.root.children[0].attributes).length,
+      ],
+      ["stretches of empty cells cost nothing", { ods: table(row(cell("", 250).repeat(60)).repeat(700)) }, "", rows],
     ],
-    ["the deepest spans are read", { odt: `<text:p>${nested("text:span", 496, "a")}</text:p>` }, 'p("a")'],
-    ["very many children are read", { docx: `<w:body>${"<x/>".repeat(200_000)}</w:body>` }, 200_000, count],
-    [
-      "very many properties are read",
-      { docx: `<x>${each(30_000, (at) => `<xPr a${at}="1"/>`)}</x>` },
-      30_000,
-      ({ view }) => Object.keys(view.document.root.children[0].attributes).length,
-    ],
-    ["stretches of empty cells cost nothing", { ods: table(row(cell("", 250).repeat(60)).repeat(700)) }, "", rows],
-  ]);
+    (document) => document,
+  );
 });

@@ -3,8 +3,15 @@ import { MAX_DEPTH, tooDeep } from "../limits";
 import { Unviewable, type XmlElement, type XmlView } from "../view";
 import type { Source } from "./reader";
 
+const ODF_TEXT = "urn:oasis:names:tc:opendocument:xmlns:text:1.0";
+
 /** In an ODF paragraph, a space between two runs is part of the sentence. */
-const RUNNING_TEXT = new Set(["text:p", "text:h", "text:span", "text:a"]);
+function runningTextIn({ attributes }: Bun.XML.Node): Set<string> {
+  const declared = Object.keys(attributes).filter((key) => /^xmlns/.test(key) && attributes[key] === ODF_TEXT);
+  const prefixes = ["text:", ...declared.map((key) => (key === "xmlns" ? "" : `${key.slice("xmlns:".length)}:`))];
+  return new Set(prefixes.flatMap((prefix) => ["p", "h", "span", "a"].map((name) => prefix + name)));
+}
+
 const NOT_SPACE = /[^ \t\r\n]/;
 
 /** The DOCTYPE among the comments and processing instructions that open a document. */
@@ -29,7 +36,7 @@ function findDoctype(text: string): { declared: string; hasSubset: boolean } | u
 }
 
 /** Turns the parser's tree into a view, in place. */
-function tidy(element: Bun.XML.Node, depth: number, preservedAbove: boolean): void {
+function tidy(element: Bun.XML.Node, depth: number, preservedAbove: boolean, runningText: ReadonlySet<string>): void {
   if (depth > MAX_DEPTH) throw tooDeep();
   const { children } = element;
   if (children.length === 0) return;
@@ -44,13 +51,13 @@ function tidy(element: Bun.XML.Node, depth: number, preservedAbove: boolean): vo
       if (typeof previous === "string") children[kept - 1] = previous + child;
       else children[kept++] = child;
     } else if ("name" in child) {
-      tidy(child, depth + 1, preserved);
+      tidy(child, depth + 1, preserved, runningText);
       hasElement = true;
       children[kept++] = child;
     }
   }
   if (kept < children.length) children.length = kept;
-  if (!hasElement || hasText || preserved || RUNNING_TEXT.has(element.name)) return;
+  if (!hasElement || hasText || preserved || runningText.has(element.name)) return;
   kept = 0;
   for (const child of children) if (typeof child !== "string") children[kept++] = child;
   if (kept < children.length) children.length = kept;
@@ -70,7 +77,7 @@ export function readXml(text: string): XmlView | undefined {
       `It is not well-formed XML: ${messageOf(error).replace("XML Parse error: ", "")}.`,
     );
   }
-  tidy(root, 1, false);
+  tidy(root, 1, false, runningTextIn(root));
   return { root: root as XmlElement, truncated: false, ...(doctype && { doctype: doctype.declared }) };
 }
 

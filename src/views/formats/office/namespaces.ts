@@ -8,6 +8,10 @@ const USUAL_PREFIXES: readonly (readonly [string, RegExp])[] = [
   ["r", new RegExp(`${OOXML}officeDocument/(?:2006/)?relationships$`)],
   ["a", new RegExp(`${OOXML}drawingml/(?:2006/)?main$`)],
   ["w", new RegExp(`${OOXML}wordprocessingml/(?:2006/)?main$`)],
+  ["draw", /:opendocument:xmlns:drawing:/],
+  ["presentation", /:opendocument:xmlns:presentation:/],
+  ["chart", /:opendocument:xmlns:chart:/],
+  ["table", /:opendocument:xmlns:table:/],
 ];
 
 const OFFICE_NAMESPACE =

@@ -3,7 +3,6 @@ import type { XmlElement, XmlNode } from "../../view";
 import { type Budget, nodesCost, textCost } from "./budget";
 import {
   attributesOf,
-  charactersIn,
   countIn,
   departures,
   element,
@@ -98,8 +97,8 @@ export class OdfReader {
 
   #pieces(parent: XmlElement, written: Properties, usual: Properties, pieces: Piece[] = []): Piece[] {
     const all = this.isWhole ? this.budget.use(this.#shownText(written)) : departures(this.budget.use(written), usual);
-    const format = this.isWhole ? relative(seenOn(charactersIn(parent), all), usual) : all;
     for (const child of parent.children) {
+      const format = this.isWhole ? relative(seenOn(typeof child === "string" ? child : "", all), usual) : all;
       if (typeof child === "string") {
         pieces.push({ content: child, format });
         continue;
@@ -169,7 +168,7 @@ export class OdfReader {
 
   #add(node: XmlElement, into: XmlNode[]): void {
     const [name, given] = [localName(node.name), attributesOf(node)];
-    if (isLeftOut(name, given, node)) return;
+    if (isLeftOut(name, given, node) && !(this.isWhole && name === "settings")) return;
     if (name === "p" || name === "h") into.push(element(name, this.attributes(node, "paragraph"), this.runs(node)));
     else if (name === "table-column") {
       const [attributes, count] = [withoutKeys(this.attributes(node), /repeated$|^rel-/), repeatsOf(node, "columns")];

@@ -1,5 +1,6 @@
 import type { XmlElement, XmlNode } from "../../view";
 import { millimetresIn } from "./alike";
+import { Anchors } from "./anchors";
 import {
   charactersIn,
   element,
@@ -49,11 +50,16 @@ function settledChart(chart: XmlElement): XmlElement {
   });
 }
 
+/** "Click to edit" is on no slide. */
+const withoutSampleText = (node: XmlElement): XmlElement =>
+  /^(?:title|subtitle|outline)$/.test(node.attributes.class ?? "") ? { ...node, children: [] } : node;
+
 /** Gives the content of an embedded chart or formula, by its folder. */
 export type ObjectReader = (folder: string) => XmlNode[] | undefined;
 
 /** Brings what the reader gave into one form: pictures and objects in their places, without ids, stamps and previews. */
 export class OdfSettling {
+  readonly #anchors = new Anchors();
   readonly #ids = new Map<string, string>();
 
   constructor(
@@ -67,7 +73,8 @@ export class OdfSettling {
 
   #rule(given: XmlElement): XmlElement | XmlNode[] {
     const { name, children } = given;
-    if (name === "span" || name === "p" || name === "a") return given;
+    if (name === "span" || name === "p") return given;
+    if (/^(?:a|bookmark.*)$/.test(name)) return this.#anchors.counted(given);
     const attributes: Properties = withoutCountedName(
       withoutDefaults(withoutKeys(given.attributes, DERIVED), LINK_DEFAULTS),
     );
@@ -99,7 +106,10 @@ export class OdfSettling {
     }
     if (/^(?:header|footer)(?:-left|-first)?$/.test(name) && attributes.display === "false") return [];
     if (name === "notes") return this.#notes(node);
-    if (name !== "page") return node;
+    if (name === "settings")
+      return Object.keys(withoutKeys(attributes, /^mouse-visible$/)).length + children.length > 0 ? node : [];
+    if (name === "master-page") return rewritten(node, withoutSampleText);
+    if (name !== "page" && name !== "g") return node;
     const isShape = ({ name: kind }: XmlElement): boolean => !/^(?:notes|par|seq|annotation)$/.test(kind);
     const shapes = restacked(elementsIn(node).filter(isShape), boxOf, (shape) =>
       shape.attributes.class === "title" ? "0" : shape.attributes.class ? "1" : "2",

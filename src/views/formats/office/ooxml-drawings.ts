@@ -35,7 +35,7 @@ export const spelledOut = (root: XmlElement, theme: Theme): XmlElement =>
 /** What a drawing's parts say when nothing was chosen. LibreOffice writes -1 for letters that are not spaced out. */
 const TEXT_DEFAULTS = "spc=-1 kern=* uFillTx=true uLnTx=true smtClean=* solidFill.srgbClr=000000";
 const PARAGRAPH_DEFAULTS =
-  "lnSpc.spcPct=100000 buNone=true defTabSz=* eaLnBrk=* latinLnBrk=* hangingPunct=* fontAlgn=*";
+  "lnSpc.spcPct=100000 buClr.srgbClr=000000 buNone=true defTabSz=* eaLnBrk=* latinLnBrk=* hangingPunct=* fontAlgn=*";
 /** Locks, ids and what an editor works out from the rest. */
 const UNSEEN =
   /Locks\.|^(?:uri|relativeHeight|anchorId|editId|simplePos|layoutInCell|allowOverlap|locked|macro|cstate|bwMode|rotWithShape|cNvSpPr\.txBox|cNvPicPr\.preferRelativeResize)$/;

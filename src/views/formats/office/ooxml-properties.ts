@@ -49,9 +49,11 @@ export function paragraphProperties(properties: XmlElement | undefined): XmlElem
 /** The attributes of a run that has these properties and this text. */
 export type RunFormat = (properties: XmlElement | undefined, text: string) => Properties;
 
+export type ParagraphFormat = { attributes: Properties; run: RunFormat };
+
 /** How the properties of paragraphs and runs become attributes. */
 export interface Formatting {
-  paragraph(properties: XmlElement | undefined): { attributes: Properties; run: RunFormat };
+  paragraph(properties: XmlElement | undefined): ParagraphFormat;
 }
 
 interface Inheritance {
@@ -90,7 +92,7 @@ export class StatedFormatting implements Formatting {
     return own;
   }
 
-  paragraph(properties: XmlElement | undefined): { attributes: Properties; run: RunFormat } {
+  paragraph(properties: XmlElement | undefined): ParagraphFormat {
     const { pStyle = "Normal", ...own } = flattened(paragraphProperties(properties), this.budget);
     const { paragraph, text } = this.#inheritance(pStyle);
     return {

@@ -12,6 +12,7 @@ import {
   localName,
   merged,
   type Properties,
+  prefixed,
   withoutKeys,
 } from "./elements";
 import { type Formatting, flattened, type RunFormat, seenAttributes } from "./ooxml-properties";
@@ -19,6 +20,7 @@ import { listOf, type Relationship, relationshipsOf, targetOfKind } from "./ooxm
 import type { OoxmlSheets } from "./ooxml-sheets";
 import type { Package } from "./package";
 import { type Piece, runsOf } from "./paragraph";
+import { contentOf } from "./pictures";
 
 const LONGEST_CHAIN_OF_PARTS = 6;
 /** How the document was looked at, proofed, laid out or sorted, and lists of parts that stay entries. */
@@ -36,6 +38,7 @@ const CONTENT_KINDS = /^(?:worksheet|chartsheet|slide|notesSlide|header|footer|d
 export interface Shared {
   parts: Package;
   budget: Budget;
+  isWhole: boolean;
   visited: Set<string>;
   formattingOf(paragraph: XmlElement): Formatting;
   /** A part with what it inherits spelled out. */
@@ -103,6 +106,8 @@ export class OoxmlReader {
     if (part) return part;
     if (isExternal) return element("", { href: target });
     if (parts.root(target)) return element("", { [`${localName(key)}.part`]: target });
+    if (this.shared.isWhole)
+      return element("", this.#budget.use(prefixed(`${localName(key)}.`, contentOf(parts, target))));
     parts.leaveOut(target);
     return element("", { [`${localName(key)}.sha256`]: parts.hashOf(target) });
   }

@@ -116,7 +116,8 @@ export class OoxmlSheets {
     const attributes = this.formats.shown(countIn(s, 0), value, (isText && formula === undefined) || t === "b");
     if (value !== undefined) attributes.value = value;
     if (t === "e") attributes.error = "true";
-    if (formula !== undefined) {
+    // Calc saves a typed TRUE as a formula.
+    if (formula !== undefined && !(t === "b" && /^(?:TRUE|FALSE)(?:\(\))?$/.test(formula))) {
       const { t: kind, ref = "", ...table } = attributesOf(firstIn(cell, "f"));
       attributes.formula = `=${spelledFormula(formula)}`;
       if (kind === "array") attributes.array = ref.includes(":") ? ref : "true";

@@ -61,6 +61,7 @@ class OoxmlPackage {
     this.#shared = {
       parts,
       budget,
+      isWhole,
       visited: new Set(),
       sheets: new OoxmlSheets(this.#formats, this.#part("sharedStrings"), isWhole, budget),
       formattingOf: () => (isWhole ? drawn : stated),

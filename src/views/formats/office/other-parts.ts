@@ -39,7 +39,12 @@ const TRIMMED: ReadonlyMap<string, (node: XmlElement) => boolean> = new Map([
       attributesOf(node).name === "AppVersion",
   ],
   ["word/settings.xml", (node) => !isNamed(WORD_SETTING)(node) || /^(?:0|false)$/.test(attributesOf(node).val ?? "")],
-  ["ppt/presProps.xml", isNamed(/^(?:extLst|clrMru)$/)],
+  [
+    "ppt/presProps.xml",
+    (node) =>
+      isNamed(/^(?:extLst|clrMru)$/)(node) ||
+      (node.children.length === 0 && Object.keys(node.attributes).join() === "showNarration"),
+  ],
   [
     "settings.xml",
     (node) => {

@@ -7,6 +7,15 @@ const isParagraph = (node: XmlNode | undefined): node is XmlElement =>
 const isBreak = (node: XmlNode | undefined): boolean =>
   typeof node === "object" && node.name === "br" && node.attributes.type === "page";
 
+/** A block whose last paragraph has a break after it, without that break. */
+function withoutBreakAfter(node: XmlNode | undefined): XmlElement | undefined {
+  if (typeof node !== "object") return undefined;
+  if (node.attributes["break-after"] === "page")
+    return { ...node, attributes: withoutKeys(node.attributes, /^break-after$/) };
+  const last = /^list(?:-item)?$/.test(node.name) ? withoutBreakAfter(node.children.at(-1)) : undefined;
+  return last && { ...node, children: node.children.with(-1, last) };
+}
+
 /**
  * A page break may end the paragraph before it, be a paragraph of its own, or belong to the paragraph after it. It
  * becomes the last: that paragraph has `key` set to `value`. Two breaks in a row leave a blank page, and both stay.
@@ -19,14 +28,12 @@ export function withBreaksBefore(nodes: readonly XmlNode[], key: string, value: 
     if (isParagraph(node) && isBreak(node.children[0]) && node.children.length > 1 && !hasBreak(node))
       node = broken({ ...node, children: node.children.slice(1) });
     const last = settled.at(-1);
-    if (isParagraph(node) && isParagraph(last) && !hasBreak(node)) {
-      const isAlone = last.children.length === 1 && !hasBreak(last);
-      if (last.attributes["break-after"] === "page") {
-        settled[settled.length - 1] = { ...last, attributes: withoutKeys(last.attributes, /^break-after$/) };
-        node = broken(node);
-      } else if (isBreak(last.children.at(-1))) {
+    if (isParagraph(node) && !hasBreak(node)) {
+      const unbroken = withoutBreakAfter(last);
+      if (unbroken) [settled[settled.length - 1], node] = [unbroken, broken(node)];
+      else if (isParagraph(last) && isBreak(last.children.at(-1))) {
         settled.pop();
-        if (!isAlone) settled.push({ ...last, children: last.children.slice(0, -1) });
+        if (last.children.length > 1 || hasBreak(last)) settled.push({ ...last, children: last.children.slice(0, -1) });
         node = broken(node);
       }
     }

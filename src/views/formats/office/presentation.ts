@@ -57,6 +57,7 @@ function settled(node: XmlElement): XmlElement | XmlNode[] {
   const { name, attributes, children } = node;
   if (name === "notes") return settledNotes(node);
   if (name === "clrMapOvr") return [];
+  if (name === "style" && elementsIn(node).every((each) => /^(?:0|minor)$/.test(each.attributes.idx ?? ""))) return [];
   if (name === "bg" && Object.entries(attributes).join() === "solidFill.srgbClr,ffffff" && children.length === 0)
     return [];
   if (name === "sldSz") return element(name, withoutKeys(attributes, /^type$/));
@@ -74,6 +75,8 @@ function settled(node: XmlElement): XmlElement | XmlNode[] {
     "bodyPr.normAutofit": "true",
   };
   let own = withoutDefaults({ ...attributes, ...shrinks }, FRAME_DEFAULTS);
+  // Such a frame is as high as its text makes it.
+  if ("bodyPr.spAutoFit" in own) delete own["xfrm.ext.cy"];
   // Without a style to override, no fill and no line are what a shape has anyway.
   if (!firstIn(node, "style")) own = withoutKeys(own, "ln.noFill" in own ? /^(?:ln\.|noFill$)/ : /^noFill$/);
   return settledDrawing(element(name, own, children), false);

@@ -45,9 +45,13 @@ export function gathered(all: readonly Placed[], budget: Budget): [sqref: string
     const group = groups.getOrInsert(key, { areas: [], rule });
     for (const area of placed.areas) group.areas.push(area);
   }
-  const spelled = [...groups.values()].map(({ areas: own, rule }): [string, XmlElement] => {
+  const spelled = [...groups.values()].map(({ areas: own, rule }, at): [string, XmlElement] => {
     const [column, row] = cornerOf(own);
-    return [spelledAreas(own, budget), withFormulasShifted(rule, column - 1, row - 1)];
+    const placed = withFormulasShifted(rule, column - 1, row - 1);
+    return [
+      spelledAreas(own, budget),
+      areApart ? placed : { ...placed, attributes: { ...placed.attributes, priority: String(at + 1) } },
+    ];
   });
   return areApart ? sortedBy(spelled, ([sqref]) => sqref) : spelled;
 }

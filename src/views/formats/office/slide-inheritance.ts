@@ -171,6 +171,10 @@ export class SlideInheritance {
     const inherited = rewritten(slide, (node) => {
       const name = localName(node.name);
       if (name === "sp" || name === "pic") return this.#shape(node);
+      if (name === "grpSp") {
+        const members = elementsIn(node).filter((each) => SHAPE.test(localName(each.name)));
+        return { ...node, children: [...without(node, SHAPE).children, ...restacked(members, boxOf, stackingKey)] };
+      }
       if (name !== "spTree") return node;
       const shapes = elementsIn(without(node, /^(?:nvGrpSpPr|grpSpPr|extLst)$/));
       return { ...node, children: restacked(shapes, boxOf, stackingKey) };

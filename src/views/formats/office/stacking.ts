@@ -1,3 +1,4 @@
+import type { XmlElement } from "../../view";
 import { sortedBy } from "./elements";
 
 /** In millimetres. */
@@ -20,17 +21,21 @@ function overlap(one: Box | undefined, other: Box | undefined): boolean {
   return !(areApart("x", "width") || areApart("y", "height"));
 }
 
+const atLevel = (shape: XmlElement, level: number): XmlElement =>
+  level === 0 ? shape : { ...shape, attributes: { ...shape.attributes, above: String(level) } };
+
 /**
  * Shapes in one order for all the stackings that look alike: which of two is on top shows only where they overlap.
+ * `above` counts the layers of shapes under one.
  * A shape without a known box overlaps all. Those at one level go by `keyOf`, and then from the top left.
  */
-export function restacked<Shape>(
-  shapes: readonly Shape[],
-  boxOf: (shape: Shape) => Box | undefined,
-  keyOf: (shape: Shape) => string,
-): Shape[] {
-  if (shapes.length > MOST_SHAPES) return [...shapes];
-  const placed: { shape: Shape; box: Box | undefined; level: number }[] = [];
+export function restacked(
+  shapes: readonly XmlElement[],
+  boxOf: (shape: XmlElement) => Box | undefined,
+  keyOf: (shape: XmlElement) => string,
+): XmlElement[] {
+  if (shapes.length > MOST_SHAPES) return shapes.map(atLevel);
+  const placed: { shape: XmlElement; box: Box | undefined; level: number }[] = [];
   for (const shape of shapes) {
     const box = boxOf(shape);
     const level = placed.reduce((most, under) => (overlap(under.box, box) ? Math.max(most, under.level + 1) : most), 0);
@@ -40,6 +45,6 @@ export function restacked<Shape>(
   const distance = ({ box }: (typeof placed)[number]): number => (box ? box.y + box.x / Math.PI : 0);
   placed.sort((one, other) => distance(one) - distance(other));
   return sortedBy(placed, ({ level, shape }) => `${String(level).padStart(3)} ${keyOf(shape)}`).map(
-    ({ shape }) => shape,
+    ({ shape, level }) => atLevel(shape, level),
   );
 }

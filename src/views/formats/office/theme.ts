@@ -20,6 +20,15 @@ export function relit(hex: string, scale: number, offset: number): string {
   return Buffer.from(channels.map((each) => Math.round((lit + (each - light) * spread) * 255))).toString("hex");
 }
 
+const GAMMA = 2.3;
+
+/** A colour mixed with white, of which it keeps the share `tint`, and with black, of which it keeps `shade`. */
+function mixed(hex: string, tint: number, shade: number): string {
+  if (tint * shade === 1 || !/^[0-9a-f]{6}$/i.test(hex)) return hex;
+  const mix = (byte: number): number => 255 * ((1 - (1 - (byte / 255) ** GAMMA) * tint) * shade) ** (1 / GAMMA);
+  return Buffer.from(Buffer.from(hex, "hex").map(mix)).toString("hex");
+}
+
 /** DrawingML writes a share in thousandths of a percent, or in Strict files with a percent sign. */
 export const shareIn = (text: string): number =>
   text.endsWith("%") ? Number.parseFloat(text) / 100 : Number(text) / 100_000;
@@ -65,9 +74,19 @@ export class Theme {
     if (base === undefined) return node;
     const share = (name: string, otherwise: string) => shareIn(attributesOf(firstIn(node, name)).val ?? otherwise);
     const others = elementsIn(node).filter(
-      ({ name }) => !/^a:lum(?:Mod|Off)$/.test(name) && !(name === "a:alpha" && share("alpha", "") === 1),
+      ({ name }) => !/^a:(?:lumMod|lumOff|tint|shade)$/.test(name) && !(name === "a:alpha" && share("alpha", "") === 1),
     );
-    return element("a:srgbClr", { val: relit(base, share("lumMod", "100%"), share("lumOff", "0%")) }, others);
+    return element(
+      "a:srgbClr",
+      {
+        val: mixed(
+          relit(base, share("lumMod", "100%"), share("lumOff", "0%")),
+          share("tint", "100%"),
+          share("shade", "100%"),
+        ),
+      },
+      others,
+    );
   }
 }
 

@@ -1,4 +1,5 @@
 import { Unviewable, type XmlElement, type XmlNode } from "../../view";
+import { Anchors } from "./anchors";
 import { type Budget, nodesCost } from "./budget";
 import {
   charactersIn,
@@ -146,6 +147,7 @@ class WordDocument {
 
   #rule(node: XmlElement): XmlElement | XmlNode[] {
     const { name, attributes, children } = node;
+    if (name === "span") return node;
     if (name === "sectPr") return this.#section(node);
     if (name === "fldSimple") return field(attributes.instr ?? "", children);
     if (/^(?:footnote|endnote|comment)Reference$/.test(name)) return this.#note(node);
@@ -169,9 +171,12 @@ export function settledText(root: XmlElement, formatting: WordFormatting, parts:
   const reader = new WordDocument(formatting, parts, budget);
   const body = reader.settled(root);
   const base = baseOf(body, formatting.usualText, /^(?:rFonts\.ascii|sz)$/);
-  const withoutBase = (node: XmlElement): XmlElement =>
-    node.name === "field" ? { ...node, attributes: departures(node.attributes, base) } : node;
-  const { children } = rewritten(relativeTo(base, body), withoutBase);
+  const anchors = new Anchors();
+  const finished = (node: XmlElement): XmlElement => {
+    if (node.name === "field") return anchors.counted({ ...node, attributes: departures(node.attributes, base) });
+    return node.name === "hyperlink" || node.name === "bookmarkStart" ? anchors.counted(node) : node;
+  };
+  const { children } = rewritten(relativeTo(base, body), finished);
   const styles = formatting.namedStyles(reader.tableStyles);
   return {
     document: element(

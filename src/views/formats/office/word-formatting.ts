@@ -21,6 +21,7 @@ import {
   isOn,
   LONGEST_STYLE_CHAIN,
   paragraphProperties,
+  type ParagraphFormat,
   type RunFormat,
 } from "./ooxml-properties";
 import { paragraphDepartures } from "./paragraph";
@@ -59,6 +60,7 @@ export class WordFormatting implements Formatting {
   readonly #lists: Map<string | undefined, XmlElement>;
   readonly #definitions: Map<string | undefined, XmlElement>;
   readonly #counters = new Set<string>();
+  readonly #paragraphs = new Map<string, ParagraphFormat>();
   readonly #runs = new WeakMap<Look, RunFormat>();
   /** The styles that a paragraph or a run names. */
   readonly #used = new Set<string>();
@@ -172,12 +174,14 @@ export class WordFormatting implements Formatting {
 
   #runFormat(look: Look): RunFormat {
     const usual = { sz: "20", ...this.#defaults.text, ...look.text };
-    const plain = this.#shownText(usual);
+    const known = new Map<string, Properties>();
     return (properties, text) => {
-      if (!properties?.children.length) return seenOn(text, plain);
-      const { rStyle = "", ...own } = this.#ofText(properties);
-      this.#used.add(rStyle);
-      return seenOn(text, this.#shownText(this.budget.use({ ...usual, ...this.#look(rStyle).text, ...own })));
+      const shown = known.getOrInsertComputed(JSON.stringify(properties?.children ?? []), () => {
+        const { rStyle = "", ...own } = this.#ofText(properties);
+        this.#used.add(rStyle);
+        return this.#shownText(this.budget.use({ ...usual, ...this.#look(rStyle).text, ...own }));
+      });
+      return seenOn(text, shown);
     };
   }
 
@@ -186,7 +190,16 @@ export class WordFormatting implements Formatting {
     return this.#runFormat(this.#look(this.#normal))(undefined, "");
   }
 
-  paragraph(properties: XmlElement | undefined): { attributes: Properties; run: RunFormat } {
+  paragraph(properties: XmlElement | undefined): ParagraphFormat {
+    const key = JSON.stringify(paragraphProperties(properties)?.children ?? []);
+    const format = this.#paragraphs.get(key) ?? this.#paragraphFormat(properties);
+    // Only the first paragraph of a list restarts it.
+    if (!format.attributes["list.restarts"]) this.#paragraphs.set(key, format);
+    this.budget.use(format.attributes);
+    return format;
+  }
+
+  #paragraphFormat(properties: XmlElement | undefined): ParagraphFormat {
     const { pStyle = this.#normal, ...own } = this.#ofParagraph(properties);
     const look = this.#look(pStyle);
     this.#used.add(pStyle);
@@ -202,7 +215,7 @@ export class WordFormatting implements Formatting {
       ...(pStyle !== this.#normal && { style: this.nameOf(pStyle) }),
     };
     return {
-      attributes: this.budget.use(attributes),
+      attributes,
       run: this.#runs.getOrInsertComputed(look, () => this.#runFormat(look)),
     };
   }

@@ -43,15 +43,16 @@ const DEFAULTS: ReadonlyMap<string, string> = new Map([
   ["tablePart", "id=* uid=* headerRowCount=1 totalsRowCount=0 totalsRowShown=*"],
   ["tableColumn", "id=* uid=*"],
   ["comment", "authorId=* shapeId=* uid=*"],
+  ["cfRule", "id=*"],
+  ["pivotCache", "refreshedDate=* refreshedBy=* refreshedVersion=* createdVersion=* uid=*"],
   ["cfvo", "gte=true"],
 ]);
 const RULE_DEFAULTS =
   "priority=* id=* aboveAverage=true equalAverage=false bottom=false percent=false rank=0 text= stopIfTrue=false";
 const VALIDATION_DEFAULTS =
   "uid=* allowBlank=false showDropDown=false showErrorMessage=false showInputMessage=false errorStyle=stop operator=between type=none";
-/** Where and by what it was saved, the boxes of comments, and which warnings were dismissed. */
-const LEFT_OUT =
-  /^(?:absPath|revisionPtr|extCalcPr|calcFeatures|legacyDrawing|authors|ignoredErrors|phoneticPr|workbookPr)$/;
+/** Where and by what it was saved, the boxes of comments, the id of a data bar, and which warnings were dismissed. */
+const LEFT_OUT = /^(?:absPath|revisionPtr|extCalcPr|calcFeatures|legacyDrawing|authors|ignoredErrors|phoneticPr|id)$/;
 const OPERATORS: ReadonlyMap<string, string> = new Map([
   [">", "greaterThan"],
   [">=", "greaterThanOrEqual"],
