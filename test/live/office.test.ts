@@ -54,7 +54,7 @@ test("what LibreOffice saves of a right solution resolves like the demonstration
       };
     }),
   );
-  expect(judged.filter(({ state }) => state.startsWith("fail"))).toHaveLength(64);
+  expect(judged.filter(({ state }) => state.startsWith("fail"))).toHaveLength(66);
   expect(judged.filter(({ state, found }) => state.startsWith("fail") === (found.length === 0))).toEqual([]);
 });
 

@@ -245,6 +245,18 @@ describe("Office Open XML, as stated", () =>
     ],
     ["a workbook's tables are taken in", { xlsx: "" }, "", rest],
     [
+      "the folder and the session that it was saved in are no content",
+      {
+        xlsx: "",
+        entries: {
+          "d/main.xml":
+            '<workbook><mc:AlternateContent><mc:Choice><x:absPath url="D:"/></mc:Choice></mc:AlternateContent><xr:revisionPtr documentId="8"/></workbook>',
+        },
+      },
+      "workbook",
+      whole,
+    ],
+    [
       "the epoch of dates is content",
       { xlsx: "", entries: { "d/main.xml": '<workbook><workbookPr date1904="1" codeName="x"/></workbook>' } },
       "workbook[date1904=true]",

@@ -5,7 +5,8 @@ import { paragraphDepartures } from "./paragraph";
 
 export const LONGEST_STYLE_CHAIN = 20;
 /** Editing sessions, proofing and serial numbers. */
-const UNSEEN = /(?:^|\.)(?:rsid[A-Za-z]*|paraId|textId|lang|altLang|noProof|dirty|err|hint|extLst|cNvPr\.id)(?:\.|$)/;
+const UNSEEN =
+  /(?:^|\.)(?:rsid[A-Za-z]*|uid|paraId|textId|lang|altLang|noProof|dirty|err|hint|extLst|cNvPr\.id)(?:\.|$)/;
 const OTHER_SCRIPTS = /(?:^|\.)(?:bCs|iCs|szCs|cs|ea|eastAsia)(?:\.|$)/;
 
 export const isOn = (value: string | undefined): boolean => value === "1" || value === "true";

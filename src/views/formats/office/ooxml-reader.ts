@@ -23,9 +23,9 @@ import { type Piece, runsOf } from "./paragraph";
 import { contentOf } from "./pictures";
 
 const LONGEST_CHAIN_OF_PARTS = 6;
-/** How the document was looked at, proofed, laid out or sorted, and lists of parts that stay entries. */
+/** How the document was looked at, proofed, laid out, sorted or saved, and lists of parts that stay entries. */
 const LEFT_OUT =
-  /^(?:proofErr|lastRenderedPageBreak|endParaRPr|lstStyle|bookViews|calcPr|fileVersion|workbookPr|dimension|sheetFormatPr|sortState|bookmarkEnd|[a-z]+MasterIdLst|defaultTextStyle|notesSz)$/;
+  /^(?:proofErr|lastRenderedPageBreak|endParaRPr|lstStyle|absPath|revisionPtr|bookViews|calcPr|fileVersion|workbookPr|dimension|sheetFormatPr|sortState|bookmarkEnd|[a-z]+MasterIdLst|defaultTextStyle|notesSz)$/;
 /** Wrappers that say nothing, whose content takes their place. */
 const UNWRAPPED = /^(?:body|sheets|sldIdLst|cSld|spTree|txBody)$/;
 /** The kinds of part that belong to their owner although nothing in it refers to them. */
@@ -186,6 +186,7 @@ export class OoxmlReader {
     if (typeof node === "string") return [node];
     const name = localName(node.name);
     if (LEFT_OUT.test(name) || (name === "bookmarkStart" && attributesOf(node).name === "_GoBack")) return [];
+    if (name === "AlternateContent" && firstIn(node, "Choice", "absPath")) return [];
     const wasInExtension = this.#isInExtension;
     this.#isInExtension ||= name === "extLst";
     const resolved = name === "p" ? this.#paragraph(node) : this.#element(node);

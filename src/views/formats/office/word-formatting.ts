@@ -20,8 +20,8 @@ import {
   flattenedForAllScripts,
   isOn,
   LONGEST_STYLE_CHAIN,
-  paragraphProperties,
   type ParagraphFormat,
+  paragraphProperties,
   type RunFormat,
 } from "./ooxml-properties";
 import { paragraphDepartures } from "./paragraph";

@@ -36,23 +36,22 @@ const DEFAULTS: ReadonlyMap<string, string> = new Map([
   ["colBreaks", "count=* manualBreakCount=*"],
   ["brk", "man=true min=* max=*"],
   ["definedName", "function=false hidden=false vbProcedure=false"],
-  ["hyperlink", "display=* uid=*"],
-  ["autoFilter", "uid=*"],
+  ["hyperlink", "display=*"],
   ["customFilter", "operator=equal"],
   ["customFilters", "and=false"],
-  ["tablePart", "id=* uid=* headerRowCount=1 totalsRowCount=0 totalsRowShown=*"],
-  ["tableColumn", "id=* uid=*"],
-  ["comment", "authorId=* shapeId=* uid=*"],
+  ["tablePart", "id=* headerRowCount=1 totalsRowCount=0 totalsRowShown=*"],
+  ["tableColumn", "id=*"],
+  ["comment", "authorId=* shapeId=*"],
   ["cfRule", "id=*"],
-  ["pivotCache", "refreshedDate=* refreshedBy=* refreshedVersion=* createdVersion=* uid=*"],
+  ["pivotCache", "refreshedDate=* refreshedBy=* refreshedVersion=* createdVersion=*"],
   ["cfvo", "gte=true"],
 ]);
 const RULE_DEFAULTS =
   "priority=* id=* aboveAverage=true equalAverage=false bottom=false percent=false rank=0 text= stopIfTrue=false";
 const VALIDATION_DEFAULTS =
-  "uid=* allowBlank=false showDropDown=false showErrorMessage=false showInputMessage=false errorStyle=stop operator=between type=none";
-/** Where and by what it was saved, the boxes of comments, the id of a data bar, and which warnings were dismissed. */
-const LEFT_OUT = /^(?:absPath|revisionPtr|extCalcPr|calcFeatures|legacyDrawing|authors|ignoredErrors|phoneticPr|id)$/;
+  "allowBlank=false showDropDown=false showErrorMessage=false showInputMessage=false errorStyle=stop operator=between type=none";
+/** What calculated it, the boxes of comments, the id of a data bar, and which warnings were dismissed. */
+const LEFT_OUT = /^(?:extCalcPr|calcFeatures|legacyDrawing|authors|ignoredErrors|phoneticPr|id)$/;
 const OPERATORS: ReadonlyMap<string, string> = new Map([
   [">", "greaterThan"],
   [">=", "greaterThanOrEqual"],
