@@ -74,7 +74,7 @@ export function resolvedDifferences(file: string, one: string, other: string): s
   const [seed, home] = [one, other].map((folder) => viewsOf(folderTree(folder)));
   const { differences, trouble } = unchangedDifferences({ kind: "unchanged", file, resolved: true }, { home, seed });
   if (trouble) throw new Error(trouble);
-  return differences.map(({ message }) => message);
+  return differences.map(({ inWords }) => inWords());
 }
 
 /** `name[key=value …](children)`, with the keys sorted. */
