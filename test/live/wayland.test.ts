@@ -53,13 +53,13 @@ describe("in a Wayland session", () => {
   });
 });
 
-/** The README's route with one recipe's home and solution: capture, `stop`, draft and export. It ends in `bundle`. */
-async function demonstrateAndExport(name: string, exportWords: (solution: string) => string[]) {
+/** The README's route with one recipe's home, and its task unless another is given: capture, `stop`, draft and export. */
+async function demonstrateAndExport(name: string, task?: { prompt: string; script: string }) {
   const recipe = join(FIXTURES, "recipes", name);
   const { desktop_entry, arguments: files, prompt } = JSON.parse(readFileSync(join(recipe, "recipe.json"), "utf8"));
   const home = scratchFolder();
   cpSync(join(recipe, "home"), home, { recursive: true });
-  const solution = scriptNamed("solve.sh", readFileSync(join(recipe, "solve.sh"), "utf8"));
+  const solution = scriptNamed("solve.sh", task?.script ?? readFileSync(join(recipe, "solve.sh"), "utf8"));
 
   await using session = await startWaylandSession(home);
   const documents = files.map((file) => `--argument=${join(home, file)}`);
@@ -71,18 +71,25 @@ async function demonstrateAndExport(name: string, exportWords: (solution: string
   const { exit, cleanup } = (await capture.stop()).result.session;
   expect([exit, cleanup.killed, cleanup.remaining]).toEqual([{ code: 0, signal: null }, [], []]);
 
+  const target = ["--target", "harbor", "--base-image", BASE_IMAGE];
   for (const words of [
-    ["draft", capture.output, "--prompt", prompt, "--output", "task.json"],
-    ["export", capture.output, "bundle", "--task", "task.json", "--by-name", ...exportWords(solution)],
+    ["draft", capture.output, "--prompt", task?.prompt ?? prompt, "--output", "task.json"],
+    ["export", capture.output, "bundle", "--task", "task.json", "--by-name", ...target, "--solution", solution],
   ]) {
     const { exitCode, stdout } = await session.rea(words);
     expect(exitCode, stdout).toBe(0);
   }
-  return { bundle: join(session.work, "bundle"), solution };
+  return { bundle: join(session.work, "bundle"), solution, home };
 }
 
 test("a Chromium task passes its own solution, because the capture closed the browser as an episode does", async () => {
-  const { bundle, solution } = await demonstrateAndExport("chromium", () => ["--target", "harbor"]);
+  const { bundle, solution, home } = await demonstrateAndExport("chromium", {
+    prompt: 'In Chromium, bookmark the open page as "Scratch paper".',
+    script: 'xdotool key ctrl+d sleep 3 type "Scratch paper"; xdotool key Return sleep 3',
+  });
+  const profile = (name: string) => readFileSync(join(home, ".config/chromium/Default", name), "utf8");
+  expect(profile("Bookmarks")).toContain("Scratch paper");
+  expect(JSON.parse(profile("Preferences")).profile.exit_type).toBe("Normal");
   const solved = await rea(["run", bundle, "--", solution]);
   expect(solved.exitCode, solved.stdout).toBe(0);
   expect((await rea(["run", bundle, "--", "true"])).exitCode).toBe(1);
@@ -94,8 +101,7 @@ describe("from a Wayland session to Harbor", () => {
   afterAll(harbor.remove);
 
   test.each(["mousepad", "libreoffice-calc"])("%s: doing nothing scores 0, and the solution 1", async (name) => {
-    const target = ["--target", "harbor", "--base-image", BASE_IMAGE];
-    const { bundle } = await demonstrateAndExport(name, (solution) => [...target, "--solution", solution]);
+    const { bundle } = await demonstrateAndExport(name);
     expect((await harbor.trial(bundle, "nop")).outcome).toEqual({ reward: 0 });
     expect((await harbor.trial(bundle, "oracle")).outcome).toEqual({ reward: 1 });
   });
