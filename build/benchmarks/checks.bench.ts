@@ -11,7 +11,7 @@ import { interleave, measureProcess, report } from "./measure";
 
 /** Both ways to grade a task, each timed on a home that passes. */
 function gradersOf(checks: object[], home: string, seed: string) {
-  const task = parseTask({ name: "bench", prompt: "", checks }, "the benchmark's task");
+  const task = parseTask({ format_version: 2, name: "bench", prompt: "", checks }, "the benchmark's task");
   const verifier = verifierSource({ task, environmentName: "bench", seed: folderTree(seed) });
   const folder = scratchFolder({ "task.json": JSON.stringify(task), "verify.py": verifier });
   return {
