@@ -1,3 +1,4 @@
+import { refuseIfTooManyPages } from "./survey";
 import { getDocumentProxy } from "unpdf";
 import { messageOf } from "../../../core/errors";
 import type { Json } from "../../../core/json";
@@ -15,7 +16,6 @@ type Pdf = Awaited<ReturnType<typeof getDocumentProxy>>;
 type Page = Awaited<ReturnType<Pdf["getPage"]>>;
 type Bookmark = NonNullable<Awaited<ReturnType<Pdf["getOutline"]>>>[number];
 
-const MAX_PAGES = 5000;
 const INFO_KEYS = ["Title", "Author", "Subject", "Keywords"];
 const DEPENDENCY = 1;
 /** PDF.js goes on past what it cannot read, and only warns of it. */
@@ -90,7 +90,7 @@ async function attachmentsOf(pdf: Pdf): Promise<Record<string, string>> {
 }
 
 async function readOpened(pdf: Pdf): Promise<PdfView> {
-  if (pdf.numPages > MAX_PAGES) throw new Unviewable("limit_exceeded", `It has more than ${MAX_PAGES} pages.`);
+  refuseIfTooManyPages(pdf.numPages);
   const tally: Tally = { pixels: 0, sketches: new Map(), fields: [] };
   const pages: PdfPage[] = [];
   for (let number = 1; number <= pdf.numPages; number++) pages.push(await readPage(await pdf.getPage(number), tally));
@@ -116,7 +116,7 @@ export async function decodePdf(bytes: Uint8Array): Promise<PdfView | undefined>
     // PDF.js takes the bytes for its own.
     pdf = await getDocumentProxy(new Uint8Array(bytes), {
       maxImageSize: MAX_PIXELS,
-      disableFontFace: true,
+      disableFontFace: false,
       fontExtraProperties: true,
     });
     const view = await readOpened(pdf);

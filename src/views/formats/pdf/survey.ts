@@ -2,6 +2,9 @@ import { MEBIBYTE } from "../../limits";
 import { Unviewable } from "../../view";
 import { refuseIfTooLarge, refuseIfTooMany } from "../picture/stored";
 
+const MAX_PAGES = 5000;
+/** Each save that appends to a file may store a page again. */
+const MOST_VERSIONS_OF_A_PAGE = 2;
 const MAX_STREAM_BYTES = 32 * MEBIBYTE;
 const MAX_STREAMS_BYTES = 256 * MEBIBYTE;
 /** Four colours of 16 bits, and a byte for each row's predictor. */
@@ -11,17 +14,28 @@ const LONGEST_DICTIONARY = 4096;
 const tooLarge = (what: string, bytes: number) =>
   new Unviewable("limit_exceeded", `${what} to more than ${bytes / MEBIBYTE} MiB.`);
 
-/** How many bytes a deflated stream unpacks to. Zero for one that is damaged or encrypted, which PDF.js will judge. */
-function unpackedSize(stream: Buffer, layers: number, limit: number): number {
+export function refuseIfTooManyPages(pages: number): void {
+  if (pages > MAX_PAGES) throw new Unviewable("limit_exceeded", `It has more than ${MAX_PAGES} pages.`);
+}
+
+function pagesIn(objects: Buffer): number {
+  let pages = 0;
+  for (let at = objects.indexOf("/Page"); at >= 0; at = objects.indexOf("/Page", at + 1))
+    if (/\/Type\s*\/Page\b/.test(objects.toString("latin1", Math.max(0, at - 8), at + 6))) pages++;
+  return pages;
+}
+
+/** What a deflated stream holds. Nothing for one that is damaged or encrypted, which PDF.js will judge. */
+function unpack(stream: Buffer, layers: number): Buffer {
   const zlib = process.getBuiltinModule("node:zlib");
   let content = stream;
   try {
     for (let layer = 0; layer < layers; layer++)
-      content = zlib.inflateSync(content, { maxOutputLength: limit, finishFlush: zlib.constants.Z_SYNC_FLUSH });
-    return content.length;
+      content = zlib.inflateSync(content, { maxOutputLength: MAX_STREAM_BYTES, finishFlush: zlib.constants.Z_SYNC_FLUSH });
+    return content;
   } catch (error) {
-    if (error instanceof RangeError) throw tooLarge("One of its streams unpacks", limit);
-    return 0;
+    if (error instanceof RangeError) throw tooLarge("One of its streams unpacks", MAX_STREAM_BYTES);
+    return Buffer.alloc(0);
   }
 }
 
@@ -42,7 +56,8 @@ function areaOf(dictionary: string): number | undefined {
 export function surveyPdf(bytes: Buffer): void {
   const end = bytes.lastIndexOf("%%EOF");
   if (end < 0 || bytes.includes(" obj", end)) throw new Unviewable("malformed", "The PDF is damaged: it is cut short.");
-  let [unpacked, pixels] = [0, 0];
+  let [unpacked, pixels, pages] = [0, 0, pagesIn(bytes)];
+  refuseIfTooManyPages(pages / MOST_VERSIONS_OF_A_PAGE);
   for (let at = bytes.indexOf("stream"), last = 0; at >= 0; at = bytes.indexOf("stream", last)) {
     const before = bytes.toString("latin1", Math.max(last, at - LONGEST_DICTIONARY), at);
     last = at + "stream".length;
@@ -58,9 +73,13 @@ export function surveyPdf(bytes: Buffer): void {
       pixels += area;
       refuseIfTooMany(0, pixels);
       if (area === 0 || area * MOST_BYTES_PER_PIXEL > MAX_STREAM_BYTES) continue;
-      unpackedSize(bytes.subarray(start, stop), layers, MAX_STREAM_BYTES);
-    } else if (layers > 0 && !/\/EmbeddedFile\b/.test(dictionary))
-      unpacked += unpackedSize(bytes.subarray(start, stop), layers, MAX_STREAM_BYTES);
+      unpack(bytes.subarray(start, stop), layers);
+    } else if (layers > 0 && !/\/EmbeddedFile\b/.test(dictionary)) {
+      const content = unpack(bytes.subarray(start, stop), layers);
+      unpacked += content.length;
+      if (dictionary.includes("/ObjStm")) pages += pagesIn(content);
+    }
+    refuseIfTooManyPages(pages / MOST_VERSIONS_OF_A_PAGE);
     if (unpacked > MAX_STREAMS_BYTES) throw tooLarge("Its streams unpack", MAX_STREAMS_BYTES);
   }
 }
