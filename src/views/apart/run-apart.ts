@@ -51,7 +51,8 @@ class ReadingProcess {
     closeSync(this.socket);
   }
 
-  ask(format: Format, input: unknown, { seconds, mebibytes }: Bounds): Reply {
+  /** Undefined if the process is gone. */
+  ask(format: Format, input: unknown, { seconds, mebibytes }: Bounds): Reply | undefined {
     const started = performance.now();
     const wait = (): void => {
       const waited = performance.now() - started;
@@ -68,21 +69,32 @@ class ReadingProcess {
       return reply;
     } catch (error) {
       this.end();
-      throw error instanceof Hangup ? new Unviewable("unknown", "The process that was reading it ended.") : error;
+      if (error instanceof Hangup) return undefined;
+      throw error;
     }
   }
 }
 
 let running: ReadingProcess | undefined;
 
-/** Runs the `apart` of a format's row, and returns what that returns. Throws `Unviewable`. */
-export function runApart<Result>(format: Format, input: unknown, bounds: Partial<Bounds> = {}): Result {
+function start(): ReadingProcess {
   try {
-    if (!running || running.isEnded) running = new ReadingProcess();
+    return new ReadingProcess();
   } catch (error) {
     throw new Unviewable("unknown", `No process could be started to read it: ${messageOf(error)}`);
   }
-  const reply = running.ask(format, input, { ...USUAL_BOUNDS, ...bounds });
+}
+
+/** Runs the `apart` of a format's row, and returns what that returns. Throws `Unviewable`. */
+export function runApart<Result>(format: Format, input: unknown, bounds: Partial<Bounds> = {}): Result {
+  const ask = (reader: ReadingProcess) => reader.ask(format, input, { ...USUAL_BOUNDS, ...bounds });
+  // One that is being reused may have been ended by something else while it was idle.
+  let reply = running && !running.isEnded ? ask(running) : undefined;
+  if (!reply) {
+    running = start();
+    reply = ask(running);
+  }
+  if (!reply) throw new Unviewable("unknown", "The process that was reading it ended.");
   if ("error" in reply) throw new Unviewable(reply.error.code, reply.error.message);
   return reply.result as Result;
 }
