@@ -31,7 +31,19 @@ const EDITS = {
 };
 
 test("a check accepts what GIMP and LibreOffice encode again, and rejects what GIMP edits", async () => {
-  await inFolder("convert", "-size", "800x600", "-seed", "3", "plasma:tan-skyblue", "-resize", "200%", "-depth", "8", "scene.png");
+  await inFolder(
+    "convert",
+    "-size",
+    "800x600",
+    "-seed",
+    "3",
+    "plasma:tan-skyblue",
+    "-resize",
+    "200%",
+    "-depth",
+    "8",
+    "scene.png",
+  );
   const saving = (edit: string, ...names: string[]) =>
     `(let* ((image (car (gimp-file-load 1 "scene.png" ""))) (layer (car (gimp-image-get-active-layer image))))
       ${edit} ${names.map((name) => `(gimp-file-save 1 image layer "${name}" "${name}")`).join(" ")})`;

@@ -4,7 +4,12 @@ import { scratchFolder } from "../support/scratch";
 import { fixture } from "./rendered";
 
 const folderOf = (picture, pdf, sound) =>
-  scratchFolder({ "scene.png": fixture(picture), "letter.pdf": fixture(pdf), "tone.flac": fixture(sound), "scan.tif": fixture("gimp.tif") });
+  scratchFolder({
+    "scene.png": fixture(picture),
+    "letter.pdf": fixture(pdf),
+    "tone.flac": fixture(sound),
+    "scan.tif": fixture("gimp.tif"),
+  });
 
 test("the executable holds every decoder, and tells a person what changed without spelling out pixels", async () => {
   const before = folderOf("scene.png", "letter-first.pdf", "tone-440.flac");

@@ -103,6 +103,10 @@ export const BOMBS: Record<string, [() => Buffer, string]> = {
     () => pageOf(["/Filter[/FlateDecode/FlateDecode]", deflateSync(zeros(2048))]),
     "32 MiB",
   ],
+  "PDF with a picture that unpacks to 2 GiB": [
+    () => pageOf(["/Subtype/Image/Width 4096/Height 4096/Filter/FlateDecode", zeros(2048)]),
+    "96 MiB",
+  ],
   "PDF with a picture of 2,500 million pixels": [
     () =>
       pageOf("/I Do", {

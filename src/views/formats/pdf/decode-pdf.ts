@@ -1,4 +1,3 @@
-import { refuseIfTooManyPages } from "./survey";
 import { getDocumentProxy } from "unpdf";
 import { messageOf } from "../../../core/errors";
 import type { Json } from "../../../core/json";
@@ -11,6 +10,7 @@ import { type PdfImage, pixelsOf } from "./images";
 import { MarkReader, type Resources } from "./page-marks";
 import type { Font } from "./page-text";
 import type { OutlineEntry, PdfPage, PdfView } from "./pdf";
+import { refuseIfTooManyPages } from "./survey";
 
 type Pdf = Awaited<ReturnType<typeof getDocumentProxy>>;
 type Page = Awaited<ReturnType<Pdf["getPage"]>>;

@@ -1,18 +1,16 @@
 import { MEBIBYTE } from "../../limits";
 import { Unviewable } from "../../view";
-import { refuseIfTooLarge, refuseIfTooMany } from "../picture/stored";
+import { MAX_PIXELS, refuseIfTooLarge, refuseIfTooMany } from "../picture/stored";
 
 const MAX_PAGES = 5000;
 /** Each save that appends to a file may store a page again. */
 const MOST_VERSIONS_OF_A_PAGE = 2;
 const MAX_STREAM_BYTES = 32 * MEBIBYTE;
 const MAX_STREAMS_BYTES = 256 * MEBIBYTE;
-/** Four colours of 16 bits, and a byte for each row's predictor. */
-const MOST_BYTES_PER_PIXEL = 9;
 const LONGEST_DICTIONARY = 4096;
 
 const tooLarge = (what: string, bytes: number) =>
-  new Unviewable("limit_exceeded", `${what} to more than ${bytes / MEBIBYTE} MiB.`);
+  new Unviewable("limit_exceeded", `${what} to more than ${Math.round(bytes / MEBIBYTE)} MiB.`);
 
 export function refuseIfTooManyPages(pages: number): void {
   if (pages > MAX_PAGES) throw new Unviewable("limit_exceeded", `It has more than ${MAX_PAGES} pages.`);
@@ -26,15 +24,15 @@ function pagesIn(objects: Buffer): number {
 }
 
 /** What a deflated stream holds. Nothing for one that is damaged or encrypted, which PDF.js will judge. */
-function unpack(stream: Buffer, layers: number): Buffer {
+function unpack(stream: Buffer, layers: number, limit = MAX_STREAM_BYTES): Buffer {
   const zlib = process.getBuiltinModule("node:zlib");
   let content = stream;
   try {
     for (let layer = 0; layer < layers; layer++)
-      content = zlib.inflateSync(content, { maxOutputLength: MAX_STREAM_BYTES, finishFlush: zlib.constants.Z_SYNC_FLUSH });
+      content = zlib.inflateSync(content, { maxOutputLength: limit, finishFlush: zlib.constants.Z_SYNC_FLUSH });
     return content;
   } catch (error) {
-    if (error instanceof RangeError) throw tooLarge("One of its streams unpacks", MAX_STREAM_BYTES);
+    if (error instanceof RangeError) throw tooLarge("One of its streams unpacks", limit);
     return Buffer.alloc(0);
   }
 }
@@ -72,8 +70,9 @@ export function surveyPdf(bytes: Buffer): void {
       const area = areaOf(dictionary) ?? 0;
       pixels += area;
       refuseIfTooMany(0, pixels);
-      if (area === 0 || area * MOST_BYTES_PER_PIXEL > MAX_STREAM_BYTES) continue;
-      unpack(bytes.subarray(start, stop), layers);
+      // At most four colours. The usual limit on top is room for each row's predictor.
+      const bytesPerPixel = /\/BitsPerComponent\s+16\b/.test(dictionary) ? 8 : 4;
+      unpack(bytes.subarray(start, stop), layers, MAX_STREAM_BYTES + bytesPerPixel * (area || MAX_PIXELS));
     } else if (layers > 0 && !/\/EmbeddedFile\b/.test(dictionary)) {
       const content = unpack(bytes.subarray(start, stop), layers);
       unpacked += content.length;
