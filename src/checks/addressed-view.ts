@@ -1,7 +1,9 @@
 import { isJsonObject, type Json } from "../core/json";
+import { isStrictJson } from "../views/formats/json";
+import { readKeyFile } from "../views/formats/keyfile";
 import { RESOLVED_KEYS, resolvedDocument } from "../views/formats/office/resolved-view";
-import { FORMATS, hasTopKey, layoutOf, READERS } from "../views/formats/table";
-import { linesOf } from "../views/formats/text";
+import { FORMATS, hasTopKey, isFreeForm, layoutOf, READERS } from "../views/formats/table";
+import { linesOf, textView } from "../views/formats/text";
 import { findAll } from "../views/pointer/resolve";
 import { keySegment, parsePlace, type Segment } from "../views/pointer/syntax";
 import type { Document, Format, ZipEntry } from "../views/view";
@@ -19,8 +21,6 @@ function formatMeant(top: string, name: string): Format | undefined {
   );
 }
 
-/** Whether the file chooses its own top keys, as JSON does. */
-const isFreeForm = (format: Format): boolean => READERS[format].topKeys === undefined;
 const isNamedAs = (format: Format, name: string): boolean => READERS[format].fileName?.test(name) === true;
 
 const OFFICE_NAME = /\.(?:o[dt][tspg]|(?:doc|xls|ppt)[xm]|ics|vcf)$/i;
@@ -28,9 +28,21 @@ const OFFICE_NAME = /\.(?:o[dt][tspg]|(?:doc|xls|ppt)[xm]|ics|vcf)$/i;
 const keyOf = (segment: Segment | undefined): string | undefined => (segment?.type === "key" ? segment.key : undefined);
 const has = (view: Json, key: string): boolean => isJsonObject(view) && Object.hasOwn(view, key);
 
+/** A template of YAML is no YAML, and still has its lines. Broken XML has none, since nothing but damage makes it so. */
+export const hasLines = ({ text, format, error }: Document): boolean =>
+  text !== undefined && !(error && format === "xml");
+
 /** Whether a pointer asks for the lines of a file that is textual but has a view of another format. */
 export function addressesLines(document: Document, segments: readonly Segment[]): boolean {
-  return keyOf(segments[0]) === "lines" && document.text !== undefined && !has(document.view, "lines");
+  const top = keyOf(segments[0]);
+  return (top === "lines" || top === "line_count") && document.text !== undefined && !has(document.view, top);
+}
+
+/** The document as a key file, where a pointer asks for the groups of a text that is one too, as TOML can be. */
+export function addressedAsKeyFile(document: Document, segments: readonly Segment[]): Document | undefined {
+  if (keyOf(segments[0]) !== "groups" || has(document.view, "groups") || document.error) return undefined;
+  const keys = readKeyFile(linesOf(document) ?? []);
+  return "view" in keys && keys.unmistakable ? { ...document, format: "keyfile", view: keys.view } : undefined;
 }
 
 /** Whether a pointer asks for the resolved view of an office file. */
@@ -75,9 +87,11 @@ function requireAddressable(content: Content, name: string, segments: readonly S
 
 /** The view that a pointer is read against. Throws an `Obstacle` when the file is not what the pointer takes it for. */
 export function addressedView(document: Document, name: string, segments: Segment[], tolerance?: number): Json {
-  const isJsonByName = document.format === "json" && name.toLowerCase().endsWith(".json");
-  if (addressesLines(document, segments) && !isJsonByName) return { lines: linesOf(document) ?? [] };
-  const addressed = addressesResolved(segments) ? resolvedDocument(document) : document;
+  const isJsonByName = () => document.format === "json" && /\.json$/i.test(name) && isStrictJson(document.text ?? "");
+  if (addressesLines(document, segments) && !isJsonByName()) return textView(document.text ?? "");
+  const addressed = addressesResolved(segments)
+    ? resolvedDocument(document)
+    : (addressedAsKeyFile(document, segments) ?? document);
   requireAddressable(addressed, name, segments, tolerance);
   return addressed.view;
 }

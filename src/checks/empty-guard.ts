@@ -4,7 +4,7 @@ import { sameAcrossSaves } from "../views/numerals";
 import { findAll } from "../views/pointer/resolve";
 import { parsePlace } from "../views/pointer/syntax";
 import type { FileView } from "../views/view";
-import { addressesLines, comparesResolved } from "./addressed-view";
+import { addressedAsKeyFile, addressesLines, comparesResolved } from "./addressed-view";
 import { type CheckOf, treePathOf } from "./task/schema";
 import { haveSameBytes, resolvedViews, type ViewSource } from "./view-source";
 import { listed } from "./wording";
@@ -13,7 +13,9 @@ function holdsPlace(file: FileView, place: string): boolean {
   if (file.state !== "file") return file.state !== "absent";
   const { document } = file;
   const segments = parsePlace(place);
-  const view = addressesLines(document, segments) ? textView(document.text ?? "") : document.view;
+  const view = addressesLines(document, segments)
+    ? textView(document.text ?? "")
+    : (addressedAsKeyFile(document, segments) ?? document).view;
   // A file without a view is compared whole.
   return view === null || findAll(view, segments, sameAcrossSaves(numeralsOf(document.format, view))).length > 0;
 }

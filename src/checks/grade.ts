@@ -1,7 +1,9 @@
 import { counted } from "../core/counted";
 import type { FileTree } from "../host/file-tree";
 import { READERS } from "../views/formats/table";
-import type { FileView } from "../views/view";
+import { parsePlace } from "../views/pointer/syntax";
+import type { Document, FileView } from "../views/view";
+import { addressesLines, hasLines } from "./addressed-view";
 import { boundTo, fileBoundOf, filesMatching, verdictOfRange } from "./kinds/any-file";
 import { checkLines } from "./kinds/line-checks";
 import { checkMemberCount, checkPointer } from "./kinds/pointer-checks";
@@ -35,6 +37,11 @@ function checkStart(wanted: string, file: FileView): CheckOutcome {
   return outcome(start === wanted, start === "" ? "an empty file" : `a file that starts with ${start}`);
 }
 
+function readsOnlyLines(check: FileCheck, document: Document): boolean {
+  if (!hasLines(document)) return false;
+  return "pointer" in check ? addressesLines(document, parsePlace(check.pointer)) : check.kind.startsWith("line");
+}
+
 function evaluate(check: FileCheck, sources: Sources): CheckOutcome {
   if (check.kind === "unchanged") return checkUnchanged(check, sources);
   const file = sources.home.view(treePathOf(check.file));
@@ -45,7 +52,7 @@ function evaluate(check: FileCheck, sources: Sources): CheckOutcome {
   }
   if (file.state !== "file") return outcome(false, describeFile(file));
   const { document } = file;
-  if (document.error) throw obstacleOf(document.error);
+  if (document.error && !readsOnlyLines(check, document)) throw obstacleOf(document.error);
   switch (check.kind) {
     case "lines_present":
     case "lines_absent":

@@ -10,6 +10,7 @@ import { fileNotes, type Note, valueNotes } from "./notes";
 import type { Requirement } from "./require/requirement";
 import { findRequirements } from "./require/requirements";
 import { commentsAsLines } from "./study/comments";
+import { withRolesByFormat } from "./study/files";
 import type { Runs, Scene } from "./study/runs";
 
 export interface Lessons extends Runs {
@@ -80,7 +81,8 @@ function calibrate(lessons: Lessons, scene: Scene, notes: Note[]): Runs {
 }
 
 /** From homes to checks. `checks` is empty when the demonstration shows nothing that the seed lacks. */
-export function draftChecks(given: Lessons, scene: Scene): DraftedChecks {
+export function draftChecks(given: Lessons, byPlace: Scene): DraftedChecks {
+  const scene = withRolesByFormat(byPlace, given);
   const globs = globsNeeded(given, scene);
   const asLines = commentsAsLines(given, scene);
   const read = (home: ViewSource): ViewSource => underGlobs(asLines(resolvedViews(home)), globs, given.seed);

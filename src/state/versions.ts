@@ -53,7 +53,7 @@ function documentAt(state: ApplicationState, physical: string, checkpoint: numbe
     if ("keyfile" in keys) return readApplicationKeys(keys.keyfile);
     return { format: "dconf", view: null, error: { code: "unknown", message: keys.unknown } };
   }
-  const tree: Pick<FileTree, "read"> = { read: (path) => readAt(capture, history, path, checkpoint) };
+  const tree: FileTree = { read: (path) => readAt(capture, history, path, checkpoint), list: () => ({ paths: [] }) };
   const viewed = viewFile(tree, physical);
   return viewed.state === "file" ? viewed.document : undefined;
 }

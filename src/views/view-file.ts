@@ -1,6 +1,7 @@
 import type { Json } from "../core/json";
 import { type FileTree, MAX_FILE_BYTES } from "../host/file-tree";
 import { decodeText, mayBeText } from "./formats/decode";
+import { isMailboxPath, viewMaildir } from "./formats/mail/maildir";
 import type { Source } from "./formats/reader";
 import type { ReadBeside } from "./formats/sqlite/sqlite";
 import { FORMATS, READERS } from "./formats/table";
@@ -10,6 +11,7 @@ import { asData, type Document, errorOf, type FileView, type Format, type ViewEr
 
 /** An archive inside this many archives is left as bytes. */
 const MAX_ARCHIVE_DEPTH = 3;
+const FORMATS_IN_ARCHIVES = FORMATS.filter((format) => !READERS[format].notInArchives);
 
 interface Surroundings {
   readBeside: ReadBeside;
@@ -31,13 +33,14 @@ function sourceOf(bytes: Buffer, name: string, around: Surroundings, notes: stri
     allowance.refuseIfOverdrawn();
     return document;
   };
-  const isInnermost = archiveDepth >= MAX_ARCHIVE_DEPTH;
-  return { bytes, name, text: "", allowance, readBeside, isInnermost, readInside, notes, doubts: [] };
+  const [isInArchive, isInnermost] = [archiveDepth > 0, archiveDepth >= MAX_ARCHIVE_DEPTH];
+  return { bytes, name, text: "", allowance, readBeside, isInArchive, isInnermost, readInside, notes, doubts: [] };
 }
 
 /** The formats that a file may have, in the order in which they are tried. */
 function* candidates(source: Source, recognition: Recognition): Generator<Format> {
   const { bytes, name, notes } = source;
+  const formats = source.isInArchive ? FORMATS_IN_ARCHIVES : FORMATS;
   if (mayBeText(bytes)) source.allowance.spendParts(bytes);
   // Even a file with a signature keeps its lines, if it is all text.
   const decoded = decodeText(bytes);
@@ -45,9 +48,9 @@ function* candidates(source: Source, recognition: Recognition): Generator<Format
     source.text = decoded.text;
     Object.assign(recognition, { text: decoded.text, encoding: decoded.encoding });
   }
-  for (const format of FORMATS) if (READERS[format].hasSignature?.(bytes, name)) yield format;
+  for (const format of formats) if (READERS[format].hasSignature?.(bytes, name)) yield format;
   if (decoded?.note) notes.push(decoded.note);
-  if (decoded) for (const format of FORMATS) if (READERS[format].suitsText?.(decoded.text, name)) yield format;
+  if (decoded) for (const format of formats) if (READERS[format].suitsText?.(decoded.text, name)) yield format;
   const zeroAt = bytes.indexOf(0);
   if (zeroAt > 8 && decodeText(bytes.subarray(0, zeroAt))?.encoding === "utf-8")
     notes.push(`Read as binary: it starts like text, but byte ${zeroAt + 1} is zero.`);
@@ -100,10 +103,11 @@ export function viewBytes(bytes: Uint8Array, name: string, readBeside = nothingB
   return readDocument(buffer, name, { readBeside, allowance: new Allowance(), archiveDepth: 0 });
 }
 
-/** The whole view of a file in a tree. A SQLite database is read together with the log beside it. */
-export function viewFile(tree: Pick<FileTree, "read">, path: string): FileView {
+/** The whole view of a file in a tree. A SQLite database is read together with the log beside it, and a Maildir as one file. */
+export function viewFile(tree: FileTree, path: string): FileView {
   const reading = tree.read(path);
-  if (reading.state === "absent" || reading.state === "not_file") return reading;
+  if (reading.state === "absent" || reading.state === "not_file")
+    return (isMailboxPath(path) && viewMaildir(tree, path)) || reading;
   if (reading.state === "unknown") return { state: "file", document: unread("unknown", reading.reason) };
   if (reading.state === "too_large") return { state: "file", document: tooLarge() };
   return { state: "file", document: viewBytes(reading.bytes, path, (suffix) => tree.read(path + suffix)) };

@@ -43,6 +43,8 @@ export type ZipEntry = {
   format: Format;
   view: Json;
   error: ViewError | null;
+  /** For an entry that is no plain file or folder, such as `executable` or `link to notes.txt`. */
+  kind?: string;
 };
 export type ZipView = { entries: ZipEntry[]; entry_count: number; truncated: boolean };
 

@@ -62,7 +62,7 @@ test.each([
   ["keys-alone-named-rc", "a=1\n", "apprc", "keyfile"],
   ["prose-under-a-heading", "[Monday]\nx = 1\nbuy milk\n", "a.ini", "text"],
   ["log-with-unclosed-brackets", "[09:00] \x1b[31mfailed\n".repeat(600), "a.log", "text"],
-  ["html", "<p>one<br>two", "a.html", "text"],
+  ["html", "<p>one<br>two", "a.html", "html"],
   ["internal-subset", '<!DOCTYPE a [<!ENTITY e "x">]><a>&e;</a>', "a.xml", "text"],
   [
     "subset-behind-a-decoy",

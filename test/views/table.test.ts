@@ -4,6 +4,7 @@ import { runApart } from "../../src/views/apart/run-apart";
 import { diffDocuments } from "../../src/views/diff/documents";
 import { FORMATS, hasTopKey, READERS } from "../../src/views/formats/table";
 import { printedDocument } from "../../src/views/printed";
+import { scratchFolder } from "../support/scratch";
 import { BOMBS, fixture, fixturesNamed } from "./rendered";
 import { databaseOf, read, zipOf } from "./support";
 
@@ -12,11 +13,22 @@ const TEXTS = {
   "a.json": '{"a": [1, "2", {"b": null}]}',
   "a.xml": '<?xml version="1.0"?><a b="c">d<e/></a>',
   "a.ini": "[a]\nb=c\n",
+  "a.csv": 'a,"b"\n1,2\n',
+  "a.yaml": "a: [1, &b c, *b]\n",
+  "a.toml": '[a]\nb = [1, "c"]\n',
+  "prefs.js": 'user_pref("a", 1);\n',
+  "a.html": "<p a=b>c<br>",
+  "a.eml": "From: a@example.org\nSubject: =?utf-8?q?b?=\n\nc\n",
 };
+const TAR = Bun.spawnSync(
+  ["tar", "--format=pax", "--pax-option=delete=[ac]time", "--mtime=@0.5", "-cb1", "a.txt", "a.json"],
+  { cwd: scratchFolder(TEXTS) },
+).stdout;
 const SAMPLES = [
   ...Object.entries(TEXTS).map(([name, text]) => [name, Buffer.from(text)]),
   ["a.db", Buffer.from(databaseOf("CREATE TABLE t (a); INSERT INTO t VALUES (1)"))],
   ["a.zip", Buffer.from(zipOf({ ...TEXTS, "a.png": fixture("scene.png") }))],
+  ["a.tar", TAR],
   ["a.bin", Buffer.of(0, 1, 2)],
   ...fixturesNamed(/^(?:gimp|magick|pillow|letter-first|letter-turned|.*-440|tone-cover)\b/).map((name) => [
     name,

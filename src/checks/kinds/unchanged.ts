@@ -3,13 +3,14 @@ import { SQLITE_COMPANION } from "../../core/sqlite-files";
 import type { ChangeKind, Difference } from "../../views/diff/change";
 import { Locator } from "../../views/diff/locator";
 import { readKeyFile } from "../../views/formats/keyfile";
+import { isMailboxPath } from "../../views/formats/mail/maildir";
 import { commentsOf, emptyView } from "../../views/formats/table";
 import { splitLines, textView } from "../../views/formats/text";
 import { parsePlace, type Segment } from "../../views/pointer/syntax";
 import { type Document, type FileView, type Format, valueAt } from "../../views/view";
-import { addressesLines, comparesResolved } from "../addressed-view";
+import { addressedAsKeyFile, addressesLines, comparesResolved } from "../addressed-view";
 import { namedInVain } from "../empty-guard";
-import { below, guardedNames } from "../guarded-files";
+import { below, comparedNames } from "../guarded-files";
 import { type CheckOutcome, Obstacle, outcome } from "../result";
 import { contentDifferences } from "../sameness/content-differences";
 import { normalForm, type Rules } from "../sameness/normal-form";
@@ -89,6 +90,10 @@ function* documentDifferences(check: Guard, places: Places, stored: Document, ho
   }
   const seed = stored.text === "" && !home.error && home.format !== "binary" ? emptyDocument(home) : stored;
   const named = [...(places.within ?? []), ...places.except, ...places.defaults.map(([place]) => place)];
+  const [seedKeys, homeKeys] = [seed, home].map((each) =>
+    named.map((place) => addressedAsKeyFile(each, place)).find(Boolean),
+  );
+  if (seedKeys) return yield* documentDifferences(check, places, seedKeys, homeKeys ?? home);
   const isTextual = (document: Document) => document.format === "text" || document.text !== undefined;
   const wantsLines = seed.format === "text" || seed.error || named.some((place) => addressesLines(seed, place));
   const asLines = wantsLines && isTextual(seed) && isTextual(home) && home.error?.code !== "limit_exceeded";
@@ -112,8 +117,8 @@ function* documentDifferences(check: Guard, places: Places, stored: Document, ho
     if (format === "keyfile")
       yield* unviewedDifferences("repeated key", overriddenLines(seed, before), overriddenLines(home, after));
   }
-  if (check.comments ?? !places.within) {
-    yield* unviewedDifferences("comment", commentsOf(format, seed.text), commentsOf(format, home.text));
+  if (!asLines && (check.comments ?? !places.within)) {
+    yield* unviewedDifferences("comment", commentsOf(seed), commentsOf(home));
   }
 }
 
@@ -167,7 +172,8 @@ function* guardDifferences(check: Guard, home: ViewSource, seed: ViewSource): Ge
   if (check.from !== undefined && ends[1]?.state === "absent") {
     throw new Obstacle("undecided", `the seed has no ${check.from} to compare with`);
   }
-  if (homePath !== "" && !ends.every((end) => isFolder(end) || end.state === "absent")) {
+  const namesFiles = homePath === "" || (isMailboxPath(homePath) && check.except_files !== undefined);
+  if (!namesFiles && !ends.every((end) => isFolder(end) || end.state === "absent")) {
     return yield* compare(
       homePath,
       seedPath,
@@ -175,13 +181,13 @@ function* guardDifferences(check: Guard, home: ViewSource, seed: ViewSource): Ge
     );
   }
   const [inHome, inSeed] = [home.list(homePath), seed.list(seedPath)];
-  const names = new Set([
-    ...guardedNames(check, homePath, inHome.paths),
-    ...guardedNames(check, seedPath, inSeed.paths),
+  const names = comparedNames(check, [
+    { views: home, folder: homePath, paths: inHome.paths },
+    { views: seed, folder: seedPath, paths: inSeed.paths },
   ]);
   const incomplete = inHome.incomplete ?? inSeed.incomplete;
   let trouble = incomplete === undefined ? undefined : new Obstacle("undecided", `could not be listed: ${incomplete}`);
-  for (const name of [...names].sort()) {
+  for (const name of names) {
     // A database is read through its log, so the log's coming and going is no change of its own.
     const base = SQLITE_COMPANION.test(name) && home.view(below(homePath, name.replace(SQLITE_COMPANION, "")));
     if (base && base.state === "file" && base.document.format === "sqlite") continue;

@@ -150,7 +150,7 @@ function roleOfMember(role: Role, owner: JsonObject, key: string): Role | undefi
     case "entry": {
       const hasView = owner.error === null && owner.format !== "binary";
       if (key === "view") return hasView ? roleOfView(owner.format as Format) : undefined;
-      return key === "name" || (key === "sha256" && !hasView) ? "json" : undefined;
+      return key === "name" || key === "kind" || (key === "sha256" && !hasView) ? "json" : undefined;
     }
     default:
       return "json";

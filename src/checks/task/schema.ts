@@ -155,7 +155,7 @@ const FILE_CHECKS = [
       .describe("Which keys that the seed lacks are damage. Default: any."),
     except_files: z.array(z.string().min(1)).optional().describe("Globs, relative to the folder, that may differ."),
     resolved: flag("Compare office files by their resolved view. Default: when a place leads into it."),
-    comments: flag("Whether the comments of a key file or of XML count. Default: true, unless `within` is given."),
+    comments: flag("Whether the file's comments count. Default: true, unless `within` is given."),
   }),
 ] as const;
 

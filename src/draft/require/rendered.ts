@@ -2,7 +2,7 @@ import { equalValues } from "../../checks/kinds/compare";
 import type { Check } from "../../checks/task/schema";
 import { isJsonObject, type Json } from "../../core/json";
 import { type Shape, shapeBelow } from "../../views/formats/reader";
-import { likenessOf, READERS } from "../../views/formats/table";
+import { isFreeForm, likenessOf, READERS } from "../../views/formats/table";
 import { formatPlace, formatPointer, formatSelector, keySegment } from "../../views/pointer/syntax";
 import { factsOf } from "../../views/tree/nodes";
 import { type FileView, type Format, type Path, valueAt } from "../../views/view";
@@ -11,6 +11,7 @@ import { holdsTime } from "../signs";
 import type { ChangedFile } from "../study/files";
 import type { Runs, Scene } from "../study/runs";
 import type { Requirement } from "./requirement";
+import { fitsInTaskFile } from "./whole-list";
 
 // The view of a picture, a PDF or a recording has no bookkeeping to tell from content. So all that the demonstration
 // changed there is required, and the file's guard holds the rest.
@@ -27,6 +28,8 @@ interface Node {
   before: Json | undefined;
   after: Json | undefined;
   replays: (Json | undefined)[];
+  /** The top of a view that may have any keys. Only a check on all of it notices one too many. */
+  isFreeForm?: boolean;
 }
 
 type Held = { check: Check; path: Path };
@@ -105,7 +108,9 @@ function checksFor(node: Node, file: string, prompt: Prompt): Held[] {
     checksFor(childOf(isNew ? { ...node, before: undefined } : node, step), file, prompt),
   );
   const mayBeWhole =
-    path.length > 0 && replays.every((replay) => same(replay, after)) && !hasLooseMembers(after, shape);
+    (path.length > 0 || node.isFreeForm) &&
+    replays.every((replay) => same(replay, after)) &&
+    !hasLooseMembers(after, shape);
   const isList = isResized && after.length > 0 && after.every(isJsonObject);
   if (mayBeWhole && (inside.length > MOST_CHECKS || (isNew && !(isList && path.length === 1)))) return whole;
   return isResized ? [count({ equals: steps.length }), ...inside] : inside;
@@ -115,19 +120,48 @@ function viewIn(file: FileView | undefined, format: Format): Json | undefined {
   return file?.state === "file" && file.document.format === format ? (file.document.view ?? undefined) : undefined;
 }
 
-export function requireRendered(
-  { path: file, role, origin }: ChangedFile,
-  runs: Runs,
-  { prompt }: Scene,
-): Requirement[] {
+/** Whether it is a new document with nothing but content in it, such as an exported table, and fits into a task. */
+export function isRequiredWhole({ path, role, origin }: ChangedFile, { end }: Runs): boolean {
+  const made = role === "document" && origin === undefined ? end.view(path) : undefined;
+  if (made?.state !== "file" || made.document.error) return false;
+  return READERS[made.document.format].isAllContent === true && fitsInTaskFile(made.document.view);
+}
+
+/** What a guard would miss in an edited file: a field that is not compared, such as a table's separator, and a heading's place. */
+export function requireFrame(file: string, { seed, end }: Runs): Requirement[] {
+  const made = end.view(file);
+  if (made.state !== "file" || made.document.error) return [];
+  const { format, view } = made.document;
+  const isKept = (path: Path): boolean =>
+    same(valueAt(viewIn(seed.view(file), format) ?? null, path), valueAt(view, path));
+  const paths = Object.entries(READERS[format].shape?.fields ?? {}).flatMap(([key, { aside, isHeaded }]): Path[] =>
+    aside ? [[key]] : isHeaded && isKept([key, 0]) ? [[key, 0]] : [],
+  );
+  const checks = paths.map(
+    (path): Check => ({
+      kind: "value_equals",
+      file,
+      pointer: formatPointer(path.map(keySegment)),
+      value: valueAt(view, path) ?? null,
+    }),
+  );
+  return [{ file, checks, places: [], edits: [], values: [] }];
+}
+
+export function requireRendered(changed: ChangedFile, runs: Runs, { prompt }: Scene): Requirement[] {
+  const { path: file, role, origin } = changed;
   const made = runs.end.view(file);
   if (role !== "document" || made.state !== "file" || made.document.error) return [];
   const { format, view } = made.document;
   const { isRendered, topKeys = [], shape = {} } = READERS[format];
-  if (!isRendered) return [];
+  if (!isRendered && !isRequiredWhole(changed, runs)) return [];
   const before = origin === undefined ? undefined : viewIn(runs.seed.view(origin), format);
   const replays = runs.replays.map((replay) => viewIn(replay.view(file), format));
-  const held = checksFor({ path: [], shape, before, after: view, replays }, file, prompt);
+  const held = checksFor(
+    { path: [], shape, before, after: view, replays, isFreeForm: isFreeForm(format) },
+    file,
+    prompt,
+  );
   // No guard holds a new file, so what it lacks is held here.
   for (const key of topKeys.filter((each) => before === undefined && valueAt(view, [each]) === undefined))
     held.push({ check: { kind: "value_absent", file, pointer: `/${key}` }, path: [key] });

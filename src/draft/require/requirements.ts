@@ -13,7 +13,7 @@ import { withFormulasRespelled } from "./formulas";
 import { requireLines } from "./lines";
 import { requireAdded } from "./new-records";
 import { requireMoved, requireRemoved } from "./records";
-import { requireRendered } from "./rendered";
+import { isRequiredWhole, requireFrame, requireRendered } from "./rendered";
 import type { Requirement } from "./requirement";
 import { requireResolved } from "./resolved";
 import { requireKeyRemoved, requireValue } from "./values";
@@ -86,6 +86,7 @@ export function findRequirements(runs: Runs, scene: Scene, choose = chooseEdits)
     ...requireFolders(runs, scene),
   ];
   const edits = files
+    .filter((file) => !isRequiredWhole(file, runs))
     .flatMap((file) => studyFile(file, runs))
     .filter((part) => part.hasBase || !isPlainArchive(part.file.path) || part.entry === "")
     .flatMap((part) => editsOf(part, scene));
@@ -116,7 +117,8 @@ export function findRequirements(runs: Runs, scene: Scene, choose = chooseEdits)
     const spread = wanted.filter((_, at) => at % Math.ceil(wanted.length / MOST_EDITS_PER_PART) === 0);
     return requirePart(part, [...new Set([...stated, ...spread])].slice(0, MOST_EDITS_PER_PART), scene);
   });
-  const requirements = [...wholeFiles, ...withinFiles.map(withFormulasRespelled)].filter(
+  const frames = [...new Set(withinFiles.map(({ file }) => file))].flatMap((file) => requireFrame(file, runs));
+  const requirements = [...wholeFiles, ...withinFiles.map(withFormulasRespelled), ...frames].filter(
     ({ checks }) => checks.length > 0,
   );
   const bystanders = bystandersAmong(files, requirements, runs, scene);

@@ -3,10 +3,11 @@ import type { Check } from "../../checks/task/schema";
 import type { ViewSource } from "../../checks/view-source";
 import { basename, extname } from "../../host/path";
 import { isHidden } from "../../state/transient";
+import { layoutOf } from "../../views/formats/table";
 import { type Condition, formatSelector } from "../../views/pointer/syntax";
 import { factsOf } from "../../views/tree/nodes";
 import { partsOf } from "../../views/tree/parts";
-import type { ZipEntry } from "../../views/view";
+import type { ZipEntry, ZipView } from "../../views/view";
 import { type ChangedFile, exists } from "../study/files";
 import type { Runs, Scene } from "../study/runs";
 import type { Requirement } from "./requirement";
@@ -60,13 +61,13 @@ export function requireFolders({ seed, end, idles }: Runs, { prompt, changedFold
 }
 
 /** An archive of the user's files, whose members are packed as they are, and not an application's own format. */
-export const isPlainArchive = (path: string): boolean => extname(path).toLowerCase() === ".zip";
+export const isPlainArchive = (path: string): boolean => /\.(?:zip|tar|tgz|tar\.gz)$/i.test(path);
 
 function entriesIn(home: ViewSource, path: string | undefined): Map<string, ZipEntry> | undefined {
   const file = path === undefined ? undefined : home.view(path);
-  if (file?.state !== "file" || file.document.format !== "zip" || !file.document.view) return undefined;
+  if (file?.state !== "file" || layoutOf(file.document.format) !== "zip" || !file.document.view) return undefined;
   if (partsOf(file).has("/document")) return undefined;
-  return new Map(file.document.view.entries.map((entry) => [entry.name, entry]));
+  return new Map((file.document.view as ZipView).entries.map((entry) => [entry.name, entry]));
 }
 
 /** The members of a plain archive that came or went, and those of any other that the prompt names. */

@@ -12,7 +12,8 @@ import { locateInEnd, placeIn, pointerIn, type Requirement } from "./requirement
 /** A task file may have 4 MiB. */
 const MOST_BYTES_OF_A_LIST = 3 * 1024 * 1024;
 
-const bytesInTaskFile = (value: Json): number => Buffer.byteLength(JSON.stringify({ checks: [{ value }] }, null, 2));
+export const fitsInTaskFile = (value: Json): boolean =>
+  Buffer.byteLength(JSON.stringify({ checks: [{ value }] }, null, 2)) <= MOST_BYTES_OF_A_LIST;
 
 const placeOf = ({ newPath, otherParent = [] }: Edit): Path => newPath ?? [...otherParent, 0];
 
@@ -37,7 +38,7 @@ export function requireWholeList(
 ): Requirement | undefined {
   const list = listAround(edits);
   const value = list && valueAt(part.view, list);
-  if (!list || !value || part.volatile.touches(list) || bytesInTaskFile(value) > MOST_BYTES_OF_A_LIST) return undefined;
+  if (!list || !value || part.volatile.touches(list) || !fitsInTaskFile(value)) return undefined;
   const passing = [
     ...all.filter(({ doubt }) => doubt !== undefined && doubt !== "derived").map(placeOf),
     ...(part.isResolved ? [] : passingPlaces(part, prompt)).flatMap((place) =>

@@ -3,6 +3,8 @@ import { canonicalJson } from "../../core/json";
 import { SQLITE_COMPANION } from "../../core/sqlite-files";
 import { basename, dirname, extname } from "../../host/path";
 import { isHidden } from "../../state/transient";
+import { mailboxOrSelf } from "../../views/formats/mail/maildir";
+import { READERS } from "../../views/formats/table";
 import { factsOf } from "../../views/tree/nodes";
 import { partsOf } from "../../views/tree/parts";
 import { holdsRandomId } from "../../views/tree/values";
@@ -23,9 +25,21 @@ export const isBackup = (path: string): boolean =>
 
 export const exists = (home: ViewSource, path: string): boolean => home.view(path).state === "file";
 
+/** Mail is among the user's documents, although its program keeps it beside the settings. */
+export function withRolesByFormat(scene: Scene, { seed, end }: Runs): Scene {
+  const isDocument = (file: FileView): boolean =>
+    file.state === "file" && READERS[file.document.format].isAlwaysDocument === true;
+  const roleOf = (path: string): FileRole | undefined => {
+    const role = scene.roleOf(path);
+    return role === "settings" && [seed, end].some((home) => isDocument(home.view(path))) ? "document" : role;
+  };
+  return { ...scene, roleOf };
+}
+
 export function filesOf(home: ViewSource, scene: Scene): string[] {
   const paths = scene.roots.flatMap((root) => (exists(home, root) ? [root] : home.list(root).paths));
-  return paths.filter((path) => scene.roleOf(path) !== undefined && !SQLITE_COMPANION.test(path));
+  const files = paths.filter((path) => scene.roleOf(path) !== undefined && !SQLITE_COMPANION.test(path));
+  return [...new Set(files.map((path) => mailboxOrSelf(path, [home])))];
 }
 
 function contentKey(file: FileView): string {

@@ -44,7 +44,7 @@ export interface DocumentDiff {
   /** All the changes, including those past the limit and those of spelling. */
   change_count: number;
   spelling_count: number;
-  /** The comments of a key file or of XML are not in its view. Present when they differ. */
+  /** Comments are not in a view. Present when they differ. */
   comments?: { removed: string[]; added: string[] };
   notes?: string[];
   /** Why one side has no view. With the code `unknown` there are no changes, which does not mean that nothing changed. */
@@ -88,12 +88,8 @@ function comparable(before: Document | undefined, after: Document | undefined): 
   return asWhole("binary", before && summaryOf(before), after && summaryOf(after));
 }
 
-function commentChanges(
-  format: Format,
-  before: Document | undefined,
-  after: Document | undefined,
-): DocumentDiff["comments"] {
-  const linesOf = (side: Document | undefined): Json => ({ lines: commentsOf(format, side?.text) });
+function commentChanges(before: Document | undefined, after: Document | undefined): DocumentDiff["comments"] {
+  const linesOf = (side: Document | undefined): Json => ({ lines: side ? commentsOf(side) : [] });
   const differences = differencesOf("text", linesOf(before), linesOf(after));
   const texts = (side: "before" | "after"): string[] =>
     differences.flatMap((each) => (each[side] as string | undefined) ?? []);
@@ -139,7 +135,7 @@ export function diffDocuments(
   const { format, differences, ...views } = comparable(before, after);
   const real = differences.filter((difference) => !difference.spelling);
   const listed = differences.length <= limit ? differences : real.slice(0, limit);
-  const comments = commentChanges(format, before, after);
+  const comments = format !== "text" && commentChanges(before, after);
   const notes = notesOn(before, after, format);
   const error = after?.error ?? before?.error;
   return {

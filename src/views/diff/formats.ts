@@ -67,7 +67,8 @@ const compareTables: Compare<SqlTable> = (before, after, at, found) => {
 };
 
 const compareEntries: Compare<ZipEntry> = (before, after, at, found) => {
-  if (before.format !== after.format || !before.error !== !after.error) found.push(changed(before, after, at));
+  if (before.format !== after.format || before.kind !== after.kind || !before.error !== !after.error)
+    found.push(changed(before, after, at));
   else if (after.format !== "binary" && !after.error)
     compareViews(after.format, before.view, after.view, into(at, "view"), found);
   else if (before.sha256 !== after.sha256) found.push(changed(before.sha256, after.sha256, into(at, "sha256")));

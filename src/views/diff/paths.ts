@@ -3,6 +3,7 @@ import type { Job } from "../../core/progress";
 import { SQLITE_COMPANION, SQLITE_LOG_SUFFIXES } from "../../core/sqlite-files";
 import { basename, join } from "../../host/path";
 import { PRINTED } from "../cuts";
+import { isMailboxPath, mailboxOrSelf } from "../formats/mail/maildir";
 import { openPath, type Side } from "../named-path";
 import { type PrintedDiff, printedDiff } from "../printed";
 import type { Document, FileView } from "../view";
@@ -23,12 +24,13 @@ export interface PathsDiff {
   limitations: string[];
 }
 
+/** Of folders, only a Maildir has a view. */
 export function viewPath(given: string): Document {
-  const { tree, path } = openPath(given);
-  const found = viewFile(tree, path);
-  if (found.state === "file") return found.document;
-  if (found.state === "absent") return viewBytes(new Uint8Array(), path);
-  throw refusal("not_a_file", `${given} is not a file.`, `Name a file, such as ${join(given, "FILE")}.`);
+  const { tree, path, folder } = openPath(given);
+  const found = viewFile(tree, folder === undefined ? path : "cur");
+  if (folder !== undefined && (found.state !== "file" || found.document.format !== "mail"))
+    throw refusal("not_a_file", `${given} is not a file.`, `Name a file, such as ${join(given, "FILE")}.`);
+  return found.state === "file" ? found.document : viewBytes(new Uint8Array(), path);
 }
 
 function sameReading(before: Side, after: Side, suffix: string): boolean {
@@ -48,11 +50,13 @@ function statusOf(before: FileView, after: FileView, diff: PrintedDiff): FileSta
 }
 
 function diffFile(path: string, before: Side, after: Side, full: boolean): FileDiff | undefined {
-  if (["", ...SQLITE_LOG_SUFFIXES].every((suffix) => sameReading(before, after, suffix))) return undefined;
+  const isSame = (suffix: string): boolean => !isMailboxPath(path) && sameReading(before, after, suffix);
+  if (["", ...SQLITE_LOG_SUFFIXES].every(isSame)) return undefined;
   const [oldView, newView] = [viewFile(before.tree, before.path), viewFile(after.tree, after.path)];
   const limit = full ? undefined : PRINTED.changes;
   const diff = printedDiff(diffDocuments(documentOf(oldView), documentOf(newView), { limit }), { full });
-  if (diff.format !== "sqlite" && sameReading(before, after, "")) return undefined;
+  if (diff.format !== "sqlite" && sameReading(before, after, "") && (diff.format !== "mail" || diff.change_count === 0))
+    return undefined;
   return { path, status: statusOf(oldView, newView, diff), ...diff };
 }
 
@@ -60,7 +64,12 @@ export const isHidden = (path: string): boolean => /(?:^|\/)\./.test(path);
 
 function diffFolders(before: Side, after: Side, full: boolean, job: Pick<Job, "progress">) {
   const listings = [before.tree.list(""), after.tree.list("")];
-  const paths = [...new Set(listings.flatMap((listing) => listing.paths))].sort();
+  const homes = [before, after].map(({ tree }) => {
+    const views = new Map<string, FileView>();
+    return { view: (path: string) => views.getOrInsertComputed(path, () => viewFile(tree, path)) };
+  });
+  const listed = new Set(listings.flatMap((listing) => listing.paths));
+  const paths = [...new Set([...listed].map((path) => mailboxOrSelf(path, homes)))].sort();
   const files = paths.flatMap((path, done) => {
     job.progress({ phase: "diff", message: "Comparing files", count: { done, total: paths.length } });
     const content = diffFile(path, { ...before, path }, { ...after, path }, full);

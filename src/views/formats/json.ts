@@ -1,7 +1,13 @@
 import { messageOf } from "../../core/errors";
 import type { Json } from "../../core/json";
 import { MAX_DEPTH, tooDeep } from "../limits";
+import { Unviewable } from "../view";
 import type { Source } from "./reader";
+import { splitLines } from "./text";
+
+/** The programs that read these take comments and trailing commas. */
+const LENIENT_NAME =
+  /\.(?:jsonc|code-[a-z]+|sublime-[a-z]+)$|(?:^|\/)(?:[jt]sconfig[.\w-]*|\.?devcontainer|(?:\.vscode|User|zed)\/.*)\.json$/;
 
 /** A log can start with a bracket and never close it. A character other than these shows that it is no JSON at all. */
 const OUTSIDE_STRINGS = new Set(Buffer.from(",+-Etruefalsn"));
@@ -42,6 +48,10 @@ function isExact(value: number, source: string): boolean {
   return Number.isFinite(value) && significantDigits(String(value)) === significantDigits(source);
 }
 
+/** `value`, unless that is not the number that `source` spells. */
+export const exactNumber = (value: number, source: string): Json =>
+  isExact(value, source) ? value : { $number: source };
+
 function countKeys(value: Json | undefined): number {
   if (typeof value !== "object" || value === null) return 0;
   let keys = 0;
@@ -66,16 +76,58 @@ export function readJsonDocument(text: string): { view: Json; repeatsKey: boolea
 
 export const readJson = (text: string): Json => readJsonDocument(text).view;
 
-export function readJsonFile({ text, notes, doubts }: Source, isNamedJson: boolean): Json | undefined {
+function strictly(text: string): ReturnType<typeof readJsonDocument> | SyntaxError {
   try {
-    const { view, repeatsKey } = readJsonDocument(text);
-    if (repeatsKey) notes.push("An object repeats a key. The last value of a key counts.");
-    return view;
+    return readJsonDocument(text);
   } catch (error) {
-    if (!(error instanceof SyntaxError)) throw error;
-    const reason = messageOf(error).replace("JSON Parse error: ", "").slice(0, 200);
-    if (isNamedJson || /^[ \t\r\n]*\{/.test(text))
-      doubts.push(`Read as text: it is not one JSON document (${reason}).`);
+    if (error instanceof SyntaxError) return error;
+    throw error;
+  }
+}
+
+export const isStrictJson = (text: string): boolean => !(strictly(text) instanceof SyntaxError);
+
+const stripComments = (text: string) =>
+  (require("./commented-json") as typeof import("./commented-json")).stripComments(text);
+
+/** Undefined for a text that only starts like JSON. A file that is named as JSON and is none is `malformed`. */
+function leniently({ text, name }: Source, isNamedJson: boolean): ReturnType<typeof readJsonDocument> | undefined {
+  const lines = splitLines(text).filter((line) => line.trim() !== "");
+  const isJsonLines = lines.every((line) => /^\s*[{[]/.test(line) && isStrictJson(line));
+  if (isJsonLines) return undefined;
+  try {
+    const { strict, comments } = stripComments(text);
+    // One comment shows that the file's program takes this dialect. A comma too many is only what an editor's slip leaves.
+    if (comments.length === 0 && !LENIENT_NAME.test(name))
+      throw new Unviewable("malformed", "It is not JSON: a comma ends an object or a list.");
+    if (!isNamedJson && !/^[{[]/.test(strict)) return undefined;
+    const read = strictly(strict || "{}");
+    if (read instanceof SyntaxError) throw new Unviewable("malformed", `It is not JSON: ${reasonOf(read)}.`);
+    return read;
+  } catch (error) {
+    if (isNamedJson || !(error instanceof Unviewable)) throw error;
     return undefined;
+  }
+}
+
+const reasonOf = (error: SyntaxError): string => messageOf(error).replace("JSON Parse error: ", "").slice(0, 200);
+
+export function readJsonFile(source: Source, isNamedJson: boolean): Json | undefined {
+  const { text, notes, doubts, isInArchive } = source;
+  const strict = strictly(text);
+  const read = !(strict instanceof SyntaxError) ? strict : isInArchive ? undefined : leniently(source, isNamedJson);
+  if (read?.repeatsKey) notes.push("An object repeats a key. The last value of a key counts.");
+  if (!read && strict instanceof SyntaxError && (isNamedJson || /^[ \t\r\n]*\{/.test(text)))
+    doubts.push(`Read as text: it is not one JSON document (${reasonOf(strict)}).`);
+  return read?.view;
+}
+
+export function jsonComments(text: string): string[] {
+  try {
+    // It stops at a slash outside the strings, and is much quicker than the parser for comments.
+    survey(text);
+    return [];
+  } catch {
+    return stripComments(text).comments;
   }
 }

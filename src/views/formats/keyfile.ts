@@ -3,6 +3,7 @@ import type { Source } from "./reader";
 import { splitLines } from "./text";
 
 const KEY_FILE_NAME = /(?:\.(?:ini|conf|cfg|desktop|directory|properties)|rc)$/i;
+const DELETED_KEY = /.\[\$[a-z]*d[a-z]*\][ \t]*$/;
 const HEADER = /^\[([^[].*?)\][ \t]*(?:[#;].*)?$/s;
 
 export interface KeyFileReading {
@@ -49,7 +50,8 @@ export function readKeyFile(lines: readonly string[]): KeyFileReading | { strayA
       hasHeader = true;
       continue;
     }
-    const equals = line.indexOf("=");
+    // KDE marks a key that was deleted, and whose system-wide value must not come back, as `key[$d]`.
+    const equals = !line.includes("=") && DELETED_KEY.test(line) ? line.length : line.indexOf("=");
     if (equals < 1) return { strayAt: index + 1 };
     const key = trimEnd(line.slice(0, equals));
     const keys = open(group);

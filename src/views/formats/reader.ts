@@ -14,6 +14,7 @@ export interface Source {
   text: string;
   allowance: Allowance;
   readBeside: ReadBeside;
+  isInArchive: boolean;
   /** Whether it lies so deep in archives that one more is left as bytes. */
   isInnermost: boolean;
   /** Reads a file that this one holds, on the same allowance. */
@@ -28,6 +29,8 @@ export interface Source {
 export interface Shape {
   /** For an array. Without it, order is content unless the members have ids or names of their own. */
   order?: "matters" | "none";
+  /** For an array whose first member is its heading, above which nothing may be added. */
+  isHeaded?: true;
   /** For an array without order: the fields by which two versions of a member are recognised. */
   identity?: string[];
   /** It is shown, and a check may point at it, but no comparison of two files looks at it. */
@@ -81,8 +84,14 @@ export interface Reader<View> {
   isRendered?: true;
   /** What a string that spells a number is, at a path of its view. By default it is text. */
   numerals?(path: Path, view: View): NumeralKind;
-  /** The comments in a file's text, which are content though its view does not show them. */
+  /** It holds nothing that an application adds of its own accord. A draft requires all of a new file. */
+  isAllContent?: true;
+  /** It holds the user's own things even in a hidden folder, where other files are taken for settings. */
+  isAlwaysDocument?: true;
+  /** The comments of a well-formed text. They are not in the view, and are compared beside it. */
   comments?(text: string): string[];
+  /** An archive's entry keeps only its view. A text of this format would lose its lines and comments, so there it stays plain. */
+  notInArchives?: true;
   shape?: Shape;
   likeness?: Likeness;
 }

@@ -1,8 +1,8 @@
 import { isJsonObject, type Json } from "../../core/json";
 import { cutArchive, cutDatabase, cutObject, cutText, cutXml } from "../cuts";
 import type { NumeralKind, Numerals } from "../numerals";
-import type { Format, Layout, ViewByFormat } from "../view";
-import { type Path, valueAt, type ZipEntry } from "../view";
+import { type Document, type Format, type Layout, type Path, type ViewByFormat, valueAt, type ZipEntry } from "../view";
+import { isMailbox, isMessage } from "./mail/signature";
 import { containerOf } from "./media/signature";
 import { numeralInResolved } from "./office/numerals";
 import { pictureTypeOf } from "./picture/signature";
@@ -13,7 +13,11 @@ const startsWith = (bytes: Buffer, magic: string, at = 0): boolean =>
   bytes.toString("latin1", at, at + magic.length) === magic;
 const openingOf = (text: string): string | undefined => /[^ \t\r\n]/.exec(text)?.[0];
 
-const JSON_NAME = /\.json$/i;
+const JSON_NAME = /\.(?:jsonc?|code-workspace|code-snippets)$/i;
+const CSV_NAME = /\.[ct]sv$/i;
+const YAML_NAME = /\.ya?ml$/i;
+const TOML_NAME = /\.toml$/i;
+const HTML_NAME = /\.html?$/i;
 /** Every save of a document draws this anew, and it is no content. */
 const OFFICE_PREVIEW = /^(?:Thumbnails|docProps)\/thumbnail\.\w+$/;
 /** These share dconf's container format. */
@@ -51,6 +55,14 @@ export const READERS: { [F in Format]: Reader<ViewByFormat[F]> } = {
     topKeys: ["entries"],
     cut: cutArchive,
     empty: () => ({ entries: [] }),
+  },
+  tar: {
+    inWords: "a tar archive",
+    fileName: /\.(?:tar|tgz|tar\.gz)$/i,
+    hasSignature: (bytes) => startsWith(bytes, "ustar\x00", 257) || startsWith(bytes, "ustar  \0", 257),
+    read: (source) => (require("./tar") as typeof import("./tar")).readTar(source),
+    layout: "zip",
+    topKeys: ["entries"],
   },
   picture: {
     inWords: "a picture",
@@ -98,7 +110,79 @@ export const READERS: { [F in Format]: Reader<ViewByFormat[F]> } = {
     isRendered: true,
     shape: { fields: { streams: { order: "matters" } } },
   },
+  mail: {
+    inWords: "mail",
+    fileName: /\.(?:eml|mbox)$/i,
+    hasSignature: (bytes, name) => isMailbox(bytes, name) || isMessage(bytes, name),
+    read: ({ bytes, name }) => (require("./mail/mail") as typeof import("./mail/mail")).readMail([{ bytes, name }]),
+    apart: async () => (await import("./mail/decode-messages")).decodeMessages,
+    layout: "json",
+    topKeys: ["messages"],
+    cut: cutObject,
+    empty: () => ({ messages: [] }),
+    isAlwaysDocument: true,
+    notInArchives: true,
+    shape: { fields: { messages: { order: "none", identity: ["id"] } } },
+  },
 
+  csv: {
+    inWords: "a table of separated values",
+    fileName: CSV_NAME,
+    suitsText: (_, name) => CSV_NAME.test(name),
+    read: (source) => (require("./csv") as typeof import("./csv")).readCsv(source),
+    layout: "json",
+    topKeys: ["rows", "separator"],
+    cut: cutObject,
+    empty: ({ separator }) => ({ separator, rows: [] }),
+    isAllContent: true,
+    notInArchives: true,
+    shape: { fields: { separator: { aside: true }, rows: { order: "matters", isHeaded: true } } },
+  },
+  yaml: {
+    inWords: "YAML",
+    fileName: YAML_NAME,
+    suitsText: (_, name) => YAML_NAME.test(name),
+    read: (source) => (require("./yaml") as typeof import("./yaml")).readYaml(source),
+    comments: (text) => (require("./yaml") as typeof import("./yaml")).yamlComments(text),
+    layout: "json",
+    isAllContent: true,
+    notInArchives: true,
+  },
+  toml: {
+    inWords: "TOML",
+    fileName: TOML_NAME,
+    suitsText: (_, name) => TOML_NAME.test(name),
+    read: (source) => (require("./toml") as typeof import("./toml")).readToml(source),
+    comments: (text) => (require("./toml") as typeof import("./toml")).tomlComments(text),
+    layout: "json",
+    isAllContent: true,
+    notInArchives: true,
+  },
+  prefs: {
+    inWords: "Mozilla preferences",
+    fileName: /(?:^|\/)(?:prefs|user)\.js$/,
+    suitsText: (text, name) => name.endsWith(".js") && (name.endsWith("prefs.js") || text.includes("user_pref")),
+    read: (source) =>
+      (require("./mozilla-preferences") as typeof import("./mozilla-preferences")).readPreferences(source),
+    comments: (text) =>
+      (require("./mozilla-preferences") as typeof import("./mozilla-preferences")).preferenceComments(text),
+    layout: "json",
+    notInArchives: true,
+  },
+  html: {
+    inWords: "HTML",
+    fileName: HTML_NAME,
+    suitsText: (text, name) =>
+      HTML_NAME.test(name)
+        ? !/^\s*(?:<\?xml|$)/.test(text)
+        : /^\s*<!doctype (?:html|netscape-bookmark)/i.test(text) && !/\.x(?:ht)?ml$/i.test(name),
+    read: ({ text }) => (require("./html") as typeof import("./html")).readHtml(text),
+    comments: (text) => (require("./html") as typeof import("./html")).htmlComments(text),
+    layout: "xml",
+    topKeys: ["root", "doctype"],
+    isAllContent: true,
+    notInArchives: true,
+  },
   xml: {
     inWords: "XML",
     suitsText: (text) => openingOf(text) === "<",
@@ -113,8 +197,10 @@ export const READERS: { [F in Format]: Reader<ViewByFormat[F]> } = {
   json: {
     inWords: "JSON",
     fileName: JSON_NAME,
-    suitsText: (text, name) => /^[ \t\r\n]*[{[]/.test(text) || (JSON_NAME.test(name) && openingOf(text) !== "<"),
+    suitsText: (text, name) =>
+      /^[ \t\r\n]*(?:[{[]|\/[/*])/.test(text) || (JSON_NAME.test(name) && openingOf(text) !== "<"),
     read: (source) => (require("./json") as typeof import("./json")).readJsonFile(source, JSON_NAME.test(source.name)),
+    comments: (text) => (require("./json") as typeof import("./json")).jsonComments(text),
     layout: "json",
     empty: (like) => (Array.isArray(like) ? [] : {}),
   },
@@ -161,8 +247,6 @@ function numeralInArchive(path: Path, view: Json): NumeralKind {
   return entry ? numeralsOf(entry.format, entry.view)(path.slice(3)) : "text";
 }
 
-export const commentsOf = (format: Format, text = ""): string[] => READERS[format].comments?.(text) ?? [];
-
 /** What a file holds before anything is put in it. `like` is a view of the same format. */
 export const emptyView = (format: Format, like: Json): Json =>
   (readerOf(format).empty ?? readerOf(layoutOf(format)).empty)?.(like) ?? null;
@@ -170,6 +254,13 @@ export const emptyView = (format: Format, like: Json): Json =>
 /** Whether a view may have this key at its top. */
 export const hasTopKey = (format: Format, view: Json, key: string): boolean =>
   (isJsonObject(view) && Object.hasOwn(view, key)) || READERS[format].topKeys?.includes(key) === true;
+
+/** Empty for a format without comments, and for a document without a view. */
+export const commentsOf = ({ format, text, error }: Document): string[] =>
+  (!error && text && READERS[format].comments?.(text)) || [];
+
+/** Whether the file chooses its own top keys, as JSON does. */
+export const isFreeForm = (format: Format): boolean => READERS[format].topKeys === undefined;
 
 const LIKENESSES = FORMATS.flatMap((format) => READERS[format].likeness ?? []);
 

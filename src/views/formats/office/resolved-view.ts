@@ -1,6 +1,6 @@
 import { type Document, Unviewable, type XmlView, type ZipView } from "../../view";
+import { resolveContentLines } from "../content-lines";
 import { Budget } from "./budget";
-import { resolveContentLines } from "./content-lines";
 import { Package } from "./package";
 
 // An office file says much by reference: a cell holds the index of its text, and a paragraph the made-up name of its
@@ -28,7 +28,7 @@ export function asStated(document: Document): Document {
 }
 
 function resolve(document: Document): Document {
-  const root = document.format === "text" && !document.error ? resolveContentLines(document.text ?? "") : undefined;
+  const root = document.format === "text" && !document.error ? resolveContentLines(document) : undefined;
   if (root) {
     const view: ResolvedView = { document: { root, truncated: false }, entries: [], entry_count: 0, truncated: false };
     return { ...document, format: "zip", view, error: null };
