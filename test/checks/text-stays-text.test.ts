@@ -49,8 +49,8 @@ const LOOK_ALIKES = [
 ];
 const promptFor = (value: string) => `Change the field of Ada to "${value}".`;
 
-function verdictOf(check: object, home: string, seed = home, file = "a.xml") {
-  const tree = (content: string) => memoryTree(new Map([[file, Buffer.from(content)]]));
+function verdictOf(check: object, home: string | Uint8Array, seed = home, file = "a.xml") {
+  const tree = (content: string | Uint8Array) => memoryTree(new Map([[file, Buffer.from(content)]]));
   const checks = [{ file, ...check }] as Parameters<typeof gradeTask>[0]["checks"];
   return gradeTask({ name: "case", checks }, { home: tree(home), seed: tree(seed) }).verdict;
 }
@@ -78,7 +78,7 @@ describe.each(Object.entries({ ...TYPED, ...UNTYPED }))("%s", (file, write) => {
       return diffDocuments(old, current).spelling_count;
     };
     expect(LOOK_ALIKES.map(spellings)).toEqual(LOOK_ALIKES.map(() => 0));
-    if (file !== "a.ods") expect(spellings(["437.8", "437.79999999999999"])).toBe(isTyped ? 0 : 1);
+    expect(spellings(["437.8", "437.79999999999999"])).toBe(isTyped ? 0 : 1);
   });
 });
 
@@ -117,6 +117,10 @@ test("a place names a record by its text, and a tolerance by its number", () => 
     "pass",
     "fail",
   ]);
+});
+
+test("a text cell is text also where a guard compares an office file's entries", () => {
+  expect(verdictOf({ kind: "unchanged" }, spreadsheet("2", "x"), spreadsheet("2.0", "x"), "a.ods")).toBe("fail");
 });
 
 test("a default is held as it is spelled", () => {

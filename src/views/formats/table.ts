@@ -4,7 +4,7 @@ import type { NumeralKind, Numerals } from "../numerals";
 import { type Document, type Format, type Layout, type Path, type ViewByFormat, valueAt, type ZipEntry } from "../view";
 import { isMailbox, isMessage } from "./mail/signature";
 import { containerOf } from "./media/signature";
-import { numeralInResolved } from "./office/numerals";
+import { numeralInResolved, numeralInXml } from "./office/numerals";
 import { pictureTypeOf } from "./picture/signature";
 import type { Likeness, Reader } from "./reader";
 import { textView } from "./text";
@@ -189,7 +189,7 @@ export const READERS: { [F in Format]: Reader<ViewByFormat[F]> } = {
     read: (source) => (require("./xml") as typeof import("./xml")).readXmlFile(source),
     layout: "xml",
     topKeys: ["root", "doctype"],
-    numerals: () => "untyped",
+    numerals: numeralInXml,
     comments: (text) => (require("./xml") as typeof import("./xml")).xmlComments(text),
     cut: cutXml,
     empty: ({ root }) => ({ root: { name: root.name, attributes: {}, children: [] }, truncated: false }),

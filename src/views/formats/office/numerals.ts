@@ -1,5 +1,6 @@
+import type { Json } from "../../../core/json";
 import type { NumeralKind } from "../../numerals";
-import type { Path } from "../../view";
+import { isElement, type Path, valueAt } from "../../view";
 
 const MEASURE = /(?:^|[.-])(?:value|sz|size|tint|ht|width|height|left|right|top|bottom|header|footer|c?[xy])$/;
 const WORDS = /name|title|format|code|uid/i;
@@ -9,4 +10,13 @@ export function numeralInResolved(path: Path): NumeralKind {
   const attribute = path.at(-2) === "attributes" ? String(path.at(-1)) : undefined;
   if (attribute === undefined || WORDS.test(attribute)) return "text";
   return MEASURE.test(attribute) ? "number" : "untyped";
+}
+
+const HOLDS_TEXT = /^(?:(?:\w+:)?t|text:(?:p|h|span|a))$/;
+
+/** XML has no types, but these elements of an office file hold the text of a cell or a paragraph. */
+export function numeralInXml(path: Path, view: Json): NumeralKind {
+  const holder = valueAt(view, path.slice(0, Math.max(0, path.lastIndexOf("children"))));
+  const isText = [holder, valueAt(view, path)].some((node) => isElement(node) && HOLDS_TEXT.test(node.name));
+  return isText && path.at(-2) !== "attributes" ? "text" : "untyped";
 }
