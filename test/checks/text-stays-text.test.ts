@@ -32,6 +32,7 @@ const TYPED = {
     ),
   "a.vcf": (ada: string, bob: string) => card("Ada", ada) + card("Bob", bob),
   "a.ods": spreadsheet,
+  "a.csv": (ada: string, bob: string) => `name,field\nAda,${ada}\nBob,${bob}\n`,
 };
 const UNTYPED = {
   "a.conf": (ada: string, bob: string) => `[Ada]\nfield=${ada}\n[Bob]\nfield=${bob}\n`,

@@ -3,7 +3,7 @@ import type { Check } from "../../checks/task/schema";
 import type { ViewSource } from "../../checks/view-source";
 import { basename, extname } from "../../host/path";
 import { isHidden } from "../../state/transient";
-import { layoutOf } from "../../views/formats/table";
+import { layoutOf, READERS } from "../../views/formats/table";
 import { type Condition, formatSelector } from "../../views/pointer/syntax";
 import { factsOf } from "../../views/tree/nodes";
 import { partsOf } from "../../views/tree/parts";
@@ -34,13 +34,12 @@ export function requireFile({ path, role, origin, isDeleted }: ChangedFile, runs
   if (!(isNamed || (role === "document" && !isHidden(path))) || (origin === path && !isDeleted)) return [];
   if (runs.idles.some((idle) => exists(idle, path) !== isDeleted)) return [];
   if (isDeleted) return [whole(path, [{ kind: "file_absent", file: path }])];
-  // All that can be told of a new binary file is its kind.
+  // All that can be told of a new binary file, or of a picture or PDF that cannot be decoded, is its kind.
   const made = runs.end.view(path);
   const bytes =
     origin === undefined &&
     made.state === "file" &&
-    made.document.format === "binary" &&
-    !made.document.error &&
+    (made.document.error ? READERS[made.document.format].isRendered : made.document.format === "binary") &&
     made.document.bytes;
   const start = bytes ? { starts_with: Buffer.from(bytes.subarray(0, SIGNATURE_BYTES)).toString("hex") } : {};
   const isSteady = (home: ViewSource): boolean =>
