@@ -127,3 +127,7 @@ export type Omission = CapturedState["omissions"][number];
 export function formatVersionFor({ omissions }: CapturedState): 1 | 2 {
   return omissions.every(({ reason }) => REASONS_OF_FORMAT_1.some((known) => known === reason)) ? 1 : 2;
 }
+
+export function withheldSecrets({ omissions }: CapturedState): Set<string> {
+  return new Set(omissions.filter(({ reason }) => reason === "secret").map(({ path }) => path));
+}

@@ -1,6 +1,6 @@
 import { enclosing, type History, historyOf } from "../capture-format/history";
 import type { Capture } from "../capture-format/reader";
-import type { Version } from "../capture-format/state";
+import { type Version, withheldSecrets } from "../capture-format/state";
 import { messageOf } from "../core/errors";
 import type { FileTree } from "../host/file-tree";
 import { dumpDconf } from "../views/formats/dconf";
@@ -93,8 +93,9 @@ function* claimsOf(
   const changed = state.checkpoints.flatMap(({ changes }) => changes);
   const links = state.baseline.non_files.filter(({ type }) => type === "symlink");
   const candidates = new Set([...state.baseline.files, ...links, ...changed].map(({ path }) => path));
+  const withheld = withheldSecrets(state);
   for (const [homePath, physical] of homePaths.recorded) {
-    if (!state.whole_home && !candidates.has(physical)) continue;
+    if (withheld.has(physical) || (!state.whole_home && !candidates.has(physical))) continue;
     const versions = state.checkpoints.flatMap((_, index): Version[] => {
       const observation = history.at(physical, index);
       return observation.state === "present" ? [observation.version] : [];

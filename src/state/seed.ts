@@ -1,5 +1,5 @@
 import { enclosing } from "../capture-format/history";
-import type { Version } from "../capture-format/state";
+import { type Version, withheldSecrets } from "../capture-format/state";
 import { messageOf } from "../core/errors";
 import { SQLITE_LOG_SUFFIXES } from "../core/sqlite-files";
 import { type FileReading, type FileTree, isWithin } from "../host/file-tree";
@@ -54,6 +54,7 @@ function capturedSeed(state: ApplicationState, checkpoint: number): Seed {
   const isOwned = ownership(state);
   const isBystander = bystanderRule(state);
   const contentRoots = new Set(captured.content_roots);
+  const withheld = withheldSecrets(captured);
   const changed = new Set(captured.checkpoints.flatMap(({ changes }) => changes.map(({ path }) => path)));
   const versionAt = (homePath: string): Version | undefined => {
     const observation = history.at(homePaths.physicalOf(homePath), checkpoint);
@@ -85,7 +86,8 @@ function capturedSeed(state: ApplicationState, checkpoint: number): Seed {
       const target = resolve(dirname(physical), observation.version.target ?? "/");
       links.push({ path, leadsTo: homePaths.homePathOf(target) ?? relativeTo(target, host.home) });
     } else if (observation.version.sha256 === null) {
-      seed.unseeded.push({ path, reason: whyNotRetained(capture, physical, checkpoint) });
+      // A bundle does not even name the secrets of the captured home.
+      if (!withheld.has(physical)) seed.unseeded.push({ path, reason: whyNotRetained(capture, physical, checkpoint) });
     } else {
       const { mode, size, sha256 } = observation.version;
       seed.files.push({ path, mode: (mode & 0o777) | 0o400, size, sha256 });

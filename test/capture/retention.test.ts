@@ -2,9 +2,13 @@ import { expect, test } from "bun:test";
 import { generateKeyPairSync } from "node:crypto";
 import { readdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { openCapture } from "../../src/capture-format/reader";
 import { formatVersionFor } from "../../src/capture-format/state";
+import { applicationStateOf } from "../../src/state/application-state";
+import { seedOf } from "../../src/state/seed";
+import { startTestDesktop } from "../support/desktop";
 import { scratchFolder } from "../support/scratch";
-import { recordFiles } from "./support";
+import { captureScript, recordFiles } from "./support";
 
 const KEY = generateKeyPairSync("ed25519").privateKey.export({ type: "pkcs8", format: "pem" });
 const SECRETS = {
@@ -61,4 +65,14 @@ test("every write through mmap is a change, though only the first moves the file
     expect([readFileSync(join(recording.content, change.after.sha256))[0], others]).toEqual([byte, []]);
   }
   expect(await recording.changes()).toEqual([]);
+});
+
+test("a bundle does not name the secrets that a capture of the whole home withheld", async () => {
+  await using desktop = await startTestDesktop();
+  const home = scratchFolder({ ".ssh/id_of_my_bank": "key", ".bash_history": "ls", "a.txt": "a" });
+  const script = "echo b > a.txt; echo pwd >> .bash_history";
+  await using capture = captureScript(desktop, script, { home, words: ["--whole-home"] });
+  expect((await capture.finished()).limitations).toContain("id_of_my_bank");
+  const state = applicationStateOf(openCapture(capture.output));
+  expect([state.ownedPaths, seedOf(state, 0).unseeded]).toEqual([[".ssh", "a.txt"], []]);
 });

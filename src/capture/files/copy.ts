@@ -1,12 +1,13 @@
 import {
   closeSync,
   constants,
-  existsSync,
   fstatSync,
+  ftruncateSync,
   openSync,
   readSync,
   renameSync,
   rmSync,
+  statSync,
   writeFileSync,
 } from "node:fs";
 import type { OmissionReason } from "../../capture-format/state";
@@ -121,13 +122,31 @@ async function storeWhole(
   }
 }
 
-/** Stores bytes under their SHA-256, unless they are there already. */
+/** Stores bytes under their SHA-256, unless they are there already. It spares most files the cost of a rename. */
 export async function storeBytes(contentFolder: string, sha256: string, bytes: Uint8Array): Promise<void> {
-  if (existsSync(systemPath(`${contentFolder}/${sha256}`))) return;
-  await storeWhole(contentFolder, async (copy) => {
-    await Bun.write(Bun.file(copy), bytes);
+  const path = systemPath(`${contentFolder}/${sha256}`);
+  const fill = async (descriptor: number): Promise<Retention> => {
+    await Bun.write(Bun.file(descriptor), bytes);
     return { sha256 };
-  });
+  };
+  let copy: number;
+  try {
+    copy = openSync(path, "wx", 0o600);
+  } catch (error) {
+    if (errnoOf(error) !== "EEXIST") throw error;
+    // A shorter one did not fit, or is being written by another thread and may yet fail.
+    if (statSync(path).size < bytes.length) await storeWhole(contentFolder, fill);
+    return;
+  }
+  try {
+    await fill(copy);
+  } catch (error) {
+    // Emptied and not removed, because the name may belong to another thread's whole copy by now.
+    ftruncateSync(copy);
+    throw error;
+  } finally {
+    closeSync(copy);
+  }
 }
 
 async function copySmall(
