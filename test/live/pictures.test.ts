@@ -67,4 +67,4 @@ test("a check accepts what GIMP and LibreOffice encode again, and rejects what G
     "same.pdf": "pass",
     "dot.pdf": "fail",
   });
-}, 300_000);
+}, 600_000);
