@@ -15,7 +15,7 @@ export const command = newCommand("view", {
 })
   .argument("<file>", "the file to read, or - for standard input")
   .option("--full", "print all of a large view")
-  .option("--resolved", "show an office file with its styles, shared strings and parts in their places")
+  .option("--resolved", "show an office file as it looks, which is what tasks with format_version 2 address")
   .action((file, options) =>
     invoke(options, async (run) => {
       const stored = viewPath(file);

@@ -77,6 +77,8 @@ export function shownLook(all: Properties): Properties {
   return {
     ...departures(withoutDefaults(seen, DEFAULTS)),
     ...onlyKeys(seen, /^(?:stroke|fill|wrap)$/),
+    ...(seen.orphans === "0" && { orphans: "0" }),
+    ...(seen.widows === "0" && { widows: "0" }),
     ...(seen.display === "false" && { display: "false" }),
     ...(seen.display === "none" && { display: "none" }),
     ...(seen["cell-protect"] === "none" && { unlocked: "true" }),

@@ -32,7 +32,8 @@ const UNSEEN =
   /rsid$|^(?:(?:language|country|script|rfc-language-tag|font-style-name|font-family-generic|font-pitch|font-charset)(?:-asian|-complex)?|text-align-source)$/;
 /** The properties that name a gradient, a hatching, a dash, an arrow or a picture that is defined elsewhere. */
 const DEFINED = /^(?:fill-(?:gradient|hatch|image)-name|opacity-name|stroke-dash|marker-(?:start|end))$/;
-const MAIN_PROPERTIES = /^(?:font-(?:name|size|weight|style)|text-(?:underline|line-through)-style|color|text-align)$/;
+const MAIN_PROPERTIES =
+  /^(?:font-(?:name|size|weight|style)|text-(?:underline|line-through)-style|color|text-align|margin-(?:top|bottom|left))$/;
 const NOTHING: Look = { own: {}, text: {} };
 
 /** The styles of one part, each as all that it shows: its own properties over those of its ancestors. */

@@ -46,7 +46,7 @@ const STYLE_ALIASES: ReadonlyMap<string, string> = new Map([
   ["Footnote", "FootnoteText"],
   ["Endnote", "EndnoteText"],
 ]);
-const MAIN_PROPERTIES = /^(?:rFonts\.ascii|sz|b|i|u|strike|color|jc)$/;
+const MAIN_PROPERTIES = /^(?:rFonts\.ascii|sz|b|i|u|strike|color|jc|spacing\.(?:before|after))$/;
 
 /** The text of a list's marker, with a bullet from a symbol font as the bullet that it shows. */
 export const markerOf = (text: string): string => text.replace("\uf0b7", "•");
@@ -234,6 +234,7 @@ export class WordFormatting implements Formatting {
 
   /** Call it last. A style in use shows in the text, so only the others are spelled out. */
   namedStyles(tableStyles: ReadonlySet<string>): XmlElement[] {
+    const usual = { ...this.#defaults.paragraph, ...this.#look(this.#normal).paragraph, ...this.#defaults.text };
     return [...this.#styles].flatMap(([id, style]) => {
       const [{ type = "", customStyle }, name] = [attributesOf(style), this.nameOf(id)];
       if (tableStyles.has(id)) return [element("style", { ...this.#tableStyle(id), name })];
@@ -243,7 +244,7 @@ export class WordFormatting implements Formatting {
       const own = { ...this.#ofParagraph(firstIn(style, "pPr")), ...this.#ofText(firstIn(style, "rPr")) };
       const shown = this.#used.has(id)
         ? {}
-        : this.#shownText(paragraphDepartures(isCustom ? own : onlyKeys(own, MAIN_PROPERTIES), this.#defaults.text));
+        : this.#shownText(paragraphDepartures(isCustom ? own : onlyKeys(own, MAIN_PROPERTIES), usual));
       return isCustom || Object.keys(shown).length > 0 ? [element("style", { ...seenOn("", shown), name })] : [];
     });
   }
