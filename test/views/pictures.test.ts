@@ -108,6 +108,10 @@ test.each(PICTURES)("%s is malformed when it is cut short", (name) => {
     expect(read(bytes.subarray(0, bytes.length * share)).error?.code, `${share}`).toBe("malformed");
 });
 
+test("a TIFF with a damaged LZW code is malformed", () => {
+  expect(read(fixture("magick-pages.tif").fill(0xff, 20, 24)).error?.code).toBe("malformed");
+});
+
 test("a later frame's timing is content", () => {
   const slower = fixture("magick-frames.gif");
   slower[slower.lastIndexOf("21f904", -1, "hex") + 4] = 90;
