@@ -4,7 +4,7 @@ import type { FileReading, FileTree } from "../host/file-tree";
 import { compileDconf, DCONF_PATH } from "../state/dconf-database";
 import { databaseOf, documentsNamedIn, forgetfulReader, withoutKeysNaming } from "../state/forgetting/forgetful-home";
 import { mentionsFor } from "../state/forgetting/mentions";
-import { bareNames, namingRule } from "../state/forgetting/private-names";
+import { bareNames, namingRule, sharedNameRule } from "../state/forgetting/private-names";
 import { statedBy } from "../state/stated";
 import { isHidden } from "../state/transient";
 import { dumpDconf } from "../views/formats/dconf";
@@ -39,7 +39,12 @@ export function withoutOtherDocuments(
   };
   const inSeed = named(seed);
   const names = [...bareNames(named(home).difference(inSeed), paths)].filter((name) => !rule(name));
-  const mentions = mentionsFor({ homes, mayBeNamed: (path) => rule(path) || inSeed.has(path), names });
+  const mentions = mentionsFor({
+    homes,
+    mayBeNamed: (path) => rule(path) || inSeed.has(path),
+    isSharedName: sharedNameRule(paths, statedBy(task.checks)),
+    names,
+  });
   const forgetful = forgetfulReader(home, mentions, (path) => home.read(path));
   const readKeys = (): FileReading => {
     const reading = home.read(DCONF_PATH);

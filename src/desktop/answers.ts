@@ -17,6 +17,8 @@ const KINDS: readonly (readonly [mark: string, companion: RegExp, answers: RegEx
     /^(?:(?:task.*|draft|export|build)\.json|.*\.jsonl|report\.html|capture|runs|witness|bundle|recipe)$/,
   ],
   ["rea.json", /^tasks$/, /^(?:rea\.json|tasks|artifacts|evals)$/],
+  ["witness.json", /^solution$/, /^/],
+  ["capture.json", /^content$/, /^/],
 ];
 
 const buildSchema = z.object({ normalized_result: z.object({ recipes: z.array(z.object({ recipe: z.string() })) }) });
@@ -50,17 +52,21 @@ export function recipesBuiltIn(folder: string): string[] {
   }
 }
 
-function* search(folder: string): Generator<string> {
+function search(folder: string): string[] {
   const entries = entriesOf(folder);
-  const answers = answersAmong(folder, entries);
-  yield* answers;
-  for (const entry of entries) {
+  const here = answersAmong(folder, entries);
+  const below = entries.flatMap((entry) => {
     const path = join(folder, entry.name);
-    if (entry.isDirectory() && !NOT_SEARCHED.test(entry.name) && !answers.includes(path)) yield* search(path);
-  }
+    return entry.isDirectory() && !NOT_SEARCHED.test(entry.name) && !here.includes(path) ? search(path) : [];
+  });
+  const answers = [...here, ...below];
+  // The history of a repository holds its answers too.
+  return answers.length > 0 && entries.some(({ name }) => name === ".git")
+    ? [...answers, join(folder, ".git")]
+    : answers;
 }
 
 const found = new Map<string, string[]>();
 
-/** Every recipe, build and bundle in a folder, at any depth. One process searches a folder once. */
-export const answersBelow = (folder: string): string[] => found.getOrInsertComputed(folder, () => [...search(folder)]);
+/** Every recipe, capture, build, bundle and witness in a folder, at any depth. One process searches a folder once. */
+export const answersBelow = (folder: string): string[] => found.getOrInsertComputed(folder, () => search(folder));

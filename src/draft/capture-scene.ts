@@ -6,7 +6,6 @@ import type { FileTree } from "../host/file-tree";
 import { folderTree } from "../host/folder-tree";
 import { basename } from "../host/path";
 import { type ApplicationState, applicationStateOf } from "../state/application-state";
-import { bystanderRule } from "../state/bystanders";
 import type { CheckpointSpan } from "../state/checkpoint-span";
 import { DCONF_PATH } from "../state/dconf-database";
 import { isOwned } from "../state/owned-paths";
@@ -29,7 +28,7 @@ function changedFolders({ capture, homePaths, ownedPaths }: ApplicationState): s
 
 export function sceneOf(state: ApplicationState, seed: FileTree, promptText: string): Scene {
   const { application, host, session } = state.capture.result;
-  const isBystander = bystanderRule(state);
+  const { isBystander } = state;
   const roleOf = (path: string): FileRole | undefined => {
     const { role, transient } = state.classify(path);
     if (transient || isBystander(path) || (role === "shared_desktop" && path !== DCONF_PATH)) return undefined;
@@ -50,7 +49,6 @@ export function sceneOf(state: ApplicationState, seed: FileTree, promptText: str
     isWhole: (folder) => state.homeAt(0).list(folder).incomplete === undefined,
     roleOf,
     at: Date.parse(session.started_at),
-    isUnrelated: (path) => state.classify(path).role === "unrelated",
     changedFolders: changedFolders(state).filter((path) => !isBystander(path)),
     localTexts: [...new Set([host.home, host.physical_home])].filter((home) => home.length > 1),
   };
@@ -82,9 +80,11 @@ export function unownedNotes(state: ApplicationState, { seed, end }: CheckpointS
     .slice(seed.index + 1, end.index + 1)
     .flatMap((checkpoint) => checkpoint.changes);
   const files = changes.filter(
-    ({ path, after }) => after?.type === "file" && state.history.at(path, end.index).state === "present",
+    ({ path, before, after }) =>
+      (after?.type === "file" && state.history.at(path, end.index).state === "present") ||
+      (before?.type === "file" && !after && state.classifyPhysical(path).role === "document"),
   );
-  const isBystander = bystanderRule(state);
+  const { isBystander } = state;
   const unowned = [...new Set(files.map(({ path }) => path))].flatMap((physical) => {
     const { role, transient } = state.classifyPhysical(physical);
     const path = state.homePaths.homePathOf(physical);

@@ -39,7 +39,7 @@ export const noteSchema = z.object({
 export type Note = z.infer<typeof noteSchema>;
 
 /** The changed files about which a check can say little or nothing. */
-export function fileNotes({ files, crowded, bystanders, requirements }: Findings, { end }: Runs): Note[] {
+export function fileNotes({ files, crowded, requirements }: Findings, { end }: Runs): Note[] {
   const unviewed = files.flatMap(({ path: file, role }): Note[] => {
     const found = end.view(file);
     if (found.state !== "file" || (role !== "document" && found.document.error?.code !== "unknown")) return [];
@@ -59,11 +59,7 @@ export function fileNotes({ files, crowded, bystanders, requirements }: Findings
       const message = `${file} changed in more than ${MOST_EDITS_PER_PART} places, so the changed list must be the demonstration's exactly, formulas and formatting included.`;
       return { code: "too_many_changes", file, message };
     });
-  const unrelated = bystanders.map((file): Note => {
-    const message = `${file} changed, but nothing ties it to the application or the prompt, so it is not required. If it is part of the task, name it in the prompt.`;
-    return { code: "unrelated_change", file, message };
-  });
-  return [...unviewed, ...sampled, ...whole, ...unrelated];
+  return [...unviewed, ...sampled, ...whole];
 }
 
 function textOfFile(home: ViewSource, path: string): string {

@@ -19,10 +19,10 @@ import { statedBy } from "../state/stated";
 import { type HarborRequest, requireHarborRequest } from "./harbor/request";
 import { type PlanRequest, planEnvironment } from "./plan/plan";
 import type { PrivateDataWarning } from "./seed/private-data";
-import { refuseSecrets } from "./seed/secret-files";
+import { refuseSecretLaunch, refuseSecrets } from "./seed/secret-files";
 import { withComputerHome } from "./seed/seed-content";
 import { shipSeed } from "./seed/seed-plan";
-import { forgettingLimitations, sharedAccount } from "./seed/shared-account";
+import { forgettingLimitations, sharedAccount, sharedLaunch } from "./seed/shared-account";
 import type { TargetWriter } from "./target";
 import { auditWithoutRefusing } from "./tasks/audit";
 import { readTasks, taskLimitations } from "./tasks/read-tasks";
@@ -89,9 +89,11 @@ export async function exportCapture(request: ExportRequest, job: Job): Promise<E
   const respellings = homeRespellings(host);
   const tasks = readTasks(taskFiles, respellings);
   const writer = await WRITERS[target](request, application);
-  const state = applicationStateOf(capture, statedBy(tasks));
+  const state = applicationStateOf(capture, statedBy(tasks), statedBy(tasks.map(({ prompt }) => prompt)));
   const seed = seedOf(state, span.seed.index);
   const planned = planEnvironment(state, seed, writer.base(application), request);
+  const launch = sharedLaunch(planned.plan.launch, seed, application.launch.working_directory);
+  if (!isAuthored(capture.result)) refuseSecretLaunch(launch, request.allowPrivate ?? []);
   const targetLimitations = writer.limitationsFor(planned.plan, tasks);
   const seed_folder = writer.seedFolder(planned.plan.name);
   const checkpoints = { seed_checkpoint: span.seed.name, end_checkpoint: span.end.name };
@@ -100,7 +102,7 @@ export async function exportCapture(request: ExportRequest, job: Job): Promise<E
   return publishPrivateFolder(output, async (folder) => {
     const shipped = await shipSeed(state, seed, join(folder, seed_folder), job);
     if (!isAuthored(capture.result)) refuseSecrets(shipped.privateData, request.allowPrivate ?? [], host);
-    const plan: Plan = { ...planned.plan, seed: shipped.plan };
+    const plan: Plan = { ...planned.plan, launch, seed: shipped.plan };
     const seedAsShipped = seedTree({ folder, seed_folder, plan });
 
     const exportedTasks: ExportedTask[] = [];

@@ -4,11 +4,13 @@ import { type Version, withheldSecrets } from "../capture-format/state";
 import { messageOf } from "../core/errors";
 import type { FileTree } from "../host/file-tree";
 import { dumpDconf } from "../views/formats/dconf";
+import { bystanderRule } from "./bystanders";
 import { checkpointTree, readAt } from "./checkpoint-tree";
 import { applicationSubtrees, dconfFolders, keysWithin, outermostSubtrees } from "./dconf-keys";
 import { type HomePaths, homePathsOf, relativeTo } from "./home-paths";
 import { type Claim, ownedPathsOf } from "./owned-paths";
 import { type Classification, roleRule } from "./roles";
+import { isHidden } from "./transient";
 
 /** dconf keys as `dconf dump /` prints them, or the reason that they cannot be told. */
 export type DconfKeys = { keyfile: string } | { unknown: string };
@@ -26,12 +28,16 @@ export interface ApplicationState {
   homePaths: HomePaths;
   /** What the prompt or the tasks say. A path that they name is part of the task, and no secret. */
   stated: string;
+  /** The prompts among that. */
+  prompt: string;
   dconf: ApplicationDconf;
   /** Home-relative. dconf's database is never among them, and needs no owning. */
   ownedPaths: string[];
   /** The role of any home-relative path, recorded or not, and whether it is transient. */
   classify(homePath: string): Classification;
   classifyPhysical(physical: string): Classification;
+  /** Whether only another program seems to have touched a home-relative path during the session. */
+  isBystander(homePath: string): boolean;
   /** The home by the seed's paths, with content as captured. Its dconf database holds every application's keys. */
   homeAt(checkpoint: number): FileTree;
 }
@@ -71,6 +77,7 @@ function* claimsOf(
   history: History,
   homePaths: HomePaths,
   classify: (physical: string) => Classification,
+  isBystander: (homePath: string) => boolean,
 ): Generator<Claim> {
   const { state, host } = capture.result;
   const roots = new Set([...state.state_directories, ...state.selected_paths].map((root) => root.path));
@@ -107,7 +114,14 @@ function* claimsOf(
     if (!inStartingHome && !isLinkedRoot && !versions.some(({ type }) => type === "file")) continue;
     const classification = classify(physical);
     const isOwn = classification.role === "document" || classification.role === "application_state";
-    if (!isOwn && !isLinkedRoot && !(inStartingHome && !classification.transient)) continue;
+    // What the task has the application write is served wherever it was put.
+    const isAskedFor =
+      classification.role === "unrelated" &&
+      !classification.transient &&
+      !isHidden(homePath) &&
+      history.at(physical, 0).state === "absent" &&
+      !isBystander(homePath);
+    if (!isOwn && !isAskedFor && !isLinkedRoot && !(inStartingHome && !classification.transient)) continue;
     yield claim(
       homePath,
       physical,
@@ -116,7 +130,7 @@ function* claimsOf(
   }
 }
 
-export function applicationStateOf(capture: Capture, stated = ""): ApplicationState {
+export function applicationStateOf(capture: Capture, stated = "", prompt = stated): ApplicationState {
   const { state } = capture.result;
   const history = historyOf(state);
   const homePaths = homePathsOf(capture.result, history);
@@ -128,14 +142,14 @@ export function applicationStateOf(capture: Capture, stated = ""): ApplicationSt
     classified.set(state.dconf_database.path, { role: "application_state", reasons, transient: null });
   }
   const classifyPhysical = (physical: string): Classification => classified.getOrInsertComputed(physical, byRule);
+  const classify = (homePath: string): Classification => classifyPhysical(homePaths.physicalOf(homePath));
+  const session = { capture, history, homePaths, stated, prompt, classify };
+  const isBystander = bystanderRule(session);
   return {
-    capture,
-    history,
-    homePaths,
-    stated,
+    ...session,
     dconf,
-    ownedPaths: ownedPathsOf(claimsOf(capture, history, homePaths, classifyPhysical), state.whole_home),
-    classify: (homePath) => classifyPhysical(homePaths.physicalOf(homePath)),
+    ownedPaths: ownedPathsOf(claimsOf(capture, history, homePaths, classifyPhysical, isBystander), state.whole_home),
+    isBystander,
     classifyPhysical,
     homeAt: (checkpoint) => checkpointTree(capture, history, homePaths, checkpoint),
   };

@@ -1,5 +1,6 @@
 import type { CaptureResult } from "../capture-format/capture";
 import { enclosing } from "../capture-format/history";
+import type { CapturedWindow } from "../capture-format/session";
 import type { Root } from "../capture-format/state";
 import { SQLITE_LOG_SUFFIXES } from "../core/sqlite-files";
 import { basename, dirname, join } from "../host/path";
@@ -83,7 +84,12 @@ export function roleRule(
   const selected = new Map(state.selected_paths.map((root) => [root.path, root]));
   const stateDirectories = new Map(state.state_directories.map((root) => [root.path, root]));
   const heldOpen = new Set(session.open_files.map((file) => file.path));
-  const titles = [...new Set(session.windows.flatMap((window) => window.titles.map(({ title }) => title)))];
+  // A dialog's title, such as "Preferences", is no file's name unless it holds the extension too.
+  const titlesOf = ({ titles, transient, types }: CapturedWindow): string[] =>
+    titles
+      .map(({ title }) => title)
+      .filter((title) => !(transient || types.includes("dialog")) || /\S\.\w|\//.test(title));
+  const titles = [...new Set(session.windows.flatMap(titlesOf))];
   const ownNames = new Set([application.name, ...application.names].map(foldName).filter((name) => name.length > 2));
 
   const byStem = Map.groupBy(new Set([...selected.keys(), ...heldOpen, ...recorded]), (path) => stemOf(basename(path)));

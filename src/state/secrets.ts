@@ -95,10 +95,11 @@ export const SIGN_REACH = 128;
 
 const ASSIGNED = String.raw`["']? {0,3}[=:>] {0,3}["']?(?![\s"'<]|true|false|null|none)`;
 const OPAQUE_VALUE = String.raw`(?=[\w+/.~-]{0,40}\d)[\w+/.~-]{16}`;
-const LONG_VALUE = /[=:>] {0,3}["']?[\w+/.~-]{16}[\w+/.~-]{0,25}/g;
+const LONG_VALUE = /[=:>] {0,3}(?:\\?["'])?[\w+/.~-]{16}[\w+/.~-]{0,25}/g;
 /** Chromium keeps a digest of each guarded preference under that preference's name. */
 const DIGEST = /[\dA-F]{41}/;
-const SECRET_NAME = /(?:(?<!(?:hash|page|change)[_-]?)token|secret|(?:api|access|secret|private)[_-]?key)["']? {0,3}$/i;
+const SECRET_NAME =
+  /(?:(?<!(?:hash|page|change)[_-]?)token|secret|(?:api|access|secret|private)[_-]?key)(?:\\?["'])? {0,3}$/i;
 
 /** `anchor` is rare, and found with a byte search many times faster than a pattern. `pattern` must match there. */
 export function sign<Kind>(kind: Kind, anchor: string, pattern: string): Sign<Kind> {
@@ -127,12 +128,12 @@ function assignsSecret(text: string): boolean {
 /** `remember_password` and `showPassword` say what to do about one. */
 const ABOUT_A_PASSWORD =
   /(?:^|[^a-z])(?:remember|save|store|keep|cache|ask|prompt|for|show|hide|mask|use|has|requires?|needs?|enable|allow|confirm|forgot|change|reset|enter|invalid|wrong|no|label)[_ .-]?$/i;
-const PASSWORD_NAME = /(?:pass(?:word|wd|phrase)|(?<=[a-z]_)(?:pass|pwd))$/i;
-/** `=`, `:`, an element's text, a `value` attribute, or a `<value>` or `<string>` that follows the name. */
+const PASSWORD_NAME = /(?:pass(?:word|wd|phrase)|(?<=[a-z]_)pass|(?<![a-z])pwd|(?<=<)pass)$/i;
+/** `=`, `:`, an element's text, a `value` attribute, Scheme's `(name "value")`, or a `<value>` or `<string>` that follows the name. */
 const PASSWORD_VALUE =
-  /^(?:["']? {0,3}[=:] {0,3}|>|["'](?: [\w:]+="[^"]*")*? value=|(?:["'][^<>]*|<\/key)>(?:\s*<(?:value|string)>)?|", (?="[^"]*"\);))["']?([^\s"'<\0]+)/;
+  /^(?:(?:\\?["'])? {0,3}[=:] {0,3}|(?: encoding="\w+")?>| (?="[^"]*"\))|["'](?: [\w:]+="[^"]*")*? value=|(?:["'][^<>]*|<\/key)>(?:\s*<(?:value|string)>)?|", (?="[^"]*"\);))(?:\\?["'])?([^\s"'<\0]+)/;
 const NO_PASSWORD =
-  /^(?:(?:true|false|null|none|nil|yes|no|on|off|ask|always|never|auto|prompt|default|(?:en|dis)abled|required|optional|undefined|unset|empty|hidden|keyring|string|text|password|\d{1,3}|[*•x.]+)[,;.)}\]]*$|[$%{[(!&\\]|@(?:ByteArray\(\)|Invalid)|(?:function|this|self)\b|[\w.]+\(|[a-z]\w?\.\w+[,;)}])/i;
+  /^(?:(?:true|false|null|none|nil|yes|no|on|off|ask|always|never|auto|prompt|default|(?:en|dis)abled|required|optional|undefined|unset|empty|hidden|keyring|string|text|(?:your|my)?[_-]?password|changeme|\d{1,3}|[*•x.]+)[,;.)}\]]*$|[$%{[(!&\\]|\/\w+\/|(?:ctrl|alt|shift|meta)\+|@(?:ByteArray\(\)|Invalid)|(?:function|this|self)\b|[\w.]+\(|[a-z]\w?\.\w+[,;)}])/i;
 
 /** Whether a key of this name, such as a column's, holds a password. */
 export function namesPassword(name: string): boolean {
@@ -146,7 +147,7 @@ function passwordSign(anchor: string): Sign<SecretKind> {
   const isIn = (bytes: Buffer): boolean => {
     for (let at = bytes.indexOf(anchor); at >= 0; at = bytes.indexOf(anchor, at + 1)) {
       const after = bytes.toString("latin1", at, at + SIGN_REACH);
-      const end = after.search(/\W|$/);
+      const end = after.search(/(?!^)\W|$/);
       const value = PASSWORD_VALUE.exec(after.slice(end))?.[1];
       const name = bytes.toString("latin1", Math.max(0, at - 16), at + end);
       // A closing tag is followed by the next element or by prose.
@@ -182,7 +183,9 @@ export const SECRET_SIGNS: readonly Sign<SecretKind>[] = [
   sign("token", "Bearer ", `Bearer ${OPAQUE_VALUE}`),
   sign("token", "://", String.raw`://[\w.%+-]{1,48}:[^\s/@"'<>$]{3,64}@`),
   sign("token", "password", String.raw`(?<=\slogin\s{1,9}\S{1,64}\s{1,9})password[ \t]+\S`),
-  ...["assw", "ASSW", "assphrase", "ASSPHRASE", "_PASS", "_pass", "_pwd", "_PWD"].map(passwordSign),
+  ...["assw", "ASSW", "assphrase", "ASSPHRASE", "_PASS", "_pass", "pwd", "Pwd", "PWD", "<Pass", "<pass"].map(
+    passwordSign,
+  ),
   sign("token", "_KEY", `_KEY${ASSIGNED}${OPAQUE_VALUE}`),
   { kind: "token", isIn: (_, text) => assignsSecret(text()) },
 ];

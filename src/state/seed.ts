@@ -6,7 +6,6 @@ import { type FileReading, type FileTree, isWithin } from "../host/file-tree";
 import { dirname, relative, resolve } from "../host/path";
 import type { ApplicationState, DconfKeys } from "./application-state";
 import { isAuthored } from "./authored";
-import { bystanderRule } from "./bystanders";
 import { whyNotRetained } from "./checkpoint-tree";
 import { compileDconf, DCONF_PATH } from "./dconf-database";
 import { chosenPaths } from "./forgetting/chosen-paths";
@@ -52,7 +51,6 @@ function capturedSeed(state: ApplicationState, checkpoint: number): Seed {
   const dconf = "keyfile" in keys ? { keyfile: withoutRecoveryKeys(keys.keyfile) } : keys;
   const seed: Seed = { files: [], folders: [], links: [], dconf, transient: [], unseeded: [] };
   const isOwned = ownership(state);
-  const isBystander = bystanderRule(state);
   const contentRoots = new Set(captured.content_roots);
   const withheld = withheldSecrets(captured);
   const changed = new Set(captured.checkpoints.flatMap(({ changes }) => changes.map(({ path }) => path)));
@@ -68,7 +66,10 @@ function capturedSeed(state: ApplicationState, checkpoint: number): Seed {
   );
   const links: { path: string; leadsTo: string | undefined }[] = [];
   for (const [path, physical] of homePaths.recorded) {
-    if (path === DCONF_PATH || !isOwned(path) || isBystander(path)) continue;
+    if (path === DCONF_PATH || !isOwned(path)) continue;
+    // What was selected is seeded as it was at the start, whoever changed it later.
+    if (state.isBystander(path) && !(enclosing(physical, contentRoots) && history.at(physical, 0).state === "present"))
+      continue;
     const observation = history.at(physical, checkpoint);
     // The baseline names every folder and link in the home. Those that the session never touched stay private.
     const isFile = observation.state === "present" && observation.version.type === "file";
@@ -166,19 +167,20 @@ export function environmentTree(
   const home = state.homeAt(checkpoint);
   const isOwned = ownership(state);
   const since = state.capture.result.state.checkpoints.slice(seedCheckpoint + 1, checkpoint + 1);
-  const changed = new Set(
-    since.flatMap(({ changes }) => changes.flatMap(({ path }) => homePaths.homePathOf(path) ?? [])).filter(isOwned),
-  );
   const { forgetting } = seed;
   const seeded = new Set([...seed.files, ...seed.links].map(({ path }) => path));
+  const changed = new Set(
+    since
+      .flatMap(({ changes }) => changes.flatMap(({ path }) => homePaths.homePathOf(path) ?? []))
+      .filter((path) => isOwned(path) && (seeded.has(path) || !state.isBystander(path))),
+  );
   const changedDatabases = new Set(changed.values().map(databaseOf));
   const isChanged = (path: string): boolean => changedDatabases.has(databaseOf(path));
   const held = new Set([...seeded, ...changed, ...[...(forgetting?.merged ?? [])].filter(isChanged)]).difference(
     forgetting?.withheld ?? new Set(),
   );
-  const isBystander = bystanderRule(state);
   const mentions = forgetting?.mentions([
-    ...[...changed].filter((path) => held.has(path) && !isBystander(path)),
+    ...[...changed].filter((path) => held.has(path)),
     ...chosenPaths(state, forgetting, changed, [seedCheckpoint, checkpoint]),
   ]);
   const unwritable = (path: string): FileReading =>

@@ -15,7 +15,7 @@ async function readable(folder: string, visibility: Visibility) {
   return stdout.replaceAll(`${folder}/`, "").split("\n").filter(Boolean).sort();
 }
 
-test("every recipe, build and bundle in a shown folder is hidden, and nothing else", async () => {
+test("every recipe, capture, build, bundle and witness in a shown folder is hidden, and nothing else", async () => {
   const folder = scratchFolder({
     ...recipeIn("deep/er/one"),
     "deep/er/one/steps.txt": "answer",
@@ -25,11 +25,17 @@ test("every recipe, build and bundle in a shown folder is hidden, and nothing el
     "built/task.json": "answer",
     "moved/rea.json": "answer",
     "moved/tasks/a/solution/solve.sh": "answer",
+    "proof/witness.json": "answer",
+    "proof/solution/home/note.txt": "answer",
+    "cap/capture.json": "{}",
+    "cap/content/1": "answer",
+    ".git/objects/1": "answer",
+    "cookbook/.git/objects/1": "plain",
     "cookbook/recipe.json": "plain",
     "plain.txt": "plain",
   });
   symlinkSync("../scripts/linked.jsonl", join(folder, "two/solve.jsonl"));
-  expect(await readable(folder, { readOnly: [folder], hidden: [] })).toEqual(["cookbook/recipe.json", "plain.txt"]);
+  expect(await readable(folder, { readOnly: [folder], hidden: [] })).toEqual(["cookbook/.git/objects/1", "cookbook/recipe.json", "plain.txt"]);
 });
 
 test("a recipe that is itself shown keeps its program in sight, and its scripts out of it", async () => {

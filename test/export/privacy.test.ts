@@ -4,6 +4,7 @@ import { generateKeyPairSync } from "node:crypto";
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { secretByContent } from "../../src/state/secrets";
+import { sampleWindow } from "../support/application";
 import { exported } from "../support/exported";
 import { rea } from "../support/rea";
 import { type CaptureSpec, recordedCapture } from "../support/recorded-capture";
@@ -103,6 +104,71 @@ test("what only another program touched is neither required nor named, while an 
   );
 });
 
+const [BEFORE, SAVED] = [{ "Documents/meeting.txt": "Room: Birch\n" }, { "Documents/meeting.txt": "Room: Maple\n" }];
+const requiredBy = ({ task }) => task.checks.filter(({ kind }) => kind !== "unchanged").map(({ file }) => file);
+
+test("a word of the prompt or a dialog's title does not make another program's file the task's", async () => {
+  const each = (content: string) => ({ "Documents/room.csv": content, "Clients/Preferences.txt": content });
+  const titled = (title: string) => ({ titles: [{ title, at_ms: 1 }] });
+  const { everything } = await shipped({
+    windows: [sampleWindow(titled("meeting.txt")), sampleWindow({ ...titled("Preferences"), id: "0x2", transient: true })],
+    before: { ...BEFORE, ...each("a\n") },
+    checkpoints: { saved: { ...SAVED, ...each("Maple\n") } },
+  });
+  expect(everything.match(/room\.csv|Preferences\.txt/g)).toBeNull();
+});
+
+test.each([{ statePaths: ["Documents"] }, { wholeHome: true }])(
+  "with %j, another program's change is not required, and the application's is",
+  async (selection) => {
+    const { everything, draft } = await shipped({
+      ...selection,
+      before: { ...BEFORE, "Documents/diary.txt": "a\n", "Documents/gone.txt": "b\n", "Documents/index.txt": "Birch\n" },
+      checkpoints: {
+        saved: {
+          ...SAVED,
+          "Documents/index.txt": "Maple\n",
+          "Documents/diary.txt": "okapi\n",
+          "Documents/gone.txt": null,
+          "Documents/zebras/zebra.txt": "okapi",
+          "Documents/meeting.sync-conflict-zebra.txt": "Room: Maple\n",
+        },
+      },
+    });
+    expect(everything.match(/okapi|zebra/g)).toBeNull();
+    expect(new Set(requiredBy(draft))).toEqual(new Set(["Documents/meeting.txt", "Documents/index.txt"]));
+    expect(draft.notes).toContainEqual(expect.objectContaining({ code: "unrelated_change", file: "Documents/gone.txt" }));
+  },
+);
+
+test.each([
+  ["export it as HTML", "Documents/out.html"],
+  ["export it as HTML to the Desktop", "Desktop/meeting.html"],
+  ["export it as agenda.html", "agenda.html"],
+  ["export each page", "Documents/meeting-1.html"],
+  ["export it into a new folder called site", "Documents/site/index.html"],
+])("a prompt that says to %s requires %s, and no download beside it", async (words, made) => {
+  const { everything, draft } = await shipped(
+    {
+      before: BEFORE,
+      checkpoints: { saved: { ...SAVED, [made]: "<p>Agenda</p>\n", "Desktop/zebra.pdf": "a", "Documents/zebra.pdf": "b" } },
+    },
+    `Change the room to Maple, and ${words}.`,
+  );
+  expect(requiredBy(draft)).toContain(made);
+  expect(everything).not.toContain("zebra");
+});
+
+test("the launch names no private folder, and holds a password only when it is let through", async () => {
+  const command = ["notes", "--password", "hunter2"];
+  const launch = { kind: "executable", command, program_index: 0, arguments: [], working_directory: "/home/ann/Clients" };
+  const spec = { before: BEFORE, application: { launch } };
+  const refused = await exported(spec);
+  expect([refused.error.code, refused.stdout.includes("hunter2")]).toEqual(["launch_holds_secret", false]);
+  const { result } = await exported(spec, ["--allow-private", "launch"]);
+  expect(result.launch).toMatchObject({ command, working_directory: null });
+});
+
 describe("secrets", () => {
   const key = generateKeyPairSync("ed25519").privateKey;
   const secrets = {
@@ -140,6 +206,10 @@ describe("secrets", () => {
     "passwd = tulip",
     '"savedPassword": "tulip"',
     "DB_PASS=tulip",
+    "pwd=tulip",
+    '<Pass encoding="base64">dHVsaXA=</Pass>',
+    '(password "tulip")',
+    JSON.stringify(JSON.stringify({ access_token: "abcd1234efgh5678" })),
     "<Passphrase>tulip</Passphrase>",
     '<prop oor:name="Password" oor:op="fuse"><value>tulip</value>',
     '<option name="password" value="tulip"/>',
@@ -150,6 +220,9 @@ describe("secrets", () => {
     "remember_password=sometimes",
     '"showPassword": "while-typing"',
     "password=prompt",
+    "copy_password=Ctrl+C",
+    "# password=yourpassword",
+    "PWD=/home/ann",
     "password=\nuser=somebody",
     "password=********",
     "password=$SYNC_PASSWORD",

@@ -8,7 +8,7 @@ import { strToU8, zipSync } from "fflate";
 import { memoryTree } from "../../src/host/file-tree";
 import { withoutKeysNaming } from "../../src/state/forgetting/forgetful-home";
 import { mentionsFor } from "../../src/state/forgetting/mentions";
-import { namingRule } from "../../src/state/forgetting/private-names";
+import { namingRule, sharedNameRule } from "../../src/state/forgetting/private-names";
 import { forgetIn } from "../../src/state/forgetting/settings-file";
 import { scratchFolder } from "../support/scratch";
 
@@ -16,6 +16,7 @@ const [SECRET, KEPT] = ["/home/ann/Private/pay 2026.ods", "/home/ann/Documents/a
 const mentions = mentionsFor({
   homes: ["/home/ann"],
   mayBeNamed: namingRule({ paths: new Set(["Documents", "Documents/a, é.txt"]), ownFolders: [".config/notes"] }),
+  isSharedName: sharedNameRule(["Documents/a, é.txt"]),
   names: ["pay 2026.ods"],
 });
 const filled = (text: string) => text.replaceAll("SECRET", SECRET).replaceAll("KEPT", KEPT);
@@ -49,6 +50,10 @@ describe("a document outside the seed is recognised", () => {
     "file:///vault/a",
     "smb://example.com/share/a",
     "Title: pay 2026.ods",
+    "home\\ann\\Private\\a=12",
+    "$(work)/b.ods",
+    "trash:///b.txt",
+    "vscode-remote://example/srv/b.py",
   ])("in %s", (text) => expect(mentions.any(text, "text")).toBe(true));
 
   test.each([
@@ -106,6 +111,22 @@ test.each([
   ["Qt's arrays", "[tabs]\n1\\file=SECRET\n1\\text=x\n2\\file=KEPT\nsize=2\n", "[tabs]\n1\\file=KEPT\nsize=1\n"],
   ["groups about a document", "[SECRET]\nline=1\n[Document 1]\nURL=SECRET\ntext=x\n[a]\nb=1\n", "[a]\nb=1\n"],
   ["YAML items", "r:\n  - title: x\n    file: SECRET\n  - title: y\nb: 1\n", "r:\n  - title: y\nb: 1\n"],
+  [
+    "bare and relative names in a recent list, and nothing that only has a dot",
+    '{"recentFiles": ["b.ods", "../x/c.txt", "a, é.txt"], "recent": ["https://example.org", "text/x.y", "org.example.notes"], "customRules": "d.js"}',
+    '{"recentFiles": ["a, é.txt"], "recent": ["https://example.org", "text/x.y", "org.example.notes"], "customRules": "d.js"}',
+  ],
+  [
+    "what was searched for, and neither sizes nor shortcuts",
+    "[search]\nsearch-history=['salary']\nreplace_history=a;b\nsearch-history-size=20\nsearch_history_mode=auto\nlast_search=Ctrl+G\n",
+    "[search]\nsearch-history-size=20\nsearch_history_mode=auto\nlast_search=Ctrl+G\n",
+  ],
+  ["what was copied", '{"clipboardHistory": [{"text": "salary"}], "a": "b"}', '{"clipboardHistory": [], "a": "b"}'],
+  ["a category's folder, and not the category", '{"a": {"save_path": "~/Private", "n": 1}, "b": {"save_path": ""}}', '{"a": {"n": 1}, "b": {"save_path": ""}}'],
+  ["TOML's tables", 'a = 1\n[[seen]]\npath = "SECRET"\ntitle = "x"\n', "a = 1\n"],
+  ["a property list's pair", "<dict><key>SECRET</key><string>x</string><key>a</key><true/></dict>", "<dict><key>a</key><true/></dict>"],
+  ["a track with its title", "#EXTM3U\n#EXTINF:1,x\nSECRET\n#EXTINF:1,y\nKEPT\n", "#EXTM3U\n#EXTINF:1,y\nKEPT\n"],
+  ["a track with the keys after it", "title=a\nuri=SECRET\ntitle=x\nuri=KEPT\ntitle=y\n", "title=a\nuri=KEPT\ntitle=y\n"],
   ["lines", "> ~/Private/b\n\tmark 1\nKEPT\n", "KEPT\n"],
 ])("settings lose %s", (_, before, after) => {
   expect(Buffer.from(cleaned(filled(before)) ?? "").toString()).toBe(filled(after));
@@ -177,4 +198,5 @@ test("a database loses rows, what refers to them, and what its log, index and fr
   const rows = (table: string) => kept.query(`SELECT * FROM ${table}`).values();
   expect(["documents", "marks", "prefs"].map(rows)).toEqual([[[2, KEPT]], [[2, "kept"]], [["state", '{"zoom":2}']]]);
   expect(rows("sqlite_schema").map(([, name]) => name)).toContain("gone");
+  expect(rows("sqlite_schema").join()).not.toContain("rea_");
 });

@@ -3,7 +3,7 @@ import { isMember } from "../../views/tree/deltas";
 import { pathKey, startsWith } from "../../views/tree/paths";
 import type { Path } from "../../views/view";
 import { type Edit, editsOf } from "../study/edits";
-import { type ChangedFile, changedFiles, namesFile } from "../study/files";
+import { type ChangedFile, changedFiles } from "../study/files";
 import { type PartStudy, studyFile } from "../study/part-study";
 import type { Runs, Scene } from "../study/runs";
 import { chooseEdits } from "../study/selection";
@@ -31,8 +31,6 @@ export interface Findings {
   requirements: Requirement[];
   /** Files with more changes than get a check. */
   crowded: string[];
-  /** Files that changed, but seem to be another program's work. */
-  bystanders: string[];
 }
 
 function requireEdit(edit: Edit, fellows: readonly Edit[], scene: Scene): Requirement {
@@ -62,19 +60,6 @@ function requirePart(part: PartStudy, edits: readonly Edit[], scene: Scene): Req
     ...[...rows.values()].map((row) => requireRow(row, reshapedRow(row[0] as Edit) ?? [], part, scene)),
     ...rest.map((edit) => requireEdit(edit, edits, scene)),
   ];
-}
-
-/** A download or a sync may write among the documents. With no replay to show that, a file must have a tie to the task. */
-function bystandersAmong(files: ChangedFile[], requirements: Requirement[], runs: Runs, scene: Scene): string[] {
-  const isTied = ({ path, origin, isDeleted }: ChangedFile): boolean =>
-    !scene.isUnrelated?.(path) ||
-    isDeleted ||
-    (origin !== undefined && origin !== path) ||
-    namesFile(scene, path) ||
-    requirements.some(({ file, edits }) => file === path && edits.some(({ stated }) => stated.length > 0));
-  const required = files.filter(({ path }) => requirements.some(({ file }) => file === path));
-  if (runs.replays.length > 0 || scene.prompt.text === "" || !required.some(isTied)) return [];
-  return required.filter((file) => !isTied(file)).map(({ path }) => path);
 }
 
 /** `choose` says which of the changes are the task. */
@@ -121,12 +106,5 @@ export function findRequirements(runs: Runs, scene: Scene, choose = chooseEdits)
   const requirements = [...wholeFiles, ...withinFiles.map(withFormulasRespelled), ...frames].filter(
     ({ checks }) => checks.length > 0,
   );
-  const bystanders = bystandersAmong(files, requirements, runs, scene);
-  return {
-    files,
-    edits,
-    requirements: requirements.filter(({ file }) => !bystanders.includes(file)),
-    crowded,
-    bystanders,
-  };
+  return { files, edits, requirements, crowded };
 }

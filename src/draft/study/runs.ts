@@ -25,8 +25,6 @@ export interface Scene {
   roleOf(path: string): FileRole | undefined;
   /** When the demonstration took place, in milliseconds since 1970. A date far from it is no stamp. */
   at?: number | undefined;
-  /** Whether nothing ties a file to the application, so that another program may have written it. */
-  isUnrelated?(path: string): boolean;
   /** The folders that the demonstration made or removed, since a listing shows none that is empty. */
   changedFolders?: readonly string[];
   /** Texts that differ in the environment, such as the captured home. No check may hold one. */

@@ -1,4 +1,5 @@
 import { closeSync, openSync, readSync } from "node:fs";
+import type { LaunchPlan } from "../../bundle/launch-schema";
 import type { SeedFile } from "../../bundle/plan-schema";
 import type { CapturedHost } from "../../capture-format/capture";
 import { refusal } from "../../core/errors";
@@ -9,7 +10,7 @@ import { join, resolve } from "../../host/path";
 import { mayBePassword, namesPassword, type SecretKind, secretByPath } from "../../state/secrets";
 import type { SqlValue } from "../../views/view";
 import { viewFile } from "../../views/view-file";
-import { PRIVATE_DATA, type PrivateDataKind, type PrivateDataWarning } from "./private-data";
+import { commandHoldsSecret, PRIVATE_DATA, type PrivateDataKind, type PrivateDataWarning } from "./private-data";
 
 /** These are told, and stop no export. */
 const ONLY_TOLD: readonly PrivateDataKind[] = ["host_name", "user_name", "history"];
@@ -60,6 +61,24 @@ export function withStoredSecrets(file: SeedFile, found: PrivateDataKind[], fold
     ? secretInRows(folder, stored)
     : byPlace !== "browser_logins" && byPlace;
   return kind ? [...found, kind].sort() : found;
+}
+
+/** The word by which `--allow-private` lets the launch command through. */
+const LAUNCH = "launch";
+
+export function refuseSecretLaunch({ command }: LaunchPlan, allowed: readonly string[]): void {
+  const words = command.map((word) =>
+    [word]
+      .flat()
+      .filter((piece) => typeof piece === "string")
+      .join(""),
+  );
+  if (allowed.includes(LAUNCH) || !commandHoldsSecret(words)) return;
+  throw refusal(
+    "launch_holds_secret",
+    "The launch command holds what looks like a token or password, so no bundle was written.",
+    `Capture again without it, or let it through with --allow-private ${LAUNCH}.`,
+  );
 }
 
 /** `allowed` holds files or folders: relative to the home, with `~/`, or as the shell spells them in the captured home. */

@@ -1,3 +1,4 @@
+import type { LaunchPlan } from "../../bundle/launch-schema";
 import type { Plan } from "../../bundle/plan-schema";
 import { counted } from "../../core/counted";
 import type { Seed } from "../../state/seed";
@@ -10,6 +11,11 @@ export function* forgettingLimitations({ forgetting }: Seed): Generator<string> 
   if (withheld > 0) {
     yield `The seed lacks ${counted(withheld, "file")} of the application that may show other documents, such as backups and sessions. The export's withheld_files names them.`;
   }
+}
+
+/** A folder that the seed lacks is of no use to start in, and its name may be private. */
+export function sharedLaunch(launch: LaunchPlan, { forgetting }: Seed, capturedFolder: string): LaunchPlan {
+  return forgetting?.mentions().any(capturedFolder, "text") ? { ...launch, working_directory: null } : launch;
 }
 
 /** What the bundle itself tells of the export. The person who exports sees it all, and those who get the bundle do not. */

@@ -57,6 +57,15 @@ function dropRows(database: Database, judge: Judge, cleanValue: CleanValue): boo
   const triggers = database.query("SELECT name, sql FROM sqlite_schema WHERE type = 'trigger' ORDER BY rowid").values();
   for (const [name] of triggers) database.run(`DROP TRIGGER ${quoted(String(name))}`);
 
+  // Without an index, each dropped row would cost a scan of the tables that refer to it.
+  const virtual = new Set(namesFrom(database, `${listed} type = 'virtual'`));
+  const temporary = new Map<string, string>();
+  const addIndex = ({ table, from }: Reference): void => {
+    const [column, name] = [`${quoted(table)}(${quoted(from)})`, `rea_reference_${temporary.size}`];
+    if (virtual.has(table) || temporary.has(column)) return;
+    database.run(`CREATE INDEX ${name} ON ${column}`);
+    temporary.set(column, name);
+  };
   const drop = (table: string, condition: string, values: Cell[]): void => {
     const children = references.filter(({ parent }) => parent === table);
     const returned = [...children.map(({ to }) => quoted(to)), "*"].join();
@@ -64,28 +73,34 @@ function dropRows(database: Database, judge: Judge, cleanValue: CleanValue): boo
     database.query(`DELETE FROM ${quoted(table)} WHERE ${condition}`).run(...values);
     for (const row of rows as Cell[][]) {
       judge.dropped.push(row.map(textOf).join("\n"));
-      for (const [index, child] of children.entries())
-        drop(child.table, `${quoted(child.from)} = ?`, [row[index] ?? null]);
+      for (const [at, child] of children.entries()) {
+        addIndex(child);
+        drop(child.table, `${quoted(child.from)} = ?`, [row[at] ?? null]);
+      }
     }
   };
   let changed = false;
   for (const table of tables) {
     const keys = withoutRowid.has(table) ? columnsOf(database, table, "pk").map(quoted) : ["rowid"];
     const columns = columnsOf(database, table);
+    const keyColumn = columns.findIndex((column) => /^(?:key|name)$/.test(column));
     const isThisRow = keys.map((key) => `${key} = ?`).join(" AND ");
     const select = `SELECT ${[...keys, ...columns.map(quoted)].join()} FROM ${quoted(table)}`;
     for (const row of database.query(select).values() as Cell[][]) {
       const key = row.slice(0, keys.length);
       for (const [index, column] of columns.entries()) {
         const cell = row[keys.length + index];
-        if (!judge.names(textOf(cell), `${table} ${column}`)) continue;
+        // In a table of settings, the key says what the value is.
+        const label = `${table} ${column === "value" ? textOf(row[keys.length + Math.max(0, keyColumn)]) : ""} ${column}`;
+        if (!judge.betrays(textOf(cell), label)) continue;
         changed = true;
         const rest = typeof cell === "string" ? cleanValue(cell) : undefined;
-        if (!rest || judge.names(rest, `${table} ${column}`)) drop(table, isThisRow, key);
+        if (!rest || judge.betrays(rest, label)) drop(table, isThisRow, key);
         else database.query(`UPDATE ${quoted(table)} SET ${quoted(column)} = ? WHERE ${isThisRow}`).run(rest, ...key);
       }
     }
   }
+  for (const name of temporary.values()) database.run(`DROP INDEX ${name}`);
   // A full-text index keeps the words of deleted rows until it is built again.
   const indexes = "SELECT name FROM sqlite_schema WHERE sql LIKE 'CREATE VIRTUAL%USING fts%'";
   for (const index of changed ? namesFrom(database, indexes).map(quoted) : [])

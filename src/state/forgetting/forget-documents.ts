@@ -6,7 +6,7 @@ import { relativeTo } from "../home-paths";
 import { isHidden } from "../transient";
 import { databaseOf, documentsNamedIn } from "./forgetful-home";
 import { type Mentions, mentionsFor, unescaped } from "./mentions";
-import { bareNames, isPlaceOfCopies, namingRule } from "./private-names";
+import { bareNames, isPlaceOfCopies, namingRule, sharedNameRule } from "./private-names";
 import { forgetIn } from "./settings-file";
 
 /** What a seed loses so that it tells nothing of the documents that it does not hold. */
@@ -22,7 +22,7 @@ export interface Forgetting {
 }
 
 const ID = /[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}|[\da-f]{16,}/gi;
-const PICTURE = /\.(png|jpe?g|webp|gif|bmp)$/i;
+const PICTURE_IN_TEXT = /\/[^/\n]{1,250}?\.(?:png|jpe?g|webp|gif|bmp)/gi;
 
 /** The part of a path that the application chose, or undefined for a document: what the caller selected is theirs. */
 export function settingsPathOf(state: ApplicationState, path: string): string | undefined {
@@ -74,6 +74,7 @@ export function forgetDocuments(
     return mentionsFor({
       homes: [host.home, host.physical_home],
       mayBeNamed,
+      isSharedName: sharedNameRule(paths, stated),
       names: bareNames(names, paths)
         .values()
         .filter((name) => !rule(name)),
@@ -113,14 +114,14 @@ export function forgetDocuments(
 
   const droppedText = unescaped(dropped.join("\n"));
   const ids = digestsOf(documents, host.home).union(new Set(droppedText.match(ID)));
+  const pictures = new Set(droppedText.match(PICTURE_IN_TEXT));
   // LevelDB's files make sense only together.
   const brokenStores = new Set([...withheld].map(dirname).filter((folder) => files.has(`${folder}/CURRENT`)));
   for (const path of own) {
     const isOfDropped =
       basename(path)
         .match(ID)
-        ?.some((id) => ids.has(id)) ||
-      (PICTURE.test(path) && droppedText.includes(`/${basename(path)}`));
+        ?.some((id) => ids.has(id)) || pictures.has(`/${basename(path)}`);
     if (isOfDropped || brokenStores.has(dirname(path)) || withheld.has(databaseOf(path))) withheld.add(path);
     else if (databaseOf(path) !== path && databases.has(databaseOf(path)) && forgetting.rewritten.has(databaseOf(path)))
       forgetting.merged.add(path);

@@ -7,6 +7,15 @@ export const LOCATOR =
   /^(?:\w+:)?(?:(?:file|full|local|doc|document|fs)?[_-]?(?:path|ur[il]|name)|file|location|href|src|resource|value|string|key|id)$/i;
 /** Below such a name, each child is one remembered document. */
 export const HISTORY = /recent|histor|mru|pick.?list|last.?(?:open|file|doc)|open(?:ed)?.?(?:files|doc)|\btabs\b/i;
+/** Below such a name, even a bare file name is a document that was once open. */
+const LISTS_DOCUMENTS =
+  /recent|mru(?![a-z])|(?<![a-z])mru|pick.?list|last.?(?:open|file|doc)|open(?:ed)?.?(?:file|doc|document)s|(?:file|doc\w*).?histor/i;
+/** Below such a name lies text that was copied from, or sought in, whatever document was open. */
+const LISTS_TEXT =
+  /(?:clipboard[ _./-]?(?:history|ring|entries|items)|(?:search|find|replace|replacement)[ _./-]?(?:history|terms|for.entry|with.entry)|(?:history|recent|last|previous)[ _.-]?(?:search(?:es)?|finds?|replaces?|replacements?|clips?)(?:.for|.with)?)(?:[ _.-]?(?:list|item|entry|text))?(?![_-]?[a-z])/i;
+/** A switch, a size, a shortcut or an empty list holds no text. */
+const NO_TEXT =
+  /^[\s"']*(?:@\w+(?:\(\))?|true|false|null|-?\d{1,4}|F\d+|(?:<(?:primary|control|shift|alt)>|(?:ctrl|shift|alt)\+)\S+)?[\s"'[\]]*$/i;
 const HOLDS_FILE = /recent|histor|mru|last|session|open|file|doc|path|dir|folder|project|location/i;
 
 /** Tells the records that name a document, and remembers their text. */
@@ -20,6 +29,18 @@ export class Judge {
 
   /** `label` is the names above the text, such as its file's, group's and key's. */
   names(text: string, label = ""): boolean {
-    return this.mentions.any(text, this.reach === "text" && HOLDS_FILE.test(label) ? "label" : this.reach);
+    if (this.reach !== "text") return this.mentions.any(text, this.reach);
+    return this.mentions.any(text, LISTS_DOCUMENTS.test(label) ? "history" : HOLDS_FILE.test(label) ? "label" : "text");
+  }
+
+  /** As `names`, for a value without its key. What was searched for or copied goes whatever it says. */
+  betrays(value: string, label: string): boolean {
+    return (this.reach === "text" && LISTS_TEXT.test(label) && !NO_TEXT.test(value)) || this.names(value, label);
+  }
+
+  /** Whether any record of a whole file could have to go. Far cheaper than taking the file apart. */
+  suspects(text: string, fileName: string): boolean {
+    const hasLists = [LISTS_DOCUMENTS, LISTS_TEXT].some((label) => label.test(fileName) || label.test(text));
+    return (this.reach === "text" && hasLists) || this.names(text, "file");
   }
 }

@@ -4,15 +4,18 @@ import { basename } from "../../host/path";
 /**
  * Which spellings of a path are believed, from the fewest to the most. `home` is for program code, whose strings are
  * examples as often as not. `data` is for binary files, in which a short sign such as `~/` turns up by chance. `label` is
- * for a value whose key says that it is a file, so that any absolute path is one.
+ * for a value whose key says that it is a file, so that any absolute path is one. `history` is for a list of the files
+ * that were open, in which a relative path or a bare name is one too.
  */
-export type Reach = "home" | "data" | "text" | "label";
+export type Reach = "home" | "data" | "text" | "label" | "history";
 
 export interface Surroundings {
   /** The absolute paths by which the application knew its home. */
   homes: readonly string[];
   /** Whether a path may be named. It is home-relative within the home, and absolute outside. */
   mayBeNamed(path: string): boolean;
+  /** Whether a file of this name is one that may be named, in whatever folder. */
+  isSharedName?(name: string): boolean;
   /** File names that betray a document even without their folder. */
   names?: Iterable<string>;
 }
@@ -30,10 +33,20 @@ const USERS_FOLDER = /^\/(home|root|media|mnt|srv|net|nfs|data|tmp|var\/\w+|run\
 const MOUNT_IN_RUN = /^\/run\/(media|user\/\d+\/(gvfs|doc))\/./;
 export const EXTENSION = /[^/]\.[A-Za-z]\w{0,8}$/;
 // biome-ignore lint/suspicious/noControlCharactersInRegex: they end a path in binary data
-const PAST_ANY_PATH = /[\x00-\x1f"<>\ufffd]|$/;
+const PAST_ANY_PATH = /[\x00-\x1f"<>\ufffd]|(?<=[;,|] ?)(?:\/|file:)|$/;
 const MAY_END_PATH = /[';,|:\])}?#&=*`\\]|\.?(?: |$)/g;
-const HOME_VARIABLE = /(?:^|[^\w/])(?:~|\$HOME|\$[{(](?:home|userHome|user\.home)[})]|\$USER_HOME\$|%HOME%)$/i;
-const REMOTE_SCHEME = /\b(?:smb|sftp|ftps?|davs?|nfs|afp|fish|mtp|google-drive):\/$/;
+const HOME_VARIABLE = /(?:^|[^\w/])(?:~|\$HOME|\$[{(](?:home|work|userHome|user\.home)[})]|\$USER_HOME\$|%HOME%)$/i;
+const REMOTE_SCHEME =
+  /\b(?:smb|sftp|ftps?|davs?|nfs|afp|fish|mtp|google-drive|ssh|webdavs?|gphoto2|[\w-]*remote):\/$|\b(?:trash|recent|admin):\/\/$/;
+/** The end of a file's name that is also the end of a value or of a list's item. */
+const NAME_END = /(?<=[^\s/.])\.[a-z][a-z\d]{1,6}(?=\s*(?:$|["'<;,|\])]))/gim;
+const NAME_START = /[/"'>=;,|[(\s]/g;
+/** A host, a mail address, a media type or an application's id. */
+const DOTTED_NON_FILE =
+  /(?::\/\/|@|(?<![\w/])(?:application|text|image|audio|video)\/|(?<![\w/.-])(?:org|com|net|io)\.)[\w.+-]+$/;
+/** The system's files, Qt's resources, and hidden files. */
+const JUDGED_BY_FOLDER = /^\s*(?:(?:file:\/\/)?\/(?:usr|etc)|:)\/|\/\.\w/;
+const LONGEST_NAME = 255;
 const LONGEST_LEAD = 48;
 const ENTITIES: Record<string, string> = { amp: "&", lt: "<", gt: ">", quot: '"', apos: "'" };
 
@@ -59,9 +72,14 @@ export function unescaped(text: string): string {
 }
 
 /** What may hide a path: the text unescaped, its UTF-16 read as ASCII, and words that are base64 or hexadecimal. */
-function* readingsOf(text: string): Generator<string> {
+function* readingsOf(text: string, homes: readonly string[]): Generator<string> {
   const plain = unescaped(text);
   yield plain;
+  // In a key, Qt drops the first slash and turns the others around.
+  for (const home of text.includes("\\") ? homes : []) {
+    const asKey = `${home.slice(1).replaceAll("/", "\\")}\\`;
+    if (text.includes(asKey)) yield unescaped(text.replaceAll(asKey, ` ${home}/`).replaceAll("\\", "/"));
+  }
   if (/\/\0[^\0]\0[^\0]\0/.test(plain)) yield plain.replace(/([^\0])\0/g, "$1");
   for (const [word] of plain.matchAll(/(?<![\w+/])(?:L[23]|ZmlsZT)[\w+/-]{12,1400}/g))
     yield Buffer.from(word, "base64").toString();
@@ -98,11 +116,11 @@ function isDocumentOutside(paths: readonly string[], isUrl: boolean, reach: Reac
   if (reach === "home" || (SYSTEM_FOLDER.test(path) && !MOUNT_IN_RUN.test(longest))) return false;
   if (USERS_FOLDER.test(longest)) return true;
   if (!/^\/[\p{L}\p{N}_ -]+\/./u.test(longest)) return false;
-  return isUrl || (reach === "label" && paths.some((each) => EXTENSION.test(each)));
+  return isUrl || ((reach === "label" || reach === "history") && paths.some((each) => EXTENSION.test(each)));
 }
 
 /** Finds where a text names a file or folder that must not be named. */
-export function mentionsFor({ homes, mayBeNamed, names = [] }: Surroundings): Mentions {
+export function mentionsFor({ homes, mayBeNamed, isSharedName, names = [] }: Surroundings): Mentions {
   const roots = homes
     .map((home) => home.replace(/\/+$/, ""))
     .filter(Boolean)
@@ -135,8 +153,18 @@ export function mentionsFor({ homes, mayBeNamed, names = [] }: Surroundings): Me
       }
     }
   }
+  function* withoutFolder(text: string): Generator<string> {
+    for (const { 0: extension, index } of isSharedName ? text.matchAll(NAME_END) : []) {
+      const tail = text.slice(Math.max(0, index - LONGEST_NAME), index + extension.length);
+      const item = tail.split(/["'=>;,|]/).at(-1) ?? "";
+      if (JUDGED_BY_FOLDER.test(item) || DOTTED_NON_FILE.test(item)) continue;
+      const names = [tail, ...tail.matchAll(NAME_START).map((start) => tail.slice(start.index + 1))];
+      if (!names.some((name) => isSharedName?.(name))) yield names.at(-1) ?? tail;
+    }
+  }
   function* inText(text: string, reach: Reach): Generator<string> {
-    for (const reading of readingsOf(text)) yield* inPlain(reading, reach);
+    if (reach === "history") yield* withoutFolder(unescaped(text));
+    for (const reading of readingsOf(text, roots)) yield* inPlain(reading, reach);
   }
   return { in: inText, any: (text, reach) => !inText(text, reach).next().done };
 }

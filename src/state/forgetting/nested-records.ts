@@ -18,6 +18,8 @@ const XML_TOKEN =
   /<!--.*?-->|<!\[CDATA\[.*?\]\]>|<[?!][^>]*>|<(?<closing>\/)?(?<tag>[^\s<>/]+)(?:"[^"]*"|'[^']*'|[^"'<>])*>|[^<]+/gs;
 const XML_ATTRIBUTE = /\s+([^\s=]+)\s*=\s*("[^"]*"|'[^']*')/g;
 const JSON_TOKEN = /"[^"\\]*(?:\\.[^"\\]*)*"|\/\/.*|\/\*[\s\S]*?\*\/|[[\]{},:]|[^\s"[\]{},:]+/g;
+/** Such a field says where its record keeps files, as a category's `save_path` does. The record is about something else. */
+const FOLDER_PREFERENCE = /(?:save|download|output|export|default|working)[_-]?(?:path|dir|directory|folder)$/i;
 const NAMING_ATTRIBUTE = /(?:^|:)(?:name|key|id|path)$/;
 
 function add(parent: Node | undefined, kind: Node["kind"], start: number, end: number, name = "", text = ""): Node {
@@ -105,7 +107,8 @@ function recordOf(node: Node): Node {
   const isField = LOCATOR.test(labelOf(node)) && !isRepeated(node);
   if (!parent.parent) return isField ? parent : node;
   const inRecord = parent.kind === "item" || HISTORY.test(labelOf(parent.parent)) || hasTwin(parent, node);
-  if (!isField && (!inRecord || isRepeated(node))) return node;
+  const isPreference = FOLDER_PREFERENCE.test(labelOf(node)) && !HISTORY.test(labelOf(parent.parent));
+  if (!isField && (!inRecord || isRepeated(node) || isPreference)) return node;
   // `<prop name="URL"><value>…` is itself only a field.
   return /^(?:value|string)$/.test(node.name) ? recordOf(parent) : parent;
 }
@@ -120,10 +123,28 @@ function isRepeated(node: Node): boolean {
 
 function recordsNaming(root: Node, judge: Judge, fileName: string): Set<Node> {
   const records = new Set<Node>();
+  const nextSiblings = new Map<Node, Node>();
   const waiting = [root];
   for (let node = waiting.pop(); node; node = waiting.pop()) {
-    for (const child of node.children) waiting.push(child);
-    if (!judge.names(node.text, `${fileName} ${labelOf(node)} ${node.parent?.name}`)) continue;
+    for (const [index, child] of node.children.entries()) {
+      waiting.push(child);
+      const next = node.children[index + 1];
+      if (node.name === "dict" && next) nextSiblings.set(child, next);
+    }
+    const label = `${fileName} ${labelOf(node.parent?.parent)} ${labelOf(node.parent)} ${labelOf(node)}`;
+    const isLabel = node.kind === "attribute" && NAMING_ATTRIBUTE.test(node.name);
+    const value = node.kind === "member" ? node.text.slice(node.name.length + 2) : node.text;
+    if (
+      !judge.names(isLabel ? value : node.name, isLabel ? `${node.name} ${node.parent?.name}` : "file") &&
+      (isLabel || !judge.betrays(value, label))
+    )
+      continue;
+    // In a property list, the value follows its key.
+    const next = node.name === "key" && nextSiblings.get(node);
+    if (next) {
+      records.add(node).add(next);
+      continue;
+    }
     // A key that is itself the path names its own record.
     records.add(node.kind === "member" && judge.names(node.name) ? node : recordOf(node));
   }

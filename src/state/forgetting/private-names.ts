@@ -42,6 +42,12 @@ export function namingRule({ paths, ownFolders, stated = "" }: Shared): (path: s
     (!names.has(basename(path)) && statesName(stated, basename(path)));
 }
 
+/** The rule for which file names, without a folder, a bundle may hold. */
+export function sharedNameRule(paths: Iterable<string>, stated = ""): (name: string) => boolean {
+  const names = new Set([...paths].map((path) => basename(path)));
+  return (name) => names.has(name) || statesName(stated, name);
+}
+
 /** The bare names of these documents, apart from those that a file of the environment has too. */
 export function bareNames(documents: Iterable<string>, paths: ReadonlySet<string>): Set<string> {
   const shared = new Set(paths.values().map((path) => basename(path)));

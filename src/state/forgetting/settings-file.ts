@@ -52,7 +52,7 @@ export function* textsIn(content: Uint8Array, path: string, depth = 0): Generato
 
 /** Undefined when nothing had to go, and null when something is left that must not be. */
 export function withoutTextRecords(text: string, fileName: string, judge: Judge): string | null | undefined {
-  if (!judge.names(text, "file")) return undefined;
+  if (!judge.suspects(text, fileName)) return undefined;
   let kept = withoutNestedRecords(text, fileName, judge);
   if (kept === undefined)
     kept = /^\s*<\?xml/.test(text) && judge.names(text) ? null : withoutLineRecords(text, fileName, judge);
