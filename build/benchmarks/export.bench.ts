@@ -1,3 +1,4 @@
+import { Database } from "bun:sqlite";
 import { randomBytes } from "node:crypto";
 import { readdirSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
@@ -77,8 +78,36 @@ async function stateOfAnOrdinaryCapture(): Promise<void> {
   report("state, less its parsing", (state - parsing) / version, "× rea --version", { atMost: 5, detail });
 }
 
+function libraryOf(paths: readonly string[]): Uint8Array {
+  using library = new Database();
+  library.run("CREATE TABLE documents(id INTEGER PRIMARY KEY, path); CREATE TABLE marks(document_id)");
+  for (const path of paths) library.query("INSERT INTO documents(path) VALUES (?)").run(path);
+  library.run("INSERT INTO marks SELECT id FROM documents");
+  return library.serialize();
+}
+
+const RECENT_LISTS: Record<string, (paths: readonly string[]) => string | Uint8Array> = {
+  JSON: (paths) => JSON.stringify({ recent: paths.map((path) => ({ path })) }),
+  YAML: (paths) => `files:\n${paths.map((path, at) => `  f${at}: ${path}\n`).join("")}`,
+  "one line": (paths) => `[files]\nrecent=${paths.join(";")}\n`,
+  SQLite: libraryOf,
+};
+
+async function cleaningGrowsLinearly(label: string, listOf: (typeof RECENT_LISTS)[string]): Promise<void> {
+  const exporting = (count: number) => {
+    const paths = Array.from({ length: count }, (_, at) => `/home/ann/Clients/${at}.txt`);
+    const capture = recordedCapture({ before: { ".config/notes/list": listOf(paths) } });
+    return () => measureProcess([REA, "export", capture, join(scratchFolder(), "bundle")]).seconds;
+  };
+  const { few, many } = await interleave(3, { few: exporting(10_000), many: exporting(40_000) });
+  const detail = `${many.toFixed(2)} s and ${few.toFixed(2)} s`;
+  report(`export that forgets 40,000 documents in ${label}`, many / few, "× 10,000", { atMost: 5, detail });
+}
+
 const wanted = (part: string): boolean => process.argv.length < 3 || process.argv.includes(part);
 if (wanted("state")) await stateOfAnOrdinaryCapture();
+if (wanted("cleaning"))
+  for (const [label, listOf] of Object.entries(RECENT_LISTS)) await cleaningGrowsLinearly(label, listOf);
 if (wanted("export")) {
   await exportOf("50 binary files", 50, (_, size) => randomBytes(size));
   await exportOf("5,000 binary files", 5000, (_, size) => randomBytes(size));

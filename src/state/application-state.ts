@@ -144,7 +144,11 @@ export function applicationStateOf(capture: Capture, stated = "", prompt = state
   const classifyPhysical = (physical: string): Classification => classified.getOrInsertComputed(physical, byRule);
   const classify = (homePath: string): Classification => classifyPhysical(homePaths.physicalOf(homePath));
   const session = { capture, history, homePaths, stated, prompt, classify };
-  const isBystander = bystanderRule(session);
+  let rule: ((homePath: string) => boolean) | undefined;
+  const isBystander = (homePath: string): boolean => {
+    rule ??= bystanderRule(session);
+    return rule(homePath);
+  };
   return {
     ...session,
     dconf,

@@ -35,7 +35,11 @@ test("every recipe, capture, build, bundle and witness in a shown folder is hidd
     "plain.txt": "plain",
   });
   symlinkSync("../scripts/linked.jsonl", join(folder, "two/solve.jsonl"));
-  expect(await readable(folder, { readOnly: [folder], hidden: [] })).toEqual(["cookbook/.git/objects/1", "cookbook/recipe.json", "plain.txt"]);
+  expect(await readable(folder, { readOnly: [folder], hidden: [] })).toEqual([
+    "cookbook/.git/objects/1",
+    "cookbook/recipe.json",
+    "plain.txt",
+  ]);
 });
 
 test("a recipe that is itself shown keeps its program in sight, and its scripts out of it", async () => {

@@ -111,7 +111,10 @@ test("a word of the prompt or a dialog's title does not make another program's f
   const each = (content: string) => ({ "Documents/room.csv": content, "Clients/Preferences.txt": content });
   const titled = (title: string) => ({ titles: [{ title, at_ms: 1 }] });
   const { everything } = await shipped({
-    windows: [sampleWindow(titled("meeting.txt")), sampleWindow({ ...titled("Preferences"), id: "0x2", transient: true })],
+    windows: [
+      sampleWindow(titled("meeting.txt")),
+      sampleWindow({ ...titled("Preferences"), id: "0x2", transient: true }),
+    ],
     before: { ...BEFORE, ...each("a\n") },
     checkpoints: { saved: { ...SAVED, ...each("Maple\n") } },
   });
@@ -123,7 +126,12 @@ test.each([{ statePaths: ["Documents"] }, { wholeHome: true }])(
   async (selection) => {
     const { everything, draft } = await shipped({
       ...selection,
-      before: { ...BEFORE, "Documents/diary.txt": "a\n", "Documents/gone.txt": "b\n", "Documents/index.txt": "Birch\n" },
+      before: {
+        ...BEFORE,
+        "Documents/diary.txt": "a\n",
+        "Documents/gone.txt": "b\n",
+        "Documents/index.txt": "Birch\n",
+      },
       checkpoints: {
         saved: {
           ...SAVED,
@@ -137,7 +145,9 @@ test.each([{ statePaths: ["Documents"] }, { wholeHome: true }])(
     });
     expect(everything.match(/okapi|zebra/g)).toBeNull();
     expect(new Set(requiredBy(draft))).toEqual(new Set(["Documents/meeting.txt", "Documents/index.txt"]));
-    expect(draft.notes).toContainEqual(expect.objectContaining({ code: "unrelated_change", file: "Documents/gone.txt" }));
+    expect(draft.notes).toContainEqual(
+      expect.objectContaining({ code: "unrelated_change", file: "Documents/gone.txt" }),
+    );
   },
 );
 
@@ -151,7 +161,9 @@ test.each([
   const { everything, draft } = await shipped(
     {
       before: BEFORE,
-      checkpoints: { saved: { ...SAVED, [made]: "<p>Agenda</p>\n", "Desktop/zebra.pdf": "a", "Documents/zebra.pdf": "b" } },
+      checkpoints: {
+        saved: { ...SAVED, [made]: "<p>Agenda</p>\n", "Desktop/zebra.pdf": "a", "Documents/zebra.pdf": "b" },
+      },
     },
     `Change the room to Maple, and ${words}.`,
   );
@@ -161,7 +173,13 @@ test.each([
 
 test("the launch names no private folder, and holds a password only when it is let through", async () => {
   const command = ["notes", "--password", "hunter2"];
-  const launch = { kind: "executable", command, program_index: 0, arguments: [], working_directory: "/home/ann/Clients" };
+  const launch = {
+    kind: "executable",
+    command,
+    program_index: 0,
+    arguments: [],
+    working_directory: "/home/ann/Clients",
+  };
   const spec = { before: BEFORE, application: { launch } };
   const refused = await exported(spec);
   expect([refused.error.code, refused.stdout.includes("hunter2")]).toEqual(["launch_holds_secret", false]);

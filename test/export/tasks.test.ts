@@ -14,6 +14,7 @@ const capture = recordedCapture({
   before: {
     "Documents/a.txt": "eggs\n",
     "Documents/unretained.txt": "old\n",
+    "Music/a.txt": "old\n",
     ".config/notes/n.ini": "[Files]\nlast=/home/ann/Music\nzoom=1\n",
     ".config/notes/lock": "",
     ".config/dconf/user": keys(false),

@@ -122,11 +122,23 @@ test.each([
     "[search]\nsearch-history-size=20\nsearch_history_mode=auto\nlast_search=Ctrl+G\n",
   ],
   ["what was copied", '{"clipboardHistory": [{"text": "salary"}], "a": "b"}', '{"clipboardHistory": [], "a": "b"}'],
-  ["a category's folder, and not the category", '{"a": {"save_path": "~/Private", "n": 1}, "b": {"save_path": ""}}', '{"a": {"n": 1}, "b": {"save_path": ""}}'],
+  [
+    "a category's folder, and not the category",
+    '{"a": {"save_path": "~/Private", "n": 1}, "b": {"save_path": ""}}',
+    '{"a": {"n": 1}, "b": {"save_path": ""}}',
+  ],
   ["TOML's tables", 'a = 1\n[[seen]]\npath = "SECRET"\ntitle = "x"\n', "a = 1\n"],
-  ["a property list's pair", "<dict><key>SECRET</key><string>x</string><key>a</key><true/></dict>", "<dict><key>a</key><true/></dict>"],
+  [
+    "a property list's pair",
+    "<dict><key>SECRET</key><string>x</string><key>a</key><true/></dict>",
+    "<dict><key>a</key><true/></dict>",
+  ],
   ["a track with its title", "#EXTM3U\n#EXTINF:1,x\nSECRET\n#EXTINF:1,y\nKEPT\n", "#EXTM3U\n#EXTINF:1,y\nKEPT\n"],
-  ["a track with the keys after it", "title=a\nuri=SECRET\ntitle=x\nuri=KEPT\ntitle=y\n", "title=a\nuri=KEPT\ntitle=y\n"],
+  [
+    "a track with the keys after it",
+    "title=a\nuri=SECRET\ntitle=x\nuri=KEPT\ntitle=y\n",
+    "title=a\nuri=KEPT\ntitle=y\n",
+  ],
   ["lines", "> ~/Private/b\n\tmark 1\nKEPT\n", "KEPT\n"],
 ])("settings lose %s", (_, before, after) => {
   expect(Buffer.from(cleaned(filled(before)) ?? "").toString()).toBe(filled(after));
