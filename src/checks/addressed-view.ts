@@ -1,6 +1,6 @@
 import { isJsonObject, type Json } from "../core/json";
 import { isStrictJson } from "../views/formats/json";
-import { readKeyFile } from "../views/formats/keyfile";
+import { readKeyFile, repeatedKeys } from "../views/formats/keyfile";
 import { RESOLVED_KEYS, resolvedDocument } from "../views/formats/office/resolved-view";
 import { FORMATS, hasTopKey, isFreeForm, layoutOf, READERS } from "../views/formats/table";
 import { linesOf, textView } from "../views/formats/text";
@@ -42,7 +42,9 @@ export function addressesLines(document: Document, segments: readonly Segment[])
 export function addressedAsKeyFile(document: Document, segments: readonly Segment[]): Document | undefined {
   if (keyOf(segments[0]) !== "groups" || has(document.view, "groups") || document.error) return undefined;
   const keys = readKeyFile(linesOf(document) ?? []);
-  return "view" in keys && keys.unmistakable ? { ...document, format: "keyfile", view: keys.view } : undefined;
+  return "view" in keys && keys.unmistakable
+    ? { ...document, format: "keyfile", view: keys.view, unviewed: repeatedKeys(keys) }
+    : undefined;
 }
 
 /** Whether a pointer asks for the resolved view of an office file. */
@@ -65,6 +67,7 @@ function requireAddressable(content: Content, name: string, segments: readonly S
   if (format === "binary") throw wrongFormat(content, "a format with a view");
   const top = segments[0]?.type === "selector" ? "" : keyOf(segments[0]);
   if (top !== undefined && !hasTopKey(format, view, top)) {
+    if (top === "groups" && has(view, "$groups")) throw new Obstacle("fail", "its own key groups is at /$groups");
     const meant = formatMeant(top, name);
     if (addressesResolved(segments) && (!isFreeForm(format) || OFFICE_NAME.test(name)))
       throw wrongFormat(content, "an office document");

@@ -53,6 +53,10 @@ export const plainNumeral = (text: string): string => (PRINTED_FLOAT.test(text) 
  */
 export type NumeralKind = "text" | "untyped" | "number";
 
+/** For a format without types. No application takes a version for a number, so version `2.0` is not version `2`. */
+export const numeralNamed = (name: string | number | undefined): NumeralKind =>
+  /(?:(?<!con)version|release|revision)$/i.test(String(name)) ? "text" : "untyped";
+
 /** The kind of the numerals at each path of one view. */
 export type Numerals = (path: Path) => NumeralKind;
 

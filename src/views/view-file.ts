@@ -4,10 +4,10 @@ import { decodeText, mayBeText } from "./formats/decode";
 import { isMailboxPath, viewMaildir } from "./formats/mail/maildir";
 import type { Source } from "./formats/reader";
 import type { ReadBeside } from "./formats/sqlite/sqlite";
-import { FORMATS, READERS } from "./formats/table";
+import { commentsOf, FORMATS, READERS } from "./formats/table";
 import { gunzip } from "./formats/unpack";
 import { Allowance, MEBIBYTE } from "./limits";
-import { asData, type Document, errorOf, type FileView, type Format, type ViewError } from "./view";
+import { asData, type Document, errorOf, type FileView, type Format, type Unviewed, type ViewError } from "./view";
 
 /** An archive inside this many archives is left as bytes. */
 const MAX_ARCHIVE_DEPTH = 3;
@@ -20,7 +20,7 @@ interface Surroundings {
 }
 
 /** What is known of a file so far, which still holds if a reader then gives up. */
-type Recognition = Pick<Document, "format" | "bytes" | "text" | "compression" | "encoding">;
+type Recognition = Pick<Document, "format" | "bytes" | "text" | "compression" | "encoding" | "unviewed">;
 
 const nothingBeside: ReadBeside = () => ({ state: "absent" });
 
@@ -31,10 +31,12 @@ function sourceOf(bytes: Buffer, name: string, around: Surroundings, notes: stri
     const document = readDocument(content, innerName, inside);
     // An entry that used up the allowance ends the whole archive.
     allowance.refuseIfOverdrawn();
-    return document;
+    const comments = commentsOf(document).map((text): Unviewed => ({ kind: "comment", path: [], text }));
+    return { ...document, unviewed: [...comments, ...(document.unviewed ?? [])] };
   };
   const [isInArchive, isInnermost] = [archiveDepth > 0, archiveDepth >= MAX_ARCHIVE_DEPTH];
-  return { bytes, name, text: "", allowance, readBeside, isInArchive, isInnermost, readInside, notes, doubts: [] };
+  const found = { notes, doubts: [], unviewed: [] };
+  return { bytes, name, text: "", allowance, readBeside, isInArchive, isInnermost, readInside, ...found };
 }
 
 /** The formats that a file may have, in the order in which they are tried. */
@@ -63,8 +65,10 @@ function markAsData(node: Json): void {
 function readContent(source: Source, recognition: Recognition): Document["view"] {
   for (const format of candidates(source, recognition)) {
     recognition.format = format;
+    source.unviewed = [];
     const view = READERS[format].read(source);
     if (view === undefined) continue;
+    if (source.unviewed.length > 0) recognition.unviewed = source.unviewed;
     if (READERS[format].layout === "json" && source.text.includes("attributes")) markAsData(view as Json);
     return view;
   }

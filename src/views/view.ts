@@ -70,6 +70,9 @@ export type ViewError = { code: "malformed" | "limit_exceeded" | "unknown"; mess
 
 export type Encoding = string;
 
+/** What a view does not show, though a program or a person may go by it. It is compared wherever the node at `path` is. */
+export type Unviewed = { kind: "comment" | "repeated key" | "spelling"; path: Path; text: string };
+
 interface Origin {
   /** The content, after any gzip is undone. Absent when it was not read. */
   bytes?: Uint8Array;
@@ -80,6 +83,8 @@ interface Origin {
   encoding?: Encoding;
   /** Why an ambiguous file was read as it was. */
   notes?: string[];
+  /** Without the file's own comments, which `commentsOf` gives. */
+  unviewed?: Unviewed[];
 }
 
 /** A format with its view. */

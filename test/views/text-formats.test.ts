@@ -6,6 +6,7 @@ import { memoryTree } from "../../src/host/file-tree";
 import { diffDocuments } from "../../src/views/diff/documents";
 import { resolvedDocument } from "../../src/views/formats/office/resolved-view";
 import { printedDiff, printedDocument } from "../../src/views/printed";
+import { expectFair } from "../support/drafting";
 import { read, zipOf } from "./support";
 
 const viewOf = (content, name) => JSON.parse(JSON.stringify(read(content, name).view));
@@ -80,6 +81,7 @@ test.each([
 test.each([
   ["a.json", '{\n"a": 1\n"b": 2}', "line 3"],
   ["package.json", '{"a": 1,}', "comma"],
+  ["package.json", '{"a": 1} // c', "comment"],
   ["a.jsonc", '{"a": 1 /* open', "line 1"],
   ["a.yaml", "a: 1\nb: [2\nc: 3\n", "line 3"],
   ["a.yaml", "a: *nowhere\n", "anchor"],
@@ -128,6 +130,75 @@ test.each([
   expect(diffDocuments(read(text, name), read(without, name)).comments.removed).toHaveLength(1);
 });
 
+const steps = (...names) => `steps:\n${names.map((name) => `- {name: ${name}, run: x}\n`).join("")}`;
+const patch = (id) => `From ${id.repeat(40)} Mon Sep 17 00:00:00 2001\nFrom: a@example.org\nSubject: ${id}\n\n+x\n\n`;
+const mail = (headers, body = "x") => `From - Mon Mar 02 09:00:00 2026\nMessage-ID: <a>\n${headers}\n\n${body}\n`;
+const NO_PARTS = "Content-Type: multipart/mixed; boundary=b";
+
+test.each([
+  ["a.yaml", steps("build", "test"), steps("test", "build")],
+  ["a.yaml", "python: [3.10]\n", "python: [3.1]\n"],
+  ["a.yaml", "a: 1\n---\nlines: !t {v: 3.10}\n", "a: 1\n---\nlines: !t {v: 3.1}\n"],
+  ["a.yaml", "mode: 0644\n", "mode: 644\n"],
+  ["a.yaml", 'lines: "no"\n', "lines: no\n"],
+  ["a.yaml", 'ports: ["22:22"]\n', "ports:\n- 22:22\n"],
+  ["a.yaml", "a: 1\n", "a: 2\na: 1\n"],
+  ["a.toml", "[[t]]\na = 1\n", "[[t]]\na = 1.0\n"],
+  ["a.toml", '[[p]]\nname = "a"\n[[p]]\nname = "b"\n', '[[p]]\nname = "b"\n[[p]]\nname = "a"\n'],
+  ["prefs.js", 'user_pref("a", 1);', 'pref("a", 1);'],
+  ["a.html", "<nav><a href=a>1</a><a href=b>2</a></nav>", "<nav><a href=b>2</a><a href=a>1</a></nav>"],
+  ["a.html", "<!doctype html><p>x", "<p>x"],
+  ["a.html", "<script src=a></script><p>x", "<script src=a /><p>x"],
+  ["a.patch", patch("a") + patch("b"), patch("b") + patch("a")],
+  ["Inbox", mail("X-Evolution: 00000001-0010"), mail("X-Evolution: 00000001-0090")],
+  ["Inbox", mail(NO_PARTS, "one"), mail(NO_PARTS, "two")],
+  ["a.xml", '<a version="2.0"/>', '<a version="2"/>'],
+  ["a.xml", "<a><appVersion>2.0</appVersion></a>", "<a><appVersion>2</appVersion></a>"],
+  ["a.desktop", "[A]\nVersion=1.0\n", "[A]\nVersion=1\n"],
+  ["a.zip", zipOf({ "a.xml": "<a><!-- keep --></a>" }), zipOf({ "a.xml": "<a/>" })],
+  ["a.zip", zipOf({ "a.ini": "[a]\nb=0\nb=1\n" }), zipOf({ "a.ini": "[a]\nb=1\n" })],
+])("a guard and a diff of %s see a change that a program would (%#)", (name, before, after) => {
+  expect([guarded(name, before, after), guarded(name, after, before)]).toEqual(["fail", "fail"]);
+  const { change_count, spelling_count, comments, notes } = diffDocuments(read(before, name), read(after, name));
+  expect(Boolean(change_count > spelling_count || comments || notes)).toBe(true);
+});
+
+test("what a view does not show is free where its value is", () => {
+  const zipped = (comment) => zipOf({ "a.xml": `<a>${comment}</a>`, "b.xml": "<b><!-- b --></b>" });
+  const office = (comment) => zipOf({ "[Content_Types].xml": `<a>${comment}</a>` });
+  expect([
+    guarded("a.yaml", "v: [{n: a}, {n: 3.10}]\n", "v: [{n: 2.50}, {n: a}, {n: 3.10}]\n", { except: ["/v/[n=2.5]"] }),
+    guarded("a.yaml", "a: 1\nb: 3.10\n", "a: 1\nb: 3.1\n", { within: ["/a"] }),
+    guarded("a.toml", "a = 1\n", "a = 1\nb = 1.0\n", { new_keys: "none" }),
+    guarded("a.zip", zipped("<!-- a -->"), zipped(""), { except: ["/entries/[name=a.xml]"] }),
+    guarded("a.zip", zipped("<!-- a -->"), zipped(""), { comments: false }),
+    guarded("a.docx", office("<!-- a -->"), office("")),
+    guarded("a.csv", "a\nb\n", "b\na\n", { unordered: ["/lines"] }),
+    guarded("mail/work", mail("X-Mozilla-Status: 0008"), ""),
+  ]).toEqual(Array(8).fill("pass"));
+});
+
+test.each([
+  ["a.yaml", "groups:\n- name: x\n", "/groups/[name=x]"],
+  ["a.toml", 'groups = ["x"]\n', "/groups/0"],
+  ["a.yaml", "b: &b {x: 1}\nc:\n  <<: *b\n", "/c/x"],
+  ["a.html", '<p><svg viewBox="0 0 1 1"><clipPath/></svg>', "/root/children/[@viewBox*=]/children/[name=clipPath]"],
+])("%s with %j is not without %s", (name, text, pointer) =>
+  expect(verdict(name, { kind: "value_absent", pointer }, text)).toBe("fail"),
+);
+
+test("a draft holds all of a record that somebody typed", () => {
+  const table = "Item,Count,Note\nNut,12,a\n";
+  const [end, junk] = [`${table}Washer,30,\n`, `${table}Washer,30,junk\n`];
+  expectFair({ prompt: "Add Washer with count 30.", file: "a.csv", seed: table, end, wrong: [junk] });
+  const [seed, page] = ["Birch", "Maple"].map((room) => `<html><p>In <b>room</b> ${room}</p><hr></html>`);
+  const wrong = [page.replace(/<\/?b>/g, ""), page.replace("<p>", "<p hidden>")];
+  expectFair({ prompt: "Change Birch to Maple.", file: "a.html", seed, end: page, wrong });
+  const [moved, forged] = ["At noon", "Never"].map((body) => mail("Subject: Lunch", body));
+  expectFair({ prompt: 'Copy "Lunch" to the inbox.', file: "Inbox", seed: "", end: moved, wrong: [forged] });
+  expectFair({ prompt: "Set v to 3.20.", file: "a.yaml", seed: "v: 3.9\n", end: "v: 3.20\n", wrong: ["v: 3.2\n"] });
+});
+
 test("in HTML a space between two words counts, and well-formed pages have the tree of XML", () => {
   expect(guarded("a.html", "<p><b>a</b> <i>b</i></p>", "<p><b>a</b><i>b</i></p>")).toBe("fail");
   const page =
@@ -154,7 +225,9 @@ test("checks that take these files for lines or for a key file keep their verdic
 });
 
 test("a key that KDE marks as deleted leaves the file a key file", () => {
-  expect(viewOf("[General]\nFont[$d]\nSize=3\n", "katerc").groups).toEqual({ General: { "Font[$d]": "", Size: "3" } });
+  expect(viewOf("[General]\nFont=a\nFont[$d]\nSize=3\n", "katerc").groups).toEqual({
+    General: { "Font[$d]": "", Size: "3" },
+  });
 });
 
 describe("an address book", () => {

@@ -2,17 +2,17 @@ import type { Json } from "../../core/json";
 import { SQLITE_COMPANION } from "../../core/sqlite-files";
 import type { ChangeKind, Difference } from "../../views/diff/change";
 import { Locator } from "../../views/diff/locator";
-import { readKeyFile } from "../../views/formats/keyfile";
 import { isMailboxPath } from "../../views/formats/mail/maildir";
 import { commentsOf, emptyView } from "../../views/formats/table";
-import { splitLines, textView } from "../../views/formats/text";
+import { textView } from "../../views/formats/text";
 import { parsePlace, type Segment } from "../../views/pointer/syntax";
-import { type Document, type FileView, type Format, valueAt } from "../../views/view";
+import type { Document, FileView, Format, Unviewed } from "../../views/view";
 import { addressedAsKeyFile, addressesLines, comparesResolved } from "../addressed-view";
 import { namedInVain } from "../empty-guard";
 import { below, comparedNames } from "../guarded-files";
 import { type CheckOutcome, Obstacle, outcome } from "../result";
 import { contentDifferences } from "../sameness/content-differences";
+import { keptUnviewed } from "../sameness/kept-unviewed";
 import { normalForm, type Rules } from "../sameness/normal-form";
 import { type CheckOf, treePathOf } from "../task/schema";
 import { describeFile, haveSameBytes, obstacleOf, resolvedViews, type Sources, type ViewSource } from "../view-source";
@@ -24,7 +24,7 @@ export interface GuardDifference extends Difference {
   /** In the home. */
   file: string;
   /** Only `view` has paths. `file`: it came, went or has no parts to compare. The others are not in the view. */
-  scope: "file" | "view" | "comment" | "repeated key";
+  scope: "file" | "view" | Unviewed["kind"];
   inWords(): string;
 }
 
@@ -32,6 +32,7 @@ type InFile = Omit<GuardDifference, "file">;
 type Places = Rules & { within: Segment[][] | undefined };
 
 const SHOWN_DIFFERENCES = 5;
+const UNVIEWED_KINDS = ["repeated key", "spelling", "comment"] as const;
 
 const wholeFile = (kind: ChangeKind, message: string): InFile => ({ kind, scope: "file", inWords: () => message });
 
@@ -67,16 +68,8 @@ function emptyDocument(document: Document): Document {
 const linesView = (document: Document): Json =>
   (document.format === "text" && document.view) || textView(document.text ?? "");
 
-/** The earlier values of the repeated keys that are compared. Some programs, such as systemd, use every value. */
-function overriddenLines(document: Document, form: Json | undefined): string[] {
-  const keys = readKeyFile(splitLines(document.text ?? ""));
-  return ("view" in keys ? keys.overridden : [])
-    .filter(({ group, key }) => valueAt(form ?? null, ["groups", group, key]) !== undefined)
-    .map(({ group, key, value }) => `[${group}] ${key}=${value}`);
-}
-
 /** Compares parts of a text that its view does not show, in any order. */
-function* unviewedDifferences(scope: "comment" | "repeated key", seed: string[], home: string[]): Generator<InFile> {
+function* unviewedDifferences(scope: Unviewed["kind"], seed: string[], home: string[]): Generator<InFile> {
   for (const { kind, before, after } of contentDifferences(seed.sort(), home.sort())) {
     const change = kind === "changed" ? `changed to ${show(after ?? null)}` : kind;
     yield { kind, before, after, scope, inWords: () => `the ${scope} ${show(before ?? after ?? null)} was ${change}` };
@@ -90,6 +83,7 @@ function* documentDifferences(check: Guard, places: Places, stored: Document, ho
   }
   const seed = stored.text === "" && !home.error && home.format !== "binary" ? emptyDocument(home) : stored;
   const named = [...(places.within ?? []), ...places.except, ...places.defaults.map(([place]) => place)];
+  named.push(...places.unordered);
   const [seedKeys, homeKeys] = [seed, home].map((each) =>
     named.map((place) => addressedAsKeyFile(each, place)).find(Boolean),
   );
@@ -109,15 +103,20 @@ function* documentDifferences(check: Guard, places: Places, stored: Document, ho
   }
   const format: Format = asLines ? "text" : seed.format;
   const views = [seed, home].map((document) => (asLines ? linesView(document) : document.view));
+  const withComments = check.comments ?? !places.within;
   const locators = views.map((view) => new Locator(view));
   for (const within of places.within ?? [undefined]) {
     const [before, after] = views.map((view) => normalForm(format, view, places, within));
     for (const found of contentDifferences(before, after))
       yield { ...found, scope: "view", inWords: () => messageOf(found, locators) };
-    if (format === "keyfile")
-      yield* unviewedDifferences("repeated key", overriddenLines(seed, before), overriddenLines(home, after));
+    for (const kind of asLines ? [] : UNVIEWED_KINDS.filter((each) => each !== "comment" || withComments))
+      yield* unviewedDifferences(
+        kind,
+        keptUnviewed(seed, kind, before, after),
+        keptUnviewed(home, kind, after, before),
+      );
   }
-  if (!asLines && (check.comments ?? !places.within)) {
+  if (!asLines && withComments) {
     yield* unviewedDifferences("comment", commentsOf(seed), commentsOf(home));
   }
 }

@@ -38,6 +38,8 @@ export interface Traits {
   /** For an array, the index in the original view of each member. */
   origins?: number[];
   unordered?: boolean;
+  /** Its order is content, whatever its members are. */
+  ordered?: boolean;
   /** The elements whose order is content even though each has a name of its own. */
   sequences?: readonly string[];
   /** The fields by which two versions of a member are recognised, where the format says so. */
@@ -185,6 +187,7 @@ function harmlessKeysOf(
 /** One pass over a view. `path` leads to the node at hand. */
 interface Walk extends Rules {
   numerals: Numerals;
+  isOrdered: boolean;
   path: (string | number)[];
 }
 
@@ -225,7 +228,7 @@ function normalArray(
   }
   const unordered = marks?.unordered || role === "rows" || role === "entries" || shape?.order === "none";
   const hollow = kept.length === 0 && members.length > 0;
-  const stated = shape?.order && { pairBy: shape.identity, sequences: [""] };
+  const stated = (shape?.order || walk.isOrdered) && { pairBy: shape?.identity, ordered: true };
   const isPlain = !stated && !unordered && !partial && kept.length === members.length;
   return isPlain ? kept : withTraits(kept, { origins, unordered, hollow, partial, ...stated });
 }
@@ -296,6 +299,7 @@ function normalNode(
  */
 export function normalForm(format: Format, view: Json, rules: Rules, within?: Segment[]): Json | undefined {
   const numerals = numeralsOf(format, view);
+  const isOrdered = READERS[format].isOrdered === true;
   const marks = marksOf(view, rules, within, sameAcrossSaves(numerals));
-  return normalNode(view, roleOfView(format), marks, false, { ...rules, numerals, path: [] });
+  return normalNode(view, roleOfView(format), marks, false, { ...rules, numerals, isOrdered, path: [] });
 }

@@ -20,7 +20,8 @@ export const kindOf = (member: Json): string => (isElement(member) ? member.name
 export function splitByOrder(members: Json[]): { ordered: number[]; unordered: number[] } {
   const indexes = members.map((_, index) => index);
   if (traitsOf(members).unordered) return { ordered: [], unordered: indexes };
-  if (members.length < 2 || !members.every(isJsonObject)) return { ordered: indexes, unordered: [] };
+  if (traitsOf(members).ordered || members.length < 2 || !members.every(isJsonObject))
+    return { ordered: indexes, unordered: [] };
   const identified = new Set<string>();
   for (const [kind, records] of Map.groupBy(members, kindOf)) {
     if (!traitsOf(members).sequences?.includes(kind) && identityFields(records)) identified.add(kind);

@@ -120,7 +120,9 @@ function namedListsAround({ part, kind, newPath = [] }: Edit, { prompt }: Scene)
   const depth = newPath.findLastIndex(
     (step, at) => typeof step === "number" && hasName(valueAt(part.view, newPath.slice(0, at + 1)) ?? null),
   );
-  return kind === "changed" && depth >= 0 ? [placeIn(part, locateInEnd(part, newPath.slice(0, depth), prompt))] : [];
+  return kind === "changed" && depth >= 0 && !part.isAllContent
+    ? [placeIn(part, locateInEnd(part, newPath.slice(0, depth), prompt))]
+    : [];
 }
 
 /** The guard of one file that the seed holds, or that was made from `origin`. Undefined when none can hold. */

@@ -14,7 +14,7 @@ import { cellChecks, isCell } from "./cells";
 import { newStyleChecks } from "./formatting";
 import { type KeptFact, keptFacts } from "./record-facts";
 import { blankAmongTexts, countCheck, distinct, placementOf } from "./records";
-import { locateInEnd, placeIn, pointerIn, type Requirement, requirementFor } from "./requirement";
+import { locateInEnd, placeIn, pointerIn, type Requirement, requirementFor, wholeRecordChecks } from "./requirement";
 
 /** The facts as conditions on the record that is `from` steps into their paths. Those out of its reach are left out. */
 function conditionsOf(facts: readonly KeptFact[], within: Json, from: number): Condition[] {
@@ -154,6 +154,7 @@ export function requireAdded(edit: Edit, fellows: readonly Edit[], scene: Scene)
   const checks = [countCheck(part, array, conditions, count, {}, record)];
   const placement = count === 1 && isPlaced(edit, removals, scene) ? placementOf(part, newPath, scene.prompt) : {};
   if (placement.after ?? placement.before) checks.push(countCheck(part, array, conditions, 1, placement));
+  if (count === 1 && conditions.length > 0) checks.push(...wholeRecordChecks(edit, place));
   if (isRow && count === 1) checks.push(...cellChecks(part, record.children, [...place, keySegment("children")]));
   else {
     const at = { file: part.file.path, pointer: placeIn(part, [...place, { type: "descend" }]) };

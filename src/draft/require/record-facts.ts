@@ -188,6 +188,7 @@ export function keptFacts(edit: Edit, removed: readonly Json[], scene: Scene, ev
     (isSteady(fact) &&
       !isIdName(fact.name) &&
       (prompt.names(fact.name) ||
+        fact.names.join("/") === part.body ||
         isFormulaFact(fact) ||
         departsFromDefault(fact, earlier) ||
         isExtra(fact) ||

@@ -1,9 +1,12 @@
 import type { Check } from "../../checks/task/schema";
-import type { Json } from "../../core/json";
+import { isJsonObject, type Json } from "../../core/json";
 import { formatPlace, formatPointer, type Segment } from "../../views/pointer/syntax";
-import type { Path } from "../../views/view";
+import { factsOf } from "../../views/tree/nodes";
+import { holdsRandomId } from "../../views/tree/values";
+import { type Path, valueAt } from "../../views/view";
 import { locate } from "../naming";
 import type { Prompt } from "../prompt/prompt";
+import { holdsTime } from "../signs";
 import type { Edit } from "../study/edits";
 import type { PartStudy } from "../study/part-study";
 
@@ -31,6 +34,15 @@ export const placeIn = (part: Pick<PartStudy, "prefix">, segments: readonly Segm
 export function locateInEnd(part: PartStudy, path: Path, prompt: Prompt): Segment[] {
   const others: Json[] = [part.base, ...part.replays];
   return locate(part.view, path, { prompt, others });
+}
+
+/** The guard leaves out all of a record that is checked. Where all of it is the user's own work, all of it is held. */
+export function wholeRecordChecks({ part, newPath = [] }: Edit, segments: readonly Segment[]): Check[] {
+  const value = valueAt(part.view, newPath);
+  if (!part.isAllContent || part.file.role !== "document" || !isJsonObject(value) || part.volatile.touches(newPath))
+    return [];
+  if (factsOf(value).some((fact) => holdsTime(fact.value) || holdsRandomId(fact.value))) return [];
+  return [{ kind: "value_equals", file: part.file.path, pointer: pointerIn(part, segments), value }];
 }
 
 export function requirementFor(edit: Edit, checks: Check[], places: Segment[][], values: string[] = []): Requirement {

@@ -14,7 +14,7 @@ import { isCell } from "./cells";
 import { newStyleChecks } from "./formatting";
 import { DECLARATIONS, isCompound, testsFor } from "./record-facts";
 import { countCheck, placementOf } from "./records";
-import { locateInEnd, pointerIn, type Requirement, requirementFor } from "./requirement";
+import { locateInEnd, pointerIn, type Requirement, requirementFor, wholeRecordChecks } from "./requirement";
 
 const MOST_PIECES = 16;
 
@@ -33,6 +33,7 @@ function requireByOwnText(edit: Edit, array: Segment[], scene: Scene): Requireme
     countCheck(part, array, wanted, 1, placementOf(part, newPath, scene.prompt)),
     countCheck(part, array, old, countMatching(siblings, old)),
     ...newStyleChecks(edit, [...array, selectorSegment(wanted)], scene),
+    ...wholeRecordChecks(edit, [...array, selectorSegment(wanted)]),
   ];
   const places = [old, wanted].map((conditions) => [...array, selectorSegment(conditions)]);
   return requirementFor(
@@ -136,7 +137,7 @@ export function requireValue(edit: Edit, scene: Scene): Requirement {
   } else if (unit) checks.push({ kind: "text_equals", ...at, value: tests[0]?.value ?? text });
   else
     checks.push({ kind: "value_equals", ...at, value: typeof after === "string" ? (tests[0]?.value ?? after) : after });
-  checks.push(...newStyleChecks(edit, segments, scene));
+  checks.push(...newStyleChecks(edit, segments, scene), ...(unit ? wholeRecordChecks(edit, segments) : []));
   return requirementFor(
     edit,
     checks,

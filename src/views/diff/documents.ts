@@ -1,10 +1,9 @@
 import type { Json } from "../../core/json";
 import { sha256 } from "../../core/sha256";
-import { overriddenValues } from "../formats/keyfile";
 import { commentsOf, emptyView, layoutOf, numeralsOf } from "../formats/table";
 import { textView } from "../formats/text";
 import { sameAcrossSaves, sameNumber } from "../numerals";
-import type { Document, Format, Layout, TypedView, ViewError } from "../view";
+import type { Document, Format, Layout, TypedView, Unviewed, ViewError } from "../view";
 import type { Change, Difference } from "./change";
 import { compareViews } from "./formats";
 import { Locator } from "./locator";
@@ -69,6 +68,9 @@ function asWhole(format: Format, before: Json | undefined, after: Json | undefin
   return { format, before: before ?? null, after: after ?? null, differences };
 }
 
+const unviewedIn = (document: Document | undefined, wanted: Unviewed["kind"]): string[] =>
+  (document?.unviewed ?? []).filter(({ kind }) => kind === wanted).map(({ text }) => text);
+
 function comparable(before: Document | undefined, after: Document | undefined): Comparable {
   const present = [before, after].filter((side) => side !== undefined);
   const inside = (format: Format, viewOf: (side: Document) => Json): Comparable => {
@@ -79,7 +81,7 @@ function comparable(before: Document | undefined, after: Document | undefined): 
     return { format, before: oldView, after: newView, differences: differencesOf(format, oldView, newView) };
   };
   const format = present[0]?.format ?? "binary";
-  const hidden = (side: Document): string[] => (side.notes ? overriddenValues(side.text ?? "") : []);
+  const hidden = (side: Document): string[] => unviewedIn(side, "repeated key");
   const hidesChange = format === "keyfile" && before && after && !Bun.deepEquals(hidden(before), hidden(after));
   if (format !== "binary" && !hidesChange && present.every((side) => side.format === format && !side.error)) {
     return inside(format, (side) => (side as TypedView).view);
@@ -89,7 +91,9 @@ function comparable(before: Document | undefined, after: Document | undefined): 
 }
 
 function commentChanges(before: Document | undefined, after: Document | undefined): DocumentDiff["comments"] {
-  const linesOf = (side: Document | undefined): Json => ({ lines: side ? commentsOf(side) : [] });
+  const linesOf = (side: Document | undefined): Json => ({
+    lines: side ? [...commentsOf(side), ...unviewedIn(side, "comment").sort()] : [],
+  });
   const differences = differencesOf("text", linesOf(before), linesOf(after));
   const texts = (side: "before" | "after"): string[] =>
     differences.flatMap((each) => (each[side] as string | undefined) ?? []);
@@ -110,6 +114,15 @@ function notesOn(before: Document | undefined, after: Document | undefined, form
     notes.add(`It was ${before.format} and is now ${after.format}, so it is compared as ${format}.`);
   } else if (after?.format === "keyfile" && format === "text") {
     notes.add("It is compared as text, because a value changed that a repeated key overrides.");
+  }
+  if (before && after && format !== "text") {
+    const [was = [], is = []] = [before, after].map((side) => [
+      ...unviewedIn(side, "spelling"),
+      ...unviewedIn(side, "repeated key"),
+    ]);
+    const only = (mine: string[], theirs: string[]) => [...new Set(mine).difference(new Set(theirs))].slice(0, 5);
+    for (const text of only(was, is)) notes.add(`Only the old file has ${JSON.stringify(text)}.`);
+    for (const text of only(is, was)) notes.add(`Only the new file has ${JSON.stringify(text)}.`);
   }
   if (before?.encoding && after?.encoding && before.encoding !== after.encoding) {
     notes.add(`Its encoding went from ${before.encoding} to ${after.encoding}.`);

@@ -9,6 +9,9 @@ import { splitLines } from "./text";
 const LENIENT_NAME =
   /\.(?:jsonc|code-[a-z]+|sublime-[a-z]+)$|(?:^|\/)(?:[jt]sconfig[.\w-]*|\.?devcontainer|(?:\.vscode|User|zed)\/.*)\.json$/;
 
+/** The programs that read these refuse a comment. */
+const STRICT_NAME = /(?:^|\/)(?:package(?:-lock)?|composer)\.json$|\.(?:ipynb|geojson|webmanifest|har)$/;
+
 /** A log can start with a bracket and never close it. A character other than these shows that it is no JSON at all. */
 const OUTSIDE_STRINGS = new Set(Buffer.from(",+-Etruefalsn"));
 
@@ -100,6 +103,7 @@ function leniently({ text, name }: Source, isNamedJson: boolean): ReturnType<typ
     // One comment shows that the file's program takes this dialect. A comma too many is only what an editor's slip leaves.
     if (comments.length === 0 && !LENIENT_NAME.test(name))
       throw new Unviewable("malformed", "It is not JSON: a comma ends an object or a list.");
+    if (STRICT_NAME.test(name)) throw new Unviewable("malformed", "It is not JSON: it has a comment.");
     if (!isNamedJson && !/^[{[]/.test(strict)) return undefined;
     const read = strictly(strict || "{}");
     if (read instanceof SyntaxError) throw new Unviewable("malformed", `It is not JSON: ${reasonOf(read)}.`);

@@ -1,4 +1,4 @@
-import type { KeyFileView } from "../view";
+import type { KeyFileView, Unviewed } from "../view";
 import type { Source } from "./reader";
 import { splitLines } from "./text";
 
@@ -55,6 +55,7 @@ export function readKeyFile(lines: readonly string[]): KeyFileReading | { strayA
     if (equals < 1) return { strayAt: index + 1 };
     const key = trimEnd(line.slice(0, equals));
     const keys = open(group);
+    if (equals === line.length) delete keys[key.slice(0, key.lastIndexOf("["))];
     const earlier = keys[key];
     if (earlier !== undefined) overridden.push({ group, key, value: earlier, byLine: index + 1 });
     keys[key] = trimStart(line.slice(equals + 1));
@@ -64,7 +65,7 @@ export function readKeyFile(lines: readonly string[]): KeyFileReading | { strayA
 }
 
 /** The name decides only where the content could as well be plain text. */
-export function readIfKeyFile({ text, name, notes, doubts }: Source): KeyFileView | undefined {
+export function readIfKeyFile({ text, name, notes, doubts, unviewed }: Source): KeyFileView | undefined {
   const keys = readKeyFile(splitLines(text));
   if ("strayAt" in keys) {
     if (KEY_FILE_NAME.test(name))
@@ -74,14 +75,17 @@ export function readIfKeyFile({ text, name, notes, doubts }: Source): KeyFileVie
   if (!keys.unmistakable && !KEY_FILE_NAME.test(name)) return undefined;
   const [repeat] = keys.overridden;
   if (repeat) notes.push(`Line ${repeat.byLine} repeats a key. The last value of a key counts.`);
+  for (const each of repeatedKeys(keys)) unviewed.push(each);
   return keys.view;
 }
 
 /** What repeated keys hide from a key file's view. Some programs, such as systemd and git, use every value. */
-export function overriddenValues(text: string): string[] {
-  const keys = readKeyFile(splitLines(text));
-  return "view" in keys ? keys.overridden.map(({ group, key, value }) => `[${group}] ${key}=${value}`) : [];
-}
+export const repeatedKeys = ({ overridden }: KeyFileReading): Unviewed[] =>
+  overridden.map(({ group, key, value }) => ({
+    kind: "repeated key",
+    path: ["groups", group, key],
+    text: `[${group}] ${key}=${value}`,
+  }));
 
 /** A key file's comment lines, in order and without the blanks around them. */
 export function commentLines(text: string): string[] {

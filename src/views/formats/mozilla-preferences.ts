@@ -3,6 +3,7 @@ import { Unviewable } from "../view";
 import { exactNumber } from "./json";
 import { withOwnKeysEscaped } from "./own-keys";
 import type { Source } from "./reader";
+import { spellingAt } from "./unviewed";
 
 // The prefs.js and user.js of Firefox and Thunderbird. They look like JavaScript, but have a grammar of their own.
 
@@ -37,7 +38,7 @@ function unquoted(token: string): string {
 }
 
 /** Declines a script that merely has such a name: only its first statement tells. */
-export function readPreferences({ text, name }: Source): JsonObject | undefined {
+export function readPreferences({ text, name, unviewed }: Source): JsonObject | undefined {
   const preferences: JsonObject = Object.create(null);
   const malformed = (at: number, wanted: string) =>
     new Unviewable(
@@ -56,7 +57,8 @@ export function readPreferences({ text, name }: Source): JsonObject | undefined 
     }
     isKnown ||= token === "(";
     if (statement.push(token) < STATEMENT.length) continue;
-    const [, , key = "", , value = ""] = statement;
+    const [verb = "", , key = "", , value = ""] = statement;
+    if (verb !== "user_pref") unviewed.push(spellingAt([unquoted(key)], verb));
     const isSwitch = value === "true" || value === "false";
     preferences[unquoted(key)] = isSwitch
       ? value === "true"
@@ -67,7 +69,7 @@ export function readPreferences({ text, name }: Source): JsonObject | undefined 
   }
   if (isKnown && statement.length > 0) throw malformed(text.trimEnd().length, STATEMENT[statement.length]?.[1] ?? "");
   const isEmptyProfile = statement.length === 0 && /(?:^|\/)prefs\.js$/.test(name);
-  return isKnown || isEmptyProfile ? (withOwnKeysEscaped(preferences) as JsonObject) : undefined;
+  return isKnown || isEmptyProfile ? (withOwnKeysEscaped(preferences, unviewed) as JsonObject) : undefined;
 }
 
 export const preferenceComments = (text: string): string[] =>

@@ -1,7 +1,7 @@
 import type { Json } from "../../core/json";
 import type { Allowance } from "../limits";
 import type { NumeralKind } from "../numerals";
-import type { Document, Format, Layout, Path } from "../view";
+import type { Document, Format, Layout, Path, Unviewed } from "../view";
 import type { ReadBeside } from "./sqlite/sqlite";
 
 /** A file, as its reader gets it. */
@@ -17,12 +17,14 @@ export interface Source {
   isInArchive: boolean;
   /** Whether it lies so deep in archives that one more is left as bytes. */
   isInnermost: boolean;
-  /** Reads a file that this one holds, on the same allowance. */
+  /** Reads a file that this one holds, on the same allowance. Its comments are among its `unviewed`. */
   readInside(bytes: Buffer, name: string): Document;
   /** Sentences on why an ambiguous file was read as it was. */
   notes: string[];
   /** Sentences on why a reader declined. The first becomes a note if the file ends up as plain text. */
   doubts: string[];
+  /** The reader adds what its view does not show. */
+  unviewed: Unviewed[];
 }
 
 /** How a node of a view in the `json` layout is compared. Strings there are only ever text, never numbers. */
@@ -86,8 +88,12 @@ export interface Reader<View> {
   numerals?(path: Path, view: View): NumeralKind;
   /** It holds nothing that an application adds of its own accord. A draft requires all of a new file. */
   isAllContent?: true;
+  /** The order of every list in it is content, even where the members have ids or names. */
+  isOrdered?: true;
   /** It holds the user's own things even in a hidden folder, where other files are taken for settings. */
   isAlwaysDocument?: true;
+  /** The field of a record that is the record's point, such as a message's body. A draft requires it of a new record. */
+  body?: string;
   /** The comments of a well-formed text. They are not in the view, and are compared beside it. */
   comments?(text: string): string[];
   /** An archive's entry keeps only its view. A text of this format would lose its lines and comments, so there it stays plain. */

@@ -1,6 +1,6 @@
 import { isJsonObject, type Json } from "../../core/json";
 import { cutArchive, cutDatabase, cutObject, cutText, cutXml } from "../cuts";
-import type { NumeralKind, Numerals } from "../numerals";
+import { type NumeralKind, type Numerals, numeralNamed } from "../numerals";
 import { type Document, type Format, type Layout, type Path, type ViewByFormat, valueAt, type ZipEntry } from "../view";
 import { isMailbox, isMessage } from "./mail/signature";
 import { containerOf } from "./media/signature";
@@ -121,6 +121,7 @@ export const READERS: { [F in Format]: Reader<ViewByFormat[F]> } = {
     cut: cutObject,
     empty: () => ({ messages: [] }),
     isAlwaysDocument: true,
+    body: "text",
     notInArchives: true,
     shape: { fields: { messages: { order: "none", identity: ["id"] } } },
   },
@@ -144,6 +145,7 @@ export const READERS: { [F in Format]: Reader<ViewByFormat[F]> } = {
     suitsText: (_, name) => YAML_NAME.test(name),
     read: (source) => (require("./yaml") as typeof import("./yaml")).readYaml(source),
     comments: (text) => (require("./yaml") as typeof import("./yaml")).yamlComments(text),
+    isOrdered: true,
     layout: "json",
     isAllContent: true,
     notInArchives: true,
@@ -154,6 +156,7 @@ export const READERS: { [F in Format]: Reader<ViewByFormat[F]> } = {
     suitsText: (_, name) => TOML_NAME.test(name),
     read: (source) => (require("./toml") as typeof import("./toml")).readToml(source),
     comments: (text) => (require("./toml") as typeof import("./toml")).tomlComments(text),
+    isOrdered: true,
     layout: "json",
     isAllContent: true,
     notInArchives: true,
@@ -176,8 +179,9 @@ export const READERS: { [F in Format]: Reader<ViewByFormat[F]> } = {
       HTML_NAME.test(name)
         ? !/^\s*(?:<\?xml|$)/.test(text)
         : /^\s*<!doctype (?:html|netscape-bookmark)/i.test(text) && !/\.x(?:ht)?ml$/i.test(name),
-    read: ({ text }) => (require("./html") as typeof import("./html")).readHtml(text),
+    read: (source) => (require("./html") as typeof import("./html")).readHtml(source),
     comments: (text) => (require("./html") as typeof import("./html")).htmlComments(text),
+    isOrdered: true,
     layout: "xml",
     topKeys: ["root", "doctype"],
     isAllContent: true,
@@ -209,7 +213,7 @@ export const READERS: { [F in Format]: Reader<ViewByFormat[F]> } = {
     suitsText: (text) => openingOf(text) !== "<",
     read: (source) => (require("./keyfile") as typeof import("./keyfile")).readIfKeyFile(source),
     layout: "keyfile",
-    numerals: () => "untyped",
+    numerals: (path) => numeralNamed(path.at(-1)),
     comments: (text) => (require("./keyfile") as typeof import("./keyfile")).commentLines(text),
     topKeys: ["groups"],
     empty: () => ({ groups: {} }),

@@ -1,8 +1,9 @@
 import { sha256 } from "../../core/sha256";
 import { pathFromBytes } from "../../host/path-bytes";
 import { MAX_ZIP_ENTRIES } from "../limits";
-import { Unviewable, type ZipEntry, type ZipView } from "../view";
+import { type Document, Unviewable, type ZipEntry, type ZipView } from "../view";
 import type { Source } from "./reader";
+import { unviewedInEntry } from "./unviewed";
 
 // Bun.Archive lists only plain files, without links or modes, and does so asynchronously.
 
@@ -49,9 +50,10 @@ function prefaceOf(type: string, content: Buffer): Record<string, string> {
 const withoutDot = (path: string): string => path.replace(/^(?:\.\/)+/, "");
 
 /** The files as they would be unpacked: the last of a name counts, and a hard link is its file again. Times and owners are left out. */
-export function readTar({ bytes, allowance, isInnermost, readInside }: Source): ZipView | undefined {
+export function readTar({ bytes, allowance, isInnermost, readInside, unviewed }: Source): ZipView | undefined {
   if (isInnermost) return undefined;
   const entries = new Map<string, ZipEntry>();
+  const contents = new Map<string, { document: Document; isPrivate: boolean }>();
   let preface: Record<string, string> = {};
   for (let at = 0; at < bytes.length; ) {
     const header = bytes.subarray(at, at + BLOCK);
@@ -77,8 +79,12 @@ export function readTar({ bytes, allowance, isInnermost, readInside }: Source): 
     if (linked) {
       allowance.spend(linked.size);
       entries.set(name, { ...linked, name });
+      const content = contents.get(linked.name);
+      if (content) contents.set(name, content);
     } else {
-      const { format, view, error } = readInside(content, name);
+      const document = readInside(content, name);
+      const { format, view, error } = document;
+      contents.set(name, { document, isPrivate: (octalIn(header, 100, 8) & 0o077) === 0 });
       const isExecutable = type !== "5" && (octalIn(header, 100, 8) & 0o100) !== 0;
       const kind =
         KINDS[type === "1" ? "2" : type]?.concat(target && ` to ${target}`) ?? (isExecutable && "executable");
@@ -86,6 +92,11 @@ export function readTar({ bytes, allowance, isInnermost, readInside }: Source): 
     }
     if (entries.size > MAX_ZIP_ENTRIES)
       throw new Unviewable("limit_exceeded", `It has more than ${MAX_ZIP_ENTRIES} entries.`);
+  }
+  for (const [index, name] of [...entries.keys()].entries()) {
+    const { document, isPrivate } = contents.get(name) ?? {};
+    if (isPrivate) unviewed.push({ kind: "spelling", path: ["entries", index], text: `${name}: only for its owner` });
+    if (document) for (const each of unviewedInEntry(document, name, index)) unviewed.push(each);
   }
   return { entries: [...entries.values()], entry_count: entries.size, truncated: false };
 }

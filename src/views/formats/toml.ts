@@ -1,10 +1,11 @@
 import { type AST, ParseError, parseTOML } from "toml-eslint-parser";
 import { isJsonObject, type Json, type JsonObject } from "../../core/json";
 import { MAX_DEPTH, MEBIBYTE, tooDeep } from "../limits";
-import { Unviewable } from "../view";
+import { type Path, Unviewable, type Unviewed } from "../view";
 import { exactNumber } from "./json";
-import { withOwnKeysEscaped } from "./own-keys";
+import { TAKEN_IN_TOML, withOwnKeysEscaped } from "./own-keys";
 import type { Source } from "./reader";
+import { spellingAt } from "./unviewed";
 
 // Bun's own parser refuses integers past 2^53, which TOML allows, and drops a time's offset.
 
@@ -44,33 +45,36 @@ function tableAt(top: JsonObject, path: readonly (string | number)[]): JsonObjec
   return isJsonObject(node) ? node : top;
 }
 
-function fill(table: JsonObject, pairs: readonly AST.TOMLKeyValue[], depth: number): JsonObject {
+function fill(table: JsonObject, pairs: readonly AST.TOMLKeyValue[], at: Path, unviewed: Unviewed[]): JsonObject {
   for (const { key, value } of pairs) {
     const path = key.keys.map((part) => (part.type === "TOMLBare" ? part.name : part.value));
-    tableAt(table, path.slice(0, -1))[path.at(-1) ?? ""] = contentOf(value, depth + path.length);
+    tableAt(table, path.slice(0, -1))[path.at(-1) ?? ""] = contentOf(value, [...at, ...path], unviewed);
   }
   return table;
 }
 
-function contentOf(node: AST.TOMLContentNode, depth: number): Json {
-  if (depth > MAX_DEPTH) throw tooDeep();
-  if (node.type === "TOMLArray") return node.elements.map((element) => contentOf(element, depth + 1));
-  return node.type === "TOMLInlineTable" ? fill(Object.create(null), node.body, depth) : scalarOf(node);
+function contentOf(node: AST.TOMLContentNode, at: Path, unviewed: Unviewed[]): Json {
+  if (at.length > MAX_DEPTH) throw tooDeep();
+  // A program that wants the integer 1 refuses 1.0.
+  if (node.type === "TOMLValue" && node.kind === "float") unviewed.push(spellingAt(at, "a float"));
+  if (node.type === "TOMLArray")
+    return node.elements.map((element, index) => contentOf(element, [...at, index], unviewed));
+  return node.type === "TOMLInlineTable" ? fill(Object.create(null), node.body, at, unviewed) : scalarOf(node);
 }
 
 /** A date or a time is `{$datetime}`, as it was written. */
-export function readToml({ text, doubts }: Source): Json | undefined {
+export function readToml({ text, doubts, unviewed }: Source): Json | undefined {
   if (text.length > MAX_MEBIBYTES * MEBIBYTE) {
     doubts.push(`Read as text: TOML is parsed up to ${MAX_MEBIBYTES} MiB.`);
     return undefined;
   }
   const top: JsonObject = Object.create(null);
   for (const node of parsed(text).body[0].body) {
-    if (node.type === "TOMLKeyValue") fill(top, [node], 1);
+    if (node.type === "TOMLKeyValue") fill(top, [node], [], unviewed);
     else if (node.resolvedKey.length > MAX_DEPTH) throw tooDeep();
-    else fill(tableAt(top, node.resolvedKey), node.body, node.resolvedKey.length);
+    else fill(tableAt(top, node.resolvedKey), node.body, node.resolvedKey, unviewed);
   }
-  return withOwnKeysEscaped(top);
+  return withOwnKeysEscaped(top, unviewed, TAKEN_IN_TOML);
 }
 
 export const tomlComments = (text: string): string[] => parsed(text).comments.map(({ value }) => `#${value}`.trimEnd());

@@ -2,10 +2,16 @@ import { sha256 } from "../../core/sha256";
 import { errorOf, type ZipEntry, type ZipView } from "../view";
 import type { Source } from "./reader";
 import { listZip, unzipMember } from "./unpack";
+import { unviewedInEntry } from "./unviewed";
 
-export function readZip({ bytes, allowance, isInnermost, readInside }: Source): ZipView | undefined {
+/** Nobody sees the comments in an office file's parts, and every save drops them. */
+const OFFICE_MANIFESTS = ["[Content_Types].xml", "META-INF/manifest.xml"];
+
+export function readZip({ bytes, allowance, isInnermost, readInside, unviewed }: Source): ZipView | undefined {
   if (isInnermost) return undefined;
-  const entries = listZip(bytes, allowance).map((member): ZipEntry => {
+  const members = listZip(bytes, allowance);
+  const isOffice = members.some(({ name }) => OFFICE_MANIFESTS.includes(name));
+  const entries = members.map((member, index): ZipEntry => {
     const { name, size } = member;
     let content: Buffer;
     try {
@@ -13,7 +19,9 @@ export function readZip({ bytes, allowance, isInnermost, readInside }: Source): 
     } catch (thrown) {
       return { name, size, sha256: null, format: "binary", view: null, error: errorOf(thrown) };
     }
-    const { format, view, error } = readInside(content, name);
+    const document = readInside(content, name);
+    if (!isOffice) for (const each of unviewedInEntry(document, name, index)) unviewed.push(each);
+    const { format, view, error } = document;
     return { name, size, sha256: sha256(content), format, view, error };
   });
   return { entries, entry_count: entries.length, truncated: false };

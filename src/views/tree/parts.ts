@@ -19,6 +19,10 @@ export interface Part {
   numerals: Numerals;
   /** Part of an office file's resolved view, which holds content and formatting and next to nothing else. */
   isResolved?: boolean;
+  /** Its format holds nothing that an application adds of its own accord. */
+  isAllContent?: boolean;
+  /** The field that a new record is required to have as it is. */
+  body?: string;
 }
 
 const hasRecords = ({ format, view }: { format: Format; view: Json }): boolean =>
@@ -59,14 +63,10 @@ export function partsOf(file: FileView): Map<string, Part> {
   const { format, view, text } = file.document;
   // A calendar's records keep ids and defaults, as those of any other XML do.
   const isOffice = text === undefined;
-  return new Map(
-    [
-      ...partsIn(
-        { format: layoutOf(format), view, entry: "", prefix: [], path: [], numerals: numeralsOf(format, view) },
-        isOffice,
-      ),
-    ].map((part) => [part.entry, part]),
-  );
+  const { isAllContent, body } = READERS[format];
+  const numerals = numeralsOf(format, view);
+  const whole: Part = { format: layoutOf(format), view, entry: "", prefix: [], path: [], numerals, isAllContent, body };
+  return new Map([...partsIn(whole, isOffice)].map((part) => [part.entry, part]));
 }
 
 /** The same part in another version of the file. Undefined where it is missing or in another format. */

@@ -43,7 +43,13 @@ function spellingOf({ key, value }: Header): string {
 
 const bodyText = (text: string): string => text.replace(/\r\n/g, "\n").trimEnd();
 
-function messageFrom(email: Email, fileName: string): Message | undefined {
+/** The body as it is stored, for a message in which no part is found, as when its boundary is wrong. */
+function undividedBody({ html, attachments }: Email, stored: Buffer): string {
+  const body = html === undefined && attachments.length === 0 && /\r?\n\r?\n(.*)/s.exec(stored.toString("latin1"))?.[1];
+  return body || "";
+}
+
+function messageFrom(email: Email, stored: Buffer, fileName: string): Message | undefined {
   const byName = Map.groupBy(email.headers, ({ key }) => key);
   const header = (name: string): string => byName.get(name)?.[0]?.value ?? "";
   const { flags, tags, isDeleted } = marksOf(header, fileName);
@@ -60,7 +66,7 @@ function messageFrom(email: Email, fileName: string): Message | undefined {
     headers: Object.fromEntries(headers),
     flags,
     tags,
-    text: bodyText(email.text ?? ""),
+    text: bodyText(email.text ?? undividedBody(email, stored)),
     ...(email.html !== undefined && { html: bodyText(email.html) }),
     attachments,
   };
@@ -82,7 +88,7 @@ export async function decodeMessages(files: MailFile[]): Promise<Message[]> {
       const email = await PostalMime.parse(stored, { rfc822Attachments: true }).catch((error: unknown) => {
         throw new Unviewable("limit_exceeded", `A message in it cannot be read: ${messageOf(error)}.`);
       });
-      const message = messageFrom(email, file.name);
+      const message = messageFrom(email, stored, file.name);
       if (message) messages.push(message);
     }
   }

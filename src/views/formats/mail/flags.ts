@@ -19,6 +19,7 @@ const MAILDIR_LETTERS: Record<Mark, string> = {
   draft: "D",
   deleted: "T",
 };
+const EVOLUTION_JUNK = 0x80;
 const TAG_HEADERS = ["x-mozilla-keys", "x-keywords"];
 
 /** The headers that `marksOf` turns into flags and tags. */
@@ -43,6 +44,7 @@ export function marksOf(header: (name: string) => string, fileName: string) {
   const tags = [
     ...TAG_HEADERS.flatMap((name) => header(name).match(/[^\s,]+/g) ?? []),
     ...(maildirLetters?.match(/[a-z]/g) ?? []),
+    ...(bitsIn("x-evolution") & EVOLUTION_JUNK ? ["junk"] : []),
   ];
   return { flags, tags: [...new Set(tags)].sort(), isDeleted: has("deleted") };
 }

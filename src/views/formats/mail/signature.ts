@@ -4,11 +4,15 @@ export const POSTMARK = /From (?:- ?|[^\r\n]*\d\d:\d\d[^\r\n]*)?\r?\n(?=[!-9;-~]
 const OPENS_MAILBOX = new RegExp(`^${POSTMARK.source}`);
 const HEADER_OR_FOLD = /^(?:[!-9;-~]+:|[ \t])/;
 const LONGEST_HEADERS = 256 * 1024;
-/** A folder of Thunderbird's that has been compacted to nothing is still a mailbox. */
-const MAILBOX_NAME = /\.mbox$|(?:^|\/)(?:Imap)?Mail\/[^/]+\/(?:.+\/)?[^./]+$/;
+/** A folder of mail that has been compacted to nothing is still a mailbox. */
+const MAILBOX_NAME = /\.mbox$|(?:^|\/)(?:\.?(?:Imap)?Mail\/(?:.+\/)?[^./]+|mbox|Inbox|Outbox|Sent|Drafts|Trash|Junk)$/i;
+/** Git's patches look like an mbox, but their order and every space in them count. This date marks them. */
+const PATCH = /^From [\da-f]+ Mon Sep 17 00:00:00 2001/;
 
-export const isMailbox = (bytes: Buffer, name: string): boolean =>
-  bytes.length === 0 ? MAILBOX_NAME.test(name) : OPENS_MAILBOX.test(bytes.toString("latin1", 0, 1024));
+export const isMailbox = (bytes: Buffer, name: string): boolean => {
+  const start = bytes.toString("latin1", 0, 1024);
+  return start === "" ? MAILBOX_NAME.test(name) : OPENS_MAILBOX.test(start) && !PATCH.test(start);
+};
 
 /** A letter that somebody typed may open with `From:` and `To:` too, so a message needs its name or a program's header. */
 export function isMessage(bytes: Buffer, name: string): boolean {

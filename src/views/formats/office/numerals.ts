@@ -1,5 +1,5 @@
 import type { Json } from "../../../core/json";
-import type { NumeralKind } from "../../numerals";
+import { type NumeralKind, numeralNamed } from "../../numerals";
 import { isElement, type Path, valueAt } from "../../view";
 
 const MEASURE = /(?:^|[.-])(?:value|sz|size|tint|ht|width|height|left|right|top|bottom|header|footer|c?[xy])$/;
@@ -17,6 +17,7 @@ const HOLDS_TEXT = /^(?:(?:\w+:)?t|text:(?:p|h|span|a))$/;
 /** XML has no types, but these elements of an office file hold the text of a cell or a paragraph. */
 export function numeralInXml(path: Path, view: Json): NumeralKind {
   const holder = valueAt(view, path.slice(0, Math.max(0, path.lastIndexOf("children"))));
-  const isText = [holder, valueAt(view, path)].some((node) => isElement(node) && HOLDS_TEXT.test(node.name));
-  return isText && path.at(-2) !== "attributes" ? "text" : "untyped";
+  if (path.at(-2) === "attributes") return numeralNamed(path.at(-1));
+  const names = [holder, valueAt(view, path)].filter(isElement).map(({ name }) => name);
+  return names.some((name) => HOLDS_TEXT.test(name)) ? "text" : numeralNamed(names.at(-1));
 }
