@@ -1,4 +1,4 @@
-import { afterAll, beforeAll, describe, expect, test } from "bun:test";
+import { beforeAll, describe, expect, test } from "bun:test";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { buildResultSchema } from "../../src/build-format/build";
@@ -15,7 +15,6 @@ const LINK = element(LINK_NAMES.role, LINK_NAMES.name);
 
 const harbor = harborHost();
 beforeAll(harbor.createBaseImage);
-afterAll(harbor.remove);
 
 /** A recipe that gives the browser no flag, and whose solution needs the page's accessibility tree. */
 function recipeFor(app: string) {

@@ -15,7 +15,7 @@ import { scratchFolder } from "../support/scratch";
 
 const RECIPE = join(FIXTURES, "recipes/mousepad");
 
-const { privileged, buildah, createBaseImage, trial, remove } = harborHost();
+const { privileged, buildah, createBaseImage, trial } = harborHost();
 
 async function captureMousepad() {
   const home = scratchFolder({ "Documents/meeting.txt": readFileSync(join(RECIPE, "home/Documents/meeting.txt")) });
@@ -54,7 +54,6 @@ beforeAll(async () => {
   bundle = await exportMousepad({});
 });
 
-afterAll(remove);
 
 describe("Mousepad's task under Harbor", () => {
   test("doing nothing scores 0", async () => {

@@ -98,7 +98,6 @@ test("a Chromium task passes its own solution, because the capture closed the br
 describe("from a Wayland session to Harbor", () => {
   const harbor = harborHost();
   beforeAll(harbor.createBaseImage);
-  afterAll(harbor.remove);
 
   test.each(["mousepad", "libreoffice-calc"])("%s: doing nothing scores 0, and the solution 1", async (name) => {
     const { bundle } = await demonstrateAndExport(name);

@@ -3,14 +3,21 @@ import { join } from "node:path";
 import { mustRun, put } from "./apt-root";
 import { AS_ROOT, debianRoot } from "./debian-root";
 import { PROJECT, run } from "./rea";
-import { scratchFolder } from "./scratch";
+import { lastCleanUps, scratchFolder } from "./scratch";
 
 export const BASE_IMAGE = "localhost/rea-base";
 export const CONFINED = ["--isolation", "chroot"];
 export const LIMITS = ["--ulimit", "nofile=1024:1024", "--ulimit", "nproc=4096:4096"];
 
-/** An image store, and the real Harbor on top of it. Call `createBaseImage` first and `remove` last. */
+let shared: ReturnType<typeof newHarborHost> | undefined;
+
+/** An image store, and the real Harbor on top of it. Call `createBaseImage` first. All files share it, and so the desktop's layer. */
 export function harborHost() {
+  shared ??= newHarborHost();
+  return shared;
+}
+
+function newHarborHost() {
   const work = scratchFolder();
   /** Runs as root, with an image store of the test's own. */
   const privileged = (...command: string[]) => [
@@ -20,7 +27,14 @@ export function harborHost() {
   ];
   const buildah = async (...words: string[]) => (await mustRun(privileged("buildah", ...words))).trim();
 
-  async function createBaseImage() {
+  let baseImage: Promise<void> | undefined;
+  function createBaseImage() {
+    baseImage ??= buildBaseImage();
+    return baseImage;
+  }
+
+  async function buildBaseImage() {
+    lastCleanUps.push(remove);
     for (const driver of ["overlay", "vfs"]) {
       put(
         `${work}/storage.conf`,
@@ -76,5 +90,5 @@ export function harborHost() {
     await mustRun([...AS_ROOT, "rm", "-rf", work]);
   }
 
-  return { privileged, buildah, createBaseImage, trial, remove };
+  return { privileged, buildah, createBaseImage, trial };
 }

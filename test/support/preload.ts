@@ -1,5 +1,8 @@
 import { afterAll } from "bun:test";
-import { removeScratchFolders } from "./scratch";
+import { lastCleanUps, removeScratchFolders } from "./scratch";
 
 // The test runner ends without an "exit" event.
-afterAll(removeScratchFolders);
+afterAll(async () => {
+  for (const cleanUp of lastCleanUps) await cleanUp();
+  removeScratchFolders();
+}, 600_000);

@@ -4,6 +4,9 @@ import { dirname, join } from "node:path";
 
 let root: string | undefined;
 
+/** What the preload runs after the last test, before the scratch folders go. */
+export const lastCleanUps: (() => Promise<void>)[] = [];
+
 export function removeScratchFolders() {
   if (root) Bun.spawnSync(["sh", "-c", 'chmod -R u+rwx "$0"; rm -rf "$0"', root]);
   root = undefined;
