@@ -54,7 +54,6 @@ beforeAll(async () => {
   bundle = await exportMousepad({});
 });
 
-
 describe("Mousepad's task under Harbor", () => {
   test("doing nothing scores 0", async () => {
     expect((await trial(bundle, "nop")).outcome).toEqual({ reward: 0 });
