@@ -1,6 +1,7 @@
 import type { ViewSource } from "../checks/view-source";
 import { isJsonObject, type Json } from "../core/json";
 import { isWithin } from "../host/file-tree";
+import { mailboxPathOf } from "../views/formats/mail/maildir";
 import { splitLines, textView } from "../views/formats/text";
 import { numeralOf } from "../views/numerals";
 import { textOf } from "../views/pointer/match";
@@ -91,7 +92,7 @@ function keyFileText(text: string, { groups }: KeyFileView): string {
 }
 
 export function documentWith(document: Document, view: Json): FileView {
-  const { format } = document;
+  const { format, unviewed } = document;
   const text =
     format === "text"
       ? `${(view as TextView).lines.join("\n")}\n`
@@ -100,17 +101,25 @@ export function documentWith(document: Document, view: Json): FileView {
         : document.text;
   return {
     state: "file",
-    document: { format, view: format === "text" ? textView(text ?? "") : view, text, error: null } as Document,
+    document: {
+      format,
+      view: format === "text" ? textView(text ?? "") : view,
+      text,
+      unviewed,
+      error: null,
+    } as Document,
   };
 }
 
 export function homeWith(home: ViewSource, path: string, file: FileView): ViewSource {
+  // A Maildir that is gone takes its messages along.
+  const isReplaced = (other: string) => other === path || (file.state === "absent" && mailboxPathOf(other) === path);
   return {
-    view: (wanted) => (wanted === path ? file : home.view(wanted)),
+    view: (wanted) => (isReplaced(wanted) ? file : home.view(wanted)),
     list(folder) {
       const listing = home.list(folder);
       const own = file.state === "file" && path !== folder && isWithin(path, folder) ? [path] : [];
-      return { ...listing, paths: [...listing.paths.filter((other) => other !== path), ...own].sort() };
+      return { ...listing, paths: [...listing.paths.filter((other) => !isReplaced(other)), ...own].sort() };
     },
   };
 }

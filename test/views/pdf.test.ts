@@ -22,6 +22,22 @@ test.each(["letter-first.pdf", "letter-turned.pdf", "chromium.pdf"])("%s has the
   expect(areAlike(pages[0].pictures[0].pixels, viewOf("scene.png").pixels)).toBeTrue();
 });
 
+const textAt = (y, font = 12) => `BT /F ${font} Tf 20 ${y} Td (Tide) Tj ET `;
+const PIXEL_PAIR = "BI /W 2 /H 1 /CS /G /BPC 8 /F /AHx ID 00ff> EI";
+
+test.each([
+  ["a line of text that moved", textAt(180) + textAt(150) + textAt(20), textAt(180) + textAt(60) + textAt(20)],
+  [
+    "a size that went to another line",
+    textAt(180) + textAt(150, 9) + textAt(99) + textAt(20),
+    textAt(180) + textAt(150) + textAt(99, 9) + textAt(20),
+  ],
+  ["the other diagonal", "0 0 m 99 99 l S", "0 99 m 99 0 l S"],
+  ["dashes", "0 0 m 99 0 l S", "[4 4] 0 d 0 0 m 99 0 l S"],
+  ["a mirrored picture", `90 0 0 90 0 0 cm ${PIXEL_PAIR}`, `-90 0 0 90 90 0 cm ${PIXEL_PAIR}`],
+  ["a picture upside down", `90 0 0 90 0 0 cm ${PIXEL_PAIR}`, `-90 0 0 -90 90 90 cm ${PIXEL_PAIR}`],
+])("a page shows %s", (_, before, after) => expect(pageIn(pageOf(before))).not.toEqual(pageIn(pageOf(after))));
+
 test("a PDF has its outline, annotations and fields", () => {
   expect(viewOf("letter-first.pdf")).toMatchObject({
     info: { title: "Harbour letter" },

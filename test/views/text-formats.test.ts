@@ -1,12 +1,13 @@
 import { describe, expect, test } from "bun:test";
 import * as fc from "fast-check";
-import { gradeTask } from "../../src/checks/grade";
+import { documentWith, homeWith } from "../../src/audit/rewrite";
+import { gradeTask, gradeViews } from "../../src/checks/grade";
 import { parseTask } from "../../src/checks/task/file";
 import { memoryTree } from "../../src/host/file-tree";
 import { diffDocuments } from "../../src/views/diff/documents";
 import { resolvedDocument } from "../../src/views/formats/office/resolved-view";
 import { printedDiff, printedDocument } from "../../src/views/printed";
-import { expectFair } from "../support/drafting";
+import { drafted, expectFair } from "../support/drafting";
 import { read, zipOf } from "./support";
 
 const viewOf = (content, name) => JSON.parse(JSON.stringify(read(content, name).view));
@@ -197,6 +198,18 @@ test("a draft holds all of a record that somebody typed", () => {
   const [moved, forged] = ["At noon", "Never"].map((body) => mail("Subject: Lunch", body));
   expectFair({ prompt: 'Copy "Lunch" to the inbox.', file: "Inbox", seed: "", end: moved, wrong: [forged] });
   expectFair({ prompt: "Set v to 3.20.", file: "a.yaml", seed: "v: 3.9\n", end: "v: 3.20\n", wrong: ["v: 3.2\n"] });
+});
+
+test("the audit blames neither a Maildir's guard nor a spelling that its alterations left alone", () => {
+  const message = (subject) => `From: a@example.org\nMessage-ID: <${subject}>\nSubject: ${subject}\n\nx\n`;
+  const seed = { "Documents/a.yaml": "port: 80\nv: 3.10\n", "Documents/In/cur/1700000001.a:2,S": message("Tide") };
+  const draft = drafted({ prompt: "Set the port to 81.", seed, end: { "Documents/a.yaml": "port: 81\nv: 3.10\n" } });
+  const { end } = draft.runs;
+  const verdictWith = (path, file) =>
+    gradeViews(draft.task(), { seed: draft.runs.seed, home: homeWith(end, path, file) }).verdict;
+  const { document } = end.view("Documents/a.yaml");
+  expect(verdictWith("Documents/a.yaml", documentWith(document, document.view))).toBe("pass");
+  expect(verdictWith("Documents/In/cur", { state: "absent" })).toBe("fail");
 });
 
 test("in HTML a space between two words counts, and well-formed pages have the tree of XML", () => {

@@ -71,6 +71,9 @@ function asWhole(format: Format, before: Json | undefined, after: Json | undefin
 const unviewedIn = (document: Document | undefined, wanted: Unviewed["kind"]): string[] =>
   (document?.unviewed ?? []).filter(({ kind }) => kind === wanted).map(({ text }) => text);
 
+const unshown = (document: Document): string[] =>
+  [...unviewedIn(document, "spelling"), ...unviewedIn(document, "repeated key")].sort();
+
 function comparable(before: Document | undefined, after: Document | undefined): Comparable {
   const present = [before, after].filter((side) => side !== undefined);
   const inside = (format: Format, viewOf: (side: Document) => Json): Comparable => {
@@ -84,7 +87,9 @@ function comparable(before: Document | undefined, after: Document | undefined): 
   const hidden = (side: Document): string[] => unviewedIn(side, "repeated key");
   const hidesChange = format === "keyfile" && before && after && !Bun.deepEquals(hidden(before), hidden(after));
   if (format !== "binary" && !hidesChange && present.every((side) => side.format === format && !side.error)) {
-    return inside(format, (side) => (side as TypedView).view);
+    const viewed = inside(format, (side) => (side as TypedView).view);
+    const isRespelled = before && after && !Bun.deepEquals(unshown(before), unshown(after));
+    if (!isRespelled || viewed.differences.length > 0 || after.text === undefined) return viewed;
   }
   if (present.every((side) => side.text !== undefined)) return inside("text", (side) => textView(side.text ?? ""));
   return asWhole("binary", before && summaryOf(before), after && summaryOf(after));
@@ -114,12 +119,11 @@ function notesOn(before: Document | undefined, after: Document | undefined, form
     notes.add(`It was ${before.format} and is now ${after.format}, so it is compared as ${format}.`);
   } else if (after?.format === "keyfile" && format === "text") {
     notes.add("It is compared as text, because a value changed that a repeated key overrides.");
+  } else if (after && after.format !== format && format === "text" && !before?.error && !after.error) {
+    notes.add("It is compared as text, because only a spelling changed that some programs go by.");
   }
   if (before && after && format !== "text") {
-    const [was = [], is = []] = [before, after].map((side) => [
-      ...unviewedIn(side, "spelling"),
-      ...unviewedIn(side, "repeated key"),
-    ]);
+    const [was = [], is = []] = [before, after].map(unshown);
     const only = (mine: string[], theirs: string[]) => [...new Set(mine).difference(new Set(theirs))].slice(0, 5);
     for (const text of only(was, is)) notes.add(`Only the old file has ${JSON.stringify(text)}.`);
     for (const text of only(is, was)) notes.add(`Only the new file has ${JSON.stringify(text)}.`);

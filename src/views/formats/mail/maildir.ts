@@ -7,8 +7,8 @@ import { isMessage } from "./signature";
 // A Maildir keeps each message in a file under `new` or `cur`, and renames that file whenever a flag changes. So its
 // messages are read together, as one mailbox at the path of `cur`.
 
-/** Every program starts a message's name with the time of its delivery. */
-const MESSAGE_PATH = /(?<=^|\/)(?:cur|new)\/\d{9,}[._][^/]*$/;
+/** A message's name starts with the time of its delivery, or ends with its flags. */
+const MESSAGE_PATH = /(?<=^|\/)(?:cur|new)\/(?:\d{9,}[._][^/]*|[^./][^/]*[:!;]2,[A-Za-z]*)$/;
 
 export const isMailboxPath = (path: string): boolean => path === "cur" || path.endsWith("/cur");
 

@@ -10,6 +10,9 @@ export interface StoredAnnotation {
   contentsObj?: { str: string };
   titleObj?: { str: string };
   url?: string;
+  dest?: string | unknown[] | null;
+  /** The number of the page that `dest` leads to, which the caller looks up. */
+  page?: number | undefined;
   unsafeUrl?: string;
   quadPoints?: ArrayLike<number> | null;
   inkLists?: ArrayLike<number>[];
@@ -29,13 +32,14 @@ const DATE_AFTER_NAME = /, [\d./-]+, [\d:.]*(?: ?[AP]M)?$/;
 export function annotationsOf(stored: StoredAnnotation[], page: Matrix): Annotation[] {
   return stored
     .filter(({ subtype }) => subtype !== "Popup" && subtype !== "Widget")
-    .map(({ subtype = "", rect, color, contentsObj, titleObj, url, unsafeUrl = url, inkLists }) => ({
+    .map(({ subtype = "", rect, color, contentsObj, titleObj, url, unsafeUrl = url, inkLists, page: target }) => ({
       type: subtype,
       box: boxOf(page, rect),
       ...(contentsObj?.str && { text: contentsObj.str.replace(/\r\n?/g, "\n") }),
       ...(titleObj?.str && { author: titleObj.str.replace(DATE_AFTER_NAME, "") }),
       ...(color && subtype !== "Link" && { color: `#${Buffer.from(color).toString("hex")}` }),
       ...(unsafeUrl && { url: unsafeUrl }),
+      ...(target && { page: target }),
       ...(inkLists && { strokes: inkLists.length }),
     }));
 }

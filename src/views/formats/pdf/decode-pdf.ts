@@ -52,13 +52,14 @@ async function resourcesOf(page: Page, names: Set<string>, tally: Tally): Promis
   };
 }
 
-async function readPage(page: Page, tally: Tally): Promise<PdfPage> {
+async function readPage(pdf: Pdf, page: Page, tally: Tally): Promise<PdfPage> {
   const { width, height, transform } = page.getViewport({ scale: 1 });
   const shown = { width, height, transform: transform as unknown as Matrix };
   const operators = await page.getOperatorList();
   const names = operators.argsArray.filter((_, at) => operators.fnArray[at] === DEPENDENCY).flat();
   const marks = new MarkReader(shown, await resourcesOf(page, new Set(names), tally)).read(operators);
   const stored: StoredAnnotation[] = await page.getAnnotations();
+  for (const link of stored) if (link.dest) link.page = await pageNumberOf(pdf, link);
   for (const field of fieldsOf(stored)) tally.fields.push(field);
   page.cleanup();
   const [across, high] = page.rotate % 180 === 0 ? [width, height] : [height, width];
@@ -66,8 +67,8 @@ async function readPage(page: Page, tally: Tally): Promise<PdfPage> {
   return { width: rounded(across), height: rounded(high), rotation: page.rotate, ...marks, annotations };
 }
 
-/** Undefined for a bookmark that leads nowhere. */
-async function pageNumberOf(pdf: Pdf, { dest }: Bookmark): Promise<number | undefined> {
+/** Undefined for a bookmark or a link that leads nowhere. */
+async function pageNumberOf(pdf: Pdf, { dest }: Pick<StoredAnnotation, "dest">): Promise<number | undefined> {
   const [target] = (typeof dest === "string" ? await pdf.getDestination(dest) : dest) ?? [];
   const index = typeof target === "number" ? target : target && (await pdf.getPageIndex(target).catch(() => undefined));
   return typeof index === "number" ? index + 1 : undefined;
@@ -93,7 +94,8 @@ async function readOpened(pdf: Pdf): Promise<PdfView> {
   refuseIfTooManyPages(pdf.numPages);
   const tally: Tally = { pixels: 0, sketches: new Map(), fields: [] };
   const pages: PdfPage[] = [];
-  for (let number = 1; number <= pdf.numPages; number++) pages.push(await readPage(await pdf.getPage(number), tally));
+  for (let number = 1; number <= pdf.numPages; number++)
+    pages.push(await readPage(pdf, await pdf.getPage(number), tally));
   const info = (await pdf.getMetadata()).info as Record<string, unknown>;
   const stated = INFO_KEYS.filter((key) => typeof info[key] === "string" && info[key] !== "");
   return {

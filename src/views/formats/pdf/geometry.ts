@@ -16,6 +16,17 @@ export const within = (outer: Matrix, inner: Matrix): Matrix => [
 
 export const rounded = (value: number, parts = 1): number => Math.round(value * parts) / parts || 0;
 
+/** A place on a grid of four points, whose lines miss the round numbers that places usually have. */
+export const roughly = (value: number): number => Math.floor((value + 0.37) / 4);
+
+export const shortHash = (text: string): string => `#${Bun.hash.crc32(text).toString(16).padStart(8, "0")}`;
+
+/** How a picture's square lies on the page, where it is not upright. */
+export function poseOf([a, b, c, d]: Matrix): { turned?: number; mirrored?: true } {
+  const turned = (rounded((Math.atan2(c, -d) * 180) / Math.PI) + 360) % 360;
+  return { ...(turned !== 0 && { turned }), ...(a * d - b * c > 0 && { mirrored: true }) };
+}
+
 /** The box around a transformed rectangle, in whole points. */
 export function boxOf(matrix: Matrix, rectangle: ArrayLike<number> = [0, 0, 1, 1]): Box {
   const [left = 0, bottom = 0, right = 0, top = 0] = Array.from(rectangle);

@@ -1,14 +1,15 @@
 import { OPS } from "unpdf/pdfjs";
 import { sha256 } from "../../../core/sha256";
-import { type Box, boxOf, IDENTITY, type Matrix, rounded, within } from "./geometry";
+import { type Box, boxOf, IDENTITY, type Matrix, poseOf, roughly, rounded, shortHash, within } from "./geometry";
 import type { PdfImage } from "./images";
 import { type Font, type Glyph, PageText, type TextState } from "./page-text";
 
 export type PageMarks = {
   text: string[];
   text_box?: Box;
+  text_layout?: string;
   text_styles: Record<string, number>;
-  pictures: { box: Box; pixels: string }[];
+  pictures: { box: Box; pixels: string; turned?: number; mirrored?: true }[];
   /** Such as `fill #ff0000 [72,72,144,108] 5 points`. */
   drawings: string[];
 };
@@ -34,6 +35,7 @@ interface State extends TextState {
   fillOpacity: number;
   strokeOpacity: number;
   lineWidth: number;
+  isDashed: boolean;
   leading: number;
   textMode: number;
 }
@@ -41,10 +43,22 @@ interface State extends TextState {
 const inkOf = (colour: string, opacity: number): string =>
   opacity < 1 ? `${colour}/${rounded(opacity, 100)}` : colour;
 
-function pointsIn(path: ArrayLike<number>): number {
+/** Its count of points, and a hash of them unless its box says all, as for a rectangle or a level line. */
+function outlineOf(path: ArrayLike<number>, [a, b, c, d, e, f]: Matrix): string {
+  const [across, down, places] = [new Set<number>(), new Set<number>(), new Set<string>()];
   let points = 0;
-  for (let at = 0; at < path.length; at += 1 + (NUMBERS_OF_STEP[path[at] ?? 0] ?? 0)) points++;
-  return points;
+  for (let at = 0; at < path.length; points++) {
+    const end = at + 1 + (NUMBERS_OF_STEP[path[at] ?? 0] ?? 0);
+    for (at++; at < end; at += 2) {
+      const [x = 0, y = 0] = [path[at], path[at + 1]];
+      const [left, top] = [roughly(a * x + c * y + e), roughly(b * x + d * y + f)];
+      across.add(left);
+      down.add(top);
+      places.add(`${left},${top}`);
+    }
+  }
+  const isItsBox = across.size <= 2 && down.size <= 2 && places.size === across.size * down.size;
+  return `${points} points${isItsBox ? "" : ` ${shortHash([...places].sort().join(" "))}`}`;
 }
 
 /** Follows a page's operators, as PDF.js lists them, and notes what they put on the page. */
@@ -63,7 +77,14 @@ export class MarkReader {
   ) {
     this.text = new PageText(page.width, page.height);
     const text = { font: {}, fontSize: 0, characterSpacing: 0, wordSpacing: 0, stretch: 1, leading: 0, textMode: 0 };
-    const inks = { fill: "#000000", stroke: "#000000", fillOpacity: 1, strokeOpacity: 1, lineWidth: 1 };
+    const inks = {
+      fill: "#000000",
+      stroke: "#000000",
+      fillOpacity: 1,
+      strokeOpacity: 1,
+      lineWidth: 1,
+      isDashed: false,
+    };
     this.state = { matrix: page.transform, ...text, ...inks };
   }
 
@@ -92,18 +113,19 @@ export class MarkReader {
 
   private paintPath(paint: number, [path]: (ArrayLike<number> | null)[], bounds: ArrayLike<number> | null): void {
     if (paint === OPS.endPath || !path || !bounds) return;
-    const { matrix, fill, stroke, fillOpacity, strokeOpacity, lineWidth } = this.state;
+    const { matrix, fill, stroke, fillOpacity, strokeOpacity, lineWidth, isDashed } = this.state;
     const thickness = rounded(lineWidth * Math.hypot(matrix[0], matrix[1]), 10);
     const inks = [
       !STROKES.has(paint) && `fill ${inkOf(fill, fillOpacity)}`,
-      !FILLS.has(paint) && `stroke ${inkOf(stroke, strokeOpacity)} ${thickness}`,
+      !FILLS.has(paint) && `stroke ${inkOf(stroke, strokeOpacity)} ${thickness}${isDashed ? " dashed" : ""}`,
     ];
-    this.draw(`${inks.filter(Boolean).join(" ")} [${boxOf(matrix, bounds)}] ${pointsIn(path)} points`);
+    this.draw(`${inks.filter(Boolean).join(" ")} [${boxOf(matrix, bounds)}] ${outlineOf(path, matrix)}`);
   }
 
   private paintImage(image: string | PdfImage): void {
     const pixels = this.resources.pixels(image);
-    if (pixels !== undefined) this.pictures.push({ box: boxOf(this.state.matrix), pixels });
+    const { matrix } = this.state;
+    if (pixels !== undefined) this.pictures.push({ box: boxOf(matrix), pixels, ...poseOf(matrix) });
   }
 
   private set<Key extends keyof State>(key: Key) {
@@ -115,6 +137,7 @@ export class MarkReader {
   private readonly settings: Record<string, (value: never) => void> = {
     ca: this.set("fillOpacity"),
     CA: this.set("strokeOpacity"),
+    D: ([dashes]: [number[]]) => this.set("isDashed")(dashes.length > 0),
     LW: this.set("lineWidth"),
     Font: ([name, size]: [string, number]) => this.setFont(name, size),
   };
@@ -133,6 +156,7 @@ export class MarkReader {
       for (const [key, value] of entries) if (Object.hasOwn(this.settings, key)) this.settings[key]?.(value);
     },
     [OPS.setLineWidth]: this.set("lineWidth"),
+    [OPS.setDash]: (dashes: number[]) => this.set("isDashed")(dashes.length > 0),
     [OPS.setFillRGBColor]: this.set("fill"),
     [OPS.setStrokeRGBColor]: this.set("stroke"),
     [OPS.setFillColorN]: () => this.set("fill")("pattern"),
@@ -169,6 +193,12 @@ export class MarkReader {
     const unlisted = drawings.splice(LISTED_DRAWINGS);
     if (unlisted.length > 0) drawings.push(`${unlisted.length} more, sha256 ${sha256(unlisted.join("\n"))}`);
     const box = text.box();
-    return { text: text.lines(), ...(box && { text_box: box }), text_styles: text.styles, pictures, drawings };
+    return {
+      text: text.lines(),
+      ...(box && { text_box: box, text_layout: text.layout() }),
+      text_styles: text.styles,
+      pictures,
+      drawings,
+    };
   }
 }
