@@ -74,6 +74,18 @@ function titleNames(title: string, name: string, ownNames: ReadonlySet<string>):
   return !ownNames.has(foldName(stem)) && parts.some((part) => part === stem || part.endsWith(`/${name}`));
 }
 
+/** Tells the hidden files of a program that the application started, such as the browser that shows its help. */
+function guestRule({ session }: CaptureResult, ownNames: ReadonlySet<string>): (homePath: string) => boolean {
+  const hasName = (names: readonly string[], text: string): boolean => {
+    const name = foldName(text);
+    return name.length > 3 && names.some((each) => each.startsWith(name) || name.startsWith(each));
+  };
+  const own = [...ownNames, foldName(session.window_class ?? "")].filter(Boolean);
+  const classes = session.windows.map((window) => foldName(window.class ?? ""));
+  const guests = classes.filter((name) => name.length > 3 && !hasName(own, name));
+  return (homePath) => isHidden(homePath) && homePath.split("/").some((step) => hasName(guests, step));
+}
+
 /** The rule that gives any physical path its role, whether the capture recorded the path or not. */
 export function roleRule(
   result: CaptureResult,
@@ -83,7 +95,6 @@ export function roleRule(
   const { state, session, application } = result;
   const selected = new Map(state.selected_paths.map((root) => [root.path, root]));
   const stateDirectories = new Map(state.state_directories.map((root) => [root.path, root]));
-  const heldOpen = new Set(session.open_files.map((file) => file.path));
   // A dialog's title, such as "Preferences", is no file's name unless it holds the extension too.
   const titlesOf = ({ titles, transient, types }: CapturedWindow): string[] =>
     titles
@@ -91,6 +102,10 @@ export function roleRule(
       .filter((title) => !(transient || types.includes("dialog")) || /\S\.\w|\//.test(title));
   const titles = [...new Set(session.windows.flatMap(titlesOf))];
   const ownNames = new Set([application.name, ...application.names].map(foldName).filter((name) => name.length > 2));
+  const isGuests = guestRule(result, ownNames);
+  const heldOpen = new Set(
+    session.open_files.map(({ path }) => path).filter((path) => !isGuests(homePaths.homePathOf(path) ?? "")),
+  );
 
   const byStem = Map.groupBy(new Set([...selected.keys(), ...heldOpen, ...recorded]), (path) => stemOf(basename(path)));
   const isOpened = (path: string): boolean => heldOpen.has(path) || selected.has(path);

@@ -121,6 +121,18 @@ test("a word of the prompt or a dialog's title does not make another program's f
   expect(everything.match(/room\.csv|Preferences\.txt/g)).toBeNull();
 });
 
+test("the profile of a browser that the application opened is not the application's", async () => {
+  const [profile, store] = [".mozilla/firefox/zebra.default/places.sqlite", ".local/share/Vendor/store"];
+  const { everything, result } = await shipped({
+    windows: [sampleWindow(), sampleWindow({ id: "0x2", instance: "Navigator", class: "firefox-esr", pid: 200 })],
+    heldOpen: [profile, store],
+    before: BEFORE,
+    checkpoints: { saved: { ...SAVED, [profile]: "okapi", [store]: "" } },
+  });
+  expect(everything.match(/okapi|zebra/g)).toBeNull();
+  expect(result.owned_paths).toEqual([".local/share/Vendor", "Documents"]);
+});
+
 test.each([{ statePaths: ["Documents"] }, { wholeHome: true }])(
   "with %j, another program's change is not required, and the application's is",
   async (selection) => {
