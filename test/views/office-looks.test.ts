@@ -234,3 +234,14 @@ describe.each(SAVED)("%s", (name) => {
     }
   });
 });
+
+test("an OpenDocument sheet shows that its zeros are hidden", () => {
+  const showing = (zeros) => ({
+    ods: '<table:table table:name="S"/>',
+    entries: {
+      "settings.xml": `<d><settings><s name="ooo:configuration-settings"><i name="ShowZeroValues">${zeros}</i></s></settings></d>`,
+    },
+  });
+  const shown = (zeros) => resolved(showing(zeros)).view.document.root.children[0].attributes.showZeros;
+  expect([shown(true), shown(false)]).toEqual([undefined, "false"]);
+});

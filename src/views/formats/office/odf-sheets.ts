@@ -71,9 +71,18 @@ function panesIn(settings: XmlElement | undefined): Map<string | undefined, { fr
   );
 }
 
+/** The setting is one for all sheets. A file that was converted without a window has it only in its configuration. */
+function zerosIn(settings: XmlElement | undefined): Properties {
+  const part = (name: string) => itemOf(firstIn(settings, "settings"), name);
+  const holders = [elementsIn(itemOf(part("ooo:view-settings"), "Views"))[0], part("ooo:configuration-settings")];
+  const shown = holders.map((holder) => charactersIn(itemOf(holder, "ShowZeroValues"))).find(Boolean);
+  return shown === "false" ? { showZeros: "false" } : {};
+}
+
 /** Reads the sheets of one spreadsheet. */
 export class OdfSheets {
   readonly #panes: ReturnType<typeof panesIn>;
+  readonly #zeros: Properties;
   readonly #rules: OdfRules;
   readonly #looks = new Map<string, { look: Properties; sections: string[] }>();
   /** The look of the default cell style, from which cells say how they differ. */
@@ -85,6 +94,7 @@ export class OdfSheets {
     settings: XmlElement | undefined,
   ) {
     this.#panes = panesIn(settings);
+    this.#zeros = zerosIn(settings);
     this.usual = withoutKeys(reader.look("Default", "table-cell"), /^number-format$/);
     this.#rules = new OdfRules(reader, body, this.usual);
   }
@@ -213,7 +223,7 @@ export class OdfSheets {
     }
     const attributes = this.reader.attributes(table);
     const { frozen, more } = this.#panes.get(attributes.name) ?? {};
-    return element("sheet", { ...attributes, ...frozen, ...(isWhole && more) }, [
+    return element("sheet", { ...attributes, ...frozen, ...(isWhole && { ...more, ...this.#zeros }) }, [
       ...grid.elements(),
       ...others,
       ...this.#rules.takeValidations(),
