@@ -3,7 +3,7 @@ import { desktopAccessOf } from "../driver/desktop-access";
 import type { Variables } from "../host/programs";
 import { type Finding, gap, installCommand, type Need, type Observation, ok, uninstalled, untried } from "./finding";
 import { probeUserNamespaces } from "./isolation-probes";
-import { probeAccessibilityBus, probeDisplay, probeWayland } from "./session-probes";
+import { probeAccessibilityBus, probeDisplay, probeWayland, THROUGH_XWAYLAND } from "./session-probes";
 
 const NAMES: Readonly<Record<Need, string>> = {
   display: "X11 display",
@@ -30,6 +30,8 @@ interface Demand {
 const PRIVATE_DESKTOP = ["desktop_programs", "bubblewrap", "user_namespaces"] as const;
 const WITHOUT_DCONF = { dconf: "settings kept in dconf are unknown" };
 const WITHOUT_PYTHON = { python: "the bundle's own verifier is not run" };
+
+const ON_XWAYLAND = "there are only X11 windows, and no screenshot of the whole screen";
 
 const DEMANDS: readonly Demand[] = [
   {
@@ -116,15 +118,18 @@ async function observe(env: Variables): Promise<Record<Need, Observation>> {
 export async function diagnose(commands: readonly string[], env: Variables): Promise<Diagnosis> {
   const observed = await observe(env);
   const isLacking = (need: Need): boolean => observed[need].status !== "ok";
+  const onXwayland = observed.wayland === THROUGH_XWAYLAND;
   const relevant = new Set<Need>();
   const readiness = DEMANDS.flatMap(({ wants, ...demand }) =>
     demand.commands.flatMap((command): Readiness | [] => {
       if (commands.length > 0 && !commands.includes(command)) return [];
-      const needs = (isLacking("wayland") && demand.needsUnderWayland) || demand.needs;
+      const needs = (isLacking("wayland") && !onXwayland && demand.needsUnderWayland) || demand.needs;
       const wanted = Object.keys(wants) as Need[];
       for (const need of [...needs, ...wanted]) relevant.add(need);
       const lacks = needs.filter(isLacking);
-      const limits = wanted.filter(isLacking).flatMap((need) => wants[need] ?? []);
+      const limits = wanted
+        .filter(isLacking)
+        .flatMap((need) => (need === "wayland" && onXwayland ? ON_XWAYLAND : (wants[need] ?? [])));
       return { command, status: lacks.length > 0 ? "blocked" : limits.length > 0 ? "limited" : "ready", lacks, limits };
     }),
   );

@@ -9,6 +9,8 @@ import { gap, type Observation, ok, uninstalled, untried } from "./finding";
 
 const START_A_DISPLAY = "Xvfb :99 & export DISPLAY=:99  # or use a terminal of an X11 session";
 const NAME_THE_COOKIE = "export XAUTHORITY=FILE  # the one that the desktop's own terminals have";
+const USE_X11 = "rea run BUNDLE --show  # a private X11 desktop; or log in to an X11 session";
+export const THROUGH_XWAYLAND = gap("this is a Wayland session, which the driver uses through Xwayland", USE_X11);
 
 export async function probeDisplay(desktop: DesktopAccess): Promise<Record<"display" | "window_manager", Observation>> {
   try {
@@ -32,16 +34,15 @@ export async function probeDisplay(desktop: DesktopAccess): Promise<Record<"disp
 /** Asks the driver, so that the two cannot disagree. */
 export async function probeWayland(desktop: DesktopAccess): Promise<Observation> {
   const connections = new Connections(desktop, new ContextStore());
-  const isWayland = await connections.display().then(
-    (display) => !display,
-    () => false,
+  const { isWayland, rootless } = await connections.display().then(
+    (display) => ({ isWayland: !display, rootless: display?.rootless }),
+    () => ({ isWayland: false, rootless: false }),
   );
   connections.close();
-  if (!isWayland) return ok("not in use");
-  return gap(
-    "this is a Wayland session, whose screen and input the driver cannot use",
-    "rea run BUNDLE --show  # a private X11 desktop; or log in to an X11 session",
-  );
+  if (rootless) return THROUGH_XWAYLAND;
+  return isWayland
+    ? gap("this is a Wayland session, whose screen and input the driver cannot use", USE_X11)
+    : ok("not in use");
 }
 
 export async function probeAccessibilityBus(desktop: DesktopAccess): Promise<Observation> {

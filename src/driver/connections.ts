@@ -8,19 +8,27 @@ import { Clipboard } from "./x11/clipboard";
 import { XConnection } from "./x11/connection";
 import { InputLock } from "./x11/lock";
 import { ownerPid } from "./x11/windows";
-import { isXwayland } from "./x11/xwayland";
+import { isRecentXwayland, isRootless } from "./x11/xwayland";
 
 export interface Display {
   x: XConnection;
   lock: InputLock;
   /** Whether the pids that the X server reports are those of our own /proc. */
   sharesPids: boolean;
+  /** An Xwayland before 23.1. Input reaches its windows, and each has pixels, but the screen as a whole has none. */
+  rootless: boolean;
 }
 
 const NO_TREE_REMEDY =
   "Install at-spi2-core and set DBUS_SESSION_BUS_ADDRESS. Coordinates, keys and screenshots work without.";
 export const WAYLAND_REMEDY =
   "Use elements with captureScreenshot off (--no-screenshot), or an X11 session. For Xvfb, set XDG_SESSION_TYPE=x11.";
+
+export function noWholeScreen(): DriverError {
+  return new DriverError("unsupported_capability", "Xwayland shows only X11 windows, and not the whole screen.", {
+    remediation: "Take a window's screenshot with getAppState (get-app-state), or use an X11 session.",
+  });
+}
 
 /** The connections to one desktop. Each is opened when first needed, and again after it was lost. */
 export class Connections {
@@ -48,10 +56,14 @@ export class Connections {
     if (this.#wayland) return undefined;
     if (this.#display?.x.isOpen) return this.#display;
     const x = this.#keep(await XConnection.open(this.access));
-    const [xwayland, pid] = await Promise.all([isXwayland(x), ownerPid(x, x.setup.resource_base)]);
+    const [xwayland, rootless, pid] = await Promise.all([
+      isRecentXwayland(x),
+      isRootless(x),
+      ownerPid(x, x.setup.resource_base),
+    ]);
     this.#wayland = xwayland;
     this.#clipboard = undefined;
-    this.#display = { x, lock: new InputLock(x), sharesPids: pid === process.pid };
+    this.#display = { x, lock: new InputLock(x), sharesPids: pid === process.pid, rootless };
     return this.#wayland ? undefined : this.#display;
   }
 

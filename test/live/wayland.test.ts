@@ -39,10 +39,7 @@ describe("in a Wayland session", () => {
     process.kill(pid);
   });
 
-  test.each([
-    ["as it is", {}],
-    ["with variables that deny it", { WAYLAND_DISPLAY: undefined, XDG_SESSION_TYPE: "x11" }],
-  ])("the doctor and the driver agree, %s", async (_, variables) => {
+  async function expectOnlyElements(variables = {}) {
     const doctor = (await session.rea(["doctor", "capture", "computer"], variables)).json;
     expect(doctor.commands).toMatchObject([
       { command: "capture", status: "ready" },
@@ -50,6 +47,38 @@ describe("in a Wayland session", () => {
     ]);
     const { operations } = (await session.rea(["computer", "capabilities"], variables)).json;
     expect(operations).toMatchObject({ getAppState: true, screenshot: false, typeText: false });
+  }
+
+  test("the doctor and the driver agree that there are only elements", () => expectOnlyElements());
+
+  test("with variables that say X11, an Xwayland before 23.1 takes input and gives a window's picture", async () => {
+    const variables = { WAYLAND_DISPLAY: undefined, XDG_SESSION_TYPE: "x11" };
+    const version = Bun.spawnSync(["Xwayland", "-version"]).stderr.toString();
+    if (Number(/Version (\d+)/.exec(version)[1]) >= 23) return expectOnlyElements(variables);
+
+    const computer = async (words: string) => (await session.rea(["computer", ...words.split(" ")], variables)).json;
+    const act = (words: string) => computer(`${words} --app numbers.txt`);
+    expect((await session.rea(["doctor", "computer"], variables)).json.commands).toMatchObject([
+      { status: "limited", limits: [expect.stringContaining("no screenshot of the whole screen")] },
+    ]);
+    expect(await computer("capabilities")).toMatchObject({
+      operations: { typeText: true, drag: true, scroll: true, screenshot: false },
+      supports: { observation: { screenshots: true } },
+    });
+    expect((await computer("screenshot")).error.code).toBe("unsupported_capability");
+
+    await session.run("sh", "-c", "seq 1000 7 4000 > ~/numbers.txt");
+    await session.run("sh", "-c", "GDK_BACKEND=x11 setsid -f mousepad --disable-server ~/numbers.txt >/dev/null 2>&1");
+    await act("wait-for --role text --timeout-ms 60000");
+    expect((await act("type-text --text hello --restore-window")).outcome.state).toBe("verified");
+    const scrolled = await act("scroll --x 200 --y 200 --direction down");
+    expect(scrolled.outcome.state).toBe("verified");
+    const withMenu = await act("click --x 200 --y 200 --mouse-button right");
+    expect(withMenu.freshState.screenshot.data).not.toBe(scrolled.freshState.screenshot.data);
+    await act("press-key --key Escape");
+    await act("hotkey --key ctrl+s");
+    expect(readFileSync(join(session.home, "numbers.txt"), "utf8")).toStartWith("hello1000");
+    expect(await act("hotkey --key ctrl+q")).toMatchObject({ dispatched: true, outcome: { state: "indeterminate" } });
   });
 });
 

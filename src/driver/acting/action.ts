@@ -9,7 +9,7 @@ import { select, selectorOf } from "../targets/selectors";
 import { modalOver, type Subject, stale } from "../targets/subject";
 import { isGrabbedByAnother } from "../x11/grab";
 import { waitUntilSettled } from "../x11/settle";
-import { ping } from "../x11/windows";
+import { ping, unlessGone } from "../x11/windows";
 
 const ANSWER_TIMEOUT_MS = 5000;
 const SETTLE_TIMEOUT_MS = 2000;
@@ -147,7 +147,7 @@ export class Action {
   /** Waits until the application is idle and the screen is still. A busy application draws nothing, so both are needed. */
   async settle(): Promise<void> {
     if (this.settled !== undefined) return;
-    const x = (await this.connections.display())?.x;
+    const { x, rootless } = (await this.connections.display()) ?? {};
     const { signal } = this;
     const deadline = performance.now() + SETTLE_TIMEOUT_MS;
     if (!x) return this.#settleByTree(deadline);
@@ -155,7 +155,11 @@ export class Action {
     const answers = await this.awaitApplication();
     const quietMs = this.inBrowser || !answers ? BROWSER_QUIET_MS : QUIET_MS;
     for (let wasBusy = true; wasBusy; ) {
-      this.settled = await waitUntilSettled(x, { quietMs, timeoutMs: deadline - performance.now(), signal });
+      const wait = { quietMs, timeoutMs: deadline - performance.now(), signal };
+      // Without a screen only the window can be watched, and the action may have closed it.
+      this.settled = rootless
+        ? ((await waitUntilSettled(x, { ...wait, window: this.subject.window.client?.id }).catch(unlessGone)) ?? true)
+        : await waitUntilSettled(x, wait);
       const askedAt = performance.now();
       await this.awaitApplication();
       wasBusy = this.settled && performance.now() - askedAt > QUIET_MS / 4 && askedAt < deadline;

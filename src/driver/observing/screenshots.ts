@@ -1,5 +1,5 @@
 import { messageOf } from "../../core/errors";
-import type { Connections } from "../connections";
+import { type Connections, noWholeScreen } from "../connections";
 import { DriverError } from "../errors";
 import { type Box, intersection } from "../geometry";
 import { type AppWindow, listApplications } from "../targets/applications";
@@ -7,7 +7,7 @@ import type { Subject } from "../targets/subject";
 import type { XConnection } from "../x11/connection";
 import { readCoveredWindow } from "../x11/covered-window";
 import { encodePng, overlay, type Pixels, readPixels } from "../x11/pixels";
-import { areasAbove, boundsOf, listPopups, topLevelOf } from "../x11/windows";
+import { areasAbove, boundsOf, listPopups, topLevelOf, unlessGone } from "../x11/windows";
 
 /** A picture of this size, in base64, still fits into one message together with the largest tree. */
 const MAX_PNG_BYTES = 500_000;
@@ -70,6 +70,17 @@ async function windowPixels(x: XConnection, pid: number, id: number, signal: Abo
   return pixels;
 }
 
+/** Without a screen to read, the window and its menus each come from their own buffer, which nothing covers. */
+async function rootlessWindowPixels(x: XConnection, pid: number, id: number): Promise<Pixels> {
+  const [bounds, popups] = await Promise.all([boundsOf(x, id), listPopups(x)]);
+  const pixels = await readPixels(x, relativeTo(bounds, bounds), id);
+  for (const popup of popups.filter((each) => each.pid === pid)) {
+    const menu = await readPixels(x, relativeTo(popup.bounds, popup.bounds), popup.id).catch(unlessGone);
+    if (menu) overlay(pixels, relativeTo(bounds, popup.bounds), menu);
+  }
+  return pixels;
+}
+
 function asScreenshotError(error: unknown): never {
   throw error instanceof DriverError
     ? error
@@ -85,7 +96,8 @@ export async function windowScreenshot(
   const x = await connections.requireDisplay("screenshots");
   if (!window.client || window.minimized)
     throw new DriverError("window_unavailable", "A minimized window has no picture.");
-  return windowPixels(x, application.pid, window.client.id, signal).then(fitted).catch(asScreenshotError);
+  const read = (await connections.display())?.rootless ? rootlessWindowPixels : windowPixels;
+  return read(x, application.pid, window.client.id, signal).then(fitted).catch(asScreenshotError);
 }
 
 async function frameBounds(x: XConnection, { client, bounds }: AppWindow): Promise<Box> {
@@ -97,6 +109,7 @@ export async function screenScreenshot(
   connections: Connections,
 ): Promise<{ screenshot: Screenshot; hiddenWindows: number }> {
   const x = await connections.requireDisplay("screenshots");
+  if ((await connections.display())?.rootless) throw noWholeScreen();
   const capture = async () => {
     const pixels = await readPixels(x, await x.screen());
     const blocked = (await listApplications(connections)).filter((each) => each.blocked);

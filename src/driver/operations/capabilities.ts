@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { VERSION } from "../../core/version";
-import { type Connections, WAYLAND_REMEDY } from "../connections";
+import { type Connections, noWholeScreen, WAYLAND_REMEDY } from "../connections";
 import { DriverError, errorJsonOf } from "../errors";
 import { defineOperation } from "../operation";
 
@@ -24,6 +24,7 @@ async function probe(connections: Connections) {
     const message = "Wayland allows no screenshots, pointer or keyboard.";
     problems.push(new DriverError("unsupported_capability", message, { remediation: WAYLAND_REMEDY }));
   }
+  if (display?.rootless) problems.push(noWholeScreen());
   const pointer = Boolean(await display?.x.extension("xtest"));
   const keyboard = pointer && Boolean(await display?.x.extension("xkb"));
   const screenshots = Boolean(display);
@@ -52,7 +53,7 @@ async function probe(connections: Connections) {
       pasteText: keyboard,
       setValue: tree,
       waitFor: observation,
-      screenshot: screenshots,
+      screenshot: screenshots && !display?.rootless,
     },
     permissions,
     supports: {

@@ -6,6 +6,7 @@ import { scrollDistance } from "../acting/scroll-distance";
 import { type Box, contains, intersection, type Point } from "../geometry";
 import { pointTarget } from "../schemas";
 import { readPixels } from "../x11/pixels";
+import { boundsOf } from "../x11/windows";
 
 const WHEEL_BUTTONS = { up: 4, down: 5, left: 6, right: 7 };
 const SCROLLING_ROLES = /^(scroll pane|document .*|table|tree|tree table|list|list box|terminal)$/;
@@ -34,8 +35,11 @@ export const scroll = defineAction({
   async act(action, { target, direction, pages = 1 }) {
     const x = await action.connections.requireDisplay("scrolling");
     const { point } = await aim(action, "target", target);
-    const screen = await x.screen();
-    const area = intersection(await viewportAt(action, point), screen) ?? screen;
+    const { client } = action.subject.window;
+    const source = client && (await action.connections.display())?.rootless ? client.id : x.root;
+    const whole = await boundsOf(x, source);
+    const area = intersection(await viewportAt(action, point), whole) ?? whole;
+    const look = () => readPixels(x, { ...area, x: area.x - whole.x, y: area.y - whole.y }, source);
     const vertical = direction === "up" || direction === "down";
     const sign = direction === "down" || direction === "right" ? 1 : -1;
     const pointer = await approach(action, point, false);
@@ -46,10 +50,10 @@ export const scroll = defineAction({
     };
 
     // Every toolkit has its own idea of a notch, so the first one is measured.
-    const before = await readPixels(x, area);
+    const before = await look();
     await turn(1);
     await action.settle();
-    const moved = (scrollDistance(before, await readPixels(x, area), vertical) ?? 0) * sign;
+    const moved = (scrollDistance(before, await look(), vertical) ?? 0) * sign;
     const notchPixels = moved > 0 ? moved : USUAL_NOTCH_PIXELS;
     const notches = Math.max(
       1,

@@ -30,7 +30,7 @@ const STRING_ATOM = 31;
 const TO_THE_MANAGER = EventMask.substructureNotify | EventMask.substructureRedirect;
 
 /** A window may close between any two requests about it. */
-function unlessGone(error: unknown): undefined {
+export function unlessGone(error: unknown): undefined {
   if (error instanceof DriverError) throw error;
   return undefined;
 }

@@ -2,17 +2,15 @@ import { DriverError } from "../errors";
 import type { XConnection } from "./connection";
 import { readPixels } from "./pixels";
 
-/**
- * Whether a Wayland compositor owns the screen, whatever the variables say. Xwayland has an extension of its name only
- * since 23.1. Before that it shows by a root window without pixels, which is also why no screenshot can be taken.
- */
-export async function isXwayland(x: XConnection): Promise<boolean> {
-  const [{ present }, hasNoPixels] = await Promise.all([
-    x.request("QueryExtension", "XWAYLAND"),
-    readPixels(x, { x: 0, y: 0, width: 1, height: 1 }).then(
-      () => false,
-      (error: unknown) => !(error instanceof DriverError),
-    ),
-  ]);
-  return Boolean(present) || hasNoPixels;
+/** Whether this is Xwayland 23.1 or later. From 23.2 on, it may hand our input to the compositor, which asks the user. */
+export async function isRecentXwayland(x: XConnection): Promise<boolean> {
+  return Boolean((await x.request("QueryExtension", "XWAYLAND")).present);
+}
+
+/** Whether the root window has no pixels, because a Wayland compositor puts the screen together from each window's own. */
+export function isRootless(x: XConnection): Promise<boolean> {
+  return readPixels(x, { x: 0, y: 0, width: 1, height: 1 }).then(
+    () => false,
+    (error: unknown) => !(error instanceof DriverError),
+  );
 }
