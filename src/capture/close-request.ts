@@ -10,8 +10,8 @@ import type { Watcher } from "./watch/watcher";
 
 /**
  * What a close request came to. `closed` also stands for an application that had no window. After any other outcome
- * the application may hold unsaved work: a window is `open`, the process that showed one went on `hidden` as in a
- * tray, or its windows are `unseen` by rea.
+ * the application may hold unsaved work: a window is `open`, the launched program or the process that showed one went
+ * on `hidden` as in a tray, or its windows are `unseen` by rea.
  */
 export type Closing = "closed" | "open" | "hidden" | "unseen";
 
@@ -52,6 +52,8 @@ function withoutWindows(parts: ClosingParts, owners = new Set<number>()): Closin
   const { launched, watcher } = parts;
   if (!watcher.sawWindow && mayShowWaylandWindow(parts)) return "unseen";
   for (const { pid, hadWindow } of watcher.survivors()) if (hadWindow) owners.add(pid);
+  // A launcher may still have the work to put away, as one that encrypts a file again after its editor has gone.
+  if (watcher.sawWindow) owners.add(launched.pid);
   return launched.members().some(({ pid }) => owners.has(pid)) ? "hidden" : "closed";
 }
 

@@ -1,7 +1,7 @@
 import { afterAll, beforeAll, expect, test } from "bun:test";
-import { readFileSync } from "node:fs";
+import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { startTestDesktop, type TestDesktop } from "../support/desktop";
+import { startTestDesktop, type TestDesktop, until } from "../support/desktop";
 import { scratchFolder } from "../support/scratch";
 import { captureScript, checkpointNames } from "./support";
 
@@ -21,4 +21,16 @@ test("the application's windows are asked to close before any signal, and no oth
   expect(checkpointNames(result)).toEqual(["baseline", "stop", "exit"]);
   expect(result.state.checkpoints[2].changes).toMatchObject([{ path: join(home, "settings") }]);
   expect(bystander.exitCode).toBeNull();
+});
+
+test("a launcher that has yet to put the work away is left running, although its window has closed", async () => {
+  const script = "mkfifo answer; xmessage -name demo-app hello; read -r word < answer; echo $word > saved";
+  await using capture = captureScript(desktop, script);
+  await capture.event("window_open");
+  capture.child.stdin.end();
+  expect(await capture.event("left_running")).toMatchObject({ because: "hidden" });
+  await capture.finished();
+  writeFileSync(join(capture.home, "answer"), "work\n");
+  await until("the launcher to end", () => capture.leftovers().length === 0);
+  expect(readFileSync(join(capture.home, "saved"), "utf8")).toBe("work\n");
 });
