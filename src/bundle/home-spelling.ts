@@ -19,6 +19,12 @@ export function encodingByMark(bytes: Uint8Array): HomeEncoding {
   return bytes[0] === 0xfe && bytes[1] === 0xff ? "utf-16be" : "utf-8";
 }
 
+export function asUtf8(bytes: Uint8Array): Buffer {
+  const encoding = encodingByMark(bytes);
+  if (encoding === "utf-8") return Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
+  return Buffer.from(new TextDecoder(encoding as "utf-16").decode(bytes));
+}
+
 /**
  * Where `home` stands as a whole path: `/home/ann` is in `/home/ann/a`, `"/home/ann"` and `It is /home/ann.`, but not
  * in `/home/anna`, `/home/ann.old` or `/mnt/home/ann`. src/guest/rea_home_spelling.py holds the same rule.

@@ -29,6 +29,7 @@ const PLACES: readonly (readonly [SecretKind, string])[] = [
     `.env .envrc +*.env .netrc .authinfo .git-credentials git/credentials .pgpass .pg_service.conf .my.cnf .mylogin.cnf
      .npmrc .yarnrc.yml .pypirc .s3cfg .boto .passwd-s3fs .vault-token .terraformrc .databrickscfg .smbcredentials
      .msmtprc .fetchmailrc .mbsyncrc .htpasswd .Xauthority .ICEauthority .google_authenticator .dockercfg
+     .erlang.cookie +*_cookie_secret
      .aws/ .azure/ .oci/ .kube/ .config/gcloud/ .config/doctl/ .config/hcloud/ .config/rclone/ .subversion/auth/
      .docker/config.json helm/registry/ gh/hosts.yml .config/hub glab-cli/ github-copilot/ .m2/settings*.xml
      .gradle/gradle.properties .kaggle/ .vnc/passwd pulse/cookie filezilla/sitemanager.xml filezilla/recentservers.xml
@@ -159,7 +160,10 @@ function passwordSign(anchor: string): Sign<SecretKind> {
 }
 
 export const SECRET_SIGNS: readonly Sign<SecretKind>[] = [
-  sign("private_key", "PRIVATE KEY", "PRIVATE KEY( BLOCK)?-----|PRIVATE KEY ----"),
+  // A first line that a sentence goes on from is only talk of a key.
+  sign("private_key", "PRIVATE KEY", "PRIVATE KEY( BLOCK)?-----(?![`\"'.,]{0,2} [A-Za-z]{1,12}[ ,.])|PRIVATE KEY ----"),
+  // WireGuard's.
+  sign("private_key", "PrivateKey", String.raw`PrivateKey ?= ?[\w+/]{43}=`),
   sign("private_key", "Private-Lines", String.raw`Private-Lines: \d`),
   sign("private_key", "-KEY-1", "(?<=AGE-SECRET)"),
   sign("private_key", "-private-key", String.raw`(?<=\((\d+:)?(protected|shadowed))-private-key`),
@@ -216,8 +220,19 @@ const OPENINGS: readonly (readonly [SecretKind, RegExp])[] = [
 
 export const KEY_SIGNS = SECRET_SIGNS.filter(({ kind }) => kind === "private_key");
 
-/** The kind of binary key or key store that begins with these bytes. */
+/** The headings under which browsers and password managers export logins, and AWS an access key. */
+function headsLogins(line: string): boolean {
+  const columns = line.split(/[,;\t]/).map((name) => name.toLowerCase().replace(/[^a-z]/g, ""));
+  const has = (pattern: RegExp): boolean => columns.some((name) => pattern.test(name));
+  return has(/^(login)?password$/)
+    ? has(/^(login)?(ur[li]|website)$/)
+    : has(/^secretaccesskey$/) && has(/^accesskeyid$/);
+}
+
+/** The kind of binary key, key store or table of logins that begins with these bytes. */
 export function secretByOpening(bytes: Buffer): SecretKind | undefined {
+  const [, headings] = /^(.*)\r?\n./.exec(bytes.toString("latin1", 0, 512)) ?? [];
+  if (headings && headsLogins(headings)) return "key_store";
   const opening = bytes.toString("hex", 0, 32);
   return OPENINGS.find(([, pattern]) => pattern.test(opening))?.[0];
 }

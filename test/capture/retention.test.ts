@@ -76,3 +76,12 @@ test("a bundle does not name the secrets that a capture of the whole home withhe
   const state = applicationStateOf(openCapture(capture.output));
   expect([state.ownedPaths, seedOf(state, 0).unseeded]).toEqual([[".ssh", "a.txt"], []]);
 });
+
+test("a key in UTF-16 and a browser's exported logins are withheld from a capture of the whole home", async () => {
+  const home = scratchFolder({ "Passwords.csv": "url,username,password\nhttps://example.com,me,plum\n", "a.txt": "a" });
+  const key = generateKeyPairSync("ed25519").privateKey.export({ type: "pkcs8", format: "pem" });
+  writeFileSync(join(home, "key.txt"), `\ufeff${key}`, "utf16le");
+  await using files = await recordFiles(home, { wholeHome: true });
+  expect((await files.finish()).omissions.map(({ reason }) => reason)).toEqual(["secret", "secret"]);
+  expect(readdirSync(files.content)).toHaveLength(1);
+});

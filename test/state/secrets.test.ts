@@ -53,3 +53,17 @@ test("a token is known by its shape, and prose about secrets is none", () => {
   expect(secretByContent(Buffer.from(`export CI=ghp_${"a1".repeat(18)}\n`))).toBe("token");
   expect(secretByContent(Buffer.from("The secretary has spoken: keep your private key safe."))).toBeUndefined();
 });
+
+test.each([
+  ["name,url,username,password,note\nShop,https://example.com,me,plum,\n", "key_store"],
+  ['"url","username","password"\r\n"https://example.com","me","plum"\r\n', "key_store"],
+  ["folder,name,login_uri,login_username,login_password\n,Shop,example.com,me,plum\n", "key_store"],
+  ["\ufeffAccess key ID,Secret access key\nA,B\n", "key_store"],
+  [`[Interface]\nPrivateKey = ${Buffer.alloc(32, 7).toString("base64")}\n`, "private_key"],
+  ["-----BEGIN PRIVATE KEY----- MC4CAQAwBQYDK2VwBCIEIA", "private_key"],
+  ["name,url,username,password\n", undefined],
+  ["name,url,password_changed\nShop,example.com,2020\n", undefined],
+  ["A key starts with `-----BEGIN RSA PRIVATE KEY-----` and goes on in base64.", undefined],
+] as const)("%j holds %s", (text, kind) => {
+  expect(secretByContent(Buffer.from(text))).toBe(kind);
+});

@@ -10,6 +10,7 @@ import {
   statSync,
   writeFileSync,
 } from "node:fs";
+import { asUtf8 } from "../../bundle/home-spelling";
 import type { OmissionReason } from "../../capture-format/state";
 import { errnoOf, isDiskFull, messageOf } from "../../core/errors";
 import { randomBytes } from "../../core/random-bytes";
@@ -70,7 +71,7 @@ function secretFinder(screening: Screening): (piece: Buffer) => SecretKind | und
   return (piece) => {
     const seam = tail && Buffer.concat([tail, piece.subarray(0, SIGN_REACH)]);
     tail = Buffer.from(piece.subarray(-SIGN_REACH));
-    if (!seam) return secretByContent(piece, true, screening === "keys" ? KEY_SIGNS : undefined);
+    if (!seam) return secretByContent(asUtf8(piece), true, screening === "keys" ? KEY_SIGNS : undefined);
     return secretByContent(seam, false, KEY_SIGNS) ?? secretByContent(piece, false, KEY_SIGNS);
   };
 }

@@ -1,5 +1,5 @@
 import { closeSync, constants, fstatSync, openSync, readFileSync, readSync, writeFileSync } from "node:fs";
-import { encodingByMark, homeRespellings } from "../../bundle/home-spelling";
+import { asUtf8, encodingByMark, homeRespellings } from "../../bundle/home-spelling";
 import { COMPUTER_HOME, type SeedFile } from "../../bundle/plan-schema";
 import type { CapturedHost } from "../../capture-format/capture";
 import { errnoOf, refusal } from "../../core/errors";
@@ -35,12 +35,6 @@ export interface SeedFolders {
   /** The capture's retained content. */
   content: string;
   seed: string;
-}
-
-function asUtf8(bytes: Uint8Array): Buffer {
-  const encoding = encodingByMark(bytes);
-  if (encoding === "utf-8") return Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
-  return Buffer.from(new TextDecoder(encoding as "utf-16").decode(bytes));
 }
 
 /** Writes seed files as they are shipped: checked against their SHA-256, and spelled for the computer. */
