@@ -1,40 +1,12 @@
-import { readFileSync, writeFileSync } from "node:fs";
+import { writeFileSync } from "node:fs";
 import { REA } from "../../test/support/rea";
 import { scratchFolder } from "../../test/support/scratch";
 import { BOMBS, outputOf } from "../../test/views/rendered";
-import { type Cost, interleave, measureProcess, median, report } from "./measure";
+import { costOf, reportGrowth } from "./growth";
+import { interleave, measureProcess, report } from "./measure";
 
 const RUNS = 5;
 const folder = scratchFolder();
-
-function peakMegabytes(pid: string | number): number {
-  return Number(/^VmHWM:\s*(\d+)/m.exec(readFileSync(`/proc/${pid}/status`, "latin1"))?.[1] ?? 0) / 1024;
-}
-
-/** `time` does not see the reading process, which is never waited for. So both processes' peaks are watched, and added. */
-async function costOf(words: string[], status = 0): Promise<Cost> {
-  const seconds = median(Array.from({ length: 3 }, () => measureProcess([REA, ...words], [status]).seconds));
-  const child = Bun.spawn([REA, ...words], { stdout: "ignore", stderr: "ignore" });
-  let [own, readers] = [0, 0];
-  while (child.exitCode === null) {
-    try {
-      own = Math.max(own, peakMegabytes(child.pid));
-      const children = readFileSync(`/proc/${child.pid}/task/${child.pid}/children`, "latin1").match(/\d+/g) ?? [];
-      readers = Math.max(readers, ...children.map(peakMegabytes));
-    } catch {
-      // One of them has just ended.
-    }
-    await Bun.sleep(1);
-  }
-  return { seconds, megabytes: own + readers };
-}
-
-async function reportGrowth(name: string, small: string, large: string): Promise<void> {
-  const [before, after] = [await costOf(["view", small]), await costOf(["view", large])];
-  const [time, memory] = [`${after.seconds.toFixed(2)} s`, `${after.megabytes.toFixed(0)} MB`];
-  report(`ten times the ${name}, time`, after.seconds / before.seconds, "×", { atMost: 12, detail: time });
-  report(`ten times the ${name}, memory`, after.megabytes / before.megabytes, "×", { atMost: 12, detail: memory });
-}
 
 async function reportAgainst(name: string, words: string[], baseline: string[], atMost: number): Promise<void> {
   const { ours, theirs } = await interleave(RUNS, {
@@ -113,9 +85,9 @@ await reportAgainst(
   ["compare", "-metric", "RMSE", first, second, "null:"],
   2,
 );
-await reportGrowth("pages", hundred, prose(1000));
-await reportGrowth("pixels", photo("1265x949", 92), first);
-await reportGrowth("sound", noise(180), noise(1800));
+await reportGrowth("pages", ["view", hundred], ["view", prose(1000)]);
+await reportGrowth("pixels", ["view", photo("1265x949", 92)], ["view", first]);
+await reportGrowth("sound", ["view", noise(180)], ["view", noise(1800)]);
 
 for (const [name, [make]] of Object.entries(BOMBS)) {
   writeFileSync(`${folder}/bomb`, make());
