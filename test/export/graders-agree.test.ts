@@ -8,14 +8,14 @@ import { PYTHON, rea, run } from "../support/rea";
 import { scratchFolder } from "../support/scratch";
 
 const DCONF = ".config/dconf/user";
-const keys = (home: string, more = "") => compileDconf(`[org/example/notes]\nlast='${home}/a'\n${more}`);
+const keys = (home: string, more = "") => compileDconf(`[org/example/notes]\nlast='${home}/Documents/a.txt'\n${more}`);
 
 /** The bundle's class, serving a home that is not /home/user, and the verdicts on that home by each way to grade it. */
 async function served(checks: object[], saved: object) {
   const before = {
     "Documents/a.txt": "eggs\n",
     "Documents/Old": { folder: 0o755 },
-    ".config/notes/n.ini": "[Files]\nlast=/home/ann/a\n",
+    ".config/notes/n.ini": "[Files]\nlast=/home/ann/Documents/a.txt\n",
     [DCONF]: keys("/home/ann"),
   };
   const task = taskFile({ name: "task", prompt: "Do it.", checks });
@@ -38,7 +38,7 @@ test("a guard on the whole home sees only what is served, wherever that home is"
       { kind: "lines_present", file: "Documents/a.txt", lines: ["milk"] },
       { kind: "unchanged", file: ".", except_files: ["Documents/a.txt"] },
     ],
-    { "Documents/a.txt": "milk\n", ".config/notes/n.ini": "[Files]\nlast=/home/ann/a\n\n" },
+    { "Documents/a.txt": "milk\n", ".config/notes/n.ini": "[Files]\nlast=/home/ann/Documents/a.txt\n\n" },
   );
   const { home, verdicts } = environment;
   writeFileSync(join(home, "Documents/a.txt"), "milk\n");
