@@ -12,6 +12,7 @@ import { homeBeforeQuit } from "../state/before-quit";
 import { checkpointSpan } from "../state/checkpoint-span";
 import { environmentTree } from "../state/seed";
 import { exampleHome, sceneOf, unownedNotes } from "./capture-scene";
+import type { Choice } from "./choices";
 import { draftChecks } from "./draft-checks";
 import { auditViews } from "./guided-audit";
 import type { Note } from "./notes";
@@ -20,14 +21,37 @@ import { FILLER } from "./prompt/words";
 /** A home as a tree, or as the command line names it: a folder, a capture or a checkpoint. */
 type Home = FileTree | string;
 
+/** The demonstration without one group of its steps. */
+export interface Omission {
+  home: Home;
+  /** What the steps that were left out did, such as `Type "Maple" and save`. */
+  description?: string | undefined;
+  /** Their positions in the action log. */
+  steps?: readonly number[] | undefined;
+}
+
 export interface DraftRequest {
   capture: string;
   prompt?: string | undefined;
   name?: string | undefined;
   seedCheckpoint?: string | undefined;
   endCheckpoint?: string | undefined;
+  /** The application was opened and closed, or used, without doing the task. */
   idles?: readonly Home[] | undefined;
+  /** Only the steps that saved were played. */
+  saveOnly?: readonly Home[] | undefined;
+  /** The demonstration's dialogs were opened, and left without confirming them. */
+  cancels?: readonly Home[] | undefined;
+  /** The same steps, on another day and host. */
   replays?: readonly Home[] | undefined;
+  /** The same steps, with scrolling, zooming and resizing before the save. */
+  wanders?: readonly Home[] | undefined;
+  omits?: readonly Omission[] | undefined;
+  /** The texts that the demonstration typed or pasted, one for each field or stretch of typing. */
+  typed?: readonly string[] | undefined;
+  /** Ids of choices, or `kind:KIND`. */
+  free?: readonly string[] | undefined;
+  hold?: readonly string[] | undefined;
   passes?: readonly Home[] | undefined;
   fails?: readonly Home[] | undefined;
 }
@@ -40,6 +64,9 @@ export interface DraftResult {
   /** Whether a replay of the demonstration showed what is noise. */
   calibrated: boolean;
   notes: Note[];
+  choices: Choice[];
+  /** The changed documents whose content the task cannot check. With one of these, it is not proven. */
+  unchecked: { file: string; reason: string }[];
   audit: Audit | null;
 }
 
@@ -77,7 +104,7 @@ export function draftTask(request: DraftRequest): Evidence<DraftResult> {
 
   const seedTree = treeAt(span.seed.index);
   const [seed, end] = [servedViews(seedTree, served), servedViews(treeAt(span.end.index), served)];
-  const idles = homes(request.idles);
+  const idles = homes([...(request.idles ?? []), ...(request.saveOnly ?? []), ...(request.cancels ?? [])]);
   const lastRunning = homeBeforeQuit(state, span);
   const beforeQuit = lastRunning && servedViews(lastRunning, served);
   const lessons = {
@@ -85,7 +112,7 @@ export function draftTask(request: DraftRequest): Evidence<DraftResult> {
     end,
     beforeQuit,
     idles,
-    replays: homes(request.replays),
+    replays: homes([...(request.replays ?? []), ...(request.wanders ?? [])]),
     passes: homes(request.passes),
     fails: homes(request.fails),
   };
@@ -124,6 +151,10 @@ export function draftTask(request: DraftRequest): Evidence<DraftResult> {
       end_checkpoint: span.end.name,
       calibrated: replays.length > 0,
       notes,
+      choices: [],
+      unchecked: notes.flatMap(({ code, file, message }) =>
+        file && (code === "binary_file" || code === "unreadable_file") ? [{ file, reason: message }] : [],
+      ),
       audit,
     },
     limitations: notes.map(({ message }) => message),

@@ -28,6 +28,14 @@ export const command = newCommand("describe-desktop-application-task", {
   .option("--end-checkpoint <name>", "where it is solved (default: the last)")
   .option("--idle <home>", "the application was used without doing the task (repeatable)", repeated, [])
   .option("--replay <home>", "the same demonstration, on another day (repeatable)", repeated, [])
+  .option("--wander <home>", "the same, with scrolling and resizing before the save (repeatable)", repeated, [])
+  .option("--save-only <home>", "only the steps that saved were played (repeatable)", repeated, [])
+  .option("--cancel <home>", "its dialogs were opened and left unconfirmed (repeatable)", repeated, [])
+  .option("--omit <home>", "the demonstration without one group of steps (repeatable)", repeated, [])
+  .option("--omitted <text>", "what those steps did, one for each --omit in order (repeatable)", repeated, [])
+  .option("--typed <text>", "a value that the demonstration typed (repeatable)", repeated, [])
+  .option("--free <choice>", "let solutions differ in this choice: an id, or kind:KIND (repeatable)", repeated, [])
+  .option("--hold <choice>", "require this choice: an id, or kind:KIND (repeatable)", repeated, [])
   .option("--pass <home>", "another right solution (repeatable)", repeated, [])
   .option("--fail <home>", "a wrong solution (repeatable)", repeated, [])
   .option("--output <file>", "write the task to this new file")
@@ -41,7 +49,17 @@ export const command = newCommand("describe-desktop-application-task", {
           "Name a new file, or remove that one.",
         );
       }
-      const evidence = draftTask({ ...options, capture, idles: idle, replays: replay, passes: pass, fails: fail });
+      const evidence = draftTask({
+        ...options,
+        capture,
+        idles: idle,
+        replays: replay,
+        wanders: options.wander,
+        cancels: options.cancel,
+        omits: options.omit.map((home, index) => ({ home, description: options.omitted[index] })),
+        passes: pass,
+        fails: fail,
+      });
       const { task } = evidence.normalized_result;
       if (task && output) publishPrivateFile(output, formatTask(task));
       const nextStep = output
