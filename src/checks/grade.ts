@@ -4,6 +4,7 @@ import { READERS } from "../views/formats/table";
 import { parsePlace } from "../views/pointer/syntax";
 import type { Document, FileView } from "../views/view";
 import { addressesLines, hasLines } from "./addressed-view";
+import { scored } from "./goals";
 import { boundTo, fileBoundOf, filesMatching, verdictOfRange } from "./kinds/any-file";
 import { checkLines } from "./kinds/line-checks";
 import { checkMemberCount, checkPointer } from "./kinds/pointer-checks";
@@ -127,14 +128,14 @@ function gradeAll(checks: readonly Check[], prefix: string, sources: Sources): C
 }
 
 /** Grades files that are already parsed, or that exist only as views. */
-export function gradeViews(task: Pick<Task, "name" | "checks">, sources: Sources): TaskResult {
+export function gradeViews(task: Pick<Task, "name" | "checks" | "goals">, sources: Sources): TaskResult {
   const checks = gradeAll(task.checks, "", sources);
-  return { task: task.name, verdict: verdictOfAll(checks), checks };
+  return { task: task.name, verdict: verdictOfAll(checks), ...scored(task.goals ?? [], checks), checks };
 }
 
 /** Without a `seed`, `unchanged` checks are undecided. */
 export function gradeTask(
-  task: Pick<Task, "name" | "checks">,
+  task: Pick<Task, "name" | "checks" | "goals">,
   { home, seed }: { home: FileTree; seed?: FileTree | undefined },
 ): TaskResult {
   return gradeViews(task, { home: viewsOf(home), seed: seed && viewsOf(seed) });

@@ -15,9 +15,18 @@ export interface CheckResult {
   checks?: CheckResult[];
 }
 
+export interface GoalResult {
+  id: string;
+  description: string;
+  verdict: Verdict;
+}
+
 export interface TaskResult {
   task: string;
   verdict: Verdict;
+  /** From 0 to 1, and null when the verdict is undecided. */
+  score: number | null;
+  goals: GoalResult[];
   checks: CheckResult[];
 }
 

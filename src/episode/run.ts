@@ -26,7 +26,7 @@ export interface RunOptions extends Conditions {
 }
 
 /** A bundle without a task can be run, but not graded. */
-export type RunResult = (Grade | { task: null; verdict: null; checks: [] }) & {
+export type RunResult = (Grade | { task: null; verdict: null; score: null; goals: []; checks: [] }) & {
   timings_ms: { boot: number; work: number; grade: number };
   limitations: string[];
 };
@@ -109,12 +109,15 @@ async function playAndGrade(options: RunOptions, actorFor: ActorFor, job: Job): 
   }
   const { fault } = ending;
   if (fault && !(grade && options.untrusted)) {
-    const details = { ...fault.details, ...(grade && { verdict: grade.verdict, checks: grade.checks }) };
+    const details = {
+      ...fault.details,
+      ...(grade && { verdict: grade.verdict, score: grade.score, goals: grade.goals, checks: grade.checks }),
+    };
     throw new ReaError(ExitStatus.failed, fault.code, fault.message, fault.remediation, details);
   }
   const gradeMs = timingsMs.settle + Math.round(performance.now() - ended);
   return {
-    ...(grade ?? { task: null, verdict: null, checks: [] }),
+    ...(grade ?? { task: null, verdict: null, score: null, goals: [], checks: [] }),
     timings_ms: { boot: openingMs + timingsMs.boot, work: timingsMs.act, grade: gradeMs },
     limitations: limitationsOf(options),
   };

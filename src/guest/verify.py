@@ -119,17 +119,30 @@ def describe(check: Json) -> str:
     return f"{subject}expected {check['expected']}; found {check['found']}".encode(errors="backslashreplace").decode()
 
 
+def criteria_of(result: Json) -> list[dict[str, Json]]:
+    """No average of checks lets a guard gate the goals, so one more criterion carries the score and all the weight."""
+    checks = [
+        {"id": check["id"], "result": check["verdict"] == "pass", "description": describe(check)}
+        for check in result["checks"]
+    ]
+    if not result["goals"]:
+        return checks
+    goals = [
+        {"id": f"goal:{goal['id']}", "result": goal["verdict"] == "pass", "description": goal["description"]}
+        for goal in result["goals"]
+    ]
+    whole = {"id": "rea:score", "result": result["verdict"] == "pass", "description": "The score of the task"}
+    return [*({**each, "weight": 0} for each in checks + goals), {**whole, "score": result["score"], "weight": 1}]
+
+
 async def verify(mcp_url: str, env_url: str | None = None) -> list[dict[str, Json]]:
-    """One criterion for each check. Raises where the application cannot be read or rea gives no decided verdict."""
+    """The task's criteria. Raises where the application cannot be read or rea gives no decided verdict."""
     base = (env_url or mcp_url.rstrip("/").removesuffix("/mcp")).rstrip("/")
     result = await settled_result(f"{base}/svc/{VERIFIER['environment']}")
     if result["verdict"] == "undecided":
         undecided = [describe(check) for check in result["checks"] if check["verdict"] == "undecided"]
         raise VerifierError(f"The task could not be decided. {' '.join(undecided)}")
-    return [
-        {"id": check["id"], "result": check["verdict"] == "pass", "description": describe(check)}
-        for check in result["checks"]
-    ]
+    return criteria_of(result)
 
 
 def grade_folder() -> int:
@@ -143,7 +156,7 @@ def grade_folder() -> int:
     except Exception as error:
         # Python's own status for an exception is 1, which would be read as the agent's failure.
         print(f"{type(error).__name__}: {error}", file=sys.stderr)
-        result = {"verdict": "undecided", "error": str(error), "checks": []}
+        result = {"verdict": "undecided", "score": None, "error": str(error), "goals": [], "checks": []}
     print(json.dumps(result))
     return EXIT_STATUSES[result["verdict"]]
 

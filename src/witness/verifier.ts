@@ -9,6 +9,7 @@ const TIMEOUT_MS = 300_000;
 const verdictSchema = z.enum(["pass", "fail", "undecided"]);
 const answerSchema = z.object({
   verdict: verdictSchema,
+  score: z.number().nullable().optional(),
   checks: z.array(z.object({ id: z.string(), verdict: verdictSchema })),
   error: z.string().optional(),
 });
@@ -49,6 +50,8 @@ export async function askVerifier(
   }
   const differences = [
     { what: "the task", ours: own.verdict, theirs: answer.verdict },
+    // The verifier of a bundle that rea 0.1.0 exported gives no score.
+    ...(answer.score === undefined ? [] : [{ what: "the score", ours: own.score, theirs: answer.score }]),
     ...own.checks.map((check, at) => ({ what: check.id, ours: check.verdict, theirs: answer.checks[at]?.verdict })),
   ]
     .filter(({ ours, theirs }) => ours !== theirs)

@@ -95,6 +95,14 @@ test("--seed-checkpoint and --end-checkpoint choose what a task is validated bet
   );
 });
 
+test("a task with goals is scored by agentenv's weights, and refused if a goal passes on the seed", async () => {
+  const checks = [has("quince"), { ...has("eggs"), id: "eggs" }];
+  const withGoal = (id: string) => flag(checks, { goals: [{ id: "fruit", description: "A fruit", checks: [id] }] });
+  const { text } = await exported(capture, withGoal("mine"));
+  expect(JSON.parse(text("tasks/shop.json")).at(-1).score_aggregator).toBe("weighted_average");
+  expect((await exported(capture, withGoal("eggs"))).error).toMatchObject({ code: "goal_passes_on_seed" });
+});
+
 test("a task on a file that could not be seeded gets a limitation", async () => {
   expect((await exported(capture, flag([has("new", "Documents/unretained.txt")]))).limitations).toContain(
     "may be unable to solve it",

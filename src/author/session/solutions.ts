@@ -38,9 +38,12 @@ export const unmetChecks = (checks: readonly CheckResult[]): unknown[] =>
     .map(({ id, verdict, expected, found }) => abridged({ id, verdict, expected, found }, CHECK_CHARACTERS));
 
 export function gradeOn(workspace: Workspace, task: Task, home: string, expected: "pass" | "fail") {
-  const { verdict, checks } = gradeTask(task, { home: folderTree(home), seed: folderTree(workspace.path("home")) });
-  if (verdict === expected) return { expected, verdict, holds: true };
-  return { expected, verdict, holds: false, unmet: unmetChecks(checks) };
+  const { verdict, score, checks } = gradeTask(task, {
+    home: folderTree(home),
+    seed: folderTree(workspace.path("home")),
+  });
+  if (verdict === expected) return { expected, verdict, score, holds: true };
+  return { expected, verdict, score, holds: false, unmet: unmetChecks(checks) };
 }
 
 /** The task's verdict on the home that a solution left when it was recorded. No desktop is needed. */

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { formatTask, MAX_TASK_BYTES, parseTaskText } from "../../checks/task/file";
-import { CHECK_SCHEMAS, type Check, type Task } from "../../checks/task/schema";
+import { CHECK_SCHEMAS, type Task, withIds } from "../../checks/task/schema";
 import { refusal } from "../../core/errors";
 import { publishPrivateFile } from "../../host/private-files";
 import { abridged, page, shortList } from "./brief";
@@ -15,17 +15,14 @@ export interface TaskEdits {
   put: Record<string, unknown>[];
 }
 
-/** A check without an id goes by the one that its results have. */
-const withIds = (checks: readonly Check[]) =>
-  checks.map((check, index) => ({ ...check, id: check.id ?? `${check.kind}-${index + 1}` }));
-
 export function readTask(workspace: Workspace, offset?: number) {
-  const { name, prompt, read_after = "settle", checks } = workspace.requireTask();
+  const { name, prompt, read_after = "settle", goals = [], checks } = workspace.requireTask();
   return {
     name,
     prompt: abridged(prompt),
     readAfter: read_after,
     edited: workspace.hasOwnTask,
+    goals: shortList(goals),
     checks: page(withIds(checks), offset),
   };
 }
@@ -59,7 +56,10 @@ export function editTask(workspace: Workspace, { remove, put, readAfter, ...name
   const replacementOf = (id: string) => put.find((check) => check.id === id);
   const replaced = kept.map((check) => replacementOf(check.id) ?? check);
   const checks = [...replaced, ...put.filter((check) => !replaced.includes(check))];
-  const edited = { ...earlier, ...named, read_after: readAfter ?? earlier.read_after, checks };
+  const goals = earlier.goals
+    ?.map((goal) => ({ ...goal, checks: goal.checks.filter((id) => checks.some((check) => check.id === id)) }))
+    .filter((goal) => goal.checks.length > 0);
+  const edited = { ...earlier, ...named, read_after: readAfter ?? earlier.read_after, goals, checks };
   const text = JSON.stringify(edited, null, 2);
   if (Buffer.byteLength(text) >= MAX_TASK_BYTES) {
     const message = `The task would be larger than ${MAX_TASK_BYTES / 1024 / 1024} MiB.`;

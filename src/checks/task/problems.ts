@@ -2,7 +2,7 @@ import type { z } from "zod";
 import { isJsonObject, type Json } from "../../core/json";
 import { nearestName } from "../../core/nearest-name";
 import { type Path, valueAt } from "../../views/view";
-import { CHECK_SCHEMAS, type Check, isGroup, type Task, taskSchema } from "./schema";
+import { CHECK_SCHEMAS, type Check, ENTRY_FIELDS, isGroup, type Task, taskSchema, withIds } from "./schema";
 
 export interface TaskProblem {
   path: Path;
@@ -25,8 +25,11 @@ function describeIssue(task: Json, issue: z.core.$ZodIssue): TaskProblem[] {
   const path = issue.path as Path;
   const found = valueAt(task, path);
   if (issue.code === "unrecognized_keys") {
-    const kind = path.length > 0 && isJsonObject(found) ? String(found.kind) : "a task";
-    const fields = FIELDS_BY_KIND.get(kind) ?? Object.keys(taskSchema.shape);
+    const checkKind = path.length > 0 && isJsonObject(found) ? String(found.kind) : "a task";
+    const [kind, fields] = ENTRY_FIELDS.get(path[0]) ?? [
+      checkKind,
+      FIELDS_BY_KIND.get(checkKind) ?? Object.keys(taskSchema.shape),
+    ];
     return issue.keys.map((key) => {
       return { path: [...path, key], atKey: true, message: `is not a field of ${kind}; ${advice(key, fields)}` };
     });
@@ -59,9 +62,32 @@ function repeatedIds(checks: readonly Check[], path: Path, seen: Set<string>): T
   });
 }
 
+const innerIds = (checks: readonly Check[]): (string | undefined)[] =>
+  checks.filter(isGroup).flatMap((group) => [...group.checks.map(({ id }) => id), ...innerIds(group.checks)]);
+
+function goalProblems({ goals = [], checks }: Task): TaskProblem[] {
+  const ids = withIds(checks).map(({ id }) => id);
+  const faultOf = (id: string, earlier: readonly string[]): string | undefined => {
+    if (earlier.includes(id)) return "is listed twice in this goal";
+    if (ids.indexOf(id) !== ids.lastIndexOf(id)) return 'names two checks; give each its own "id"';
+    if (ids.includes(id)) return undefined;
+    if (innerIds(checks).includes(id)) return "is a check inside a group; name the whole group";
+    return `is not the id of a check; ${advice(id, ids)}`;
+  };
+  return goals.flatMap((goal, index) => [
+    ...(goals.findIndex(({ id }) => id === goal.id) < index
+      ? [{ path: ["goals", index, "id"], message: "is the id of an earlier goal" }]
+      : []),
+    ...goal.checks.flatMap((id, at) => {
+      const message = faultOf(id, goal.checks.slice(0, at));
+      return message ? [{ path: ["goals", index, "checks", at], message }] : [];
+    }),
+  ]);
+}
+
 /** What is wrong with a task, in words. A misspelt field comes before the missing field that it causes. */
 export function problemsOf(task: Json, parsed: z.ZodSafeParseResult<Task>): TaskProblem[] {
-  if (parsed.success) return repeatedIds(parsed.data.checks, ["checks"], new Set());
+  if (parsed.success) return [...repeatedIds(parsed.data.checks, ["checks"], new Set()), ...goalProblems(parsed.data)];
   const problems = parsed.error.issues.flatMap((issue) => describeIssue(task, issue));
   return problems.toSorted((left, right) => Number(right.atKey ?? false) - Number(left.atKey ?? false));
 }

@@ -219,6 +219,41 @@ export const CHECK_SCHEMAS = [...FILE_CHECKS, groupCheck, anyFileCheck] as const
 
 export const checkSchema: z.ZodType<Check> = z.discriminatedUnion("kind", CHECK_SCHEMAS).meta({ id: "check" });
 
+const MAX_WEIGHT = 1_000_000;
+
+const goalSchema = z.strictObject({
+  id: z.string().min(1).describe("Names the goal in results. Unique among the goals."),
+  description: z.string().min(1).describe("One part of the work, in plain words."),
+  weight: z
+    .number()
+    .refine((weight) => weight > 0 && weight <= MAX_WEIGHT, `must be above 0, and at most ${MAX_WEIGHT}`)
+    .meta({ exclusiveMinimum: 0, maximum: MAX_WEIGHT })
+    .optional()
+    .describe("Its share of the score. Default: 1."),
+  checks: z.array(z.string()).min(1).describe("The ids of the task's checks that must all pass."),
+});
+
+export type Goal = z.infer<typeof goalSchema>;
+
+const freedSchema = z.strictObject({
+  file: z.string().min(1).describe("A file, a folder or a glob, relative to the home."),
+  places: places("Where in the file. Default: all of it."),
+  only: z
+    .enum(["order", "additions"])
+    .optional()
+    .describe("Just the position of what is there, or just what is new there. Default: anything about it."),
+  by: z.enum(["choice", "prior", "format", "run"]).describe("What frees it. The audit tests `run` against the runs."),
+  because: z.string().min(1).describe("Why, in plain words."),
+});
+
+export type Freed = z.infer<typeof freedSchema>;
+
+/** The fields of the entries of a task's lists, other than its checks. */
+export const ENTRY_FIELDS: ReadonlyMap<unknown, [string, string[]]> = new Map([
+  ["goals", ["a goal", Object.keys(goalSchema.shape)]],
+  ["freed", ["a freed place", Object.keys(freedSchema.shape)]],
+]);
+
 export const taskSchema = z.strictObject({
   $schema: z.string().optional(),
   format_version: z.literal([1, TASK_FORMAT_VERSION]).optional(),
@@ -231,10 +266,16 @@ export const taskSchema = z.strictObject({
     .enum(["settle", "quit"])
     .optional()
     .describe("Grade once the files have settled (default), or once the application has quit."),
+  goals: z.array(goalSchema).optional().describe("Earn the score. A check that is in no goal is a guard."),
   checks: z.array(checkSchema).min(1),
+  freed: z.array(freedSchema).optional().describe("What the checks leave open on purpose. Only the audit reads it."),
 });
 
 export type Task = z.infer<typeof taskSchema>;
+
+/** A task's checks, each with the id that its result has. */
+export const withIds = (checks: readonly Check[]): (Check & { id: string })[] =>
+  checks.map((check, index) => ({ ...check, id: check.id ?? `${check.kind}-${index + 1}` }));
 
 export const isGroup = (check: Check): check is GroupCheck | AnyFileCheck => "checks" in check;
 

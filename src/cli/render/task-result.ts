@@ -18,12 +18,22 @@ function describeCheck(check: CheckResult, paint: Paint): string[] {
   ];
 }
 
+/** Rounded down, so that only a pass reads as 1. */
+export const describeScore = (score: number | null): string =>
+  score === null ? "no score" : `score ${Math.floor(score * 100 + 1e-9) / 100}`;
+
 export function describeTaskResult(result: TaskResult, paint: Paint): string[] {
   const passed = result.checks.filter((check) => check.verdict === "pass").length;
   const verdict = paint(STYLES[result.verdict], result.verdict.toUpperCase());
+  const goals = result.goals.map(
+    ({ id, description, verdict }) =>
+      `${paint(STYLES[verdict], verdict)}  goal ${paint("bold", printable(id))}  ${printable(description)}`,
+  );
+  const score = goals.length > 0 ? `, ${describeScore(result.score)}` : "";
   return [
     ...result.checks.flatMap((check) => describeCheck(check, paint)),
     "",
-    `${verdict}  ${printable(result.task)}: ${passed} of ${result.checks.length} checks pass`,
+    ...(goals.length > 0 ? [...goals, ""] : []),
+    `${verdict}  ${printable(result.task)}: ${passed} of ${result.checks.length} checks pass${score}`,
   ];
 }

@@ -53,6 +53,7 @@ function taskFiles(task: Task, { plan, seedAsShipped }: BundleContents): BundleF
       env_id: name,
       file_artifact_id: artifactName(task),
       verifier_id: task.name,
+      ...(task.goals?.length && { score_aggregator: "weighted_average" }),
     },
   ];
   const verifier = verifierSource({

@@ -102,6 +102,15 @@ export function validateTask(task: Task, ground: TaskGround): string[] {
       { result: onSeed },
     );
   }
+  const given = onSeed.goals.find(({ verdict }) => verdict === "pass");
+  if (given) {
+    throw refusal(
+      "goal_passes_on_seed",
+      `In the task "${task.name}", the goal "${given.id}" already passes on the seed, so doing nothing would earn part of the score.`,
+      "Add a check to the goal for something that the demonstration changed, or remove the goal, which makes its checks guards.",
+      { result: onSeed },
+    );
+  }
   const atEnd = onSeed.verdict === "fail" ? gradeViews(task, { home: end, seed }) : undefined;
   if (atEnd?.verdict === "pass")
     return [...failsWhileOpen(task, ground.beforeQuit, seed), ...guardsInVain(task, end, seed)];
