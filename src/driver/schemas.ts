@@ -84,4 +84,13 @@ export const enteredText = z
   )
   .refine((text) => text.isWellFormed() && !text.includes("\0"), "holds a NUL or half a surrogate pair");
 
+export const heldModifiers = z
+  .array(z.string())
+  .min(1)
+  .max(4)
+  .optional()
+  .describe("Keys to hold, such as ctrl and shift");
+
+export const pointerButton = z.enum(["left", "right", "middle"]).optional();
+
 export const protectedInput = z.boolean().optional().describe("Keep the text out of the action log");

@@ -150,7 +150,7 @@ describe("action logs", () => {
   });
   test.each([
     [`${good}\n{"operation":`, "line 2"],
-    ['{"format_version":2}', "action log format 2"],
+    ['{"format_version":3}', "action log format 3"],
     ['{"operation":"click","input":{"app":"a"}}', "line 1: target"],
     ['{"operation":"rm","input":{}}', "line 1: operation"],
     ["\n", "holds no actions"],

@@ -5,7 +5,7 @@ import type { Task } from "../../checks/task/schema";
 import { messageOf, refusal } from "../../core/errors";
 import type { Job } from "../../core/progress";
 import { copyHome } from "../../desktop/home-files";
-import { readActionLog } from "../../driver/log/action-log";
+import { readActionLog, requireWhole } from "../../driver/log/action-log";
 import { folderTree } from "../../host/folder-tree";
 import { publishPrivateFile } from "../../host/private-files";
 import type { AuthoringSession } from "./authoring-session";
@@ -61,7 +61,7 @@ function requireReplayable(log: string): void {
     throw refusal("no_actions", "No action has been performed since the desktop opened.", "Act first, then save.");
   }
   try {
-    readActionLog(log);
+    requireWhole(readActionLog(log));
   } catch (error) {
     const remedy = "Call resetDesktop and record it again. What is typed into a password field is not logged.";
     throw refusal("log_not_replayable", messageOf(error), remedy);

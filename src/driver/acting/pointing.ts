@@ -4,7 +4,8 @@ import { centreOf, contains, intersection, type Point } from "../geometry";
 import { nameOf } from "../observing/outline";
 import type { PointTarget } from "../schemas";
 import { listApplications } from "../targets/applications";
-import { Pointer } from "../x11/input";
+import { Keyboard, Pointer } from "../x11/input";
+import { isModifier, parseKey } from "../x11/keysyms";
 import { listPopups, topLevelAt, topLevelOf } from "../x11/windows";
 import type { Action } from "./action";
 
@@ -97,6 +98,26 @@ export async function aim(action: Action, field: string, target: PointTarget): P
   const obstacle = await obstacleAt(action, found.point, found.element);
   if (obstacle) throw obstacle;
   return found;
+}
+
+function parseModifier(name: string): number {
+  const keysym = parseKey(name);
+  if (isModifier(keysym)) return keysym;
+  throw new DriverError("invalid_argument", `"${name}" is no modifier.`, {
+    remediation: "Use ctrl, shift, alt or super.",
+  });
+}
+
+/** Gives the function that does something with the pointer while these keys are held. Refuses keys that cannot be held. */
+export async function holderOf(
+  action: Action,
+  modifiers: readonly string[] = [],
+): Promise<(work: () => void | Promise<void>) => Promise<void>> {
+  if (modifiers.length === 0) return async (work) => work();
+  const held = modifiers.map(parseModifier);
+  const keyboard = await Keyboard.open(await action.connections.requireDisplay("modifiers"));
+  if (held.every((keysym) => keyboard.has(keysym))) return (work) => keyboard.holdDuring(held, work);
+  throw new DriverError("unsupported_capability", `The keyboard layout lacks one of: ${modifiers.join(", ")}.`);
 }
 
 /** Moves the pointer there, ready to press. Two presses in one place are kept from merging into a double click. */

@@ -1,28 +1,19 @@
 import { appendFileSync, readFileSync } from "node:fs";
-import * as z from "zod";
 import { messageOf, refusal } from "../../core/errors";
 import { refuseNewerFormat } from "../../core/format-version";
 import { systemPath } from "../../host/path-bytes";
+import { publishPrivateFile } from "../../host/private-files";
 import type { CallListener, HeardCall } from "../listener";
-import { type LoggedStep, type Operation, parseInput } from "../operation";
-import { OPERATION_NAMES, OPERATIONS, type OperationName } from "../operations/table";
+import { type LoggedStep, parseInput } from "../operation";
+import { inputSchemaOf, LOG_FORMAT, type LogStep, missingField, type ReplayStep, stepSchema } from "./step";
 
-const FORMAT = 1;
+function lineOf(step: LogStep): string {
+  return `${JSON.stringify({ format_version: LOG_FORMAT, ...stepSchema.parse(step) })}\n`;
+}
 
-const step = z.object({
-  format_version: z.literal(FORMAT).optional(),
-  operation: z.enum(OPERATION_NAMES),
-  input: z.record(z.string(), z.unknown()),
-  /** The window that the action went to. */
-  window: z.object({ title: z.string(), dialog: z.boolean() }).optional(),
-  outcome: z.string().optional(),
-  /** The fields of `input` that were left out because they went to a password field. */
-  withheld: z.array(z.string()).optional(),
-});
-
-export interface ReplayStep extends LoggedStep {
-  operation: OperationName;
-  line: number;
+/** Writes a whole log at once, in place of any that is there. */
+export function writeActionLog(path: string, steps: readonly LogStep[]): void {
+  publishPrivateFile(path, steps.map(lineOf).join(""));
 }
 
 /** A file of JSON lines, one for each action that was dispatched. Several commands may append to one in turn. */
@@ -47,9 +38,7 @@ export class ActionLog implements CallListener {
   }
 
   step({ operation }: HeardCall, logged: LoggedStep): void {
-    appendFileSync(systemPath(this.path), `${JSON.stringify({ format_version: FORMAT, operation, ...logged })}\n`, {
-      mode: 0o600,
-    });
+    appendFileSync(systemPath(this.path), lineOf({ operation, ...logged }), { mode: 0o600 });
   }
 }
 
@@ -67,8 +56,8 @@ export function readActionLog(path: string): ReplayStep[] {
   }
   const steps = text.split("\n").flatMap((source, index): ReplayStep[] => {
     if (source.trim() === "") return [];
-    const invalid = (problem: string, remedy = "Correct that line.") =>
-      refusal("invalid_argument", `${path}, line ${index + 1}: ${problem}`, remedy);
+    const invalid = (problem: string) =>
+      refusal("invalid_argument", `${path}, line ${index + 1}: ${problem}`, "Correct that line.");
     const checked = <T>(read: () => T): T => {
       try {
         return read();
@@ -77,18 +66,23 @@ export function readActionLog(path: string): ReplayStep[] {
       }
     };
     const json = checked(() => JSON.parse(source));
-    refuseNewerFormat("action log", path, json?.format_version, FORMAT);
-    const parsed = checked(() => parseInput(step, json));
-    const missing = parsed.withheld?.find((field) => !(field in parsed.input));
-    if (missing)
-      throw invalid(
-        `its ${missing} went to a password field and was not logged.`,
-        `Add "${missing}" to that line's input.`,
-      );
-    const operation: Operation = OPERATIONS[parsed.operation];
-    checked(() => parseInput(operation.input, parsed.input));
-    return [{ ...parsed, line: index + 1 }];
+    refuseNewerFormat("action log", path, json?.format_version, LOG_FORMAT);
+    const parsed = checked(() => parseInput(stepSchema, json));
+    const version = json.format_version ?? 1;
+    if (version !== 1 && version !== LOG_FORMAT) throw invalid(`format_version: expected 1 or ${LOG_FORMAT}.`);
+    if (!missingField(parsed)) checked(() => parseInput(inputSchemaOf(parsed), parsed.input));
+    return [{ ...parsed, line: index + 1, ...(version === 1 && { anyTitle: true }) }];
   });
   if (steps.length === 0) throw refusal("invalid_argument", `${path} holds no actions.`, "Record some with --log.");
   return steps;
+}
+
+/** Refuses steps that cannot be played because a password was left out of one. */
+export function requireWhole(steps: readonly ReplayStep[]): void {
+  for (const step of steps) {
+    const missing = missingField(step);
+    if (!missing) continue;
+    const message = `Line ${step.line}: its ${missing} went to a password field and was not logged.`;
+    throw refusal("invalid_argument", message, `Add "${missing}" to that line's input.`);
+  }
 }

@@ -7,7 +7,8 @@ import type { Reply } from "../operation";
 import { OPERATIONS } from "../operations/table";
 import { findApplication } from "../targets/applications";
 import { currentWindow } from "../targets/subject";
-import type { ReplayStep } from "./action-log";
+import { requireWhole } from "./action-log";
+import { isGesture, type ReplayStep } from "./step";
 
 export const STEP_TIMEOUT_MS = 20_000;
 const TITLE_GRACE_MS = 2000;
@@ -50,10 +51,13 @@ export async function replay(
   job: Job,
   stepTimeoutMs = STEP_TIMEOUT_MS,
 ): Promise<ReplayResult> {
+  requireWhole(steps);
   const played: ReplayResult["steps"] = [];
   const titlesNeverSeen = new Set<string | undefined>();
   let changedAnything = false;
   const attempt = async (step: ReplayStep): Promise<Reply<{ outcome?: ActionOutcome }>> => {
+    if (isGesture(step.operation))
+      throw refusal("invalid_argument", `Line ${step.line}: ${step.operation} cannot be played.`, "Remove that line.");
     const { mutation } = OPERATIONS[step.operation];
     try {
       const index = await windowIndexFor(driver, step, titlesNeverSeen.has(step.window?.title));

@@ -1,14 +1,14 @@
 import * as z from "zod";
 import type { Action } from "../acting/action";
 import { defineAction, indeterminate, verified } from "../acting/define-action";
-import { aim, approach } from "../acting/pointing";
+import { aim, approach, holderOf } from "../acting/pointing";
 import { scrollDistance } from "../acting/scroll-distance";
 import { type Box, contains, intersection, type Point } from "../geometry";
-import { pointTarget } from "../schemas";
+import { heldModifiers, pointTarget } from "../schemas";
+import { WHEEL_BUTTONS } from "../x11/input";
 import { readPixels } from "../x11/pixels";
 import { boundsOf } from "../x11/windows";
 
-const WHEEL_BUTTONS = { up: 4, down: 5, left: 6, right: 7 };
 const SCROLLING_ROLES = /^(scroll pane|document .*|table|tree|tree table|list|list box|terminal)$/;
 /** Three lines of text, for when the movement cannot be measured. */
 const USUAL_NOTCH_PIXELS = 54;
@@ -31,10 +31,26 @@ export const scroll = defineAction({
     target: pointTarget,
     direction: z.enum(["up", "down", "left", "right"]),
     pages: z.number().min(0.05).max(100).optional().describe("Default 1"),
+    notches: z.int().min(1).max(10_000).optional().describe("In place of pages: how far the wheel turns"),
+    modifiers: heldModifiers,
   },
-  async act(action, { target, direction, pages = 1 }) {
+  async act(action, { target, direction, pages = 1, notches: asked, modifiers }) {
     const x = await action.connections.requireDisplay("scrolling");
     const { point } = await aim(action, "target", target);
+    const holding = await holderOf(action, modifiers);
+    const pointer = await approach(action, point, false);
+    const turn = async (notches: number): Promise<void> => {
+      for (let left = notches; left > 0; left -= NOTCHES_PER_BURST) {
+        action.dispatch();
+        await holding(() => pointer.click(WHEEL_BUTTONS[direction], Math.min(left, NOTCHES_PER_BURST)));
+        await action.awaitApplication();
+      }
+    };
+    if (asked) {
+      await turn(asked);
+      return indeterminate("The wheel was turned. Its effect was not read back; see freshState.");
+    }
+
     const { client } = action.subject.window;
     const source = client && (await action.connections.display())?.rootless ? client.id : x.root;
     const whole = await boundsOf(x, source);
@@ -42,12 +58,6 @@ export const scroll = defineAction({
     const look = () => readPixels(x, { ...area, x: area.x - whole.x, y: area.y - whole.y }, source);
     const vertical = direction === "up" || direction === "down";
     const sign = direction === "down" || direction === "right" ? 1 : -1;
-    const pointer = await approach(action, point, false);
-    const turn = async (notches: number): Promise<void> => {
-      action.dispatch();
-      pointer.click(WHEEL_BUTTONS[direction], notches);
-      await action.awaitApplication();
-    };
 
     // Every toolkit has its own idea of a notch, so the first one is measured.
     const before = await look();
@@ -59,7 +69,7 @@ export const scroll = defineAction({
       1,
       Math.floor((pages * (vertical ? area.height : area.width)) / Math.max(notchPixels, 10)),
     );
-    for (let left = notches - 1; left > 0; left -= NOTCHES_PER_BURST) await turn(Math.min(left, NOTCHES_PER_BURST));
+    await turn(notches - 1);
     if (moved > 0) return verified({ readBack: "pixels", direction, notches, pixelsPerNotch: moved });
     return indeterminate("The content was not seen to move: it may be at its end, or look the same throughout.");
   },

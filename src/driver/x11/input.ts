@@ -6,6 +6,8 @@ import { CAPS_LOCK, CORE_KEYBOARD, Keymap, type Stroke } from "./keymap";
 import { keysymNamed } from "./keysyms";
 
 const [KEY_PRESS, KEY_RELEASE, BUTTON_PRESS, BUTTON_RELEASE, MOTION] = [2, 3, 4, 5, 6];
+export const BUTTONS = { left: 1, middle: 2, right: 3 };
+export const WHEEL_BUTTONS = { up: 4, down: 5, left: 6, right: 7 };
 const LOWEST_KEYCODE = 8;
 /** Chromium takes two presses with one timestamp for the same press. */
 const REPEAT_DELAY_MS = 3;
@@ -81,9 +83,23 @@ export class Keyboard {
     this.xkb.LatchLockState(CORE_KEYBOARD, CAPS_LOCK, capsLock, true, group, 0, 0, false, 0);
   }
 
-  /** Presses the keys in order, calls `during`, and releases them in reverse. */
-  hold(keysyms: readonly number[], during?: () => void): void {
-    if (!this.x.isOpen) return;
+  /** Presses the keys in order, and releases them in reverse. */
+  hold(keysyms: readonly number[]): void {
+    this.#press(keysyms)();
+  }
+
+  async holdDuring(keysyms: readonly number[], during: () => void | Promise<void>): Promise<void> {
+    const release = this.#press(keysyms);
+    try {
+      await during();
+    } finally {
+      release();
+    }
+  }
+
+  /** Returns the function that releases the keys. */
+  #press(keysyms: readonly number[]): () => void {
+    if (!this.x.isOpen) return () => {};
     const strokes = keysyms.flatMap((keysym) => this.#strokes.get(keysym) ?? []);
     const group = strokes.at(-1)?.group ?? this.state.group;
     const capsLock = this.state.lockedMods & CAPS_LOCK;
@@ -91,9 +107,11 @@ export class Keyboard {
     const keycodes = [...new Set(strokes.flatMap(({ modifiers, keycode }) => [...modifiers, keycode]))];
     if (relock) this.#lock(0, group);
     for (const keycode of keycodes) this.xtest.FakeInput(KEY_PRESS, keycode, 0, 0, 0, 0);
-    during?.();
-    for (const keycode of keycodes.reverse()) this.xtest.FakeInput(KEY_RELEASE, keycode, 0, 0, 0, 0);
-    if (relock) this.#lock(capsLock, this.state.lockedGroup);
+    return () => {
+      if (!this.x.isOpen) return;
+      for (const keycode of keycodes.reverse()) this.xtest.FakeInput(KEY_RELEASE, keycode, 0, 0, 0, 0);
+      if (relock) this.#lock(capsLock, this.state.lockedGroup);
+    };
   }
 
   /**

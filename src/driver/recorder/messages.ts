@@ -1,0 +1,12 @@
+import type { DesktopAccess } from "../desktop-access";
+import type { LogStep } from "../log/step";
+
+/** To the recorder's thread. */
+export type Order = { kind: "start"; access: DesktopAccess; home: string; reportsSteps: boolean } | { kind: "stop" };
+
+/** From the recorder's thread. */
+export type Report =
+  | { kind: "started" }
+  | { kind: "password" }
+  | { kind: "steps" | "stopped"; steps: LogStep[] }
+  | { kind: "failed"; message: string };
