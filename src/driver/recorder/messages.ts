@@ -8,5 +8,6 @@ export type Order = { kind: "start"; access: DesktopAccess; home: string; report
 export type Report =
   | { kind: "started" }
   | { kind: "password" }
-  | { kind: "steps" | "stopped"; steps: LogStep[] }
+  | { kind: "steps"; steps: LogStep[] }
+  | { kind: "stopped"; steps: LogStep[] }
   | { kind: "failed"; message: string };
