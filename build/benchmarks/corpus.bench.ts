@@ -1,53 +1,110 @@
-import { readdirSync, readFileSync } from "node:fs";
-import { join } from "node:path";
-import { FIXTURES, REA } from "../../test/support/rea";
+import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, rmSync } from "node:fs";
+import { basename, join } from "node:path";
+import { buildResultSchema, PROBE_KINDS } from "../../src/build-format/build";
+import { FIXTURES, rea } from "../../test/support/rea";
 import { scratchFolder } from "../../test/support/scratch";
 import { report } from "./measure";
 
-// Rebuilds every recipe live and counts the drafted graders' wrong verdicts.
-// RECIPES="a b" picks some, JOBS sets how many desktops run at once, and KEEP names a folder to build into.
+// Builds each recipe of the corpus from its demonstration alone, and grades the recorded end states with the bundle.
+// The drafter is given none of those states.
+//   RECIPES="a b"  picks some. JOBS sets how many desktops run at once.
+//   KEEP=FOLDER    keeps the builds. Another run then plays nothing again, and with REDRAFT=1 drafts anew.
+//   WITNESS=0      leaves out the witness, and so the count of proven recipes.
 
-const names = process.env.RECIPES?.split(/\s+/) ?? readdirSync(join(FIXTURES, "recipes")).sort();
-const output = process.env.KEEP ?? join(scratchFolder(), "corpus");
-const recipes = names.map((name) => join(FIXTURES, "recipes", name));
-await Bun.spawn([REA, "build", ...recipes, "--output", output, "--jobs", process.env.JOBS ?? "4"], {
-  stdout: "ignore",
-  stderr: "ignore",
-}).exited;
+const { RECIPES, JOBS = "2", KEEP = scratchFolder(), REDRAFT, WITNESS } = process.env;
+const archives = readdirSync(join(FIXTURES, "corpus")).filter((name) => name.endsWith(".tar.gz"));
+const names = RECIPES?.trim().split(/\s+/) ?? archives.map((name) => basename(name, ".tar.gz")).sort();
 
-const builds = JSON.parse(readFileSync(join(output, "build.json"), "utf8")).normalized_result.recipes;
-const stages = builds.flatMap(({ name, witness }) =>
-  (witness?.stages ?? []).map((stage) => ({ ...stage, recipe: name })),
-);
-for (const { name, outcome, error, witness } of builds) {
-  const trouble = (witness?.stages ?? [])
-    .filter(({ status }) => status !== "held")
-    .map((stage) => `${stage.name}: ${stage.status}`);
-  const audit = witness?.audit ? `audit ${witness.audit.handled}/${witness.audit.mutations}` : "";
-  console.log([name.padEnd(22), outcome.padEnd(8), audit, error?.message, ...trouble].filter(Boolean).join("  "));
+const MUST_FAIL = /^(wrong|collateral|half)/;
+const MUST_PASS = /^other-way/;
+
+/** The recipe without the scripts whose end states are graded, and without `idle.sh`. */
+function bareRecipe(name: string): string {
+  const [from, to] = [join(FIXTURES, "recipes", name), join(KEEP, ".recipes", name)];
+  const demonstration = existsSync(join(from, "solve.jsonl")) ? "solve.jsonl" : "solve.sh";
+  // A kept build stays with the demonstration that it was made from.
+  if (existsSync(join(KEEP, name, "capture/capture.json")) && existsSync(to)) return to;
+  rmSync(to, { recursive: true, force: true });
+  for (const file of ["recipe.json", "home", demonstration].filter((file) => existsSync(join(from, file))))
+    cpSync(join(from, file), join(to, file), { recursive: true });
+  return to;
 }
 
-const graded = stages.filter(({ verdict }) => verdict === "pass" || verdict === "fail");
-const wrongs = graded.filter(({ expected }) => expected === "fail");
-const otherWays = graded.filter(({ kind }) => kind === "pass");
-const wronglyFailed = otherWays.filter(({ verdict }) => verdict === "fail").length;
-report("wrong passes", wrongs.filter(({ verdict }) => verdict === "pass").length, "", {
-  atMost: 0,
-  detail: `of ${wrongs.length} states that must fail`,
-});
-report("wrong failures", (100 * wronglyFailed) / otherWays.length, "%", {
-  atMost: 5,
-  detail: `${wronglyFailed} of ${otherWays.length} other right solutions`,
-});
-report(
-  "demonstrations that fail",
-  graded.filter(({ kind, verdict }) => kind === "solution" && verdict === "fail").length,
-  "",
-  { atMost: 0 },
+async function measure(name: string) {
+  const output = join(KEEP, name);
+  if (REDRAFT) for (const file of ["task.json", "draft.json"]) rmSync(join(output, file), { force: true });
+  const flags = ["--output", output, "--jobs", JOBS, ...(WITNESS === "0" ? ["--no-witness"] : [])];
+  const { json } = await rea(["build", bareRecipe(name), ...flags]);
+  const build = json.error ? undefined : buildResultSchema.parse(json.normalized_result).recipes[0];
+  const error: string | undefined = (json.error ?? build?.error)?.message;
+  if (!build?.files.bundle) return { name, build, error, states: [], probes: [], goals: 0, hasTwoParts: false };
+
+  const recorded = join(KEEP, ".states", name);
+  rmSync(recorded, { recursive: true, force: true });
+  mkdirSync(recorded, { recursive: true });
+  Bun.spawnSync(["tar", "-xzf", join(FIXTURES, "corpus", `${name}.tar.gz`), "-C", recorded]);
+  const graded = async (state: string, home: string) => {
+    const { json: result } = await rea(["check", join(output, "bundle"), "--home", home]);
+    const { verdict = "error", score, checks = [] } = result.normalized_result ?? result;
+    const unmet: string[] = checks.filter((check) => check.verdict !== "pass").map(({ id }) => id);
+    return { state, verdict, score, unmet };
+  };
+  const [states, probes] = [[], []] as Awaited<ReturnType<typeof graded>>[][];
+  for (const state of readdirSync(recorded).sort())
+    if (state === "solve" || MUST_FAIL.test(state) || MUST_PASS.test(state))
+      states.push(await graded(state, join(recorded, state)));
+  for (const run of build.runs) if (run.must_fail) probes.push(await graded(run.name, join(output, run.home)));
+  const goals = JSON.parse(readFileSync(join(output, "task.json"), "utf8")).goals?.length ?? 0;
+  return { name, build, error, states, probes, goals, hasTwoParts: states.some(({ state }) => /^half/.test(state)) };
+}
+
+const isMiss = ({ state, verdict }) => verdict !== (state === "solve" || MUST_PASS.test(state) ? "pass" : "fail");
+
+const measured: Awaited<ReturnType<typeof measure>>[] = [];
+for (const name of names) {
+  const each = await measure(name);
+  measured.push(each);
+  const { build, error, states, probes, goals } = each;
+  const trouble = [
+    error,
+    ...[...states, ...probes].filter(isMiss).map(({ state, verdict, unmet }) => `${state}: ${verdict} ${unmet}`),
+    ...(build?.runs ?? []).flatMap(({ name: run, home, reason }) =>
+      reason ? `${run} ${home ? "unused" : "unknown"}` : [],
+    ),
+    ...(build?.witness?.stages ?? []).flatMap(({ name: stage, status }) =>
+      status === "held" ? [] : `${stage} ${status}`,
+    ),
+    ...(build?.witness?.reasons ?? []),
+  ];
+  console.log(
+    `${name.padEnd(28)}${(build?.outcome ?? "error").padEnd(8)} goals ${goals}  ${trouble.filter(Boolean).join("; ")}`,
+  );
+}
+
+function count(label: string, states: RegExp, atMost: number): void {
+  const all = measured.flatMap((each) => each.states).filter(({ state }) => states.test(state));
+  report(label, all.filter(isMiss).length, "", { atMost, detail: `of ${all.length}` });
+}
+function share<Item>(label: string, items: readonly Item[], test: (item: Item) => unknown): void {
+  report(label, items.filter(test).length, "", { detail: `of ${items.length}` });
+}
+count("wrong passes", MUST_FAIL, 0);
+count("wrong failures", MUST_PASS, 10);
+// Where this one fails, the recipe's wrong states may fail for the same cause, and show nothing.
+count("recorded demonstrations that fail", /^solve$/, 0);
+report("recipes without a bundle", measured.filter(({ states }) => states.length === 0).length, "", { atMost: 0 });
+const probes = measured
+  .flatMap(({ build }) => build?.runs ?? [])
+  .filter(({ kind }) => PROBE_KINDS.some((each) => each === kind));
+share("probes that played to their end", probes, ({ home }) => home);
+share(
+  "wrong probes that the task fails",
+  measured.flatMap((each) => each.probes),
+  (probe) => !isMiss(probe),
 );
-report(
-  "builds or stages without a verdict",
-  builds.filter(({ witness }) => !witness).length + stages.length - graded.length,
-  "",
-  { atMost: 0 },
+share(
+  "two-part tasks with several goals",
+  measured.filter(({ hasTwoParts }) => hasTwoParts),
+  ({ goals }) => goals > 1,
 );
+if (WITNESS !== "0") share("recipes that are proven", measured, ({ build }) => build?.outcome === "proven");

@@ -1,4 +1,4 @@
-import { BUILD_FILE, BUILD_FORMAT_VERSION, type BuildResult, type RecipeBuild } from "../build-format/build";
+import { BUILD_FILE, BUILD_FORMAT_VERSION, type BuildResult, type RecipeBuild, type Step } from "../build-format/build";
 import { asReaError, messageOf, type ReaError, refusal } from "../core/errors";
 import { createEvidence, type Evidence } from "../core/evidence";
 import type { Job } from "../core/progress";
@@ -22,10 +22,12 @@ import { Ledger } from "./ledger";
 import { type Recipe, readRecipe } from "./recipe";
 import { runSteps } from "./recipe-build";
 import { requireApplication } from "./recipe-setup";
-import { Build, type BuildSettings, writeEvidence } from "./steps/build";
+import { Build, type BuildSettings, withdrawOutcome, writeEvidence } from "./steps/build";
 
 export interface BuildRequest extends BuildSettings {
   recipes: readonly string[];
+  /** By default, the witness. */
+  lastStep?: Step["name"];
 }
 
 /** A recipe that can be built into `folder`, or why it cannot. */
@@ -125,7 +127,7 @@ async function buildOne(
 ): Promise<Evidence<BuildResult>> {
   using _ = lock(folder);
   const build = new Build(recipe, Ledger.open(folder, recipe.name), request, job);
-  return await publish(folder, [await runSteps(build)], build.links, request, job);
+  return await publish(folder, [await runSteps(build, request.lastStep)], build.links, request, job);
 }
 
 async function buildSeveral(
@@ -135,6 +137,7 @@ async function buildSeveral(
 ): Promise<Evidence<BuildResult>> {
   using _ = lock(request.output);
   Ledger.open(request.output, null);
+  withdrawOutcome(request.output);
   const links: string[] = [];
   const builds = candidates.map(async (candidate) => {
     if ("refused" in candidate) return [refusedBuild(candidate, candidate.refused)];

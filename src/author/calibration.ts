@@ -1,26 +1,48 @@
+import { existsSync, readFileSync, rmSync } from "node:fs";
+import { z } from "zod";
 import type { BuildRun } from "../build-format/build";
 import type { Capture } from "../capture-format/reader";
 import type { Job } from "../core/progress";
 import { type Attempt, onAnotherDay } from "../desktop/clock-shift";
-import type { Script } from "../desktop/script";
+import { QUIT_WAYS } from "../desktop/quit";
+import { SANDBOX_HOME } from "../desktop/sandbox";
+import { readScript, type Script } from "../desktop/script";
+import { writeActionLog } from "../driver/log/action-log";
+import type { LogStep } from "../driver/log/step";
 import { nobody, scripted } from "../episode/actors";
 import { Environment } from "../episode/environment";
 import { play } from "../episode/play";
 import type { Conditions } from "../episode/setup";
 import { basename, extname, join } from "../host/path";
-import { createPrivateFile } from "../host/private-files";
+import { createPrivateFile, publishPrivateFile } from "../host/private-files";
 import type { Recipe } from "./recipe";
 import { recipeSetup } from "./recipe-setup";
 
-export interface PlannedRun extends Pick<BuildRun, "name" | "kind"> {
+/** A probe has `steps`, and one of the recipe's own runs has a `script` or nothing to play. */
+export interface PlannedRun extends Pick<BuildRun, "name" | "kind" | "description"> {
   script?: Script;
+  steps?: readonly LogStep[];
+}
+
+const RECORD_FILE = "run.json";
+const recordSchema = z.object({
+  /** The path by which the application knew its home. */
+  home_spelling: z.string().default(SANDBOX_HOME),
+  quit: z.enum(QUIT_WAYS).nullable().default(null),
+  /** How a probe's steps failed to meet the application. It then has no home. */
+  astray: z.string().optional(),
+});
+
+export function readRunRecord(folder: string): z.infer<typeof recordSchema> {
+  const path = join(folder, RECORD_FILE);
+  return recordSchema.parse(existsSync(path) ? JSON.parse(readFileSync(path, "utf8")) : {});
 }
 
 const REPLAY_HOSTNAME = "workstation";
 /** In a replay's folder, when the replay ran on the real clock. It holds the reason. */
 export const UNSHIFTED_FILE = "unshifted.txt";
 
-/** The runs that the drafter learns from, the longest first. */
+/** The runs besides the probes that the drafter learns from, the longest first. */
 export function planRuns(recipe: Recipe, learnFromExamples: boolean): PlannedRun[] {
   const example = (kind: "pass" | "fail") => (script: Script) => ({
     name: basename(script.path, extname(script.path)),
@@ -29,7 +51,6 @@ export function planRuns(recipe: Recipe, learnFromExamples: boolean): PlannedRun
   });
   const examples = [...recipe.rightSolutions.map(example("pass")), ...recipe.wrongSolutions.map(example("fail"))];
   return [
-    ...(recipe.demonstration ? [{ name: "replay", kind: "replay" as const, script: recipe.demonstration }] : []),
     ...(learnFromExamples
       ? examples.filter((run, at) => examples.findIndex(({ name }) => name === run.name) === at)
       : []),
@@ -39,8 +60,8 @@ export function planRuns(recipe: Recipe, learnFromExamples: boolean): PlannedRun
 }
 
 /**
- * Starts the application as the capture did, plays the run's script, closes it, and keeps its home in `folder`.
- * A run that fails gives its reason, and leaves no home: it is no evidence.
+ * Starts the application as the capture did, plays the run, closes it, and keeps its home in `folder`.
+ * A run that fails gives its reason, and one that goes astray records it. Neither leaves a home: it is no evidence.
  */
 export async function playRun(
   run: PlannedRun,
@@ -52,6 +73,10 @@ export async function playRun(
   const { application, host, session } = capture.result;
   const replaying = run.kind === "replay";
   const attempt: Attempt = async (env, signal) => {
+    rmSync(folder, { recursive: true, force: true });
+    const log = join(folder, "steps.jsonl");
+    if (run.steps) writeActionLog(log, run.steps);
+    const script = run.steps ? readScript(log) : run.script;
     const launch = (homeSpelling: string) => {
       const respell = (word: string): string => word.replaceAll(host.home, () => homeSpelling);
       const { command, working_directory } = application.launch;
@@ -62,20 +87,26 @@ export async function playRun(
       { ...recipeSetup(recipe, hidden), title: application.name, windowClass, launch },
       { ...conditions, patient: true, ...(replaying && { hostname: REPLAY_HOSTNAME }) },
     );
-    const { error } = await play(
+    const { ending, error } = await play(
       environment,
       {
-        actor: run.script ? scripted(run.script, conditions) : nobody,
+        actor: script ? scripted(script, conditions) : nobody,
         readAfter: "quit",
         keepHome: join(folder, "home"),
         screenshots: { folder, moments: ["after", "failure"] },
       },
       { ...job, signal },
     );
-    return error;
+    const astray = run.steps && error?.code === "replay_astray" ? error.message : undefined;
+    const record = { home_spelling: ending?.homeSpelling, quit: ending?.quit, astray };
+    publishPrivateFile(join(folder, RECORD_FILE), `${JSON.stringify(record)}\n`);
+    return astray ? undefined : error;
   };
   if (!replaying) return (await attempt({}, job.signal))?.message;
-  const { error, unshifted } = await onAnotherDay(attempt, job.signal);
+  let outcome = await onAnotherDay(attempt, job.signal);
+  // Every probe depends on this one, so it gets a second chance.
+  if (readRunRecord(folder).astray) outcome = await onAnotherDay(attempt, job.signal);
+  const { error, unshifted } = outcome;
   if (unshifted && !error) createPrivateFile(join(folder, UNSHIFTED_FILE), unshifted);
   return error?.message;
 }

@@ -12,14 +12,21 @@ import { listNames, systemPath } from "../host/path-bytes";
 import { publishPrivateFile } from "../host/private-files";
 
 export const LEDGER_FILE = "steps.json";
-const LEDGER_FORMAT_VERSION = 1;
+const LEDGER_FORMAT_VERSION = 2;
+/** The one release that wrote ledgers of format 1, which do not name it. */
+const FIRST_RELEASE = "0.1.0";
 
 const ledgerSchema = z.object({
-  format_version: z.literal(LEDGER_FORMAT_VERSION),
+  format_version: z.literal([1, LEDGER_FORMAT_VERSION]),
   /** The recipe that the folder is built from. Null in a folder that holds one folder for each of several. */
   recipe: z.string().nullable(),
   /** `inputs` is a digest of all that a step depends on. `stamp` is new each time it runs, for later steps to name. */
-  steps: z.record(z.string(), z.object({ inputs: z.string(), stamp: z.string() })),
+  steps: z.record(
+    z.string(),
+    z.object({ inputs: z.string(), stamp: z.string(), release: z.string().default(FIRST_RELEASE) }),
+  ),
+  /** What each step of the build took when it was last done. */
+  durations_ms: z.record(z.string(), z.number()).default({}),
 });
 
 export interface StepPlan {
@@ -27,6 +34,8 @@ export interface StepPlan {
   inputs: unknown;
   /** What it writes, relative to the folder. Removed before it runs. */
   outputs: readonly string[];
+  /** It records what an application did, so it need not be repeated for another release of rea. */
+  outlastsReleases?: boolean;
 }
 
 /** A digest of a file, or of a folder's names, contents, links and executable bits. */
@@ -75,7 +84,7 @@ export class Ledger {
       throw refusal("output_not_empty", `${folder} holds the build of ${what}.`, "Name a new or empty folder.");
     }
     createOutputFolder(folder);
-    const ledger = new Ledger(folder, { format_version: LEDGER_FORMAT_VERSION, recipe, steps: {} });
+    const ledger = new Ledger(folder, { format_version: LEDGER_FORMAT_VERSION, recipe, steps: {}, durations_ms: {} });
     ledger.save();
     return ledger;
   }
@@ -88,9 +97,20 @@ export class Ledger {
     return this.stored.steps[name]?.stamp;
   }
 
-  isFinished({ name, inputs, outputs }: StepPlan): boolean {
+  durationOf(step: string): number | undefined {
+    return this.stored.durations_ms[step];
+  }
+
+  noteDuration(step: string, milliseconds: number): void {
+    this.stored.durations_ms[step] = milliseconds;
+    this.save();
+  }
+
+  isFinished({ name, inputs, outputs, outlastsReleases }: StepPlan): boolean {
+    const finished = this.stored.steps[name];
     return (
-      this.stored.steps[name]?.inputs === digestOfInputs(inputs) &&
+      finished !== undefined &&
+      finished.inputs === digestOfInputs(outlastsReleases ? finished.release : VERSION, inputs) &&
       outputs.every((path) => existsSync(join(this.folder, path)))
     );
   }
@@ -103,13 +123,14 @@ export class Ledger {
   }
 
   finish({ name, inputs }: StepPlan, stamp: string = randomUUID()): void {
-    this.stored.steps[name] = { inputs: digestOfInputs(inputs), stamp };
+    this.stored.steps[name] = { inputs: digestOfInputs(VERSION, inputs), stamp, release: VERSION };
     this.save();
   }
 
   private save(): void {
+    this.stored.format_version = LEDGER_FORMAT_VERSION;
     publishPrivateFile(join(this.folder, LEDGER_FILE), `${JSON.stringify(this.stored, null, 2)}\n`);
   }
 }
 
-const digestOfInputs = (inputs: unknown): string => sha256(canonicalJson([VERSION, inputs]));
+const digestOfInputs = (release: string, inputs: unknown): string => sha256(canonicalJson([release, inputs]));

@@ -4,7 +4,8 @@ import { type Build, FILES } from "./steps/build";
 import { draft } from "./steps/draft";
 import { exportBundle } from "./steps/export";
 import { prove } from "./steps/prove";
-import { capture, playRuns } from "./steps/record";
+import { capture } from "./steps/record";
+import { playRuns } from "./steps/runs";
 
 const STEPS = ["capture", "runs", "draft", "export", "witness"] as const;
 /** Each step is skipped when the ledger has it from the same inputs. */
@@ -21,20 +22,25 @@ export async function runSteps(build: Build, last: Step["name"] = "witness"): Pr
       if (!error && STEPS.indexOf(name) <= STEPS.indexOf(last)) status = await WORK[name](build);
     } catch (thrown) {
       build.job.signal.throwIfAborted();
+      // A mistyped choice is the caller's to mend, and leaves the earlier build as it was.
+      if (asReaError(thrown).code === "choice_unknown") throw thrown;
       [status, error] = ["failed", asReaError(thrown).toJSON()];
       clearFrom(build, name);
     }
-    steps.push({ name, status, duration_ms: Math.round(performance.now() - began) });
+    const taken = Math.round(performance.now() - began);
+    if (status === "done") build.ledger.noteDuration(name, taken);
+    steps.push({ name, status, duration_ms: (status === "kept" && build.ledger.durationOf(name)) || taken });
     if (status === "not_run") continue;
     const message = `${name}: ${status === "kept" ? "kept from the earlier build" : status}`;
     build.job.progress({ phase: name, message, event: { kind: "step", name, status } });
   }
+  if (!error && last !== "witness") build.limitations.push("The witness was not run, so nothing is proven yet.");
   const files = Object.entries(FILES).map(([name, path]) => [name, build.ifWritten(path)]);
   return {
     name: build.recipe.name,
     recipe: build.recipe.folder,
     folder: build.ledger.folder,
-    outcome: build.witness?.outcome ?? "error",
+    outcome: error ? "error" : (build.witness?.outcome ?? "partial"),
     steps,
     runs: build.runs,
     task_source: build.taskSource,

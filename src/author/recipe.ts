@@ -25,6 +25,7 @@ export const recipeSchema = z.strictObject({
   arguments: z.array(word).default([]),
   packages: z.array(z.string().regex(/^[a-z0-9][a-z0-9+.-]+$/, "must be the name of an apt package")).default([]),
   window_class: word.min(1).optional(),
+  choices: z.record(z.string().min(1), z.enum(["free", "held"])).optional(),
 });
 
 export interface Recipe extends z.infer<typeof recipeSchema> {

@@ -9,6 +9,8 @@ export interface EndingPlan {
   readAfter: ReadAfter;
   /** Whether to read the home although the application has crashed, hung or lost its display. By default, never. */
   toleratesFault?(fault: ReaError): boolean;
+  /** Runs when the application has finished its work, and before it is asked to quit. */
+  atRest?(): Promise<void>;
   /** Runs once the files are at rest. What it makes the application write is part of the ending. */
   afterRest?(): Promise<void>;
   /** A new folder for a copy of the home. */
@@ -41,7 +43,7 @@ function keepWhole(home: string, folder: string): void {
 export async function readEnding(environment: Environment, plan: EndingPlan, signal: AbortSignal): Promise<Ending> {
   const fault = await environment.application.fault(signal);
   if (fault && !plan.toleratesFault?.(fault)) throw fault;
-  const conclusion = await environment.conclude(plan.readAfter, signal);
+  const conclusion = await environment.conclude(plan.readAfter, signal, plan.atRest);
   await plan.afterRest?.();
   const { home, homeSpelling } = environment.desktop;
   if (plan.keepHome !== undefined) keepWhole(home, plan.keepHome);

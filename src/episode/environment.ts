@@ -102,23 +102,33 @@ export class Environment implements AsyncDisposable {
     return readiness.window;
   }
 
-  /** Brings the home to the state in which it is read: its files at rest and readable, after quitting if that is asked. */
-  async conclude(readAfter: ReadAfter, signal: AbortSignal): Promise<Conclusion> {
-    const conclusion = await this.comeToRest(readAfter, signal);
+  /**
+   * Brings the home to the state in which it is read: its files at rest and readable, after quitting if that is asked.
+   * `atRest` runs when the application has finished its work and has not yet been asked to quit.
+   */
+  async conclude(readAfter: ReadAfter, signal: AbortSignal, atRest?: () => Promise<void>): Promise<Conclusion> {
+    const conclusion = await this.comeToRest(readAfter, signal, atRest);
     restoreReadAccess(this.desktop.home);
     return conclusion;
   }
 
-  private async comeToRest(readAfter: ReadAfter, signal: AbortSignal): Promise<Conclusion> {
+  private async comeToRest(
+    readAfter: ReadAfter,
+    signal: AbortSignal,
+    atRest?: () => Promise<void>,
+  ): Promise<Conclusion> {
     if (readAfter === "timers" && this.options.settleSeconds === undefined) {
       const { LATE_SAVE_SECONDS } = await import("../bundle/late-saves");
       await within(LATE_SAVE_SECONDS * 1000, this.desktop.ended, signal);
     }
     if (readAfter !== "quit") {
       const quietMs = (this.options.settleSeconds ?? DEFAULT_SETTLE_SECONDS) * 1000;
-      return { quit: null, files_settled: await settleFiles(this.desktop, quietMs, signal) };
+      const files_settled = await settleFiles(this.desktop, quietMs, signal);
+      await atRest?.();
+      return { quit: null, files_settled };
     }
     await settleFiles(this.desktop, BRIEF_REST_MS, signal);
+    await atRest?.();
     const quit = await this.application.quit(signal);
     const files_settled = await settleFiles(this.desktop, BRIEF_REST_MS, signal);
     const { flushServices } = await import("../desktop/quit");

@@ -9,11 +9,11 @@ import type { Environment } from "./environment";
 /** Whoever works the desktop between the start of an episode and its end. One that throws ends it without an ending. */
 export type Actor = (environment: Environment, job: Job) => Promise<void>;
 
-/** When the window was ready, when the actor had stopped, and when the application was found at fault. */
+/** When the window was ready, when the actor's work had come to rest, and when the application was found at fault. */
 export const MOMENTS = ["before", "after", "failure"] as const;
 type Moment = (typeof MOMENTS)[number];
 
-export interface EpisodePlan extends EndingPlan {
+export interface EpisodePlan extends Omit<EndingPlan, "atRest"> {
   actor: Actor;
   /** Each moment's picture goes to `folder`, such as `before.png`. */
   screenshots?: { folder: string; moments: readonly Moment[] } | undefined;
@@ -54,9 +54,16 @@ export async function play(environment: Environment, plan: EpisodePlan, job: Job
   try {
     await timed("boot", () => environment.reset(signal, failureScreenshot));
     await photograph("before");
-    await timed("act", () => plan.actor(environment, job)).finally(() => photograph("after"));
-    const ending = await timed("settle", () => readEnding(environment, plan, signal));
-    return { screenshots, timingsMs, ending };
+    try {
+      await timed("act", () => plan.actor(environment, job));
+      // An actor's last step may only begin a save, whose dialog would still be in an earlier picture.
+      const atRest = () => photograph("after");
+      const ending = await timed("settle", () => readEnding(environment, { ...plan, atRest }, signal));
+      return { screenshots, timingsMs, ending };
+    } catch (error) {
+      if (!screenshots.after) await photograph("after");
+      throw error;
+    }
   } catch (thrown) {
     signal.throwIfAborted();
     return { screenshots, timingsMs, error: asReaError(thrown) };

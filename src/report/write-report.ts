@@ -1,4 +1,4 @@
-import { existsSync, statSync } from "node:fs";
+import { existsSync, readFileSync, rmSync, statSync } from "node:fs";
 import { BUILD_FILE } from "../build-format/build";
 import { WITNESS_FILE } from "../build-format/witness";
 import { CAPTURE_FILE, UNFINISHED_MARKER } from "../capture-format/capture";
@@ -45,6 +45,12 @@ function folderNamedBy(given: string): string {
   if (statSync(path).isDirectory()) return path;
   if ([CAPTURE_FILE, WITNESS_FILE, BUILD_FILE].includes(basename(path))) return dirname(path);
   throw notReportable(given, "is not a folder");
+}
+
+/** Removes the page of a folder whose content is about to change. Another file of that name stays. */
+export function removeReport(folder: string): void {
+  const path = join(folder, REPORT_FILE);
+  if (occupantOf(path)?.isFile() && readFileSync(path, "utf8").startsWith(PAGE_OPENING)) rmSync(path);
 }
 
 /** Only an earlier report, or an empty file, is ever replaced. */

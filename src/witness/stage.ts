@@ -1,9 +1,12 @@
+import { existsSync } from "node:fs";
 import type { Stage } from "../build-format/witness";
 import { asReaError, type ReaError } from "../core/errors";
 import { ExitStatus } from "../core/exit-status";
 import type { Job } from "../core/progress";
+import { copyHome } from "../desktop/home-files";
 import type { Script } from "../desktop/script";
 import { nobody, scripted } from "../episode/actors";
+import { type Ending, readEnding } from "../episode/ending";
 import type { Environment, ReadAfter } from "../episode/environment";
 import { gradeEnding, type ShippedTask } from "../episode/grading";
 import { MOMENTS, play } from "../episode/play";
@@ -16,6 +19,14 @@ export interface PlannedStage extends Pick<Stage, "name" | "kind" | "expected"> 
   readAfter: ReadAfter;
 }
 
+/** A wrong solution that a build has played. */
+export interface KeptProbe extends Pick<Ending, "homeSpelling" | "quit"> {
+  name: string;
+  description: string;
+  /** Holds `home/`, and the pictures that were taken. */
+  folder: string;
+}
+
 export interface StageContext {
   shipped: ShippedTask;
   /** The witness folder. */
@@ -25,14 +36,13 @@ export interface StageContext {
   job: Job;
 }
 
-export function notRun({ name, kind, expected, script }: PlannedStage, reason: string): Stage {
+function unplayed({ name, kind, expected, script }: PlannedStage): Stage {
   return {
     name,
     kind,
     script: script?.path ?? null,
     expected,
     status: "not_run",
-    reason,
     verdict: null,
     checks: [],
     verifier: { status: "not_run", verdict: null },
@@ -43,15 +53,38 @@ export function notRun({ name, kind, expected, script }: PlannedStage, reason: s
   };
 }
 
+export const notRun = (planned: PlannedStage, reason: string): Stage => ({ ...unplayed(planned), reason });
+
 /** A refusal, such as a missing program, would meet every stage alike, so it ends the whole witness. */
 function endedBy(error: ReaError): Pick<Stage, "status" | "reason" | "error"> {
   if (error.exitStatus === ExitStatus.refused && error.code !== "session_unavailable") throw error;
   return { status: "error", reason: error.message, error: error.toJSON() };
 }
 
-/** Plays the stage's script, grades a kept copy of the home, and asks the bundle's verifier too. */
+/** Grades the kept home, and asks the bundle's verifier too. */
+async function graded(played: Stage, ending: Ending, { shipped, folder, job }: StageContext): Promise<Stage> {
+  const stage: Stage = { ...played, quit: ending.quit, home: relative(folder, ending.home) };
+  const began = performance.now();
+  try {
+    const grade = gradeEnding(shipped, ending);
+    stage.verdict = grade.verdict;
+    stage.score = grade.score;
+    stage.goals = grade.goals;
+    stage.checks = grade.checks;
+    stage.verifier = await askVerifier(shipped.verifier, ending.home, grade, job.signal);
+    return { ...stage, ...judge(stage) };
+  } catch (thrown) {
+    job.signal.throwIfAborted();
+    return { ...stage, ...endedBy(asReaError(thrown)) };
+  } finally {
+    stage.timings_ms.grade = Math.round(performance.now() - began);
+    stage.timings_ms.total += stage.timings_ms.grade;
+  }
+}
+
+/** Plays the stage's script on a new desktop, and grades what it leaves. */
 export async function runStage(environment: Environment, planned: PlannedStage, context: StageContext): Promise<Stage> {
-  const { shipped, folder, job } = context;
+  const { folder, job } = context;
   const { name, script, readAfter } = planned;
   const { ending, error, screenshots, timingsMs } = await play(
     environment,
@@ -65,28 +98,51 @@ export async function runStage(environment: Environment, planned: PlannedStage, 
   );
   const inFolder = (path: string | undefined) => (path === undefined ? null : relative(folder, path));
   const { boot, act, settle } = timingsMs;
-  const { reason: _, ...stage } = notRun(planned, "");
+  const stage = unplayed(planned);
   stage.screenshots = {
     before: inFolder(screenshots.before),
     after: inFolder(screenshots.after ?? screenshots.failure),
   };
   stage.timings_ms = { boot, script: act, settle, grade: 0, total: boot + act + settle };
-  if (error) return { ...stage, ...endedBy(error) };
+  return error ? { ...stage, ...endedBy(error) } : graded(stage, ending, context);
+}
 
-  stage.quit = ending.quit;
-  stage.home = inFolder(ending.home);
+/** Closes the application that the stage `opened` left running, which saves a second start. */
+export async function closeStage(
+  environment: Environment,
+  planned: PlannedStage,
+  opened: Stage,
+  context: StageContext,
+): Promise<Stage> {
+  const { signal } = context.job;
+  const stage = { ...unplayed(planned), screenshots: opened.screenshots };
   const began = performance.now();
+  const plan = { readAfter: planned.readAfter, keepHome: join(context.folder, planned.name, "home") };
+  let ending: Ending;
   try {
-    const grade = gradeEnding(shipped, ending);
-    stage.verdict = grade.verdict;
-    stage.checks = grade.checks;
-    stage.verifier = await askVerifier(shipped.verifier, ending.home, grade, job.signal);
-    return { ...stage, ...judge(stage) };
+    ending = await readEnding(environment, plan, signal);
   } catch (thrown) {
-    job.signal.throwIfAborted();
+    signal.throwIfAborted();
     return { ...stage, ...endedBy(asReaError(thrown)) };
-  } finally {
-    stage.timings_ms.grade = Math.round(performance.now() - began);
-    stage.timings_ms.total += stage.timings_ms.grade;
   }
+  const settle = Math.round(performance.now() - began);
+  return graded({ ...stage, timings_ms: { ...stage.timings_ms, settle, total: settle } }, ending, context);
+}
+
+export function endingOf({ folder, homeSpelling, quit }: KeptProbe): Ending {
+  return { home: join(folder, "home"), homeSpelling, quit, files_settled: true, fault: undefined };
+}
+
+/** Grades a copy of a probe's home, so that the witness folder is whole in itself. */
+export function keptStage(probe: KeptProbe, context: StageContext): Promise<Stage> {
+  const { name, description } = probe;
+  const own = join(context.folder, name);
+  copyHome(probe.folder, own);
+  const kept = (file: string) => (existsSync(join(own, file)) ? join(name, file) : null);
+  const stage = {
+    ...unplayed({ name, kind: "probe", expected: "fail", readAfter: "quit" }),
+    description,
+    screenshots: { before: kept("before.png"), after: kept("after.png") },
+  };
+  return graded(stage, endingOf({ ...probe, folder: own }), context);
 }

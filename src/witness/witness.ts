@@ -1,4 +1,10 @@
-import { type Stage, WITNESS_FILE, WITNESS_FORMAT_VERSION, type WitnessResult } from "../build-format/witness";
+import {
+  type Stage,
+  stageSchema,
+  WITNESS_FILE,
+  WITNESS_FORMAT_VERSION,
+  type WitnessResult,
+} from "../build-format/witness";
 import { readBundle } from "../bundle/manifest";
 import { seedTree } from "../bundle/shipped-seed";
 import { createEvidence, type Evidence } from "../core/evidence";
@@ -19,7 +25,7 @@ import { fillOutputFolder } from "../host/output-folder";
 import { basename, extname, join, resolve } from "../host/path";
 import { publishPrivateFile } from "../host/private-files";
 import { outcomeOf } from "./outcome";
-import { notRun, type PlannedStage, runStage } from "./stage";
+import { closeStage, type KeptProbe, keptStage, notRun, type PlannedStage, runStage } from "./stage";
 import { findPython, NO_PYTHON } from "./verifier";
 
 export interface WitnessOptions extends Conditions {
@@ -29,6 +35,10 @@ export interface WitnessOptions extends Conditions {
   demonstration: Script | undefined;
   rightSolutions: readonly Script[];
   wrongSolutions: readonly Script[];
+  /** Wrong solutions that have been played already. */
+  probes?: readonly KeptProbe[];
+  /** What the caller knows that no stage can prove, each in a sentence. */
+  reasons?: readonly string[];
   /** A new or empty folder. Without one, screenshots and homes are not kept. */
   output: string | undefined;
   slots: Slots;
@@ -40,7 +50,13 @@ export interface WitnessOptions extends Conditions {
 
 /** Each inner list runs in order in one environment. The longest comes first. */
 function planStages(options: WitnessOptions, readAfter: ReadAfter): PlannedStage[][] {
-  const taken = new Set(["seed", "open-and-close", "solution", "reset"]);
+  const taken = new Set([
+    "seed",
+    "open-and-close",
+    "solution",
+    "reset",
+    ...(options.probes ?? []).map(({ name }) => name),
+  ]);
   const scripted = (kind: "pass" | "fail") => (script: Script) => {
     const stem = basename(script.path, extname(script.path))
       .replace(/[^\p{L}\p{N}_-]/gu, "-")
@@ -57,47 +73,60 @@ function planStages(options: WitnessOptions, readAfter: ReadAfter): PlannedStage
     ],
     ...options.rightSolutions.map(scripted("pass")),
     ...options.wrongSolutions.map(scripted("fail")),
-    [{ name: "seed", kind: "seed", expected: "fail", readAfter: "settle" }],
-    [{ name: "open-and-close", kind: "open_and_close", expected: "fail", readAfter: "quit" }],
+    [
+      { name: "seed", kind: "seed", expected: "fail", readAfter: "settle" },
+      { name: "open-and-close", kind: "open_and_close", expected: "fail", readAfter: "quit" },
+    ],
   ];
 }
 
-const REPORTED_ORDER: readonly Stage["kind"][] = ["seed", "open_and_close", "solution", "pass", "fail", "reset"];
+const REPORTED_ORDER = stageSchema.shape.kind.options;
 
 async function runStages(shipped: ShippedTask, options: WitnessOptions, folder: string, job: Job): Promise<Stage[]> {
   const sequences = planStages(options, readAfterOf(shipped));
   const scripts = sequences.flat().flatMap(({ script }) => script?.path ?? []);
   const setup = bundleSetup(shipped.bundle, [folder, ...scripts, ...(options.hidden ?? [])]);
-  const { scriptTimeoutSeconds, output } = options;
+  const { scriptTimeoutSeconds, output, probes = [] } = options;
   const context = { shipped, folder, scriptTimeoutSeconds, keepsScreenshots: output !== undefined, job };
-  const count = { done: 0, total: sequences.flat().length };
+  const count = { done: 0, total: sequences.flat().length + probes.length };
   const showCount = () => job.progress({ phase: "witness", message: "Witnessing", count: { ...count } });
 
+  const announced = (stage: Stage): Stage => {
+    const { name, status, verdict } = stage;
+    count.done++;
+    job.progress({
+      phase: "witness",
+      message: `${name}: ${status.replace("_", " ")}`,
+      event: { kind: "stage", name, status, verdict },
+    });
+    showCount();
+    return stage;
+  };
+  const stageAfter = (previous: Stage | undefined, planned: PlannedStage, environment: Environment) => {
+    const hasFailed = previous?.status === "error";
+    if (!options.demonstration && (planned.kind === "solution" || planned.kind === "reset"))
+      return notRun(planned, "There is no solution script.");
+    if (planned.kind === "reset" && hasFailed)
+      return notRun(planned, "The solution ended in an error, so there was nothing to reset.");
+    if (planned.kind === "open_and_close" && previous && !hasFailed)
+      return closeStage(environment, planned, previous, context);
+    return runStage(environment, planned, context);
+  };
   const runSequence = async (sequence: readonly PlannedStage[]): Promise<Stage[]> => {
-    await using environment = new Environment(setup, { ...options, patient: true });
+    await using environment = new Environment(setup, { ...options, patient: sequence.some(({ script }) => script) });
     const stages: Stage[] = [];
-    for (const planned of sequence) {
-      const stage =
-        !options.demonstration && (planned.kind === "solution" || planned.kind === "reset")
-          ? notRun(planned, "There is no solution script.")
-          : stages.at(-1)?.status === "error"
-            ? notRun(planned, "The solution ended in an error, so there was nothing to reset.")
-            : await runStage(environment, planned, context);
-      stages.push(stage);
-      const { name, status, verdict } = stage;
-      count.done++;
-      job.progress({
-        phase: "witness",
-        message: `${name}: ${status.replace("_", " ")}`,
-        event: { kind: "stage", name, status, verdict },
-      });
-      showCount();
-    }
+    for (const planned of sequence) stages.push(announced(await stageAfter(stages.at(-1), planned, environment)));
+    return stages;
+  };
+  const gradeProbes = async (): Promise<Stage[]> => {
+    const stages: Stage[] = [];
+    for (const probe of probes) stages.push(announced(await keptStage(probe, context)));
     return stages;
   };
   const ticker = setInterval(showCount, 1000);
   try {
-    const stages = await allOf(sequences.map((sequence) => options.slots.take(() => runSequence(sequence))));
+    const played = sequences.map((sequence) => options.slots.take(() => runSequence(sequence)));
+    const stages = await allOf([...played, options.slots.take(gradeProbes)]);
     return stages.flat().sort((left, right) => REPORTED_ORDER.indexOf(left.kind) - REPORTED_ORDER.indexOf(right.kind));
   } finally {
     clearInterval(ticker);
@@ -131,6 +160,7 @@ async function witnessInto(
   const kept = options.output !== undefined;
   const stages = await runStages(shipped, options, folder, job);
   const audit = auditSolution(shipped, stages, options, folder);
+  const reasons = [...(options.reasons ?? [])];
   const pathsOf = (scripts: readonly Script[]) => scripts.map(({ path }) => path);
   return createEvidence("witness_desktop_application_task", {
     subject: { name: task.name, local_path: bundle.folder },
@@ -145,7 +175,8 @@ async function witnessInto(
       format_version: WITNESS_FORMAT_VERSION,
       title: bundle.plan.title,
       task: { name: task.name, prompt: task.prompt, read_after: task.read_after ?? "settle" },
-      outcome: outcomeOf(stages),
+      outcome: outcomeOf(stages, reasons),
+      reasons,
       stages: kept ? stages : stages.map((stage) => ({ ...stage, home: null })),
       audit,
       duration_ms: Math.round(performance.now() - began),

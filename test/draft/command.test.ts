@@ -134,9 +134,10 @@ test("on a terminal, content stays text", async () => {
 });
 
 test("the drafter names no application of the corpus", () => {
-  const names = readdirSync(join(PROJECT, "fixtures/recipes")).map(
-    (name) => name.split("-").toSorted((a, b) => b.length - a.length)[0],
-  );
+  const names = readdirSync(join(PROJECT, "fixtures/corpus"))
+    .filter((name) => name.endsWith(".tar.gz"))
+    .map((name) => name.replace(".tar.gz", ""))
+    .map((name) => name.split("-").toSorted((a, b) => b.length - a.length)[0]);
   const found = Bun.spawnSync(["grep", "-rniwE", [...names, "gnm"].join("|"), "src/draft"], { cwd: PROJECT });
   expect(found.stdout.toString()).toBe("");
 });

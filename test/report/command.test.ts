@@ -22,7 +22,7 @@ test.each([
   ["capture_unfinished", { "capture.unfinished": "" }],
   ["record_damaged", { "witness.json": '{"normalized' }],
   ["record_damaged", { "build.json": "[]" }],
-  ["format_too_new", { "witness.json": '{"schema_version": 2, "normalized_result": {"format_version": 2}}' }],
+  ["format_too_new", { "witness.json": '{"schema_version": 2, "normalized_result": {"format_version": 3}}' }],
 ])("refuses with %s, writing nothing", async (code, files) => {
   const folder = scratchFolder(files);
   const { exitCode, json } = await rea(["report", folder]);

@@ -1,19 +1,26 @@
-import { existsSync, readFileSync, realpathSync } from "node:fs";
-import type { BuildRun, RecipeBuild } from "../../build-format/build";
+import { existsSync, readFileSync, realpathSync, rmSync } from "node:fs";
+import { BUILD_FILE, type BuildRun, type RecipeBuild } from "../../build-format/build";
 import type { WitnessResult } from "../../build-format/witness";
 import type { Evidence } from "../../core/evidence";
 import type { Job } from "../../core/progress";
 import type { Slots } from "../../core/slots";
+import { readScript, type Script } from "../../desktop/script";
 import type { Conditions } from "../../episode/setup";
 import type { ExportRequest } from "../../export/export-capture";
+import type { FileTree } from "../../host/file-tree";
 import { folderTree } from "../../host/folder-tree";
 import { join } from "../../host/path";
 import { publishPrivateFile } from "../../host/private-files";
+import { removeReport } from "../../report/write-report";
 import { digestOf, type Ledger, type StepPlan } from "../ledger";
+import type { Probe } from "../probes/derive";
 import type { Recipe } from "../recipe";
 
 export interface BuildSettings extends Conditions {
   learnFromExamples: boolean;
+  /** Ids of choices, or `kind:KIND`. They go before the recipe's `choices`. */
+  free?: readonly string[];
+  hold?: readonly string[];
   export: Pick<ExportRequest, "target" | "byName" | "baseImage" | "image">;
   slots: Slots;
   /** The folder that holds every recipe's output. */
@@ -29,10 +36,19 @@ export const FILES = {
   witness: "witness",
 } as const;
 
+/** The demonstration as it was recorded, whoever gave it. */
+export const SOLUTION_LOG = "solve.jsonl";
+
 export const fileDigest = (path: string | undefined) => digestOf(path && realpathSync(path));
 
 export const writeEvidence = (path: string, evidence: Evidence<unknown>): void =>
   publishPrivateFile(path, `${JSON.stringify(evidence, null, 2)}\n`);
+
+/** Removes a folder's outcome before anything that it speaks of changes, since the build may never get to write another. */
+export function withdrawOutcome(folder: string): void {
+  rmSync(join(folder, BUILD_FILE), { force: true });
+  removeReport(folder);
+}
 
 /** What the steps of one recipe's build share: its folder, and what the earlier ones have found. */
 export class Build {
@@ -41,6 +57,13 @@ export class Build {
   readonly runs: BuildRun[] = [];
   readonly limitations: string[] = [];
   readonly hidden: string[];
+  /** What the witness plays: the recorded log once it has reproduced the demonstration, and otherwise the recipe's own. */
+  solution: Script | undefined;
+  probes: readonly Probe[] = [];
+  /** The texts that the demonstration entered. */
+  typed: string[] = [];
+  /** What keeps the task from being proven, whatever its stages do. */
+  readonly unproven: string[] = [];
   taskSource: RecipeBuild["task_source"] = null;
   witness: WitnessResult | null = null;
 
@@ -51,6 +74,12 @@ export class Build {
     readonly job: Job,
   ) {
     this.hidden = [recipe.folder, settings.output];
+    this.solution = recipe.demonstration;
+  }
+
+  /** A capture of rea 0.1.0 has none. */
+  get recordedSolution(): Script | undefined {
+    return this.ifWritten(SOLUTION_LOG) ? readScript(this.path(SOLUTION_LOG), this.recipe.folder) : undefined;
   }
 
   path(...names: string[]): string {
@@ -72,12 +101,43 @@ export class Build {
   /** `work` says whether the step now counts as finished. */
   async unlessFinished(plan: StepPlan, work: () => Promise<boolean>): Promise<"kept" | "done"> {
     if (this.ledger.isFinished(plan)) return "kept";
+    withdrawOutcome(this.ledger.folder);
     this.ledger.clear(plan);
     if (await work()) this.ledger.finish(plan);
     return "done";
   }
 
-  homesOf(...kinds: BuildRun["kind"][]) {
-    return this.runs.flatMap(({ kind, home }) => (home && kinds.includes(kind) ? folderTree(this.path(home)) : []));
+  describeRun(run: Pick<BuildRun, "name" | "kind" | "description">, reason?: string): BuildRun {
+    const { name, kind, description } = run;
+    const written = (file: string) => this.ifWritten(join("runs", name, file));
+    const screenshots = { before: written("before.png"), after: written("after.png") ?? written("failure.png") };
+    return {
+      name,
+      kind,
+      ...(description && { description }),
+      home: written("home"),
+      ...(reason && { reason }),
+      screenshots,
+    };
   }
+
+  homesOf(...kinds: BuildRun["kind"][]): FileTree[] {
+    return usableHomes({ folder: this.ledger.folder, runs: this.runs }, kinds);
+  }
+}
+
+type PlayedRuns = Pick<RecipeBuild, "folder" | "runs">;
+
+function usableHomes({ folder, runs }: PlayedRuns, kinds: readonly BuildRun["kind"][]): FileTree[] {
+  return runs.flatMap(({ kind, home, reason }) =>
+    home && !reason && kinds.includes(kind) ? folderTree(join(folder, home)) : [],
+  );
+}
+
+/** What tells an audit the noise: the homes of a build's runs that did not do the task, and of those that did it again. */
+export function calibrationOf(played: PlayedRuns): { idles: FileTree[]; replays: FileTree[] } {
+  return {
+    idles: usableHomes(played, ["open_and_close", "idle", "save_only", "cancel"]),
+    replays: usableHomes(played, ["replay", "wander"]),
+  };
 }

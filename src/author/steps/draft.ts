@@ -2,28 +2,50 @@ import { existsSync, readFileSync, renameSync } from "node:fs";
 import type { Step } from "../../build-format/build";
 import { formatTask } from "../../checks/task/file";
 import { failure } from "../../core/errors";
-import { draftTask } from "../../draft/draft-task";
+import type { Evidence } from "../../core/evidence";
+import { type DraftResult, draftTask } from "../../draft/draft-task";
+import { folderTree } from "../../host/folder-tree";
 import { join } from "../../host/path";
 import { publishPrivateFile } from "../../host/private-files";
 import { digestOf } from "../ledger";
-import { type Build, FILES, fileDigest, writeEvidence } from "./build";
+import { type Build, FILES, fileDigest, withdrawOutcome, writeEvidence } from "./build";
+
+type Flips = Record<"free" | "hold", readonly string[]>;
+
+/** The recipe's choices, with those of the command line in their place. */
+export function flipsOf({ recipe, settings: { free = [], hold = [] } }: Build): Flips {
+  const stated = Object.entries(recipe.choices ?? {}).filter(([id]) => !free.includes(id) && !hold.includes(id));
+  const statedAs = (wanted: string) => stated.flatMap(([id, state]) => (state === wanted ? id : []));
+  return { free: [...statedAs("free"), ...free], hold: [...statedAs("held"), ...hold] };
+}
 
 /** The draft's stamp is the digest of the task as written, so a task that was edited since can be told and kept. */
 export async function draft(build: Build): Promise<Step["status"]> {
   const { recipe, ledger } = build;
   const task = build.path(FILES.task);
   const stamps = build.runs.flatMap(({ name }) => ledger.stampOf(join("runs", name)) ?? []);
-  const inputs = recipe.taskFile ? fileDigest(recipe.taskFile) : [recipe.prompt, ledger.stampOf("capture"), stamps];
+  const flips = flipsOf(build);
+  const flipped = flips.free.length + flips.hold.length > 0 ? [flips] : [];
+  const inputs = recipe.taskFile
+    ? fileDigest(recipe.taskFile)
+    : [recipe.prompt, ledger.stampOf("capture"), stamps, ...flipped];
   const plan = { name: "draft", inputs, outputs: recipe.taskFile ? [FILES.task] : [FILES.task, FILES.draft] };
   const edited = existsSync(task) && digestOf(task) !== ledger.stampOf("draft");
   const kept = ledger.isFinished(plan);
   if (!kept) {
+    const drafted = recipe.taskFile ?? draftFrom(build, flips);
+    withdrawOutcome(ledger.folder);
     if (edited) setAside(build, task);
     ledger.clear({ name: "draft", outputs: [FILES.task, FILES.draft] });
-    publishPrivateFile(task, recipe.taskFile ? readFileSync(recipe.taskFile) : draftedTask(build));
+    publishPrivateFile(task, typeof drafted === "string" ? readFileSync(drafted) : keepDraft(build, drafted));
     ledger.finish(plan, digestOf(task) ?? "");
   }
-  if (!recipe.taskFile) build.adopt(FILES.draft);
+  const { unchecked = [] } = recipe.taskFile ? {} : build.adopt<Partial<DraftResult>>(FILES.draft);
+  // An edited task may check what the draft could not, and the audit says whether it does.
+  if (!(kept && edited))
+    build.unproven.push(...unchecked.map(({ file, reason }) => `${file} is not checked. ${reason}`));
+  if (recipe.taskFile && flipped.length > 0)
+    build.limitations.push("The choices have no effect, because the recipe's task.json replaces the draft.");
   const learned = build.homesOf("pass", "fail").length > 0;
   if (learned)
     build.limitations.push(
@@ -39,19 +61,34 @@ function setAside(build: Build, task: string): void {
   for (let count = 2; build.ifWritten(name); count++) name = `task.edited-${count}.json`;
   renameSync(task, build.path(name));
   build.limitations.push(
-    `The recipe changed, so task.json was written anew. The edited one is now ${name}: copy it to the recipe as task.json to use it.`,
+    `The recipe or a choice changed, so task.json was written anew. The edited one is now ${name}: copy it to the recipe as task.json to use it.`,
   );
 }
 
-function draftedTask(build: Build): string {
-  const evidence = draftTask({
+export function draftFrom(build: Build, flips: Flips): Evidence<DraftResult> {
+  const omits = build.runs.flatMap(({ name, home, reason }) => {
+    const omitted = build.probes.find((probe) => probe.name === name)?.omitted;
+    if (!omitted || !home || reason) return [];
+    return [{ home: folderTree(build.path(home)), description: omitted.description, steps: omitted.positions }];
+  });
+  return draftTask({
     capture: build.path(FILES.capture),
     prompt: build.recipe.prompt,
     idles: build.homesOf("open_and_close", "idle"),
+    saveOnly: build.homesOf("save_only"),
+    cancels: build.homesOf("cancel"),
     replays: build.homesOf("replay"),
+    wanders: build.homesOf("wander"),
+    omits,
+    typed: build.typed,
     passes: build.homesOf("pass"),
     fails: build.homesOf("fail"),
+    ...flips,
   });
+}
+
+/** Gives the text of the drafted task. */
+function keepDraft(build: Build, evidence: Evidence<DraftResult>): string {
   writeEvidence(build.path(FILES.draft), evidence);
   const { task, notes } = evidence.normalized_result;
   if (task) return formatTask(task);

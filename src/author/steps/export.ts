@@ -15,9 +15,10 @@ export async function exportBundle(build: Build): Promise<Step["status"]> {
     build.limitations.push(sentence);
     job.progress({ phase: "export", message: sentence });
   }
+  const solution = recipe.demonstration ?? build.solution;
   const request: ExportRequest = {
     ...settings.export,
-    solutions: settings.export.target === "harbor" && recipe.demonstration ? [recipe.demonstration.path] : [],
+    solutions: settings.export.target === "harbor" && solution ? [solution.path] : [],
     byName: settings.export.byName || !onBase,
     allowHostOnly: true,
     extraPackages: recipe.packages,
@@ -30,6 +31,7 @@ export async function exportBundle(build: Build): Promise<Step["status"]> {
   const status = await build.unlessFinished(
     { name: "export", inputs, outputs: [FILES.bundle, FILES.export] },
     async () => {
+      build.ledger.clear({ name: "witness", outputs: [FILES.witness] });
       writeEvidence(build.path(FILES.export), await exportCapture(request, job));
       return true;
     },

@@ -1,31 +1,64 @@
 import type { Step } from "../../build-format/build";
-import { WITNESS_FILE, type WitnessResult } from "../../build-format/witness";
+import { WITNESS_FILE, WITNESS_FORMAT_VERSION, type WitnessResult } from "../../build-format/witness";
+import { readBundle } from "../../bundle/manifest";
+import type { Task } from "../../checks/task/schema";
 import type { Script } from "../../desktop/script";
+import { gradeEnding, shippedTask } from "../../episode/grading";
+import { endingOf, type KeptProbe } from "../../witness/stage";
 import { witnessTask } from "../../witness/witness";
+import { readRunRecord } from "../calibration";
 import { digestOf } from "../ledger";
-import { type Build, FILES, fileDigest } from "./build";
+import { type Build, calibrationOf, FILES, fileDigest } from "./build";
+import { draftFrom, flipsOf } from "./draft";
 
 const scriptDigest = (script: Script | undefined) => script && [script.path, fileDigest(script.path)];
 
+function wrongProbes(build: Build): KeptProbe[] {
+  return build.runs.flatMap(({ name, description = "", must_fail }) => {
+    if (!must_fail) return [];
+    const folder = build.path("runs", name);
+    const { home_spelling, quit } = readRunRecord(folder);
+    return [{ name, description, folder, homeSpelling: home_spelling, quit }];
+  });
+}
+
+/** A probe is no wrong solution when all that it lacks was freed by the author: it fails until those choices are freed. */
+function excusedAmong(probes: readonly KeptProbe[], build: Build): KeptProbe[] {
+  const { free, hold } = flipsOf(build);
+  if (free.length === 0) return [];
+  const { bundle, task } = shippedTask(readBundle(build.path(FILES.bundle)), undefined);
+  const verdictOf = (probe: KeptProbe, by: Task) => gradeEnding({ bundle, task: by }, endingOf(probe)).verdict;
+  const passing = probes.filter((probe) => verdictOf(probe, task) === "pass");
+  const unfreed = passing.length > 0 && draftFrom(build, { free: [], hold }).normalized_result.task;
+  return passing.filter((probe) => unfreed && verdictOf(probe, unfreed) === "fail");
+}
+
 /** A witness that did not hold is not finished: the next build tries it again. */
 export async function prove(build: Build): Promise<Step["status"]> {
-  const { recipe, settings, job, hidden } = build;
-  const { demonstration, rightSolutions } = recipe;
+  const { recipe, settings, job, hidden, solution, runs, unproven: reasons } = build;
+  const { rightSolutions } = recipe;
   const wrongSolutions = [...recipe.wrongSolutions, ...(recipe.idle ? [recipe.idle] : [])];
+  const wrong = wrongProbes(build);
+  const excused = excusedAmong(wrong, build);
+  for (const { name, description } of excused)
+    build.limitations.push(
+      `The ${name} probe is no stage, because the choices that were freed let it pass. ${description}.`,
+    );
+  const probes = wrong.filter((probe) => !excused.includes(probe));
   const inputs = [
+    WITNESS_FORMAT_VERSION,
     digestOf(build.path(FILES.bundle)),
     build.ledger.stampOf("export"),
-    [[demonstration], rightSolutions, wrongSolutions].map((scripts) => scripts.map(scriptDigest)),
+    [[solution], rightSolutions, wrongSolutions].map((scripts) => scripts.map(scriptDigest)),
+    [probes.map(({ name }) => [name, build.ledger.stampOf(`runs/${name}`)]), reasons],
     [settings.settleSeconds ?? null, settings.openGl ?? null, settings.expose ?? []],
   ];
   const status = await build.unlessFinished({ name: "witness", inputs, outputs: [FILES.witness] }, async () => {
-    const calibration = recipe.taskFile
-      ? undefined
-      : { idles: build.homesOf("open_and_close", "idle"), replays: build.homesOf("replay") };
+    const calibration = recipe.taskFile ? undefined : calibrationOf({ folder: build.ledger.folder, runs });
     const places = { bundle: build.path(FILES.bundle), output: build.path(FILES.witness), hidden };
-    const { outcome } = (
-      await witnessTask({ ...settings, ...places, demonstration, rightSolutions, wrongSolutions, calibration }, job)
-    ).normalized_result;
+    const stages = { demonstration: solution, rightSolutions, wrongSolutions, probes };
+    const { outcome } = (await witnessTask({ ...settings, ...places, ...stages, reasons, calibration }, job))
+      .normalized_result;
     return outcome === "proven" || outcome === "partial";
   });
   build.witness = build.adopt<WitnessResult>(FILES.witness, WITNESS_FILE);

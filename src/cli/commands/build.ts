@@ -6,16 +6,16 @@ import { slotsFor } from "../../episode/parallel";
 import { EXIT_STATUS_OF } from "../../witness/outcome";
 import { conditionsOf, newScriptedCommand } from "../desktop-options";
 import { invoke } from "../invocation";
+import { repeated } from "../new-command";
 import { describeBuild } from "../render/build";
 
-const DESCRIPTION = `Go from a recipe to a proven bundle: capture, draft, export and witness, in private desktops.
-Building again into the same folder skips what is finished.
+const DESCRIPTION = `Go from a recipe to a proven bundle: capture, probe, draft, export and witness, in private desktops.
+Building again into the same folder skips what is finished, so --free and --hold replay no probe.
 
 A recipe is a folder:
   recipe.json                the application, its arguments and the prompt
   home/                      the starting home
   solve.sh or solve.jsonl    the demonstration; or give it yourself with --show
-  idle.sh                    opens and saves without doing the task (optional)
   other-way*.sh              other right solutions (optional)
   wrong*.sh, collateral*.sh  near misses, and damage on the side (optional)
   task.json                  replaces the draft (optional)`;
@@ -25,6 +25,7 @@ export const command = newScriptedCommand("build", {
   examples: [
     "rea build recipes/mousepad --output built",
     "rea build recipes/* --output built --jobs 4",
+    "rea build recipes/mousepad --output built --free kind:position",
     "rea build my-recipe --output built --show",
   ],
   exits: {
@@ -37,6 +38,9 @@ export const command = newScriptedCommand("build", {
   .argument("<recipe...>", "recipe folders")
   .requiredOption("--output <folder>", "a new or empty folder, or an earlier build; several recipes get a folder each")
   .option("--learn-from-examples", "also draft from the other scripts, which are then no independent test")
+  .option("--free <choice>", "let solutions differ in a choice: its id, or kind:KIND (repeatable)", repeated, [])
+  .option("--hold <choice>", "make solutions do as the demonstration did in a choice (repeatable)", repeated, [])
+  .option("--no-witness", "stop after the export, for instance to try choices; the outcome is then partial")
   .addOption(new Option("--target <target>", "the kind of bundle").choices(TARGETS).default("agentenv" as const))
   .option("--by-name", "as for `rea export`; implied on any system but Ubuntu 24.04")
   .option("--base-image <image>", "with --target harbor: as for `rea export`")
@@ -48,6 +52,9 @@ export const command = newScriptedCommand("build", {
         recipes,
         output: options.output,
         learnFromExamples: options.learnFromExamples ?? false,
+        free: options.free,
+        hold: options.hold,
+        lastStep: options.witness ? ("witness" as const) : ("export" as const),
         export: { target: options.target, byName: options.byName, baseImage: options.baseImage, image: options.image },
         slots: slotsFor(options),
       };

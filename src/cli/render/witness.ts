@@ -13,7 +13,7 @@ const STATUS_STYLES: Readonly<Record<Stage["status"], Style>> = {
 
 const OUTCOME_WORDS: Readonly<Record<Outcome, [Style, string, string]>> = {
   proven: ["green", "PROVEN", "every stage holds"],
-  partial: ["yellow", "PARTIAL", "the stages that ran hold, but some did not run"],
+  partial: ["yellow", "PARTIAL", "no stage is broken, but not everything is proven"],
   undecided: ["yellow", "UNDECIDED", "a stage could not be decided"],
   broken: ["red", "BROKEN", "a stage does not hold"],
   error: ["red", "ERROR", "something could not be run to its end"],
@@ -27,12 +27,13 @@ export function describeOutcome(outcome: Outcome, name: string, paint: Paint): s
 export const describeLimitations = (limitations: readonly string[], paint: Paint): string[] =>
   limitations.map((sentence) => `${paint("yellow", "note:")} ${printable(sentence)}`);
 
-export function describeStages({ stages, audit }: WitnessResult, paint: Paint): string[] {
-  const header = ["stage", "expected", "verdict", "verify.py", "", "time"].map((word) => paint("dim", word));
+export function describeStages({ stages, audit, reasons: unproven }: WitnessResult, paint: Paint): string[] {
+  const header = ["stage", "expected", "verdict", "score", "verify.py", "", "time"].map((word) => paint("dim", word));
   const rows = stages.map((stage) => [
     printable(stage.name),
     stage.expected,
     stage.verdict ?? "-",
+    typeof stage.score === "number" ? String(Number(stage.score.toFixed(2))) : "-",
     VERIFIER_WORDS[stage.verifier.status],
     paint(STATUS_STYLES[stage.status], stage.status.replace("_", " ")),
     stage.status === "not_run" ? "" : `${(stage.timings_ms.total / 1000).toFixed(1)} s`,
@@ -42,7 +43,16 @@ export function describeStages({ stages, audit }: WitnessResult, paint: Paint): 
       ? `${paint("bold", printable(name))}: ${printableLines(error ? `${reason}\n${error.remediation}` : reason)}`
       : [],
   );
-  return [...table([header, ...rows]), ...reasons, ...(audit ? describeAudit(audit, paint) : [])];
+  const probes = stages.flatMap(({ name, description, reason }) =>
+    description && !reason ? paint("dim", printable(`${name}: ${description}.`)) : [],
+  );
+  return [
+    ...table([header, ...rows]),
+    ...probes,
+    ...reasons,
+    ...(audit ? describeAudit(audit, paint) : []),
+    ...unproven.map((sentence) => `${paint("yellow", "not proven:")} ${printable(sentence)}`),
+  ];
 }
 
 export function describeWitness(

@@ -14,6 +14,7 @@ const PURPOSES: Readonly<Record<Stage["kind"], string>> = {
   solution: "the demonstration",
   pass: "another right solution",
   fail: "a wrong attempt",
+  probe: "the demonstration with steps left out",
   reset: "a reset after the solution",
 };
 
