@@ -1,4 +1,6 @@
 import { InvalidArgumentError, Option } from "@commander-js/extra-typings";
+import { parseScreenSize, SCREEN_SIZE_RULE, type ScreenSize } from "../core/screen-size";
+import { TOOL_SETS, type ToolSet } from "../core/tool-set";
 import type { Conditions } from "../episode/setup";
 import { type CommandHelp, newCommand, repeated } from "./new-command";
 
@@ -12,12 +14,28 @@ function jobCount(text: string): number {
   throw new InvalidArgumentError("Expected a whole number above 0.");
 }
 
+function screenSize(text: string): ScreenSize {
+  const size = parseScreenSize(text);
+  if (size) return size;
+  throw new InvalidArgumentError(`Expected ${SCREEN_SIZE_RULE}.`);
+}
+
+export function screenOption(byDefault: string) {
+  return new Option("--screen <WxH>", `the screen's size (default: ${byDefault})`).argParser(screenSize);
+}
+
+export function toolsOption(byDefault: ToolSet) {
+  const text = `what the agent gets: the driver's tools, or only the screen's pixels and keys (default: ${byDefault})`;
+  return new Option("--tools <set>", text).choices(TOOL_SETS);
+}
+
 /** A command that starts private desktops. */
 export function newDesktopCommand(name: string, help: CommandHelp) {
   const option = <Usage extends string>(flags: Usage, text: string) =>
     new Option(flags, text).helpGroup("Private desktop:");
   return newCommand(name, help)
     .addOption(option("--show", "open it as a window on your display (needs Xephyr)"))
+    .addOption(screenOption("the bundle's or recipe's, or 1280x800").helpGroup("Private desktop:"))
     .addOption(option("--opengl", "offer OpenGL even to a GTK program that does not link it"))
     .addOption(option("--no-isolation", "only a private display, bus and home, for where user namespaces are denied"))
     .addOption(
@@ -48,6 +66,7 @@ export function newScriptedCommand(name: string, help: CommandHelp) {
 export function conditionsOf(options: {
   isolation: boolean;
   show?: boolean;
+  screen?: ScreenSize;
   opengl?: boolean;
   expose: string[];
   readyTimeout?: number;
@@ -57,6 +76,7 @@ export function conditionsOf(options: {
   return {
     isolated: options.isolation,
     show: options.show,
+    screen: options.screen,
     openGl: options.opengl,
     expose: options.expose,
     readyTimeoutSeconds: options.readyTimeout,

@@ -1,5 +1,6 @@
 import { existsSync } from "node:fs";
 import { type ReaError, refusal } from "../core/errors";
+import type { ScreenSize } from "../core/screen-size";
 import { shellQuote } from "../core/shell-quote";
 import { runProgram } from "../host/programs";
 
@@ -7,6 +8,7 @@ import { runProgram } from "../host/programs";
 export const SYSTEM_PATH = "/usr/local/bin:/usr/bin:/bin:/usr/local/games:/usr/games";
 
 export interface DesktopMode {
+  screen?: ScreenSize | undefined;
   /** False gives only a private display, bus and home, without bubblewrap. */
   isolated: boolean;
   /** Opens the desktop as a window on the caller's display. */

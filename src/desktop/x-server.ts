@@ -1,14 +1,13 @@
 import { existsSync } from "node:fs";
 import { failure } from "../core/errors";
 import { randomBytes } from "../core/random-bytes";
+import { DEFAULT_SCREEN, screenSizeText } from "../core/screen-size";
 import { join } from "../host/path";
 import { createPrivateFile, makePrivateFolder } from "../host/private-files";
 import type { Keeper } from "./keeper";
 import { follow } from "./output";
 import { type DesktopMode, SYSTEM_PATH } from "./requirements";
 import { displaySandbox } from "./sandbox";
-
-export const SCREEN = { width: 1280, height: 800 } as const;
 
 export interface XServer {
   display: string;
@@ -39,7 +38,7 @@ function drawDisplayNumber(): number {
 }
 
 function serverCommand(number: number, authority: string, mode: DesktopMode): string[] {
-  const screen = `${SCREEN.width}x${SCREEN.height}x24`;
+  const screen = `${screenSizeText(mode.screen ?? DEFAULT_SCREEN)}x24`;
   return [
     ...(mode.show
       ? ["Xephyr", "-screen", screen, "-title", "rea private desktop", "-no-host-grab"]

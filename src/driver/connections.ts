@@ -6,6 +6,7 @@ import { DriverError } from "./errors";
 import type { ContextStore } from "./observing/contexts";
 import { Clipboard } from "./x11/clipboard";
 import { XConnection } from "./x11/connection";
+import { HeldInput } from "./x11/input";
 import { InputLock } from "./x11/lock";
 import { ownerPid } from "./x11/windows";
 import { isRecentXwayland, isRootless } from "./x11/xwayland";
@@ -13,6 +14,7 @@ import { isRecentXwayland, isRootless } from "./x11/xwayland";
 export interface Display {
   x: XConnection;
   lock: InputLock;
+  held: HeldInput;
   /** Whether the pids that the X server reports are those of our own /proc. */
   sharesPids: boolean;
   /** An Xwayland before 23.1. Input reaches its windows, and each has pixels, but the screen as a whole has none. */
@@ -63,7 +65,7 @@ export class Connections {
     ]);
     this.#wayland = xwayland;
     this.#clipboard = undefined;
-    this.#display = { x, lock: new InputLock(x), sharesPids: pid === process.pid, rootless };
+    this.#display = { x, lock: new InputLock(x), held: new HeldInput(x), sharesPids: pid === process.pid, rootless };
     return this.#wayland ? undefined : this.#display;
   }
 
@@ -117,9 +119,15 @@ export class Connections {
     throw new DriverError("session_unavailable", "The driver has been closed.");
   }
 
+  async releaseHeld(): Promise<void> {
+    await this.#display?.held.release();
+  }
+
   close(): void {
     this.#closed = true;
-    this.#display?.x.close();
+    const display = this.#display;
+    if (display?.held.isEmpty === false) void display.held.release().finally(() => display.x.close());
+    else display?.x.close();
     this.#registry?.close();
   }
 }

@@ -11,6 +11,8 @@ export interface DesktopAccess extends DisplayAddress {
   wayland?: boolean;
   /** Parts of names to block, beside the password managers. */
   blockedApplications?: readonly string[];
+  /** An environment's desktop. Nothing on it is the user's, so `act` blocks nothing there. */
+  isEnvironment?: boolean;
 }
 
 /** The desktop that a program started with these variables would use. */

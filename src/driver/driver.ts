@@ -102,6 +102,11 @@ export class Driver {
     };
   }
 
+  /** Lets go of the keys and buttons that `act` left down. */
+  releaseHeld(): Promise<void> {
+    return this.connections.releaseHeld();
+  }
+
   close(): void {
     this.connections.close();
   }

@@ -35,6 +35,7 @@ export async function withLocalDriver<T>(
   try {
     return await use(driver);
   } finally {
+    await driver.releaseHeld();
     await handOverClipboard(driver, [...selfCommand(), "hold-clipboard"]);
   }
 }

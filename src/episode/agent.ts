@@ -22,7 +22,7 @@ export class EnvironmentDriver implements Disposable {
     if (this.current?.desktop !== desktop) {
       this.current?.driver.close();
       const { listeners, blockedApplications } = this.options;
-      const access = { ...desktopAccessOf(desktop.env), ...desktop.address, blockedApplications };
+      const access = { ...desktopAccessOf(desktop.env), ...desktop.address, blockedApplications, isEnvironment: true };
       this.current = { desktop, driver: new Driver(access, { listeners }) };
     }
     return this.current.driver;

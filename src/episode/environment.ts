@@ -1,4 +1,5 @@
 import { failure } from "../core/errors";
+import { DEFAULT_SCREEN, type ScreenSize } from "../core/screen-size";
 import { within } from "../core/within";
 import type { ApplicationOptions, RunningApplication } from "../desktop/application";
 import { type Desktop, type DesktopOptions, startDesktop } from "../desktop/desktop";
@@ -58,6 +59,10 @@ export class Environment implements AsyncDisposable {
 
   get desktop(): Desktop {
     return this.application.desktop;
+  }
+
+  get screen(): ScreenSize {
+    return this.options.screen ?? this.setup.screen ?? DEFAULT_SCREEN;
   }
 
   /** Begins to start the next reset's desktop. If that fails, the reset starts it again and can report why. */
@@ -148,7 +153,10 @@ export class Environment implements AsyncDisposable {
     const { isolated, show, home, hostname, mounts } = options;
     const openGl = options.openGl ?? setup.openGl;
     const visibility = { names: setup.names, hidden: setup.hidden, readOnly: exposedPaths(setup, options) };
-    const desktop = await startDesktop({ isolated, show, openGl, home, hostname, mounts, ...visibility }, signal);
+    const desktop = await startDesktop(
+      { isolated, show, openGl, screen: this.screen, home, hostname, mounts, ...visibility },
+      signal,
+    );
     try {
       setup.layHome(desktop.home, desktop.homeSpelling);
       return desktop;

@@ -1,5 +1,6 @@
 import { existsSync } from "node:fs";
 import { refusal } from "../core/errors";
+import type { ScreenSize } from "../core/screen-size";
 import type { DesktopMode } from "../desktop/requirements";
 import { SANDBOX_HOME } from "../desktop/sandbox";
 import type { Launch } from "../desktop/session-shell";
@@ -16,6 +17,8 @@ export interface Setup {
   documents: readonly string[];
   /** False when it is known to draw without OpenGL. */
   openGl?: boolean;
+  /** The size that it was made for, unless that is the default. */
+  screen?: ScreenSize | undefined;
   /** Its own files that may lie outside the system folders. */
   programFiles: readonly string[];
   /** What an agent must not find, even if it is kept in a system folder. */

@@ -6,6 +6,7 @@ import { gradeEnvironment } from "../episode/grading";
 import { type OpenBundle, openBundle, type RunOptions } from "../episode/run";
 import { stdout } from "../host/standard-streams";
 import { serveLines } from "./line-server";
+import { actTool } from "./screen-tools";
 import { defineTool, driverTools, type Tool } from "./tools";
 
 function trainingTools({ environment, shipped }: OpenBundle, task: object | null): Tool[] {
@@ -42,7 +43,7 @@ export async function serveBundle(options: RunOptions, { signal }: Job): Promise
   using driving = new EnvironmentDriver(environment);
   const task = shipped ? { name: shipped.task.name, prompt: shipped.task.prompt } : null;
   const handshake = { ...(await driving.driver.handshake()), task };
-  const tools = [...trainingTools(opened, task), ...driverTools(() => driving.driver)];
+  const tools = [...trainingTools(opened, task), ...driverTools(() => driving.driver), actTool(() => driving.driver)];
   await serveLines({ tools, handshake, write: stdout.write, signal });
   signal.throwIfAborted();
 }

@@ -60,9 +60,9 @@ function parseJson(line: string | undefined): { requestId?: unknown; providerPro
   }
 }
 
-function responseLine(id: unknown, reply: Reply): string {
+function responseLine(id: unknown, reply: Reply, unbounded = false): string {
   const line = JSON.stringify({ type: "response", requestId: id, ...reply });
-  if (Buffer.byteLength(line) < MAX_RESPONSE_BYTES) return line;
+  if (unbounded || Buffer.byteLength(line) < MAX_RESPONSE_BYTES) return line;
   const error = new DriverError("provider_crashed", `The answer is over ${MAX_RESPONSE_BYTES} bytes.`, {
     remediation: "Ask for less, for instance without a screenshot.",
   });
@@ -97,9 +97,10 @@ export async function serveLines(server: LineServer): Promise<void> {
       }
       if (running.has(message.requestId)) throw new DriverError("invalid_argument", "This requestId is still in use.");
       const cancel = new AbortController();
+      const unbounded = server.tools.find(({ name }) => name === message.operation)?.unbounded;
       const done = dispatch(message.operation, message.input, cancel.signal).then((reply) => {
         running.delete(message.requestId);
-        write(`${responseLine(message.requestId, reply)}\n`);
+        write(`${responseLine(message.requestId, reply, unbounded)}\n`);
       });
       running.set(message.requestId, { cancel, done });
     } catch (error) {

@@ -6,7 +6,7 @@ import { cancellation, type Driver } from "../driver/driver";
 import { DriverError, errorJsonOf } from "../driver/errors";
 import type { Reply } from "../driver/operation";
 import { parseInput } from "../driver/operation";
-import { OPERATION_NAMES, OPERATIONS } from "../driver/operations/table";
+import { OPERATION_NAMES, OPERATIONS, type OperationName } from "../driver/operations/table";
 
 /** An operation as the line server and the MCP server offer it. */
 export interface Tool {
@@ -14,6 +14,8 @@ export interface Tool {
   description: string;
   input: z.ZodType;
   mutation: boolean;
+  /** Its answer may be longer than a line server's limit. */
+  unbounded?: boolean;
   call(input: unknown, signal: AbortSignal, progress: Job["progress"]): Promise<Reply>;
 }
 
@@ -40,18 +42,23 @@ export function defineTool<Input>(
   };
 }
 
-/** The driver's operations. `current` is asked for each request, so the driver may be replaced between two. */
-export function driverTools(current: () => Driver | Promise<Driver>): Tool[] {
-  return OPERATION_NAMES.map((name) => {
-    const { description, input, mutation } = OPERATIONS[name];
-    return {
-      name,
-      description,
-      input,
-      mutation,
-      call: async (given, signal) => (await current()).perform(name, given, signal),
-    };
-  });
+/** It is asked for each request, so the driver may be replaced between two. */
+export type CurrentDriver = () => Driver | Promise<Driver>;
+
+export function driverTool(name: OperationName, current: CurrentDriver): Tool {
+  const { description, input, mutation } = OPERATIONS[name];
+  return {
+    name,
+    description,
+    input,
+    mutation,
+    call: async (given, signal) => (await current()).perform(name, given, signal),
+  };
+}
+
+/** The driver's operations on applications and their windows. `act` has tools of its own. */
+export function driverTools(current: CurrentDriver): Tool[] {
+  return OPERATION_NAMES.filter((name) => name !== "act").map((name) => driverTool(name, current));
 }
 
 export type Dispatcher = (

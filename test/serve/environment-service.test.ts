@@ -62,7 +62,9 @@ test("an MCP agent gets the driver's tools and no others, and is graded when it 
   const args = ["run", plainBundle(), "--mcp", "--result", result];
   const transport = new StdioClientTransport({ command: REA, args, env: { TMPDIR: temporary }, stderr: "ignore" });
   await client.connect(transport);
-  expect((await client.listTools()).tools.map(({ name }) => name)).toEqual([...OPERATION_NAMES]);
+  expect((await client.listTools()).tools.map(({ name }) => name)).toEqual(
+    OPERATION_NAMES.filter((name) => name !== "act"),
+  );
   expect((await client.callTool({ name: "grade", arguments: {} })).isError).toBe(true);
   await client.callTool({ name: "typeText", arguments: { app: "mousepad", text: "Maple\n" } });
   await client.callTool({ name: "pressKey", arguments: { app: "mousepad", key: "ctrl+s" } });

@@ -2,6 +2,7 @@ import { ExitStatus } from "../../core/exit-status";
 import { withLocalDriver } from "../../driver/local-driver";
 import { stdout } from "../../host/standard-streams";
 import { serveLines } from "../../serve/line-server";
+import { actTool } from "../../serve/screen-tools";
 import { driverTools } from "../../serve/tools";
 import { invoke } from "../invocation";
 import { newCommand } from "../new-command";
@@ -19,7 +20,7 @@ export const command = newCommand("provider", {
     invoke(options, ({ signal }) =>
       withLocalDriver(process.env, options, async (driver) => {
         await serveLines({
-          tools: driverTools(() => driver),
+          tools: [...driverTools(() => driver), actTool(() => driver)],
           handshake: await driver.handshake(),
           write: stdout.write,
           signal,

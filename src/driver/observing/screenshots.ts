@@ -104,6 +104,18 @@ async function frameBounds(x: XConnection, { client, bounds }: AppWindow): Promi
   return client ? boundsOf(x, await topLevelOf(x, client.id)) : bounds;
 }
 
+/** Where the windows and the menus of blocked applications are on the screen. */
+export async function blockedAreas(connections: Connections): Promise<{ windows: Box[]; popups: Box[] }> {
+  const x = await connections.requireDisplay("screenshots");
+  const blocked = (await listApplications(connections)).filter((each) => each.blocked);
+  const shown = blocked.flatMap((each) => each.windows).filter(({ minimized }) => !minimized);
+  const popups = blocked.length > 0 ? await listPopups(x) : [];
+  return {
+    windows: await Promise.all(shown.map((window) => frameBounds(x, window).catch(() => window.bounds))),
+    popups: popups.filter((popup) => blocked.some(({ pid }) => pid === popup.pid)).map(({ bounds }) => bounds),
+  };
+}
+
 /** The whole screen. The windows and menus of blocked applications are painted black. */
 export async function screenScreenshot(
   connections: Connections,
@@ -112,11 +124,8 @@ export async function screenScreenshot(
   if ((await connections.display())?.rootless) throw noWholeScreen();
   const capture = async () => {
     const pixels = await readPixels(x, await x.screen());
-    const blocked = (await listApplications(connections)).filter((each) => each.blocked);
-    const windows = blocked.flatMap((each) => each.windows).filter(({ minimized }) => !minimized);
-    const popups = blocked.length > 0 ? await listPopups(x) : [];
-    for (const window of windows) overlay(pixels, await frameBounds(x, window));
-    for (const popup of popups) if (blocked.some(({ pid }) => pid === popup.pid)) overlay(pixels, popup.bounds);
+    const { windows, popups } = await blockedAreas(connections);
+    for (const box of [...windows, ...popups]) overlay(pixels, box);
     return { screenshot: await fitted(pixels), hiddenWindows: windows.length };
   };
   return capture().catch(asScreenshotError);

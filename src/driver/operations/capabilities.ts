@@ -54,6 +54,7 @@ async function probe(connections: Connections) {
       setValue: tree,
       waitFor: observation,
       screenshot: screenshots && !display?.rootless,
+      act: keyboard && !display?.rootless,
     },
     permissions,
     supports: {

@@ -1,3 +1,4 @@
+import { act } from "../screen/act";
 import { capabilities, permissions } from "./capabilities";
 import { click } from "./click";
 import { drag } from "./drag";
@@ -27,6 +28,7 @@ export const OPERATIONS = {
   setValue,
   waitFor,
   screenshot,
+  act,
 };
 
 export type OperationName = keyof typeof OPERATIONS;

@@ -44,7 +44,30 @@ export class Pointer {
   }
 }
 
-/** The keyboard as it is now. No method leaves a key held, or the locks or the layout changed. */
+/** The keys and buttons that stay down between requests. The server would keep them down after we have gone. */
+export class HeldInput {
+  readonly keycodes = new Set<number>();
+  readonly buttons = new Set<number>();
+
+  constructor(private readonly x: XConnection) {}
+
+  get isEmpty(): boolean {
+    return !this.x.isOpen || this.keycodes.size + this.buttons.size === 0;
+  }
+
+  async release(): Promise<void> {
+    if (this.isEmpty) return;
+    const xtest = await required(this.x, "xtest");
+    for (const button of this.buttons) xtest.FakeInput(BUTTON_RELEASE, button, 0, 0, 0, 0);
+    for (const keycode of this.keycodes) xtest.FakeInput(KEY_RELEASE, keycode, 0, 0, 0, 0);
+    this.buttons.clear();
+    this.keycodes.clear();
+    // A display that has gone holds nothing.
+    await this.x.sync().catch(() => {});
+  }
+}
+
+/** The keyboard as it is now. Only `keyDown` leaves a key held, and no method leaves the locks or the layout changed. */
 export class Keyboard {
   #strokes: Map<number, Stroke>;
 
@@ -54,11 +77,13 @@ export class Keyboard {
     private readonly xkb: Extensions["xkb"],
     private readonly keymap: Keymap,
     private readonly state: { lockedMods: number; group: number; lockedGroup: number },
+    private readonly held: Set<number>,
   ) {
     this.#strokes = keymap.strokes(state.group, state.lockedMods);
   }
 
-  static async open(x: XConnection): Promise<Keyboard> {
+  /** The keycodes in `held` stay down, also through a chord that names them. */
+  static async open(x: XConnection, held = new Set<number>()): Promise<Keyboard> {
     const [xtest, xkb] = await Promise.all([required(x, "xtest"), required(x, "xkb")]);
     // The server shows the layout of whichever keyboard spoke last. Releasing a key that is not down makes that ours.
     xtest.FakeInput(KEY_RELEASE, LOWEST_KEYCODE, 0, 0, 0, 0);
@@ -67,7 +92,7 @@ export class Keyboard {
       Keymap.read(x, xkb.majorOpcode),
       x.reply<Keyboard["state"]>((done) => xkb.GetState(CORE_KEYBOARD, done)),
     ]);
-    return new Keyboard(x, xtest, xkb, keymap, state);
+    return new Keyboard(x, xtest, xkb, keymap, state, held);
   }
 
   has(keysym: number): boolean {
@@ -97,6 +122,31 @@ export class Keyboard {
     }
   }
 
+  #keycodes(keysyms: readonly number[]): number[] {
+    const strokes = keysyms.flatMap((keysym) => this.#strokes.get(keysym) ?? []);
+    return [...new Set(strokes.flatMap(({ modifiers, keycode }) => [...modifiers, keycode]))];
+  }
+
+  /** Returns the keycodes that were not down yet. */
+  keyDown(keysyms: readonly number[]): number[] {
+    const pressed = this.#keycodes(keysyms).filter((keycode) => this.x.isOpen && !this.held.has(keycode));
+    for (const keycode of pressed) {
+      this.xtest.FakeInput(KEY_PRESS, keycode, 0, 0, 0, 0);
+      this.held.add(keycode);
+    }
+    return pressed;
+  }
+
+  keyUp(keysyms: readonly number[]): void {
+    this.release(this.#keycodes(keysyms));
+  }
+
+  release(keycodes: readonly number[]): void {
+    for (const keycode of keycodes.toReversed()) {
+      if (this.held.delete(keycode) && this.x.isOpen) this.xtest.FakeInput(KEY_RELEASE, keycode, 0, 0, 0, 0);
+    }
+  }
+
   /** Returns the function that releases the keys. */
   #press(keysyms: readonly number[]): () => void {
     if (!this.x.isOpen) return () => {};
@@ -104,7 +154,7 @@ export class Keyboard {
     const group = strokes.at(-1)?.group ?? this.state.group;
     const capsLock = this.state.lockedMods & CAPS_LOCK;
     const relock = (group !== this.state.group || capsLock) && !keysyms.includes(keysymNamed("Caps_Lock"));
-    const keycodes = [...new Set(strokes.flatMap(({ modifiers, keycode }) => [...modifiers, keycode]))];
+    const keycodes = this.#keycodes(keysyms).filter((keycode) => !this.held.has(keycode));
     if (relock) this.#lock(0, group);
     for (const keycode of keycodes) this.xtest.FakeInput(KEY_PRESS, keycode, 0, 0, 0, 0);
     return () => {

@@ -29,7 +29,8 @@ declare module "x11" {
     | { name: "SelectionClear"; owner: number; selection: number }
     | { name: "SelectionNotify"; requestor: number; selection: number; target: number; property: number }
     | { name: "DamageNotify"; damage: number; area: { x: number; y: number; w: number; h: number } }
-    | { name: "MapNotify" | "UnmapNotify" | "DestroyNotify" | "ConfigureNotify" };
+    | { name: "ConfigureNotify"; wid: number }
+    | { name: "MapNotify" | "UnmapNotify" | "DestroyNotify" };
 
   /** Core requests, each with its arguments and its reply. */
   export interface Requests {
@@ -43,7 +44,10 @@ declare module "x11" {
       data: Buffer | number[],
     ): undefined;
     ChangeWindowAttributes(window: number, values: { eventMask: number }): undefined;
-    ConfigureWindow(window: number, values: { stackMode: number }): undefined;
+    ConfigureWindow(
+      window: number,
+      values: { stackMode?: number; x?: number; y?: number; width?: number; height?: number },
+    ): undefined;
     ConvertSelection(requestor: number, selection: number, target: number, property: number, time: number): undefined;
     CreateWindow(
       id: number,
@@ -80,6 +84,7 @@ declare module "x11" {
     UngrabServer(): undefined;
     QueryExtension(name: string): { present: number };
     InternAtom(onlyIfExists: false, name: string): number;
+    QueryPointer(window: number): { rootX: number; rootY: number; child: number };
     QueryTree(window: number): { parent: number; children: number[] };
     SendEvent(destination: number, propagate: 0, mask: number, event: object): undefined;
     SetInputFocus(window: number, revertTo: number): undefined;

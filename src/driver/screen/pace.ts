@@ -1,0 +1,53 @@
+import { EventMask, type Wait, type XConnection } from "../x11/connection";
+import { waitUntilSettled } from "../x11/settle";
+import { ping } from "../x11/windows";
+
+/** The longest wait for the effect of one action. */
+export const SETTLE_BOUND_MS = 3000;
+/** A screen that changes for this long without a pause, while the application has time to answer, is animated. */
+const ANIMATION_MS = 500;
+const QUIET_MS = 40;
+/** An application that took longer than this to answer was at work, and may be about to draw. */
+const BUSY_MS = 15;
+/** The same for one that is drawing frames anyway. */
+const BUSY_ANIMATING_MS = 250;
+
+const probes = new WeakMap<XConnection, { id: number; moves: number }>();
+
+/** The server hands a request to move an unseen window to the window manager, behind all the input so far. */
+export async function managerCaughtUp(x: XConnection, wait: Wait): Promise<boolean> {
+  const probe = probes.get(x) ?? { id: x.newHelperWindow(), moves: 0 };
+  if (!probes.has(x)) x.send("ChangeWindowAttributes", probe.id, { eventMask: EventMask.structureNotify });
+  probes.set(x, probe);
+  const moved = x.nextEvent((event) => event.name === "ConfigureNotify" && event.wid === probe.id, wait);
+  x.send("ConfigureWindow", probe.id, { width: 2 + (probe.moves++ % 100) });
+  return (await moved) ?? false;
+}
+
+/**
+ * Waits until the window manager and then the active application have read all input so far. False when the time was
+ * up, and undefined when the application has no way of saying so.
+ */
+export async function caughtUp(x: XConnection, wait: Wait): Promise<boolean | undefined> {
+  const deadline = performance.now() + wait.timeoutMs;
+  if (!(await managerCaughtUp(x, wait))) return false;
+  const [active] = await x.numbers(x.root, "_NET_ACTIVE_WINDOW");
+  return active ? ping(x, active, { ...wait, timeoutMs: deadline - performance.now() }) : undefined;
+}
+
+/** Waits until the application is idle and the screen is still. False after an animation, or at the bound. */
+export async function settle(x: XConnection, signal: AbortSignal): Promise<boolean> {
+  const deadline = performance.now() + SETTLE_BOUND_MS;
+  const left = (atMost = SETTLE_BOUND_MS): Wait => ({
+    timeoutMs: Math.min(atMost, deadline - performance.now()),
+    signal,
+  });
+  await caughtUp(x, left());
+  while (performance.now() < deadline) {
+    const still = await waitUntilSettled(x, { ...left(ANIMATION_MS), quietMs: QUIET_MS });
+    const askedAt = performance.now();
+    if ((await caughtUp(x, left())) === false) break;
+    if (performance.now() - askedAt < (still ? BUSY_MS : BUSY_ANIMATING_MS)) return still;
+  }
+  return false;
+}
