@@ -3,7 +3,9 @@ import type { Capture } from "../capture-format/reader";
 import { failure } from "../core/errors";
 import type { Job } from "../core/progress";
 import { flushServices } from "../desktop/quit";
-import { person, scripted } from "../episode/actors";
+import { writeActionLog } from "../driver/log/action-log";
+import { person } from "../episode/actors";
+import { loggedActor } from "../episode/logged-actor";
 import { type Actor, MOMENTS, play } from "../episode/play";
 import type { Conditions } from "../episode/setup";
 import { join } from "../host/path";
@@ -43,21 +45,31 @@ async function finishCapture(live: LiveCapture, lastScreenshot: string, signal: 
   if (crash) throw crash;
 }
 
-/** Captures the recipe's demonstration, or a person's if it has none, into `output`. Pictures and the home go to `folder`. */
+/**
+ * Captures the recipe's demonstration, or a person's if it has none, into `output`. Pictures and the home go to `folder`, and
+ * its steps to `log` if it had any. A script may also do what no recorder sees, such as write a file, so only a replay shows
+ * that its log does the same.
+ */
 export async function captureDemonstration(
   recipe: Recipe,
-  places: { output: string; folder: string; hidden: readonly string[] },
+  places: { output: string; folder: string; log: string; hidden: readonly string[] },
   conditions: Conditions,
   job: Job,
 ): Promise<void> {
   const { output, folder, hidden } = places;
   await using live = new LiveCapture(recipe, { ...conditions, output, hidden, patient: true });
+  await using logged = loggedActor(recipe.demonstration ?? demonstrator(recipe), conditions);
+  const afterRest = async (): Promise<void> => {
+    const steps = await logged.steps();
+    if (steps.length > 0) writeActionLog(places.log, steps);
+    await finishCapture(live, join(folder, "after.png"), job.signal);
+  };
   const { error } = await play(
     live.environment,
     {
-      actor: recipe.demonstration ? scripted(recipe.demonstration, conditions) : demonstrator(recipe),
+      actor: logged.actor,
       readAfter: "settle",
-      afterRest: () => finishCapture(live, join(folder, "after.png"), job.signal),
+      afterRest,
       keepHome: join(folder, "home"),
       screenshots: { folder, moments: MOMENTS },
     },

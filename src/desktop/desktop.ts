@@ -105,6 +105,8 @@ async function boot(keeper: Keeper, options: DesktopOptions): Promise<Desktop> {
     XAUTHORITY: authority,
     XDG_SESSION_TYPE: "x11",
     REA_DESKTOP_HOME: home,
+    // A replay waits until this process and all below it are at rest.
+    REA_DESKTOP_SESSION: String(session.pid),
   };
   const close = async (): Promise<void> => {
     await keeper.release();

@@ -1,22 +1,10 @@
-import { readdirSync, readFileSync, statSync } from "node:fs";
+import { executableOf, hasWorkToDo } from "../host/activity";
 import { listPids, type ProcessStatus, readCommand, readStatus, readVariable } from "../host/procfs";
 
 const SAMPLE_INTERVAL_MS = 10;
 const PAUSE_POLL_MS = 2;
 const BUSY_SHARE = 0.3;
 const ACCESSIBILITY_PROGRAM = /(^|\/)(at-spi[^/]*|dbus-[^/]*)$/;
-
-/** Running, waiting for a processor, or waiting for the disk. Unlike elapsed time, this holds on a loaded machine. */
-function hasWorkToDo(pid: number): boolean {
-  try {
-    return readdirSync(`/proc/${pid}/task`).some((thread) => {
-      const line = readFileSync(`/proc/${pid}/task/${thread}/stat`, "latin1");
-      return /[RD]/.test(line.charAt(line.lastIndexOf(")") + 2));
-    });
-  } catch {
-    return false;
-  }
-}
 
 /**
  * Whether processes did little more over `durationMs` than blink a caret. Listing them takes a while, so the first
@@ -37,16 +25,6 @@ export async function restedFor(
     busy.push(pids.some(hasWorkToDo));
   } while (performance.now() < end);
   return !busy.at(-1) && busy.filter(Boolean).length < busy.length * BUSY_SHARE;
-}
-
-/** By inode, because a sandbox knows the file by another path. */
-function executableOf(pid: number): string | undefined {
-  try {
-    const { dev, ino } = statSync(`/proc/${pid}/exe`);
-    return `${dev}:${ino}`;
-  } catch {
-    return undefined;
-  }
 }
 
 /** The processes of one private desktop, as the host sees them. */

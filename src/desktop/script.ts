@@ -17,8 +17,12 @@ export interface Script {
   cwd: string;
 }
 
+export function isActionLog({ path }: Pick<Script, "path">): boolean {
+  return path.endsWith(".jsonl");
+}
+
 function commandFor(path: string): string[] {
-  if (path.endsWith(".jsonl")) return [...selfCommand(), "computer", "replay", path];
+  if (isActionLog({ path })) return [...selfCommand(), "computer", "replay", path];
   const start = readFileSync(systemPath(path)).subarray(0, 256).toString();
   // Archives and some checkouts drop the executable bit, so the first line is honoured either way.
   const [, interpreter, argument] = /^#![ \t]*(\S+)[ \t]*([^\r\n]*)/.exec(start) ?? [];

@@ -42,6 +42,7 @@ export class Driver {
     name: Name,
     input: unknown,
     signal?: AbortSignal,
+    prepared?: Call["prepared"],
   ): Promise<Reply<ResultOf<Name>>> {
     const { listeners = [] } = this.options;
     const heard: HeardCall = { operation: name, input, connections: this.connections };
@@ -51,6 +52,7 @@ export class Driver {
     const call: Call = {
       connections: this.connections,
       signal: givenUp.signal,
+      prepared,
       dispatch() {
         givenUp.signal.throwIfAborted();
         if (!dispatched) call.connections.contexts.advanceEpoch();

@@ -7,6 +7,7 @@ import { desktopAccessOf } from "./desktop-access";
 import { Driver } from "./driver";
 import { ActionLog } from "./log/action-log";
 import { ContextStore } from "./observing/contexts";
+import { announcer, RECORDING_VARIABLE } from "./recorder/announcements";
 
 function contextFile(env: Variables): string {
   const folder = env.XDG_RUNTIME_DIR
@@ -28,7 +29,10 @@ export async function withLocalDriver<T>(
   using driver = new Driver(
     { ...desktopAccessOf(env), blockedApplications },
     {
-      listeners: options.log === undefined ? [] : [new ActionLog(options.log)],
+      listeners: [
+        ...(options.log === undefined ? [] : [new ActionLog(options.log)]),
+        ...(env[RECORDING_VARIABLE] ? [announcer()] : []),
+      ],
       contexts: options.oneShot ? new ContextStore(contextFile(env)) : undefined,
     },
   );

@@ -1,6 +1,7 @@
 import type * as z from "zod";
 import type { Connections } from "./connections";
 import { DriverError, type DriverErrorJson } from "./errors";
+import type { Subject } from "./targets/subject";
 
 /** `dispatched` says whether anything was sent to an application, and is to be believed with an error too. */
 export type Reply<Result = object> =
@@ -21,6 +22,8 @@ export interface Call {
   signal: AbortSignal;
   /** To be called just before anything is sent to an application. It throws when the request has been given up. */
   dispatch(): void;
+  /** Given by a replay, which has found the window and does its own waiting. The action then only sends its input. */
+  prepared?: Subject;
   /** Present when a listener wants the steps. */
   log?: (step: LoggedStep) => void;
 }

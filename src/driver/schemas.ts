@@ -57,6 +57,8 @@ const coordinateTarget = z.strictObject({
     .describe("Default window. screenshot undoes the scale of the context's screenshot"),
 });
 
+export const windowPoint = z.strictObject({ x: z.int().min(-32_768).max(32_767), y: z.int().min(-32_768).max(32_767) });
+
 const windowTarget = z.strictObject({ kind: z.literal("context-window") });
 
 export const pointTarget = z.discriminatedUnion("kind", [elementTarget, coordinateTarget, windowTarget]);

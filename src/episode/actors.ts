@@ -1,17 +1,56 @@
-import { failure, messageOf, refusal } from "../core/errors";
-import type { ProgressUpdate } from "../core/progress";
+import { asReaError, failure, messageOf, refusal } from "../core/errors";
+import { type ProgressUpdate, QUIET_JOB } from "../core/progress";
 import { within } from "../core/within";
 import type { Desktop } from "../desktop/desktop";
-import { runScript, type Script } from "../desktop/script";
+import { DEFAULT_SCRIPT_TIMEOUT_SECONDS, isActionLog, runScript, type Script } from "../desktop/script";
+import { desktopAccessOf } from "../driver/desktop-access";
+import type { DriverOptions } from "../driver/driver";
+import type { ReplayOptions } from "../driver/log/replay";
+import type { ReplayStep } from "../driver/log/step";
 import { stdout } from "../host/standard-streams";
 import type { Actor } from "./play";
 import type { Conditions } from "./setup";
 
 export const nobody: Actor = async () => {};
 
-/** A trusted script or an action log. Either runs as a process of its own, which the time limit can end. */
-export function scripted(script: Script, { scriptTimeoutSeconds }: Pick<Conditions, "scriptTimeoutSeconds">): Actor {
-  return ({ desktop }, { signal }) => runScript(desktop, script, signal, scriptTimeoutSeconds);
+type TimeLimit = Pick<Conditions, "scriptTimeoutSeconds">;
+type Hearers = Pick<DriverOptions, "listeners"> & Pick<ReplayOptions, "onSent">;
+
+/** A trusted script, which runs as a process of its own, or an action log. */
+export function scripted(script: Script, limit: TimeLimit, hearers: Hearers = {}): Actor {
+  return async (environment, job) => {
+    if (!isActionLog(script)) return runScript(environment.desktop, script, job.signal, limit.scriptTimeoutSeconds);
+    const { readActionLog } = await import("../driver/log/action-log");
+    return replayed(readActionLog(script.path), limit, hearers)(environment, job);
+  };
+}
+
+/** The steps of an action log, played in this process. One that finds the desktop otherwise than logged is `replay_astray`. */
+export function replayed(steps: readonly ReplayStep[], limit: TimeLimit, { listeners, onSent }: Hearers = {}): Actor {
+  return async ({ desktop }, { signal }) => {
+    const [{ Driver }, { replay }] = await Promise.all([import("../driver/driver"), import("../driver/log/replay")]);
+    using driver = new Driver({ ...desktopAccessOf(desktop.env), ...desktop.address }, { listeners });
+    const seconds = limit.scriptTimeoutSeconds ?? DEFAULT_SCRIPT_TIMEOUT_SECONDS;
+    const overrun = AbortSignal.timeout(Math.min(Math.ceil(seconds * 1000), 2 ** 31 - 1));
+    try {
+      await replay(
+        driver,
+        steps,
+        { ...QUIET_JOB, signal: AbortSignal.any([signal, overrun]) },
+        { variables: desktop.env, onSent },
+      );
+    } catch (thrown) {
+      signal.throwIfAborted();
+      const { code, message, remediation, details } = asReaError(thrown);
+      if (!overrun.aborted) throw failure(code, message, remediation, details);
+      throw failure(
+        "script_timed_out",
+        `The action log did not finish in ${seconds} s.`,
+        "Raise --script-timeout.",
+        details,
+      );
+    }
+  };
 }
 
 /**

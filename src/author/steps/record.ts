@@ -1,7 +1,9 @@
+import { rmSync } from "node:fs";
 import type { Step } from "../../build-format/build";
 import { join } from "../../host/path";
+import { systemPath } from "../../host/path-bytes";
 import { captureDemonstration } from "../demonstration";
-import { type Build, FILES, fileDigest } from "./build";
+import { type Build, FILES, fileDigest, SOLUTION_LOG } from "./build";
 
 const DEMONSTRATION = { name: "demonstration", kind: "demonstration" } as const;
 
@@ -13,7 +15,13 @@ export async function capture(build: Build): Promise<Step["status"]> {
   const plan = { name: "capture", inputs, outputs: [FILES.capture, "runs"], outlastsReleases: true };
   try {
     const status = await build.unlessFinished(plan, async () => {
-      const places = { output: build.path(FILES.capture), folder: build.path(folder), hidden };
+      const places = {
+        output: build.path(FILES.capture),
+        folder: build.path(folder),
+        log: build.path(SOLUTION_LOG),
+        hidden,
+      };
+      rmSync(systemPath(places.log), { force: true });
       await settings.slots.take(() => {
         job.progress({ phase: "capture", message: "Capturing the demonstration" });
         return captureDemonstration(recipe, places, settings, job);

@@ -56,13 +56,13 @@ command.addCommand(
     examples: ["rea computer replay solve.jsonl"],
   })
     .summary("Play an action log back")
-    .argument("<file>", "a log that --log wrote")
+    .argument("<file>", "a log that --log, `rea build` or `rea record` wrote")
     .option("--step-timeout-ms <ms>", "how long a step waits for its target", milliseconds, STEP_TIMEOUT_MS)
     .action((file, { stepTimeoutMs }, self) =>
       invoke(self.optsWithGlobals(), async (run) => {
         const steps = readActionLog(file);
         const result = await withLocalDriver(process.env, { oneShot: true }, (driver) =>
-          replay(driver, steps, run, stepTimeoutMs),
+          replay(driver, steps, run, { stepTimeoutMs, variables: process.env }),
         );
         run.print(result, () => [`Played ${steps.length} ${steps.length === 1 ? "step" : "steps"}.`]);
       }),

@@ -83,10 +83,12 @@ export function defineAction<Fields extends z.ZodRawShape>(definition: {
   const run = async (call: Call, input: Input): Promise<ActionResult> => {
     const { connections, signal } = call;
     using _lock = await (await connections.display())?.lock.acquire(signal);
-    let subject = await findSubject(connections, {
-      ...input,
-      contextToken: input.contextToken ?? tokenInTargets(input as object),
-    });
+    let subject =
+      call.prepared ??
+      (await findSubject(connections, {
+        ...input,
+        contextToken: input.contextToken ?? tokenInTargets(input as object),
+      }));
     if (subject.context && subject.context.bindings.desktopEpoch !== connections.contexts.epoch) {
       throw stale("an action has been performed since it was read");
     }
@@ -96,7 +98,7 @@ export function defineAction<Fields extends z.ZodRawShape>(definition: {
     try {
       await action.requireReady();
       outcome = await definition.act(action, input);
-      await action.settle();
+      if (!call.prepared) await action.settle();
     } catch (thrown) {
       const error = asAccessibilityError(thrown, subject.application.name);
       // Work that the action itself started, such as a long save, is not its failure.

@@ -95,7 +95,9 @@ async function locate(action: Action, field: string, target: PointTarget): Promi
 export async function aim(action: Action, field: string, target: PointTarget): Promise<Aim> {
   await action.connections.requireDisplay("moving the pointer");
   const found = await locate(action, field, target);
-  const obstacle = await obstacleAt(action, found.point, found.element);
+  const obstacle = action.call.prepared
+    ? await action.diversion("window_unavailable")
+    : await obstacleAt(action, found.point, found.element);
   if (obstacle) throw obstacle;
   return found;
 }

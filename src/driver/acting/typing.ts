@@ -1,6 +1,7 @@
 import { isTextField } from "../atspi/element";
 import { insertAtCaret, readField, showsTyped } from "../atspi/text-field";
 import { has } from "../atspi/vocabulary";
+import { DriverError } from "../errors";
 import type { Keyboard } from "../x11/input";
 import { keysymNamed, keysymOfCharacter } from "../x11/keysyms";
 import type { Action } from "./action";
@@ -19,6 +20,10 @@ const CANCELLED_PASTE_MS = 400;
 /** For an application that cannot say when it has read its keys. */
 const UNANSWERED_PAUSE_MS = 200;
 
+async function readByApplication(action: Action): Promise<void> {
+  if (!(await action.awaitApplication())) await Bun.sleep(UNANSWERED_PAUSE_MS);
+}
+
 /** Runs `press` with the keys on the keyboard, lending spare keys to those that the layout lacks. */
 export function withKeys(
   action: Action,
@@ -26,16 +31,12 @@ export function withKeys(
   keysyms: readonly number[],
   press: () => void,
 ): Promise<void> {
-  const borrowed = !keysyms.every((keysym) => keyboard.has(keysym));
   return keyboard.borrowing(keysyms, async () => {
-    const readByApplication = async (): Promise<void> => {
-      if (!(await action.awaitApplication())) await Bun.sleep(UNANSWERED_PAUSE_MS);
-    };
-    if (borrowed) await readByApplication();
+    if (keyboard.isBorrowing) await readByApplication(action);
     await requireKeysReach(action, keysyms);
     action.dispatch();
     press();
-    if (borrowed) await readByApplication();
+    if (keyboard.isBorrowing) await readByApplication(action);
   });
 }
 
@@ -43,7 +44,8 @@ export function pressChord(action: Action, keyboard: Keyboard, keysyms: readonly
   return withKeys(action, keyboard, keysyms, () => keyboard.hold(keysyms));
 }
 
-async function typeKeys(action: Action, keyboard: Keyboard, text: string): Promise<void> {
+/** The text's keysyms, in pieces for each of which there are enough spare keys. */
+function* burstsOf(keyboard: Keyboard, text: string): Generator<number[]> {
   const keysyms = Array.from(text, keysymOfCharacter);
   for (let start = 0; start < keysyms.length; ) {
     const missing = new Set<number>();
@@ -52,13 +54,41 @@ async function typeKeys(action: Action, keyboard: Keyboard, text: string): Promi
       if (!keyboard.has(keysym) && missing.add(keysym).size > keyboard.spareCapacity && end > start) break;
       end++;
     }
-    const burst = keysyms.slice(start, end);
-    if (start > 0) await activeSubject(action);
+    yield keysyms.slice(start, end);
+    start = end;
+  }
+}
+
+async function typeKeys(action: Action, keyboard: Keyboard, text: string): Promise<void> {
+  for (const [index, burst] of [...burstsOf(keyboard, text)].entries()) {
+    if (index > 0) {
+      await action.awaitApplication();
+      await activeSubject(action);
+    }
     await withKeys(action, keyboard, burst, () => {
       for (const keysym of burst) keyboard.hold([keysym]);
     });
-    start = end;
-    if (start < keysyms.length) await action.awaitApplication();
+  }
+}
+
+/** Lets the application read each key before the next, as under a person's hands, and stops if another window takes the focus. */
+export async function typeOneByOne(action: Action, keyboard: Keyboard, text: string): Promise<void> {
+  const x = await action.connections.requireDisplay("keyboard input");
+  const { client, title } = action.subject.window;
+  await requireKeysReach(action, Array.from(text, keysymOfCharacter));
+  for (const burst of burstsOf(keyboard, text)) {
+    await keyboard.borrowing(burst, async () => {
+      if (keyboard.isBorrowing) await readByApplication(action);
+      for (const keysym of burst) {
+        const [active = client?.id] = await x.numbers(x.root, "_NET_ACTIVE_WINDOW");
+        if (active !== client?.id)
+          throw new DriverError("window_not_focused", `"${title}" lost the focus, so not all of the text was typed.`);
+        action.dispatch();
+        keyboard.hold([keysym]);
+        await action.awaitApplication();
+      }
+      if (keyboard.isBorrowing) await readByApplication(action);
+    });
   }
 }
 

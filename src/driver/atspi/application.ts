@@ -21,7 +21,7 @@ export class AccessibleApplication {
   readonly root: ObjectRef;
   readonly #plainActionNames = new Map<string, Promise<string>>();
   #peer: BusConnection | undefined;
-  #introduced = false;
+  #introduced: Promise<void> | undefined;
   toolkit: Toolkit = "other";
 
   constructor(
@@ -36,8 +36,15 @@ export class AccessibleApplication {
   }
 
   /** Learns the toolkit, and connects straight to the application where it allows that: the bus doubles every call. */
-  async introduce(): Promise<void> {
-    if (this.#introduced) return;
+  introduce(): Promise<void> {
+    this.#introduced ??= this.#introduce().catch((error: unknown) => {
+      this.#introduced = undefined;
+      throw error;
+    });
+    return this.#introduced;
+  }
+
+  async #introduce(): Promise<void> {
     const [name, version, address] = await Promise.all([
       this.get<string>(this.root, "Application", "ToolkitName").catch(unlessRefused),
       this.get<string>(this.root, "Application", "Version").catch(unlessRefused),
@@ -48,7 +55,6 @@ export class AccessibleApplication {
     else if (name === "Chromium" || name === "Gecko") this.toolkit = "browser";
     const socket = address && socketOf(address, this.runtimeFolder);
     if (socket) this.#peer = await BusConnection.open(socket, "peer").catch(unlessRefused);
-    this.#introduced = true;
   }
 
   /** Chromium and Electron fill their windows' trees only after a question that nothing but a screen reader asks. */

@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { createConnection, type Socket } from "node:net";
 import { basename, dirname, join } from "../../host/path";
-import { decodeReply, encodeCall, FIXED_HEADER_BYTES, type MethodCall, messageLength } from "./message";
+import { decodeMessage, encodeCall, FIXED_HEADER_BYTES, type MethodCall, messageLength, type Signal } from "./message";
 
 const MAX_MESSAGE_BYTES = 1 << 27;
 export const CALL_TIMEOUT_MS = 5000;
@@ -58,6 +58,7 @@ export class BusConnection {
   #outgoing: Buffer[] = [];
   #incoming: Buffer = Buffer.alloc(0);
   isOpen = true;
+  onSignal: ((signal: Signal, body: unknown[]) => void) | undefined;
 
   private constructor(
     private readonly socket: Socket,
@@ -93,9 +94,10 @@ export class BusConnection {
       const length = messageLength(all, start);
       if (length > MAX_MESSAGE_BYTES) throw new BusError("the message is too long");
       if (all.length - start < length) break;
-      const reply = decodeReply(all, start);
+      const reply = decodeMessage(all, start);
       start += length;
-      if (!reply) continue;
+      if (reply?.signal) this.onSignal?.(reply.signal, reply.body);
+      if (!reply || reply.signal) continue;
       const call = this.#pending.get(reply.serial);
       this.#pending.delete(reply.serial);
       if (reply.error) call?.reject(new BusError(`${reply.error}: ${reply.body[0] ?? ""}`));

@@ -49,6 +49,8 @@ export const STRUCTURE_ROLES = new Set([
   "redundant object",
   "invalid",
 ]);
+/** Controls that do the same wherever they are clicked. */
+export const WHOLE_CONTROLS = /^(push button|toggle button|check box|radio button|menu|(check |radio )?menu item)$/;
 export const LABEL_ROLES = new Set(["label", "static"]);
 
 export function isSecret({ role, name, id, states }: Pick<Element, "role" | "name" | "id" | "states">): boolean {

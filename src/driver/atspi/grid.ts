@@ -4,18 +4,26 @@ import { type AccessibleApplication, NULL_PATH, type ObjectRef, unlessRefused } 
 const STEP_OVER_GAPS = 6;
 const MAX_LINES = 200;
 
+/** The child at a point of the application's own coordinates. */
+export async function childAt(
+  application: AccessibleApplication,
+  container: ObjectRef,
+  x: number,
+  y: number,
+): Promise<ObjectRef | undefined> {
+  const kind = application.toolkit === "gtk4" ? 1 : 0;
+  const ref = await application
+    .call<ObjectRef>(container, "Component", "GetAccessibleAtPoint", "iiu", x, y, kind)
+    .catch(unlessRefused);
+  return ref && ref[1] !== NULL_PATH && ref[1] !== container[1] ? ref : undefined;
+}
+
 /**
  * The cells on show in a container that has too many children to list, such as a sheet's two thousand million.
  * They are found by position: one row and one column are measured, and their crossings are asked for.
  */
 export async function cellsOnShow(application: AccessibleApplication, container: ObjectRef, area: Box) {
-  const kind = application.toolkit === "gtk4" ? 1 : 0;
-  const cellAt = async (x: number, y: number): Promise<ObjectRef | undefined> => {
-    const ref = await application
-      .call<ObjectRef>(container, "Component", "GetAccessibleAtPoint", "iiu", x, y, kind)
-      .catch(unlessRefused);
-    return ref && ref[1] !== NULL_PATH && ref[1] !== container[1] ? ref : undefined;
-  };
+  const cellAt = (x: number, y: number) => childAt(application, container, x, y);
   const measure = async (axis: "x" | "y", across: number): Promise<number[]> => {
     const size = axis === "x" ? "width" : "height";
     const found: number[] = [];

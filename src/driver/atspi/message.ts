@@ -5,8 +5,17 @@ import marshall from "dbus-native/lib/marshall";
 
 export const FIXED_HEADER_BYTES = 16;
 const LITTLE_ENDIAN = "l".charCodeAt(0);
-const [METHOD_CALL, METHOD_RETURN, METHOD_ERROR] = [1, 2, 3];
-const Field = { path: 1, interface: 2, member: 3, errorName: 4, replySerial: 5, destination: 6, signature: 8 };
+const [METHOD_CALL, METHOD_RETURN, METHOD_ERROR, SIGNAL] = [1, 2, 3, 4];
+const Field = {
+  path: 1,
+  interface: 2,
+  member: 3,
+  errorName: 4,
+  replySerial: 5,
+  destination: 6,
+  sender: 7,
+  signature: 8,
+};
 
 /** Every text here but those in `body` is ASCII. */
 export interface MethodCall {
@@ -53,12 +62,20 @@ export function messageLength(bytes: Buffer, start: number): number {
   return FIXED_HEADER_BYTES + Math.ceil(word(bytes, start, 12) / 8) * 8 + word(bytes, start, 4);
 }
 
-/** The whole message at `start`. Undefined when it is a signal or a call, which nobody here listens to. */
-export function decodeReply(
+export interface Signal {
+  sender: string;
+  path: string;
+  member: string;
+}
+
+/** The whole message at `start`: a reply or a signal. Undefined when it is a call, which nobody here answers. */
+export function decodeMessage(
   bytes: Buffer,
   start: number,
-): { serial: number; error?: string; body: unknown[] } | undefined {
-  if (bytes[start + 1] !== METHOD_RETURN && bytes[start + 1] !== METHOD_ERROR) return undefined;
+): { serial: number; error?: string; signal?: Signal; body: unknown[] } | undefined {
+  const kind = bytes[start + 1];
+  if (kind !== METHOD_RETURN && kind !== METHOD_ERROR && kind !== SIGNAL) return undefined;
+  const signal = kind === SIGNAL ? { sender: "", path: "", member: "" } : undefined;
   const fieldsEnd = FIXED_HEADER_BYTES + word(bytes, start, 12);
   let [serial, signature] = [0, ""];
   let error: string | undefined;
@@ -70,11 +87,14 @@ export function decodeReply(
     if (code === Field.replySerial) serial = number;
     if (code === Field.signature) signature = bytes.toString("latin1", start + at, start + at + number);
     if (code === Field.errorName) error = bytes.toString("latin1", start + at, start + at + number);
+    for (const name of signal ? (["sender", "path", "member"] as const) : []) {
+      if (signal && code === Field[name]) signal[name] = bytes.toString("latin1", start + at, start + at + number);
+    }
     if (type !== "u") at += number + 1;
   }
   const encoded = bytes.subarray(start + alignedTo8(fieldsEnd), start + messageLength(bytes, start));
   const body = signature
     ? new DBusBuffer(encoded, undefined, { plainValues: true }, bytes.readUInt8(start)).read(signature)
     : [];
-  return { serial, error, body };
+  return { serial, error, signal, body };
 }

@@ -2,6 +2,8 @@ import { dirname } from "../../host/path";
 import { AccessibleApplication, type ObjectRef, ROOT_PATH, unlessRefused } from "./application";
 import { BusConnection, BusError, socketOf } from "./dbus";
 
+const FOCUS_SIGNALS = "type='signal',interface='org.a11y.atspi.Event.Object',member='StateChanged',arg0='focused'";
+
 function open(address: string, runtimeFolder?: string): Promise<BusConnection> {
   const socket = socketOf(address, runtimeFolder);
   return socket ? BusConnection.open(socket, "bus") : Promise.reject(new BusError(`${address} is no Unix socket`));
@@ -63,6 +65,30 @@ export class Registry {
       this.#known.set(name, new AccessibleApplication(this.bus, name, Number(pid ?? 0), identity, this.runtimeFolder));
     }
     return [...this.#known.values()];
+  }
+
+  async applicationOf([busName]: ObjectRef): Promise<AccessibleApplication | undefined> {
+    if (!this.#known.has(busName)) await this.applications();
+    const application = this.#known.get(busName);
+    await application?.introduce();
+    return application;
+  }
+
+  /** Tells of each object that gains the keyboard's focus from now on. Applications say so only once somebody asks. */
+  async onFocus(listener: (ref: ObjectRef) => void): Promise<void> {
+    this.bus.onSignal = ({ sender, path, member }, [state, gained]) => {
+      if (member === "StateChanged" && state === "focused" && gained === 1) listener([sender, path]);
+    };
+    await this.bus.askTheBus("AddMatch", FOCUS_SIGNALS);
+    const registry = { destination: "org.a11y.atspi.Registry", path: "/org/a11y/atspi/registry" };
+    const event = { signature: "sass", body: ["object:state-changed:focused", [], ""] };
+    await this.bus.call({ ...registry, interface: registry.destination, member: "RegisterEvent", ...event });
+  }
+
+  /** Resolves once every signal that an application has sent so far has been heard. */
+  async hearOut(busName: string): Promise<void> {
+    const question = { path: ROOT_PATH, interface: "org.a11y.atspi.Accessible", member: "GetRole" };
+    await this.bus.call({ destination: busName, ...question }).catch(unlessRefused);
   }
 
   close(): void {

@@ -1,7 +1,7 @@
 import { type Box, intersection, type Point } from "../geometry";
 import { type AccessibleApplication, NULL_PATH, type ObjectRef, unlessRefused } from "./application";
 import { type Element, isSecret, LABEL_ROLES, STRUCTURE_ROLES } from "./element";
-import { cellsOnShow } from "./grid";
+import { cellsOnShow, childAt } from "./grid";
 import { has, ROLES, renamed, type States } from "./vocabulary";
 
 export const MAX_DEPTH = 64;
@@ -9,6 +9,8 @@ export const MAX_VALUE_CHARACTERS = 500;
 const MAX_NODES_READ = 8000;
 const MAX_CHILDREN = 5000;
 const MAX_MANAGED_CHILDREN = 400;
+/** Of more children than this, only the one at the place that is wanted is read. */
+const MAX_CHILDREN_NEAR = 100;
 const TIME_LIMIT_MS = 10_000;
 const LABELLED_BY = 2;
 const CLIPPING_ROLES = /^(scroll pane|viewport|document |table$|tree)/;
@@ -21,6 +23,8 @@ export interface ReadOptions {
   signal: AbortSignal;
   includeHidden?: boolean;
   textLimit?: number;
+  /** Reads only what touches one of these areas of the screen, and neither its text nor its actions. That is far quicker. */
+  near?: readonly Box[];
   /** From the application's coordinates to the screen's. */
   place(box: Box): Box;
 }
@@ -34,6 +38,8 @@ interface Position {
   parent?: Box;
   /** How far the reported places lie from the true ones. Undefined outside a root pane. */
   drift?: Point;
+  /** A page tab's place is that of its label, and not of the page below it. */
+  amongTabs?: boolean;
 }
 
 interface Basics {
@@ -78,6 +84,15 @@ export class TreeReader {
   async read(ref: ObjectRef, area: Box | undefined, floating: boolean): Promise<Element | undefined> {
     if (this.options.includeHidden && this.#cached.size === 0) await this.#fillCache();
     return this.#element(ref, { depth: 0, clip: area, floating, inDocument: false });
+  }
+
+  /** Whether one object holds a secret, shown or not. Undefined when it has gone. */
+  async isSecret(ref: ObjectRef): Promise<boolean | undefined> {
+    const basics = await this.#basics(ref, 0).catch(unlessRefused);
+    if (!basics) return undefined;
+    const role = ROLES[basics.role] ?? "unknown";
+    const other = role === "password text" ? undefined : await this.#otherNames(ref, role, basics);
+    return isSecret({ role, name: `${basics.name} ${other?.name ?? ""}`, id: other?.id ?? "", states: basics.states });
   }
 
   /** One call describes every object. That pays only when the hidden ones, which are most, are wanted too. */
@@ -125,11 +140,23 @@ export class TreeReader {
     return { name: labelName || description.replace(/^<html>.*/s, (markup) => markup.replace(/<[^>]*>/g, "")), id };
   }
 
+  async #liesElsewhere(ref: ObjectRef, position: Position, near: readonly Box[]): Promise<boolean> {
+    if (position.depth === 0 || position.amongTabs) return false;
+    const extents = await this.application.extents(ref);
+    if (!extents || extents.width * extents.height === 0) return false;
+    const touches = ({ x, y }: Point = { x: 0, y: 0 }): boolean => {
+      const placed = this.options.place({ ...extents, x: extents.x + x, y: extents.y + y });
+      return near.some((area) => intersection(area, placed));
+    };
+    return !touches(position.drift) && !touches(driftOf("root pane", extents, position));
+  }
+
   async #element(ref: ObjectRef, position: Position, key = ref.join("")): Promise<Element | undefined> {
     const { application, options } = this;
     options.signal.throwIfAborted();
     if (ref[1] === NULL_PATH || this.#seen.has(ref.join(""))) return undefined;
     if (performance.now() > this.#deadline) return this.#cut("time_limit");
+    if (options.near && (await this.#liesElsewhere(ref, position, options.near))) return undefined;
     const basics = this.#cached.get(ref.join("")) ?? (await this.#basics(ref, position.depth).catch(unlessRefused));
     if (!basics || this.#seen.has(ref.join(""))) return undefined;
     this.#seen.add(ref.join(""));
@@ -147,12 +174,16 @@ export class TreeReader {
     const gtk4 = application.toolkit === "gtk4";
     const ownName = gtk4 && !isLabel ? gtk4Name(basics.name) : basics.name;
     const isControl = !isLabel && !STRUCTURE_ROLES.has(role) && role !== "separator" && role !== "table cell";
-    const isGrid = childCount > MAX_MANAGED_CHILDREN && has(states, "managesDescendants");
+    const isGrid = options.near
+      ? childCount > MAX_CHILDREN_NEAR
+      : childCount > MAX_MANAGED_CHILDREN && has(states, "managesDescendants");
     const [childRefs, extents, other, actions] = await Promise.all([
       childCount > 0 && !isGrid ? this.#childRefs(ref, childCount) : undefined,
       interfaces.includes("Component") ? application.extents(ref) : undefined,
       LABELLED_ROLES.has(role) || (isControl && !ownName) ? this.#otherNames(ref, role, basics) : undefined,
-      interfaces.includes("Action") && (options.includeHidden || (!isLabel && !STRUCTURE_ROLES.has(role)))
+      interfaces.includes("Action") &&
+      !options.near &&
+      (options.includeHidden || (!isLabel && !STRUCTURE_ROLES.has(role)))
         ? application.actionNames(ref)
         : [],
     ]);
@@ -176,9 +207,10 @@ export class TreeReader {
       inDocument: position.inDocument || role === "document web",
       parent: corrected,
       drift,
+      amongTabs: role === "page tab list",
     };
     const [text, value, children] = await Promise.all([
-      interfaces.includes("Text") && !secret ? this.#text(ref) : undefined,
+      interfaces.includes("Text") && !secret && !options.near ? this.#text(ref) : undefined,
       interfaces.includes("Value") && !secret && /slider|spin|bar$|dial$/.test(role)
         ? application.get<number>(ref, "Value", "CurrentValue").catch(unlessRefused)
         : undefined,
@@ -203,7 +235,18 @@ export class TreeReader {
     const { ref, childRefs, extents } = parent;
     if (position.depth >= MAX_DEPTH) return this.#cut("depth_limit") ?? [];
     let children: Promise<Element | undefined>[];
-    if (!childRefs) {
+    const [wanted] = this.options.near ?? [];
+    if (!childRefs && wanted) {
+      const { x = 0, y = 0 } = position.drift ?? {};
+      const origin = this.options.place({ x, y, width: 1, height: 1 });
+      const child = await childAt(
+        this.application,
+        ref,
+        Math.round((wanted.x - origin.x) / origin.width),
+        Math.round((wanted.y - origin.y) / origin.height),
+      );
+      children = child ? [this.#element(child, position)] : [];
+    } else if (!childRefs) {
       this.#cut("children_limit");
       // Such cells are made anew each time they are asked for, so their place stands in for their identity.
       const cells = extents ? await cellsOnShow(this.application, ref, extents) : [];

@@ -7,13 +7,24 @@ import type { CallListener, HeardCall } from "../listener";
 import { type LoggedStep, parseInput } from "../operation";
 import { inputSchemaOf, LOG_FORMAT, type LogStep, missingField, type ReplayStep, stepSchema } from "./step";
 
-function lineOf(step: LogStep): string {
-  return `${JSON.stringify({ format_version: LOG_FORMAT, ...stepSchema.parse(step) })}\n`;
+/** The operations of format 1, each with the fields of its input that came later. */
+const FORMAT_1: Partial<Record<string, readonly string[]>> = {
+  ...Object.fromEntries(
+    "click performSecondaryAction typeText pressKey hotkey pasteText setValue waitFor"
+      .split(" ")
+      .map((name) => [name, []]),
+  ),
+  scroll: ["notches", "modifiers"],
+  drag: ["path", "button", "modifiers"],
+};
+
+function lineOf(step: LogStep, format = LOG_FORMAT): string {
+  return `${JSON.stringify({ format_version: format, ...stepSchema.parse(step) })}\n`;
 }
 
 /** Writes a whole log at once, in place of any that is there. */
 export function writeActionLog(path: string, steps: readonly LogStep[]): void {
-  publishPrivateFile(path, steps.map(lineOf).join(""));
+  publishPrivateFile(path, steps.map((step) => lineOf(step)).join(""));
 }
 
 /** A file of JSON lines, one for each action that was dispatched. Several commands may append to one in turn. */
@@ -38,7 +49,8 @@ export class ActionLog implements CallListener {
   }
 
   step({ operation }: HeardCall, logged: LoggedStep): void {
-    appendFileSync(systemPath(this.path), lineOf({ operation, ...logged }), { mode: 0o600 });
+    const format = FORMAT_1[operation]?.every((field) => !(field in logged.input)) ? 1 : LOG_FORMAT;
+    appendFileSync(systemPath(this.path), lineOf({ operation, ...logged }, format), { mode: 0o600 });
   }
 }
 
@@ -82,7 +94,7 @@ export function requireWhole(steps: readonly ReplayStep[]): void {
   for (const step of steps) {
     const missing = missingField(step);
     if (!missing) continue;
-    const message = `Line ${step.line}: its ${missing} went to a password field and was not logged.`;
+    const message = `The log cannot be played, at line ${step.line}: its ${missing} went to a password field and was not logged.`;
     throw refusal("invalid_argument", message, `Add "${missing}" to that line's input.`);
   }
 }

@@ -43,8 +43,8 @@ export const stepSchema = z.object({
     .optional(),
   /** A menu or a list was open. `under` means that the step's point lay on it. */
   popup: z.enum(["open", "under"]).optional(),
-  /** What lay at the step's point, where the application's tree could tell. */
-  hit: z.object({ role: z.string(), name: z.string() }).optional(),
+  /** What lay at the step's point, where the tree could tell. With `afterwards`, the click may already have changed it. */
+  hit: z.object({ role: z.string(), name: z.string(), afterwards: z.boolean().optional() }).optional(),
   /** The time since the end of the step before. Only a recorded step has it. */
   pauseMs: z.number().min(0).optional(),
   /** The paths in the home that were written or removed between this step and the next. */

@@ -3,13 +3,11 @@ import type { Action } from "../acting/action";
 import { defineAction, indeterminate } from "../acting/define-action";
 import { clickElement, outcomeOf } from "../acting/element-actions";
 import { aim, approach, holderOf, obstacleAt, requireEnabled } from "../acting/pointing";
+import { WHOLE_CONTROLS } from "../atspi/element";
 import { contains, type Point } from "../geometry";
 import { heldModifiers, pointerButton, pointTarget } from "../schemas";
 import { selectorOf } from "../targets/selectors";
 import { BUTTONS } from "../x11/input";
-
-/** Controls that do the same wherever they are clicked. */
-const WHOLE_CONTROLS = /^(push button|toggle button|check box|radio button|menu|(check |radio )?menu item)$/;
 
 /** A point on a named control is logged as that control, which a replay finds wherever it then lies. */
 async function logControlAt(action: Action, point: Point): Promise<void> {

@@ -1,40 +1,67 @@
 import * as z from "zod";
 import { defineAction, indeterminate } from "../acting/define-action";
-import { aim, approach } from "../acting/pointing";
-import { pointTarget } from "../schemas";
+import { aim, approach, holderOf } from "../acting/pointing";
+import type { Point } from "../geometry";
+import { heldModifiers, pointerButton, pointTarget, windowPoint } from "../schemas";
+import { BUTTONS } from "../x11/input";
 
 const DEFAULT_DURATION_MS = 240;
 const STEP_MS = 16;
 const MIN_STEPS = 5;
+const MAX_CORNERS = 10_000;
+
+/** About `count` points along a line of several legs. Its corners are among them, and its start is not. */
+function pointsAlong(corners: readonly Point[], count: number): Point[] {
+  const legs = corners.slice(1).map((to, index) => {
+    const from = corners[index] ?? to;
+    return { from, to, length: Math.hypot(to.x - from.x, to.y - from.y) };
+  });
+  const whole = legs.reduce((sum, { length }) => sum + length, 0);
+  return legs.flatMap(({ from, to, length }) => {
+    const steps = Math.max(1, Math.round(count * (whole ? length / whole : 1)));
+    const along = (axis: "x" | "y", step: number): number =>
+      Math.round(from[axis] + ((to[axis] - from[axis]) * step) / steps);
+    return Array.from({ length: steps }, (_, index) => ({ x: along("x", index + 1), y: along("y", index + 1) }));
+  });
+}
 
 export const drag = defineAction({
-  description: "Drags with the left button from one element or point to another.",
+  description: "Drags from one element or point to another.",
   fields: {
     from: pointTarget,
     to: pointTarget,
+    path: z.array(windowPoint).max(MAX_CORNERS).optional().describe("Points of the window to pass on the way"),
+    button: pointerButton,
+    modifiers: heldModifiers,
     durationMs: z.int().min(50).max(30_000).optional().describe(`Default ${DEFAULT_DURATION_MS}`),
   },
-  extraTimeMs: ({ durationMs = 0 }) => durationMs,
-  async act(action, { from, to, durationMs = DEFAULT_DURATION_MS }) {
+  extraTimeMs: ({ durationMs = 0, path = [] }) => durationMs + path.length * STEP_MS,
+  async act(action, { from, to, path = [], button = "left", modifiers, durationMs = DEFAULT_DURATION_MS }) {
     const start = (await aim(action, "from", from)).point;
     const end = (await aim(action, "to", to)).point;
+    const { bounds } = action.subject.window;
+    const corners = path.map(({ x, y }) => ({ x: bounds.x + x, y: bounds.y + y }));
+    const points = pointsAlong([start, ...corners, end], Math.max(MIN_STEPS, Math.round(durationMs / STEP_MS)));
+    const holding = await holderOf(action, modifiers);
     const pointer = await approach(action, start);
-    const steps = Math.max(MIN_STEPS, Math.round(durationMs / STEP_MS));
-    pointer.button(1, true);
-    try {
-      await action.awaitApplication();
-      const startedAt = performance.now();
-      for (let step = 1; step <= steps; step++) {
-        const along = (axis: "x" | "y"): number => Math.round(start[axis] + ((end[axis] - start[axis]) * step) / steps);
-        pointer.move({ x: along("x"), y: along("y") });
-        await Bun.sleep(Math.max(0, startedAt + (durationMs * step) / steps - performance.now()));
-        action.signal.throwIfAborted();
+    await holding(async () => {
+      pointer.button(BUTTONS[button], true);
+      try {
+        await action.awaitApplication();
+        const startedAt = performance.now();
+        for (const [index, point] of points.entries()) {
+          pointer.move(point);
+          // A busy application would skip to the last of the points that have queued up.
+          await action.awaitApplication();
+          await Bun.sleep(Math.max(0, startedAt + (durationMs * (index + 1)) / points.length - performance.now()));
+          action.signal.throwIfAborted();
+        }
+        // A drop counts only once the application has accepted it at the last position.
+        await action.settle();
+      } finally {
+        pointer.button(BUTTONS[button], false);
       }
-      // A drop counts only once the application has accepted it at the last position.
-      await action.settle();
-    } finally {
-      pointer.button(1, false);
-    }
+    });
     action.dispatch();
     return indeterminate("The drag was delivered. Its effect cannot be read back; see freshState.");
   },

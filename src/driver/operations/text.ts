@@ -1,6 +1,6 @@
 import { defineAction, indeterminate } from "../acting/define-action";
 import { focusOf, takeKeyboard } from "../acting/focus";
-import { enterAndVerify, paste, type } from "../acting/typing";
+import { enterAndVerify, paste, type, typeOneByOne } from "../acting/typing";
 import { enteredText, keyboardTarget, protectedInput } from "../schemas";
 
 const text = enteredText.refine((value) => value !== "", "is empty");
@@ -15,6 +15,11 @@ export const typeText = defineAction({
   async act(action, input) {
     const typed = input.text.replace(/\r\n?/g, "\n");
     const keyboard = await takeKeyboard(action, input.target);
+    if (action.call.prepared) {
+      if (action.call.log) await focusOf(action);
+      await typeOneByOne(action, keyboard, typed);
+      return indeterminate("The keys were delivered. The field was not read back.");
+    }
     const focus = await focusOf(action);
     const outcome = await enterAndVerify(action, focus, typed, () => type(action, keyboard, typed, focus));
     // A form may move the focus by itself, into a password field, while the keys arrive.

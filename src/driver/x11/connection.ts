@@ -127,6 +127,23 @@ export class XConnection {
     });
   }
 
+  /**
+   * For a request with a series of replies, each of which is given to `hear` with its second byte until that returns false.
+   * The library would keep every one of them.
+   */
+  rawSeries(packet: Buffer, hear: (body: Buffer, detail: number) => boolean): Promise<unknown> {
+    return this.reply((done) => {
+      const kept: unknown[] = [];
+      const unpack = (body: Buffer, detail: number) => {
+        kept.length = 0;
+        return hear(body, detail) || undefined;
+      };
+      this.client.replies[++this.client.seq_num] = [unpack, done, true, kept];
+      this.client.pack_stream.put(packet);
+      this.client.pack_stream.submit(true);
+    });
+  }
+
   sendRaw(packet: Buffer): void {
     if (this.#lost) return;
     this.client.seq_num++;

@@ -3,7 +3,8 @@ import { listManagerWindows, listPopups } from "./windows";
 
 const ALREADY_GRABBED = 1;
 const ASYNCHRONOUS = 1;
-const PASSIVE_POPUPS = new Set(["tooltip", "notification"]);
+/** Popups of these types take no input. */
+export const PASSIVE_POPUPS = new Set(["tooltip", "notification", "dnd"]);
 const probes = new WeakMap<XConnection, number>();
 
 /** A grab for an unmapped window always fails, so no application sees it, but its reason tells of another's grab. */

@@ -12,7 +12,10 @@ const LOWEST_KEYCODE = 8;
 /** Chromium takes two presses with one timestamp for the same press. */
 const REPEAT_DELAY_MS = 3;
 
-async function required<Name extends "xtest" | "xkb">(x: XConnection, name: Name): Promise<Extensions[Name]> {
+export async function required<Name extends "xtest" | "xkb" | "record">(
+  x: XConnection,
+  name: Name,
+): Promise<Extensions[Name]> {
   const extension = await x.extension(name);
   if (extension) return extension;
   throw new DriverError("unsupported_capability", `The X server lacks the ${name.toUpperCase()} extension.`);
@@ -70,6 +73,7 @@ export class HeldInput {
 /** The keyboard as it is now. Only `keyDown` leaves a key held, and no method leaves the locks or the layout changed. */
 export class Keyboard {
   #strokes: Map<number, Stroke>;
+  isBorrowing = false;
 
   private constructor(
     private readonly x: XConnection,
@@ -185,10 +189,12 @@ export class Keyboard {
       this.#strokes.set(keysym, { keycode, modifiers: index < spare.length ? [] : [shift], group: this.state.group });
     }
     this.keymap.lend(assignments);
+    this.isBorrowing = true;
     try {
       await use();
     } finally {
       this.#strokes = own;
+      this.isBorrowing = false;
       this.keymap.lend(new Map());
       await this.x.sync();
     }

@@ -73,6 +73,11 @@ export class Keymap {
     return canonicalKeysym(key.readUInt32LE(8 + ((group % groups) * key.readUInt8(5) + level) * 4));
   }
 
+  keysymOf(keycode: number, group: number, modifiers: number): number {
+    const key = this.#keys.get(keycode);
+    return key ? this.#keysym(key, group, modifiers) : 0;
+  }
+
   #modifierKey(name: string, group: number): [keycode: number, mask: number] | undefined {
     return [...this.#modifierMasks].find(([keycode]) => {
       const key = this.#keys.get(keycode);

@@ -4,6 +4,7 @@ import { DriverError } from "../errors";
 
 const UNICODE_KEYSYMS = 0x1000000;
 const BY_NAME = new Map<string, number>();
+const NAMES = new Map<number, string>();
 const BY_FOLDED_NAME = new Map<string, number>();
 const OLD_CHARACTER_KEYSYMS = new Map<number, number>();
 
@@ -11,6 +12,7 @@ for (const [prefixed, entry] of Object.entries(table)) {
   if (typeof entry === "number") continue;
   const name = prefixed.replace(/^XK_/, "");
   BY_NAME.set(name, entry.code);
+  if (!NAMES.has(entry.code)) NAMES.set(entry.code, name);
   BY_FOLDED_NAME.set(fold(name), entry.code);
   const character = /^\((.)\) /u.exec(entry.description ?? "")?.[1];
   if (character && entry.code > 0xff && entry.code < UNICODE_KEYSYMS) {
@@ -63,6 +65,20 @@ export function isModifier(keysym: number): boolean {
 export function isCharacter(keysym: number): boolean {
   const onKeypad = keysym >= keysymNamed("KP_Multiply") && keysym <= keysymNamed("KP_9");
   return keysym < 0xfe00 || keysym >= UNICODE_KEYSYMS || onKeypad;
+}
+
+/** What a key of a canonical keysym puts into a text field, if anything. */
+export function characterOf(keysym: number): string | undefined {
+  if (keysym >= keysymNamed("KP_Multiply") && keysym <= keysymNamed("KP_9")) return String.fromCharCode(keysym & 0x7f);
+  const code = keysym <= 0xff ? keysym : keysym - UNICODE_KEYSYMS;
+  const character = code >= 0 && code <= 0x10ffff ? String.fromCodePoint(code) : "";
+  return /^[^\p{Cc}\p{Cs}]$/u.test(character) ? character : undefined;
+}
+
+/** A name that `parseKey` reads back as this keysym. */
+export function nameOfKeysym(keysym: number): string | undefined {
+  const character = keysym >> 8 === 0xff ? undefined : characterOf(keysym);
+  return character?.trim() || NAMES.get(keysym) || character;
 }
 
 /** A key by its character, its X keysym name or its W3C name. */

@@ -97,7 +97,18 @@ declare module "x11" {
     ): { child: number; destX: number; destY: number };
   }
 
+  /** The kinds of requests and events that the RECORD extension is to report. */
+  export type RecordRange = Partial<
+    Record<"coreRequests" | "deliveredEvents" | "deviceEvents", { first: number; last: number }>
+  >;
+
   export interface Extensions {
+    record: {
+      majorOpcode: number;
+      CreateContext(context: number, header: 0, clients: number[], ranges: RecordRange[]): void;
+      RegisterClients(context: number, header: 0, clients: number[], ranges: RecordRange[]): void;
+      DisableContext(context: number): void;
+    };
     xtest: { FakeInput(type: number, detail: number, delay: number, root: number, x: number, y: number): void };
     damage: { Create(id: number, window: number, level: number): void; Destroy(id: number): void };
     res: { QueryClientIds(specs: { client: number; mask: number }[], done: Callback<{ value: number[] }[]>): void };
@@ -126,7 +137,10 @@ declare module "x11" {
   export type Client = { [Name in keyof Requests]: (...words: unknown[]) => void } & {
     atoms: Record<string, number>;
     seq_num: number;
-    replies: Record<number, [(body: Buffer) => Buffer, Callback<Buffer>]>;
+    replies: Record<
+      number,
+      [(body: Buffer, detail: number) => unknown, Callback<Buffer>, series?: true, kept?: unknown[]]
+    >;
     pack_stream: { put(packet: Buffer): void; submit(expectsReply: boolean): void };
     AllocID(): number;
     ReleaseID(id: number): void;

@@ -201,7 +201,7 @@ export async function waitForWindows<T>(
   }
 }
 
-function watchRoot(x: XConnection): void {
+export function watchRoot(x: XConnection): void {
   // GTK answers a ping to those who watch the root's children, Qt to those who watch the root.
   const eventMask = EventMask.propertyChange | EventMask.substructureNotify | EventMask.structureNotify;
   x.send("ChangeWindowAttributes", x.root, { eventMask });
@@ -224,6 +224,18 @@ export async function requestActivation(x: XConnection, window: number): Promise
   x.send("ConfigureWindow", window, { stackMode: 0 });
   x.send("SetInputFocus", window, REVERT_TO_PARENT);
   await x.sync();
+}
+
+export async function requestMaximized(x: XConnection, window: number, maximized: boolean): Promise<void> {
+  const states = await Promise.all(["VERT", "HORZ"].map((axis) => x.atom(`_NET_WM_STATE_MAXIMIZED_${axis}`)));
+  await sendMessage(x, x.root, window, "_NET_WM_STATE", [Number(maximized), ...states, FROM_A_PAGER]);
+}
+
+/** Asks for a window to be moved or resized. `x` and `y` are those of its frame. */
+export async function requestPlace(x: XConnection, window: number, place: Partial<Box>): Promise<void> {
+  const values = [place.x, place.y, place.width, place.height];
+  const given = values.reduce((flags: number, value, at) => flags | (value === undefined ? 0 : 0x100 << at), 0);
+  await sendMessage(x, x.root, window, "_NET_MOVERESIZE_WINDOW", [given, ...values.map((value = 0) => value >>> 0)]);
 }
 
 let lastPing = 0;
