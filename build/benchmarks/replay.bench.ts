@@ -55,7 +55,9 @@ async function episode(name: string, run: string, actor: Actor, atRest?: () => P
   if (error) return { seconds, miss: `${error.code}: ${error.message.slice(0, 300)}` };
   const seed = folderTree(recipe.home ?? scratchFolder());
   const { verdict, checks } = gradeTask(task, { home: folderTree(ending.home), seed });
-  const unmet = checks.filter((check) => check.verdict !== "pass").map(({ id, detail }) => `${id} ${detail.slice(0, 200)}`);
+  const unmet = checks
+    .filter((check) => check.verdict !== "pass")
+    .map(({ id, detail }) => `${id} ${detail.slice(0, 200)}`);
   return { seconds, ...(verdict !== "pass" && { miss: `${verdict}: ${unmet.join("; ")}` }) };
 }
 
@@ -80,7 +82,9 @@ async function record(name: string): Promise<Result> {
     seconds = (performance.now() - began) / 1000;
   };
   await using logged = loggedActor(timed, {});
-  const result = await episode(name, "script", logged.actor, async () => writeActionLog(logOf(name), await logged.steps()));
+  const result = await episode(name, "script", logged.actor, async () =>
+    writeActionLog(logOf(name), await logged.steps()),
+  );
   if (STORE && !result.miss) copyFileSync(logOf(name), recordedLog(name));
   return { ...result, seconds };
 }
@@ -94,7 +98,8 @@ const measured = await Promise.all(
   names.map(async (name, index) => {
     const recording = recordings[index];
     const runs = Array.from({ length: recording.miss ? 0 : Number(REPLAYS) }, (_, count) => `replay-${count + 1}`);
-    const replay = (run: string) => unlessKept(name, run, () => episode(name, run, scripted(readScript(logOf(name)), {})));
+    const replay = (run: string) =>
+      unlessKept(name, run, () => episode(name, run, scripted(readScript(logOf(name)), {})));
     return { name, recording, replays: await Promise.all(runs.map(replay)) };
   }),
 );
@@ -103,7 +108,9 @@ for (const loop of loops) loop.kill();
 const missed = measured.filter(({ recording, replays }) => [recording, ...replays].some(({ miss }) => miss));
 for (const { name, recording, replays } of missed) {
   const misses = replays.flatMap(({ miss }) => miss ?? []);
-  console.log(recording.miss ? `${name}: its script missed. ${recording.miss}` : `${name}: ${misses.length} missed. ${misses[0]}`);
+  console.log(
+    recording.miss ? `${name}: its script missed. ${recording.miss}` : `${name}: ${misses.length} missed. ${misses[0]}`,
+  );
 }
 report(`recipes whose log passes ${REPLAYS} replays of ${REPLAYS}`, names.length - missed.length, "", {
   ...(!RECIPES && { atLeast: names.length - 3 }),
