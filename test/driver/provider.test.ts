@@ -77,7 +77,7 @@ test("greets, answers in order, and survives bad lines", async () => {
   const { stdout, exitCode } = await rea(["provider"], { env: desktop.env, stdin: lines.join("\r\n") });
   const [handshake, ...responses] = parseLines(stdout);
   expect(handshake).toMatchObject({ type: "handshake", providerProtocol: 1, capabilities: { platform: "linux" } });
-  expect(Object.values(handshake.capabilities.operations)).toEqual(Array(16).fill(true));
+  expect(Object.values(handshake.capabilities.operations)).toEqual(Array(17).fill(true));
   expect(responses.map(({ requestId, dispatched, error }) => [requestId, dispatched, error?.code])).toEqual([
     ...[null, null, "shape", "name", "field"].map((id) => [id, false, "invalid_argument"]),
     [1, true, undefined],
