@@ -1,4 +1,5 @@
 import { existsSync, realpathSync } from "node:fs";
+import { parseScreenSize } from "../core/screen-size";
 import { copyHome } from "../desktop/home-files";
 import { SYSTEM_PATH } from "../desktop/requirements";
 import { SANDBOX_HOME } from "../desktop/sandbox";
@@ -12,7 +13,7 @@ import type { Recipe } from "./recipe";
 /** An application and the home that it starts with. */
 export type RecipeStart = Pick<
   Recipe,
-  "name" | "desktop_entry" | "executable" | "arguments" | "packages" | "window_class" | "home"
+  "name" | "desktop_entry" | "executable" | "arguments" | "packages" | "window_class" | "screen" | "home"
 >;
 
 /** Documents become absolute. Any other word, such as an option or its value, stays as it is written. */
@@ -31,6 +32,7 @@ export function recipeSetup(start: RecipeStart, hidden: readonly string[]): Omit
     names: [...start.packages, stem.slice(stem.lastIndexOf(".") + 1)],
     windowClass: start.window_class,
     documents: start.arguments.map((word) => basename(word)),
+    screen: parseScreenSize(start.screen),
     programFiles: [program],
     hidden,
     layHome: (home) => start.home && copyHome(realpathSync(start.home), home),

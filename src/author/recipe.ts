@@ -5,6 +5,7 @@ import { errnoOf, messageOf, refusal } from "../core/errors";
 import { refuseNewerFormat } from "../core/format-version";
 import { isJsonObject } from "../core/json";
 import { nearestName } from "../core/nearest-name";
+import { parseScreenSize, SCREEN_SIZE_RULE } from "../core/screen-size";
 import { readScript, type Script } from "../desktop/script";
 import { basename, join, resolve } from "../host/path";
 import { listNames } from "../host/path-bytes";
@@ -22,6 +23,7 @@ export const recipeSchema = z.strictObject({
   desktop_entry: word.min(1).optional(),
   executable: word.min(1).optional(),
   prompt: z.string().trim().min(1).optional(),
+  screen: z.string().refine(parseScreenSize, `must be ${SCREEN_SIZE_RULE}`).optional(),
   arguments: z.array(word).default([]),
   packages: z.array(z.string().regex(/^[a-z0-9][a-z0-9+.-]+$/, "must be the name of an apt package")).default([]),
   window_class: word.min(1).optional(),

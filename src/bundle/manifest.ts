@@ -3,12 +3,20 @@ import { messageOf, refusal } from "../core/errors";
 import { refuseNewerFormat } from "../core/format-version";
 import { isJsonObject } from "../core/json";
 import { nearestName } from "../core/nearest-name";
+import {
+  DEFAULT_SCREEN,
+  parseScreenSize,
+  SCREEN_SIZE_RULE,
+  type ScreenSize,
+  screenSizeText,
+} from "../core/screen-size";
+import { TOOL_SETS, type ToolSet } from "../core/tool-set";
 import { folderTree } from "../host/folder-tree";
 import { join, resolve } from "../host/path";
 import { planSchema, relativePathSchema } from "./plan-schema";
 
 export const MANIFEST_NAME = "rea.json";
-export const MANIFEST_VERSION = 1;
+const MANIFEST_VERSION = 2;
 export const TARGETS = ["agentenv", "harbor"] as const;
 
 const bundledTaskSchema = z.object({
@@ -20,8 +28,12 @@ const bundledTaskSchema = z.object({
 });
 
 export const manifestSchema = z.object({
-  format_version: z.literal(MANIFEST_VERSION),
+  format_version: z.literal([1, MANIFEST_VERSION]),
   target: z.enum(TARGETS),
+  /** Absent for the default size. */
+  screen: z.string().refine(parseScreenSize, `must be ${SCREEN_SIZE_RULE}`).optional(),
+  /** What Harbor's agent gets. Absent for the driver's tools. */
+  tools: z.enum(TOOL_SETS).optional(),
   capture: z.object({ evidence_id: z.string(), seed_checkpoint: z.string(), end_checkpoint: z.string() }),
   plan: planSchema,
   /** Where the seed's files are, relative to the bundle. */
@@ -34,6 +46,18 @@ export type Target = (typeof TARGETS)[number];
 export type Manifest = z.infer<typeof manifestSchema>;
 export type BundledTask = z.infer<typeof bundledTaskSchema>;
 export type Bundle = Manifest & { folder: string };
+
+/** The fields that say how an agent meets the bundle. With the defaults, a reader of format 1 can still open it. */
+export function screenAndToolFields(
+  screen: ScreenSize,
+  toolSet: ToolSet,
+): Pick<Manifest, "format_version" | "screen" | "tools"> {
+  const fields = {
+    ...(!Bun.deepEquals(screen, DEFAULT_SCREEN) && { screen: screenSizeText(screen) }),
+    ...(toolSet !== "driver" && { tools: toolSet }),
+  };
+  return { format_version: Object.keys(fields).length > 0 ? MANIFEST_VERSION : 1, ...fields };
+}
 
 export function readBundle(folder: string): Bundle {
   const path = join(folder, MANIFEST_NAME);

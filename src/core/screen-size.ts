@@ -10,7 +10,7 @@ const LARGEST_SIDE = 7680;
 export const SCREEN_SIZE_RULE = `a size such as 1920x1080, with sides from ${SMALLEST_SIDE} to ${LARGEST_SIDE}`;
 
 /** Undefined unless `text` keeps to SCREEN_SIZE_RULE. */
-export function parseScreenSize(text: string): ScreenSize | undefined {
+export function parseScreenSize(text = ""): ScreenSize | undefined {
   const [width = 0, height = 0] = /^(\d+)[x×](\d+)$/i.exec(text)?.slice(1).map(Number) ?? [];
   return [width, height].every((side) => side >= SMALLEST_SIDE && side <= LARGEST_SIDE) ? { width, height } : undefined;
 }

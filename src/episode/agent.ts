@@ -37,6 +37,8 @@ export class EnvironmentDriver implements Disposable {
 export function agent(act: (driver: Driver, signal: AbortSignal) => Promise<void>, options?: AgentOptions): Actor {
   return async (environment, { signal }) => {
     using driving = new EnvironmentDriver(environment, options);
-    await act(driving.driver, signal);
+    const { driver } = driving;
+    await act(driver, signal);
+    await driver.releaseHeld();
   };
 }

@@ -3,6 +3,7 @@ import { launchFor } from "../bundle/launch-command";
 import type { Bundle } from "../bundle/manifest";
 import { COMPUTER_HOME } from "../bundle/plan-schema";
 import { laySeed } from "../bundle/shipped-seed";
+import { parseScreenSize } from "../core/screen-size";
 import { recipesBuiltIn } from "../desktop/answers";
 import { missingPackages, missingPackagesError, requireDesktopPrograms } from "../desktop/requirements";
 import { basename, dirname, join } from "../host/path";
@@ -42,6 +43,7 @@ export function bundleSetup(bundle: Bundle, hidden: readonly string[] = []): Set
     windowClass: launch.window.class,
     documents: words.map((word) => basename(word)).filter((name) => seeded.has(name)),
     openGl: mayUseOpenGl(program),
+    screen: parseScreenSize(bundle.screen),
     programFiles: [program],
     hidden: [...placesOfAnswers(bundle), ...hidden],
     layHome: (home, homeSpelling) => laySeed(bundle, home, homeSpelling),

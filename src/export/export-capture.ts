@@ -1,6 +1,6 @@
 import type { Audit } from "../audit/schema";
 import { homeRespellings } from "../bundle/home-spelling";
-import { MANIFEST_NAME, MANIFEST_VERSION, type Manifest, type Target } from "../bundle/manifest";
+import { MANIFEST_NAME, type Manifest, screenAndToolFields, type Target } from "../bundle/manifest";
 import type { Plan } from "../bundle/plan-schema";
 import { seedTree } from "../bundle/shipped-seed";
 import type { Application } from "../capture-format/application";
@@ -8,6 +8,7 @@ import { openCapture } from "../capture-format/reader";
 import type { Task } from "../checks/task/schema";
 import { createEvidence, type Evidence } from "../core/evidence";
 import type { Job } from "../core/progress";
+import { DEFAULT_SCREEN } from "../core/screen-size";
 import { join, resolve } from "../host/path";
 import { createPrivateFile, publishPrivateFolder, requireFreshFolder } from "../host/private-files";
 import { applicationStateOf } from "../state/application-state";
@@ -72,6 +73,8 @@ const WRITERS: Record<Target, (request: ExportRequest, application: Application)
   harbor: async (request, application) => (await import("./harbor/writer")).harborWriter(request, application),
 };
 
+const SCREEN_ON_AGENTENV = "The screen's size holds where rea runs the bundle. agentenv's computer has its own.";
+
 /** Lets a signal's handler run. */
 async function stopIfInterrupted(job: Job): Promise<void> {
   await new Promise(setImmediate);
@@ -80,7 +83,7 @@ async function stopIfInterrupted(job: Job): Promise<void> {
 
 /** Writes a bundle, or nothing at all. The same capture and request give the same bytes. */
 export async function exportCapture(request: ExportRequest, job: Job): Promise<Evidence<ExportResult>> {
-  const { target = "agentenv", taskFiles = [], output } = request;
+  const { target = "agentenv", taskFiles = [], output, screen = DEFAULT_SCREEN, tools: toolSet = "driver" } = request;
   requireHarborRequest(request, target);
   const capture = openCapture(request.capture);
   requireFreshFolder(output);
@@ -136,11 +139,12 @@ export async function exportCapture(request: ExportRequest, job: Job): Promise<E
       ...shipped.limitations,
       ...ofTasks,
       ...targetLimitations,
+      ...(target === "agentenv" && request.screen ? [SCREEN_ON_AGENTENV] : []),
     ];
     const shared = sharedAccount(seed, limitations, plan, state.stated);
     const origin = { evidence_id: capture.evidenceId, ...checkpoints };
     const manifest: Manifest = {
-      format_version: MANIFEST_VERSION,
+      ...screenAndToolFields(screen, toolSet),
       target,
       capture: origin,
       plan,
@@ -148,7 +152,7 @@ export async function exportCapture(request: ExportRequest, job: Job): Promise<E
       tasks: tasks.map((task) => ({ name: task.name, definition: { ...task }, verifier: writer.verifierPath(task) })),
       limitations: shared.limitations,
     };
-    const files = writer.render({ plan, capture, origin, tasks, seedAsShipped, ...shared });
+    const files = writer.render({ plan, screen, toolSet, capture, origin, tasks, seedAsShipped, ...shared });
     files.push({ path: MANIFEST_NAME, content: jsonFile(manifest) });
     for (const { path, content, executable } of files)
       createPrivateFile(join(folder, path), content, executable ? 0o700 : 0o600);

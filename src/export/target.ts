@@ -4,6 +4,8 @@ import type { Application, Distribution } from "../capture-format/application";
 import type { Capture } from "../capture-format/reader";
 import type { Task } from "../checks/task/schema";
 import type { Job } from "../core/progress";
+import type { ScreenSize } from "../core/screen-size";
+import type { ToolSet } from "../core/tool-set";
 import type { FileTree } from "../host/file-tree";
 import type { Seed } from "../state/seed";
 
@@ -13,6 +15,8 @@ export const AGENT_SECONDS = 900;
 /** All that a target renders. The seed's files are in place already, and rea.json follows. */
 export interface BundleContents {
   plan: Plan;
+  screen: ScreenSize;
+  toolSet: ToolSet;
   capture: Capture;
   origin: Manifest["capture"];
   /** Validated. */

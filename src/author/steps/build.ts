@@ -21,7 +21,7 @@ export interface BuildSettings extends Conditions {
   /** Ids of choices, or `kind:KIND`. They go before the recipe's `choices`. */
   free?: readonly string[];
   hold?: readonly string[];
-  export: Pick<ExportRequest, "target" | "byName" | "baseImage" | "image">;
+  export: Pick<ExportRequest, "target" | "byName" | "baseImage" | "image" | "tools">;
   slots: Slots;
   /** The folder that holds every recipe's output. */
   output: string;

@@ -1,6 +1,7 @@
 import type { Step } from "../../build-format/build";
 import { UBUNTU_24_04 } from "../../capture-format/archives";
 import { openCapture } from "../../capture-format/reader";
+import { parseScreenSize } from "../../core/screen-size";
 import { type ExportRequest, exportCapture } from "../../export/export-capture";
 import { digestOf } from "../ledger";
 import { type Build, FILES, writeEvidence } from "./build";
@@ -16,6 +17,7 @@ export async function exportBundle(build: Build): Promise<Step["status"]> {
     job.progress({ phase: "export", message: sentence });
   }
   const solution = recipe.demonstration ?? build.solution;
+  const screen = settings.screen ?? parseScreenSize(recipe.screen);
   const request: ExportRequest = {
     ...settings.export,
     solutions: settings.export.target === "harbor" && solution ? [solution.path] : [],
@@ -23,6 +25,7 @@ export async function exportBundle(build: Build): Promise<Step["status"]> {
     allowHostOnly: true,
     extraPackages: recipe.packages,
     windowClass: recipe.window_class,
+    screen,
     capture,
     taskFiles: [task],
     output: build.path(FILES.bundle),

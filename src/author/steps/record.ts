@@ -1,5 +1,6 @@
 import { rmSync } from "node:fs";
 import type { Step } from "../../build-format/build";
+import { screenSizeText } from "../../core/screen-size";
 import { join } from "../../host/path";
 import { systemPath } from "../../host/path-bytes";
 import { captureDemonstration } from "../demonstration";
@@ -11,6 +12,8 @@ export async function capture(build: Build): Promise<Step["status"]> {
   const { recipe, settings, job, hidden } = build;
   const launch = [recipe.desktop_entry, recipe.executable, recipe.arguments, recipe.packages, recipe.window_class];
   const inputs = [launch, fileDigest(recipe.home), fileDigest(recipe.demonstration?.path), settings.isolated];
+  const screen = settings.screen ? screenSizeText(settings.screen) : recipe.screen;
+  if (screen) inputs.push(screen);
   const folder = join("runs", DEMONSTRATION.name);
   const plan = { name: "capture", inputs, outputs: [FILES.capture, "runs"], outlastsReleases: true };
   try {

@@ -4,7 +4,7 @@ import { TARGETS } from "../../bundle/manifest";
 import { ExitStatus } from "../../core/exit-status";
 import { slotsFor } from "../../episode/parallel";
 import { EXIT_STATUS_OF } from "../../witness/outcome";
-import { conditionsOf, newScriptedCommand } from "../desktop-options";
+import { conditionsOf, newScriptedCommand, toolsOption } from "../desktop-options";
 import { invoke } from "../invocation";
 import { repeated } from "../new-command";
 import { describeBuild } from "../render/build";
@@ -43,6 +43,7 @@ export const command = newScriptedCommand("build", {
   .option("--no-witness", "stop after the export, for instance to try choices; the outcome is then partial")
   .addOption(new Option("--target <target>", "the kind of bundle").choices(TARGETS).default("agentenv" as const))
   .option("--by-name", "as for `rea export`; implied on any system but Ubuntu 24.04")
+  .addOption(toolsOption("driver"))
   .option("--base-image <image>", "with --target harbor: as for `rea export`")
   .option("--image <name>", "with --target harbor and one recipe: as for `rea export`")
   .action((recipes, options) =>
@@ -55,7 +56,13 @@ export const command = newScriptedCommand("build", {
         free: options.free,
         hold: options.hold,
         lastStep: options.witness ? ("witness" as const) : ("export" as const),
-        export: { target: options.target, byName: options.byName, baseImage: options.baseImage, image: options.image },
+        export: {
+          target: options.target,
+          byName: options.byName,
+          baseImage: options.baseImage,
+          image: options.image,
+          tools: options.tools,
+        },
         slots: slotsFor(options),
       };
       const evidence = await buildRecipes(request, run);

@@ -1,6 +1,7 @@
 import { Option } from "@commander-js/extra-typings";
 import { TARGETS } from "../../bundle/manifest";
 import { exportCapture } from "../../export/export-capture";
+import { screenOption, toolsOption } from "../desktop-options";
 import { invoke } from "../invocation";
 import { newCommand, repeated } from "../new-command";
 import { describeExport } from "../render/export";
@@ -34,7 +35,9 @@ export const command = newCommand("export-desktop-application", {
     repeated,
     [] as string[],
   )
+  .addOption(screenOption("1280x800"))
   .optionsGroup("With --target harbor:")
+  .addOption(toolsOption("driver"))
   .option("--solution <script>", "what Harbor's oracle plays: one for each --task, in order", repeated, [] as string[])
   .option("--base-image <image>", "the image to build on (default: the capture host's distribution and release)")
   .option("--image <name>", "write one image context for all tasks, which refer to it by this name")

@@ -5,7 +5,7 @@ import * as actors from "../../episode/actors";
 import type { Actor } from "../../episode/play";
 import { runBundle } from "../../episode/run";
 import { actAsFront, isBehindFront } from "../../serve/mcp/front";
-import { conditionsOf, newDesktopCommand } from "../desktop-options";
+import { conditionsOf, newDesktopCommand, toolsOption } from "../desktop-options";
 import { invoke } from "../invocation";
 import { describeRun } from "../render/run";
 
@@ -45,6 +45,7 @@ export const command = newDesktopCommand("run", {
   .option("--keep-home <folder>", "copy the graded home to this new folder")
   .option("--result <file>", "also write the result to this new file")
   .option("--mcp", "serve the driver's tools to an agent over stdio, and grade when it disconnects")
+  .addOption(toolsOption("driver"))
   .option("--serve", "serve reset, the driver's operations and grade as JSON lines")
   .action((bundle, words, options) =>
     invoke(options, async (run) => {
@@ -52,6 +53,7 @@ export const command = newDesktopCommand("run", {
       if ([words.length > 0, mcp, serve].filter(Boolean).length > 1) {
         throw refusal("usage", "A command, --mcp and --serve exclude each other.", "Give one of them.");
       }
+      if (options.tools && !mcp) throw refusal("usage", "--tools is for --mcp.", "Add --mcp, or leave it out.");
       const request = { ...conditionsOf(options), bundle, task, keepHome, resultFile };
       if (serve) {
         if (keepHome ?? resultFile)
@@ -61,7 +63,7 @@ export const command = newDesktopCommand("run", {
       }
       if (mcp && resultFile !== undefined && !isBehindFront()) return actAsFront(run.signal);
       const result = mcp
-        ? await (await import("../../serve/mcp/run-for-agent")).runForAgent(request, run)
+        ? await (await import("../../serve/mcp/run-for-agent")).runForAgent(request, options.tools ?? "driver", run)
         : await runBundle(request, words.length > 0 ? actors.command(words) : () => user(options.show ?? false), run);
       if (!mcp) run.print(result, (paint) => describeRun(result, paint));
       return result.verdict ? exitStatusOf(result.verdict) : ExitStatus.done;

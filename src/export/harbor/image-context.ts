@@ -1,6 +1,6 @@
 import { CONTAINER } from "../../bundle/container-layout";
 import type { InstallPlan, PlannedDownload } from "../../bundle/install-schema";
-import { MANIFEST_NAME, MANIFEST_VERSION, type Manifest } from "../../bundle/manifest";
+import { MANIFEST_NAME, type Manifest, screenAndToolFields } from "../../bundle/manifest";
 import { COMPUTER_HOME } from "../../bundle/plan-schema";
 import { shellQuote } from "../../core/shell-quote";
 import { installPackageScript } from "../plan/install-download";
@@ -103,7 +103,7 @@ export function imageContextFiles(contents: BundleContents, baseImage: string, w
   const { plan, origin, capture } = contents;
   const { sources, download } = plan.install;
   const manifest: Manifest = {
-    format_version: MANIFEST_VERSION,
+    ...screenAndToolFields(contents.screen, contents.toolSet),
     target: "harbor",
     capture: origin,
     plan,

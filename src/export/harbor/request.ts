@@ -1,7 +1,11 @@
 import type { Target } from "../../bundle/manifest";
 import { refusal } from "../../core/errors";
+import type { ScreenSize } from "../../core/screen-size";
+import type { ToolSet } from "../../core/tool-set";
 
 export interface HarborRequest {
+  screen?: ScreenSize | undefined;
+  tools?: ToolSet | undefined;
   /** One script or action log for each task, in the tasks' order, or none at all. */
   solutions?: readonly string[] | undefined;
   baseImage?: string | undefined;
@@ -19,15 +23,16 @@ function requireImageName(flag: string, name: string): void {
 }
 
 /** Refuses an image's name that is not one, and Harbor's options beside another target. */
-export function requireHarborRequest({ solutions, baseImage, image }: HarborRequest, target: Target): void {
+export function requireHarborRequest({ solutions, baseImage, image, tools }: HarborRequest, target: Target): void {
   for (const [flag, value] of Object.entries({
     "--solution": solutions?.[0],
     "--base-image": baseImage,
     "--image": image,
+    "--tools": tools,
   })) {
     if (value === undefined) continue;
     if (target !== "harbor")
       throw refusal("harbor_option", `${flag} is for Harbor tasks only.`, "Add --target harbor, or leave it out.");
-    if (flag !== "--solution") requireImageName(flag, value);
+    if (flag.endsWith("image")) requireImageName(flag, value);
   }
 }

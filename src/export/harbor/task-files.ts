@@ -1,5 +1,6 @@
 import { CONTAINER, MCP_URL } from "../../bundle/container-layout";
 import type { Task } from "../../checks/task/schema";
+import { screenSizeText } from "../../core/screen-size";
 import { AGENT_SECONDS, type BundleContents, type BundleFile } from "../target";
 import { taskSlug } from "../tasks/read-tasks";
 import { jsonFile, markdownText, oneLine } from "../wording";
@@ -67,8 +68,9 @@ url = "${MCP_URL}"
 `;
 }
 
-function instruction({ plan }: BundleContents, task: Task): string {
-  const how = `The application, ${markdownText(plan.title)}, is open on a desktop. See and operate it with the tools of the MCP server \`desktop\` (${MCP_URL}). Your shell cannot reach its files.`;
+function instruction({ plan, screen, toolSet }: BundleContents, task: Task): string {
+  const size = toolSet === "screen" ? ` of ${screenSizeText(screen)} pixels` : "";
+  const how = `The application, ${markdownText(plan.title)}, is open on a desktop${size}. See and operate it with the tools of the MCP server \`desktop\` (${MCP_URL}). Your shell cannot reach its files.`;
   return `${task.prompt.toWellFormed().trim()}\n\n${how}\n`;
 }
 

@@ -2,7 +2,9 @@ import { chmodSync, readFileSync } from "node:fs";
 import type { Application } from "../../capture-format/application";
 import type { Task } from "../../checks/task/schema";
 import { refusal } from "../../core/errors";
+import { DEFAULT_SCREEN, type ScreenSize, screenSizeText } from "../../core/screen-size";
 import { readScript } from "../../desktop/script";
+import { readActionLog } from "../../driver/log/action-log";
 import { extname, join } from "../../host/path";
 import { listNames, systemPath } from "../../host/path-bytes";
 import type { BundleFile, TargetWriter } from "../target";
@@ -24,15 +26,24 @@ function within(folder: string, files: readonly BundleFile[]): BundleFile[] {
   return files.map((file) => ({ ...file, path: `${folder}/${file.path}` }));
 }
 
-function readSolution(named: string): Solution {
+/** The oracle would be refused at its first step, and the task would look unsolvable. */
+function requireScreenOfLog(path: string, screen: string): void {
+  const other = readActionLog(path).find(({ input }) => (input.screen ?? screen) !== screen);
+  if (!other) return;
+  const message = `${path}, line ${other.line}, is for a screen of ${other.input.screen}, and the bundle's is ${screen}.`;
+  throw refusal("screen_mismatch", message, `Pass --screen ${other.input.screen}, or record the solution again.`);
+}
+
+function readSolution(named: string, screen: ScreenSize): Solution {
   const { path } = readScript(named);
+  if (extname(path) === ".jsonl") requireScreenOfLog(path, screenSizeText(screen));
   return { extension: /^\.\w+$/.exec(extname(path))?.[0] ?? "", bytes: readFileSync(systemPath(path)) };
 }
 
 export function harborWriter(request: HarborRequest, application: Application): TargetWriter {
   const { image } = request;
   const base = chooseBase(application.system.distribution, request.baseImage);
-  const solutions = (request.solutions ?? []).map(readSolution);
+  const solutions = (request.solutions ?? []).map((named) => readSolution(named, request.screen ?? DEFAULT_SCREEN));
   const contextsOf = (tasks: readonly Task[]): string[] =>
     image === undefined ? tasks.map((task) => `${taskFolder(task)}/environment`) : [SHARED_CONTEXT];
 

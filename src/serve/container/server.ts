@@ -13,7 +13,7 @@ import { Environment } from "../../episode/environment";
 import { gradeEnvironment } from "../../episode/grading";
 import type { Setup } from "../../episode/setup";
 import { serveMcpOnHttp } from "../mcp/http";
-import { driverTools } from "../tools";
+import { agentService } from "../screen-tools";
 import { CONTROL_SOCKET, listen, SOLVE_SOCKET } from "./channel";
 import { uploadedSolution } from "./solution";
 
@@ -56,7 +56,10 @@ export async function serveContainer(signal: AbortSignal): Promise<never> {
   using driving = new EnvironmentDriver(environment);
   await using agentAccess = new AsyncDisposableStack();
   agentAccess.use(
-    serveMcpOnHttp({ tools: driverTools(() => driving.driver) }, { port: CONTAINER.mcpPort, token: null }),
+    serveMcpOnHttp(
+      agentService(bundle.tools ?? "driver", () => driving.driver, environment.screen),
+      { port: CONTAINER.mcpPort, token: null },
+    ),
   );
   const solving = await listen(SOLVE_SOCKET, { mode: 0o666, maxRequestLength: 100 }, async () => {
     await runScript(desktop, uploadedSolution(), signal);
@@ -70,6 +73,7 @@ export async function serveContainer(signal: AbortSignal): Promise<never> {
     if (asked.operation === "ready") return { ready: true };
     // The checks are in the container now, and a process that the agent left behind could read them.
     await agentAccess.disposeAsync();
+    await driving.driver.releaseHeld();
     return gradeEnvironment(environment, { bundle, task: parseTaskText(asked.task, "the task") }, signal);
   });
   await within(Number.POSITIVE_INFINITY, desktop.ended, signal).finally(() => control.close());
