@@ -1,4 +1,4 @@
-import { auditViews } from "../../src/draft/guided-audit";
+import { auditViews } from "../../src/audit/audit-task";
 import { CORPUS, measureCase } from "../../test/support/corpus";
 import { report } from "./measure";
 

@@ -1,151 +1,141 @@
-import { addressesResolved, comparesResolved } from "../checks/addressed-view";
 import { gradeViews } from "../checks/grade";
-import { fileChecksOf, type Task, treePathOf } from "../checks/task/schema";
-import { resolvedViews, type ViewSource } from "../checks/view-source";
-import { isHidden } from "../state/transient";
-import { READERS } from "../views/formats/table";
-import { parsePlace } from "../views/pointer/syntax";
-import { counterpart, emptyLike, partsOf } from "../views/tree/parts";
-import type { FileView } from "../views/view";
-import { viewBytes } from "../views/view-file";
-import type { Guide } from "./guide";
-import { damage, spoilEdit, spoilRendered } from "./harmful";
-import { postpone, renumber, respell, splitRuns } from "./harmless";
-import { type Mutation, sample } from "./mutation";
-import { documentWith, homeWith, rewritten } from "./rewrite";
-import { type Audit, MUTATION_KINDS, type MutationKind } from "./schema";
+import type { Task } from "../checks/task/schema";
+import { type ViewSource, viewsOf } from "../checks/view-source";
+import type { FileTree } from "../host/file-tree";
+import { type FileTrials, trialsOf } from "./file-trials";
+import { freedIn } from "./freed";
+import { verdictWith } from "./grading";
+import { coarseToFine } from "./sampling";
+import type { Audit } from "./schema";
+import { type AuditedFile, auditedFiles, type Homes } from "./scope";
+import { Tally } from "./tally";
+import type { Series, Trial } from "./trial";
 
-const MOST_EDITS = 24;
-const MOST_FILES = 6;
-/** Each mutation grades the whole task, so a very large document gets fewer of them. */
+/** In nodes that are graded, so that the same task gets the same audit on any machine. */
+const BUDGET = 1_000_000;
+/** What any grading costs, however small the file. */
+const COST_OF_TRIAL = 100;
+/** Each series gets this many trials, whatever they cost. */
+const LEAST_TRIALS = 3;
+const MOST_UNTOUCHED_FILES = 64;
+const MOST_TOUCHED_FILES = 256;
+const TRIES_FOR_AN_EXAMPLE = 3;
+/** For a task whose checks are far slower than their files are large. */
 const TIME_LIMIT_MS = 60_000;
-const GARBAGE = Buffer.from("\x00\x9c\xff garbage \x01\x02\xfe", "latin1");
 
-type AuditedTask = Pick<Task, "name" | "checks">;
+type AuditedTask = Pick<Task, "name" | "checks" | "freed">;
 
-interface Homes {
-  seed: ViewSource;
-  /** It solves the task. */
-  end: ViewSource;
+/** Documents before hidden files, and of each kind an even sample. */
+function chosen(files: readonly AuditedFile[], most: number): AuditedFile[] {
+  const { true: documents = [], false: hidden = [] } = Object.groupBy(files, ({ isDocument }) => `${isDocument}`);
+  const isRead = ({ readers }: AuditedFile) => Number(readers.length > 0);
+  // A document that no check reads is a hole, and a hidden file that one does is likely to matter.
+  return [
+    ...[...coarseToFine(documents)].sort((left, right) => isRead(left) - isRead(right)),
+    ...[...coarseToFine(hidden)].sort((left, right) => isRead(right) - isRead(left)),
+  ].slice(0, most);
 }
 
-interface Mutant {
-  kind: MutationKind;
-  when: string;
-  path: string;
-  file: FileView;
+/** Gives each turn to the series that has cost least so far. Says whether all of them came to their end. */
+function runWithinBudget(series: readonly Series[], run: (trial: Trial) => void, deadline: number): boolean {
+  const open = series.map((trials) => ({ trials, spent: 0, count: 0 }));
+  let [spent, isComplete] = [0, true];
+  while (open.length > 0 && performance.now() < deadline) {
+    const turn = open.reduce((least, each) => (each.spent < least.spent ? each : least));
+    const next = turn.trials.next();
+    if (next.done || (spent > BUDGET && turn.count >= LEAST_TRIALS)) {
+      open.splice(open.indexOf(turn), 1);
+      isComplete &&= next.done === true;
+      continue;
+    }
+    run(next.value);
+    const cost = next.value.cost + COST_OF_TRIAL;
+    [turn.spent, turn.count, spent] = [turn.spent + cost, turn.count + 1, spent + cost];
+  }
+  return isComplete && open.length === 0;
 }
 
-function* mutantsOf(task: AuditedTask, seed: ViewSource, guide: Guide): Generator<Mutant> {
-  const { solved: end, worked, others, signs } = guide;
-  const edits = sample(guide.changes, MOST_EDITS);
-  // An altered view of JSON or XML has no text for a line check to read.
-  const readAsLines = new Set(
-    fileChecksOf(task.checks)
-      .filter(({ kind }) => kind.startsWith("line"))
-      .map(({ file }) => treePathOf(file)),
-  );
-
-  for (const path of [...sample([...worked.keys()], MOST_FILES), ...sample(others, 2)]) {
-    const file = end.view(path);
-    const origin = worked.get(path) ?? path;
-    if (worked.has(path)) yield { kind: "undo", when: "the file is as the seed has it", path, file: seed.view(path) };
-    else yield { kind: "delete_content", when: "the file is deleted on the side", path, file: { state: "absent" } };
-    if (file.state !== "file") continue;
-    const { document } = file;
-    if (document.bytes?.length !== 0)
-      yield {
-        kind: "empty_file",
-        when: "the file is emptied",
-        path,
-        file: { state: "file", document: viewBytes(new Uint8Array(), path) },
-      };
-    yield {
-      kind: "garbage_file",
-      when: "the file is replaced with garbage",
-      path,
-      file: { state: "file", document: viewBytes(GARBAGE, path) },
-    };
-    if (READERS[document.format].isRendered && document.view !== null)
-      for (const { when, view } of spoilRendered(document.view))
-        yield { kind: "alter_value", when, path, file: documentWith(document, view) };
-    if (readAsLines.has(path) && (document.format === "json" || document.format === "xml")) continue;
-
-    const seedParts = partsOf(seed.view(origin));
-    const mutations = function* (): Generator<Mutation> {
-      for (const part of partsOf(file).values()) {
-        const own = edits.filter((edit) => edit.part.file.path === path && edit.part.entry === part.entry);
-        const before = counterpart(part, seedParts) ?? emptyLike(part);
-        yield* postpone(part, before, signs);
-        if (own.length === 0 && part.entry !== "") continue;
-        for (const edit of own) yield* [...spoilEdit(edit, signs), ...renumber(edit, signs)];
-        yield* [...respell(part), ...splitRuns(part, own)];
-        if (!isHidden(path) || (document.format !== "keyfile" && document.format !== "dconf"))
-          yield* damage(part, before, signs);
-      }
-    };
-    for (const { kind, when, part, view } of mutations()) {
-      // Among several moves, one record's old index may be where it stands now.
-      if (Bun.deepEquals(view, part.view)) continue;
-      yield {
-        kind,
-        when,
-        path,
-        file: documentWith(
-          document,
-          rewritten(document.view, part.path, () => view),
-        ),
-      };
+function findExamples(files: readonly FileTrials[], tally: Tally, run: (trial: Trial) => void, deadline: number): void {
+  const tries = new Map<string, number>();
+  for (const { examples } of files) {
+    let spent = 0;
+    for (const trial of Iterator.from(examples ?? [])) {
+      const { excuse, cost } = trial;
+      if (performance.now() > deadline || spent > BUDGET / 10) break;
+      spent += cost >> 4;
+      const count = tries.get(excuse?.because ?? "") ?? 0;
+      if (!excuse || tally.hasExampleOf(excuse) || count >= TRIES_FOR_AN_EXAMPLE) continue;
+      tries.set(excuse.because, count + 1);
+      spent += cost;
+      run(trial);
     }
   }
 }
 
-/** Office files are altered in their resolved view, unless the task reads entries that this view has taken in. */
-function readsResolved(task: AuditedTask, { seed, end }: Homes): boolean {
-  const asksForIt = fileChecksOf(task.checks).some((check) =>
-    check.kind === "unchanged"
-      ? comparesResolved(check)
-      : "pointer" in check && addressesResolved(parsePlace(check.pointer)),
-  );
-  return asksForIt && gradeViews(task, { home: resolvedViews(end), seed: resolvedViews(seed) }).verdict === "pass";
+function gradeRightRuns(task: AuditedTask, { seed, replays = [], solutions = [] }: Homes, tally: Tally): void {
+  for (const home of [...replays, ...solutions]) {
+    const { verdict, checks } = gradeViews(task, { home, seed });
+    tally.count("pass", verdict, () => {
+      const { id, file = "", found } = checks.find((check) => check.verdict === verdict) ?? {};
+      const description = `The task does not pass another right run: its check "${id}" found ${found}.`;
+      return { kind: "another_run", expected: "pass", verdict, file, description };
+    });
+  }
 }
 
 /**
  * Alters a solved home in ways that must fail and in ways that must pass, and reports each that the task gets wrong.
- * The guide's paths must lead into the views that are altered, so `guideFor` is told how a home is read.
+ * It goes by the task and the homes alone, so it shares no guess with whoever wrote the task.
  */
-export function auditHomes(
-  task: AuditedTask,
-  homes: Homes,
-  guideFor: (read: (home: ViewSource) => ViewSource) => Guide,
-): Audit {
-  const read = readsResolved(task, homes) ? resolvedViews : (home: ViewSource) => home;
-  const [seed, end] = [read(homes.seed), read(homes.end)];
-  const verdictOf = (home: ViewSource) => gradeViews(task, { home, seed }).verdict;
-  const audit: Audit = { mutations: 0, handled: 0, score: null, survivors: [] };
-  if (verdictOf(end) !== "pass")
-    return { ...audit, note: "The task does not pass its own solution, so there was nothing to alter." };
-  const deadline = performance.now() + TIME_LIMIT_MS;
-  const guide = guideFor(read);
-  for (const { kind, when, file, ...mutant } of mutantsOf(task, seed, guide)) {
-    const path = guide.realPath(mutant.path);
-    if (performance.now() > deadline) {
-      audit.note = `The audit stopped after ${TIME_LIMIT_MS / 1000} s, before its last mutations.`;
-      break;
-    }
-    const [expected, verdict] = [MUTATION_KINDS[kind], verdictOf(homeWith(end, path, file))];
-    audit.mutations++;
-    if (verdict === expected) audit.handled++;
-    else {
-      const outcome = { pass: "still passes", fail: "fails", undecided: "is undecided" }[verdict];
-      audit.survivors.push({
-        kind,
-        expected,
-        verdict,
-        file: path,
-        description: `In ${path}, the task ${outcome} when ${when}.`,
-      });
-    }
+export function auditViews(task: AuditedTask, homes: Homes): Audit {
+  const tally = new Tally();
+  if (gradeViews(task, { home: homes.end, seed: homes.seed }).verdict !== "pass") {
+    const note = "The task does not pass its own solution, so there was nothing to alter.";
+    return { ...tally.figures, complete: false, note };
   }
-  return { ...audit, score: audit.mutations > 0 ? audit.handled / audit.mutations : null };
+  const all = auditedFiles(task.checks, homes);
+  const { true: touched = [], false: untouched = [] } = Object.groupBy(all, ({ isTouched }) => `${isTouched}`);
+  const files = [...chosen(touched, MOST_TOUCHED_FILES), ...chosen(untouched, MOST_UNTOUCHED_FILES)].map((file) => ({
+    path: file.path,
+    ...trialsOf(file, freedIn(task.freed ?? [], file.path), homes),
+  }));
+
+  const deadline = performance.now() + TIME_LIMIT_MS;
+  const run = (trial: Trial) => tally.add(trial, verdictWith(trial.file, trial.altered, homes));
+  const hasEnded = runWithinBudget(
+    files.flatMap(({ series }) => series),
+    run,
+    deadline,
+  );
+  findExamples(files, tally, run, deadline);
+  gradeRightRuns(task, homes, tally);
+  return {
+    ...tally.figures,
+    complete: hasEnded && files.length === all.length && files.every(({ isWhole }) => isWhole),
+    unreadable: files.flatMap(({ path, unreadable }) => (unreadable ? { file: path, reason: unreadable } : [])),
+    ...(performance.now() > deadline && { note: `The audit stopped after ${TIME_LIMIT_MS / 1000} s.` }),
+  };
+}
+
+/** The homes of `Homes`, as files. */
+export interface AuditRequest {
+  task: AuditedTask;
+  seed: FileTree;
+  end: FileTree;
+  idles?: readonly FileTree[] | undefined;
+  replays?: readonly FileTree[] | undefined;
+  solutions?: readonly FileTree[] | undefined;
+  /** How a grader sees a home, where that is less than all of it. */
+  read?: (home: FileTree) => ViewSource;
+}
+
+export function auditTask({ task, seed, end, idles, replays, solutions, read = viewsOf }: AuditRequest): Audit {
+  const all = (homes: readonly FileTree[] = []) => homes.map((home) => read(home));
+  return auditViews(task, {
+    seed: read(seed),
+    end: read(end),
+    idles: all(idles),
+    replays: all(replays),
+    solutions: all(solutions),
+  });
 }

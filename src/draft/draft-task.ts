@@ -1,3 +1,4 @@
+import { auditViews } from "../audit/audit-task";
 import type { Audit } from "../audit/schema";
 import { servedFrom, servedViews } from "../bundle/served-home";
 import { openCapture } from "../capture-format/reader";
@@ -14,7 +15,6 @@ import { environmentTree } from "../state/seed";
 import { exampleHome, sceneOf, unownedNotes } from "./capture-scene";
 import type { Choice } from "./choices";
 import { draftChecks } from "./draft-checks";
-import { auditViews } from "./guided-audit";
 import type { Note } from "./notes";
 import { FILLER } from "./prompt/words";
 
@@ -136,7 +136,7 @@ export function draftTask(request: DraftRequest): Evidence<DraftResult> {
     checks.length > 0
       ? parseTask({ ...version, name, prompt: prompt || PLACEHOLDER_PROMPT, read_after, checks }, "the draft")
       : null;
-  const audit = task && auditViews({ ...task, prompt }, { seed, end, idles, replays });
+  const audit = task && auditViews(task, { seed, end, idles, replays });
   return createEvidence("describe_desktop_application_task", {
     subject: { name: capture.result.application.name },
     parameters: {

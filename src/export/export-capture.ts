@@ -2,6 +2,7 @@ import type { Audit } from "../audit/schema";
 import { homeRespellings } from "../bundle/home-spelling";
 import { MANIFEST_NAME, type Manifest, screenAndToolFields, type Target } from "../bundle/manifest";
 import type { Plan } from "../bundle/plan-schema";
+import { servedBy, servedViews } from "../bundle/served-home";
 import { seedTree } from "../bundle/shipped-seed";
 import type { Application } from "../capture-format/application";
 import { openCapture } from "../capture-format/reader";
@@ -9,6 +10,7 @@ import type { Task } from "../checks/task/schema";
 import { createEvidence, type Evidence } from "../core/evidence";
 import type { Job } from "../core/progress";
 import { DEFAULT_SCREEN } from "../core/screen-size";
+import type { FileTree } from "../host/file-tree";
 import { join, resolve } from "../host/path";
 import { createPrivateFile, publishPrivateFolder, requireFreshFolder } from "../host/private-files";
 import { applicationStateOf } from "../state/application-state";
@@ -123,7 +125,8 @@ export async function exportCapture(request: ExportRequest, job: Job): Promise<E
         endCheckpoint: span.end.name,
       });
       ofTasks.push(...cautions, ...taskLimitations(task, seed));
-      const audit = await auditWithoutRefusing({ task, seed: seedAsShipped, end });
+      const read = (home: FileTree) => servedViews(home, servedBy(plan));
+      const audit = await auditWithoutRefusing({ task, seed: seedAsShipped, end, read });
       exportedTasks.push({
         name: task.name,
         read_after: task.read_after ?? "settle",

@@ -58,6 +58,10 @@ const DESKTOP_SERVICES: readonly (readonly [string, RegExp])[] = [
   ],
 ];
 
+/** Whether a file belongs to the desktop as a whole, and to no one application. */
+export const isDesktopService = (homePath: string): boolean =>
+  DESKTOP_SERVICES.some(([, pattern]) => pattern.test(homePath));
+
 /** `DB Browser`, `db-browser` and `DBBrowser` are one name. */
 export const foldName = (name: string): string => name.toLowerCase().replace(/[^\p{L}\p{N}]/gu, "");
 

@@ -1,3 +1,5 @@
+import { auditTask } from "../audit/audit-task";
+import { auditShortfalls } from "../audit/schema";
 import {
   type Stage,
   stageSchema,
@@ -6,6 +8,7 @@ import {
   type WitnessResult,
 } from "../build-format/witness";
 import { readBundle } from "../bundle/manifest";
+import { servedBy, servedViews } from "../bundle/served-home";
 import { seedTree } from "../bundle/shipped-seed";
 import { createEvidence, type Evidence } from "../core/evidence";
 import type { Job } from "../core/progress";
@@ -13,7 +16,6 @@ import type { Slots } from "../core/slots";
 import { startKeeper } from "../desktop/keeper";
 import { requireIsolation } from "../desktop/requirements";
 import type { Script } from "../desktop/script";
-import { auditTask } from "../draft/guided-audit";
 import { bundleSetup, requireInstalled } from "../episode/bundle-setup";
 import { Environment, type ReadAfter } from "../episode/environment";
 import { readAfterOf, type ShippedTask, shippedTask } from "../episode/grading";
@@ -136,16 +138,17 @@ async function runStages(shipped: ShippedTask, options: WitnessOptions, folder: 
 function auditSolution(shipped: ShippedTask, stages: readonly Stage[], options: WitnessOptions, folder: string) {
   const solution = stages.find(({ kind }) => kind === "solution");
   if (solution?.verdict !== "pass" || !solution.home) return null;
-  const opened = stages.flatMap(({ kind, home }) =>
-    kind === "open_and_close" && home ? folderTree(join(folder, home)) : [],
-  );
-  const { idles = opened, replays } = options.calibration ?? {};
+  const homesOf = (wanted: Stage["kind"]) =>
+    stages.flatMap(({ kind, home }) => (kind === wanted && home ? folderTree(join(folder, home)) : []));
+  const { idles = homesOf("open_and_close"), replays } = options.calibration ?? {};
   return auditTask({
     task: shipped.task,
     seed: seedTree(shipped.bundle),
     end: folderTree(join(folder, solution.home)),
     idles,
     replays,
+    solutions: homesOf("pass"),
+    read: (home) => servedViews(home, servedBy(shipped.bundle.plan)),
   });
 }
 
@@ -160,7 +163,7 @@ async function witnessInto(
   const kept = options.output !== undefined;
   const stages = await runStages(shipped, options, folder, job);
   const audit = auditSolution(shipped, stages, options, folder);
-  const reasons = [...(options.reasons ?? [])];
+  const reasons = [...(options.reasons ?? []), ...(audit ? auditShortfalls(audit) : [])];
   const pathsOf = (scripts: readonly Script[]) => scripts.map(({ path }) => path);
   return createEvidence("witness_desktop_application_task", {
     subject: { name: task.name, local_path: bundle.folder },

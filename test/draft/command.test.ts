@@ -22,7 +22,7 @@ test("the drafted file grades homes, and exports", async () => {
     normalized_result: {
       task: { name: "add-buy-milk-todo", prompt: PROMPT, read_after: "settle" },
       calibrated: false,
-      audit: { score: 1 },
+      audit: { complete: true },
     },
   });
   expect(JSON.parse(readFileSync(output, "utf8"))).toEqual(run.json.normalized_result.task);

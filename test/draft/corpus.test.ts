@@ -1,5 +1,5 @@
 import { expect, test } from "bun:test";
-import { homeWith } from "../../src/audit/rewrite";
+import { homeWith } from "../../src/audit/grading";
 import { gradeViews } from "../../src/checks/grade";
 import { CORPUS, measureCase } from "../support/corpus";
 

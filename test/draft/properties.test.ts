@@ -1,6 +1,6 @@
 import { expect, test } from "bun:test";
 import * as fc from "fast-check";
-import { auditViews } from "../../src/draft/guided-audit";
+import { auditViews } from "../../src/audit/audit-task";
 import { drafted } from "../support/drafting";
 
 const word = fc.constantFrom(

@@ -1,6 +1,6 @@
 import { describe, expect, test } from "bun:test";
 import * as fc from "fast-check";
-import { documentWith, homeWith } from "../../src/audit/rewrite";
+import { homeWith } from "../../src/audit/grading";
 import { gradeTask, gradeViews } from "../../src/checks/grade";
 import { parseTask } from "../../src/checks/task/file";
 import { memoryTree } from "../../src/host/file-tree";
@@ -208,7 +208,7 @@ test("the audit blames neither a Maildir's guard nor a spelling that its alterat
   const verdictWith = (path, file) =>
     gradeViews(draft.task(), { seed: draft.runs.seed, home: homeWith(end, path, file) }).verdict;
   const { document } = end.view("Documents/a.yaml");
-  expect(verdictWith("Documents/a.yaml", documentWith(document, document.view))).toBe("pass");
+  expect(verdictWith("Documents/a.yaml", { state: "file", document: { ...document } })).toBe("pass");
   expect(verdictWith("Documents/In/cur", { state: "absent" })).toBe("fail");
 });
 

@@ -1,9 +1,9 @@
 import { existsSync, renameSync } from "node:fs";
+import { auditTask } from "../../audit/audit-task";
 import type { Audit } from "../../audit/schema";
 import { refusal } from "../../core/errors";
 import type { Job } from "../../core/progress";
 import type { DraftResult } from "../../draft/draft-task";
-import { auditTask } from "../../draft/guided-audit";
 import { folderTree } from "../../host/folder-tree";
 import type { AuthoringSession } from "./authoring-session";
 import { screenshotAt, shortList } from "./brief";

@@ -1,10 +1,10 @@
+import type { AuditRequest } from "../../audit/audit-task";
 import type { Audit } from "../../audit/schema";
 import { messageOf } from "../../core/errors";
-import type { AuditRequest } from "../../draft/guided-audit";
 
 /** The audit informs and never refuses, so its own trouble becomes a note. */
 export async function auditWithoutRefusing(request: AuditRequest): Promise<Audit> {
-  const { auditTask } = await import("../../draft/guided-audit");
+  const { auditTask } = await import("../../audit/audit-task");
   try {
     return auditTask(request);
   } catch (error) {

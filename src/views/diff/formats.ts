@@ -1,7 +1,8 @@
 import { isJsonObject, type Json } from "../../core/json";
+import { RESOLVED_KEYS, type ResolvedView } from "../formats/office/resolved-view";
 import { type Shape, shapeBelow } from "../formats/reader";
 import { READERS } from "../formats/table";
-import type { Format, Layout, SqlRow, SqlTable, ViewByFormat, ZipEntry } from "../view";
+import type { Format, Layout, SqlRow, SqlTable, ViewByFormat, XmlView, ZipEntry } from "../view";
 import { valueAt } from "../view";
 import type { Difference } from "./change";
 import {
@@ -109,6 +110,10 @@ function compareShaped(shape: Shape): Compare<Json> {
   };
 }
 
+/** Only the resolved view of an office file has any. */
+const resolvedParts = (view: ResolvedView): Record<string, XmlView> =>
+  Object.fromEntries(RESOLVED_KEYS.flatMap((key) => (view[key] ? [[key, view[key]]] : [])));
+
 const COMPARERS: { [F in Layout]: Compare<ViewByFormat[F]> } = {
   text: (before, after, at, found) =>
     compareMembers(before.lines, after.lines, into(at, "lines"), found, { compare: compareLines }),
@@ -123,12 +128,14 @@ const COMPARERS: { [F in Layout]: Compare<ViewByFormat[F]> } = {
     compareFields(before.tables, after.tables, into(at, "tables"), found, compareTables);
     compareFields(before.schema ?? {}, after.schema ?? {}, into(at, "schema"), found, compareScalars);
   },
-  zip: (before, after, at, found) =>
+  zip: (before, after, at, found) => {
+    compareFields(resolvedParts(before), resolvedParts(after), at, found, COMPARERS.xml);
     compareMembers(before.entries, after.entries, into(at, "entries"), found, {
       compare: compareEntries,
       pair: pairBy((entry: ZipEntry) => entry.name),
       unordered: true,
-    }),
+    });
+  },
   binary: () => {},
 };
 
