@@ -19,6 +19,7 @@ import { requireFreshFolder } from "../host/private-files";
 import { writeReport } from "../report/write-report";
 import { worstOutcome } from "../witness/outcome";
 import { Ledger } from "./ledger";
+import { RecipePasswords } from "./passwords";
 import { type Recipe, readRecipe } from "./recipe";
 import { runSteps } from "./recipe-build";
 import { requireApplication } from "./recipe-setup";
@@ -43,6 +44,7 @@ async function examine(named: string, folderOf: (name: string) => string, reques
     const missing = await missingPackages(recipe.packages);
     if (missing.length > 0) throw missingPackagesError(`The recipe ${recipe.name}`, missing);
     requireApplication(recipe);
+    new RecipePasswords(recipe, request.passwords);
     if (!recipe.demonstration && !request.show) {
       const remedy = "Write one, or pass --show and give the demonstration yourself.";
       throw refusal("no_solution", `${recipe.folder} has no solve.sh or solve.jsonl.`, remedy);

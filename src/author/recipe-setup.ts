@@ -6,7 +6,7 @@ import { SANDBOX_HOME } from "../desktop/sandbox";
 import type { Setup } from "../episode/setup";
 import { isWithin } from "../host/file-tree";
 import { basename, isAbsolute, join } from "../host/path";
-import { findDesktopEntry } from "../inventory/program/desktop-entry";
+import { type DesktopEntry, findDesktopEntry } from "../inventory/program/desktop-entry";
 import { findProgram } from "../inventory/program/program-lookup";
 import type { Recipe } from "./recipe";
 
@@ -39,10 +39,24 @@ export function recipeSetup(start: RecipeStart, hidden: readonly string[]): Omit
   };
 }
 
-/** Refuses an application that the private desktop would not find, before anything is written. */
-export function requireApplication({ desktop_entry, executable = "", home }: RecipeStart): void {
+/** A whole setup, which starts the application as a capture would, but without one. */
+export function uncapturedSetup(start: RecipeStart, hidden: readonly string[]): Setup {
+  const entry = requireApplication(start);
+  const launch = (homeSpelling: string) => ({
+    command: [...(entry?.command ?? [start.executable ?? ""]), ...argumentsIn(start, homeSpelling)],
+    cwd: entry?.workingDirectory,
+  });
+  return { ...recipeSetup(start, hidden), ...(entry && { title: entry.name }), launch };
+}
+
+/** Refuses an application that the private desktop would not find, before anything is written. Gives its entry, if it has one. */
+export function requireApplication(
+  start: Pick<RecipeStart, "desktop_entry" | "executable" | "home">,
+): DesktopEntry | undefined {
+  const { desktop_entry, executable = "", home } = start;
   const env = { PATH: SYSTEM_PATH, HOME: home ?? SANDBOX_HOME };
-  if (isWithin(desktop_entry ?? executable, SANDBOX_HOME)) return;
-  if (desktop_entry) findDesktopEntry(desktop_entry, env, env.HOME, env.HOME);
-  else findProgram([executable], env, env.HOME);
+  if (isWithin(desktop_entry ?? executable, SANDBOX_HOME)) return undefined;
+  if (desktop_entry) return findDesktopEntry(desktop_entry, env, env.HOME, env.HOME);
+  findProgram([executable], env, env.HOME);
+  return undefined;
 }

@@ -9,16 +9,21 @@ import { parseScreenSize, SCREEN_SIZE_RULE } from "../core/screen-size";
 import { readScript, type Script } from "../desktop/script";
 import { basename, join, resolve } from "../host/path";
 import { listNames } from "../host/path-bytes";
+import { publishPrivateFile } from "../host/private-files";
 import { decodeText } from "../views/formats/decode";
 
 export const RECIPE_FILE = "recipe.json";
-export const RECIPE_FORMAT_VERSION = 1;
+export const RECIPE_FORMAT_VERSION = 2;
 
 const word = z.string().refine((text) => !text.includes("\0"), "must hold no NUL");
 
+/** The password itself, which then ships with the solution, or the environment variable that holds it. */
+const passwordSchema = z.union([word, z.strictObject({ variable: z.string().regex(/^[A-Za-z_]\w*$/) })]);
+
 export const recipeSchema = z.strictObject({
   $schema: z.string().optional(),
-  format_version: z.literal(RECIPE_FORMAT_VERSION).optional(),
+  format_version: z.literal([1, RECIPE_FORMAT_VERSION]).optional(),
+  name: word.regex(/^(?!\.\.?$)[^/]+$/, "must be fit to name a folder").optional(),
   description: z.string().optional(),
   desktop_entry: word.min(1).optional(),
   executable: word.min(1).optional(),
@@ -27,11 +32,27 @@ export const recipeSchema = z.strictObject({
   arguments: z.array(word).default([]),
   packages: z.array(z.string().regex(/^[a-z0-9][a-z0-9+.-]+$/, "must be the name of an apt package")).default([]),
   window_class: word.min(1).optional(),
+  passwords: z.array(passwordSchema).optional(),
   choices: z.record(z.string().min(1), z.enum(["free", "held"])).optional(),
 });
 
-export interface Recipe extends z.infer<typeof recipeSchema> {
-  /** The folder's own name. */
+export type Definition = z.infer<typeof recipeSchema>;
+
+/** All that a reader of format 1 knows. */
+const FIELDS_OF_FORMAT_1 = new Set([
+  ...["$schema", "description", "prompt"],
+  ...["desktop_entry", "executable", "arguments", "packages", "window_class"],
+]);
+
+/** Writes the lowest format that holds the definition. */
+export function writeDefinition(folder: string, { format_version: _, ...fields }: Definition): void {
+  const isOld = Object.entries(fields).every(([name, value]) => value === undefined || FIELDS_OF_FORMAT_1.has(name));
+  const stored = { format_version: isOld ? 1 : RECIPE_FORMAT_VERSION, ...fields };
+  publishPrivateFile(join(folder, RECIPE_FILE), `${JSON.stringify(stored, null, 2)}\n`);
+}
+
+export interface Recipe extends Definition {
+  /** By default, the folder's own name. */
   name: string;
   folder: string;
   /** Absent for an empty starting home. */
@@ -56,7 +77,7 @@ function describeIssue(issue: z.core.$ZodIssue): string {
   return `has the unknown field "${key}"${nearest ? `; did you mean "${nearest}"?` : "."}`;
 }
 
-function readDefinition(folder: string): z.infer<typeof recipeSchema> {
+export function readDefinition(folder: string): Definition {
   const path = join(folder, RECIPE_FILE);
   const invalid = (cause: string) => refusal("recipe_invalid", `${path} ${cause}`, REMEDY);
   let stored: unknown;
@@ -100,7 +121,7 @@ export function readRecipe(named: string): Recipe {
     ...definition,
     desktop_entry: located(definition.desktop_entry),
     executable: located(definition.executable),
-    name: basename(folder),
+    name: definition.name ?? basename(folder),
     folder,
     home,
     taskFile,

@@ -2,6 +2,7 @@ import type { CommandEntry } from "./command-entry";
 
 // biome-ignore format: one command per line
 export const COMMANDS: readonly CommandEntry[] = [
+  { name: "record", summary: "Do a task once in a window, and get a proven bundle", load: () => import("./commands/record") },
   { name: "build", summary: "Go from a recipe to a proven bundle", load: () => import("./commands/build") },
   { name: "capture-desktop-application", alias: "capture", summary: "Watch an application in use and write a capture folder", load: () => import("./commands/capture") },
   { name: "inspect-desktop-application-state", alias: "state", summary: "Show the roles, versions and changes of the files in a capture", load: () => import("./commands/state") },

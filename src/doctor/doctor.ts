@@ -13,6 +13,7 @@ const NAMES: Readonly<Record<Need, string>> = {
   accessibility_bus: "accessibility bus",
   dconf: "dconf",
   desktop_programs: "Xvfb, Openbox, D-Bus",
+  xephyr: "Xephyr",
   bubblewrap: "bubblewrap",
   user_namespaces: "user namespaces",
   faketime: "faketime",
@@ -54,6 +55,11 @@ const DEMANDS: readonly Demand[] = [
   {
     commands: ["build"],
     needs: [...PRIVATE_DESKTOP, "xprop"],
+    wants: { ...WITHOUT_DCONF, ...WITHOUT_PYTHON, faketime: "replays do not shift the clock" },
+  },
+  {
+    commands: ["record"],
+    needs: ["display", ...PRIVATE_DESKTOP, "xephyr", "xprop"],
     wants: { ...WITHOUT_DCONF, ...WITHOUT_PYTHON, faketime: "replays do not shift the clock" },
   },
 ];
@@ -107,6 +113,7 @@ async function observe(env: Variables): Promise<Record<Need, Observation>> {
     dconf: probeNamedProgram("dconf", "dconf-cli", "REA_DCONF_COMMAND", env),
     desktop_programs:
       absent.length === 0 ? ok("installed") : uninstalled(`${absent.join(", ")} not installed`, ...absent),
+    xephyr: probeProgram("Xephyr", "xserver-xephyr", SYSTEM_PATH),
     bubblewrap,
     user_namespaces,
     faketime: faketime ? ok(faketime) : uninstalled("not installed", "faketime"),

@@ -13,31 +13,31 @@ import type { Conditions } from "./setup";
 
 export const nobody: Actor = async () => {};
 
-type TimeLimit = Pick<Conditions, "scriptTimeoutSeconds">;
+type Terms = Pick<Conditions, "scriptTimeoutSeconds" | "passwords">;
 type Hearers = Pick<DriverOptions, "listeners"> & Pick<ReplayOptions, "onSent">;
 
 /** A trusted script, which runs as a process of its own, or an action log. */
-export function scripted(script: Script, limit: TimeLimit, hearers: Hearers = {}): Actor {
+export function scripted(script: Script, terms: Terms, hearers: Hearers = {}): Actor {
   return async (environment, job) => {
-    if (!isActionLog(script)) return runScript(environment.desktop, script, job.signal, limit.scriptTimeoutSeconds);
+    if (!isActionLog(script)) return runScript(environment.desktop, script, job.signal, terms.scriptTimeoutSeconds);
     const { readActionLog } = await import("../driver/log/action-log");
-    return replayed(readActionLog(script.path), limit, hearers)(environment, job);
+    return replayed(readActionLog(script.path), terms, hearers)(environment, job);
   };
 }
 
 /** The steps of an action log, played in this process. One that finds the desktop otherwise than logged is `replay_astray`. */
-export function replayed(steps: readonly ReplayStep[], limit: TimeLimit, { listeners, onSent }: Hearers = {}): Actor {
+export function replayed(steps: readonly ReplayStep[], terms: Terms, { listeners, onSent }: Hearers = {}): Actor {
   return async ({ desktop }, { signal }) => {
     const [{ Driver }, { replay }] = await Promise.all([import("../driver/driver"), import("../driver/log/replay")]);
     using driver = new Driver({ ...desktopAccessOf(desktop.env), ...desktop.address }, { listeners });
-    const seconds = limit.scriptTimeoutSeconds ?? DEFAULT_SCRIPT_TIMEOUT_SECONDS;
+    const seconds = terms.scriptTimeoutSeconds ?? DEFAULT_SCRIPT_TIMEOUT_SECONDS;
     const overrun = AbortSignal.timeout(Math.min(Math.ceil(seconds * 1000), 2 ** 31 - 1));
     try {
       await replay(
         driver,
         steps,
         { ...QUIET_JOB, signal: AbortSignal.any([signal, overrun]) },
-        { variables: desktop.env, onSent },
+        { variables: desktop.env, passwords: terms.passwords, onSent },
       );
     } catch (thrown) {
       signal.throwIfAborted();

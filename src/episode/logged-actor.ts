@@ -8,7 +8,7 @@ import { scripted } from "./actors";
 import type { Actor } from "./play";
 import type { Conditions } from "./setup";
 
-type TimeLimit = Pick<Conditions, "scriptTimeoutSeconds">;
+type Terms = Pick<Conditions, "scriptTimeoutSeconds" | "passwords">;
 
 export interface LoggedActor extends AsyncDisposable {
   actor: Actor;
@@ -17,11 +17,11 @@ export interface LoggedActor extends AsyncDisposable {
 }
 
 /** A log needs no recorder, which would miss what it does through the accessibility tree. Its own steps are described anew. */
-function annotated(log: Script, limit: TimeLimit): LoggedActor {
+function annotated(log: Script, terms: Terms): LoggedActor {
   const numbers = new WindowNumbers();
   const sent: { step: LogStep; sentAt: number }[] = [];
   let files: WrittenFiles | undefined;
-  const actor = scripted(log, limit, {
+  const actor = scripted(log, terms, {
     onSent({ step: { written: _written, writtenAfterMs: _after, ...step }, sentAt, scene, window }) {
       for (const field of step.withheld ?? []) step.input = { ...step.input, [field]: undefined };
       const popup = step.pauseMs === undefined && scene.popups.length > 0 ? "open" : step.popup;
@@ -43,8 +43,8 @@ function annotated(log: Script, limit: TimeLimit): LoggedActor {
 }
 
 /** Keeps the steps of whoever works the desktop: a script, an action log, or any actor, such as a person. */
-export function loggedActor(who: Script | Actor, limit: TimeLimit, options: RecorderOptions = {}): LoggedActor {
-  if (typeof who !== "function" && isActionLog(who)) return annotated(who, limit);
+export function loggedActor(who: Script | Actor, terms: Terms, options: RecorderOptions = {}): LoggedActor {
+  if (typeof who !== "function" && isActionLog(who)) return annotated(who, terms);
   let recorder: Recorder | undefined;
   return {
     async actor(environment, job) {
@@ -52,7 +52,7 @@ export function loggedActor(who: Script | Actor, limit: TimeLimit, options: Reco
       recorder = await startRecorder(desktop, options);
       if (typeof who === "function") return who(environment, job);
       const env = { ...desktop.env, [RECORDING_VARIABLE]: "1" };
-      await runScript({ ...desktop, env }, who, job.signal, limit.scriptTimeoutSeconds);
+      await runScript({ ...desktop, env }, who, job.signal, terms.scriptTimeoutSeconds);
     },
     steps: async () => (await recorder?.stop()) ?? [],
     [Symbol.asyncDispose]: async () => recorder?.[Symbol.asyncDispose](),

@@ -4,6 +4,7 @@ import type { ScreenSize } from "../core/screen-size";
 import type { DesktopMode } from "../desktop/requirements";
 import { SANDBOX_HOME } from "../desktop/sandbox";
 import type { Launch } from "../desktop/session-shell";
+import type { Passwords } from "../driver/log/passwords";
 import { isWithin } from "../host/file-tree";
 import { isAbsolute, resolve } from "../host/path";
 
@@ -36,6 +37,8 @@ export interface Conditions extends DesktopMode {
   /** How long the files must not change before they are read. */
   settleSeconds?: number;
   scriptTimeoutSeconds?: number;
+  /** What a replay types into password fields. By default they come from the environment. */
+  passwords?: Passwords;
 }
 
 /** The host paths to show beyond the system folders. Refuses one that was asked for and cannot be shown. */

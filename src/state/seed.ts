@@ -9,7 +9,7 @@ import { isAuthored } from "./authored";
 import { whyNotRetained } from "./checkpoint-tree";
 import { compileDconf, DCONF_PATH } from "./dconf-database";
 import { chosenPaths } from "./forgetting/chosen-paths";
-import { type Forgetting, forgetDocuments, settingsPathOf } from "./forgetting/forget-documents";
+import { capturedHome, type Forgetting, forgetDocuments, settingsPathOf } from "./forgetting/forget-documents";
 import { databaseOf, forgetfulReader, withoutKeysNaming } from "./forgetting/forgetful-home";
 import { isPlaceOfCopies } from "./forgetting/private-names";
 import { ancestorsOf, relativeTo } from "./home-paths";
@@ -112,7 +112,7 @@ function capturedSeed(state: ApplicationState, checkpoint: number): Seed {
 function withoutOtherDocuments(state: ApplicationState, checkpoint: number, seed: Seed): Seed {
   const paths = (entries: readonly { path: string }[]): string[] => entries.map(({ path }) => path);
   const keyfile = "keyfile" in seed.dconf ? seed.dconf.keyfile : "";
-  const forgetting = forgetDocuments(state, checkpoint, {
+  const forgetting = forgetDocuments(capturedHome(state, checkpoint), {
     files: paths(seed.files),
     others: paths([...seed.folders, ...seed.links]),
     keyfile,

@@ -10,6 +10,7 @@ import { type Ending, readEnding } from "../episode/ending";
 import type { Environment, ReadAfter } from "../episode/environment";
 import { gradeEnding, type ShippedTask } from "../episode/grading";
 import { MOMENTS, play } from "../episode/play";
+import type { Conditions } from "../episode/setup";
 import { join, relative } from "../host/path";
 import { judge } from "./outcome";
 import { askVerifier } from "./verifier";
@@ -19,15 +20,17 @@ export interface PlannedStage extends Pick<Stage, "name" | "kind" | "expected"> 
   readAfter: ReadAfter;
 }
 
-/** A wrong solution that a build has played. */
+/** A solution that was played before the witness: a build's probe, or a person's recording. */
 export interface KeptProbe extends Pick<Ending, "homeSpelling" | "quit"> {
   name: string;
   description: string;
   /** Holds `home/`, and the pictures that were taken. */
   folder: string;
+  /** By default it must fail. */
+  isRight?: boolean;
 }
 
-export interface StageContext {
+export interface StageContext extends Pick<Conditions, "passwords"> {
   shipped: ShippedTask;
   /** The witness folder. */
   folder: string;
@@ -135,12 +138,12 @@ export function endingOf({ folder, homeSpelling, quit }: KeptProbe): Ending {
 
 /** Grades a copy of a probe's home, so that the witness folder is whole in itself. */
 export function keptStage(probe: KeptProbe, context: StageContext): Promise<Stage> {
-  const { name, description } = probe;
+  const { name, description, isRight } = probe;
   const own = join(context.folder, name);
   copyHome(probe.folder, own);
   const kept = (file: string) => (existsSync(join(own, file)) ? join(name, file) : null);
   const stage = {
-    ...unplayed({ name, kind: "probe", expected: "fail", readAfter: "quit" }),
+    ...unplayed({ name, kind: isRight ? "pass" : "probe", expected: isRight ? "pass" : "fail", readAfter: "quit" }),
     description,
     screenshots: { before: kept("before.png"), after: kept("after.png") },
   };

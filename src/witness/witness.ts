@@ -88,8 +88,8 @@ async function runStages(shipped: ShippedTask, options: WitnessOptions, folder: 
   const sequences = planStages(options, readAfterOf(shipped));
   const scripts = sequences.flat().flatMap(({ script }) => script?.path ?? []);
   const setup = bundleSetup(shipped.bundle, [folder, ...scripts, ...(options.hidden ?? [])]);
-  const { scriptTimeoutSeconds, output, probes = [] } = options;
-  const context = { shipped, folder, scriptTimeoutSeconds, keepsScreenshots: output !== undefined, job };
+  const { scriptTimeoutSeconds, passwords, output, probes = [] } = options;
+  const context = { shipped, folder, scriptTimeoutSeconds, passwords, keepsScreenshots: output !== undefined, job };
   const count = { done: 0, total: sequences.flat().length + probes.length };
   const showCount = () => job.progress({ phase: "witness", message: "Witnessing", count: { ...count } });
 

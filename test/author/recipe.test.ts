@@ -43,7 +43,7 @@ test.each([
   ["recipe_invalid", () => recipeWith({ ...VALID, executable: "mousepad" }), "one of"],
   ["recipe_invalid", () => recipeWith({ executable: "mousepad" }), "no prompt"],
   ["recipe_invalid", () => recipeWith({ ...VALID, packages: ["a; rm"] }), "/packages/0"],
-  ["format_too_new", () => recipeWith({ ...VALID, format_version: 2 }), "format 2"],
+  ["format_too_new", () => recipeWith({ ...VALID, format_version: 3 }), "format 3"],
   ["package_missing", () => recipeWith({ ...VALID, packages: ["rea-absent"] }), "sudo apt-get install rea-absent"],
   ["desktop_entry_not_found", () => recipeWith({ ...VALID, desktop_entry: "rea-absent" }), "rea-absent"],
   ["no_solution", () => recipeWith(VALID, {}), "--show"],

@@ -15,6 +15,8 @@ const NEXT_STEPS: Readonly<Record<string, string>> = {
   application_hung: CHECK_THE_START,
   no_window: CHECK_THE_START,
   nothing_to_check: "Record the demonstration again, and save in the application. showChanges shows what was saved.",
+  choice_unknown: "listChoices gives the id and the kind of each choice.",
+  replay_astray: RECORD_AGAIN,
   task_invalid: "Correct the checks. describeChecks gives the fields of each kind.",
   task_fails_at_end: "Mend the check with editTask, or record the demonstration again.",
 };

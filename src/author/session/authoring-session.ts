@@ -92,8 +92,17 @@ export class AuthoringSession implements AsyncDisposable {
     const { workspace } = this;
     await this.closeDesktop();
     job.progress({ phase: "start", message: "Starting the application" });
-    this.open = await Recording.start(workspace, this.conditions, job.signal);
+    this.open = await Recording.start(workspace, this.conditions, job);
     return this.open;
+  }
+
+  /** Plays the log again without its last steps. The old desktop goes only once the new one has got there. */
+  async undo(count: number, job: Job): Promise<void> {
+    const earlier = this.recording.without(count);
+    job.progress({ phase: "undo", message: "Playing the other actions again" });
+    const replayed = await Recording.start(this.workspace, this.conditions, job, earlier);
+    await this.closeDesktop();
+    this.open = replayed;
   }
 
   async closeDesktop(): Promise<void> {

@@ -44,15 +44,19 @@ function requireNoError(workspace: Workspace, { error, steps }: RecipeBuild): vo
   throw failure(error.code, error.message, error.remediation, { screenshot });
 }
 
-/** Runs the steps of `rea build` up to one, so what the tools make is what the recipe makes. Finished steps are kept. */
+/**
+ * Runs the steps of `rea build` up to one, so what the tools make is what the recipe makes. Finished steps are kept.
+ * `trial` changes the recipe for this build only.
+ */
 export async function buildUpTo(
   session: AuthoringSession,
   last: Step["name"],
   job: Job,
   settings: Partial<BuildSettings> = {},
+  trial: Partial<Recipe> = {},
 ): Promise<RecipeBuild> {
   const { workspace } = session;
-  const recipe = recipeOf(workspace);
+  const recipe = { ...recipeOf(workspace), ...trial };
   using _ = lock(workspace.built());
   const ledger = Ledger.open(workspace.built(), recipe.name);
   const build = await runSteps(new Build(recipe, ledger, { ...settingsOf(session), ...settings }, job), last);
@@ -104,6 +108,7 @@ export async function witnessBundle(session: AuthoringSession, job: Job) {
   for (const build of recipes) requireNoError(workspace, build);
   return {
     outcome,
+    unproven: shortList(recipes[0]?.witness?.reasons ?? []),
     ...describeStages(workspace, recipes[0]?.witness?.stages ?? []),
     bundle: workspace.built("bundle"),
     target: request.export.target,

@@ -1,50 +1,81 @@
-import { copyFileSync, rmSync } from "node:fs";
+import { copyFileSync, readFileSync } from "node:fs";
+import type { Job } from "../../core/progress";
 import type { Driver } from "../../driver/driver";
-import { ActionLog } from "../../driver/log/action-log";
+import type { CallListener } from "../../driver/listener";
+import { ActionLog, readActionLog } from "../../driver/log/action-log";
+import { passwordsAmong } from "../../driver/log/passwords";
+import type { ReplayStep } from "../../driver/log/step";
 import type { ClientWindow } from "../../driver/x11/windows";
+import { replayed } from "../../episode/actors";
 import { EnvironmentDriver } from "../../episode/agent";
 import { readEnding } from "../../episode/ending";
 import { Environment } from "../../episode/environment";
 import type { Conditions } from "../../episode/setup";
+import { publishPrivateFile } from "../../host/private-files";
 import { readSettings } from "../../host/settings";
-import { argumentsIn, recipeSetup } from "../recipe-setup";
+import { uncapturedSetup } from "../recipe-setup";
 import { installedApplication } from "./installed";
 import { Snapshot } from "./snapshot";
 import { replaceFolder, type Workspace } from "./workspace";
 
+/** The steps that a recording begins with. */
+export interface Earlier {
+  steps: readonly ReplayStep[];
+  /** The same steps as they were logged. */
+  lines: readonly string[];
+  passwords: readonly string[];
+}
+
 /** The application on a private desktop, from its starting home, with a log of every action since. */
 export class Recording implements AsyncDisposable {
   private readonly driving: EnvironmentDriver;
+  /** What the log withheld. It stays in memory, so that an undo can type it again. */
+  private readonly passwords: string[];
 
   private constructor(
     private readonly environment: Environment,
     readonly window: ClientWindow,
     readonly log: string,
+    earlier: Earlier,
   ) {
+    publishPrivateFile(log, earlier.lines.join(""));
+    this.passwords = earlier.passwords.slice(0, earlier.steps.filter(({ password }) => password).length);
+    const remembering: CallListener = {
+      step: ({ input }, { withheld: [field] = [] }) => void (field && this.passwords.push(Object(input)[field])),
+    };
     const { blockedApplications } = readSettings(process.env);
-    rmSync(log, { force: true });
-    this.driving = new EnvironmentDriver(environment, { blockedApplications, listeners: [new ActionLog(log)] });
+    const listeners = [new ActionLog(log), remembering];
+    this.driving = new EnvironmentDriver(environment, { blockedApplications, listeners });
+  }
+
+  /** The log without its last `count` steps. */
+  without(count: number): Earlier {
+    const lines = readFileSync(this.log, "utf8")
+      .split(/(?<=\n)/)
+      .slice(0, -count);
+    return { steps: readActionLog(this.log).slice(0, -count), lines, passwords: this.passwords };
   }
 
   get driver(): Driver {
     return this.driving.driver;
   }
 
-  /** Resolves when the window is ready. When it throws, nothing is left running. */
-  static async start(workspace: Workspace, conditions: Conditions, signal: AbortSignal): Promise<Recording> {
+  /** Resolves when the window is ready and `earlier` is played. When it throws, nothing is left running or has changed. */
+  static async start(
+    workspace: Workspace,
+    conditions: Conditions,
+    job: Job,
+    earlier: Earlier = { steps: [], lines: [], passwords: [] },
+  ): Promise<Recording> {
     const { start } = workspace;
     const entry = installedApplication(start.desktop_entry ?? "");
-    const launch = (homeSpelling: string) => ({
-      command: [...entry.command, ...argumentsIn(start, homeSpelling)],
-      cwd: entry.workingDirectory,
-    });
-    const environment = new Environment(
-      { ...recipeSetup(start, [workspace.output.root]), title: entry.name, launch },
-      { ...conditions, patient: true },
-    );
+    const setup = uncapturedSetup({ ...start, desktop_entry: entry.path }, [workspace.output.root]);
+    const environment = new Environment(setup, { ...conditions, patient: true });
     try {
-      const window = await environment.reset(signal, workspace.path("failure.png"));
-      return new Recording(environment, window, workspace.path("actions.jsonl"));
+      const window = await environment.reset(job.signal, workspace.path("failure.png"));
+      const terms = { ...conditions, passwords: passwordsAmong(earlier.passwords) };
+      if (earlier.steps.length > 0) await replayed(earlier.steps, terms)(environment, job);
+      return new Recording(environment, window, workspace.path("actions.jsonl"), earlier);
     } catch (error) {
       await environment[Symbol.asyncDispose]();
       throw error;

@@ -2,10 +2,12 @@ import { readFileSync, rmSync } from "node:fs";
 import { gradeTask } from "../../checks/grade";
 import type { CheckResult } from "../../checks/result";
 import type { Task } from "../../checks/task/schema";
-import { messageOf, refusal } from "../../core/errors";
+import { refusal } from "../../core/errors";
 import type { Job } from "../../core/progress";
 import { copyHome } from "../../desktop/home-files";
-import { readActionLog, requireWhole } from "../../driver/log/action-log";
+import { readActionLog, writeActionLog } from "../../driver/log/action-log";
+import { passwordsAmong, withPasswords } from "../../driver/log/passwords";
+import { missingField, type ReplayStep } from "../../driver/log/step";
 import { folderTree } from "../../host/folder-tree";
 import { publishPrivateFile } from "../../host/private-files";
 import type { AuthoringSession } from "./authoring-session";
@@ -56,16 +58,16 @@ export function gradeSolution(workspace: Workspace, task: Task, solution: string
   return { solution, expected, verdict: null, holds: null, note };
 }
 
-function requireReplayable(log: string): void {
+/** The log's steps with their passwords. Refuses a log that could not be played. */
+function replayableSteps(log: string, passwords: readonly string[]): ReplayStep[] {
   if (actionsIn(log) === 0) {
     throw refusal("no_actions", "No action has been performed since the desktop opened.", "Act first, then save.");
   }
-  try {
-    requireWhole(readActionLog(log));
-  } catch (error) {
-    const remedy = "Call resetDesktop and record it again. What is typed into a password field is not logged.";
-    throw refusal("log_not_replayable", messageOf(error), remedy);
-  }
+  const steps = withPasswords(readActionLog(log), passwordsAmong(passwords));
+  const incomplete = steps.find(missingField);
+  if (!incomplete) return steps;
+  const message = `Action ${incomplete.line} went to a password field, and what was typed is not logged.`;
+  throw refusal("log_not_replayable", message, "Pass `passwords`, if they are made up and may be shipped.");
 }
 
 function stemFor(workspace: Workspace, kind: SolutionKind, name: string | undefined): string {
@@ -80,7 +82,12 @@ function stemFor(workspace: Workspace, kind: SolutionKind, name: string | undefi
 /** Keeps the actions since the last reset, or those up to a checkpoint, as one of the recipe's logs. */
 export async function saveSolution(
   session: AuthoringSession,
-  { kind, name, checkpoint }: { kind: SolutionKind; name?: string; checkpoint?: string },
+  {
+    kind,
+    name,
+    checkpoint,
+    passwords = [],
+  }: { kind: SolutionKind; name?: string; checkpoint?: string; passwords?: string[] },
   job: Job,
 ) {
   const { workspace } = session;
@@ -88,11 +95,13 @@ export async function saveSolution(
   const replaced = workspace.solutions.includes(solution);
   const ending = endingOf(workspace, solution);
   const marked = checkpoint === undefined ? undefined : snapshotNamed(workspace, checkpoint);
-  requireReplayable((marked ?? session.recording).log);
+  const steps = replayableSteps((marked ?? session.recording).log, passwords);
   const taken = marked
     ? await replaceFolder(ending.folder, (staging) => copyHome(marked.folder, staging)).then(() => ({}))
     : await session.recording.snapshot(ending.folder, true, job.signal);
-  publishPrivateFile(workspace.path(`${solution}.jsonl`), readFileSync(ending.log));
+  const log = workspace.path(`${solution}.jsonl`);
+  if (steps.some(({ password }) => password)) writeActionLog(log, steps);
+  else publishPrivateFile(log, readFileSync(ending.log));
   workspace.outdate(isSingle(solution) ? "draft" : "witness");
   if (!marked) await session.closeDesktop();
   const { task } = workspace;

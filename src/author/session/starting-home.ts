@@ -5,8 +5,12 @@ import { copyHome } from "../../desktop/home-files";
 import { folderTree } from "../../host/folder-tree";
 import { join } from "../../host/path";
 import { systemPath } from "../../host/path-bytes";
-import { createPrivateFile, makePrivateFolder } from "../../host/private-files";
+import { createPrivateFile, makePrivateFolder, publishPrivateFile } from "../../host/private-files";
+import { compileDconf, DCONF_PATH } from "../../state/dconf-database";
+import { mayHoldRecoveryRecords, withoutRecoveryKeys, withoutRecoveryRecords } from "../../state/recovery-records";
 import { transientKind } from "../../state/transient";
+import { dumpDconf } from "../../views/formats/dconf";
+import { Unviewable } from "../../views/view";
 
 export const homePathSchema = z
   .string()
@@ -49,6 +53,27 @@ function prune(home: string, keepTransient: boolean): string[] {
   return unwanted;
 }
 
+/** An application that was still open, or was killed, would offer to recover that session at each start. */
+function forgetSession(home: string): void {
+  const tree = folderTree(home);
+  for (const path of tree.list("").paths.filter((each) => mayHoldRecoveryRecords(each) || each === DCONF_PATH)) {
+    const reading = tree.read(path);
+    if (reading.state !== "file") continue;
+    const kept = path === DCONF_PATH ? withoutSessionKeys(reading.bytes) : withoutRecoveryRecords(path, reading.bytes);
+    if (kept !== reading.bytes) publishPrivateFile(join(home, path), kept);
+  }
+}
+
+function withoutSessionKeys(database: Uint8Array): Uint8Array {
+  try {
+    const keys = dumpDconf(database);
+    return withoutRecoveryKeys(keys) === keys ? database : compileDconf(withoutRecoveryKeys(keys));
+  } catch (error) {
+    if (error instanceof Unviewable) return database;
+    throw error;
+  }
+}
+
 function attempt(path: string, write: () => void): void {
   try {
     write();
@@ -70,6 +95,7 @@ export function layStartingHome(
   makePrivateFolder(home);
   if (base) copyHome(base.folder, home);
   const leftOut = prune(home, !base?.madeByApplication);
+  if (base?.madeByApplication) forgetSession(home);
   for (const path of remove) attempt(path, () => rmSync(join(home, path), { recursive: true }));
   for (const { path } of files) {
     attempt(path, () => lstatSync(join(home, path), { throwIfNoEntry: false })?.isFile() && rmSync(join(home, path)));

@@ -3,6 +3,7 @@ import { ReaError, refusal } from "../../core/errors";
 import type { Job } from "../../core/progress";
 import { missingPackages, missingPackagesError } from "../../desktop/requirements";
 import { join } from "../../host/path";
+import { writeDefinition } from "../recipe";
 import { forAgent } from "./advice";
 import type { AuthoringSession } from "./authoring-session";
 import { shortList } from "./brief";
@@ -10,7 +11,7 @@ import { checkpointAt, OPENED, snapshotNamed } from "./checkpoints";
 import { installedApplication, packagesOf } from "./installed";
 import { type HomeEdits, layStartingHome } from "./starting-home";
 import { statusOf } from "./status";
-import { replaceFolder, writeDefinition } from "./workspace";
+import { replaceFolder } from "./workspace";
 
 export interface StartRequest extends HomeEdits {
   name: string;

@@ -11,6 +11,7 @@ export interface TaskEdits {
   name?: string;
   prompt?: string;
   readAfter?: Task["read_after"];
+  goals?: Task["goals"];
   remove: string[];
   put: Record<string, unknown>[];
 }
@@ -44,7 +45,7 @@ export function adoptTask(workspace: Workspace, task: Task): void {
 }
 
 /** An edit that would leave the task invalid changes nothing. */
-export function editTask(workspace: Workspace, { remove, put, readAfter, ...named }: TaskEdits) {
+export function editTask(workspace: Workspace, { remove, put, readAfter, goals: newGoals, ...named }: TaskEdits) {
   const earlier = workspace.requireTask();
   const known = withIds(earlier.checks);
   const ids = known.map(({ id }) => id);
@@ -59,7 +60,13 @@ export function editTask(workspace: Workspace, { remove, put, readAfter, ...name
   const goals = earlier.goals
     ?.map((goal) => ({ ...goal, checks: goal.checks.filter((id) => checks.some((check) => check.id === id)) }))
     .filter((goal) => goal.checks.length > 0);
-  const edited = { ...earlier, ...named, read_after: readAfter ?? earlier.read_after, goals, checks };
+  const edited = {
+    ...earlier,
+    ...named,
+    read_after: readAfter ?? earlier.read_after,
+    goals: newGoals ?? goals,
+    checks,
+  };
   const text = JSON.stringify(edited, null, 2);
   if (Buffer.byteLength(text) >= MAX_TASK_BYTES) {
     const message = `The task would be larger than ${MAX_TASK_BYTES / 1024 / 1024} MiB.`;

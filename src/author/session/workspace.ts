@@ -1,7 +1,7 @@
 import { randomBytes } from "node:crypto";
 import { existsSync, readFileSync, renameSync, rmSync } from "node:fs";
 import { z } from "zod";
-import { BUILD_FILE } from "../../build-format/build";
+import { BUILD_FILE, runSchema } from "../../build-format/build";
 import { TARGETS } from "../../bundle/manifest";
 import { readTaskFile } from "../../checks/task/file";
 import type { Task } from "../../checks/task/schema";
@@ -10,13 +10,13 @@ import { refuseNewerFormat } from "../../core/format-version";
 import { isJsonObject } from "../../core/json";
 import { dirname, join } from "../../host/path";
 import { makePrivateFolder, publishPrivateFile } from "../../host/private-files";
-import { RECIPE_FILE, RECIPE_FORMAT_VERSION, recipeSchema } from "../recipe";
+import { type Definition, RECIPE_FILE, RECIPE_FORMAT_VERSION, recipeSchema, writeDefinition } from "../recipe";
 import type { RecipeStart } from "../recipe-setup";
 import { type AuthoringFolder, namesIn } from "./authoring-folder";
 
 export const TASK_FILE = "task.json";
 const NOTES_FILE = "authoring.json";
-const NOTES_FORMAT_VERSION = 1;
+const NOTES_FORMAT_VERSION = 2;
 
 export const exportFields = {
   target: z.enum(TARGETS).default("agentenv").describe("The engine that will run the environment"),
@@ -25,14 +25,15 @@ export const exportFields = {
 };
 
 const notesSchema = z.object({
-  format_version: z.literal(NOTES_FORMAT_VERSION),
+  format_version: z.literal([1, NOTES_FORMAT_VERSION]),
   /** Of the latest export, which is what gets witnessed. */
   export: z.object(exportFields),
   /** The digest of the recipe as it was last saved. */
   saved: z.string().nullable(),
+  /** What the latest draft learned from. A build of an edited task plays no probes, and its audit needs them. */
+  runs: z.array(runSchema).optional(),
 });
 
-export type Definition = z.infer<typeof recipeSchema>;
 export type Notes = z.infer<typeof notesSchema>;
 
 /** What each step of a build writes, in the steps' order. */
@@ -73,10 +74,6 @@ function readStored<T>(path: string, schema: z.ZodType<T>, version: number): T {
 
 const jsonText = (value: object): string => `${JSON.stringify(value, null, 2)}\n`;
 
-export function writeDefinition(folder: string, definition: Definition): void {
-  publishPrivateFile(join(folder, RECIPE_FILE), jsonText({ format_version: RECIPE_FORMAT_VERSION, ...definition }));
-}
-
 /** One environment in the making. Its work folder is a recipe, and all its state is on disk, so it can be resumed. */
 export class Workspace {
   constructor(
@@ -110,7 +107,10 @@ export class Workspace {
   }
 
   note(changes: Partial<Notes>): void {
-    publishPrivateFile(this.path(NOTES_FILE), jsonText({ ...this.notes, ...changes }));
+    publishPrivateFile(
+      this.path(NOTES_FILE),
+      jsonText({ ...this.notes, ...changes, format_version: NOTES_FORMAT_VERSION }),
+    );
   }
 
   /** By the names of their logs, such as `solve` or `wrong-room`. */

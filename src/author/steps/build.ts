@@ -13,6 +13,7 @@ import { join } from "../../host/path";
 import { publishPrivateFile } from "../../host/private-files";
 import { removeReport } from "../../report/write-report";
 import { digestOf, type Ledger, type StepPlan } from "../ledger";
+import { RecipePasswords } from "../passwords";
 import type { Probe } from "../probes/derive";
 import type { Recipe } from "../recipe";
 
@@ -57,6 +58,8 @@ export class Build {
   readonly runs: BuildRun[] = [];
   readonly limitations: string[] = [];
   readonly hidden: string[];
+  readonly settings: BuildSettings;
+  readonly passwords: RecipePasswords;
   /** What the witness plays: the recorded log once it has reproduced the demonstration, and otherwise the recipe's own. */
   solution: Script | undefined;
   probes: readonly Probe[] = [];
@@ -70,9 +73,11 @@ export class Build {
   constructor(
     readonly recipe: Recipe,
     readonly ledger: Ledger,
-    readonly settings: BuildSettings,
+    settings: BuildSettings,
     readonly job: Job,
   ) {
+    this.passwords = new RecipePasswords(recipe, settings.passwords);
+    this.settings = { ...settings, passwords: this.passwords.lookUp };
     this.hidden = [recipe.folder, settings.output];
     this.solution = recipe.demonstration;
   }

@@ -2,6 +2,7 @@ import type { Step } from "../../build-format/build";
 import { UBUNTU_24_04 } from "../../capture-format/archives";
 import { openCapture } from "../../capture-format/reader";
 import { parseScreenSize } from "../../core/screen-size";
+import { isActionLog } from "../../desktop/script";
 import { type ExportRequest, exportCapture } from "../../export/export-capture";
 import { digestOf } from "../ledger";
 import { type Build, FILES, writeEvidence } from "./build";
@@ -16,7 +17,9 @@ export async function exportBundle(build: Build): Promise<Step["status"]> {
     build.limitations.push(sentence);
     job.progress({ phase: "export", message: sentence });
   }
-  const solution = recipe.demonstration ?? build.solution;
+  // The build's own log holds the passwords that may be shipped.
+  const hasOwnLog = recipe.passwords && recipe.demonstration && isActionLog(recipe.demonstration);
+  const solution = (hasOwnLog && build.recordedSolution) || (recipe.demonstration ?? build.solution);
   const screen = settings.screen ?? parseScreenSize(recipe.screen);
   const request: ExportRequest = {
     ...settings.export,

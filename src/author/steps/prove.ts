@@ -3,11 +3,12 @@ import { WITNESS_FILE, WITNESS_FORMAT_VERSION, type WitnessResult } from "../../
 import { readBundle } from "../../bundle/manifest";
 import type { Task } from "../../checks/task/schema";
 import type { Script } from "../../desktop/script";
-import { gradeEnding, shippedTask } from "../../episode/grading";
+import { gradeEnding, readAfterOf, shippedTask } from "../../episode/grading";
 import { endingOf, type KeptProbe } from "../../witness/stage";
 import { witnessTask } from "../../witness/witness";
 import { readRunRecord } from "../calibration";
 import { digestOf } from "../ledger";
+import { RecordedEnding } from "../record/recorded";
 import { type Build, calibrationOf, FILES, fileDigest } from "./build";
 import { draftFrom, flipsOf } from "./draft";
 
@@ -33,6 +34,18 @@ function excusedAmong(probes: readonly KeptProbe[], build: Build): KeptProbe[] {
   return passing.filter((probe) => unfreed && verdictOf(probe, unfreed) === "fail");
 }
 
+/** The result that a person left, unless the task reads what the application had no chance to write. */
+function recordedStage(build: Build): KeptProbe[] {
+  const stage = new RecordedEnding(build.recipe.folder).asStage();
+  if (!stage) return [];
+  const shipped = shippedTask(readBundle(build.path(FILES.bundle)), undefined);
+  if (stage.quit !== null || readAfterOf(shipped) === "settle") return [stage];
+  build.limitations.push(
+    "The recording's own result was not graded, because its window was closed before the application could save its settings.",
+  );
+  return [];
+}
+
 /** A witness that did not hold is not finished: the next build tries it again. */
 export async function prove(build: Build): Promise<Step["status"]> {
   const { recipe, settings, job, hidden, solution, runs, unproven: reasons } = build;
@@ -44,13 +57,15 @@ export async function prove(build: Build): Promise<Step["status"]> {
     build.limitations.push(
       `The ${name} probe is no stage, because the choices that were freed let it pass. ${description}.`,
     );
-  const probes = wrong.filter((probe) => !excused.includes(probe));
+  const recorded = recordedStage(build);
+  const probes = [...recorded, ...wrong.filter((probe) => !excused.includes(probe))];
   const inputs = [
     WITNESS_FORMAT_VERSION,
     digestOf(build.path(FILES.bundle)),
     build.ledger.stampOf("export"),
     [[solution], rightSolutions, wrongSolutions].map((scripts) => scripts.map(scriptDigest)),
     [probes.map(({ name }) => [name, build.ledger.stampOf(`runs/${name}`)]), reasons],
+    ...recorded.map(({ folder }) => digestOf(folder)),
     [settings.settleSeconds ?? null, settings.openGl ?? null, settings.expose ?? []],
   ];
   const status = await build.unlessFinished({ name: "witness", inputs, outputs: [FILES.witness] }, async () => {

@@ -5,6 +5,7 @@ import { systemPath } from "../../host/path-bytes";
 import { publishPrivateFile } from "../../host/private-files";
 import type { CallListener, HeardCall } from "../listener";
 import { type LoggedStep, parseInput } from "../operation";
+import { numberPasswords, PASSWORD_VARIABLE } from "./passwords";
 import { inputSchemaOf, LOG_FORMAT, type LogStep, missingField, type ReplayStep, stepSchema } from "./step";
 
 /** The operations of format 1, each with the fields of its input that came later. */
@@ -86,7 +87,7 @@ export function readActionLog(path: string): ReplayStep[] {
     return [{ ...parsed, line: index + 1, ...(version === 1 && { anyTitle: true }) }];
   });
   if (steps.length === 0) throw refusal("invalid_argument", `${path} holds no actions.`, "Record some with --log.");
-  return steps;
+  return numberPasswords(steps);
 }
 
 /** Refuses steps that cannot be played because a password was left out of one. */
@@ -95,6 +96,6 @@ export function requireWhole(steps: readonly ReplayStep[]): void {
     const missing = missingField(step);
     if (!missing) continue;
     const message = `The log cannot be played, at line ${step.line}: its ${missing} went to a password field and was not logged.`;
-    throw refusal("invalid_argument", message, `Add "${missing}" to that line's input.`);
+    throw refusal("invalid_argument", message, `Set ${PASSWORD_VARIABLE}, or add "${missing}" to that line's input.`);
   }
 }

@@ -13,6 +13,7 @@ import { requireWhole } from "./action-log";
 import { performGesture } from "./gestures";
 import { awaitLateWrites, type SentStep } from "./late-writes";
 import { Pace } from "./pace";
+import { type Passwords, passwordsIn, withPasswords } from "./passwords";
 import { Readiness } from "./readiness";
 import { isGesture, type ReplayStep } from "./step";
 import { ANY_TITLE_AFTER_MS, describeWindows, WindowFinder } from "./window-finder";
@@ -39,6 +40,8 @@ export interface ReplayOptions {
   stepTimeoutMs?: number;
   /** Those of the desktop. A private one's name its home and its processes, by which a replay knows what to wait for. */
   variables?: Variables;
+  /** By default they come from `variables`. */
+  passwords?: Passwords | undefined;
   /** Hears each step that was sent, with the desktop as it was just before. */
   onSent?(sent: SentStep & { scene: Scene; window: SceneWindow | undefined }): void;
 }
@@ -162,10 +165,11 @@ function isAstray({ code }: DriverErrorJson): boolean {
 /** Plays steps back, each once the application is at rest and shows its window and element. Throws at the first that fails. */
 export async function replay(
   driver: Driver,
-  steps: readonly ReplayStep[],
+  logged: readonly ReplayStep[],
   job: Job,
   options: ReplayOptions = {},
 ): Promise<ReplayResult> {
+  const steps = withPasswords(logged, options.passwords ?? passwordsIn(options.variables ?? {}));
   requireWhole(steps);
   const played: ReplayResult["steps"] = [];
   const player = new Player(driver, job.signal, options);

@@ -54,6 +54,8 @@ export const stepSchema = z.object({
   outcome: z.string().optional(),
   /** The fields of `input` that were left out because they went to a password field. */
   withheld: z.array(z.string()).optional(),
+  /** Which of the log's passwords that was. It counts from 1. */
+  password: z.int().min(1).optional(),
 });
 
 /** One line of an action log. */

@@ -52,7 +52,11 @@ function secretInRows(folder: string, path: string): SecretKind | undefined {
 }
 
 /** The kinds that a search of a shipped file found, and the one that its place or its rows tell. */
-export function withStoredSecrets(file: SeedFile, found: PrivateDataKind[], folder: string): PrivateDataKind[] {
+export function withStoredSecrets(
+  file: Pick<SeedFile, "path" | "size" | "stored_as">,
+  found: PrivateDataKind[],
+  folder: string,
+): PrivateDataKind[] {
   if (file.size <= EMPTY_BYTES || found.some((kind) => !ONLY_TOLD.includes(kind))) return found;
   const stored = file.stored_as ?? file.path;
   const byPlace = ASSET.test(file.path) ? undefined : secretByPath(file.path);
@@ -64,7 +68,7 @@ export function withStoredSecrets(file: SeedFile, found: PrivateDataKind[], fold
 }
 
 /** The word by which `--allow-private` lets the launch command through. */
-const LAUNCH = "launch";
+export const LAUNCH = "launch";
 
 export function refuseSecretLaunch({ command }: LaunchPlan, allowed: readonly string[]): void {
   const words = command.map((word) =>
@@ -81,12 +85,15 @@ export function refuseSecretLaunch({ command }: LaunchPlan, allowed: readonly st
   );
 }
 
-/** `allowed` holds files or folders: relative to the home, with `~/`, or as the shell spells them in the captured home. */
-export function refuseSecrets(
+/**
+ * The files that stop an export. `allowed` holds files or folders: relative to the home, with `~/`, or as the shell spells
+ * them in the captured home.
+ */
+export function secretFiles(
   privateData: readonly PrivateDataWarning[],
   allowed: readonly string[],
-  host: CapturedHost,
-): void {
+  host: Pick<CapturedHost, "home" | "physical_home">,
+): PrivateDataWarning[] {
   const places = allowed
     .filter((path) => path !== "")
     .flatMap((path) => [resolve(path), resolve(host.home, path.replace(/^~\//, ""))]);
@@ -94,12 +101,23 @@ export function refuseSecrets(
     [host.home, host.physical_home].some((home) =>
       places.some((place) => isWithin(join(home, path), place) && isWithin(place, home) && place !== home),
     );
-  const files = privateData
+  return privateData
     .map(({ path, kinds }) => ({ path, kinds: kinds.filter((kind) => !ONLY_TOLD.includes(kind)) }))
     .filter(({ path, kinds }) => kinds.length > 0 && !isAllowed(path));
+}
+
+export const describeSecretFile = ({ path, kinds }: PrivateDataWarning): string =>
+  `~/${path} (${kinds.map((kind) => PRIVATE_DATA[kind]).join(", ")})`;
+
+export function refuseSecrets(
+  privateData: readonly PrivateDataWarning[],
+  allowed: readonly string[],
+  host: CapturedHost,
+): void {
+  const files = secretFiles(privateData, allowed, host);
   const [first] = files;
   if (!first) return;
-  const named = files.map(({ path, kinds }) => `~/${path} (${kinds.map((kind) => PRIVATE_DATA[kind]).join(", ")})`);
+  const named = files.map(describeSecretFile);
   throw refusal(
     "seed_holds_secrets",
     `The seed holds what looks like a secret, so no bundle was written: ${named.join(", ")}.`,

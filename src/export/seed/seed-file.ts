@@ -8,7 +8,7 @@ import { MAX_FILE_BYTES } from "../../host/file-tree";
 import { dirname } from "../../host/path";
 import { makePrivateFolder } from "../../host/private-files";
 import { mayHoldRecoveryRecords, withoutRecoveryRecords } from "../../state/recovery-records";
-import { findSigns, SIGN_REACH, secretByOpening } from "../../state/secrets";
+import { findSigns, SIGN_REACH, type Sign, secretByOpening } from "../../state/secrets";
 import type { Seed } from "../../state/seed";
 import { isHidden } from "../../state/transient";
 import { allSigns, identitySigns, type PrivateDataKind } from "./private-data";
@@ -35,6 +35,18 @@ export interface SeedFolders {
   /** The capture's retained content. */
   content: string;
   seed: string;
+}
+
+/** What a file's whole content shows, or its parts if it is packed. */
+export function privateDataIn(bytes: Uint8Array, signs: readonly Sign<PrivateDataKind>[]): PrivateDataKind[] {
+  const found = new Set<PrivateDataKind>();
+  const parts = unpackedParts(bytes);
+  for (const part of (parts.length > 0 ? parts : [bytes]).map(asUtf8)) {
+    findSigns(part, signs, found);
+    const opening = secretByOpening(part);
+    if (opening) found.add(opening);
+  }
+  return [...found].sort();
 }
 
 /** Writes seed files as they are shipped: checked against their SHA-256, and spelled for the computer. */
@@ -112,15 +124,8 @@ export class SeedFileWriter {
     const retained = readFileSync(destination);
     const shipped = withComputerHome(withoutRecoveryRecords(file.path, rewritten ?? retained), this.respellings);
     if (shipped !== retained) writeFileSync(destination, shipped);
-    found.clear();
-    const parts = unpackedParts(shipped);
-    for (const part of (parts.length > 0 ? parts : [shipped]).map(asUtf8)) {
-      findSigns(part, this.signs, found);
-      const opening = secretByOpening(part);
-      if (opening) found.add(opening);
-    }
     const home_encoding = computerHomeEncoding(shipped);
     const asShipped = { size: shipped.length, sha256: sha256(shipped), ...(home_encoding && { home_encoding }) };
-    return { file: { ...file, ...asShipped }, privateData: [...found].sort() };
+    return { file: { ...file, ...asShipped }, privateData: privateDataIn(shipped, this.signs) };
   }
 }

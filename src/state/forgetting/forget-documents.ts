@@ -1,5 +1,5 @@
 import { enclosing } from "../../capture-format/history";
-import { isWithin } from "../../host/file-tree";
+import { type FileTree, isWithin } from "../../host/file-tree";
 import { basename, dirname, join } from "../../host/path";
 import type { ApplicationState } from "../application-state";
 import { relativeTo } from "../home-paths";
@@ -46,33 +46,58 @@ function digestsOf(documents: Iterable<string>, home: string): Set<string> {
   return new Set(spellings.flatMap((text) => algorithms.map((each) => Bun.CryptoHasher.hash(each, text, "hex"))));
 }
 
-/** `files` and `others` (folders and links) are the seed so far, and `keyfile` is its dconf keys. */
-export function forgetDocuments(
-  state: ApplicationState,
-  checkpoint: number,
-  seed: { files: readonly string[]; others: readonly string[]; keyfile: string },
-): Forgetting {
+/** A home that somebody has used. Paths are relative to it. */
+export interface UsedHome {
+  tree: Pick<FileTree, "read">;
+  /** The absolute paths by which the application knew the home, the usual one first. */
+  spellings: readonly [string, ...string[]];
+  /** As `settingsPathOf`. */
+  settingsPathOf(path: string): string | undefined;
+  /** The application's own hidden folders. */
+  ownFolders: readonly string[];
+  /** What the user chose to share, whether or not it exists yet. */
+  selected: readonly string[];
+  /** The place in the home that a named path stands for, where a link makes that another. */
+  placeOf?(path: string): string | undefined;
+}
+
+export function capturedHome(state: ApplicationState, checkpoint: number): UsedHome {
   const { host, state: captured } = state.capture.result;
   const { homePaths } = state;
-  const home = state.homeAt(checkpoint);
+  const inHome = ({ path }: { path: string }) => homePaths.homePathOf(path) ?? [];
+  return {
+    tree: state.homeAt(checkpoint),
+    spellings: [host.home, host.physical_home],
+    settingsPathOf: (path) => settingsPathOf(state, path),
+    ownFolders: [...captured.state_directories.flatMap(inHome), ...state.ownedPaths.filter(isHidden)],
+    selected: captured.selected_paths.flatMap(inHome),
+    placeOf(path) {
+      // A state directory may be a link, and the application may name what it leads to.
+      const place = homePaths.homePathOf(path.startsWith("/") ? path : join(host.physical_home, path));
+      return homePaths.broughtIn.some(({ homePath }) => isWithin(place ?? "", homePath)) ? undefined : place;
+    },
+  };
+}
+
+/** `files` and `others` (folders and links) are the seed so far, and `keyfile` is its dconf keys. */
+export function forgetDocuments(
+  used: UsedHome,
+  seed: { files: readonly string[]; others: readonly string[]; keyfile: string },
+): Forgetting {
+  const { tree: home, ownFolders } = used;
   const files = new Set(seed.files);
-  const own = seed.files.filter((path) => settingsPathOf(state, path) !== undefined);
-  const withheld = new Set(own.filter((path) => isPlaceOfCopies(path, files, settingsPathOf(state, path))));
-  const placeOf = ({ path }: { path: string }) => homePaths.homePathOf(path) ?? [];
-  const ownFolders = [...captured.state_directories.flatMap(placeOf), ...state.ownedPaths.filter(isHidden)];
-  const shared = () =>
-    new Set([...files.difference(withheld), ...seed.others, ...captured.selected_paths.flatMap(placeOf)]);
+  const own = seed.files.filter((path) => used.settingsPathOf(path) !== undefined);
+  const withheld = new Set(own.filter((path) => isPlaceOfCopies(path, files, used.settingsPathOf(path))));
+  const shared = () => new Set([...files.difference(withheld), ...seed.others, ...used.selected]);
   const mentionsWith = (names: Iterable<string>, added: Iterable<string> = [], stated = ""): Mentions => {
     const paths = new Set([...shared(), ...added]);
     const rule = namingRule({ paths, ownFolders, stated });
     const mayBeNamed = (path: string): boolean => {
-      // A state directory may be a link, and the application may name what it leads to.
-      const place = homePaths.homePathOf(path.startsWith("/") ? path : join(host.physical_home, path));
-      const isBroughtIn = homePaths.broughtIn.some(({ homePath }) => isWithin(place ?? "", homePath));
-      return !withheld.has(path) && (rule(path) || (place !== undefined && !isBroughtIn && rule(place)));
+      const place = used.placeOf?.(path);
+      return !withheld.has(path) && (rule(path) || (place !== undefined && rule(place)));
     };
     return mentionsFor({
-      homes: [host.home, host.physical_home],
+      homes: used.spellings,
       mayBeNamed,
       isSharedName: sharedNameRule(paths, stated),
       names: bareNames(names, paths)
@@ -113,7 +138,7 @@ export function forgetDocuments(
   }
 
   const droppedText = unescaped(dropped.join("\n"));
-  const ids = digestsOf(documents, host.home).union(new Set(droppedText.match(ID)));
+  const ids = digestsOf(documents, used.spellings[0]).union(new Set(droppedText.match(ID)));
   const pictures = new Set(droppedText.match(PICTURE_IN_TEXT));
   // LevelDB's files make sense only together.
   const brokenStores = new Set([...withheld].map(dirname).filter((folder) => files.has(`${folder}/CURRENT`)));

@@ -5,9 +5,9 @@ import { authorTool } from "./tool";
 export const draftTaskTool = authorTool({
   name: "draftTask",
   description:
-    "Drafts the task's checks from the prompt and the demonstration, which it replays in new desktops to learn " +
-    "what is noise. This can take a minute or more. Read the checks, notes and verdicts: does a check ask for " +
-    "each thing in the prompt, and for nothing else?",
+    "Drafts the task's goals and guards from the prompt and the demonstration, which it replays and alters in new " +
+    "desktops to learn what is noise. That can take minutes, once: a new prompt alone replays nothing. Read the " +
+    "goals, choices, notes and verdicts: does a goal ask for each thing in the prompt, and for nothing else?",
   fields: {
     prompt: z
       .string()

@@ -12,6 +12,9 @@ export const editTaskTool = authorTool({
     prompt: z.string().trim().min(1).max(10_000).optional(),
     name: taskSchema.shape.name.optional(),
     readAfter: taskSchema.shape.read_after,
+    goals: taskSchema.shape.goals.describe(
+      "Replaces the goals: the parts of the work, each with the ids of its checks. A check in no goal is a guard",
+    ),
     remove: z.array(z.string().max(200)).default([]).describe("The ids of checks to take out"),
     put: z
       .array(z.looseObject({ kind: z.string() }))

@@ -17,6 +17,10 @@ export const saveSolutionTool = authorTool({
     checkpoint: nameSchema
       .optional()
       .describe("Keep the actions up to this checkpoint instead, such as a task half done. The desktop stays open"),
+    passwords: z
+      .array(z.string())
+      .optional()
+      .describe("What you typed into password fields, in order. It is written into the solution, so use made-up ones"),
   },
   mutation: true,
   run: saveSolution,

@@ -8,6 +8,7 @@ import { draftTaskTool } from "./draft-task";
 import { editTaskTool } from "./edit-task";
 import { exportBundleTool } from "./export-bundle";
 import { getStatusTool } from "./get-status";
+import { listChoicesTool } from "./list-choices";
 import { listInstalledApplicationsTool } from "./list-installed-applications";
 import { markCheckpointTool } from "./mark-checkpoint";
 import { readTaskTool } from "./read-task";
@@ -15,9 +16,11 @@ import { resetDesktopTool } from "./reset-desktop";
 import { resumeEnvironmentTool } from "./resume-environment";
 import { saveRecipeTool } from "./save-recipe";
 import { saveSolutionTool } from "./save-solution";
+import { setChoicesTool } from "./set-choices";
 import { setStartingHomeTool } from "./set-starting-home";
 import { showChangesTool } from "./show-changes";
 import { startApplicationTool } from "./start-application";
+import { undoActionsTool } from "./undo-actions";
 import { viewFileTool } from "./view-file";
 import { witnessBundleTool } from "./witness-bundle";
 
@@ -26,12 +29,15 @@ const TOOLS = [
   startApplicationTool,
   setStartingHomeTool,
   resetDesktopTool,
+  undoActionsTool,
   markCheckpointTool,
   showChangesTool,
   viewFileTool,
   saveSolutionTool,
   deleteSolutionTool,
   draftTaskTool,
+  listChoicesTool,
+  setChoicesTool,
   readTaskTool,
   describeChecksTool,
   editTaskTool,
@@ -51,8 +57,10 @@ write: make it there, markCheckpoint with quit, then setStartingHome from that c
 2. Explore with getAppState and the actions (click, typeText, pressKey, setValue and others). showChanges shows what reached \
 the disk. Only that, and what the application writes as it closes, can be checked.
 3. resetDesktop, do the task without detours, save in the application, then saveSolution as the demonstration. Actions are \
-replayed without your pauses: prefer keys and elements by role and name to coordinates, and call waitFor where you had to wait.
-4. draftTask with the prompt. Read its checks. Mend them with editTask, and test them with auditTask.
+replayed without your pauses: prefer keys and elements by role and name to coordinates, and call waitFor where you had to wait. \
+After a slip, call undoActions.
+4. draftTask with the prompt. Read its goals and its choices. For each held choice, either add its statement to the prompt \
+and draft again, or free it with setChoices. Only then mend checks with editTask, and test them with auditTask.
 5. For each further solution: resetDesktop, act, saveSolution. Record at least one other right way and one near miss.
 6. exportBundle, witnessBundle until the outcome is proven, then saveRecipe.
 
