@@ -50,11 +50,11 @@ async function episode(name: string, run: string, actor: Actor, atRest?: () => P
     await atRest?.();
   };
   const plan = { actor: working, readAfter: "quit", screenshots: { folder, moments: ["after", "failure"] } } as const;
-  const { ending, error, timingsMs } = await play(environment, plan, QUIET_JOB);
+  const { end, error, timingsMs } = await play(environment, plan, QUIET_JOB);
   const seconds = timingsMs.act / 1000;
   if (error) return { seconds, miss: `${error.code}: ${error.message.slice(0, 300)}` };
   const seed = folderTree(recipe.home ?? scratchFolder());
-  const { verdict, checks } = gradeTask(task, { home: folderTree(ending.home), seed });
+  const { verdict, checks } = gradeTask(task, { home: folderTree(end.home), seed });
   const unmet = checks
     .filter((check) => check.verdict !== "pass")
     .map(({ id, detail }) => `${id} ${detail.slice(0, 200)}`);

@@ -87,7 +87,7 @@ export async function playRun(
       { ...recipeSetup(recipe, hidden), title: application.name, windowClass, launch },
       { ...conditions, patient: true, ...(replaying && { hostname: REPLAY_HOSTNAME }) },
     );
-    const { ending, error } = await play(
+    const { end, error } = await play(
       environment,
       {
         actor: script ? scripted(script, conditions) : nobody,
@@ -98,7 +98,7 @@ export async function playRun(
       { ...job, signal },
     );
     const astray = run.steps && error?.code === "replay_astray" ? error.message : undefined;
-    const record = { home_spelling: ending?.homeSpelling, quit: ending?.quit, astray };
+    const record = { home_spelling: end?.homeSpelling, quit: end?.quit, astray };
     publishPrivateFile(join(folder, RECORD_FILE), `${JSON.stringify(record)}\n`);
     return astray ? undefined : error;
   };

@@ -12,6 +12,8 @@ export const CONTAINER = {
   publicFolder: "/var/lib/rea",
   /** A bundle without tasks. */
   bundle: "/opt/rea/bundle",
+  /** The trial's episode, until the verifier copies it to its logs. */
+  episode: "/opt/rea/episode",
   mcpPort: 7831,
   /** Where Harbor puts a task's solution/ folder, for its oracle only. */
   solutionFolder: "/solution",

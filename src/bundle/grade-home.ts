@@ -2,16 +2,21 @@ import { statSync } from "node:fs";
 import { gradeTask } from "../checks/grade";
 import type { TaskResult } from "../checks/result";
 import { parseTask, readTaskFile } from "../checks/task/file";
+import type { Ending } from "../core/ending";
 import { refusal } from "../core/errors";
 import type { FileTree } from "../host/file-tree";
 import { folderTree } from "../host/folder-tree";
-import { resolve } from "../host/path";
+import { join, resolve } from "../host/path";
 import { systemPath } from "../host/path-bytes";
+import { EPISODE_HOME, readEpisode } from "./episode-file";
 
 export interface GradeHomeOptions {
   home: string;
   seed?: string | undefined;
   task?: string | undefined;
+  ending?: Ending | undefined;
+  /** The path by which the application knew the home, where that is known. */
+  homeSpelling?: string | undefined;
 }
 
 function isFolder(path: string): boolean {
@@ -33,6 +38,7 @@ export async function gradeHome(taskOrBundle: string, options: GradeHomeOptions)
   const folders = () => ({
     home: existingFolder("--home", options.home),
     seed: options.seed === undefined ? undefined : existingFolder("--seed", options.seed),
+    ending: options.ending,
   });
   if (!isFolder(taskOrBundle)) {
     const task = readTaskFile(taskOrBundle);
@@ -43,21 +49,38 @@ export async function gradeHome(taskOrBundle: string, options: GradeHomeOptions)
       "Leave out --task.",
     );
   }
-  const [{ chooseTask, readBundle }, { seedTreeFor }, { gradeServed }, { withoutOtherDocuments }] = await Promise.all([
-    import("./manifest"),
-    import("./shipped-seed"),
-    import("./served-home"),
-    import("./own-home"),
-  ]);
+  const [{ chooseTask, readBundle }, { seedTree, seedTreeFor }, { gradeServed }, { withoutOtherDocuments }] =
+    await Promise.all([import("./manifest"), import("./shipped-seed"), import("./served-home"), import("./own-home")]);
   const bundle = readBundle(taskOrBundle);
   const { name, definition } = chooseTask(bundle, options.task);
   const task = parseTask(definition, `the task ${name} of ${taskOrBundle}`);
-  const { home, seed } = folders();
-  if (seed) return gradeServed(task, bundle.plan, { home, seed });
+  const { home, ending, seed: given } = folders();
+  const seed = given ?? (options.homeSpelling ? seedTree(bundle, options.homeSpelling) : undefined);
+  if (seed) return gradeServed(task, bundle.plan, { home, seed, ending });
   const folder = resolve(options.home);
   const shipped = seedTreeFor(bundle, home, folder);
   return gradeServed(task, bundle.plan, {
     home: withoutOtherDocuments(home, folder, bundle.plan, shipped, task),
     seed: shipped,
+    ending,
+  });
+}
+
+/** Grades a kept episode again, with the ending that it had. Its folder is not changed. */
+export function gradeEpisode(
+  taskOrBundle: string,
+  folder: string,
+  options: Pick<GradeHomeOptions, "seed" | "task">,
+): Promise<TaskResult> {
+  const { task, ending, home_spelling, error } = readEpisode(folder);
+  if (error) {
+    throw refusal("episode_invalid", `The episode ${folder} has no home to grade: ${error.message}`, "Play it again.");
+  }
+  return gradeHome(taskOrBundle, {
+    seed: options.seed,
+    task: options.task ?? task ?? undefined,
+    home: join(folder, EPISODE_HOME),
+    ending: ending ?? undefined,
+    homeSpelling: home_spelling,
   });
 }

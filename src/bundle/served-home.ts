@@ -1,4 +1,4 @@
-import { gradeViews } from "../checks/grade";
+import { type Graded, gradeViews } from "../checks/grade";
 import type { TaskResult } from "../checks/result";
 import type { Task } from "../checks/task/schema";
 import { narrowedViewsOf, type ViewSource } from "../checks/view-source";
@@ -47,7 +47,8 @@ export function servedViews(
 }
 
 /** Grades the part of a home that the environment serves, since a task was validated on no more than that. */
-export function gradeServed(task: Task, plan: Plan, { home, seed }: { home: FileTree; seed: FileTree }): TaskResult {
+export function gradeServed(task: Task, plan: Plan, graded: Graded & { seed: FileTree }): TaskResult {
+  const { home, seed, ending } = graded;
   const served = servedBy(plan);
-  return gradeViews(task, { home: servedViews(home, served), seed: servedViews(seed, served) });
+  return gradeViews(task, { home: servedViews(home, served), seed: servedViews(seed, served), ending });
 }

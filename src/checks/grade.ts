@@ -1,4 +1,5 @@
 import { counted } from "../core/counted";
+import type { Ending } from "../core/ending";
 import type { FileTree } from "../host/file-tree";
 import { READERS } from "../views/formats/table";
 import { parsePlace } from "../views/pointer/syntax";
@@ -127,16 +128,29 @@ function gradeAll(checks: readonly Check[], prefix: string, sources: Sources): C
   });
 }
 
+/** The guard that every task has: giving up on what can be done fails, whatever the files hold. */
+const GAVE_UP: CheckResult = {
+  id: "ending",
+  kind: "value_equals",
+  verdict: "fail",
+  expected: 'the status "done"',
+  found: 'the status "infeasible"',
+};
+
 /** Grades files that are already parsed, or that exist only as views. */
 export function gradeViews(task: Pick<Task, "name" | "checks" | "goals">, sources: Sources): TaskResult {
   const checks = gradeAll(task.checks, "", sources);
+  if (sources.ending?.status === "infeasible") checks.push(GAVE_UP);
   return { task: task.name, verdict: verdictOfAll(checks), ...scored(task.goals ?? [], checks), checks };
 }
 
-/** Without a `seed`, `unchanged` checks are undecided. */
-export function gradeTask(
-  task: Pick<Task, "name" | "checks" | "goals">,
-  { home, seed }: { home: FileTree; seed?: FileTree | undefined },
-): TaskResult {
-  return gradeViews(task, { home: viewsOf(home), seed: seed && viewsOf(seed) });
+export interface Graded {
+  home: FileTree;
+  /** Without it, checks that compare with the seed are undecided. */
+  seed?: FileTree | undefined;
+  ending?: Ending | undefined;
+}
+
+export function gradeTask(task: Pick<Task, "name" | "checks" | "goals">, { home, seed, ending }: Graded): TaskResult {
+  return gradeViews(task, { home: viewsOf(home), seed: seed && viewsOf(seed), ending });
 }

@@ -1,3 +1,4 @@
+import type { Ending } from "../core/ending";
 import { SQLITE_LOG_SUFFIXES } from "../core/sqlite-files";
 import type { FileTree, Listing } from "../host/file-tree";
 import { asStated, resolvedDocument } from "../views/formats/office/resolved-view";
@@ -16,6 +17,7 @@ export interface Sources {
   home: ViewSource;
   /** Only `unchanged` reads it. */
   seed?: ViewSource | undefined;
+  ending?: Ending | undefined;
 }
 
 const treeBehind = new WeakMap<ViewSource, FileTree>();

@@ -27,6 +27,10 @@ export interface Desktop extends AsyncDisposable {
   homeSpelling: string;
   /** The caller's environment turned towards this desktop, for trusted programs on the host. They end with it. */
   env: Variables;
+  /** The part of `env` by which a program on the host ends with the desktop, even if rea is killed. */
+  mark: Variables;
+  /** Outside the desktop. Scripts know it as `REA_ENDING`. */
+  endingFile: string;
   address: DisplayAddress;
   processes: DesktopProcesses;
   /** Resolves when the display or the session has ended. */
@@ -94,7 +98,8 @@ async function boot(keeper: Keeper, options: DesktopOptions): Promise<Desktop> {
   const session = await keeper.lineage.marking(() => startSessionShell(shellOptions));
 
   const server = await displayReady;
-  const { WAYLAND_DISPLAY: _wayland, AT_SPI_BUS_ADDRESS: _bus, ...callers } = process.env;
+  const { WAYLAND_DISPLAY: _wayland, AT_SPI_BUS_ADDRESS: _bus, REA_TRAIL: _trail, ...callers } = process.env;
+  const endingFile = join(keeper.folder, "ending.json");
   const env = {
     // `rea computer` keeps its contexts there.
     XDG_RUNTIME_DIR: keeper.folder,
@@ -105,6 +110,7 @@ async function boot(keeper: Keeper, options: DesktopOptions): Promise<Desktop> {
     XAUTHORITY: authority,
     XDG_SESSION_TYPE: "x11",
     REA_DESKTOP_HOME: home,
+    REA_ENDING: endingFile,
     // A replay waits until this process and all below it are at rest.
     REA_DESKTOP_SESSION: String(session.pid),
   };
@@ -117,6 +123,8 @@ async function boot(keeper: Keeper, options: DesktopOptions): Promise<Desktop> {
     home,
     homeSpelling,
     env,
+    mark: keeper.mark,
+    endingFile,
     address: { display: server.display, socketPath: server.socket, authorityFile: authority },
     processes: new DesktopProcesses(server.pid, session.pid, runtime),
     ended: Promise.race([server.exited, session.exited]),

@@ -13,6 +13,8 @@ export interface DesktopAccess extends DisplayAddress {
   blockedApplications?: readonly string[];
   /** An environment's desktop. Nothing on it is the user's, so `act` blocks nothing there. */
   isEnvironment?: boolean;
+  /** Where the episode's ending goes. Once that is there, no action is taken. */
+  endingFile?: string;
 }
 
 /** The desktop that a program started with these variables would use. */
@@ -24,6 +26,7 @@ export function desktopAccessOf(env: Variables): DesktopAccess {
       env.DBUS_SESSION_BUS_ADDRESS ||
       (env.XDG_RUNTIME_DIR && `unix:path=${encodeURIComponent(join(env.XDG_RUNTIME_DIR, "bus"))}`),
     accessibilityBus: env.AT_SPI_BUS_ADDRESS,
+    endingFile: env.REA_ENDING || undefined,
     wayland: env.XDG_SESSION_TYPE === "wayland" || (Boolean(env.WAYLAND_DISPLAY) && env.XDG_SESSION_TYPE !== "x11"),
   };
 }

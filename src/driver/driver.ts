@@ -1,6 +1,7 @@
 import { Slots } from "../core/slots";
 import { Connections } from "./connections";
 import type { DesktopAccess } from "./desktop-access";
+import { givenEnding } from "./ending-file";
 import { DriverError, errorJsonOf } from "./errors";
 import type { CallListener, HeardCall } from "./listener";
 import { ContextStore } from "./observing/contexts";
@@ -73,6 +74,9 @@ export class Driver {
       givenUp.signal.throwIfAborted();
       refuseIntent(input);
       const operation: Operation = OPERATIONS[name];
+      if (operation.mutation && name !== "finish" && givenEnding(this.connections.access.endingFile)) {
+        throw new DriverError("episode_over", "The episode has been given its ending.");
+      }
       const parsed = parseInput(operation.input, input);
       const limitMs = (this.options.deadlineMs ?? DEADLINE_MS) + (operation.extraTimeMs?.(parsed) ?? 0);
       const result = await withDeadline(() => operation.run(call, parsed), givenUp, limitMs);

@@ -28,6 +28,7 @@ const CODES = {
   action_not_supported: [false, "Use one of the actions that the element lists."],
   value_not_settable: [false, "Click the element and type instead."],
   version_incompatible: [false, "Speak the providerProtocol that the handshake names, or update rea."],
+  episode_over: [false, "Stop here. A training loop can grade, and reset."],
   timeout: [false, "Read the application's state before you go on."],
 } as const;
 

@@ -8,6 +8,8 @@ import { Driver } from "./driver";
 import { ActionLog } from "./log/action-log";
 import { ContextStore } from "./observing/contexts";
 import { announcer, RECORDING_VARIABLE } from "./recorder/announcements";
+import { trailListener } from "./trail/listener";
+import { trailIn } from "./trail/trail";
 
 function contextFile(env: Variables): string {
   const folder = env.XDG_RUNTIME_DIR
@@ -22,16 +24,19 @@ function contextFile(env: Variables): string {
  */
 export async function withLocalDriver<T>(
   env: Variables,
-  options: { log?: string; oneShot?: boolean },
+  options: { log?: string; oneShot?: boolean; replaying?: boolean },
   use: (driver: Driver) => Promise<T>,
 ): Promise<T> {
   const { blockedApplications } = readSettings(env);
+  // A replay adds its steps to the trail itself.
+  const trail = options.replaying ? undefined : trailIn(env);
   using driver = new Driver(
     { ...desktopAccessOf(env), blockedApplications },
     {
       listeners: [
         ...(options.log === undefined ? [] : [new ActionLog(options.log)]),
         ...(env[RECORDING_VARIABLE] ? [announcer()] : []),
+        ...(trail ? [trailListener(trail)] : []),
       ],
       contexts: options.oneShot ? new ContextStore(contextFile(env)) : undefined,
     },

@@ -1,6 +1,8 @@
 import type { Desktop } from "../desktop/desktop";
 import { type DesktopAccess, desktopAccessOf } from "../driver/desktop-access";
 import { Driver, type DriverOptions } from "../driver/driver";
+import { trailListener } from "../driver/trail/listener";
+import { trailIn } from "../driver/trail/trail";
 import type { Environment } from "./environment";
 import type { Actor } from "./play";
 
@@ -21,7 +23,9 @@ export class EnvironmentDriver implements Disposable {
     const { desktop } = this.environment;
     if (this.current?.desktop !== desktop) {
       this.current?.driver.close();
-      const { listeners, blockedApplications } = this.options;
+      const { blockedApplications } = this.options;
+      const trail = trailIn(desktop.env);
+      const listeners = [...(this.options.listeners ?? []), ...(trail ? [trailListener(trail)] : [])];
       const access = { ...desktopAccessOf(desktop.env), ...desktop.address, blockedApplications, isEnvironment: true };
       this.current = { desktop, driver: new Driver(access, { listeners }) };
     }

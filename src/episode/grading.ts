@@ -8,10 +8,10 @@ import type { Task } from "../checks/task/schema";
 import type { ErrorJson } from "../core/errors";
 import { folderTree } from "../host/folder-tree";
 import { join } from "../host/path";
-import { type Ending, type EndingPlan, readEnding } from "./ending";
-import type { Conclusion, Environment, ReadAfter } from "./environment";
+import type { EndPlan, EndState } from "./end-state";
+import type { Conclusion, ReadAfter } from "./environment";
 
-interface BundledTask {
+export interface BundledTask {
   bundle: Bundle;
   task: Task;
 }
@@ -37,26 +37,17 @@ export function readAfterOf({ bundle, task }: BundledTask): ReadAfter {
   return readsLateSaves(task, bundle.plan.owned_paths) ? "timers" : "settle";
 }
 
-/** A crash or a hang is graded like any other ending, but the loss of the display is rea's own trouble. */
-export function endingPlanOf(shipped: BundledTask): EndingPlan {
+/** A crash or a hang is graded like any other end, but the loss of the display is rea's own trouble. */
+export function endPlanOf(shipped: BundledTask): EndPlan {
   return { readAfter: readAfterOf(shipped), toleratesFault: ({ code }) => code !== "desktop_failed" };
 }
 
-export function gradeEnding({ bundle, task }: BundledTask, ending: Ending): Grade {
-  const { home, homeSpelling, quit, files_settled, fault } = ending;
+export function gradeEndState({ bundle, task }: BundledTask, end: EndState): Grade {
+  const { home, homeSpelling, ending, quit, files_settled, fault } = end;
   return {
-    ...gradeServed(task, bundle.plan, { home: folderTree(home), seed: seedTree(bundle, homeSpelling) }),
+    ...gradeServed(task, bundle.plan, { home: folderTree(home), seed: seedTree(bundle, homeSpelling), ending }),
     quit,
     files_settled,
     ...(fault && { application_error: fault.toJSON() }),
   };
-}
-
-/** Grades an episode that a server's client has played. */
-export async function gradeEnvironment(
-  environment: Environment,
-  shipped: BundledTask,
-  signal: AbortSignal,
-): Promise<Grade> {
-  return gradeEnding(shipped, await readEnding(environment, endingPlanOf(shipped), signal));
 }

@@ -3,17 +3,17 @@ import { asReaError, type ReaError } from "../core/errors";
 import type { Job } from "../core/progress";
 import { join } from "../host/path";
 import { publishPrivateFile } from "../host/private-files";
-import { type Ending, type EndingPlan, readEnding } from "./ending";
+import { type EndPlan, type EndState, readEndState } from "./end-state";
 import type { Environment } from "./environment";
 
-/** Whoever works the desktop between the start of an episode and its end. One that throws ends it without an ending. */
+/** Whoever works the desktop between the start of an episode and its end. One that throws ends it without an end state. */
 export type Actor = (environment: Environment, job: Job) => Promise<void>;
 
 /** When the window was ready, when the actor's work had come to rest, and when the application was found at fault. */
 export const MOMENTS = ["before", "after", "failure"] as const;
 type Moment = (typeof MOMENTS)[number];
 
-export interface EpisodePlan extends Omit<EndingPlan, "atRest"> {
+export interface EpisodePlan extends Omit<EndPlan, "atRest"> {
   actor: Actor;
   /** Each moment's picture goes to `folder`, such as `before.png`. */
   screenshots?: { folder: string; moments: readonly Moment[] } | undefined;
@@ -24,10 +24,10 @@ export type Episode = {
   screenshots: Partial<Record<Moment, string>>;
   /** A part that was not reached took 0. */
   timingsMs: { boot: number; act: number; settle: number };
-} & ({ ending: Ending; error?: undefined } | { ending?: undefined; error: ReaError });
+} & ({ end: EndState; error?: undefined } | { end?: undefined; error: ReaError });
 
 /**
- * Resets the environment, lets the actor work, and reads the ending. Whatever goes wrong is the episode's `error`: only
+ * Resets the environment, lets the actor work, and reads the end state. Whatever goes wrong is the episode's `error`: only
  * an interruption is thrown. The desktop stays until the caller resets or disposes of the environment.
  */
 export async function play(environment: Environment, plan: EpisodePlan, job: Job): Promise<Episode> {
@@ -58,8 +58,8 @@ export async function play(environment: Environment, plan: EpisodePlan, job: Job
       await timed("act", () => plan.actor(environment, job));
       // An actor's last step may only begin a save, whose dialog would still be in an earlier picture.
       const atRest = () => photograph("after");
-      const ending = await timed("settle", () => readEnding(environment, { ...plan, atRest }, signal));
-      return { screenshots, timingsMs, ending };
+      const end = await timed("settle", () => readEndState(environment, { ...plan, atRest }, signal));
+      return { screenshots, timingsMs, end };
     } catch (error) {
       if (!screenshots.after) await photograph("after");
       throw error;

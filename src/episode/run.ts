@@ -8,7 +8,7 @@ import { copyHome } from "../desktop/home-files";
 import { dirname, resolve } from "../host/path";
 import { occupantOf, publishPrivateFile, publishPrivateFolder, requireFreshFolder } from "../host/private-files";
 import { bundleSetup, requireInstalled } from "./bundle-setup";
-import type { EndingPlan } from "./ending";
+import type { EndPlan } from "./end-state";
 import { Environment } from "./environment";
 import type { Grade, ShippedTask } from "./grading";
 import { type Actor, play } from "./play";
@@ -21,6 +21,8 @@ export interface RunOptions extends Conditions {
   keepHome?: string | undefined;
   /** A new file that receives the result. */
   resultFile?: string | undefined;
+  /** A folder in which each episode is kept, beside any that are there. */
+  episodes?: string | undefined;
   /** An untrusted actor gets its verdict even if the application crashed or hung, since it may have caused that. */
   untrusted?: boolean;
 }
@@ -28,6 +30,8 @@ export interface RunOptions extends Conditions {
 /** A bundle without a task can be run, but not graded. */
 export type RunResult = (Grade | { task: null; verdict: null; score: null; goals: []; checks: [] }) & {
   timings_ms: { boot: number; work: number; grade: number };
+  /** The folder in which it was kept. */
+  episode?: string;
   limitations: string[];
 };
 
@@ -40,7 +44,10 @@ export interface OpenBundle extends AsyncDisposable {
 export async function openBundle(options: RunOptions & { keepSpare?: boolean }): Promise<OpenBundle> {
   const bundle = readBundle(options.bundle);
   await requireInstalled(bundle, options);
-  const environment = new Environment(bundleSetup(bundle), options);
+  const environment = new Environment(
+    bundleSetup(bundle, options.episodes ? [resolve(options.episodes)] : []),
+    options,
+  );
   const close = () => environment[Symbol.asyncDispose]();
   try {
     environment.prepare();
@@ -59,12 +66,13 @@ export async function openBundle(options: RunOptions & { keepSpare?: boolean }):
 }
 
 /** A rollout is costly, so a place that cannot take its result is refused before it begins. */
-function requireWritableOutputs({ keepHome, resultFile }: RunOptions): void {
+export function requireWritableOutputs({ keepHome, resultFile, episodes }: RunOptions): void {
   if (keepHome !== undefined) requireFreshFolder(keepHome);
+  if (episodes === "") throw refusal("output_invalid", "--episodes names no folder.", "Name one.");
   if (resultFile !== undefined && (resultFile === "" || resultFile.endsWith("/") || occupantOf(resultFile))) {
     throw refusal("output_exists", `--result ${resultFile} is not a new file.`, "Name one that does not exist.");
   }
-  for (const path of [keepHome, resultFile].filter((each) => each !== undefined)) {
+  for (const path of [keepHome, resultFile, episodes].filter((each) => each !== undefined)) {
     let nearest = resolve(path);
     while (!existsSync(nearest)) nearest = dirname(nearest);
     try {
@@ -91,23 +99,33 @@ async function playAndGrade(options: RunOptions, actorFor: ActorFor, job: Job): 
   const began = performance.now();
   await using opened = await openBundle(options);
   const { environment, shipped } = opened;
-  const { endingPlanOf, gradeEnding } = await import("./grading");
+  const { endPlanOf, gradeEndState } = await import("./grading");
   const prompt = shipped?.task.prompt;
-  const actor: Actor = () => {
+  const keeping = options.episodes === undefined ? undefined : await import("./kept-episode");
+  using kept = keeping?.KeptEpisode.within(
+    options.episodes ?? "",
+    shipped?.task,
+    options.untrusted ? "agent" : "script",
+  );
+  const actor: Actor = async () => {
+    await kept?.begin(environment);
     job.progress(readyUpdate(environment.desktop, prompt));
     return actorFor(prompt)(environment, job);
   };
-  const plan: EndingPlan = shipped ? endingPlanOf(shipped) : { readAfter: "settle", toleratesFault: () => true };
+  const plan: EndPlan = shipped ? endPlanOf(shipped) : { readAfter: "settle", toleratesFault: () => true };
   const openingMs = Math.round(performance.now() - began);
-  const { ending, error, timingsMs } = await play(environment, { ...plan, actor }, job);
+  const { end, error, timingsMs } = await play(environment, { ...plan, actor, keepHome: kept?.home }, job);
   if (error) throw error;
 
   const ended = performance.now();
-  const grade = shipped && gradeEnding(shipped, ending);
+  const grade = shipped && gradeEndState(shipped, end);
   if (options.keepHome !== undefined) {
-    await publishPrivateFolder(options.keepHome, (folder) => copyHome(ending.home, folder));
+    await publishPrivateFolder(options.keepHome, (folder) => copyHome(end.home, folder));
   }
-  const { fault } = ending;
+  const gradeMs = timingsMs.settle + Math.round(performance.now() - ended);
+  const timings_ms = { boot: openingMs + timingsMs.boot, work: timingsMs.act, grade: gradeMs };
+  await kept?.write(shipped?.task, { grade: grade ?? null, timings_ms });
+  const { fault } = end;
   if (fault && !(grade && options.untrusted)) {
     const details = {
       ...fault.details,
@@ -115,10 +133,10 @@ async function playAndGrade(options: RunOptions, actorFor: ActorFor, job: Job): 
     };
     throw new ReaError(ExitStatus.failed, fault.code, fault.message, fault.remediation, details);
   }
-  const gradeMs = timingsMs.settle + Math.round(performance.now() - ended);
   return {
     ...(grade ?? { task: null, verdict: null, score: null, goals: [], checks: [] }),
-    timings_ms: { boot: openingMs + timingsMs.boot, work: timingsMs.act, grade: gradeMs },
+    timings_ms,
+    ...(kept && { episode: kept.folder }),
     limitations: limitationsOf(options),
   };
 }

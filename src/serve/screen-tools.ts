@@ -58,17 +58,17 @@ function computerTool(current: CurrentDriver, screen: ScreenSize): Tool {
   };
 }
 
-/** What an agent gets over MCP, and what its model is told about that. `more` are tools of either set, such as `finish`. */
+/** What an agent gets over MCP, and what its model is told about that. */
 export function agentService(
   toolSet: ToolSet,
   current: CurrentDriver,
   screen: ScreenSize,
-  more: readonly Tool[] = [],
 ): { tools: Tool[]; instructions?: string } {
-  if (toolSet === "driver") return { tools: [...driverTools(current), ...more] };
+  const finish = driverTool("finish", current);
+  if (toolSet === "driver") return { tools: [...driverTools(current), finish] };
   const instructions =
     `Shows and controls a Linux desktop whose screen is ${screenSizeText(screen)} pixels. Start with the action ` +
     "screenshot of the tool computer. Coordinates are [x, y] in the picture's pixels, from its top left corner. Every " +
     "action answers with the screen as it is afterwards. Call finish once the task is done, or cannot be done.";
-  return { tools: [computerTool(current, screen), ...more], instructions };
+  return { tools: [computerTool(current, screen), finish], instructions };
 }

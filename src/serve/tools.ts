@@ -56,9 +56,9 @@ export function driverTool(name: OperationName, current: CurrentDriver): Tool {
   };
 }
 
-/** The driver's operations on applications and their windows. `act` has tools of its own. */
+/** The driver's operations on applications and their windows. `act` has tools of its own, and `finish` is an episode's. */
 export function driverTools(current: CurrentDriver): Tool[] {
-  return OPERATION_NAMES.filter((name) => name !== "act").map((name) => driverTool(name, current));
+  return OPERATION_NAMES.filter((name) => name !== "act" && name !== "finish").map((name) => driverTool(name, current));
 }
 
 export type Dispatcher = (

@@ -6,9 +6,9 @@ import type { Job } from "../core/progress";
 import { copyHome } from "../desktop/home-files";
 import type { Script } from "../desktop/script";
 import { nobody, scripted } from "../episode/actors";
-import { type Ending, readEnding } from "../episode/ending";
+import { type EndState, readEndState } from "../episode/end-state";
 import type { Environment, ReadAfter } from "../episode/environment";
-import { gradeEnding, type ShippedTask } from "../episode/grading";
+import { gradeEndState, type ShippedTask } from "../episode/grading";
 import { MOMENTS, play } from "../episode/play";
 import type { Conditions } from "../episode/setup";
 import { join, relative } from "../host/path";
@@ -21,7 +21,7 @@ export interface PlannedStage extends Pick<Stage, "name" | "kind" | "expected"> 
 }
 
 /** A solution that was played before the witness: a build's probe, or a person's recording. */
-export interface KeptProbe extends Pick<Ending, "homeSpelling" | "quit"> {
+export interface KeptProbe extends Pick<EndState, "homeSpelling" | "quit"> {
   name: string;
   description: string;
   /** Holds `home/`, and the pictures that were taken. */
@@ -65,16 +65,16 @@ function endedBy(error: ReaError): Pick<Stage, "status" | "reason" | "error"> {
 }
 
 /** Grades the kept home, and asks the bundle's verifier too. */
-async function graded(played: Stage, ending: Ending, { shipped, folder, job }: StageContext): Promise<Stage> {
-  const stage: Stage = { ...played, quit: ending.quit, home: relative(folder, ending.home) };
+async function graded(played: Stage, end: EndState, { shipped, folder, job }: StageContext): Promise<Stage> {
+  const stage: Stage = { ...played, quit: end.quit, home: relative(folder, end.home) };
   const began = performance.now();
   try {
-    const grade = gradeEnding(shipped, ending);
+    const grade = gradeEndState(shipped, end);
     stage.verdict = grade.verdict;
     stage.score = grade.score;
     stage.goals = grade.goals;
     stage.checks = grade.checks;
-    stage.verifier = await askVerifier(shipped.verifier, ending.home, grade, job.signal);
+    stage.verifier = await askVerifier(shipped.verifier, end.home, grade, job.signal);
     return { ...stage, ...judge(stage) };
   } catch (thrown) {
     job.signal.throwIfAborted();
@@ -89,7 +89,7 @@ async function graded(played: Stage, ending: Ending, { shipped, folder, job }: S
 export async function runStage(environment: Environment, planned: PlannedStage, context: StageContext): Promise<Stage> {
   const { folder, job } = context;
   const { name, script, readAfter } = planned;
-  const { ending, error, screenshots, timingsMs } = await play(
+  const { end, error, screenshots, timingsMs } = await play(
     environment,
     {
       actor: script ? scripted(script, context) : nobody,
@@ -107,7 +107,7 @@ export async function runStage(environment: Environment, planned: PlannedStage, 
     after: inFolder(screenshots.after ?? screenshots.failure),
   };
   stage.timings_ms = { boot, script: act, settle, grade: 0, total: boot + act + settle };
-  return error ? { ...stage, ...endedBy(error) } : graded(stage, ending, context);
+  return error ? { ...stage, ...endedBy(error) } : graded(stage, end, context);
 }
 
 /** Closes the application that the stage `opened` left running, which saves a second start. */
@@ -121,18 +121,18 @@ export async function closeStage(
   const stage = { ...unplayed(planned), screenshots: opened.screenshots };
   const began = performance.now();
   const plan = { readAfter: planned.readAfter, keepHome: join(context.folder, planned.name, "home") };
-  let ending: Ending;
+  let end: EndState;
   try {
-    ending = await readEnding(environment, plan, signal);
+    end = await readEndState(environment, plan, signal);
   } catch (thrown) {
     signal.throwIfAborted();
     return { ...stage, ...endedBy(asReaError(thrown)) };
   }
   const settle = Math.round(performance.now() - began);
-  return graded({ ...stage, timings_ms: { ...stage.timings_ms, settle, total: settle } }, ending, context);
+  return graded({ ...stage, timings_ms: { ...stage.timings_ms, settle, total: settle } }, end, context);
 }
 
-export function endingOf({ folder, homeSpelling, quit }: KeptProbe): Ending {
+export function endStateOf({ folder, homeSpelling, quit }: KeptProbe): EndState {
   return { home: join(folder, "home"), homeSpelling, quit, files_settled: true, fault: undefined };
 }
 
@@ -147,5 +147,5 @@ export function keptStage(probe: KeptProbe, context: StageContext): Promise<Stag
     description,
     screenshots: { before: kept("before.png"), after: kept("after.png") },
   };
-  return graded(stage, endingOf({ ...probe, folder: own }), context);
+  return graded(stage, endStateOf({ ...probe, folder: own }), context);
 }

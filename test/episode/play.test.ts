@@ -8,7 +8,7 @@ import { ActionLog, readActionLog } from "../../src/driver/log/action-log";
 import { agent } from "../../src/episode/agent";
 import { bundleSetup } from "../../src/episode/bundle-setup";
 import { Environment } from "../../src/episode/environment";
-import { gradeEnding, shippedTask } from "../../src/episode/grading";
+import { gradeEndState, shippedTask } from "../../src/episode/grading";
 import { MOMENTS, play } from "../../src/episode/play";
 import { plainBundle } from "../support/private-desktop";
 import { scratchFolder } from "../support/scratch";
@@ -41,20 +41,20 @@ test("an agent's episode is kept and graded, and a call that a listener refuses 
     },
     { listeners: [new ActionLog(log), noShouting] },
   );
-  const { ending, error } = await play(environment, { ...keptIn(folder), actor }, QUIET_JOB);
+  const { end, error } = await play(environment, { ...keptIn(folder), actor }, QUIET_JOB);
   expect(error).toBeUndefined();
   expect(errors).toEqual([undefined, "refused", undefined, undefined]);
   expect(readActionLog(log).map(({ operation }) => operation)).toEqual(["hotkey", "typeText", "hotkey"]);
   expect(readdirSync(folder).sort()).toEqual(["after.png", "before.png", "home"]);
-  expect(readFileSync(join(ending.home, "note.txt"), "utf8")).toBe("Birch\nMaple");
-  expect(gradeEnding(shippedTask(bundle, undefined), ending).verdict).toBe("pass");
+  expect(readFileSync(join(end.home, "note.txt"), "utf8")).toBe("Birch\nMaple");
+  expect(gradeEndState(shippedTask(bundle, undefined), end).verdict).toBe("pass");
 });
 
 test("an actor that fails leaves its error and its last picture, and no home", async () => {
   const folder = scratchFolder();
   const actor = () => Promise.reject(failure("script_failed", "It broke.", "Mend it."));
-  const { ending, error, screenshots } = await play(environment, { ...keptIn(folder), actor }, QUIET_JOB);
-  expect([ending, error?.code, screenshots.after]).toEqual([undefined, "script_failed", join(folder, "after.png")]);
+  const { end, error, screenshots } = await play(environment, { ...keptIn(folder), actor }, QUIET_JOB);
+  expect([end, error?.code, screenshots.after]).toEqual([undefined, "script_failed", join(folder, "after.png")]);
   expect(readdirSync(folder).sort()).toEqual(["after.png", "before.png"]);
 });
 

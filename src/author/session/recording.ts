@@ -8,7 +8,7 @@ import type { ReplayStep } from "../../driver/log/step";
 import type { ClientWindow } from "../../driver/x11/windows";
 import { replayed } from "../../episode/actors";
 import { EnvironmentDriver } from "../../episode/agent";
-import { readEnding } from "../../episode/ending";
+import { readEndState } from "../../episode/end-state";
 import { Environment } from "../../episode/environment";
 import type { Conditions } from "../../episode/setup";
 import { publishPrivateFile } from "../../host/private-files";
@@ -92,7 +92,7 @@ export class Recording implements AsyncDisposable {
   snapshot(folder: string, quit: boolean, signal: AbortSignal) {
     return replaceFolder(folder, async (staging) => {
       const snapshot = new Snapshot(staging);
-      const settled = await readEnding(
+      const settled = await readEndState(
         this.environment,
         { readAfter: "settle", keepHome: snapshot.settledHome },
         signal,
@@ -100,10 +100,10 @@ export class Recording implements AsyncDisposable {
       copyFileSync(this.log, snapshot.log);
       if (!quit) return { filesSettled: settled.files_settled };
       const closing = { readAfter: "quit", keepHome: snapshot.quitHome, toleratesFault: () => true } as const;
-      const ending = await readEnding(this.environment, closing, signal);
-      const forced = ending.quit === "sigterm" || ending.quit === "sigkill";
+      const end = await readEndState(this.environment, closing, signal);
+      const forced = end.quit === "sigterm" || end.quit === "sigkill";
       const warning = "The application did not close when asked, and was ended. It may have had unsaved changes.";
-      return { filesSettled: ending.files_settled, ...(forced && { warning }) };
+      return { filesSettled: end.files_settled, ...(forced && { warning }) };
     });
   }
 

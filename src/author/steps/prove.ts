@@ -3,8 +3,8 @@ import { WITNESS_FILE, WITNESS_FORMAT_VERSION, type WitnessResult } from "../../
 import { readBundle } from "../../bundle/manifest";
 import type { Task } from "../../checks/task/schema";
 import type { Script } from "../../desktop/script";
-import { gradeEnding, readAfterOf, shippedTask } from "../../episode/grading";
-import { endingOf, type KeptProbe } from "../../witness/stage";
+import { gradeEndState, readAfterOf, shippedTask } from "../../episode/grading";
+import { endStateOf, type KeptProbe } from "../../witness/stage";
 import { witnessTask } from "../../witness/witness";
 import { readRunRecord } from "../calibration";
 import { digestOf } from "../ledger";
@@ -28,7 +28,7 @@ function excusedAmong(probes: readonly KeptProbe[], build: Build): KeptProbe[] {
   const { free, hold } = flipsOf(build);
   if (free.length === 0) return [];
   const { bundle, task } = shippedTask(readBundle(build.path(FILES.bundle)), undefined);
-  const verdictOf = (probe: KeptProbe, by: Task) => gradeEnding({ bundle, task: by }, endingOf(probe)).verdict;
+  const verdictOf = (probe: KeptProbe, by: Task) => gradeEndState({ bundle, task: by }, endStateOf(probe)).verdict;
   const passing = probes.filter((probe) => verdictOf(probe, task) === "pass");
   const unfreed = passing.length > 0 && draftFrom(build, { free: [], hold }).normalized_result.task;
   return passing.filter((probe) => unfreed && verdictOf(probe, unfreed) === "fail");

@@ -1,4 +1,6 @@
-import { gradeHome } from "../../bundle/grade-home";
+import { Option } from "@commander-js/extra-typings";
+import { gradeEpisode, gradeHome } from "../../bundle/grade-home";
+import { ENDING_STATUSES } from "../../core/ending";
 import { refusal } from "../../core/errors";
 import { ExitStatus, exitStatusOf } from "../../core/exit-status";
 import { invoke } from "../invocation";
@@ -20,6 +22,7 @@ export const command = newCommand("check", {
   examples: [
     "rea check bundle --home ./rollout-17",
     "rea check task.json --home ./after --seed ./before",
+    "rea check bundle --episode results/episodes/add-milk-3f2a9c1e-1",
     "rea check --schema > task.schema.json",
   ],
   exits: {
@@ -31,6 +34,15 @@ export const command = newCommand("check", {
 })
   .argument("[task-or-bundle]", "a task file, or a folder that `rea export` wrote")
   .option("--home <folder>", "the home to grade")
+  .addOption(
+    new Option("--episode <folder>", "or a kept episode, with its home and its ending").conflicts([
+      "home",
+      "answer",
+      "status",
+    ]),
+  )
+  .option("--answer <text>", "the answer with which the episode ended")
+  .addOption(new Option("--status <status>", "the status with which it ended").choices(ENDING_STATUSES))
   .option("--seed <folder>", "the starting home, for `unchanged` checks (default: the bundle's seed)")
   .option("--task <name>", "which task, where a bundle has several")
   .option("--schema", "print the JSON Schema of task files instead")
@@ -42,13 +54,16 @@ export const command = newCommand("check", {
         run.print(schema, () => [JSON.stringify(schema, null, 2)]);
         return ExitStatus.done;
       }
-      const { home } = options;
+      const { home, episode, status, answer } = options;
       const grade = async () => {
         if (options.fromVerifier) {
           return (await import("../../bundle/grade-for-verifier")).gradeForVerifier(await Bun.stdin.text(), home);
         }
-        if (taskOrBundle !== undefined && home !== undefined) return gradeHome(taskOrBundle, { ...options, home });
-        const missing = taskOrBundle === undefined ? "a task file or a bundle" : "--home";
+        if (taskOrBundle !== undefined && episode !== undefined) return gradeEpisode(taskOrBundle, episode, options);
+        if (taskOrBundle !== undefined && home !== undefined) {
+          return gradeHome(taskOrBundle, { ...options, home, ending: { status, answer } });
+        }
+        const missing = taskOrBundle === undefined ? "a task file or a bundle" : "--home or --episode";
         throw refusal("usage", `rea check needs ${missing}.`, "Run: rea check TASK_OR_BUNDLE --home FOLDER");
       };
       const result = await grade();

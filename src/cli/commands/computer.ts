@@ -61,7 +61,7 @@ command.addCommand(
     .action((file, { stepTimeoutMs }, self) =>
       invoke(self.optsWithGlobals(), async (run) => {
         const steps = readActionLog(file);
-        const result = await withLocalDriver(process.env, { oneShot: true }, (driver) =>
+        const result = await withLocalDriver(process.env, { oneShot: true, replaying: true }, (driver) =>
           replay(driver, steps, run, { stepTimeoutMs, variables: process.env }),
         );
         run.print(result, () => [`Played ${steps.length} ${steps.length === 1 ? "step" : "steps"}.`]);

@@ -43,21 +43,26 @@ export const command = newDesktopCommand("run", {
   .argument("[command...]", "after --, the command and its arguments")
   .option("--task <name>", "which task, where a bundle has several")
   .option("--keep-home <folder>", "copy the graded home to this new folder")
+  .option("--episodes <folder>", "keep each episode there: its steps, pictures, home and grade")
   .option("--result <file>", "also write the result to this new file")
   .option("--mcp", "serve the driver's tools to an agent over stdio, and grade when it disconnects")
   .addOption(toolsOption("driver"))
   .option("--serve", "serve reset, the driver's operations and grade as JSON lines")
   .action((bundle, words, options) =>
     invoke(options, async (run) => {
-      const { task, keepHome, result: resultFile, mcp, serve } = options;
+      const { task, keepHome, episodes, result: resultFile, mcp, serve } = options;
       if ([words.length > 0, mcp, serve].filter(Boolean).length > 1) {
         throw refusal("usage", "A command, --mcp and --serve exclude each other.", "Give one of them.");
       }
       if (options.tools && !mcp) throw refusal("usage", "--tools is for --mcp.", "Add --mcp, or leave it out.");
-      const request = { ...conditionsOf(options), bundle, task, keepHome, resultFile };
+      const request = { ...conditionsOf(options), bundle, task, keepHome, resultFile, episodes };
       if (serve) {
         if (keepHome ?? resultFile)
-          throw refusal("usage", "--serve has no one result or home to keep.", "Ask it for `grade`.");
+          throw refusal(
+            "usage",
+            "--serve has no one result or home to keep.",
+            "Ask it for `grade`, or pass --episodes.",
+          );
         await (await import("../../serve/environment-service")).serveBundle(request, run);
         return ExitStatus.done;
       }

@@ -200,4 +200,15 @@ export const VERBS: Readonly<Record<string, Verb>> = {
       ...(await entered(flags, "value")),
     }),
   },
+  finish: {
+    operation: "finish",
+    summary: "End the episode that this script is playing",
+    example: "--status infeasible",
+    options: [
+      flag("--answer <text>", "the answer, where the task asks a question"),
+      flag("--status <status>", "done (default), or infeasible when the task cannot be done"),
+      LOG,
+    ],
+    input: ({ status, answer }) => ({ status, answer }),
+  },
 };

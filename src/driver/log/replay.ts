@@ -9,6 +9,8 @@ import type { Reply } from "../operation";
 import { OPERATIONS } from "../operations/table";
 import { findApplication } from "../targets/applications";
 import { currentWindow } from "../targets/subject";
+import { ReplayedSteps } from "../trail/replayed-steps";
+import { trailIn } from "../trail/trail";
 import { requireWhole } from "./action-log";
 import { performGesture } from "./gestures";
 import { awaitLateWrites, type SentStep } from "./late-writes";
@@ -56,6 +58,7 @@ class Player {
   readonly #pace: Pace;
   readonly #sent: SentStep[] = [];
   readonly #timeoutMs: number;
+  readonly #kept: ReplayedSteps | undefined;
 
   constructor(
     private readonly driver: Driver,
@@ -64,6 +67,8 @@ class Player {
   ) {
     this.#pace = new Pace(driver.connections, Number(options.variables?.REA_DESKTOP_SESSION) || undefined, signal);
     this.#timeoutMs = options.stepTimeoutMs ?? STEP_TIMEOUT_MS;
+    const trail = trailIn(options.variables);
+    this.#kept = trail && new ReplayedSteps(trail, driver.connections);
   }
 
   /** A step that could not yet be attempted is tried again. One that was dispatched never is. */
@@ -94,6 +99,7 @@ class Player {
     await this.#rest(QUIET.atEndMs);
     const home = this.options.variables?.REA_DESKTOP_HOME;
     if (home) await awaitLateWrites(home, this.#sent, this.#pace, performance.now() + this.#timeoutMs);
+    await this.#kept?.atRest();
   }
 
   async #scene(): Promise<Scene> {
@@ -115,6 +121,7 @@ class Player {
     const target = scene.windows.find((each) => each.window.key === window?.key);
     const isRecorded = step.pauseMs !== undefined && target !== undefined;
     const input = isRecorded ? await readiness.inputFor(scene, target, waitedMs) : step.input;
+    await this.#kept?.atRest();
     const sentAt = Date.now();
     let reply: StepReply = { dispatched: true, result: {} };
     if (isGesture(operation)) {
@@ -131,6 +138,7 @@ class Player {
     if (reply.error && !reply.dispatched) return reply;
     if (window && step.window) this.#finder.confirm(window, step.window);
     this.#sent.push({ step, sentAt });
+    await this.#kept?.sent(step, input, target?.window.bounds);
     this.options.onSent?.({ step, sentAt, scene, window: target });
     return reply;
   }

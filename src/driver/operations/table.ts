@@ -2,6 +2,7 @@ import { act } from "../screen/act";
 import { capabilities, permissions } from "./capabilities";
 import { click } from "./click";
 import { drag } from "./drag";
+import { finish } from "./finish";
 import { hotkey, pressKey } from "./keys";
 import { getAppState, listApps, listWindows, screenshot } from "./observation";
 import { scroll } from "./scroll";
@@ -10,7 +11,7 @@ import { setValue } from "./set-value";
 import { pasteText, typeText } from "./text";
 import { waitFor } from "./wait-for";
 
-/** Every operation. None reads or writes a file, so all of them may be served to an agent that is not trusted. */
+/** Every operation. None reads or writes a file of the caller's choice, so all of them may be served to an agent that is not trusted. */
 export const OPERATIONS = {
   capabilities,
   permissions,
@@ -29,6 +30,7 @@ export const OPERATIONS = {
   waitFor,
   screenshot,
   act,
+  finish,
 };
 
 export type OperationName = keyof typeof OPERATIONS;

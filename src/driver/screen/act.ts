@@ -1,6 +1,7 @@
 import * as z from "zod";
 import { screenSizeText } from "../../core/screen-size";
 import { noWholeScreen } from "../connections";
+import { giveEnding } from "../ending-file";
 import { DriverError } from "../errors";
 import type { Box, Point } from "../geometry";
 import { type Call, defineOperation } from "../operation";
@@ -24,7 +25,7 @@ export interface ActResult {
   cursor: Coordinate;
   /** False when the screen was animated, or the application still busy at the bound. */
   settled: boolean;
-  /** What the batch's last action said about the episode. Whoever runs the episode ends it. */
+  /** What the batch's last action said about the episode, which it has ended as `finish` does. */
   ending?: { status: "done" | "infeasible"; answer?: string };
 }
 
@@ -91,6 +92,7 @@ async function run(call: Call, given: z.output<typeof input>): Promise<ActResult
   const screenshot = given.screenshot === false ? undefined : await takePicture(x, guard, zoomOf(last));
   const { rootX, rootY } = await x.request("QueryPointer", x.root);
   const ending = last?.action === "finish" && { status: last.status ?? "done", answer: last.answer };
+  if (ending && connections.access.endingFile) giveEnding(connections.access.endingFile, ending);
   return { ...(screenshot && { screenshot }), cursor: [rootX, rootY], settled, ...(ending && { ending }) };
 }
 

@@ -1,5 +1,7 @@
 import { chmodSync, mkdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { CONTAINER } from "../../bundle/container-layout";
 import { asReaError } from "../../core/errors";
+import { TRAIL_FILE } from "../../driver/trail/trail";
 import type { Grade } from "../../episode/grading";
 import { join } from "../../host/path";
 import { CONTROL_SOCKET, request } from "./channel";
@@ -7,6 +9,7 @@ import { desktopNotRunning, requireContainerRoot } from "./ready";
 
 const REWARD_FILE = "reward.txt";
 const REASONS_FILE = "grade.json";
+const EPISODE_FOLDER = "episode";
 
 /** Undefined is "undecided". A crash changes nothing: a trial without a reward would be an agent's way out of a 0. */
 export function rewardOf({ verdict }: Pick<Grade, "verdict">): 0 | 1 | undefined {
@@ -21,8 +24,17 @@ function takeOver(logs: string): void {
   } catch {
     // Some back ends mount the folder with fixed modes.
   }
-  for (const name of [REWARD_FILE, "reward.json", REASONS_FILE])
+  for (const name of [REWARD_FILE, "reward.json", REASONS_FILE, EPISODE_FOLDER])
     rmSync(join(logs, name), { recursive: true, force: true });
+}
+
+/**
+ * Harbor collects /logs/artifacts before it runs the verifier, so the episode goes with the verifier's logs. The host's
+ * user, who may not be root, must be able to read it. Links are left out, since they would lead into that user's files.
+ */
+function publishEpisode(logs: string): void {
+  const script = `mkdir "$2" && cp -RP "$1/." "$2" && rm -f "$2/${TRAIL_FILE}" && find "$2" -type l -delete && chmod -R a+rX "$2"`;
+  Bun.spawnSync(["/bin/sh", "-c", script, "sh", CONTAINER.episode, join(logs, EPISODE_FOLDER)], { stderr: "inherit" });
 }
 
 /** Ends the agent's access to the desktop, grades, and leaves Harbor one reward file or none. */
@@ -37,6 +49,7 @@ export async function gradeForHarbor(taskFile: string, logs: string): Promise<Gr
     const reward = rewardOf(grade);
     write(REASONS_FILE, grade);
     if (reward !== undefined) write(REWARD_FILE, reward);
+    publishEpisode(logs);
     return grade;
   } catch (error) {
     write(REASONS_FILE, { error: asReaError(error) });

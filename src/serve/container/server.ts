@@ -10,7 +10,8 @@ import { runScript } from "../../desktop/script";
 import { EnvironmentDriver } from "../../episode/agent";
 import { bundleSetup } from "../../episode/bundle-setup";
 import { Environment } from "../../episode/environment";
-import { gradeEnvironment } from "../../episode/grading";
+import { KeptEpisode } from "../../episode/kept-episode";
+import { ServedEpisode } from "../../episode/served-episode";
 import type { Setup } from "../../episode/setup";
 import { serveMcpOnHttp } from "../mcp/http";
 import { agentService } from "../screen-tools";
@@ -52,6 +53,8 @@ export async function serveContainer(signal: AbortSignal): Promise<never> {
   });
   await environment.reset(signal);
   const { desktop } = environment;
+  // The folder is not removed with the desktop, so one that is started again adds to the same steps.
+  const episode = await ServedEpisode.begin(environment, new KeptEpisode(CONTAINER.episode, "agent"));
 
   using driving = new EnvironmentDriver(environment);
   await using agentAccess = new AsyncDisposableStack();
@@ -74,7 +77,7 @@ export async function serveContainer(signal: AbortSignal): Promise<never> {
     // The checks are in the container now, and a process that the agent left behind could read them.
     await agentAccess.disposeAsync();
     await driving.driver.releaseHeld();
-    return gradeEnvironment(environment, { bundle, task: parseTaskText(asked.task, "the task") }, signal);
+    return episode.grade({ bundle, task: parseTaskText(asked.task, "the task") }, signal);
   });
   await within(Number.POSITIVE_INFINITY, desktop.ended, signal).finally(() => control.close());
   throw failure("desktop_failed", "The desktop has ended.", "Run the health check to start it again.");

@@ -1,27 +1,30 @@
 import { rmSync } from "node:fs";
+import type { Ending } from "../core/ending";
 import type { ReaError } from "../core/errors";
 import { copyHome } from "../desktop/home-files";
+import { givenEnding } from "../driver/ending-file";
 import { systemPath } from "../host/path-bytes";
 import type { Conclusion, Environment, ReadAfter } from "./environment";
 
 /** How to read what an actor has left. */
-export interface EndingPlan {
+export interface EndPlan {
   readAfter: ReadAfter;
   /** Whether to read the home although the application has crashed, hung or lost its display. By default, never. */
   toleratesFault?(fault: ReaError): boolean;
   /** Runs when the application has finished its work, and before it is asked to quit. */
   atRest?(): Promise<void>;
-  /** Runs once the files are at rest. What it makes the application write is part of the ending. */
+  /** Runs once the files are at rest. What it makes the application write is part of the end state. */
   afterRest?(): Promise<void>;
   /** A new folder for a copy of the home. */
   keepHome?: string | undefined;
 }
 
-export interface Ending extends Conclusion {
+export interface EndState extends Conclusion {
   /** The kept copy, or else the live home, which goes at the next reset. */
   home: string;
   /** The path by which the application knew the home, and so how the seed was spelled. */
   homeSpelling: string;
+  ending?: Ending | undefined;
   /** The fault that the plan tolerated. */
   fault: ReaError | undefined;
 }
@@ -40,12 +43,12 @@ function keepWhole(home: string, folder: string): void {
  * The second half of `play`: looks for a fault, brings the home to rest, and keeps it. A server calls this itself, because
  * its client decides when an episode ends, and may ask more than once.
  */
-export async function readEnding(environment: Environment, plan: EndingPlan, signal: AbortSignal): Promise<Ending> {
+export async function readEndState(environment: Environment, plan: EndPlan, signal: AbortSignal): Promise<EndState> {
   const fault = await environment.application.fault(signal);
   if (fault && !plan.toleratesFault?.(fault)) throw fault;
   const conclusion = await environment.conclude(plan.readAfter, signal, plan.atRest);
   await plan.afterRest?.();
-  const { home, homeSpelling } = environment.desktop;
+  const { home, homeSpelling, endingFile } = environment.desktop;
   if (plan.keepHome !== undefined) keepWhole(home, plan.keepHome);
-  return { ...conclusion, home: plan.keepHome ?? home, homeSpelling, fault };
+  return { ...conclusion, home: plan.keepHome ?? home, homeSpelling, ending: givenEnding(endingFile), fault };
 }

@@ -1,0 +1,12 @@
+import * as z from "zod";
+
+export const MAX_ANSWER_LENGTH = 100_000;
+export const ENDING_STATUSES = ["done", "infeasible"] as const;
+
+/** What an actor says when it ends an episode. */
+export const endingSchema = z.strictObject({
+  status: z.enum(ENDING_STATUSES).optional().describe('"done" by default, or "infeasible" if the task cannot be done'),
+  answer: z.string().max(MAX_ANSWER_LENGTH).optional().describe("The answer alone, if the task asks a question"),
+});
+
+export type Ending = z.infer<typeof endingSchema>;

@@ -1,0 +1,30 @@
+import { existsSync, linkSync, readFileSync, rmSync } from "node:fs";
+import { type Ending, endingSchema } from "../core/ending";
+import { errnoOf, failure, messageOf } from "../core/errors";
+import { createPrivateFile } from "../host/private-files";
+
+// An episode's ending is a file outside its desktop, so that a script's own processes can give it too.
+
+export function givenEnding(path: string | undefined): Ending | undefined {
+  if (path === undefined || !existsSync(path)) return undefined;
+  try {
+    return endingSchema.parse(JSON.parse(readFileSync(path, "utf8")));
+  } catch (error) {
+    const remedy = "Give the ending with `rea computer finish`.";
+    throw failure("ending_invalid", `The file in REA_ENDING holds no ending: ${messageOf(error)}`, remedy);
+  }
+}
+
+/** Returns the ending that counts, which is the first. */
+export function giveEnding(path: string, { status = "done", answer }: Ending): Ending {
+  const unpublished = `${path}.${crypto.randomUUID()}`;
+  createPrivateFile(unpublished, JSON.stringify({ status, answer }));
+  try {
+    linkSync(unpublished, path);
+  } catch (error) {
+    if (errnoOf(error) !== "EEXIST") throw error;
+  } finally {
+    rmSync(unpublished);
+  }
+  return givenEnding(path) ?? { status, answer };
+}
