@@ -4,7 +4,7 @@ import { messageOf, refusal } from "../../core/errors";
 import { refuseNewerFormat } from "../../core/format-version";
 import { isJsonObject } from "../../core/json";
 import { QUIT_WAYS } from "../../desktop/quit";
-import type { Ending } from "../../episode/ending";
+import type { EndState } from "../../episode/end-state";
 import { join } from "../../host/path";
 import { publishPrivateFile } from "../../host/private-files";
 import type { KeptProbe } from "../../witness/stage";
@@ -36,7 +36,7 @@ export class RecordedEnding {
   }
 
   /** Adds what makes `home` a whole ending. */
-  describe({ homeSpelling, quit }: Ending, screenshots: Record<"before" | "after", Buffer | undefined>): void {
+  describe({ homeSpelling, quit }: EndState, screenshots: Record<"before" | "after", Buffer | undefined>): void {
     for (const [moment, png] of Object.entries(screenshots)) {
       if (png) publishPrivateFile(join(this.folder, `${moment}.png`), png);
     }

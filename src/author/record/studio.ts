@@ -5,7 +5,7 @@ import { within } from "../../core/within";
 import { writeActionLog } from "../../driver/log/action-log";
 import type { LogStep } from "../../driver/log/step";
 import { startRecorder } from "../../driver/recorder/recorder";
-import { readEnding } from "../../episode/ending";
+import { readEndState } from "../../episode/end-state";
 import { Environment } from "../../episode/environment";
 import { listed } from "../../export/wording";
 import { folderTree } from "../../host/folder-tree";
@@ -192,7 +192,7 @@ export class Studio implements AsyncDisposable {
     await environment.conclude("settle", job.signal);
     const after = cue === "done" ? await environment.application.screenshot() : undefined;
     const plan = { readAfter: cue === "closed" ? "settle" : "quit", keepHome: recorded.home } as const;
-    const ending = await readEnding(environment, plan, job.signal);
+    const ending = await readEndState(environment, plan, job.signal);
     recorded.describe(ending, { before, after });
     const wasForced = ending.quit === "sigterm" || ending.quit === "sigkill";
     if (!wasForced || this.request.files.length === 0 || changedDocuments(this.home, ending.home).length > 0) return;
