@@ -34,7 +34,7 @@ export interface StepPlan {
   inputs: unknown;
   /** What it writes, relative to the folder. Removed before it runs. */
   outputs: readonly string[];
-  /** It records what an application did, so it need not be repeated for another release of rea. */
+  /** It holds what an application or a person did, so another release of rea would not make it better. */
   outlastsReleases?: boolean;
 }
 

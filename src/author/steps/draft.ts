@@ -29,8 +29,9 @@ export async function draft(build: Build): Promise<Step["status"]> {
   const inputs = recipe.taskFile
     ? fileDigest(recipe.taskFile)
     : [recipe.prompt, ledger.stampOf("capture"), stamps, ...flipped];
-  const plan = { name: "draft", inputs, outputs: recipe.taskFile ? [FILES.task] : [FILES.task, FILES.draft] };
   const edited = existsSync(task) && digestOf(task) !== ledger.stampOf("draft");
+  const outputs = recipe.taskFile ? [FILES.task] : [FILES.task, FILES.draft];
+  const plan = { name: "draft", inputs, outputs, outlastsReleases: edited };
   const kept = ledger.isFinished(plan);
   if (!kept) {
     const drafted = recipe.taskFile ?? draftFrom(build, flips);

@@ -8,7 +8,7 @@ import { invoke } from "../invocation";
 import { repeated } from "../new-command";
 import { describeWitness } from "../render/witness";
 
-const DESCRIPTION = `Prove a bundle's task live. Each stage gets a new private desktop, and is graded. The bundle's
+const DESCRIPTION = `Prove a bundle's task live. Each script gets a new private desktop, and is graded. The bundle's
 verify.py, which calls this same rea, is tested too: it must reproduce the grade.
 
   seed            fails as the application first shows it
