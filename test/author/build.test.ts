@@ -47,9 +47,15 @@ test("a recipe builds beside one that crashes, a second build skips it, and an e
     message: expect.stringMatching(/status 3.*last words/s),
   });
   expect(existsSync(crasher.error.details.screenshot)).toBe(true);
-  expect(maple.witness.stages.map(({ verifier }) => verifier.status)).toEqual(Array(5).fill("agrees"));
+  expect(maple.witness.stages.map(({ verifier }) => verifier.status)).toEqual(Array(6).fill("agrees"));
   expect(maple.witness.audit.mutations).toBeGreaterThan(0);
-  expect(Object.keys(byName(maple.runs)).sort()).toEqual(["demonstration", "open-and-close", "replay"]);
+  expect(Object.keys(byName(maple.runs)).sort()).toEqual([
+    "demonstration",
+    "open-and-close",
+    "replay",
+    "save-only",
+    "wander",
+  ]);
   const index = readFileSync(join(cwd, "out/report.html"), "utf8");
   expect(index).toContain("<h1>1 of 3 builds proven</h1>");
   expect(index.match(/(?<=href=")\.[^"]*/g)).toEqual(["./crasher/report.html", "./maple/report.html"]);

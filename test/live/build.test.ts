@@ -17,7 +17,7 @@ const recipeWith = (files: Record<string, string>) =>
 const newFolder = () => join(scratchFolder(), "out");
 const buildOf = (evidence) => buildResultSchema.parse(evidence.normalized_result).recipes[0];
 
-test("a person demonstrates in a window, and the stages that need a script are not run", async () => {
+test("a person demonstrates in a window, and their log is probed and witnessed", async () => {
   await using outer = await startTestDesktop();
   await using running = startRea(["build", recipeWith({}), "--output", newFolder(), "--show"], {
     DISPLAY: outer.env.DISPLAY,
@@ -28,12 +28,9 @@ test("a person demonstrates in a window, and the stages that need a script are n
   running.child.stdin.write("\n");
   running.child.stdin.flush();
   const { outcome, witness } = buildOf(await running.nextLine());
-  expect([outcome, ...witness.stages.map(({ status }) => status)]).toEqual([
-    "partial",
-    "held",
-    "held",
-    "not_run",
-    "not_run",
+  expect([outcome, ...witness.stages.map(({ name, status }) => `${name} ${status}`)]).toEqual([
+    "proven",
+    ...["seed", "open-and-close", "solution", "save-only", "reset"].map((name) => `${name} held`),
   ]);
   expect(await running.child.exited).toBe(0);
 });
@@ -75,10 +72,18 @@ test("without isolation or faketime it still builds, learns from examples when a
     expect(json.limitations.join()).toContain(words);
 });
 
-test("a replay that fails is a limitation, and its home is no evidence", async () => {
-  const solve = `echo >> plays; [ "$(wc -l < plays)" != 2 ] || exit 9; ${typing("Maple")}`;
-  const { json } = await rea(["build", recipeWith({ "solve.sh": solve }), "--output", newFolder()]);
-  const { outcome, runs } = buildOf(json);
-  expect([outcome, runs.find(({ kind }) => kind === "replay").home]).toEqual(["proven", null]);
-  expect(json.limitations.join()).toMatch(/replay run failed.*status 9/);
+test("a probe that goes astray is a limitation, and its home is no evidence", async () => {
+  const window = (title: string, dialog = false) => ({ window: { title, dialog } });
+  const steps = [
+    { operation: "pressKey", input: { key: "ctrl+o" }, ...window("~/note.txt - Mousepad") },
+    { operation: "typeText", input: { text: "/home/user/other.txt\n" }, ...window("Open File", true) },
+    { operation: "typeText", input: { text: "Maple\n" }, ...window("~/other.txt - Mousepad") },
+    { operation: "pressKey", input: { key: "ctrl+s" }, ...window("~/other.txt - Mousepad") },
+  ].map((step) => ({ format_version: 2, pauseMs: 1000, ...step, input: { app: "mousepad", ...step.input } }));
+  const log = steps.map((step) => `${JSON.stringify(step)}\n`).join("");
+  const recipe = recipeWith({ "solve.jsonl": log, "home/other.txt": "Oak\n" });
+  const { json } = await rea(["build", recipe, "--output", newFolder(), "--no-witness"]);
+  const homes = Object.fromEntries(buildOf(json).runs.map(({ name, home }) => [name, home]));
+  expect(homes).toMatchObject({ "omit-1": null, "omit-2": "runs/omit-2/home", cancel: "runs/cancel/home" });
+  expect(json.limitations.join()).toMatch(/omit-1 probe went astray.*unknown.*Open File.*other\.txt/);
 });

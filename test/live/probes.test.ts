@@ -48,11 +48,17 @@ test("Mousepad's probes give two goals and a score, a choice replays nothing, an
   await interrupted.event("stage");
   interrupted.child.kill("SIGINT");
   await interrupted.child.exited;
-  expect(["build.json", "report.html", "witness/witness.json"].filter((name) => existsSync(join(output, name)))).toEqual([]);
+  expect(
+    ["build.json", "report.html", "witness/witness.json"].filter((name) => existsSync(join(output, name))),
+  ).toEqual([]);
 }, 300_000);
 
 test("a script that does what no recorder sees stays the replay and the solution", async () => {
-  const definition = { desktop_entry: "org.xfce.mousepad", arguments: ["note.txt"], prompt: "Add Maple to both notes." };
+  const definition = {
+    desktop_entry: "org.xfce.mousepad",
+    arguments: ["note.txt"],
+    prompt: "Add Maple to both notes.",
+  };
   const recipe = scratchFolder({
     "recipe.json": JSON.stringify(definition),
     "home/note.txt": "Birch\n",
@@ -62,7 +68,11 @@ test("a script that does what no recorder sees stays the replay and the solution
   const output = join(scratchFolder(), "built");
   const { outcome, limitations, runs, witness } = await build(recipe, output);
   expect(limitations.join()).toMatch(/solve.jsonl does not reproduce the demonstration.*other\.txt/);
-  expect(runs.filter(({ reason }) => !reason).map(({ name }) => name)).toEqual(["demonstration", "open-and-close", "second-replay"]);
+  expect(runs.filter(({ reason }) => !reason).map(({ name }) => name)).toEqual([
+    "demonstration",
+    "open-and-close",
+    "second-replay",
+  ]);
   expect([outcome, byName(witness.stages, "script").solution]).toEqual(["proven", join(recipe, "solve.sh")]);
   // The task asks for what the log missed.
   expect((await rea(["check", join(output, "bundle"), "--home", join(output, "runs/replay/home")])).exitCode).toBe(1);

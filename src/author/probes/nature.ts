@@ -29,7 +29,19 @@ const KEYS: readonly (readonly [Nature, RegExp])[] = [
 const MODIFIERS = { ctrl: "Control_L", alt: "Alt_L", super: "Super_L", shift: "Shift_L" };
 const NAMED_KEYS = "Escape Up Down Left Right Home End Prior Next Delete BackSpace Tab Return".split(" ");
 
-export function keysOf({ operation, input }: LogStep): string[] | undefined {
+/** A step that was given on the whole screen, as the driver's operation that does the same. */
+function plain(step: LogStep): Pick<LogStep, "operation" | "input"> {
+  const [given] = step.operation === "act" && Array.isArray(step.input.actions) ? step.input.actions : [];
+  if (!isJsonObject(given)) return step;
+  const { action, text } = given;
+  if (action === "key") return { operation: "pressKey", input: { key: text } };
+  if (action === "type") return { operation: "typeText", input: { text } };
+  if (action === "left_click_drag") return { operation: "drag", input: {} };
+  return /click|_down|_up|hold/.test(String(action)) ? { operation: "click", input: {} } : step;
+}
+
+export function keysOf(step: LogStep): string[] | undefined {
+  const { operation, input } = plain(step);
   if (operation === "pressKey" && typeof input.key === "string") return splitChord(input.key);
   return operation === "hotkey" && Array.isArray(input.keys) ? input.keys.map(String) : undefined;
 }
@@ -62,7 +74,7 @@ export function elementOf({ hit, input: { target } }: LogStep): { role?: string;
 export function natureOf(step: LogStep): Nature {
   const chord = chordOf(step);
   if (chord) return KEYS.find(([, pattern]) => pattern.test(chord))?.[0] ?? "command";
-  switch (step.operation) {
+  switch (plain(step).operation) {
     case "typeText":
     case "pasteText":
     case "setValue":
@@ -84,7 +96,8 @@ export function natureOf(step: LogStep): Nature {
 }
 
 /** What a step entered, with one text for each field. A password is none, and neither is a letter that picks from a menu. */
-export function textsOf({ operation, input, withheld, popup }: LogStep): string[] {
+export function textsOf(step: LogStep): string[] {
+  const [{ withheld, popup }, { operation, input }] = [step, plain(step)];
   const entered = operation === "setValue" ? input.value : /Text$/.test(operation) ? input.text : undefined;
   if (withheld || (typeof entered !== "string" && typeof entered !== "number")) return [];
   if (popup && String(entered).length === 1) return [];
