@@ -29,6 +29,9 @@ export interface Page extends Headline {
   kind: "capture" | "witness" | "build" | "index";
   subject: string;
   prompt?: string | undefined;
+  /** They stand with the prompt, so that a reader can hold one against the other. */
+  goals?: Content;
+  choices?: Content;
   /** What went wrong, right below the verdict. */
   problems?: readonly Html[];
   figures: readonly Figure[];
@@ -42,14 +45,25 @@ const THEMES = ["auto", "light", "dark"].map(
     html`<label><input type="radio" name="theme" id="theme-${theme}"${theme === "auto" && html` checked`}>${theme}</label>`,
 );
 
-function header({ kind, subject, tone, verdict, explanation, prompt, problems = [], figures }: Page): Html {
+function header({
+  kind,
+  subject,
+  tone,
+  verdict,
+  explanation,
+  prompt,
+  goals,
+  choices,
+  problems = [],
+  figures,
+}: Page): Html {
   return html`<header>
 <div class="masthead"><p><b>rea</b> ${kind} <span>${subject}</span></p><div class="themes" role="radiogroup" aria-label="Theme">${THEMES}</div></div>
 <div class="verdict ${tone}">
 <div class="outcome"><span class="seal" aria-hidden="true">${SIGNS[tone]}</span><div><h1>${verdict}</h1><p>${explanation}</p></div></div>
 ${problems.length > 0 && html`<ul class="problems">${problems.map((problem) => html`<li>${problem}</li>`)}</ul>`}
-${prompt && html`<blockquote aria-label="The task">${prompt}</blockquote>`}
 ${figures.length > 0 && html`<dl class="figures">${figures.map(([value, label]) => html`<div><dt>${label}</dt><dd>${value}</dd></div>`)}</dl>`}
+${prompt && html`<div class="brief"><div><blockquote aria-label="The task">${prompt}</blockquote>${choices && goals}</div>${choices || goals}</div>`}
 </div>
 </header>`;
 }

@@ -46,9 +46,20 @@ export const readWitness = (folder: string) =>
   readEvidence(folder, WITNESS_FILE, witnessResultSchema, WITNESS_FORMAT_VERSION);
 export const readBuild = (folder: string) => readEvidence(folder, BUILD_FILE, buildResultSchema, BUILD_FORMAT_VERSION);
 
-const draftSchema = z.object({ notes: z.array(z.object({ message: z.string(), file: z.string().optional() })) });
+const choiceSchema = z.object({
+  id: z.string(),
+  description: z.string(),
+  held: z.boolean(),
+  because: z.string(),
+  statement: z.string(),
+});
+const draftSchema = z.object({
+  notes: z.array(z.object({ message: z.string(), file: z.string().optional() })),
+  choices: z.array(choiceSchema).default([]),
+});
 export const readDraft = (folder: string, file: string) => readEvidence(folder, file, draftSchema, 1);
 
+export type DraftChoice = z.infer<typeof choiceSchema>;
 export type WitnessRecord = NonNullable<ReturnType<typeof readWitness>>;
 export type BuildRecord = NonNullable<ReturnType<typeof readBuild>>;
 

@@ -22,6 +22,8 @@ export interface StateRequest {
   /** Reads the content of every path, and not only that of the application's changed and selected files. */
   all?: boolean | undefined;
   full?: boolean | undefined;
+  /** Gives the changes of office files in their resolved view. */
+  resolved?: boolean | undefined;
 }
 
 export interface PathState extends Classification {
@@ -120,7 +122,7 @@ export async function inspectState(request: StateRequest, job: Job): Promise<Evi
       (role === "document" || role === "application_state") && !transient && reasons[0]?.code !== "database_log";
     const isTouched = selected.has(path) || ["", ...SQLITE_LOG_SUFFIXES].some((suffix) => changes.has(path + suffix));
     const isRead = all || wanted.length > 0 || (isOwn && isTouched);
-    const versions = versionsOf(state, changes, path, { content: isRead, full });
+    const versions = versionsOf(state, changes, path, { content: isRead, full, resolved: request.resolved });
     return { path, home_path: state.homePaths.homePathOf(path) ?? null, ...classification, versions };
   });
   paths.sort((left, right) => ROLES.indexOf(left.role) - ROLES.indexOf(right.role));

@@ -3,7 +3,7 @@ import type { Change, Version } from "../capture-format/state";
 import { SQLITE_LOG_SUFFIXES } from "../core/sqlite-files";
 import type { FileTree } from "../host/file-tree";
 import { PRINTED } from "../views/cuts";
-import { diffDocuments } from "../views/diff/documents";
+import { diffDocuments, resolvedPair } from "../views/diff/documents";
 import { type PrintedDiff, type PrintedDocument, printedDiff, printedDocument } from "../views/printed";
 import type { Document } from "../views/view";
 import { viewFile } from "../views/view-file";
@@ -31,6 +31,8 @@ export interface Detail {
   content: boolean;
   /** Lifts the limits on what is printed. */
   full: boolean;
+  /** Whether the changes of an office file are those of its resolved view. */
+  resolved?: boolean | undefined;
 }
 
 /** For each physical path, the checkpoints that changed it. */
@@ -89,7 +91,8 @@ export function versionsOf(
         index > 0 ? (previous ?? { document: documentAt(state, physical, index - 1) }).document : undefined;
       if (document) Object.assign(version, printedDocument(document, detail));
       if (index > 0 && (before || document)) {
-        const diff = diffDocuments(before, document, { limit: detail.full ? undefined : PRINTED.changes });
+        const pair = detail.resolved ? resolvedPair(before, document) : ([before, document] as const);
+        const diff = diffDocuments(pair[0], pair[1], { limit: detail.full ? undefined : PRINTED.changes });
         version.diff = printedDiff(diff, detail);
       }
       previous = { document };

@@ -6,7 +6,9 @@ import { type Html, html } from "../html";
 import type { Figure, Page, Section } from "../page";
 import { Pictures } from "../pictures";
 import { type BuildRecord, readDraft } from "../records";
-import { auditFigures, auditSection, limitationsSection } from "../sections/caveats";
+import { choicesBrief, goalsBrief } from "../sections/brief";
+import { auditSection, limitationsSection } from "../sections/caveats";
+import { probesSection } from "../sections/probes";
 import { checksOf, checksSection, flattened, HEADLINES, proofFigures, stageProblems } from "../sections/proof";
 import { screensSection, stagesSection } from "../sections/stages";
 import { badge, bulleted, duration, remark } from "../widgets";
@@ -20,10 +22,7 @@ const TASK_SOURCES: Readonly<Record<NonNullable<RecipeBuild["task_source"]>, str
 };
 
 export function buildFigures({ witness, duration_ms }: RecipeBuild): Figure[] {
-  return [
-    ...(witness ? [...proofFigures(witness), ...auditFigures(witness.audit)] : []),
-    [duration(duration_ms), "to build"],
-  ];
+  return [...(witness ? proofFigures(witness) : []), [duration(duration_ms), "to build"]];
 }
 
 function stopOf({ error, steps }: RecipeBuild): Html[] {
@@ -35,21 +34,22 @@ function stopOf({ error, steps }: RecipeBuild): Html[] {
 /** The page of a build is still worth having when its capture has been removed or damaged since. */
 async function captureSections(
   folder: string,
-  { witness }: RecipeBuild,
+  checked: ReadonlySet<string>,
   job: Job,
 ): Promise<{ timeline?: Section; changes: Section }> {
-  const checked = flattened(checksOf(witness?.stages ?? [])).flatMap(({ check }) => check.file ?? []);
   try {
-    return await studyCapture(folder, job, new Set(checked));
+    return await studyCapture(folder, job, checked);
   } catch (error) {
     if (!(error instanceof ReaError)) throw error;
     return { changes: { id: "changes", title: "Changes", body: remark(`They are unknown. ${error.message}`) } };
   }
 }
 
-function draftSection(folder: string, { task_source, files }: RecipeBuild): Section | undefined {
+function draftSection(
+  { task_source }: RecipeBuild,
+  notes: readonly { message: string; file?: string }[],
+): Section | undefined {
   if (!task_source) return undefined;
-  const notes = files.draft ? (readDraft(folder, files.draft)?.normalized_result.notes ?? []) : [];
   const body = bulleted(notes.map(({ message, file }) => html`${message} <small>${file}</small>`));
   return { id: "draft", title: "Draft", lead: TASK_SOURCES[task_source], body };
 }
@@ -57,19 +57,25 @@ function draftSection(folder: string, { task_source, files }: RecipeBuild): Sect
 export async function buildPage(folder: string, record: BuildRecord, build: RecipeBuild, job: Job): Promise<Page> {
   const { witness, files } = build;
   const pictures = new Pictures();
-  const captured = files.capture ? await captureSections(join(folder, files.capture), build, job) : undefined;
+  const draft = files.draft ? readDraft(folder, files.draft)?.normalized_result : undefined;
+  const isAsDrafted = build.task_source === "draft" || build.task_source === "draft_with_examples";
+  const checked = new Set(flattened(checksOf(witness?.stages ?? [])).flatMap(({ check }) => check.file ?? []));
+  const captured = files.capture ? await captureSections(join(folder, files.capture), checked, job) : undefined;
   const demonstration = build.runs.find(({ kind }) => kind === "demonstration");
   return {
     kind: "build",
     subject: witness ? `${witness.title} · ${witness.task.name}` : build.name,
     ...HEADLINES[build.outcome],
     prompt: witness?.task.prompt,
+    goals: witness && goalsBrief(witness),
+    choices: isAsDrafted && choicesBrief(draft?.choices ?? []),
     problems: [...stopOf(build), ...(witness ? stageProblems(witness) : [])],
     figures: buildFigures(build),
     sections: [
       captured?.timeline,
       screensSection(demonstration && pictures.pair(folder, demonstration)),
       captured?.changes,
+      probesSection(folder, build, checked, job),
       ...(witness && files.witness
         ? [
             checksSection(witness),
@@ -77,7 +83,7 @@ export async function buildPage(folder: string, record: BuildRecord, build: Reci
             auditSection(witness.audit),
           ]
         : []),
-      draftSection(folder, build),
+      draftSection(build, draft?.notes ?? []),
       limitationsSection(build.limitations),
     ],
     evidenceId: record.evidence_id,

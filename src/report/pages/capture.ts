@@ -12,7 +12,7 @@ import { duration, tally } from "../widgets";
 /** What a capture contributes to its own page and to that of a build. */
 export async function studyCapture(folder: string, job: Job, checked: ReadonlySet<string> = new Set()) {
   const capture = openCapture(folder);
-  const state = await inspectState({ capture: folder, full: true }, job);
+  const state = await inspectState({ capture: folder, full: true, resolved: true }, job);
   const groups = groupChanged(state.normalized_result.paths);
   return {
     capture,

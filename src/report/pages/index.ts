@@ -21,7 +21,8 @@ export interface IndexEntry {
 
 /** The first thing that went wrong in a build. */
 export function problemOf({ error, witness }: RecipeBuild): string | undefined {
-  return error?.message ?? witness?.stages.flatMap(({ name, reason }) => (reason ? `${name}: ${reason}` : []))[0];
+  const ofStages = witness?.stages.flatMap(({ name, reason }) => (reason ? `${name}: ${reason}` : []));
+  return error?.message ?? ofStages?.[0] ?? witness?.reasons[0];
 }
 
 /** Beyond this many builds, thumbnails would make the index slow to open. */

@@ -2,7 +2,8 @@ import type { Job } from "../../core/progress";
 import type { Page } from "../page";
 import { Pictures } from "../pictures";
 import type { WitnessRecord } from "../records";
-import { auditFigures, auditSection, limitationsSection } from "../sections/caveats";
+import { goalsBrief } from "../sections/brief";
+import { auditSection, limitationsSection } from "../sections/caveats";
 import { Diffs } from "../sections/diffs";
 import { checksSection, HEADLINES, proofFigures, stageProblems } from "../sections/proof";
 import { changesInStage, screensSection, stagesSection } from "../sections/stages";
@@ -19,8 +20,9 @@ export function witnessPage(folder: string, record: WitnessRecord, job: Job): Pa
     subject: `${witness.title} · ${witness.task.name}`,
     ...HEADLINES[witness.outcome],
     prompt: witness.task.prompt,
+    goals: goalsBrief(witness),
     problems: stageProblems(witness),
-    figures: [...proofFigures(witness), ...auditFigures(witness.audit), [duration(witness.duration_ms), "to witness"]],
+    figures: [...proofFigures(witness), [duration(witness.duration_ms), "to witness"]],
     sections: [
       stageTimelineSection(witness.stages),
       screensSection(solution && pictures.pair(folder, solution)),

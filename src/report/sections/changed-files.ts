@@ -6,7 +6,7 @@ import { isWithin } from "../../host/file-tree";
 import { join } from "../../host/path";
 import type { PathState } from "../../state/inspect-state";
 import type { PathVersion } from "../../state/versions";
-import { diffPaths, type FileDiff, isHidden } from "../../views/diff/paths";
+import { diffPaths, type FileDiff, isHidden, type PathsDiff } from "../../views/diff/paths";
 import type { PrintedDiff } from "../../views/printed";
 import { summarizeChanges } from "../../views/wording/changes";
 import { type Content, type Html, html } from "../html";
@@ -82,30 +82,46 @@ export function capturedChangesSection(groups: ReturnType<typeof groupChanged>, 
   return { id: "changes", title: "Changes", body };
 }
 
-/** What differs between two homes that were kept below `folder`. */
+/** What differs between two homes that were kept below `folder`, or a sentence on why that is unknown. */
+export function keptChanges(
+  folder: string,
+  homes: readonly [string, string],
+  job: Pick<Job, "progress">,
+  isWanted?: (path: string) => boolean,
+): PathsDiff | string {
+  try {
+    const [before = "", after = ""] = homes.map((home) => realpathSync(join(folder, home)));
+    if (![before, after].every((home) => isWithin(home, realpathSync(folder))))
+      throw new Error(`one lies outside ${folder}`);
+    return diffPaths(before, after, { full: true, resolved: true, isWanted }, job);
+  } catch (error) {
+    return `The changes are unknown, because the kept homes cannot be compared: ${messageOf(error)}`;
+  }
+}
+
+const diffEntry = (file: FileDiff, diffs: Diffs, open: boolean): Html =>
+  fileEntry(file.path, `${file.status}: ${summarizeChanges(file)}`, hasDetail(file) ? [diffs.draw(file)] : [], open);
+
+export const changedFileList = (files: readonly FileDiff[], diffs: Diffs): Content =>
+  files.length > 0 && fileList(files.map((file, at) => diffEntry(file, diffs, at < OPEN_DOCUMENTS)));
+
 export function homeChanges(
   folder: string,
   homes: readonly [string, string],
   diffs: Diffs,
   job: Pick<Job, "progress">,
 ): Content {
-  let files: FileDiff[];
-  let limitations: string[];
-  try {
-    const [before = "", after = ""] = homes.map((home) => realpathSync(join(folder, home)));
-    if (![before, after].every((home) => isWithin(home, realpathSync(folder))))
-      throw new Error(`one lies outside ${folder}`);
-    ({ files, limitations } = diffPaths(before, after, { full: true }, job));
-  } catch (error) {
-    return remark(`The changes are unknown, because the kept homes cannot be compared: ${messageOf(error)}`);
-  }
-  const entryOf = (file: FileDiff, open: boolean): Html =>
-    fileEntry(file.path, `${file.status}: ${summarizeChanges(file)}`, hasDetail(file) ? [diffs.draw(file)] : [], open);
-  const visible = files.filter(({ path }) => !isHidden(path)).map((file, at) => entryOf(file, at < OPEN_DOCUMENTS));
-  const hidden = files.filter(({ path }) => isHidden(path)).map((file) => entryOf(file, false));
+  const changes = keptChanges(folder, homes, job);
+  if (typeof changes === "string") return remark(changes);
+  const { hidden = [], visible = [] } = Object.groupBy(changes.files, ({ path }) =>
+    isHidden(path) ? "hidden" : "visible",
+  );
   return [
-    visible.length > 0 ? fileList(visible) : remark("No visible file differs from the seed."),
-    foldedGroup("Hidden files and folders", hidden),
-    limitations.map(remark),
+    changedFileList(visible, diffs) || remark("No visible file differs from the seed."),
+    foldedGroup(
+      "Hidden files and folders",
+      hidden.map((file) => diffEntry(file, diffs, false)),
+    ),
+    changes.limitations.map(remark),
   ];
 }

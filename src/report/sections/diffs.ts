@@ -1,10 +1,12 @@
 import { counted } from "../../core/counted";
+import { RESOLVED_KEYS } from "../../views/formats/office/resolved-view";
 import type { PrintedChange, PrintedDiff } from "../../views/printed";
-import type { Format } from "../../views/view";
+import { type Format, isElement } from "../../views/view";
 import { isBookkeeping, shownValue } from "../../views/wording/changes";
 import { placeInWords } from "../../views/wording/place";
 import { type Content, type Html, html } from "../html";
 import { fold, numeral, portioned, remark } from "../widgets";
+import { outlineOf } from "./outline";
 
 const CHANGES_PER_PAGE = 50_000;
 const SHOWN_AT_ONCE = 25;
@@ -49,11 +51,15 @@ function placeOf(change: PrintedChange, format: Format): Content {
   return [heading && html`<small>${head(heading, CONTEXT)}</small>`, head(label, CONTEXT)];
 }
 
+const isResolved = ({ pointer }: PrintedChange, format: Format): boolean =>
+  format === "zip" && RESOLVED_KEYS.some((key) => pointer.startsWith(`/${key}/`));
+
 function valuesOf(change: PrintedChange, format: Format): Html {
   if (change.kind === "moved")
     return html`<i>moved from position ${line(change.old_index)} to ${line(change.new_index)}</i>`;
   const textOf = (side: "before" | "after"): string => {
     const value = change[side];
+    if (isResolved(change, format) && isElement(value)) return outlineOf(value);
     return VERBATIM.includes(format) && typeof value === "string" ? value : shownValue(change, side);
   };
   if (change.kind === "added") return html`<ins>${head(textOf("after"), LONGEST_VALUE)}</ins>`;
@@ -64,7 +70,7 @@ function valuesOf(change: PrintedChange, format: Format): Html {
 
 const row = (place: Content, values: Html): Html => html`<tr><th scope="row">${place}</th><td>${values}</td></tr>`;
 const rowTable =
-  (format: Format) =>
+  (format: Format | "resolved") =>
   (rows: readonly Html[]): Html =>
     html`<table class="diff ${format}">${rows}</table>`;
 
@@ -76,7 +82,11 @@ export class Diffs {
     const listed = changes.slice(0, this.#room);
     this.#room -= listed.length;
     const rows = listed.map((change) => row(placeOf(change, format), valuesOf(change, format)));
-    return portioned(rows, SHOWN_AT_ONCE, rowTable(format));
+    return portioned(
+      rows,
+      SHOWN_AT_ONCE,
+      rowTable(listed.some((change) => isResolved(change, format)) ? "resolved" : format),
+    );
   }
 
   /** Content first. Spelling, bookkeeping and comments are folded. */

@@ -4,7 +4,7 @@ import { counted } from "../../core/counted";
 import type { Verdict } from "../../core/exit-status";
 import { type Html, html } from "../html";
 import type { Figure, Headline, Section } from "../page";
-import { badge, type Tone, tally } from "../widgets";
+import { badge, numeral, type Tone, tally } from "../widgets";
 
 export const HEADLINES: Readonly<Record<Outcome, Headline>> = {
   proven: {
@@ -15,7 +15,7 @@ export const HEADLINES: Readonly<Record<Outcome, Headline>> = {
   partial: {
     tone: "warn",
     verdict: "Partly proven",
-    explanation: "Every stage that ran held, but some could not run.",
+    explanation: "Every stage that ran held, but that does not prove all of the task.",
   },
   undecided: {
     tone: "warn",
@@ -52,16 +52,40 @@ export function flattened(checks: readonly CheckResult[], depth = 0): { check: C
 export const checksOf = (stages: readonly Stage[]): CheckResult[] =>
   stages.find(({ checks }) => checks.length > 0)?.checks ?? [];
 
-export function proofFigures({ stages }: WitnessResult): Figure[] {
-  const held = stages.filter(({ status }) => status === "held").length;
+export const scoreInWords = (score: number | null | undefined): string =>
+  typeof score === "number" ? String(Number(score.toFixed(2))) : "–";
 
-  return [[`${held} of ${stages.length}`, "stages held"], tally(checksOf(stages).length, "check")];
+/** The wrong attempts and probes that were played, and those that the audit made. */
+function wrongSolutionFigures({ stages, audit }: WitnessResult): Figure[] {
+  const played = stages.filter(({ kind, verdict }) => (kind === "fail" || kind === "probe") && verdict !== null);
+  const made = audit?.wrong_solutions ?? { tried: 0, failed: 0 };
+  const tried = played.length + made.tried;
+  const missed = tried - made.failed - played.filter(({ verdict }) => verdict === "fail").length;
+  const [count, noun] = tally(tried, "wrong solution");
+  const result = missed > 0 ? `${numeral(missed)} not failed` : tried > 1 ? "all failed" : "failed";
+  return [[count, tried > 0 ? `${noun} tried, ${result}` : `${noun} tried`]];
 }
 
-export function stageProblems({ stages }: WitnessResult): Html[] {
-  return stages.flatMap((stage, at) =>
-    stage.status === "held" ? [] : html`${statusBadge(stage)} <a href="#stage-${at}">${stage.name}</a> ${stage.reason}`,
-  );
+export function proofFigures(witness: WitnessResult): Figure[] {
+  const { stages } = witness;
+  const held = stages.filter(({ status }) => status === "held").length;
+  return [
+    ...wrongSolutionFigures(witness),
+    [`${held} of ${stages.length}`, "stages held"],
+    tally(checksOf(stages).length, "check"),
+  ];
+}
+
+/** Each stage that did not hold, and then whatever else keeps the task from being proven. */
+export function stageProblems({ stages, reasons }: WitnessResult): Html[] {
+  return [
+    ...stages.flatMap((stage, at) =>
+      stage.status === "held"
+        ? []
+        : html`${statusBadge(stage)} <a href="#stage-${at}">${stage.name}</a> ${stage.reason}`,
+    ),
+    ...reasons.map((reason) => html`${badge("warn", "not proven")} ${reason}`),
+  ];
 }
 
 export function checksSection({ stages }: WitnessResult): Section {
@@ -79,8 +103,13 @@ export function checksSection({ stages }: WitnessResult): Section {
     ({ name, expected }, at) =>
       html`<th scope="col"><a href="#stage-${at}">${name}</a><small>must ${expected}</small></th>`,
   );
+  const goals = stages.find((stage) => stage.goals?.length)?.goals ?? [];
   const totals = [
+    ...goals.map(({ description }, at) =>
+      across(`Goal: ${description}`, (stage) => verdictMark(stage.goals?.[at]?.verdict)),
+    ),
     across("The task", ({ verdict }) => verdictMark(verdict)),
+    goals.length > 0 && across("The score", ({ score }) => scoreInWords(score)),
     across("The bundle's verify.py", ({ verifier }) => html`<small>${VERIFIER_WORDS[verifier.status]}</small>`),
     across("The stage", statusBadge),
   ];

@@ -56,7 +56,7 @@ export function stagesSection(
   const diffs = new Diffs();
   const entries = witness.stages.map((stage, at) => {
     const isAmiss = stage.status !== "held";
-    const title = html`${statusBadge(stage)} <b>${stage.name}</b> <small>${PURPOSES[stage.kind]} · must ${stage.expected} · ${duration(stage.timings_ms.total)}</small>`;
+    const title = html`${statusBadge(stage)} <b>${stage.name}</b> <small>${stage.description ?? PURPOSES[stage.kind]} · must ${stage.expected} · ${duration(stage.timings_ms.total)}</small>`;
     // A link to an element inside a closed fold opens the fold.
     const body = html`<div class="stage" id="stage-${at}">${[
       stage.reason && html`<p>${stage.reason}</p>`,

@@ -1,5 +1,6 @@
 import type { Json } from "../../core/json";
 import { sha256 } from "../../core/sha256";
+import { type ResolvedView, resolvedDocument } from "../formats/office/resolved-view";
 import { commentsOf, emptyView, layoutOf, numeralsOf } from "../formats/table";
 import { textView } from "../formats/text";
 import { sameAcrossSaves, sameNumber } from "../numerals";
@@ -135,6 +136,19 @@ function notesOn(before: Document | undefined, after: Document | undefined, form
   if (oldEnding && newEnding && oldEnding !== newEnding)
     notes.add(`Its line endings went from ${oldEnding} to ${newEnding}.`);
   return [...notes];
+}
+
+/** Two versions of an office file in their resolved views. A new one is compared with one that has no content yet. */
+export function resolvedPair(
+  before: Document | undefined,
+  after: Document | undefined,
+): [Document | undefined, Document | undefined] {
+  const [was, is] = [before, after].map((side) => side && resolvedDocument(side));
+  if (!is || is === after || is.error || was?.error) return [before, after];
+  if (was) return was === before ? [before, after] : [was, is];
+  const view = is.view as ResolvedView;
+  const document = view.document && { ...view.document, root: { ...view.document.root, children: [] } };
+  return [{ ...is, view: { ...view, document } } as Document, is];
 }
 
 /**

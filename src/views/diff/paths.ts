@@ -8,7 +8,7 @@ import { openPath, type Side } from "../named-path";
 import { type PrintedDiff, printedDiff } from "../printed";
 import type { Document, FileView } from "../view";
 import { viewBytes, viewFile } from "../view-file";
-import { diffDocuments } from "./documents";
+import { diffDocuments, resolvedPair } from "./documents";
 import { diffEntries } from "./entries";
 
 /** `rewritten`: other bytes that hold the same content. `retyped`: a file on one side, a link or the like on the other. */
@@ -49,12 +49,22 @@ function statusOf(before: FileView, after: FileView, diff: PrintedDiff): FileSta
   return diff.change_count > diff.spelling_count || diff.comments ? "modified" : "rewritten";
 }
 
-function diffFile(path: string, before: Side, after: Side, full: boolean): FileDiff | undefined {
+interface DiffOptions {
+  full?: boolean | undefined;
+  /** Compares office files in their resolved view. */
+  resolved?: boolean;
+  /** Of two folders, only these paths are compared. */
+  isWanted?: ((path: string) => boolean) | undefined;
+}
+
+function diffFile(path: string, before: Side, after: Side, { full, resolved }: DiffOptions): FileDiff | undefined {
   const isSame = (suffix: string): boolean => !isMailboxPath(path) && sameReading(before, after, suffix);
   if (["", ...SQLITE_LOG_SUFFIXES].every(isSame)) return undefined;
   const [oldView, newView] = [viewFile(before.tree, before.path), viewFile(after.tree, after.path)];
   const limit = full ? undefined : PRINTED.changes;
-  const diff = printedDiff(diffDocuments(documentOf(oldView), documentOf(newView), { limit }), { full });
+  const stored = [documentOf(oldView), documentOf(newView)] as const;
+  const [was, is] = resolved ? resolvedPair(...stored) : stored;
+  const diff = printedDiff(diffDocuments(was, is, { limit }), { full });
   if (diff.format !== "sqlite" && sameReading(before, after, "") && (diff.format !== "mail" || diff.change_count === 0))
     return undefined;
   return { path, status: statusOf(oldView, newView, diff), ...diff };
@@ -62,17 +72,17 @@ function diffFile(path: string, before: Side, after: Side, full: boolean): FileD
 
 export const isHidden = (path: string): boolean => /(?:^|\/)\./.test(path);
 
-function diffFolders(before: Side, after: Side, full: boolean, job: Pick<Job, "progress">) {
+function diffFolders(before: Side, after: Side, options: DiffOptions, job: Pick<Job, "progress">) {
   const listings = [before.tree.list(""), after.tree.list("")];
   const homes = [before, after].map(({ tree }) => {
     const views = new Map<string, FileView>();
     return { view: (path: string) => views.getOrInsertComputed(path, () => viewFile(tree, path)) };
   });
-  const listed = new Set(listings.flatMap((listing) => listing.paths));
+  const listed = new Set(listings.flatMap((listing) => listing.paths).filter(options.isWanted ?? (() => true)));
   const paths = [...new Set([...listed].map((path) => mailboxOrSelf(path, homes)))].sort();
   const files = paths.flatMap((path, done) => {
     job.progress({ phase: "diff", message: "Comparing files", count: { done, total: paths.length } });
-    const content = diffFile(path, { ...before, path }, { ...after, path }, full);
+    const content = diffFile(path, { ...before, path }, { ...after, path }, options);
     const entry = diffEntries(join(before.folder ?? "", path), join(after.folder ?? "", path));
     if (!entry) return content ?? [];
     const file = content ?? { path, status: entry.status, ...printedDiff(diffDocuments(undefined, undefined)) };
@@ -94,14 +104,19 @@ function diffFolders(before: Side, after: Side, full: boolean, job: Pick<Job, "p
 }
 
 /** The changes between two files, or between two folders. */
-export function diffPaths(oldPath: string, newPath: string, { full = false }, job: Pick<Job, "progress">): PathsDiff {
+export function diffPaths(
+  oldPath: string,
+  newPath: string,
+  options: DiffOptions,
+  job: Pick<Job, "progress">,
+): PathsDiff {
   const [before, after] = [openPath(oldPath, basename(newPath)), openPath(newPath, basename(oldPath))];
   if (!before.folder !== !after.folder) {
     const [folder, file] = before.folder ? [oldPath, newPath] : [newPath, oldPath];
     throw refusal("diff_mismatch", `${folder} is a folder and ${file} is a file.`, "Name two files or two folders.");
   }
   const named = { old: oldPath, new: newPath };
-  if (before.folder) return { ...named, ...diffFolders(before, after, full, job) };
-  const file = diffFile(newPath, before, after, full);
+  if (before.folder) return { ...named, ...diffFolders(before, after, options, job) };
+  const file = diffFile(newPath, before, after, options);
   return { ...named, files: file ? [file] : [], unchanged_files: file ? 0 : 1, limitations: [] };
 }

@@ -44,7 +44,7 @@ function stepsInWords(segments: Segment[]): string[] {
 export function placeInWords(pointer: string, format: Format, isText = false): { heading: string; label: string } {
   const layout = layoutOf(format);
   if (layout === "json" || pointer === "") return { heading: "", label: pointer || "the whole file" };
-  const steps = stepsInWords(parsePointer(pointer));
+  const steps = stepsInWords(parsePointer(pointer.replace(/^\/document(?=\/root)/, "")));
   if (isText && pointer.endsWith("/children/0")) steps.pop();
   // An attribute stays with its element, and a member known only by its index with all that is inside it.
   const indexed = steps.findLastIndex((step) => step.startsWith("#"));
