@@ -57,7 +57,7 @@ async function episode(name: string, run: string, actor: Actor, atRest?: () => P
   const { verdict, checks } = gradeTask(task, { home: folderTree(end.home), seed });
   const unmet = checks
     .filter((check) => check.verdict !== "pass")
-    .map(({ id, detail }) => `${id} ${detail.slice(0, 200)}`);
+    .map(({ id, found }) => `${id}: ${found.slice(0, 200)}`);
   return { seconds, ...(verdict !== "pass" && { miss: `${verdict}: ${unmet.join("; ")}` }) };
 }
 

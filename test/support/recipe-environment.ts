@@ -14,7 +14,8 @@ export const recordedLog = (name: string) => join(FIXTURES, "logs", `${name}.jso
 /** A recipe's application on a private desktop, without a capture or a bundle. */
 export function recipeEnvironment(recipe: Recipe) {
   const launch = (home: string) => {
-    const entry = recipe.desktop_entry && findDesktopEntry(recipe.desktop_entry, { PATH: SYSTEM_PATH }, home, home);
+    const entry =
+      recipe.desktop_entry && findDesktopEntry(recipe.desktop_entry, { PATH: SYSTEM_PATH }, recipe.home ?? home, home);
     return { command: [...(entry ? entry.command : [recipe.executable]), ...argumentsIn(recipe, home)] };
   };
   return new Environment({ ...recipeSetup(recipe, []), launch }, { isolated: true, patient: true });
