@@ -4,7 +4,7 @@ import { marshall, unmarshall } from "dbus-native/lib/message";
 import * as fc from "fast-check";
 import { scrollDistance } from "../../src/driver/acting/scroll-distance";
 import { socketOf } from "../../src/driver/atspi/dbus";
-import { decodeReply, encodeCall, messageLength } from "../../src/driver/atspi/message";
+import { decodeMessage, encodeCall, messageLength } from "../../src/driver/atspi/message";
 import { ActionLog, readActionLog } from "../../src/driver/log/action-log";
 import { ContextStore } from "../../src/driver/observing/contexts";
 import { isBlocked } from "../../src/driver/targets/blocking";
@@ -60,7 +60,7 @@ test("D-Bus messages agree with the library's encoder and decoder", () => {
     });
     const stream = Buffer.concat([Buffer.from(leaf), reply]);
     expect(messageLength(stream, leaf.length)).toBe(reply.length);
-    expect(decodeReply(stream, leaf.length)).toEqual({ serial: 9, error: `e.${member}`, body: content.body ?? [] });
+    expect(decodeMessage(stream, leaf.length)).toEqual({ serial: 9, error: `e.${member}`, body: content.body ?? [] });
   });
   fc.assert(property, { seed: 7 });
 });

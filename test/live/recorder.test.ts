@@ -28,12 +28,13 @@ function logOf(steps) {
   return path;
 }
 
+// Its title shows the path, so the file lies in a folder named as the home of a private desktop is.
 describe("in an editor", () => {
   let desktop: DrivenDesktop;
-  const saved = () => readFileSync(join(desktop.home, "a.txt"), "utf8");
+  const saved = () => readFileSync(join(desktop.home, "home/a.txt"), "utf8");
   beforeAll(async () => {
-    desktop = await startDrivenDesktop({ files: { "a.txt": "Birch" } });
-    await desktop.launch(["mousepad", "a.txt"], { app: "mousepad", text: "Birch" });
+    desktop = await startDrivenDesktop({ files: { "home/a.txt": "Birch" } });
+    await desktop.launch(["mousepad", "home/a.txt"], { app: "mousepad", text: "Birch" });
   });
   afterAll(() => desktop?.stop());
 
@@ -51,7 +52,7 @@ describe("in an editor", () => {
     await reset();
     expect((await desktop.computer(["replay", logOf(steps)])).json.steps).toHaveLength(steps.length);
     expect(saved()).toBe(text);
-    expect(steps.at(-1).written).toContain("a.txt");
+    expect(steps.at(-1).written).toContain("home/a.txt");
     return brief(steps).slice(1, -1);
   }
 
@@ -96,9 +97,10 @@ describe("in an editor", () => {
       at ${convert.x + 20} ${convert.y + 9} sleep 1.5
       at ${convert.x + convert.width + 30} ${convert.y + 14} sleep 1 click 1 sleep 1
       wmctrl -r :ACTIVE: -e 0,-1,-1,700,500
-      xdotool sleep 0.5 key ctrl+shift+s search --sync --onlyvisible --name '^Save As' windowactivate --sync sleep 1 key ctrl+a type b.txt
+      xdotool sleep 0.5 key ctrl+shift+s search --sync --onlyvisible --name '^Save As' windowactivate --sync
+      xdotool sleep 1 key ctrl+a type b.txt
       xdotool sleep 0.5 key Return`;
-    const copy = Bun.file(join(desktop.home, "b.txt"));
+    const copy = Bun.file(join(desktop.home, "home/b.txt"));
     const steps = await record(desktop, hands, () => Bun.file(copy.name).size > 0);
     expect(steps).toMatchObject([
       { operation: "hotkey", window: { number: 1, dialog: false } },
@@ -109,18 +111,20 @@ describe("in an editor", () => {
       { input: { keys: ["ctrl", "shift", "s"] }, window: { number: 1, width: 700 } },
       { input: { keys: ["ctrl", "a"] }, window: { number: 2, title: "Save As", dialog: true } },
       { input: { text: "b.txt" } },
-      { input: { key: "Return" }, written: expect.arrayContaining(["b.txt"]) },
+      { input: { key: "Return" }, written: expect.arrayContaining(["home/b.txt"]) },
     ]);
 
-    await using fresh = await startDrivenDesktop({ files: { "a.txt": "Birch" } });
-    await fresh.launch(["mousepad", "a.txt"], { app: "mousepad", text: "Birch" });
+    await using fresh = await startDrivenDesktop({ files: { "home/a.txt": "Birch" } });
+    await fresh.launch(["mousepad", "home/a.txt"], { app: "mousepad", text: "Birch" });
     // Without the step that opens the dialog, its text must go nowhere.
     const astray = await fresh.computer(["replay", logOf([steps[0], steps[7]])]);
     expect([astray.exitCode, astray.json.error]).toMatchObject([4, { code: "replay_astray", details: { line: 2 } }]);
     const renamed = await fresh.computer(["replay", logOf([{ ...steps[1], hit: { role: "menu", name: "Layers" } }])]);
     expect([renamed.exitCode, renamed.json.error.code]).toEqual([2, "replay_astray"]);
-    expect((await fresh.computer(["replay", logOf(steps)])).json.steps).toHaveLength(9);
-    expect(readFileSync(join(fresh.home, "b.txt"), "utf8")).toBe("birch");
+    expect(
+      (await fresh.computer(["replay", logOf(steps)], { env: { REA_DESKTOP_HOME: fresh.home } })).json.steps,
+    ).toHaveLength(9);
+    expect(readFileSync(join(fresh.home, "home/b.txt"), "utf8")).toBe("birch");
   });
 });
 
