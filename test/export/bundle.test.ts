@@ -238,6 +238,6 @@ describe("an export that does not finish leaves nothing", () => {
 
 test("a bundle from a newer rea is refused by name", async () => {
   const { bundle, text } = await exported(EDIT, ["--task", taskFile(MILK)]);
-  writeFileSync(join(bundle, "rea.json"), JSON.stringify({ ...JSON.parse(text("rea.json")), format_version: 2 }));
+  writeFileSync(join(bundle, "rea.json"), JSON.stringify({ ...JSON.parse(text("rea.json")), format_version: 3 }));
   expect((await rea(["check", bundle, "--home", scratchFolder()])).json.error.code).toBe("format_too_new");
 });

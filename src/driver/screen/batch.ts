@@ -19,6 +19,7 @@ export const DIALECTS = Object.keys(READERS) as Dialect[];
 export interface Batch {
   actions: readonly unknown[];
   dialect?: Dialect | undefined;
+  text?: string | undefined;
 }
 
 function readOne(given: unknown, dialect: Dialect, surface: Surface): Iterable<ScreenAction> {
@@ -40,7 +41,7 @@ export function strokesOf(action: ScreenAction): number {
  * A batch of any dialect as plain actions in pixels, up to its first ending. One bad action refuses them all, with its
  * index and its field.
  */
-export function readBatch({ actions, dialect = "anthropic" }: Batch, start: Surface): ScreenAction[] {
+export function readBatch({ actions, dialect = "anthropic", text }: Batch, start: Surface): ScreenAction[] {
   const surface = { ...start };
   const read: ScreenAction[] = [];
   let [waitSeconds, strokes] = [0, 0];
@@ -56,7 +57,8 @@ export function readBatch({ actions, dialect = "anthropic" }: Batch, start: Surf
   };
   for (const [index, given] of actions.entries()) {
     try {
-      for (const action of readOne(given, dialect, surface)) add(action);
+      const whole = text !== undefined && isJsonObject(given) ? { text, ...given } : given;
+      for (const action of readOne(whole, dialect, surface)) add(action);
     } catch (error) {
       if (!(error instanceof BadField)) throw error;
       const field = `actions.${index}${error.field && "."}${error.field}`;

@@ -5,7 +5,7 @@ import type { Call } from "../operation";
 import { Keyboard, Pointer } from "../x11/input";
 import { isModifier, keysymNamed, keysymOfCharacter } from "../x11/keysyms";
 import type { Guard } from "./guard";
-import { caughtUp, managerCaughtUp, SETTLE_BOUND_MS, settle } from "./pace";
+import { caughtUp, managerCaughtUp, quietForPicture, SETTLE_BOUND_MS, settle } from "./pace";
 
 const KEYS_PER_BURST = 100;
 const NOTCHES_PER_BURST = 20;
@@ -55,8 +55,12 @@ export class Hands {
     return answered;
   }
 
-  async settle(): Promise<boolean> {
-    return !this.#unanswered && settle(this.display.x, this.call.signal);
+  async settle(quietMs?: number): Promise<boolean> {
+    return !this.#unanswered && settle(this.display.x, this.call.signal, quietMs);
+  }
+
+  async settleForPicture(afterHover: boolean): Promise<boolean> {
+    return this.settle(await quietForPicture(this.display.x, afterHover));
   }
 
   /** With a button down it goes there in steps, since a drag begins only after some movement. */

@@ -1,6 +1,6 @@
 import { EventMask, type Wait, type XConnection } from "../x11/connection";
 import { waitUntilSettled } from "../x11/settle";
-import { ping } from "../x11/windows";
+import { listPopups, ping, unlessGone } from "../x11/windows";
 
 /** The longest wait for the effect of one action. */
 export const SETTLE_BOUND_MS = 3000;
@@ -11,6 +11,16 @@ const QUIET_MS = 40;
 const BUSY_MS = 15;
 /** The same for one that is drawing frames anyway. */
 const BUSY_ANIMATING_MS = 250;
+
+/** Applications that draw from a timer, well after they have answered. A picture is taken only after such a pause. */
+const LATE_PAINTERS: [windowClass: RegExp, quietMs: number][] = [
+  // Its toolbars and status bar follow 300 ms after the last input.
+  [/libreoffice|soffice/i, 350],
+  // Pages are drawn by other processes than the one that answers.
+  [/chrom|firefox/i, 200],
+];
+/** A submenu opens once the pointer has rested on its item. */
+const SUBMENU_MS = 300;
 
 const probes = new WeakMap<XConnection, { id: number; moves: number }>();
 
@@ -35,8 +45,16 @@ export async function caughtUp(x: XConnection, wait: Wait): Promise<boolean | un
   return active ? ping(x, active, { ...wait, timeoutMs: deadline - performance.now() }) : undefined;
 }
 
+/** How long the screen must be still before its picture can be trusted. */
+export async function quietForPicture(x: XConnection, afterHover: boolean): Promise<number> {
+  const [active] = await x.numbers(x.root, "_NET_ACTIVE_WINDOW");
+  const windowClass = active ? (await x.property(active, "WM_CLASS").catch(unlessGone))?.data.toString() : undefined;
+  const quietMs = LATE_PAINTERS.find(([pattern]) => pattern.test(windowClass ?? ""))?.[1] ?? QUIET_MS;
+  return afterHover && (await listPopups(x)).length > 0 ? Math.max(quietMs, SUBMENU_MS) : quietMs;
+}
+
 /** Waits until the application is idle and the screen is still. False after an animation, or at the bound. */
-export async function settle(x: XConnection, signal: AbortSignal): Promise<boolean> {
+export async function settle(x: XConnection, signal: AbortSignal, quietMs = QUIET_MS): Promise<boolean> {
   const deadline = performance.now() + SETTLE_BOUND_MS;
   const left = (atMost = SETTLE_BOUND_MS): Wait => ({
     timeoutMs: Math.min(atMost, deadline - performance.now()),
@@ -44,7 +62,7 @@ export async function settle(x: XConnection, signal: AbortSignal): Promise<boole
   });
   await caughtUp(x, left());
   while (performance.now() < deadline) {
-    const still = await waitUntilSettled(x, { ...left(ANIMATION_MS), quietMs: QUIET_MS });
+    const still = await waitUntilSettled(x, { ...left(ANIMATION_MS + quietMs), quietMs });
     const askedAt = performance.now();
     if ((await caughtUp(x, left())) === false) break;
     if (performance.now() - askedAt < (still ? BUSY_MS : BUSY_ANIMATING_MS)) return still;

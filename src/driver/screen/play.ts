@@ -1,0 +1,63 @@
+import type { Point } from "../geometry";
+import type { Call } from "../operation";
+import type { ScreenAction } from "./actions";
+import type { Hands } from "./hands";
+import { destinationOf, firstPiece, stepOf } from "./logging";
+import { isClick, onlyLooks, perform, pointAt } from "./perform";
+
+const DOUBLE_CLICK_MS = 520;
+const DOUBLE_CLICK_DISTANCE = 8;
+
+const isNear = (first: Point, second: Point): boolean =>
+  Math.hypot(first.x - second.x, first.y - second.y) <= DOUBLE_CLICK_DISTANCE;
+
+/** Where a click lands. Undefined for other actions. */
+function clickPoint(action: ScreenAction | undefined, cursor: Point): Point | undefined {
+  if (!action || !isClick(action)) return undefined;
+  return action.coordinate ? pointAt(action.coordinate) : cursor;
+}
+
+/**
+ * Takes the first action, with the clicks in the same place that directly follow it. Whether two such clicks are a double
+ * click must not depend on anybody's speed: they are if they stand together in a batch, and otherwise they are not.
+ */
+function takeGesture(queue: ScreenAction[], cursor: Point): ScreenAction[] {
+  const point = clickPoint(queue[0], cursor);
+  const isJoined = (action: ScreenAction): boolean => {
+    const next = point && clickPoint(action, point);
+    return next !== undefined && isNear(next, point ?? next);
+  };
+  const end = queue.findIndex((action, at) => at > 0 && !isJoined(action));
+  return queue.splice(0, end < 0 ? queue.length : end);
+}
+
+async function performGesture({ connections }: Call, hands: Hands, gesture: readonly ScreenAction[]): Promise<void> {
+  const point = clickPoint(gesture[0], hands.cursor);
+  const last = point && connections.contexts.lastClick;
+  if (point && last && isNear(last, point)) {
+    await hands.pause(Math.min(DOUBLE_CLICK_MS, Math.max(0, last.at + DOUBLE_CLICK_MS - Date.now())));
+  }
+  for (const action of gesture) await perform(hands, action);
+  if (point) connections.contexts.noteClick(point);
+}
+
+/** Plays actions, each once the screen has settled after the one before. Answers whether it did after the last. */
+export async function play(call: Call, hands: Hands, actions: readonly ScreenAction[], { screen, pictured }: { screen: string; pictured: boolean }): Promise<boolean> {
+  let settled = true;
+  for (const queue = actions.filter((action) => !onlyLooks(action)); queue[0]; ) {
+    const [first] = queue;
+    const destination = call.log && (await destinationOf(call, first));
+    // A log must know of each field whether it is a password's.
+    const text = destination && first.action === "type" ? firstPiece(first.text, destination) : undefined;
+    if (text && first.action === "type" && text !== first.text) {
+      queue.splice(0, 1, { ...first, text }, { ...first, text: first.text.slice(text.length) });
+    }
+    const gesture = takeGesture(queue, hands.cursor);
+    await performGesture(call, hands, gesture);
+    if (destination) call.log?.(stepOf(gesture, destination, screen));
+    if (first.action === "finish") break;
+    const isShown = pictured && queue.every(({ action }) => action === "finish");
+    settled = await (isShown ? hands.settleForPicture(first.action === "mouse_move") : hands.settle());
+  }
+  return settled;
+}
