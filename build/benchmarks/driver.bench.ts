@@ -39,9 +39,9 @@ const tree = await interleave(RUNS, {
     return Number(printed.split(" ")[2]);
   },
 });
-const { session } = desktop.driver;
+const { connections } = desktop.driver;
 const options = { signal: new AbortController().signal, includeHidden: true };
-const { elements } = await readWindowTree(session, await findSubject(session, { app }), options);
+const { elements } = await readWindowTree(connections, await findSubject(connections, { app }), options);
 // The baseline also counts the application's own node.
 const nodes = `the walk alone; ${elements.length + 1} and ${baselineNodes} nodes`;
 report("whole tree / atspi_walk.py", tree.whole / tree.baseline, "×", {

@@ -96,8 +96,11 @@ export function startRea(words: string[], env: Record<string, string> = {}) {
 }
 
 /** `rea run --serve`, after its handshake. */
-export async function startServing(bundle: string, words: string[] = []) {
-  const running = startRea(["run", bundle, "--serve", ...words]);
+export const startServing = (bundle: string, words: string[] = []) =>
+  startLineServer(["run", bundle, "--serve", ...words]);
+
+export async function startLineServer(words: string[], env: Record<string, string> = {}) {
+  const running = startRea(words, env);
   const handshake = await running.nextLine();
   let count = 0;
   const request = async (operation: string, input: object = {}) => {
