@@ -15,6 +15,8 @@ export interface DesktopAccess extends DisplayAddress {
   isEnvironment?: boolean;
   /** Where the episode's ending goes. Once that is there, no action is taken. */
   endingFile?: string;
+  /** The process below which a private desktop runs everything. */
+  sessionPid?: number | undefined;
 }
 
 /** The desktop that a program started with these variables would use. */
@@ -27,6 +29,7 @@ export function desktopAccessOf(env: Variables): DesktopAccess {
       (env.XDG_RUNTIME_DIR && `unix:path=${encodeURIComponent(join(env.XDG_RUNTIME_DIR, "bus"))}`),
     accessibilityBus: env.AT_SPI_BUS_ADDRESS,
     endingFile: env.REA_ENDING || undefined,
+    sessionPid: Number(env.REA_DESKTOP_SESSION) || undefined,
     wayland: env.XDG_SESSION_TYPE === "wayland" || (Boolean(env.WAYLAND_DISPLAY) && env.XDG_SESSION_TYPE !== "x11"),
   };
 }

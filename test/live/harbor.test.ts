@@ -105,13 +105,16 @@ describe("Mousepad's task under Harbor", () => {
     expect(await mustRun(["grep", "-rh", "no licence", join(folder, "artifacts")])).toContain("no licence");
   });
 
-  test("a shared image serves a task that reads dconf and the seed once the application has quit", async () => {
+  test("a shared image serves the screen alone, for a task that reads dconf once the application has quit", async () => {
     const pointer = "/groups/org~1xfce~1mousepad~1preferences~1view/show-line-numbers";
     const checks = [
       { kind: "value_equals", file: ".config/dconf/user", pointer, value: "true" },
       { kind: "lines_present", file: "Documents/meeting.txt", lines: ["Room: Maple"] },
     ];
-    const shared = await exportMousepad({ checks, read_after: "quit" }, "--image", "localhost/shared");
+    const shared = await exportMousepad(
+      { checks, read_after: "quit" },
+      ...["--image", "localhost/shared", "--tools", "screen", "--screen", "1024x768"],
+    );
     await buildah(
       "build",
       ...CONFINED,
@@ -125,6 +128,15 @@ describe("Mousepad's task under Harbor", () => {
     const { outcome, json } = await trial(shared, "oracle");
     expect(outcome).toEqual({ reward: 1 });
     expect(json("verifier/grade.json").quit).toBe("close");
+
+    const pixels = await trial(shared, "agents:Pixels");
+    expect(pixels.outcome).toEqual({ reward: 1 });
+    expect(pixels.json("agent/found.json")).toEqual({
+      tools: ["computer", "finish"],
+      instruction: expect.stringContaining("1024x768"),
+      errors: [],
+      size: [1024, 768],
+    });
   });
 });
 

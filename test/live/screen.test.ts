@@ -51,7 +51,10 @@ describe("on a user's own desktop", () => {
     const heard = async () => {
       // xev cannot say when it has caught up, so a key that no case uses marks the end.
       await desktop.tool("xdotool", "key", "Pause");
-      const text = await until("xev", () => /^.*?KeyRelease[^\n]*\n[^\n]*\n[^\n]*Pause/s.exec(readFileSync(file, "utf8").slice(read))?.[0]);
+      const text = await until(
+        "xev",
+        () => /^.*?KeyRelease[^\n]*\n[^\n]*\n[^\n]*Pause/s.exec(readFileSync(file, "utf8").slice(read))?.[0],
+      );
       read += text.length;
       const events = text.matchAll(/(Press|Release) event.*?root:\((\d+,\d+)\).*?(?:button (\d+)|keysym \w+, (\w+))/gs);
       return [...events]
@@ -75,7 +78,10 @@ describe("on a user's own desktop", () => {
       [[{ action: "triple_click", coordinate: [300, 100] }], clicks(1, "300,100", 3)],
       [[{ action: "back_click", coordinate: [350, 100] }], clicks(8, "350,100")],
       [
-        [{ action: "mouse_move", coordinate: [400, 200] }, { action: "left_click", text: "shift" }],
+        [
+          { action: "mouse_move", coordinate: [400, 200] },
+          { action: "left_click", text: "shift" },
+        ],
         `+Shift_L ${clicks(1, "400,200")} -Shift_L`,
       ],
       [
@@ -212,7 +218,13 @@ test("a policy plays on a screen of another size, and a reset lets go of its key
   await serving.ask("reset");
 
   // A click beside a dialog, and a title that names a password manager, are no obstacles in an environment.
-  await serving.act([{ type: "keypress", keys: ["CTRL", "I"] }, { type: "click", x: 1900, y: 1000 }], { dialect: "openai" });
+  await serving.act(
+    [
+      { type: "keypress", keys: ["CTRL", "I"] },
+      { type: "click", x: 1900, y: 1000 },
+    ],
+    { dialect: "openai" },
+  );
   await serving.ask("reset");
   const qwen = [
     { action: "left_click", coordinate: [500, 600] },
@@ -221,16 +233,19 @@ test("a policy plays on a screen of another size, and a reset lets go of its key
     { action: "terminate", status: "success" },
     { action: "type", text: "never typed" },
   ];
-  expect(await serving.act(qwen, { dialect: "qwen" })).toMatchObject({ cursor: [960, 648], ending: { status: "done" } });
+  expect(await serving.act(qwen, { dialect: "qwen" })).toMatchObject({
+    cursor: [960, 648],
+    ending: { status: "done" },
+  });
   expect((await serving.ask("grade")).verdict).toBe("pass");
 });
 
 test("a picture that does not compress keeps the screen's size, and an environment blocks nothing", async () => {
   const noise = "convert -size 1200x700 xc: +noise Random /tmp/noise.png";
-  const command = ["sh", "-c", `${noise}; exec display -name Mousepad -title KeePass /tmp/noise.png`];
-  const bundle = plainBundle({ command });
-  const manifest = Bun.file(join(bundle, "rea.json"));
-  await manifest.write((await manifest.text()).replace('"class":"Mousepad"', '"class":null'));
+  const bundle = plainBundle({ command: ["sh", "-c", `${noise}; exec display -title KeePass /tmp/noise.png`] });
+  const manifest = await Bun.file(join(bundle, "rea.json")).json();
+  manifest.plan.launch.window.class = "Display-im6.q16";
+  await Bun.write(join(bundle, "rea.json"), JSON.stringify(manifest));
   await using serving = withAct(await startServing(bundle));
   const { screenshot } = await serving.act([{ action: "mouse_move", coordinate: [600, 400] }, key("shift")]);
   expect(screenshot.data.length).toBeGreaterThan(2_000_000);
@@ -254,5 +269,11 @@ test("with --tools screen an MCP agent has computer and finish, and is told the 
   const image = (await computer(key("ctrl+s"))).content.find(({ type }) => type === "image");
   expect(await measurePicture(image, "%wx%h")).toBe("1024x768");
   await client.close();
-  expect(await until("the result", () => Bun.file(result).json().catch(() => undefined))).toMatchObject({ verdict: "pass" });
+  expect(
+    await until("the result", () =>
+      Bun.file(result)
+        .json()
+        .catch(() => undefined),
+    ),
+  ).toMatchObject({ verdict: "pass" });
 });

@@ -4,7 +4,7 @@ import type { Variables } from "../../host/programs";
 import type { ActionOutcome } from "../acting/define-action";
 import type { Driver } from "../driver";
 import { DriverError, type DriverErrorJson, errorJsonOf } from "../errors";
-import { readScene, type Scene, type SceneWindow } from "../observing/scene";
+import { activeWindow, readScene, type Scene, type SceneWindow } from "../observing/scene";
 import type { Reply } from "../operation";
 import { OPERATIONS } from "../operations/table";
 import { findApplication } from "../targets/applications";
@@ -52,6 +52,17 @@ type StepReply = Reply<{ outcome?: ActionOutcome }>;
 
 const clamp = (value: number, { leastMs, mostMs }: { leastMs: number; mostMs: number }): number =>
   Math.min(mostMs, Math.max(leastMs, value));
+
+/** Pixels and keys go to whatever is there, so a step of `act` at least waits for a dialog, or for its end. */
+function requireActiveKind(scene: Scene, { window: named }: ReplayStep): void {
+  const active = activeWindow(scene)?.window;
+  if (!named || active?.dialog === named.dialog) return;
+  const wanted = `${named.dialog ? "dialog" : "window"} "${named.title}"`;
+  throw new DriverError(
+    "window_not_found",
+    `The ${wanted} is not active, but ${describeWindows(active ? [active] : [])}.`,
+  );
+}
 
 class Player {
   readonly #finder = new WindowFinder();
@@ -127,6 +138,9 @@ class Player {
     if (isGesture(operation)) {
       if (!target) throw new DriverError("invalid_argument", `${operation} needs a window on an X11 desktop.`);
       await performGesture(driver.connections, operation, input, target);
+    } else if (operation === "act") {
+      requireActiveKind(scene, step);
+      reply = (await driver.perform(operation, { ...input, screenshot: false }, signal)) as StepReply;
     } else {
       const quiet = OPERATIONS[operation].mutation ? { returnState: false, restoreWindow: !isRecorded } : {};
       const chosen = target

@@ -11,8 +11,8 @@ import { type Coordinate, LIMITS, type Surface } from "./fields";
 import { Guard } from "./guard";
 import { Hands } from "./hands";
 import { SETTLE_BOUND_MS } from "./pace";
-import { play } from "./play";
 import { type Picture, takePicture } from "./picture";
+import { play } from "./play";
 
 const MS_PER_STROKE = 200;
 /** Stands in for the screen while a request's deadline is set. */

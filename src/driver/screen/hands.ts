@@ -56,7 +56,8 @@ export class Hands {
   }
 
   async settle(quietMs?: number): Promise<boolean> {
-    return !this.#unanswered && settle(this.display.x, this.call.signal, quietMs);
+    const { signal, connections } = this.call;
+    return !this.#unanswered && settle(this.display.x, { signal, quietMs, sessionPid: connections.access.sessionPid });
   }
 
   async settleForPicture(afterHover: boolean): Promise<boolean> {

@@ -1,3 +1,4 @@
+import { ActivityMeter } from "../../host/activity";
 import { EventMask, type Wait, type XConnection } from "../x11/connection";
 import { waitUntilSettled } from "../x11/settle";
 import { listPopups, ping, unlessGone } from "../x11/windows";
@@ -11,6 +12,9 @@ const QUIET_MS = 40;
 const BUSY_MS = 15;
 /** The same for one that is drawing frames anyway. */
 const BUSY_ANIMATING_MS = 250;
+
+/** How long other threads and processes are waited for, behind a still screen and an application that answers. */
+const BACKGROUND_WORK_MS = 1500;
 
 /** Applications that draw from a timer, well after they have answered. A picture is taken only after such a pause. */
 const LATE_PAINTERS: [windowClass: RegExp, quietMs: number][] = [
@@ -53,19 +57,30 @@ export async function quietForPicture(x: XConnection, afterHover: boolean): Prom
   return afterHover && (await listPopups(x)).length > 0 ? Math.max(quietMs, SUBMENU_MS) : quietMs;
 }
 
+export interface Settling {
+  signal: AbortSignal;
+  quietMs?: number | undefined;
+  /** Where the desktop's processes are known, those at work are waited for too. */
+  sessionPid?: number | undefined;
+}
+
 /** Waits until the application is idle and the screen is still. False after an animation, or at the bound. */
-export async function settle(x: XConnection, signal: AbortSignal, quietMs = QUIET_MS): Promise<boolean> {
-  const deadline = performance.now() + SETTLE_BOUND_MS;
+export async function settle(x: XConnection, { signal, quietMs = QUIET_MS, sessionPid }: Settling): Promise<boolean> {
+  const began = performance.now();
+  const passedMs = (): number => performance.now() - began;
   const left = (atMost = SETTLE_BOUND_MS): Wait => ({
-    timeoutMs: Math.min(atMost, deadline - performance.now()),
+    timeoutMs: Math.min(atMost, SETTLE_BOUND_MS - passedMs()),
     signal,
   });
+  const [meter, roots] = [new ActivityMeter(), sessionPid ? [sessionPid] : []];
+  meter.measure(roots);
   await caughtUp(x, left());
-  while (performance.now() < deadline) {
+  while (passedMs() < SETTLE_BOUND_MS) {
     const still = await waitUntilSettled(x, { ...left(ANIMATION_MS + quietMs), quietMs });
-    const askedAt = performance.now();
+    const atWork = still && passedMs() < BACKGROUND_WORK_MS && meter.measure(roots)?.atWork;
+    const askedAt = passedMs();
     if ((await caughtUp(x, left())) === false) break;
-    if (performance.now() - askedAt < (still ? BUSY_MS : BUSY_ANIMATING_MS)) return still;
+    if (!atWork && passedMs() - askedAt < (still ? BUSY_MS : BUSY_ANIMATING_MS)) return still;
   }
   return false;
 }

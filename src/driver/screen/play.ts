@@ -42,7 +42,12 @@ async function performGesture({ connections }: Call, hands: Hands, gesture: read
 }
 
 /** Plays actions, each once the screen has settled after the one before. Answers whether it did after the last. */
-export async function play(call: Call, hands: Hands, actions: readonly ScreenAction[], { screen, pictured }: { screen: string; pictured: boolean }): Promise<boolean> {
+export async function play(
+  call: Call,
+  hands: Hands,
+  actions: readonly ScreenAction[],
+  { screen, pictured }: { screen: string; pictured: boolean },
+): Promise<boolean> {
   let settled = true;
   for (const queue = actions.filter((action) => !onlyLooks(action)); queue[0]; ) {
     const [first] = queue;

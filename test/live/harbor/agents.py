@@ -1,7 +1,8 @@
-"""Harbor agents that try the task's boundaries. Visitor leaves found.json in its log folder."""
+"""Harbor agents that try the task's boundaries. Visitor and Pixels leave found.json in their log folders."""
 
 import base64
 import json
+import struct
 
 from harbor.agents.capabilities import AgentCapabilities
 from harbor.agents.nop import NopAgent
@@ -66,6 +67,28 @@ class Visitor(DesktopAgent):
         await shell(f"until grep -q Maple {DOCUMENT}; do sleep 0.1; done", user="root", timeout_sec=60)
         await end_desktop(environment)
         found["restart"] = await shell("rea container ready", user="root")
+        (self.logs_dir / "found.json").write_text(json.dumps(found))
+
+
+class Pixels(DesktopAgent):
+    """Does the task, and turns line numbers on, with the one tool that a pixel policy has."""
+
+    async def run(self, instruction, environment, context):
+        def keys(*names):
+            return [{"action": "key", "text": name} for name in names]
+
+        actions = [
+            {"action": "left_click", "coordinate": [512, 500]},
+            *keys("ctrl+Home", "Down", "Down", "Down", "End", "ctrl+shift+Left"),
+            {"action": "type", "text": "Maple"},
+            *keys("ctrl+s", "alt+v", "Down", "Down", "Return"),
+        ]
+        async with Client(self.mcp_servers[0].url) as client:
+            tools = [tool.name for tool in (await client.list_tools()).tools]
+            results = [await client.call_tool("computer", action) for action in actions]
+        png = base64.b64decode(next(part for part in results[-1].content if part.type == "image").data)
+        errors = [result.content[0].text for result in results if result.is_error]
+        found = {"tools": tools, "instruction": instruction, "errors": errors, "size": struct.unpack(">II", png[16:24])}
         (self.logs_dir / "found.json").write_text(json.dumps(found))
 
 
