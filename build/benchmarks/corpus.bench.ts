@@ -21,11 +21,14 @@ const MUST_PASS = /^other-way/;
 /** The recipe without the scripts whose end states are graded, and without `idle.sh`. */
 function bareRecipe(name: string): string {
   const [from, to] = [join(FIXTURES, "recipes", name), join(KEEP, ".recipes", name)];
-  const demonstration = existsSync(join(from, "solve.jsonl")) ? "solve.jsonl" : "solve.sh";
   // A kept build stays with the demonstration that it was made from.
   if (existsSync(join(KEEP, name, "capture/capture.json")) && existsSync(to)) return to;
   rmSync(to, { recursive: true, force: true });
-  for (const file of ["recipe.json", "home", demonstration].filter((file) => existsSync(join(from, file))))
+  const log = join(FIXTURES, "logs", `${name}.jsonl`);
+  if (existsSync(log)) cpSync(log, join(to, "solve.jsonl"));
+  for (const file of ["recipe.json", "home", ...(existsSync(log) ? [] : ["solve.sh"])].filter((file) =>
+    existsSync(join(from, file)),
+  ))
     cpSync(join(from, file), join(to, file), { recursive: true });
   return to;
 }

@@ -116,6 +116,16 @@ test("every probe first dismisses the dialog with which the application starts",
   for (const steps of Object.values(derived(log))) expect(steps).toStartWith("Got it|");
 });
 
+test("a click that retitles the window stays in the omit, and a document that is opened first is opened by every probe", () => {
+  const under = (title, ...steps) => steps.map((each) => ({ ...each, window: { ...MAIN, title } }));
+  const parts = [type("a"), click("check box", "Wrap"), save()];
+  expect(derived([click("tree", "Page"), ...under("page", ...parts)])["omit-1"]).toBe("Page|Wrap|ctrl+s");
+  const opening = [key("ctrl+o"), ...inDialog(type("~/notes.txt"), key("Return"))];
+  const probes = Object.values(derived([...under("untitled", opening[0]), ...opening.slice(1), ...parts]));
+  expect(probes).toHaveLength(5);
+  for (const steps of probes) expect(steps).toStartWith("ctrl+o|~/notes.txt|Return|");
+});
+
 test("a long log gets six omits, which leave out each edit once and no save", () => {
   const log = Array.from({ length: 500 }, (_, at) => [click("table cell", "A"), type(`value ${at}`), save()]).flat();
   const omits = probesOf(log, seeded).filter(({ kind }) => kind === "omit");

@@ -38,13 +38,11 @@ function isOfContent({ difference }: Departure): boolean {
   return kind !== "changed" || path[0] === "document" || !isNumeric(before) || !isNumeric(after);
 }
 
-/** Of all switches, only the one that says whether a window is maximised goes with its size. */
-function flipsPreference({ difference }: Departure): boolean {
-  const { before, after, newPath = [], oldPath = newPath } = difference ?? {};
-  return (
-    [before, after].some((value) => /^(true|false)$/i.test(String(value))) && !/maximi[sz]ed/i.test(oldPath.join())
-  );
-}
+/** Of all switches, only this one goes with the size of a window. */
+const isMaximization = (place: string): boolean => /maximi[sz]ed/i.test(place);
+
+const flipsSwitch = ({ difference }: Departure): boolean =>
+  [difference?.before, difference?.after].some((value) => /^(true|false)$/i.test(String(value)));
 
 /** Compares homes with the demonstration's. */
 export class Comparison {
@@ -149,11 +147,9 @@ export class Comparison {
 
   /** Where a wander differs from the demonstration in more than its view, and the `replays` do not. */
   strayChanges(wander: ViewSource, replays: readonly ViewSource[]): Places {
-    const edited = this.placesOf(wander, (departure) =>
-      (departure.inDocument ? isOfContent : flipsPreference)(departure),
-    );
-    return [...new Set([...this.losses(wander), ...edited])].filter((place) =>
-      replays.every((replay) => !this.departures(replay).has(place)),
+    const edited = this.placesOf(wander, (departure) => (departure.inDocument ? isOfContent : flipsSwitch)(departure));
+    return [...new Set([...this.losses(wander), ...edited])].filter(
+      (place) => !isMaximization(place) && replays.every((replay) => !this.departures(replay).has(place)),
     );
   }
 }

@@ -1,7 +1,8 @@
 import type { BuildRun, PROBE_KINDS } from "../../build-format/build";
 import type { LogStep } from "../../driver/log/step";
+import { basename } from "../../host/path";
 import { describeGroup } from "./describe";
-import { type Group, groupsInDialog, groupsOf, joined, leadInOf, ownStepsOf } from "./groups";
+import { type Group, groupsInDialog, groupsOf, leadInOf, ownMovesOf, sharesOf } from "./groups";
 import { inMainWindowOf, isWait, type Move, mayAct, movesOf, savesAmong } from "./moves";
 import { chordOf, elementOf, textsOf } from "./nature";
 
@@ -21,7 +22,7 @@ const LIMITS = { omits: 6, dialogs: 4, preludeSteps: 3 };
 
 interface Demonstration {
   log: readonly LogStep[];
-  /** The steps that dismiss a dialog with which the application starts. Every probe needs them. */
+  /** The steps that dismiss a first dialog, or open the document. Every probe needs them. */
   prelude: LogStep[];
   moves: Move[];
   saves: ReadonlyMap<Move, readonly string[]>;
@@ -33,6 +34,10 @@ interface Demonstration {
 
 const stepsOf = (moves: readonly Move[]): LogStep[] => moves.flatMap(({ steps }) => steps);
 
+/** Whether a move typed or clicked a file's name in its dialog. */
+const names = ({ inDialog }: Move, name: string): boolean =>
+  inDialog.some((step) => [...textsOf(step), elementOf(step).name].some((text) => text?.endsWith(name)));
+
 function study(log: readonly LogStep[], seeded: Seeded): Demonstration {
   const inMainWindow = inMainWindowOf(log);
   const opening = log.slice(
@@ -43,9 +48,13 @@ function study(log: readonly LogStep[], seeded: Seeded): Demonstration {
     ),
   );
   const onlyDismisses = opening.length <= LIMITS.preludeSteps && opening.flatMap(textsOf).length === 0;
-  const prelude = onlyDismisses && !opening.every(isWait) ? opening : [];
-  const moves = movesOf(log.slice(prelude.length), inMainWindow);
-  const saves = savesAmong(moves);
+  const dismissal = onlyDismisses && !opening.every(isWait) ? opening : [];
+  const all = movesOf(log.slice(dismissal.length), inMainWindow);
+  const saves = savesAmong(all);
+  const saved = [...saves.values()].flat().filter(seeded);
+  const [first] = all;
+  const opensDocument = first?.retitles && !saves.has(first) && saved.some((path) => names(first, basename(path)));
+  const [prelude, moves] = opensDocument ? [[...dismissal, ...first.steps], all.slice(1)] : [dismissal, all];
   const plainSaves = [...saves]
     .filter(([{ steps }, written]) => (written.length === 0 || written.some(seeded)) && !steps.flatMap(textsOf).length)
     .map(([move]) => move);
@@ -71,7 +80,13 @@ function saveOnly({ prelude, moves, plainSaves, groups }: Demonstration): Probe[
   if (!last || groups.length === 0) return [];
   // A save by a click needs the window as it was arranged.
   const isNeeded = (move: Move) => plainSaves.includes(move) || move.opener.operation === "arrangeWindow";
-  const steps = [...prelude, ...stepsOf(moves.slice(0, moves.indexOf(last) + 1).filter(isNeeded))];
+  // The window keeps the title with which it started.
+  const start = moves[0]?.opener.window;
+  const retitled = ({ window, ...step }: LogStep): LogStep => {
+    const title = start && window && !window.dialog && window.number === start.number ? start.title : window?.title;
+    return { ...step, ...(window && { window: { ...window, title: title ?? "" } }) };
+  };
+  const steps = [...prelude, ...stepsOf(moves.slice(0, moves.indexOf(last) + 1).filter(isNeeded)).map(retitled)];
   return [{ name: "save-only", kind: "save_only", description: "Only the steps that saved", steps }];
 }
 
@@ -158,7 +173,7 @@ function cancel({ prelude, moves, plainSaves, groups }: Demonstration): Probe[] 
 /** The parts of the task. Where it is all done in one dialog, they are that dialog's fields. */
 function partsOf({ groups, saves, plainSaves }: Demonstration): Group[] {
   const exports = saves.size > 1 ? [...saves.keys()].filter((move) => !plainSaves.includes(move)) : [];
-  const parts = [...groups, ...exports.map((move) => [move])];
+  const parts = [...groups.filter((group) => ownMovesOf(group).length > 0), ...exports.map((move) => [move])];
   if (parts.length !== 1) return parts;
   const fields = parts.flat().flatMap(groupsInDialog);
   if (fields.length > 1) return fields;
@@ -168,11 +183,11 @@ function partsOf({ groups, saves, plainSaves }: Demonstration): Group[] {
 
 function omits(demonstration: Demonstration): Probe[] {
   const { log } = demonstration;
-  return joined(partsOf(demonstration), LIMITS.omits).flatMap((part, at) => {
-    const leftOut = new Set(ownStepsOf(part));
+  return sharesOf(partsOf(demonstration), LIMITS.omits).flatMap((share, at) => {
+    const leftOut = new Set(stepsOf(share.flatMap(ownMovesOf)));
     const steps = log.filter((step) => !leftOut.has(step));
     const positions = log.flatMap((step, position) => (leftOut.has(step) ? position : []));
-    const omitted = { description: describeGroup(part), positions };
+    const omitted = { description: describeGroup(share.flat()), positions };
     const description = `Without these steps: ${omitted.description}`;
     return steps.length > 0 ? [{ name: `omit-${at + 1}`, kind: "omit" as const, description, steps, omitted }] : [];
   });

@@ -1,6 +1,6 @@
 import { counted } from "../../core/counted";
 import type { LogStep } from "../../driver/log/step";
-import { type Group, leadInOf } from "./groups";
+import type { Group } from "./groups";
 import { isWait, type Move, mayAct } from "./moves";
 import { chordOf, elementOf, keysOf, natureOf, textsOf } from "./nature";
 
@@ -39,11 +39,18 @@ function describeMove(move: Move): string[] {
   return [title ? `use the dialog ${quoted(title)}` : opening, ...entries.map(describeStep)];
 }
 
-/** What a group of steps does, such as `Choose "View > Line Numbers"`. It leaves out the keys that only lead on. */
+/** A click tells something when the tree named what it hit, and it is not a way to something that is clicked next. */
+function tellsSomething(move: Move, next: Move | undefined): boolean {
+  if (move.steps.length > 1 || move.nature === "switch") return mayAct(move);
+  if (move.opener.operation !== "click") return mayAct(move) && !/^(Tab|Return)$/.test(chordOf(move.opener) ?? "");
+  const leadsOn = move.nature !== "command" && next?.opener.operation === "click" && !mayAct(next);
+  return Boolean(elementOf(move.opener).name) && !leadsOn;
+}
+
+/** What a group of steps does, such as `Click "Twine" and press Delete`. */
 export function describeGroup(group: Group): string {
-  const leadsOn = (move: Move) => move.steps.length === 1 && /^(Tab|Return)$/.test(chordOf(move.opener) ?? "");
-  const acting = group.filter((move) => mayAct(move) && !leadsOn(move));
-  const telling = acting.length > 0 ? acting : group.slice(leadInOf(group).length);
-  const sentence = listed([...new Set(telling.flatMap(describeMove))], LIMITS.phrases, "step");
+  const telling = group.filter((move, at) => tellsSomething(move, group[at + 1]));
+  const phrases = (telling.length > 0 ? telling : group.slice(-1)).flatMap(describeMove);
+  const sentence = listed([...new Set(phrases)], LIMITS.phrases, "step");
   return sentence.charAt(0).toUpperCase() + sentence.slice(1);
 }

@@ -1,4 +1,3 @@
-import type { LogStep } from "../../driver/log/step";
 import { inWindowOf, type Move, mayAct, movesOf } from "./moves";
 import { chordOf, elementOf } from "./nature";
 
@@ -51,14 +50,18 @@ export function groupsInDialog({ inDialog }: Move): Group[] {
 /** The moves with which a group only chooses what it then acts on. */
 export const leadInOf = (group: Group): Group => group.slice(0, Math.max(0, group.findIndex(mayAct)));
 
-/** The steps to leave out. The lead-in stays, since later steps may need the page or the selection that it chose. */
-export const ownStepsOf = (group: Group): LogStep[] =>
-  group
-    .slice(leadInOf(group).length)
-    .flatMap(({ opener, steps }) => (opener.operation === "arrangeWindow" ? [] : steps));
+/**
+ * The moves to leave out. The lead-in stays, since later steps may need the selection or the tab that it chose. So does a
+ * click that gave the window the title under which they expect it.
+ */
+export function ownMovesOf(group: Group): Group {
+  const arrival = group.findLastIndex((move) => move.retitles && isClick(move) && !endsGroup(move));
+  const rest = group.slice(arrival + 1);
+  return rest.slice(leadInOf(rest).length).filter(({ opener }) => opener.operation !== "arrangeWindow");
+}
 
-/** Joins neighbours evenly, until there are at most `limit`. */
-export function joined(groups: readonly Group[], limit: number): Group[] {
+/** Shares out neighbours evenly, so that there are at most `limit` shares. */
+export function sharesOf(groups: readonly Group[], limit: number): Group[][] {
   const shares = Map.groupBy(groups, (_, at) => Math.floor((at * limit) / Math.max(groups.length, limit)));
-  return [...shares.values()].map((share) => share.flat());
+  return [...shares.values()];
 }

@@ -1,5 +1,6 @@
 import { SQLITE_COMPANION } from "../../core/sqlite-files";
 import type { LogStep } from "../../driver/log/step";
+import { isAlikeTitle } from "../../driver/log/titles";
 import { isHidden, transientKind } from "../../state/transient";
 import { chordOf, elementOf, type Nature, natureOf } from "./nature";
 
@@ -12,6 +13,8 @@ export interface Move {
   /** The last of `steps`, from the first one that went to another window. */
   inDialog: LogStep[];
   usesMenu: boolean;
+  /** The window has another title afterwards, as when a click has opened a page. */
+  retitles: boolean;
 }
 
 export const SAVE_CHORD = "ctrl+s";
@@ -60,16 +63,34 @@ export function movesOf(steps: readonly LogStep[], isAtHome: (step: LogStep) => 
       move.steps.push(...waits);
       // A list of completions opens by itself, and choosing from it ends nothing.
       move.usesMenu = move.opener.operation !== "typeText";
-    } else moves.push({ opener: step, nature: natureOf(step), steps: waits, inDialog: [], usesMenu: false });
+    } else
+      moves.push({
+        opener: step,
+        nature: natureOf(step),
+        steps: waits,
+        inDialog: [],
+        usesMenu: false,
+        retitles: false,
+      });
     [waits, previous] = [[], step];
   }
   moves.at(-1)?.steps.push(...waits);
+  for (const [at, move] of moves.entries()) {
+    const [before, after] = [move, moves[at + 1]].map((each) => each?.opener.window?.title);
+    move.retitles = before !== undefined && after !== undefined && !isAlikeTitle(before, after);
+  }
   return moves;
 }
 
 /** Whether a move can have changed anything but the view and the selection. */
 export const mayAct = ({ nature, inDialog, usesMenu }: Move): boolean =>
   (nature !== "view" && nature !== "aim") || inDialog.length > 0 || usesMenu;
+
+/** Whether a move can be the order to save. A bare Enter is none, though it may make the application write a journal. */
+function mayOrderSave(move: Move): boolean {
+  const isBareKey = move.nature === "unsure" && move.steps.length === 1 && chordOf(move.opener) !== undefined;
+  return move.nature !== "edit" && !isBareKey && mayAct(move);
+}
 
 /**
  * The moves that saved, each with the documents that it wrote. Ctrl+S is one if a document was written after it. Another
@@ -87,7 +108,7 @@ export function savesAmong(moves: readonly Move[]): Map<Move, string[]> {
     const written = until(next < 0 ? moves.length : next);
     const isChord = chordOf(move.opener) === SAVE_CHORD;
     const late = isChord && written.length === 0 && next >= 0 ? until(next + 1) : written;
-    const maySave = move.nature !== "edit" && mayAct(move) && (hasUnsavedWork || saves.size > 0);
+    const maySave = mayOrderSave(move) && (hasUnsavedWork || saves.size > 0);
     if (isChord ? late.length > 0 || !knowsWrites : maySave && written.length > 0) saves.set(move, late);
     if (saves.has(move) || (mayAct(move) && written.length > 0)) hasUnsavedWork = false;
     else hasUnsavedWork ||= mayAct(move);

@@ -14,6 +14,7 @@ import { keysymNamed, parseChord, splitChord } from "../../driver/x11/keysyms";
 export type Nature = "view" | "aim" | "edit" | "switch" | "command" | "unsure";
 
 const ROLES: readonly (readonly [Nature, RegExp])[] = [
+  ["view", /^scroll bar$/],
   ["switch", /^(check box|radio button|toggle button|switch)$/],
   ["command", /^(push button( menu)?|button|combo box|link|(check |radio )?menu( item)?)$/],
   ["aim", /^(page tab|table cell|table row|(list|tree) item|icon|text|entry|paragraph|heading|document .*)$/],
@@ -78,8 +79,9 @@ export function natureOf(step: LogStep): Nature {
     case "typeText":
     case "pasteText":
     case "setValue":
-    case "drag":
       return "edit";
+    case "drag":
+      return elementOf(step).role === "scroll bar" ? "view" : "edit";
     case "closeWindow":
     case "performSecondaryAction":
       return "command";
