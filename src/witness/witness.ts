@@ -35,6 +35,8 @@ export interface WitnessOptions extends Conditions {
   task?: string | undefined;
   /** Without one, the stages that need it are reported as not run. */
   demonstration: Script | undefined;
+  /** The script from which `demonstration` was recorded. It is played if that log goes astray. */
+  fallback?: Script | undefined;
   rightSolutions: readonly Script[];
   wrongSolutions: readonly Script[];
   /** Wrong solutions that have been played already. */
@@ -104,7 +106,7 @@ async function runStages(shipped: ShippedTask, options: WitnessOptions, folder: 
     showCount();
     return stage;
   };
-  const stageAfter = (previous: Stage | undefined, planned: PlannedStage, environment: Environment) => {
+  const stageAfter = async (previous: Stage | undefined, planned: PlannedStage, environment: Environment) => {
     const hasFailed = previous?.status === "error";
     if (!options.demonstration && (planned.kind === "solution" || planned.kind === "reset"))
       return notRun(planned, "There is no solution script.");
@@ -112,7 +114,9 @@ async function runStages(shipped: ShippedTask, options: WitnessOptions, folder: 
       return notRun(planned, "The solution ended in an error, so there was nothing to reset.");
     if (planned.kind === "open_and_close" && previous && !hasFailed)
       return closeStage(environment, planned, previous, context);
-    return runStage(environment, planned, context);
+    const stage = await runStage(environment, planned, context);
+    const script = planned.kind === "solution" && stage.error?.code === "replay_astray" && options.fallback;
+    return script ? runStage(environment, { ...planned, script }, context) : stage;
   };
   const runSequence = async (sequence: readonly PlannedStage[]): Promise<Stage[]> => {
     await using environment = new Environment(setup, { ...options, patient: sequence.some(({ script }) => script) });

@@ -50,6 +50,7 @@ function recordedStage(build: Build): KeptProbe[] {
 export async function prove(build: Build): Promise<Step["status"]> {
   const { recipe, settings, job, hidden, solution, runs, unproven: reasons } = build;
   const { rightSolutions } = recipe;
+  const fallback = solution === recipe.demonstration ? undefined : recipe.demonstration;
   const wrongSolutions = [...recipe.wrongSolutions, ...(recipe.idle ? [recipe.idle] : [])];
   const wrong = wrongProbes(build);
   const excused = excusedAmong(wrong, build);
@@ -71,11 +72,13 @@ export async function prove(build: Build): Promise<Step["status"]> {
   const status = await build.unlessFinished({ name: "witness", inputs, outputs: [FILES.witness] }, async () => {
     const calibration = recipe.taskFile ? undefined : calibrationOf({ folder: build.ledger.folder, runs });
     const places = { bundle: build.path(FILES.bundle), output: build.path(FILES.witness), hidden };
-    const stages = { demonstration: solution, rightSolutions, wrongSolutions, probes };
+    const stages = { demonstration: solution, fallback, rightSolutions, wrongSolutions, probes };
     const { outcome } = (await witnessTask({ ...settings, ...places, ...stages, reasons, calibration }, job))
       .normalized_result;
     return outcome === "proven" || outcome === "partial";
   });
   build.witness = build.adopt<WitnessResult>(FILES.witness, WITNESS_FILE);
+  if (fallback && build.witness.stages.some(({ script }) => script === fallback.path))
+    build.limitations.push(`The recorded log went astray in the solution stage, so ${fallback.path} was played there.`);
   return status;
 }
