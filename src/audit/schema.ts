@@ -68,7 +68,8 @@ export type Survivor = z.infer<typeof survivorSchema>;
 export type Excuse = Omit<NonNullable<Audit["freed"]>[number], "example">;
 
 /** Why the audited task is not proven, in whole sentences. Empty when the audit found no such reason. */
-export function auditShortfalls({ wrong_solutions, survivors, unreadable = [] }: Audit): string[] {
+export function auditShortfalls({ mutations, wrong_solutions, survivors, unreadable = [], note }: Audit): string[] {
+  if (mutations === 0 && note) return [`The task could not be audited. ${note}`];
   const holes = survivors.filter(({ expected }) => expected === "fail");
   const count = wrong_solutions ? wrong_solutions.tried - wrong_solutions.failed : holes.length;
   const found = `The audit made ${counted(count, "wrong solution")} that the task does not fail, outside any freed place.`;

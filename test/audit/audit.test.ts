@@ -81,6 +81,7 @@ describe("a new line in a list", () => {
   test("a task that fails its own solution gets no score", () => {
     const audit = audited({ ...homes, checks: [{ kind: "file_absent", file }] });
     expect(audit).toMatchObject({ score: null, note: expect.stringContaining("does not pass") });
+    expect(auditShortfalls(audit)).toEqual([expect.stringContaining("could not be audited")]);
   });
 });
 

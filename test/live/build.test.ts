@@ -35,7 +35,7 @@ test("a person demonstrates in a window, and their log is probed and witnessed",
   expect(await running.child.exited).toBe(0);
 });
 
-test("an action log demonstrates, and the recipe's own task replaces the draft", async () => {
+test("an action log demonstrates, and the recipe's own task replaces the draft, and is not proven if it is lax", async () => {
   const steps = [
     { operation: "typeText", input: { app: "mousepad", text: "Maple\n" } },
     { operation: "pressKey", input: { app: "mousepad", key: "ctrl+s" } },
@@ -48,7 +48,11 @@ test("an action log demonstrates, and the recipe's own task replaces the draft",
     "--output",
     output,
   ]);
-  expect(buildOf(json)).toMatchObject({ outcome: "proven", task_source: "recipe" });
+  expect(buildOf(json)).toMatchObject({
+    outcome: "partial",
+    task_source: "recipe",
+    witness: { reasons: [expect.stringContaining("In note.txt, the task still passes when")] },
+  });
   expect(JSON.parse(readFileSync(join(output, "task.json"), "utf8"))).toEqual(MAPLE_TASK);
 });
 

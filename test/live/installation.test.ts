@@ -54,7 +54,10 @@ function smallRecipe() {
   };
   const recipe = scratchFolder({
     "recipe.json": JSON.stringify(description),
-    "task.json": JSON.stringify(MAPLE_TASK),
+    "task.json": JSON.stringify({
+      ...MAPLE_TASK,
+      checks: [{ kind: "value_equals", file: "note.txt", pointer: "/lines", value: ["Birch", "Maple"] }],
+    }),
     "home/note.txt": "Birch\n",
   });
   const script = [

@@ -1,10 +1,13 @@
 import { existsSync, renameSync } from "node:fs";
 import { auditTask } from "../../audit/audit-task";
 import type { Audit } from "../../audit/schema";
+import { servedFrom, servedViews } from "../../bundle/served-home";
+import { openCapture } from "../../capture-format/reader";
 import { ReaError, refusal } from "../../core/errors";
 import type { Job } from "../../core/progress";
 import type { DraftResult } from "../../draft/draft-task";
 import { folderTree } from "../../host/folder-tree";
+import { applicationStateOf } from "../../state/application-state";
 import { calibrationOf } from "../steps/build";
 import type { AuthoringSession } from "./authoring-session";
 import { page, screenshotAt, shortList } from "./brief";
@@ -23,7 +26,11 @@ const CHOICE_CHARACTERS = 4000;
 export const draftOf = (workspace: Workspace): DraftResult =>
   evidenceAt<DraftResult>(workspace.built("draft.json")).normalized_result;
 
-const describeAudit = ({ survivors, ...figures }: Audit) => ({ ...figures, survivors: shortList(survivors) });
+const describeAudit = ({ survivors, freed = [], ...figures }: Audit) => ({
+  ...figures,
+  freed: shortList(freed.map(({ because }) => because)),
+  survivors: shortList(survivors),
+});
 
 function describeReplay(workspace: Workspace, job: Job) {
   const recorded = endingOf(workspace, SOLUTION_STEMS.demonstration).lastHome;
@@ -109,7 +116,9 @@ export async function auditCurrentTask(session: AuthoringSession, job: Job) {
   const played = workspace.hasOwnTask ? (workspace.notes.runs ?? []) : build.runs;
   const runs = played.filter(({ home }) => home && existsSync(workspace.built(home)));
   job.progress({ phase: "audit", message: "Auditing the task" });
+  const { ownedPaths, dconf } = applicationStateOf(openCapture(workspace.built("capture")), task.prompt);
   const audit = auditTask({
+    read: (home) => servedViews(home, servedFrom(ownedPaths, dconf.subtrees)),
     task,
     seed: folderTree(workspace.path("home")),
     end: folderTree(workspace.built(REPLAYED, "home")),

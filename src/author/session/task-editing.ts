@@ -12,6 +12,7 @@ export interface TaskEdits {
   prompt?: string;
   readAfter?: Task["read_after"];
   goals?: Task["goals"];
+  freed?: Task["freed"];
   remove: string[];
   put: Record<string, unknown>[];
 }
@@ -45,7 +46,10 @@ export function adoptTask(workspace: Workspace, task: Task): void {
 }
 
 /** An edit that would leave the task invalid changes nothing. */
-export function editTask(workspace: Workspace, { remove, put, readAfter, goals: newGoals, ...named }: TaskEdits) {
+export function editTask(
+  workspace: Workspace,
+  { remove, put, readAfter, goals: newGoals, freed = [], ...named }: TaskEdits,
+) {
   const earlier = workspace.requireTask();
   const known = withIds(earlier.checks);
   const ids = known.map(({ id }) => id);
@@ -65,6 +69,7 @@ export function editTask(workspace: Workspace, { remove, put, readAfter, goals: 
     ...named,
     read_after: readAfter ?? earlier.read_after,
     goals: newGoals ?? goals,
+    freed: freed.length > 0 ? [...(earlier.freed ?? []), ...freed] : earlier.freed,
     checks,
   };
   const text = JSON.stringify(edited, null, 2);

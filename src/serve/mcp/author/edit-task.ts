@@ -15,6 +15,7 @@ export const editTaskTool = authorTool({
     goals: taskSchema.shape.goals.describe(
       "Replaces the goals: the parts of the work, each with the ids of its checks. A check in no goal is a guard",
     ),
+    freed: taskSchema.shape.freed.describe("Adds places that the checks leave open on purpose, for the audit"),
     remove: z.array(z.string().max(200)).default([]).describe("The ids of checks to take out"),
     put: z
       .array(z.looseObject({ kind: z.string() }))
