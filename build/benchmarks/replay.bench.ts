@@ -3,6 +3,7 @@ import { availableParallelism } from "node:os";
 import { join } from "node:path";
 import { gradeTask } from "../../src/checks/grade";
 import { readTaskFile } from "../../src/checks/task/file";
+import { TASK_FORMAT_VERSION } from "../../src/checks/task/schema";
 import { QUIET_JOB } from "../../src/core/progress";
 import { Slots } from "../../src/core/slots";
 import { readScript } from "../../src/desktop/script";
@@ -36,7 +37,8 @@ interface Result {
 function taskOf(name: string) {
   const path = join(KEEP, name, "task.json");
   mkdirSync(join(KEEP, name), { recursive: true });
-  if (!existsSync(path)) writeFileSync(path, JSON.stringify(measureCase(name).task));
+  if (!existsSync(path))
+    writeFileSync(path, JSON.stringify({ format_version: TASK_FORMAT_VERSION, ...measureCase(name).task }));
   return readTaskFile(path);
 }
 

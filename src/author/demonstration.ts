@@ -1,6 +1,6 @@
 import { howItEnded } from "../capture/announcements";
 import type { Capture } from "../capture-format/reader";
-import { failure } from "../core/errors";
+import { failure, messageOf } from "../core/errors";
 import type { Job } from "../core/progress";
 import { flushServices } from "../desktop/quit";
 import { writeActionLog } from "../driver/log/action-log";
@@ -60,7 +60,11 @@ export async function captureDemonstration(
   await using live = new LiveCapture(recipe, { ...conditions, output, hidden, patient: true });
   await using logged = loggedActor(recipe.demonstration ?? demonstrator(recipe), conditions);
   const afterRest = async (): Promise<void> => {
-    const steps = await logged.steps();
+    // The capture is worth keeping even without a log, and the build says that it has none.
+    const steps = await logged.steps().catch((error: unknown) => {
+      job.progress({ phase: "capture", message: messageOf(error) });
+      return [];
+    });
     if (steps.length > 0) writeActionLog(places.log, steps);
     await finishCapture(live, join(folder, "after.png"), job.signal);
   };

@@ -7,6 +7,7 @@ import { desktopAccessOf } from "./desktop-access";
 import { Driver } from "./driver";
 import { ActionLog } from "./log/action-log";
 import { ContextStore } from "./observing/contexts";
+import { OPERATIONS } from "./operations/table";
 import { announcer, RECORDING_VARIABLE } from "./recorder/announcements";
 import { trailListener } from "./trail/listener";
 import { trailIn } from "./trail/trail";
@@ -35,7 +36,7 @@ export async function withLocalDriver<T>(
     {
       listeners: [
         ...(options.log === undefined ? [] : [new ActionLog(options.log)]),
-        ...(env[RECORDING_VARIABLE] ? [announcer()] : []),
+        ...(env[RECORDING_VARIABLE] ? [announcer((name) => OPERATIONS[name].mutation)] : []),
         ...(trail ? [trailListener(trail)] : []),
       ],
       contexts: options.oneShot ? new ContextStore(contextFile(env)) : undefined,

@@ -9,6 +9,7 @@ import { startTestDesktop, type TestDesktop, until } from "../support/desktop";
 import { exported, taskFile } from "../support/exported";
 import { startCapture } from "../support/live-capture";
 import { FIXTURES, PYTHON, rea, run } from "../support/rea";
+import { recordedLog } from "../support/recipe-environment";
 import { scratchFolder } from "../support/scratch";
 
 // The class's own logic against running applications. test/support/app_host.py says which parts of agentenv are real here.
@@ -39,7 +40,7 @@ const CHECKS = {
 
 async function play(name: string, desktop: TestDesktop) {
   await settle(desktop);
-  expect((await run(["bash", join(FIXTURES, "recipes", name, "solve.sh")], desktop)).exitCode).toBe(0);
+  expect((await rea(["computer", "replay", recordedLog(name)], desktop)).json.error).toBeUndefined();
 }
 
 async function settle(desktop: TestDesktop) {

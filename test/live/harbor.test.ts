@@ -10,7 +10,8 @@ import { startTestDesktop, until } from "../support/desktop";
 import { exported, taskFile } from "../support/exported";
 import { BASE_IMAGE, CONFINED, harborHost, LIMITS } from "../support/harbor";
 import { startCapture } from "../support/live-capture";
-import { FIXTURES, rea, run } from "../support/rea";
+import { FIXTURES, REA, rea, run } from "../support/rea";
+import { recordedLog } from "../support/recipe-environment";
 import { scratchFolder } from "../support/scratch";
 
 const RECIPE = join(FIXTURES, "recipes/mousepad");
@@ -23,7 +24,7 @@ async function captureMousepad() {
   await using desktop = await startTestDesktop({ home });
   await using capture = startCapture(["--desktop-entry", "org.xfce.mousepad", "--argument", document], desktop);
   await mustRun(["xdotool", "windowactivate", "--sync", (await capture.event("window_open")).id], desktop);
-  await mustRun(["bash", join(RECIPE, "solve.sh")], desktop);
+  await mustRun([REA, "computer", "replay", recordedLog("mousepad")], desktop);
   await until("the save", () => readFileSync(document, "utf8").includes("Maple"));
   expect((await capture.stop()).exitCode).toBe(0);
   return capture.output;
@@ -42,7 +43,7 @@ const exportMousepad = async (task: object, ...words: string[]) => {
     "--task",
     file,
     "--solution",
-    join(RECIPE, "solve.sh"),
+    recordedLog("mousepad"),
     ...words,
   ]);
   expect(done.error).toBeUndefined();
@@ -215,7 +216,7 @@ describe("the image's install.sh", () => {
   });
 });
 
-test("rea build --target harbor proves the task and ships the recipe's solution", async () => {
+test("rea build --target harbor proves the task and ships the log of the recipe's script", async () => {
   const files = ["recipe.json", "solve.sh", "home/Documents/meeting.txt"];
   const recipe = scratchFolder(Object.fromEntries(files.map((path) => [path, readFileSync(join(RECIPE, path))])));
   const output = join(scratchFolder(), "built");
@@ -223,7 +224,7 @@ test("rea build --target harbor proves the task and ships the recipe's solution"
   expect((await rea(["build", recipe, RECIPE, ...words])).json.error.code).toBe("harbor_option");
   expect((await rea(["build", recipe, ...words])).exitCode).toBe(0);
   const [task] = readdirSync(join(output, "bundle/tasks"));
-  const shipped = readFileSync(join(output, "bundle/tasks", task, "solution/demonstration.sh"));
-  expect(shipped).toEqual(readFileSync(join(RECIPE, "solve.sh")));
+  const shipped = readFileSync(join(output, "bundle/tasks", task, "solution/demonstration.jsonl"));
+  expect(shipped).toEqual(readFileSync(join(output, "solve.jsonl")));
   expect(existsSync(join(output, "bundle/image/Dockerfile"))).toBe(true);
 });

@@ -4,6 +4,7 @@ import { basename, join } from "node:path";
 import { buildResultSchema } from "../../src/build-format/build";
 import { leftoversIn } from "../support/private-desktop";
 import { FIXTURES, REA, run } from "../support/rea";
+import { recordedLog } from "../support/recipe-environment";
 import { scratchFolder } from "../support/scratch";
 
 const RECIPES = ["homebank", "libreoffice-calc", "sqlitebrowser", "gnumeric", "zim", "geany", "mousepad", "galculator"];
@@ -22,9 +23,12 @@ test.each(Object.keys(USERS))(
     const [work, temporary] = [scratchFolder(), scratchFolder()];
     copyFileSync(REA, join(work, "rea"));
     chmodSync(join(work, "rea"), 0o755);
-    // The other scripts measure the drafter, which build/bench does.
-    const filter = (path: string) => !/^(other-way|wrong|collateral|idle).*\.sh$/.test(basename(path));
-    for (const name of RECIPES) cpSync(join(FIXTURES, "recipes", name), join(work, name), { recursive: true, filter });
+    // The scripts keep time with sleeps, and build/bench plays them.
+    const filter = (path: string) => !/^(solve|other-way|wrong|collateral|half|idle).*\.sh$/.test(basename(path));
+    for (const name of RECIPES) {
+      cpSync(join(FIXTURES, "recipes", name), join(work, name), { recursive: true, filter });
+      copyFileSync(recordedLog(name), join(work, name, "solve.jsonl"));
+    }
     if (IS_ROOT && user !== "root") {
       chownSync(temporary, NOBODY, NOBODY);
       expect((await run(["chown", "-R", `${NOBODY}`, work])).exitCode).toBe(0);
@@ -34,10 +38,11 @@ test.each(Object.keys(USERS))(
     const { exitCode, json } = await run(command, { cwd: work, env: { HOME: work, TMPDIR: temporary } });
     const { recipes } = buildResultSchema.parse(json.normalized_result);
     for (const { name, error, witness, runs } of recipes) {
-      const stages = witness?.stages.filter(({ kind }) => kind !== "open_and_close");
+      const stages = witness?.stages.filter(({ kind }) => kind !== "open_and_close" && kind !== "probe");
       const faults = [
         error?.message,
-        ...runs.map(({ reason }) => reason),
+        // An altered log may go astray, but never the log itself.
+        ...runs.filter(({ kind }) => kind === "replay" || kind === "open_and_close").map(({ reason }) => reason),
         ...(stages ?? []).map(({ reason }) => reason),
       ];
       expect({ name, faults: faults.filter(Boolean) }).toEqual({ name, faults: [] });

@@ -146,6 +146,8 @@ export const VERBS: Readonly<Record<string, Verb>> = {
       SPACE,
       flag("--direction <direction>", "up, down, left or right"),
       numeric("--pages <n>", "up to 100 (default: 1)"),
+      numeric("--notches <n>", "how far the wheel turns, in place of --pages"),
+      flag("--modifiers <keys>", "keys to hold, such as ctrl"),
       ...ACTION,
     ],
     input: (flags) => ({
@@ -153,6 +155,8 @@ export const VERBS: Readonly<Record<string, Verb>> = {
       target: targetOf(flags) ?? { kind: "context-window" },
       direction: flags.direction,
       pages: flags.pages,
+      notches: flags.notches,
+      modifiers: listOf(flags.modifiers),
     }),
   },
   drag: {
@@ -164,6 +168,8 @@ export const VERBS: Readonly<Record<string, Verb>> = {
       ...pointOptions("to-"),
       SPACE,
       numeric("--duration-ms <ms>", "50 to 30000 (default: 240)"),
+      flag("--button <button>", "left, right or middle"),
+      flag("--modifiers <keys>", "keys to hold, such as ctrl+shift"),
       ...ACTION,
     ],
     input: (flags) => ({
@@ -171,6 +177,8 @@ export const VERBS: Readonly<Record<string, Verb>> = {
       from: requiredTarget(flags, "from"),
       to: requiredTarget(flags, "to"),
       durationMs: flags.durationMs,
+      button: flags.button,
+      modifiers: listOf(flags.modifiers),
     }),
   },
   "type-text": textVerb("typeText", "Type text, replacing the selection"),

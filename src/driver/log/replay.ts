@@ -53,19 +53,8 @@ type StepReply = Reply<{ outcome?: ActionOutcome }>;
 const clamp = (value: number, { leastMs, mostMs }: { leastMs: number; mostMs: number }): number =>
   Math.min(mostMs, Math.max(leastMs, value));
 
-/** Pixels and keys go to whatever is there, so a step of `act` at least waits for a dialog, or for its end. */
-function requireActiveKind(scene: Scene, { window: named }: ReplayStep): void {
-  const active = activeWindow(scene)?.window;
-  if (!named || active?.dialog === named.dialog) return;
-  const wanted = `${named.dialog ? "dialog" : "window"} "${named.title}"`;
-  throw new DriverError(
-    "window_not_found",
-    `The ${wanted} is not active, but ${describeWindows(active ? [active] : [])}.`,
-  );
-}
-
 class Player {
-  readonly #finder = new WindowFinder();
+  readonly #finder: WindowFinder;
   readonly #pace: Pace;
   readonly #sent: SentStep[] = [];
   readonly #timeoutMs: number;
@@ -77,6 +66,7 @@ class Player {
     private readonly options: ReplayOptions,
   ) {
     this.#pace = new Pace(driver.connections, Number(options.variables?.REA_DESKTOP_SESSION) || undefined, signal);
+    this.#finder = new WindowFinder(options.variables?.REA_DESKTOP_HOME ?? options.variables?.HOME);
     this.#timeoutMs = options.stepTimeoutMs ?? STEP_TIMEOUT_MS;
     const trail = trailIn(options.variables);
     this.#kept = trail && new ReplayedSteps(trail, driver.connections);
@@ -139,7 +129,7 @@ class Player {
       if (!target) throw new DriverError("invalid_argument", `${operation} needs a window on an X11 desktop.`);
       await performGesture(driver.connections, operation, input, target);
     } else if (operation === "act") {
-      requireActiveKind(scene, step);
+      this.#requireActive(step, scene, waitedMs);
       reply = (await driver.perform(operation, { ...input, screenshot: false }, signal)) as StepReply;
     } else {
       const quiet = OPERATIONS[operation].mutation ? { returnState: false, restoreWindow: !isRecorded } : {};
@@ -155,6 +145,16 @@ class Player {
     await this.#kept?.sent(step, input, target?.window.bounds);
     this.options.onSent?.({ step, sentAt, scene, window: target });
     return reply;
+  }
+
+  /** The pixels and keys of `act` go to whatever is there, so that must be the window which was there then. */
+  #requireActive({ window: named }: ReplayStep, scene: Scene, waitedMs: number): void {
+    const active = [activeWindow(scene)?.window ?? []].flat();
+    if (!named || this.#finder.find(active, named, waitedMs)) return;
+    throw new DriverError(
+      "window_not_found",
+      `The active one is not ${describeWindows([named])}, but ${describeWindows(active)}.`,
+    );
   }
 
   /** Undefined for a step that leaves the choice to the driver. */

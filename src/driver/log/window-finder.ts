@@ -14,6 +14,9 @@ export class WindowFinder {
   readonly #numbers = new Map<string, number>();
   readonly #titlesNeverSeen = new Set<string>();
 
+  /** `home` is where the home lies this time. Titles often show it. */
+  constructor(private readonly home: string | undefined) {}
+
   /** `waitedMs` is how long the step has waited. */
   find(windows: readonly AppWindow[], named: Named, waitedMs: number): AppWindow | undefined {
     const isOwn = ({ key }: AppWindow): boolean =>
@@ -25,7 +28,7 @@ export class WindowFinder {
     const settles = waitedMs >= ALIKE_AFTER_MS;
     const alike =
       settles || this.#titlesNeverSeen.has(named.title)
-        ? ofKind.filter(({ title }) => isAlikeTitle(title, named.title))
+        ? ofKind.filter(({ title }) => isAlikeTitle(this.#withoutHome(title), this.#withoutHome(named.title)))
         : [];
     // An application may show a dialog again in the same window, or in a new one, so a number only gives a preference.
     const tiers = [
@@ -38,6 +41,10 @@ export class WindowFinder {
     const found = candidates.find(({ active }) => active) ?? candidates.at(-1);
     if (found && !titled.includes(found)) this.#titlesNeverSeen.add(named.title);
     return found;
+  }
+
+  #withoutHome(title: string): string {
+    return this.home && this.home !== "/" ? title.replaceAll(this.home, "~") : title;
   }
 
   /** For a line of format 1, which after a while accepts the current window of the same kind under another title. */
@@ -55,6 +62,6 @@ export class WindowFinder {
   }
 }
 
-export function describeWindows(windows: readonly AppWindow[]): string {
+export function describeWindows(windows: readonly Pick<AppWindow, "title" | "dialog">[]): string {
   return windows.map(({ title, dialog }) => `the ${dialog ? "dialog" : "window"} "${title}"`).join(", ") || "no window";
 }

@@ -33,7 +33,12 @@ export class WrittenFiles {
 
   /** A step began at this time. Looking now tells two saves of one file apart. */
   noteStep(at: number): void {
+    // Steps are told of a little late, so the last look may have seen what this one wrote.
+    const previous = this.#steps.at(-1) ?? at;
+    const seen = this.#writes.get(previous) ?? [];
+    this.#writes.delete(previous);
     this.#steps.push(at);
+    for (const [path, writtenAt] of seen) this.#noteWrite(path, writtenAt);
     if (performance.now() >= this.#nextLookAt) this.look();
   }
 

@@ -1,4 +1,4 @@
-import type { CallListener } from "../listener";
+import type { CallListener, HeardCall } from "../listener";
 import type { LogStep } from "../log/step";
 import type { XConnection } from "../x11/connection";
 import { Request } from "./tap";
@@ -31,16 +31,16 @@ export function announcementIn(request: Buffer): Announcement | undefined {
 }
 
 /** Tells the recorder what the driver does. Much of that goes through the accessibility tree, where it would hear nothing. */
-export function announcer(): CallListener {
+export function announcer(isAction: (operation: HeardCall["operation"]) => boolean): CallListener {
   let x: XConnection | undefined;
   return {
-    async before({ connections }) {
+    async before({ operation, connections }) {
       x = (await connections.display())?.x;
-      if (x) announce(x, "begin");
+      if (x && isAction(operation)) announce(x, "begin");
     },
     step: ({ operation }, step) => x && announce(x, { operation, ...step }),
-    async after() {
-      if (x) announce(x, "end");
+    async after({ operation }) {
+      if (x && isAction(operation)) announce(x, "end");
       await x?.sync().catch(() => {});
     },
   };

@@ -4,7 +4,7 @@ import { DriverError } from "../errors";
 import type { SceneWindow } from "../observing/scene";
 import type { XConnection } from "../x11/connection";
 import { ping } from "../x11/windows";
-import type { Field, FocusWatch, Holder } from "./focus-watch";
+import { type Field, type FocusWatch, type Holder, patiently } from "./focus-watch";
 import { BACKSPACE, corrected, type TypedText } from "./typed-text";
 
 const ANSWER_TIMEOUT_MS = 30_000;
@@ -18,10 +18,11 @@ const BROWSER_DELAYS_MS = [200, 300, 500, 1000];
  */
 export class Examiner {
   readonly #holders = new Set<Holder>();
-  #examinedKeys = 0;
+  /** When the first key came that has not been looked into. */
+  #unexaminedSince: number | undefined;
   #searched = false;
+  #wasOrdinary = false;
   #work: Promise<void> | undefined;
-  #field: Field | undefined;
 
   constructor(
     private readonly text: TypedText,
@@ -29,50 +30,52 @@ export class Examiner {
     private readonly context: { x: XConnection; focus: FocusWatch; onPassword(): void },
   ) {}
 
-  /** To be called after each key. Resolves when all the keys so far have been judged. */
-  examine(): Promise<void> {
-    if (this.text.verdict === "public") this.text.verdict = undefined;
+  /** To be called with the time of each key. Resolves when all the keys so far have been judged. */
+  examine(at: number): Promise<void> {
+    if (this.text.verdict === "password") return Promise.resolve();
+    this.text.verdict = undefined;
+    this.#unexaminedSince ??= at;
     this.#work ??= this.#keepUp();
     return this.#work;
   }
 
   async #keepUp(): Promise<void> {
-    const { text, context } = this;
-    const unfollow = context.focus.follow((holder) => this.#holders.add(holder));
     let isPublic = false;
-    do {
-      if (this.#examinedKeys > 0 && isPublic) await Bun.sleep(LOOK_INTERVAL_MS);
-      this.#examinedKeys = text.keys.length;
-      isPublic = text.verdict !== "password" && (await this.#isPublic().catch(() => this.#field?.secret === false));
-    } while (this.#examinedKeys < text.keys.length);
-    unfollow();
+    for (let since = this.#unexaminedSince; since !== undefined; since = this.#unexaminedSince) {
+      if (isPublic) await Bun.sleep(LOOK_INTERVAL_MS);
+      this.#unexaminedSince = undefined;
+      const from = since;
+      // When the desktop has gone, what was last known of the field decides.
+      isPublic = await patiently(() => this.#isPublic(from)).catch(() => this.#wasOrdinary);
+      if (!isPublic) break;
+    }
     this.#work = undefined;
-    if (!isPublic && text.verdict !== "password") context.onPassword();
-    text.verdict = isPublic ? "public" : "password";
+    this.text.verdict = isPublic ? "public" : "password";
+    if (!isPublic) this.context.onPassword();
   }
 
-  async #isPublic(): Promise<boolean> {
+  async #isPublic(since: number): Promise<boolean> {
     const { x, focus } = this.context;
     const keys = [...this.text.keys];
     await ping(x, this.window.id, { timeoutMs: ANSWER_TIMEOUT_MS });
-    let windowHasGone = false;
     if (!(await focus.isKnown()) && !this.#searched) {
-      this.#searched = true;
       const found = await focus.search(this.window).catch((error: unknown) => {
-        if (!(error instanceof DriverError) || error.code !== "window_not_found") throw error;
-        windowHasGone = true;
-        return [];
+        if (error instanceof DriverError && error.code === "window_not_found") return [undefined];
+        throw error;
       });
       for (const field of found) this.#holders.add(Promise.resolve(field));
+      this.#searched = true;
     }
-    const inBrowser = (await Promise.all(this.#holders)).some((field) => field?.application.toolkit === "browser");
-    let suspect = windowHasGone;
+    const fieldsSoFar = (): Promise<(Field | undefined)[]> => {
+      for (const holder of focus.holdersSince(since)) this.#holders.add(holder);
+      return Promise.all(this.#holders);
+    };
+    const inBrowser = (await fieldsSoFar()).some((field) => field?.application.toolkit === "browser");
     for (const delayMs of inBrowser ? BROWSER_DELAYS_MS : [0]) {
       if (delayMs) await Bun.sleep(delayMs);
-      const fields = await Promise.all(this.#holders);
-      suspect ||= fields.some((field) => field?.secret ?? true);
-      this.#field = suspect ? undefined : fields.at(-1);
-      const wanted = suspect || inBrowser || keys.includes(BACKSPACE);
+      const fields = await fieldsSoFar();
+      this.#wasOrdinary = fields.every((field) => field?.secret === false);
+      const wanted = !this.#wasOrdinary || inBrowser || keys.includes(BACKSPACE);
       if (
         wanted &&
         (await this.#isShown(
@@ -82,7 +85,7 @@ export class Examiner {
       )
         return true;
     }
-    return !suspect;
+    return this.#wasOrdinary;
   }
 
   /** Whether an ordinary field holds the text, and no password field holds just as many characters. */

@@ -1,5 +1,6 @@
 import { type AccessibleApplication, type ObjectRef, unlessRefused } from "../atspi/application";
-import { focusedIn } from "../atspi/element";
+import { BusSilence } from "../atspi/dbus";
+import { type Element, focusedIn } from "../atspi/element";
 import type { Registry } from "../atspi/registry";
 import { TreeReader } from "../atspi/tree-reader";
 import { has, type States } from "../atspi/vocabulary";
@@ -8,6 +9,9 @@ import { DriverError } from "../errors";
 import type { SceneWindow } from "../observing/scene";
 import { readWindowTree } from "../observing/window-tree";
 
+/** Longer than any wait for an application to read its keys. */
+const HISTORY_MS = 120_000;
+const TRIES = 6;
 const NO_TREE = ["unsupported_capability", "accessibility_error"];
 
 export interface Field {
@@ -19,10 +23,22 @@ export interface Field {
 /** An object that has had the keyboard. It is undefined when it was gone before it could be asked what it is. */
 export type Holder = Promise<Field | undefined>;
 
+/** Asks again when an application is too busy to answer, since text that cannot be judged is left out of the log. */
+export async function patiently<T>(ask: () => Promise<T>): Promise<T> {
+  for (let left = TRIES; ; ) {
+    try {
+      return await ask();
+    } catch (error) {
+      const isSilent =
+        error instanceof BusSilence || (error instanceof DriverError && error.code === "app_unavailable");
+      if (!isSilent || --left === 0) throw error;
+    }
+  }
+}
+
 /** Follows the keyboard's focus by the applications' own announcements, which costs far less than reading their trees. */
 export class FocusWatch {
-  #current: Holder | undefined;
-  readonly #listeners = new Set<(holder: Holder) => void>();
+  #history: { holder: Holder; until: number }[] = [];
   /** A password field stays one when its text is made visible. */
   readonly #secrets = new Set<string>();
 
@@ -36,15 +52,19 @@ export class FocusWatch {
     const found = await connections.registry();
     const registry = found instanceof DriverError ? undefined : found;
     const watch = new FocusWatch(connections, registry, signal);
-    await registry?.onFocus((ref) => watch.#note(watch.#identify(registry, ref).catch(() => undefined)));
+    await registry?.onFocus((ref) =>
+      watch.#note(patiently(() => watch.#identify(registry, ref)).catch(() => undefined)),
+    );
     return watch;
   }
 
-  /** Gives `listener` the holder of the focus, and each later one. Returns the function that ends this. */
-  follow(listener: (holder: Holder) => void): () => void {
-    if (this.#current) listener(this.#current);
-    this.#listeners.add(listener);
-    return () => this.#listeners.delete(listener);
+  /** All that may have had the focus since a time of `Date.now()`. An announcement comes late, never early. */
+  holdersSince(time: number): Holder[] {
+    return this.#history.filter(({ until }) => until >= time).map(({ holder }) => holder);
+  }
+
+  get #current(): Holder | undefined {
+    return this.#history.at(-1)?.holder;
   }
 
   /** Whether the last announcement still holds, once all that the application has sent so far has been heard. */
@@ -59,8 +79,8 @@ export class FocusWatch {
   }
 
   /**
-   * Looks for the focus in a window's tree. Where the tree shows none, any password field in it may have the focus, and
-   * those are returned. A window without a tree has none that could be told.
+   * Looks for the focus in a window's tree, and returns the window's password fields: where the focus moves unannounced, any
+   * of them may have had it. A window without a tree has none that could be told.
    */
   async search(window: SceneWindow): Promise<Field[]> {
     const before = this.#current;
@@ -70,11 +90,9 @@ export class FocusWatch {
         textLimit: 1,
       });
       const focused = focusedIn(elements);
-      const fields = (focused ? [focused] : elements.filter(({ secret }) => secret)).map(({ ref, secret }) =>
-        this.#field(application, ref, secret),
-      );
-      if (focused && before === this.#current) this.#note(Promise.resolve(fields[0]));
-      return fields;
+      const fieldOf = ({ ref, secret }: Element): Field => this.#field(application, ref, secret);
+      if (focused && before === this.#current) this.#note(Promise.resolve(fieldOf(focused)));
+      return elements.filter(({ secret }) => secret).map(fieldOf);
     } catch (error) {
       if (error instanceof DriverError && NO_TREE.includes(error.code)) return [];
       throw error;
@@ -82,8 +100,14 @@ export class FocusWatch {
   }
 
   #note(holder: Holder): void {
-    this.#current = holder;
-    for (const listener of this.#listeners) listener(holder);
+    const now = Date.now();
+    const last = this.#history.at(-1);
+    if (last) last.until = Math.min(last.until, now);
+    const tenure = { holder, until: Number.POSITIVE_INFINITY };
+    this.#history = [...this.#history.filter(({ until }) => until > now - HISTORY_MS), tenure];
+    void holder.then((field) => {
+      if (!field) tenure.until = Math.min(tenure.until, Date.now());
+    });
   }
 
   #field(application: AccessibleApplication, ref: ObjectRef, secret: boolean): Field {

@@ -5,28 +5,28 @@ import { Recording } from "./recording";
 declare const self: Worker;
 
 const REPORT_INTERVAL_MS = 1000;
+/** A long log is reported less often, so that reporting takes the same share of the time. */
+const REPORT_MS_PER_STEP = 10;
 
 const report = (message: Report): void => self.postMessage(message);
 let recording: Recording | undefined;
 let reporting: Timer | undefined;
 
-function reportChanges(of: Recording): Timer {
-  let reported: unknown = [];
-  return setInterval(() => {
-    const steps = of.isJudged ? of.steps : undefined;
-    if (!steps || Bun.deepEquals(steps, reported)) return;
-    reported = structuredClone(steps);
-    report({ kind: "steps", steps });
-  }, REPORT_INTERVAL_MS);
+function reportChanges(of: Recording, reported?: bigint | number): void {
+  const steps = of.isJudged ? of.steps : undefined;
+  const digest = steps ? Bun.hash(JSON.stringify(steps)) : reported;
+  if (steps?.length && digest !== reported) report({ kind: "steps", steps });
+  const waitMs = Math.max(REPORT_INTERVAL_MS, (steps?.length ?? 0) * REPORT_MS_PER_STEP);
+  reporting = setTimeout(reportChanges, waitMs, of, digest);
 }
 
 async function obey(order: Order): Promise<void> {
   if (order.kind === "start") {
     recording = await Recording.start(order.access, order.home, () => report({ kind: "password" }));
-    if (order.reportsSteps) reporting = reportChanges(recording);
+    if (order.reportsSteps) reportChanges(recording);
     report({ kind: "started" });
   } else {
-    clearInterval(reporting);
+    clearTimeout(reporting);
     report({ kind: "stopped", steps: (await recording?.stop()) ?? [] });
   }
 }

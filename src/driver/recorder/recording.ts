@@ -161,7 +161,9 @@ export class Recording {
   }
 
   #understand(tapped: Exclude<Tapped, { kind: "key" | "change" }>, scene: Scene): void {
-    if (tapped.kind === "request") {
+    if (tapped.kind === "left") {
+      if (tapped.client === this.#driverCall?.client) this.#driverCall = undefined;
+    } else if (tapped.kind === "request") {
       if (tapped.bytes[0] === Request.changeKeyboardMapping) this.#keys.remap(tapped.bytes, tapped.at);
       const announcement = announcementIn(tapped.bytes);
       if (announcement) this.#followDriver(announcement, { ...tapped, scene });
@@ -227,6 +229,6 @@ export class Recording {
     }
     typing.text.keys.push(key);
     typing.entry.endedAt = at;
-    this.#awaitLater(typing.examiner.examine());
+    this.#awaitLater(typing.examiner.examine(at));
   }
 }

@@ -4,7 +4,7 @@ import { required } from "../x11/input";
 
 const ALL_CLIENTS = 3;
 const ENABLE_CONTEXT = 5;
-const Category = { fromServer: 0, fromClient: 1, start: 4, end: 5 };
+const Category = { fromServer: 0, fromClient: 1, clientLeft: 3, start: 4, end: 5 };
 const Event = { keyPress: 2, keyRelease: 3, buttonPress: 4, motion: 6, destroy: 17, configure: 22, property: 28 };
 export const Request = { configureWindow: 12, sendEvent: 25, changeKeyboardMapping: 100, noOperation: 127 };
 const EVENT_BYTES = 32;
@@ -20,6 +20,7 @@ export type Tapped =
   /** An event about a window that was sent to the tap's own connection. */
   | { kind: "change"; at: number; atom?: number }
   /** `client` is the part that all ids of the sender's windows share. */
+  | { kind: "left"; client: number }
   | { kind: "request"; at: number; client: number; bytes: Buffer };
 
 export interface Tap {
@@ -40,7 +41,7 @@ export async function openTap(x: XConnection, hear: (tapped: Tapped) => void): P
     0,
     [ALL_CLIENTS],
     [
-      { deviceEvents: range(Event.keyPress, Event.motion) },
+      { deviceEvents: range(Event.keyPress, Event.motion), clientDied: true },
       ...Object.values(Request).map((opcode) => ({ coreRequests: range(opcode) })),
     ],
   );
@@ -75,6 +76,7 @@ export async function openTap(x: XConnection, hear: (tapped: Tapped) => void): P
     const serverTime = body.readUInt32LE(8);
     clockOffset = Math.min(clockOffset, Date.now() - serverTime);
     const at = serverTime + clockOffset;
+    if (category === Category.clientLeft) hear({ kind: "left", client: body.readUInt32LE(4) });
     if (category === Category.start) started.resolve();
     for (let data = body.subarray(24); data.length > 0 && category <= Category.fromClient; ) {
       const fromServer = category === Category.fromServer;

@@ -100,7 +100,7 @@ declare module "x11" {
   /** The kinds of requests and events that the RECORD extension is to report. */
   export type RecordRange = Partial<
     Record<"coreRequests" | "deliveredEvents" | "deviceEvents", { first: number; last: number }>
-  >;
+  > & { clientDied?: boolean };
 
   export interface Extensions {
     record: {
