@@ -28,7 +28,7 @@ export class WindowFinder {
     const settles = waitedMs >= ALIKE_AFTER_MS;
     const alike =
       settles || this.#titlesNeverSeen.has(named.title)
-        ? ofKind.filter(({ title }) => isAlikeTitle(this.#withoutHome(title), this.#withoutHome(named.title)))
+        ? ofKind.filter(({ title }) => this.#isAlike(title, named.title))
         : [];
     // An application may show a dialog again in the same window, or in a new one, so a number only gives a preference.
     const tiers = [
@@ -43,8 +43,8 @@ export class WindowFinder {
     return found;
   }
 
-  #withoutHome(title: string): string {
-    return this.home && this.home !== "/" ? title.replaceAll(this.home, "~") : title;
+  #isAlike(shown: string, named: string): boolean {
+    return [shown, shown.replaceAll(this.home || "~", "~")].some((title) => isAlikeTitle(title, named));
   }
 
   /** For a line of format 1, which after a while accepts the current window of the same kind under another title. */
