@@ -76,6 +76,12 @@ test.each([
   expect(withheld[kind]).toEqual(reason && expect.stringContaining(reason));
 });
 
+test("a wander may put back what a hidden file remembers of an edit, but not the only effect of some steps", () => {
+  const wander = { ...DONE, tab: "first" };
+  expect(findings({ wander, "omit-1": { ...wander, room: "Birch" } }).withheld).toEqual({});
+  expect(findings({ wander, "omit-1": wander }).withheld).toHaveProperty("wander");
+});
+
 test("a replay is in doubt for a lost change, a lost text, or a difference that the wander repeats, and not for made-up names", () => {
   const note = (name: string) => ({ [`.notes/${name}.txt`]: "Dentist" });
   const comparison = new Comparison({ seed: home(), untouched: home(), demonstrated: home(DONE, note("a")) }, [

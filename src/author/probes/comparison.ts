@@ -145,11 +145,26 @@ export class Comparison {
     );
   }
 
-  /** Where a wander differs from the demonstration in more than its view, and the `replays` do not. */
-  strayChanges(wander: ViewSource, replays: readonly ViewSource[]): Places {
-    const edited = this.placesOf(wander, (departure) => (departure.inDocument ? isOfContent : flipsSwitch)(departure));
-    return [...new Set([...this.losses(wander), ...edited])].filter(
-      (place) => !isMaximization(place) && replays.every((replay) => !this.departures(replay).has(place)),
+  /**
+   * Where a wander differs from the demonstration in more than its view, and the `replays` do not. It may bring a selection
+   * that a hidden file remembers back to where it started. That is a loss only among the effects of steps that changed no
+   * document, which the `omits` show.
+   */
+  strayChanges(wander: ViewSource, replays: readonly ViewSource[], omits: readonly ViewSource[]): Places {
+    const { untouched } = this.homes;
+    const ofSettings = new Set(
+      [untouched, ...omits].flatMap((home) => {
+        const lacking = this.shortfall(home, replays);
+        return this.filesOf(home, lacking).every(isHidden) ? lacking : [];
+      }),
     );
+    return this.placesOf(wander, (departure, place) => {
+      if (isMaximization(place) || replays.some((replay) => this.departures(replay).has(place))) return false;
+      if (this.losesTypedText(departure)) return true;
+      const isUndone = this.agree(wander, untouched, place);
+      return departure.inDocument
+        ? isUndone || isOfContent(departure)
+        : flipsSwitch(departure) || (isUndone && ofSettings.has(place));
+    });
   }
 }

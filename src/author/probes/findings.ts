@@ -27,7 +27,7 @@ export function findingsOf(comparison: Comparison, untouched: ViewSource, probes
   const homesOf = (...kinds: BuildRun["kind"][]) => ofKind(...kinds).map(({ home }) => home);
 
   for (const { name, home } of ofKind("wander")) {
-    const files = comparison.filesOf(home, comparison.strayChanges(home, homesOf("replay")));
+    const files = comparison.filesOf(home, comparison.strayChanges(home, homesOf("replay"), homesOf("omit")));
     if (files.length > 0) withheld.set(name, `It changed more than the view, in ${someFiles(files)}.`);
   }
   const replays = homesOf("replay", "wander");
