@@ -55,9 +55,10 @@ test("an omit is wrong when it lacks a change to a document or a setting, and no
   expect(Object.keys(withheld)).toEqual(["omit-3", "omit-4"]);
 });
 
-test("an omit is wrong when it lacks a value that differs in every replay", () => {
+test("an omit is wrong when it lacks a value that differs in every replay, or the lasting part of it", () => {
   const done = { ...DONE, alarms: ["Swimming"] };
-  expect(findings({ "omit-1": DONE }, done).wrong).toEqual(["omit-1"]);
+  const omits = { "omit-1": DONE, "omit-2": { ...DONE, alarms: ["Untitled"] }, "omit-3": done };
+  expect(findings(omits, done).wrong).toEqual(["omit-1", "omit-2"]);
 });
 
 test.each([

@@ -44,6 +44,17 @@ const isMaximization = (place: string): boolean => /maximi[sz]ed/i.test(place);
 const flipsSwitch = ({ difference }: Departure): boolean =>
   [difference?.before, difference?.after].some((value) => /^(true|false)$/i.test(String(value)));
 
+/** Whether a text differs in a word that is the same in each of `noise`. One text may hold a whole record, with a random id. */
+function differsBeyond({ difference }: Departure, noise: readonly Departure[]): boolean {
+  const [shown, own, ...replayed] = [
+    difference?.before,
+    difference?.after,
+    ...noise.map((each) => each.difference?.after),
+  ].map((text) => (typeof text === "string" ? (text.match(/[\p{L}\p{N}]+/gu) ?? []) : undefined));
+  if (!shown || !own || replayed.some((words) => words?.length !== shown.length)) return false;
+  return shown.some((word, at) => own[at] !== word && replayed.every((words) => words?.[at] === word));
+}
+
 /** Compares homes with the demonstration's. */
 export class Comparison {
   private readonly known = new Map<ViewSource, Departures>();
@@ -110,13 +121,14 @@ export class Comparison {
    */
   shortfall(home: ViewSource, replays: readonly ViewSource[], idles: readonly ViewSource[] = []): Places {
     const { untouched } = this.homes;
-    return this.placesOf(home, ({ inDocument }, place) => {
+    return this.placesOf(home, (departure, place) => {
+      const { inDocument } = departure;
       if (!inDocument && ![untouched, ...idles].every((idle) => this.departures(idle).has(place))) return false;
       const isUndone = this.agree(home, untouched, place);
       if (replays.length === 0) return isUndone && inDocument;
-      return replays.every((replay) =>
-        isUndone ? !this.agree(replay, untouched, place) : !this.departures(replay).has(place),
-      );
+      if (isUndone) return replays.every((replay) => !this.agree(replay, untouched, place));
+      const noise = replays.flatMap((replay) => this.departures(replay).get(place) ?? []);
+      return noise.length === 0 || differsBeyond(departure, noise);
     });
   }
 
