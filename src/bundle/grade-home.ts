@@ -4,6 +4,7 @@ import type { TaskResult } from "../checks/result";
 import { parseTask, readTaskFile } from "../checks/task/file";
 import type { Ending } from "../core/ending";
 import { refusal } from "../core/errors";
+import { overrulingOf } from "../desktop/bounds";
 import type { FileTree } from "../host/file-tree";
 import { folderTree } from "../host/folder-tree";
 import { join, resolve } from "../host/path";
@@ -67,20 +68,21 @@ export async function gradeHome(taskOrBundle: string, options: GradeHomeOptions)
 }
 
 /** Grades a kept episode again, with the ending that it had. Its folder is not changed. */
-export function gradeEpisode(
+export async function gradeEpisode(
   taskOrBundle: string,
   folder: string,
   options: Pick<GradeHomeOptions, "seed" | "task">,
 ): Promise<TaskResult> {
-  const { task, ending, home_spelling, error } = readEpisode(folder);
+  const { task, ending, home_spelling, grade, error } = readEpisode(folder);
   if (error) {
     throw refusal("episode_invalid", `The episode ${folder} has no home to grade: ${error.message}`, "Play it again.");
   }
-  return gradeHome(taskOrBundle, {
+  const result = await gradeHome(taskOrBundle, {
     seed: options.seed,
     task: options.task ?? task ?? undefined,
     home: join(folder, EPISODE_HOME),
     ending: ending ?? undefined,
     homeSpelling: home_spelling,
   });
+  return { ...result, ...overrulingOf(grade?.application_error) };
 }

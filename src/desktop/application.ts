@@ -1,15 +1,18 @@
-import { constants, tmpdir } from "node:os";
+import { constants } from "node:os";
 import { failure, type ReaError } from "../core/errors";
 import { randomBytes } from "../core/random-bytes";
 import { within } from "../core/within";
 import { XConnection } from "../driver/x11/connection";
 import { screenPng } from "../driver/x11/pixels";
 import { listWindows, ping } from "../driver/x11/windows";
+import { scratchPlace } from "../host/free-space";
 import { join } from "../host/path";
 import { publishPrivateFile } from "../host/private-files";
+import { BOUND_PASSED } from "./bounds";
 import type { Desktop } from "./desktop";
 import { awaitMainWindow, type Expectation, mainWindowAmong, type Readiness } from "./main-window";
 import { closeWindows, type QuitWay, quit } from "./quit";
+import { keepRestoredWindowsUsable } from "./restored-size";
 import type { Launch, Program } from "./session-shell";
 
 export const DEFAULT_READY_TIMEOUT_SECONDS = 90;
@@ -47,6 +50,7 @@ export class RunningApplication {
     private readonly x: XConnection,
     private readonly options: ApplicationOptions,
   ) {
+    keepRestoredWindowsUsable(x);
     void program.exited.then((status) => {
       this.status = status;
     });
@@ -82,6 +86,8 @@ export class RunningApplication {
     } finally {
       over.abort();
     }
+    const excess = this.passedBound();
+    if (excess) throw excess;
     if (this.status !== undefined && this.desktop.processes.application().length === 0) {
       throw await this.problem("application_exited", (ending) => `${ending} before its window was ready`);
     }
@@ -98,9 +104,10 @@ export class RunningApplication {
     );
   }
 
-  /** The error to report if the application has crashed or does not answer. One that quit in good order has none. */
+  /** The error to report if the application has crashed, hangs or has passed a bound. One that quit in good order has none. */
   async fault(signal: AbortSignal): Promise<ReaError | undefined> {
-    if (this.askedToQuit) return undefined;
+    const excess = this.passedBound();
+    if (excess || this.askedToQuit) return excess;
     const answered = await this.answers(signal).catch((error: unknown) => {
       if (this.x.isOpen) throw error;
     });
@@ -127,6 +134,13 @@ export class RunningApplication {
     return quit(this.x, this.desktop.processes, signal);
   }
 
+  private passedBound(): ReaError | undefined {
+    const excess = this.desktop.passedBound();
+    if (!excess) return undefined;
+    const message = `${this.options.title} ${excess.what}, and was killed.`;
+    return failure(BOUND_PASSED, message, `If the task needs that much, raise ${excess.variable}.`);
+  }
+
   /** Undefined when there is no main window to ask. */
   private async answers(signal: AbortSignal): Promise<boolean | undefined> {
     const window = mainWindowAmong(await listWindows(this.x), this.options.windowClass);
@@ -135,7 +149,7 @@ export class RunningApplication {
 
   private async problem(code: string, what: string | ((ending: string) => string)): Promise<ReaError> {
     const png = await this.screenshot();
-    const fallback = join(tmpdir(), `rea-failure-${randomBytes(6).toString("hex")}.png`);
+    const fallback = join(scratchPlace(), `rea-failure-${randomBytes(6).toString("hex")}.png`);
     const screenshot = png ? (this.options.failureScreenshot ?? fallback) : null;
     if (png && screenshot) publishPrivateFile(screenshot, png);
     const { stderr, ending } = (await this.options.accountOf?.(this.program)) ?? {

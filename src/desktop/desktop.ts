@@ -6,7 +6,10 @@ import type { DisplayAddress } from "../driver/x11/address";
 import { join } from "../host/path";
 import { createPrivateFile, makePrivateFolder } from "../host/private-files";
 import { selfCommand, type Variables } from "../host/programs";
+import { type Bounds, kernelLimits, readBounds } from "./bounds";
+import { BoundsWatch, type Excess } from "./bounds-watch";
 import { type Keeper, startKeeper } from "./keeper";
+import { hideOtherApplications, hidingVariables } from "./other-applications";
 import { DesktopProcesses } from "./processes";
 import { type DesktopMode, requireDesktopPrograms, requireIsolation, SYSTEM_PATH } from "./requirements";
 import { prepareSandbox, SANDBOX_HOME, SANDBOX_SETTINGS, SANDBOX_USER, type SandboxOptions } from "./sandbox";
@@ -17,6 +20,8 @@ import { isConfined, startXServer } from "./x-server";
 export interface DesktopOptions extends DesktopMode, SandboxOptions {
   /** A folder to use as the home, and to leave in place. By default the home is new and goes with the desktop. */
   home?: string;
+  /** The only applications that a chooser or a link can start: their packages, programs or desktop entries. */
+  applications: readonly string[];
 }
 
 export interface Desktop extends AsyncDisposable {
@@ -37,6 +42,8 @@ export interface Desktop extends AsyncDisposable {
   ended: Promise<unknown>;
   /** Runs the desktop's one program. Another program gets another desktop, which is how nothing carries over. */
   launch(launch: Launch): Program;
+  /** The bound on memory, disk or processes that the program has passed, and was killed for. */
+  passedBound(): Excess | undefined;
   /** Ends every process and removes the desktop's folder. */
   close(): Promise<void>;
 }
@@ -56,7 +63,7 @@ function offerSelf(folder: string): string {
   return folder;
 }
 
-async function boot(keeper: Keeper, options: DesktopOptions): Promise<Desktop> {
+async function boot(keeper: Keeper, options: DesktopOptions, bounds: Bounds): Promise<Desktop> {
   const { isolated } = options;
   const home = options.home ?? join(keeper.folder, "home");
   const runtime = join(keeper.folder, "run");
@@ -72,6 +79,7 @@ async function boot(keeper: Keeper, options: DesktopOptions): Promise<Desktop> {
   });
   // It is awaited below, unless the session fails first.
   displayReady.catch(() => {});
+  hideOtherApplications(join(settings, "share"), options.applications);
   // A confined display is always :0 in that folder, so the session need not wait to hear its name.
   const known = isConfined(options) ? undefined : await displayReady;
   const display = known ? { socket: known.socket } : { folder: displayFolder };
@@ -82,9 +90,11 @@ async function boot(keeper: Keeper, options: DesktopOptions): Promise<Desktop> {
     prefix: isolated ? prepareSandbox({ home, runtime, settings, display }, options) : [],
     cwd: home,
     displayReady,
+    limits: kernelLimits(bounds, isolated),
     settings: { host: settings, inside },
     env: {
       ...TOOLKIT_VARIABLES,
+      ...hidingVariables(join(inside, "share")),
       ...shared,
       PATH: SYSTEM_PATH,
       HOME: homeSpelling,
@@ -114,7 +124,17 @@ async function boot(keeper: Keeper, options: DesktopOptions): Promise<Desktop> {
     // A replay waits until this process and all below it are at rest.
     REA_DESKTOP_SESSION: String(session.pid),
   };
+  const processes = new DesktopProcesses(server.pid, session.pid, runtime);
+  const watch = new BoundsWatch(bounds, {
+    folders: [home, runtime],
+    lineage: keeper.lineage,
+    processes,
+    serverPid: server.pid,
+    sessionPid: session.pid,
+    isolated,
+  });
   const close = async (): Promise<void> => {
+    watch.stop();
     await keeper.release();
     await Promise.all([server.exited, session.exited]);
   };
@@ -126,9 +146,13 @@ async function boot(keeper: Keeper, options: DesktopOptions): Promise<Desktop> {
     mark: keeper.mark,
     endingFile,
     address: { display: server.display, socketPath: server.socket, authorityFile: authority },
-    processes: new DesktopProcesses(server.pid, session.pid, runtime),
+    processes,
     ended: Promise.race([server.exited, session.exited]),
-    launch: session.launch,
+    launch(launch) {
+      watch.start();
+      return session.launch(launch);
+    },
+    passedBound: () => watch.passed(),
     close,
     [Symbol.asyncDispose]: close,
   };
@@ -137,10 +161,11 @@ async function boot(keeper: Keeper, options: DesktopOptions): Promise<Desktop> {
 /** An empty private desktop: a display, a session bus, Openbox and a home. */
 export async function startDesktop(options: DesktopOptions, signal: AbortSignal): Promise<Desktop> {
   requireDesktopPrograms(options);
+  const bounds = readBounds(process.env);
   signal.throwIfAborted();
   const keeper = startKeeper();
   try {
-    const desktop = await within(START_TIMEOUT_MS, boot(keeper, options), signal);
+    const desktop = await within(START_TIMEOUT_MS, boot(keeper, options, bounds), signal);
     if (desktop) return desktop;
     const message = `The private desktop did not start within ${START_TIMEOUT_MS / 1000} s.`;
     throw failure("desktop_failed", message, "Run fewer desktops at once, or run `rea doctor`.");

@@ -1,12 +1,12 @@
 import { closeSync } from "node:fs";
 import { failure } from "../core/errors";
 import { shellQuote } from "../core/shell-quote";
-import { xmlText } from "../core/xml-text";
 import { join } from "../host/path";
 import { systemPath } from "../host/path-bytes";
 import { createPrivateFile } from "../host/private-files";
 import { follow } from "./output";
 import script from "./session.sh" with { type: "text" };
+import { writeWindowManagerSettings } from "./window-manager";
 
 export interface Launch {
   command: readonly string[];
@@ -38,17 +38,16 @@ export interface SessionShellOptions {
   cwd: string;
   /** The settings folder on the host, and as the session sees it. */
   settings: { host: string; inside: string };
+  /** The resource limits, as `session.sh` takes them. */
+  limits: readonly string[];
   /** The sandbox is built meanwhile. */
   displayReady: Promise<unknown>;
 }
 
-/** Openbox's own menu would offer an agent a terminal. */
-const EMPTY_MENU = {
-  openbox_menu: { "@xmlns": "http://openbox.org/3.4/menu", menu: { "@id": "root-menu", "@label": "" } },
-};
-
 function launchScript({ command, cwd, env = {} }: Launch): string {
   return [
+    // When the machine runs out of memory, the kernel kills the application before the display or a training job.
+    "echo 1000 2>/dev/null >/proc/self/oom_score_adj",
     ...(cwd === undefined ? [] : [`cd ${shellQuote(cwd)} 2>/dev/null`]),
     ...Object.entries(env).map(([name, value]) => `export ${name}=${shellQuote(value)}`),
     `exec ${command.map(shellQuote).join(" ")}\n`,
@@ -64,11 +63,12 @@ export async function startSessionShell({
   env,
   cwd,
   settings,
+  limits,
   displayReady,
 }: SessionShellOptions): Promise<SessionShell> {
-  createPrivateFile(join(settings.host, "openbox/menu.xml"), xmlText(EMPTY_MENU));
+  writeWindowManagerSettings(settings.host);
   createPrivateFile(join(settings.host, "session.sh"), script);
-  const shell = Bun.spawn([...prefix, "/bin/sh", join(settings.inside, "session.sh"), settings.inside], {
+  const shell = Bun.spawn([...prefix, "/bin/sh", join(settings.inside, "session.sh"), settings.inside, ...limits], {
     env,
     cwd,
     stdio: ["pipe", "pipe", "pipe", "pipe"],

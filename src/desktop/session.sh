@@ -1,7 +1,16 @@
 #!/bin/sh
-# session.sh SETTINGS: after one line of input, starts the bus and the window manager. After another it runs
-# SETTINGS/launch, which gets the rest of the input and all of the output. Descriptor 3 carries the session's own reports.
+# session.sh SETTINGS FILE_BLOCKS PROCESSES: after one line of input, starts the bus and the window manager. After another
+# it runs SETTINGS/launch, which gets the rest of the input and all of the output. Descriptor 3 carries the session's own
+# reports. PROCESSES may be empty.
 settings=$1
+
+# A limit that is lower already stays. Bash calls the limit on processes -u, and Dash calls it -p.
+# shellcheck disable=SC3045
+{
+  ulimit -c 0
+  ulimit -f "$2"
+  [ -z "$3" ] || ulimit -u "$3" || ulimit -p "$3"
+} 2>/dev/null
 read -r _ || exit
 
 (

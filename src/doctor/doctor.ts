@@ -1,6 +1,7 @@
 import { findFaketime, missingDesktopPackages, SYSTEM_PATH } from "../desktop/requirements";
 import { desktopAccessOf } from "../driver/desktop-access";
 import type { Variables } from "../host/programs";
+import { probeBounds } from "./bounds-probe";
 import { type Finding, gap, installCommand, type Need, type Observation, ok, uninstalled, untried } from "./finding";
 import { probeUserNamespaces } from "./isolation-probes";
 import { probeAccessibilityBus, probeDisplay, probeWayland, THROUGH_XWAYLAND } from "./session-probes";
@@ -16,6 +17,7 @@ const NAMES: Readonly<Record<Need, string>> = {
   xephyr: "Xephyr",
   bubblewrap: "bubblewrap",
   user_namespaces: "user namespaces",
+  bounds: "a desktop's bounds",
   faketime: "faketime",
   python: "python3",
 };
@@ -28,7 +30,7 @@ interface Demand {
   wants: Partial<Record<Need, string>>;
 }
 
-const PRIVATE_DESKTOP = ["desktop_programs", "bubblewrap", "user_namespaces"] as const;
+const PRIVATE_DESKTOP = ["desktop_programs", "bubblewrap", "user_namespaces", "bounds"] as const;
 const WITHOUT_DCONF = { dconf: "settings kept in dconf are unknown" };
 const WITHOUT_PYTHON = { python: "the bundle's own verifier is not run" };
 
@@ -116,6 +118,7 @@ async function observe(env: Variables): Promise<Record<Need, Observation>> {
     xephyr: probeProgram("Xephyr", "xserver-xephyr", SYSTEM_PATH),
     bubblewrap,
     user_namespaces,
+    bounds: probeBounds(env, user_namespaces.status === "ok"),
     faketime: faketime ? ok(faketime) : uninstalled("not installed", "faketime"),
     python: probeProgram("python3", "python3", env.PATH),
   };

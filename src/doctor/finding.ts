@@ -9,6 +9,7 @@ export type Need =
   | "xephyr"
   | "bubblewrap"
   | "user_namespaces"
+  | "bounds"
   | "faketime"
   | "python";
 

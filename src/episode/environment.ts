@@ -8,6 +8,7 @@ import type { Readiness } from "../desktop/main-window";
 import type { QuitWay } from "../desktop/quit";
 import { restoreReadAccess } from "../desktop/read-access";
 import type { ClientWindow } from "../driver/x11/windows";
+import { isNearlyFull } from "../host/free-space";
 import { type Conditions, exposedPaths, type Setup } from "./setup";
 
 export interface EnvironmentOptions
@@ -80,6 +81,8 @@ export class Environment implements AsyncDisposable {
     this.current = undefined;
     // The last episode's screenshots are megabytes of garbage. Collecting them while the next launch is awaited costs no time.
     if (previous) this.discard(previous, () => Bun.gc(true));
+    // What the last episode wrote may leave the next one no room.
+    if (previous && isNearlyFull(previous.home)) await Promise.all(this.closing);
     const { RunningApplication } = await import("../desktop/application");
     const spare = this.spare && (await within(Number.POSITIVE_INFINITY, this.spare, signal));
     this.spare = undefined;
@@ -152,7 +155,12 @@ export class Environment implements AsyncDisposable {
     const { setup, options } = this;
     const { isolated, show, home, hostname, mounts } = options;
     const openGl = options.openGl ?? setup.openGl;
-    const visibility = { names: setup.names, hidden: setup.hidden, readOnly: exposedPaths(setup, options) };
+    const visibility = {
+      names: setup.names,
+      hidden: setup.hidden,
+      readOnly: exposedPaths(setup, options),
+      applications: [...setup.names, ...setup.programFiles],
+    };
     const desktop = await startDesktop(
       { isolated, show, openGl, screen: this.screen, home, hostname, mounts, ...visibility },
       signal,

@@ -6,6 +6,7 @@ import type { TaskResult } from "../checks/result";
 import { parseTask } from "../checks/task/file";
 import type { Task } from "../checks/task/schema";
 import type { ErrorJson } from "../core/errors";
+import { overrulingOf } from "../desktop/bounds";
 import { folderTree } from "../host/folder-tree";
 import { join } from "../host/path";
 import type { EndPlan, EndState } from "./end-state";
@@ -46,6 +47,7 @@ export function gradeEndState({ bundle, task }: BundledTask, end: EndState): Gra
   const { home, homeSpelling, ending, quit, files_settled, fault } = end;
   return {
     ...gradeServed(task, bundle.plan, { home: folderTree(home), seed: seedTree(bundle, homeSpelling), ending }),
+    ...overrulingOf(fault),
     quit,
     files_settled,
     ...(fault && { application_error: fault.toJSON() }),

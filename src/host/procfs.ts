@@ -123,3 +123,26 @@ export function waitsAloneForLock(pid: number): boolean {
   const waitsIn = attempt(() => readFileSync(`/proc/${pid}/wchan`, "latin1")) ?? "";
   return waitsIn.includes("futex") && attempt(() => readdirSync(`/proc/${pid}/task`).length) === 1;
 }
+
+export interface ProcessUsage {
+  pid: number;
+  /** Its number in the innermost pid namespace. */
+  innerPid: number;
+  threads: number;
+  /** The memory that no file on a disk backs, swapped out or not. */
+  bytes: number;
+}
+
+export function readUsage(pid: number): ProcessUsage | undefined {
+  const text = attempt(() => readFileSync(`/proc/${pid}/status`, "latin1"));
+  if (!text) return undefined;
+  const field = (name: string) => Number(new RegExp(`^${name}:.*?(\\d+)(?: kB)?$`, "m").exec(text)?.[1] ?? 0);
+  const bytes = 1024 * (field("RssAnon") + field("RssShmem") + field("VmSwap"));
+  return { pid, innerPid: field("NSpid"), threads: field("Threads"), bytes };
+}
+
+/** The whole, writable file systems in memory that the process sees, as paths that lead there from here. */
+export function readMemoryMounts(pid: number): string[] {
+  const text = attempt(() => readFileSync(`/proc/${pid}/mountinfo`, "utf8")) ?? "";
+  return [...text.matchAll(/^\S+ \S+ \S+ \/ (\S+) rw\b.* - tmpfs /gm)].map(([, path]) => `/proc/${pid}/root${path}`);
+}

@@ -1,6 +1,6 @@
 import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
 import { failure } from "../core/errors";
+import { scratchPlace } from "../host/free-space";
 import { join } from "../host/path";
 
 /** The one database in which every application keeps its dconf keys, relative to the home. */
@@ -13,7 +13,7 @@ export function compileDconf(keyfile: string): Uint8Array {
     const message = `dconf keys cannot be written: ${program} was not found.`;
     throw failure("dconf_missing", message, "Install the package dconf-cli, or set REA_DCONF_COMMAND.");
   }
-  const folder = mkdtempSync(join(tmpdir(), "rea-dconf-"));
+  const folder = mkdtempSync(join(scratchPlace(), "rea-dconf-"));
   try {
     mkdirSync(join(folder, "keys"));
     writeFileSync(join(folder, "keys/application"), keyfile);

@@ -14,10 +14,17 @@ export const typing = (line: string) => `xdotool key ctrl+End type '${line}' && 
 
 /** The manifest and seed of a bundle, written directly so that a test can choose the program that it launches. */
 export function plainBundle(
-  options: { command?: string[]; task?: object | null; apt?: string[]; verifier?: string; note?: string } = {},
+  options: {
+    command?: string[];
+    windowClass?: string;
+    task?: object | null;
+    apt?: string[];
+    verifier?: string;
+    note?: string;
+  } = {},
 ) {
   const { command = ["mousepad", "note.txt"], task = MAPLE_TASK, apt = ["mousepad"], verifier = "" } = options;
-  const { note = "Birch\n" } = options;
+  const { note = "Birch\n", windowClass = "Mousepad" } = options;
   const base = { id: "debian", name: "Debian", version: "12", codename: "bookworm" };
   const manifest = {
     format_version: 1,
@@ -27,7 +34,7 @@ export function plainBundle(
       name: "mousepad",
       title: "Mousepad",
       install: { method: "host", base, package: null, apt, sources: [], download: null, supports: ["amd64", "arm64"] },
-      launch: { command, working_directory: null, window: { class: "Mousepad", instance: null }, no_sandbox: false },
+      launch: { command, working_directory: null, window: { class: windowClass, instance: null }, no_sandbox: false },
       owned_paths: ["note.txt"],
       seed: {
         files: [{ path: "note.txt", mode: 0o644, size: note.length, sha256: sha256(note) }],
@@ -73,10 +80,10 @@ export function jsonLines(stream: ReadableStream<Uint8Array>) {
   };
 }
 
-/** A rea that keeps running, with a temporary folder of its own. */
-export function startRea(words: string[], env: Record<string, string> = {}) {
+/** A rea that keeps running, with a temporary folder of its own. `through` is a command that runs it. */
+export function startRea(words: string[], env: Record<string, string> = {}, through: string[] = []) {
   const temporary = scratchFolder();
-  const child = Bun.spawn([REA, ...words], {
+  const child = Bun.spawn([...through, REA, ...words], {
     env: { PATH: "/usr/local/bin:/usr/bin:/bin", HOME: scratchFolder(), TMPDIR: temporary, ...env },
     stdio: ["pipe", "pipe", "pipe"],
   });
@@ -99,8 +106,8 @@ export function startRea(words: string[], env: Record<string, string> = {}) {
 export const startServing = (bundle: string, words: string[] = []) =>
   startLineServer(["run", bundle, "--serve", ...words]);
 
-export async function startLineServer(words: string[], env: Record<string, string> = {}) {
-  const running = startRea(words, env);
+export async function startLineServer(words: string[], env: Record<string, string> = {}, through: string[] = []) {
+  const running = startRea(words, env, through);
   const handshake = await running.nextLine();
   let count = 0;
   const request = async (operation: string, input: object = {}) => {

@@ -29,7 +29,7 @@ declare module "x11" {
     | { name: "SelectionClear"; owner: number; selection: number }
     | { name: "SelectionNotify"; requestor: number; selection: number; target: number; property: number }
     | { name: "DamageNotify"; damage: number; area: { x: number; y: number; w: number; h: number } }
-    | { name: "ConfigureNotify"; wid: number }
+    | { name: "ConfigureNotify"; wid: number; wid1: number; width: number; height: number }
     | { name: "MapNotify" | "UnmapNotify" | "DestroyNotify" };
 
   /** Core requests, each with its arguments and its reply. */

@@ -1,13 +1,13 @@
 import { mkdtempSync, rmSync } from "node:fs";
-import { tmpdir } from "node:os";
 import { errnoOf, messageOf } from "../../core/errors";
+import { scratchPlace } from "../../host/free-space";
 import { Unviewable } from "../view";
 
 /** Lends a private folder, for a reader that needs its input as files. */
 export function withPrivateFolder<T>(use: (folder: string) => T): T {
   let folder: string | undefined;
   try {
-    folder = mkdtempSync(`${tmpdir()}/rea-view-`);
+    folder = mkdtempSync(`${scratchPlace()}/rea-view-`);
     return use(folder);
   } catch (error) {
     if (!errnoOf(error)) throw error;
