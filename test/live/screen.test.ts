@@ -7,7 +7,7 @@ import { SETTLE_BOUND_MS } from "../../src/driver/screen/pace";
 import { until } from "../support/desktop";
 import { type DrivenDesktop, FORM_COMMANDS, formState, startDrivenDesktop } from "../support/driven-desktop";
 import { plainBundle, startServing } from "../support/private-desktop";
-import { FIXTURES, REA } from "../support/rea";
+import { FIXTURES, REA, rea } from "../support/rea";
 import { scratchFolder } from "../support/scratch";
 import { measurePicture, startProvider, withAct } from "../support/screen";
 
@@ -32,14 +32,11 @@ describe("on a user's own desktop", () => {
     const child = desktop.spawn(command);
     const activeTitle = () => desktop.tool("xdotool", "getactivewindow", "getwindowname");
     await until(title, async () => (await activeTitle()).includes(title));
-    const { apps } = await desktop.must("listApps");
-    const { bounds } = (await desktop.must("listWindows", { app: apps.at(-1)?.id ?? title }).catch(() => ({})))
-      .windows?.[0] ?? { bounds: undefined };
     const close = async () => {
-      child.kill("SIGKILL");
+      process.kill(-child.pid, "SIGKILL");
       await until("the window's end", async () => !(await desktop.tool("wmctrl", "-l")).includes(title));
     };
-    return { child, bounds, [Symbol.asyncDispose]: close };
+    return { child, [Symbol.asyncDispose]: close };
   }
 
   /** xev over most of the screen. `heard` gives what it got since it was last asked, such as `+1@100,100 -1@100,100`. */
@@ -95,6 +92,7 @@ describe("on a user's own desktop", () => {
       [[{ action: "left_mouse_down" }], "+1@500,400"],
       [[{ action: "mouse_move", coordinate: [600, 450] }, { action: "left_mouse_up" }], "-1@600,450"],
       [[{ ...key("CTRL + Page Down"), repeat: 2 }], "+Control_L +Next -Next -Control_L ".repeat(2).trim()],
+      [["key_down", "key_up"].map((action) => ({ action, text: "ß" })), "+ssharp -ssharp"],
       [[{ action: "hold_key", text: "shift", duration: 0.1 }], "+Shift_L -Shift_L"],
       [[{ action: "key_down", text: "shift" }, type("A"), key("shift+b")], "+Shift_L +A -A +B -B"],
       [[key("c"), { action: "key_up", text: "shift" }, type("d\r\n")], "+C -C -Shift_L +d -d +Return -Return"],
@@ -129,6 +127,19 @@ describe("on a user's own desktop", () => {
     expect(readFileSync(join(desktop.home, "note.txt"), "utf8")).toBe(text);
   });
 
+  test.each(["qt", "chromium"])("%s takes characters from outside the layout", async (toolkit) => {
+    await using _form = await open(FORM_COMMANDS[toolkit], "Form");
+    const name = "Zoë Ωμέγα 日本 🙂";
+    const [{ id: app }] = (await desktop.must("listApps")).apps;
+    await desktop.must("waitFor", { app, role: "push button", name: "Add", timeoutMs: 60_000 });
+    await desktop.must("click", {
+      app,
+      target: { kind: "element", role: toolkit === "qt" ? "text" : "entry", name: "Name" },
+    });
+    await provider.act([type(name)]);
+    await until("the name", async () => (await formState(desktop)).name === name);
+  });
+
   test("two clicks are a double click in one batch, and never in two", async () => {
     await using _form = await open(FORM_COMMANDS.gtk3, "Form");
     const { elements } = (await desktop.must("getAppState", { app: "form", includeElements: true })).snapshot;
@@ -140,6 +151,8 @@ describe("on a user's own desktop", () => {
     expect((await formState(desktop)).press).toBe("1x1");
     await provider.act([click, click]);
     expect((await formState(desktop)).press).toBe("1x2");
+    await provider.act([{ action: "double_click" }, { action: "left_mouse_down" }, { action: "left_mouse_up" }]);
+    expect((await formState(desktop)).press).toBe("1x1");
   });
 
   test("a log withholds a password, replays once it is given, and refuses another screen", async () => {
@@ -193,7 +206,7 @@ describe("on a user's own desktop", () => {
 
   test("it waits for a busy application, and neither for a caret, an animation nor a frozen one", async () => {
     await using window = await open(["/usr/bin/python3", join(FIXTURES, "forms/restless.py")], "Restless");
-    const { x, y } = window.bounds;
+    const { x, y } = (await desktop.must("listWindows", { app: "restless" })).windows[0].bounds;
     await until("a still screen", async () => (await provider.act([type("a")])).settled);
     const { screenshot } = await provider.act([key("F2")]);
     expect(await measurePicture(screenshot, "%[hex:p{0,0}]", `1x1+${x + 10}+${y + 250}`)).toBe("FF0000");
@@ -217,15 +230,17 @@ test("a policy plays on a screen of another size, and a reset lets go of its key
   expect(await measurePicture(screenshot, "%wx%h")).toBe("1920x1080");
   await serving.ask("reset");
 
-  // A click beside a dialog, and a title that names a password manager, are no obstacles in an environment.
-  await serving.act(
-    [
-      { type: "keypress", keys: ["CTRL", "I"] },
-      { type: "click", x: 1900, y: 1000 },
-    ],
-    { dialect: "openai" },
-  );
-  await serving.ask("reset");
+  const minimize = ["pyautogui.click(1237, 297)"];
+  const brightness = async (actions: string[]) =>
+    measurePicture((await serving.act(actions, osworld)).screenshot, "%[fx:p{960,540}.intensity]");
+  expect(await brightness(minimize)).toBe("0");
+  expect(await brightness(["pyautogui.hotkey('alt', 'tab')"])).toBe("1");
+  const besideADialog = [
+    { type: "keypress", keys: ["CTRL", "I"] },
+    { type: "click", x: 660, y: 700 },
+    { type: "keypress", keys: ["ESC"] },
+  ];
+  await serving.act(besideADialog, { dialect: "openai" });
   const qwen = [
     { action: "left_click", coordinate: [500, 600] },
     { action: "type", text: "Maple" },
@@ -276,4 +291,40 @@ test("with --tools screen an MCP agent has computer and finish, and is told the 
         .catch(() => undefined),
     ),
   ).toMatchObject({ verdict: "pass" });
+});
+
+test("a recipe's screen reaches its bundle, with a log of pixels as the demonstration", async () => {
+  const actions = [{ action: "left_click", coordinate: [512, 500] }, type("Maple"), key("ctrl+s")];
+  const recipe = scratchFolder({
+    "recipe.json": JSON.stringify({
+      format_version: 2,
+      desktop_entry: "org.xfce.mousepad",
+      arguments: ["note.txt"],
+      prompt: 'Add the line "Maple" to the end of note.txt, and save.',
+      screen: "1024x768",
+    }),
+    "home/note.txt": "Birch\n",
+    "solve.jsonl": actions
+      .map((action) =>
+        JSON.stringify({ format_version: 2, operation: "act", input: { actions: [action], screen: "1024x768" } }),
+      )
+      .join("\n"),
+  });
+  const output = join(scratchFolder(), "built");
+  expect((await rea(["build", recipe, "--output", output, "--no-witness"])).exitCode).toBe(0);
+  const bundle = join(output, "bundle");
+  expect(await Bun.file(join(bundle, "rea.json")).json()).toMatchObject({ format_version: 2, screen: "1024x768" });
+  const replay = ["--", "rea", "computer", "replay", join(recipe, "solve.jsonl")];
+  expect((await rea(["run", bundle, ...replay])).json.verdict).toBe("pass");
+
+  const forHarbor = [
+    "--target",
+    "harbor",
+    "--task",
+    join(output, "task.json"),
+    "--solution",
+    join(recipe, "solve.jsonl"),
+  ];
+  const refused = await rea(["export", join(output, "capture"), join(scratchFolder(), "harbor"), ...forHarbor]);
+  expect(refused.json.error).toMatchObject({ code: "screen_mismatch" });
 });

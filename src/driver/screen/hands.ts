@@ -95,7 +95,8 @@ export class Hands {
   async button(button: number, down: boolean): Promise<void> {
     const { buttons } = this.display.held;
     if (down) await this.requireReach(this.cursor);
-    if (down) this.call.dispatch();
+    // A request that was given up must still be able to let go.
+    if (!this.call.signal.aborted || down) this.call.dispatch();
     this.pointer.button(button, down);
     if (down) buttons.add(button);
     else buttons.delete(button);
@@ -163,13 +164,18 @@ export class Hands {
     });
   }
 
-  async keys(keysyms: readonly number[], down: boolean): Promise<void> {
+  async keyDown(keysyms: readonly number[]): Promise<void> {
     const keyboard = await this.#keyboard();
-    await this.#withKeys(keyboard, keysyms, async () => {
-      if (!down) return keyboard.keyUp(keysyms);
-      await this.#beforeKeys();
-      keyboard.keyDown(keysyms);
-    });
+    // A lent key goes back at once, so it cannot stay down.
+    if (!keysyms.every((keysym) => keyboard.has(keysym))) return this.press(keysyms, 1);
+    await this.#beforeKeys();
+    keyboard.keyDown(keysyms);
+  }
+
+  async keyUp(keysyms: readonly number[]): Promise<void> {
+    const keyboard = await this.#keyboard();
+    this.call.dispatch();
+    keyboard.keyUp(keysyms);
   }
 
   async type(text: string): Promise<void> {

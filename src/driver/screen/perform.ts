@@ -70,8 +70,9 @@ export async function perform(hands: Hands, action: ScreenAction): Promise<void>
     case "hold_key":
       return hands.holding(keysOf(action.text), () => hands.pause(action.duration * 1000));
     case "key_down":
+      return hands.keyDown(keysOf(action.text));
     case "key_up":
-      return hands.keys(keysOf(action.text), action.action === "key_down");
+      return hands.keyUp(keysOf(action.text));
     case "wait":
       return hands.pause(action.duration * 1000);
   }

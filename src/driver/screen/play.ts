@@ -1,6 +1,6 @@
 import type { Point } from "../geometry";
 import type { Call } from "../operation";
-import type { ScreenAction } from "./actions";
+import { pointsOf, type ScreenAction } from "./actions";
 import type { Hands } from "./hands";
 import { destinationOf, firstPiece, stepOf } from "./logging";
 import { isClick, onlyLooks, perform, pointAt } from "./perform";
@@ -15,6 +15,13 @@ const isNear = (first: Point, second: Point): boolean =>
 function clickPoint(action: ScreenAction | undefined, cursor: Point): Point | undefined {
   if (!action || !isClick(action)) return undefined;
   return action.coordinate ? pointAt(action.coordinate) : cursor;
+}
+
+/** Where an action presses a button, which an application may count as a further click. */
+function pressPoint(action: ScreenAction, cursor: Point): Point | undefined {
+  const points = pointsOf(action).map(([, point]) => pointAt(point));
+  if (action.action === "left_click_drag") return points.length > 1 ? points[0] : cursor;
+  return isClick(action) || action.action.endsWith("mouse_down") ? (points[0] ?? cursor) : undefined;
 }
 
 /**
@@ -32,7 +39,7 @@ function takeGesture(queue: ScreenAction[], cursor: Point): ScreenAction[] {
 }
 
 async function performGesture({ connections }: Call, hands: Hands, gesture: readonly ScreenAction[]): Promise<void> {
-  const point = clickPoint(gesture[0], hands.cursor);
+  const point = gesture[0] && pressPoint(gesture[0], hands.cursor);
   const last = point && connections.contexts.lastClick;
   if (point && last && isNear(last, point)) {
     await hands.pause(Math.min(DOUBLE_CLICK_MS, Math.max(0, last.at + DOUBLE_CLICK_MS - Date.now())));
@@ -61,6 +68,8 @@ export async function play(
     await performGesture(call, hands, gesture);
     if (destination) call.log?.(stepOf(gesture, destination, screen));
     if (first.action === "finish") break;
+    // A key that is down starts to repeat, and how often must not depend on the machine's load.
+    if (first.action === "key_down" && queue.length > 0) continue;
     const isShown = pictured && queue.every(({ action }) => action === "finish");
     settled = await (isShown ? hands.settleForPicture(first.action === "mouse_move") : hands.settle());
   }

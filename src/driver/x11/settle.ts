@@ -37,12 +37,13 @@ export async function waitUntilSettled(
   const watched = { x: 0, y: 0, width, height };
   const id = x.newId();
   let painted: Box | undefined;
+  let paintedAt: number | undefined;
   // A new damage object at once reports its whole window.
   let listening = false;
   const stop = x.onEvent((event) => {
     if (!listening || event.name !== "DamageNotify" || event.damage !== id || event.area.w <= CARET_WIDTH) return;
     const box = intersection({ ...event.area, width: event.area.w, height: event.area.h }, watched);
-    if (box) painted = union(painted ?? box, box);
+    if (box) [painted, paintedAt] = [union(painted ?? box, box), performance.now()];
   });
   damage?.Create(id, window, RAW_RECTANGLES);
   try {
@@ -61,7 +62,7 @@ export async function waitUntilSettled(
         const box = union(seen?.box ?? fresh, fresh);
         const pixels = await readPixels(x, box, window);
         const comparable = seen?.box.width === box.width && seen.box.height === box.height;
-        if (!seen || !comparable || differsByMoreThanACaret(seen.pixels, pixels)) changedAt = performance.now();
+        if (!seen || !comparable || differsByMoreThanACaret(seen.pixels, pixels)) changedAt = paintedAt ?? lookedAt;
         seen = { box, pixels };
       }
       if (lookedAt - changedAt >= options.quietMs) return true;
