@@ -13,7 +13,10 @@ export const command = newCommand("provider", {
     "",
     'The first line out is the handshake. Each {"type": "request", "requestId", "operation", "input"} is answered by {"type": "response", "requestId", "dispatched", "result" or "error"}. {"type": "cancel", "requestId"} cancels.',
   ].join("\n"),
-  examples: [`echo '{"type": "request", "requestId": "1", "operation": "listApps"}' | rea provider`],
+  examples: [
+    `echo '{"type": "request", "requestId": "1", "operation": "listApps"}' | rea provider`,
+    `echo '{"type": "request", "requestId": "1", "operation": "act", "input": {"actions": [{"action": "key", "text": "ctrl+s"}]}}' | rea provider`,
+  ],
 })
   .option("--log <file>", "add every action to this log, for `rea computer replay`")
   .action((options) =>

@@ -12,8 +12,8 @@ import { describeRun } from "../render/run";
 const DESCRIPTION = `Boot a bundle in a private desktop, let something work on it, and grade the result.
 
   -- COMMAND  a trusted command, run on the host with the desktop's DISPLAY
-  --mcp       an untrusted agent, which gets only the driver's tools
-  --serve     a training loop, which also gets reset and grade
+  --mcp       an untrusted agent, which gets only the tools of --tools
+  --serve     a training loop, which gets the driver's operations, act, reset and grade
   none        you: press Enter, or quit the application, to be graded`;
 
 /** Leaves the desktop to a person at its window, or to programs that they start elsewhere. */
@@ -31,7 +31,12 @@ function user(show: boolean): Actor {
 
 export const command = newDesktopCommand("run", {
   description: DESCRIPTION,
-  examples: ["rea run bundle -- ./solve.sh", "rea run bundle --show", "rea run bundle --mcp", "rea run bundle --serve"],
+  examples: [
+    "rea run bundle -- ./solve.sh",
+    "rea run bundle --show",
+    "rea run bundle --mcp --tools screen",
+    "rea run bundle --serve",
+  ],
   exits: {
     [ExitStatus.done]: "the task passes, or the bundle has none",
     [ExitStatus.verdictFail]: "the task fails",

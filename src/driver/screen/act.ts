@@ -66,7 +66,7 @@ async function run(call: Call, given: z.output<typeof input>): Promise<ActResult
 
 function longestTimeMs(given: Batch): number {
   const timeOf = (action: ScreenAction): number =>
-    2 * SETTLE_BOUND_MS + waitSecondsOf(action) * 1000 + strokesOf(action) * MS_PER_STROKE;
+    3 * SETTLE_BOUND_MS + waitSecondsOf(action) * 1000 + strokesOf(action) * MS_PER_STROKE;
   try {
     return readBatch(given, ANY_SURFACE).reduce((ms, action) => ms + timeOf(action), 0);
   } catch {

@@ -9,10 +9,10 @@ import { caughtUp, managerCaughtUp, quietForPicture, SETTLE_BOUND_MS, settle } f
 
 const KEYS_PER_BURST = 100;
 const NOTCHES_PER_BURST = 20;
-/** A lent key must stay until the application has looked it up, or it would type another character. */
-const LENT_KEYS_TIMEOUT_MS = 10_000;
 /** For an application that cannot say when it has read its keys. */
 const UNANSWERED_PAUSE_MS = 200;
+/** How long a frozen application gets, after each action, to show that it is back. */
+const RECOVERY_MS = 250;
 const GLIDE_STEPS = 8;
 const GLIDE_STEP_MS = 8;
 /** After these, the next key may go to another window. */
@@ -26,7 +26,7 @@ function keysymsOfText(text: string): number[] {
 
 /** The pointer and the keyboard, for the length of one request. */
 export class Hands {
-  /** Once the application has let a wait run out, the rest of the request does not wait for it again. */
+  /** Once the application has let a wait run out, the request does not wait for it until it answers again. */
   #unanswered = false;
 
   constructor(
@@ -47,17 +47,22 @@ export class Hands {
     await within(ms, new Promise(() => {}), this.call.signal);
   }
 
-  async catchUp(timeoutMs = SETTLE_BOUND_MS): Promise<boolean | undefined> {
+  async catchUp(): Promise<boolean | undefined> {
     this.call.signal.throwIfAborted();
     if (this.#unanswered) return false;
-    const answered = await caughtUp(this.display.x, { timeoutMs, signal: this.call.signal });
+    const answered = await caughtUp(this.display.x, { timeoutMs: SETTLE_BOUND_MS, signal: this.call.signal });
     this.#unanswered = answered === false;
     return answered;
   }
 
   async settle(quietMs?: number): Promise<boolean> {
     const { signal, connections } = this.call;
-    return !this.#unanswered && settle(this.display.x, { signal, quietMs, sessionPid: connections.access.sessionPid });
+    const { x } = this.display;
+    if (this.#unanswered && (await caughtUp(x, { timeoutMs: RECOVERY_MS, signal })) === false) return false;
+    const began = performance.now();
+    const settled = await settle(x, { signal, quietMs, sessionPid: connections.access.sessionPid });
+    this.#unanswered = !settled && performance.now() - began >= SETTLE_BOUND_MS;
+    return settled;
   }
 
   async settleForPicture(afterHover: boolean): Promise<boolean> {
@@ -116,8 +121,9 @@ export class Hands {
   /** Runs `use` with a keyboard that has these keys, lending spare keys to those that the layout lacks. */
   async #withKeys(keyboard: Keyboard, keysyms: readonly number[], use: () => void | Promise<void>): Promise<void> {
     const lent = !keysyms.every((keysym) => keyboard.has(keysym));
+    // A lent key must stay until the application has looked it up, or it would type another character.
     const lookedUp = async (): Promise<void> => {
-      if (lent && !(await this.catchUp(LENT_KEYS_TIMEOUT_MS))) await this.pause(UNANSWERED_PAUSE_MS);
+      if (lent && !(await this.catchUp())) await this.pause(UNANSWERED_PAUSE_MS);
     };
     await keyboard.borrowing(keysyms, async () => {
       await lookedUp();
@@ -187,7 +193,7 @@ export class Hands {
         await this.#beforeKeys();
         for (const keysym of burst) keyboard.hold([keysym]);
       });
-      await this.catchUp(LENT_KEYS_TIMEOUT_MS);
+      await this.catchUp();
       burst = [];
       missing.clear();
     };

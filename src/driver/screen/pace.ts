@@ -4,7 +4,7 @@ import { waitUntilSettled } from "../x11/settle";
 import { listPopups, ping, unlessGone } from "../x11/windows";
 
 /** The longest wait for the effect of one action. */
-export const SETTLE_BOUND_MS = 3000;
+export const SETTLE_BOUND_MS = 5000;
 /** A screen that changes for this long without a pause, while the application has time to answer, is animated. */
 const ANIMATION_MS = 500;
 const QUIET_MS = 40;
