@@ -34,7 +34,11 @@ const task = (name: string, more = {}) => [
     ...more,
   }),
 ];
-const solution = (name = "solve.sh") => ["--solution", join(scratchFolder({ [name]: "xdotool type quince\n" }), name)];
+function solution(name = "solve.sh") {
+  const step = JSON.stringify({ operation: "typeText", input: { app: "notes", text: "quince" } });
+  const content = name.endsWith(".jsonl") ? step : "xdotool type quince";
+  return ["--solution", join(scratchFolder({ [name]: `${content}\n` }), name)];
+}
 const harbor = (words: string[], application = onDebian) =>
   exported(capture(application), ["--target", "harbor", ...words]);
 
