@@ -7,7 +7,7 @@ const ROWS: readonly (readonly string[])[] = [
   ["serve"],
   ["author"],
   ["report", "doctor"],
-  ["witness"],
+  ["witness", "evaluate"],
   ["episode", "export", "build-format"],
   ["capture", "draft"],
   ["audit", "bundle"],

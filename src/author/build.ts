@@ -2,7 +2,6 @@ import { BUILD_FILE, BUILD_FORMAT_VERSION, type BuildResult, type RecipeBuild, t
 import { asReaError, messageOf, type ReaError, refusal } from "../core/errors";
 import { createEvidence, type Evidence } from "../core/evidence";
 import type { Job } from "../core/progress";
-import { sha256 } from "../core/sha256";
 import {
   missingPackages,
   missingPackagesError,
@@ -14,6 +13,7 @@ import { allOf } from "../episode/parallel";
 import { exposedPaths } from "../episode/setup";
 import { requireHarborRequest } from "../export/harbor/request";
 import { isWithin } from "../host/file-tree";
+import { tryLock } from "../host/folder-lock";
 import { basename, join, resolve } from "../host/path";
 import { requireFreshFolder } from "../host/private-files";
 import { writeReport } from "../report/write-report";
@@ -72,17 +72,10 @@ function refusedBuild({ named, folder }: Candidate, error: ReaError): RecipeBuil
   };
 }
 
-/** The kernel frees an abstract socket with its process, so a build that was killed leaves no stale lock. */
 export function lock(folder: string): Disposable {
-  try {
-    const listener = Bun.listen({
-      unix: `\0rea-build-${sha256(folder)}`,
-      socket: { open: (peer) => peer.terminate(), data() {} },
-    });
-    return { [Symbol.dispose]: () => listener.stop(true) };
-  } catch {
-    throw refusal("output_in_use", `Another build is writing ${folder}.`, "Let it finish, or name another folder.");
-  }
+  const taken = tryLock(folder);
+  if (taken) return taken;
+  throw refusal("output_in_use", `Another build is writing ${folder}.`, "Let it finish, or name another folder.");
 }
 
 async function publish(

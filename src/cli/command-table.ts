@@ -10,6 +10,7 @@ export const COMMANDS: readonly CommandEntry[] = [
   { name: "export-desktop-application", alias: "export", summary: "Write a capture as a bundle that an agent can be run in", load: () => import("./commands/export") },
   { name: "witness", summary: "Prove a bundle's task live", load: () => import("./commands/witness") },
   { name: "run", summary: "Boot a bundle in a private desktop, run a command against it, and grade", load: () => import("./commands/run") },
+  { name: "eval", summary: "Run an agent over bundles, and report how it did", load: () => import("./commands/eval") },
   { name: "check", summary: "Grade a home folder against a task", load: () => import("./commands/check") },
   { name: "report", summary: "Write one HTML page about a capture, a witness or a build", load: () => import("./commands/report") },
   { name: "view", summary: "Show the typed view of a file", load: () => import("./commands/view") },

@@ -9,7 +9,7 @@ export function positiveNumber(text: string): number {
   throw new InvalidArgumentError("Expected a number above 0.");
 }
 
-function jobCount(text: string): number {
+export function wholeNumber(text: string): number {
   if (/^[1-9]\d*$/.test(text)) return Number(text);
   throw new InvalidArgumentError("Expected a whole number above 0.");
 }
@@ -60,7 +60,11 @@ export function newDesktopCommand(name: string, help: CommandHelp) {
 export function newScriptedCommand(name: string, help: CommandHelp) {
   return newDesktopCommand(name, help)
     .option("--script-timeout <seconds>", "time for each script (default: 600)", positiveNumber)
-    .option("--jobs <count>", "desktops at once (default: one for each processor, up to 8; one with --show)", jobCount);
+    .option(
+      "--jobs <count>",
+      "desktops at once (default: one for each processor, up to 8; one with --show)",
+      wholeNumber,
+    );
 }
 
 export function conditionsOf(options: {

@@ -8,6 +8,7 @@ const OPERATIONS = {
   describe_desktop_application_task: ["rea.desktop-application-task-draft", "inferred", "analyst-inference"],
   export_desktop_application: ["rea.desktop-application-export", "derived", "analyst-inference"],
   witness_desktop_application_task: ["rea.desktop-application-task-witness", "observed", "controlled-replay"],
+  evaluate_agent: ["rea.agent-evaluation", "observed", "controlled-replay"],
   build_desktop_application_environment: ["rea.desktop-application-build", "derived", "controlled-replay"],
 } as const;
 

@@ -52,7 +52,7 @@ const DEMANDS: readonly Demand[] = [
       accessibility_bus: "there are screenshots and coordinates, but no elements",
     },
   },
-  { commands: ["run"], needs: PRIVATE_DESKTOP, wants: WITHOUT_DCONF },
+  { commands: ["run", "eval"], needs: PRIVATE_DESKTOP, wants: WITHOUT_DCONF },
   { commands: ["witness"], needs: PRIVATE_DESKTOP, wants: { ...WITHOUT_DCONF, ...WITHOUT_PYTHON } },
   {
     commands: ["build"],

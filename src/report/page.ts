@@ -7,8 +7,9 @@ import { SIGNS, type Tone } from "./widgets";
 /** How every page begins, by which a file is known to be one. */
 export const PAGE_OPENING = '<!doctype html>\n<html lang="en" data-generator="rea report">';
 
-/** The pages have no script and ask for nothing, so the browser is told to allow neither. */
-const POLICY = "default-src 'none'; img-src data:; style-src 'unsafe-inline'; base-uri 'none'; form-action 'none'";
+/** The pages have no script, and only an episode's asks for pictures beside it. The browser is told to allow no more. */
+const policyOf = ({ kind }: Page): string =>
+  `default-src 'none'; img-src ${kind === "episode" ? "'self' file:" : "data:"}; style-src 'unsafe-inline'; base-uri 'none'; form-action 'none'`;
 
 export interface Section {
   id: string;
@@ -26,7 +27,9 @@ export interface Headline {
 export type Figure = readonly [value: string, label: string];
 
 export interface Page extends Headline {
-  kind: "capture" | "witness" | "build" | "index";
+  kind: "capture" | "witness" | "build" | "index" | "eval" | "episode";
+  /** Rules beyond those of every page. */
+  style?: string;
   subject: string;
   prompt?: string | undefined;
   /** They stand with the prompt, so that a reader can hold one against the other. */
@@ -78,10 +81,10 @@ export function renderPage(page: Page): string {
   return html`${html([PAGE_OPENING])}
 <head>
 <meta charset="utf-8">
-<meta http-equiv="Content-Security-Policy" content="${POLICY}">
+<meta http-equiv="Content-Security-Policy" content="${policyOf(page)}">
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <title>${page.verdict} · ${page.subject} · rea ${page.kind}</title>
-<style>${html([style])}</style>
+<style>${html([style + (page.style ?? "")])}</style>
 </head>
 <body>
 ${header(page)}

@@ -1,0 +1,41 @@
+import type { EpisodeFile } from "../bundle/episode-file";
+import { guardsAmong } from "../checks/goals";
+import type { PlannedTask } from "./plan";
+
+/** One slip may be the agent's. The same one twice is worth a look at the task. */
+const LEAST_EPISODES = 2;
+
+/** All that stood between an episode and a pass, although it met every goal. */
+export interface Obstacle {
+  kind: "guard" | "choice";
+  id: string;
+  description: string;
+}
+
+export interface Unfairness extends Obstacle {
+  /** The attempts that it failed. */
+  attempts: number[];
+}
+
+export function obstacleIn(
+  { task }: PlannedTask,
+  { grade, ending }: EpisodeFile,
+  _folder: string,
+): Obstacle | undefined {
+  if (grade?.verdict !== "fail" || ending?.status === "infeasible") return undefined;
+  const failed = grade.checks.filter(({ verdict }) => verdict !== "pass");
+  // A task that names no goals asks for all that is not a comparison with the seed.
+  const guards = task.goals ? guardsAmong(failed, task.goals) : failed.filter(({ kind }) => kind === "unchanged");
+  const [first] = guards;
+  if (!first || guards.length < failed.length) return undefined;
+  return { kind: "guard", id: first.id, description: first.description ?? `${first.file}: ${first.expected}` };
+}
+
+export function unfairnessOf(attempts: readonly { attempt: number; obstacle?: Obstacle | undefined }[]): Unfairness[] {
+  const found = new Map<string, Unfairness>();
+  for (const { attempt, obstacle } of attempts) {
+    if (obstacle)
+      found.getOrInsert(`${obstacle.kind} ${obstacle.id}`, { ...obstacle, attempts: [] }).attempts.push(attempt);
+  }
+  return [...found.values()].filter(({ attempts }) => attempts.length >= LEAST_EPISODES);
+}
