@@ -13,7 +13,15 @@ const eventStream = (events: { type: string }[]) =>
 const MESSAGES = {
   resultsIn: ({ messages }) =>
     messages.flatMap(({ content }) => content).filter((block) => block.type === "tool_result"),
-  reply({ model, tools = [] }, call: ToolCall | undefined, id: string) {
+  reply({ model, tools = [], stream }, call: ToolCall | undefined, id: string) {
+    const usage = { input_tokens: 1, output_tokens: 1 };
+    const message = { id: `msg_${id}`, type: "message", role: "assistant", model, content: [], usage };
+    if (!stream) {
+      const { action, ...fields } = Object(call?.input);
+      const isMember = call?.tool === "computer" && tools.some(({ type }) => type?.startsWith("computer_toolset"));
+      const used = isMember ? { toolset_name: "computer", name: action, input: fields } : { name: call?.tool, input: call?.input };
+      return Response.json({ ...message, content: [call ? { type: "tool_use", id, ...used } : { type: "text", text: "Done." }] });
+    }
     const name = call && tools.find((tool) => tool.name.endsWith(call.tool))?.name;
     const [content_block, delta] = name
       ? [
@@ -24,12 +32,8 @@ const MESSAGES = {
           { type: "text", text: "" },
           { type: "text_delta", text: "Done." },
         ];
-    const usage = { input_tokens: 1, output_tokens: 1 };
     return eventStream([
-      {
-        type: "message_start",
-        message: { id: `msg_${id}`, type: "message", role: "assistant", model, content: [], usage },
-      },
+      { type: "message_start", message },
       { type: "content_block_start", index: 0, content_block },
       { type: "content_block_delta", index: 0, delta },
       { type: "content_block_stop", index: 0 },
@@ -58,20 +62,36 @@ const RESPONSES = {
   },
 };
 
-/** A model on loopback that makes `calls` in order and then stops. `results` holds what the host sent back to it. */
+/** OpenAI's chat completions, where a tool's picture follows as the user's message. */
+const CHAT = {
+  resultsIn: ({ messages }) => messages.flatMap((message, at) => (message.role === "tool" ? [[message, messages[at + 1]]] : [])),
+  reply({ model }, call: ToolCall | undefined, id: string) {
+    const tool_calls = call && [{ id, type: "function", function: { name: call.tool, arguments: JSON.stringify(call.input) } }];
+    const message = { role: "assistant", content: call ? null : "Done.", tool_calls };
+    return Response.json({ id, object: "chat.completion", created: 0, model, choices: [{ index: 0, finish_reason: "stop", message }] });
+  },
+};
+
+const APIS = { "/v1/messages": MESSAGES, "/v1/responses": RESPONSES, "/v1/chat/completions": CHAT };
+
+/**
+ * A model on loopback that makes `calls` in order and then stops. `results` holds what the host sent back to it, and
+ * `offered` the names of the tools that it had.
+ */
 export function startMockModel(calls: ToolCall[]) {
-  const results: object[] = [];
+  const [results, offered]: [object[], string[]] = [[], []];
   const server = Bun.serve({
     hostname: "127.0.0.1",
     port: 0,
     async fetch(request) {
-      const api = { "/v1/messages": MESSAGES, "/v1/responses": RESPONSES }[new URL(request.url).pathname];
+      const api = APIS[new URL(request.url).pathname];
       if (!api || request.method !== "POST") return new Response(null, { status: 404 });
       const body = await request.json();
+      offered.push(...(body.tools ?? []).flatMap(({ name }) => name ?? []));
       const sent = api.resultsIn(body);
       results.push(...sent.slice(results.length));
       return api.reply(body, calls[sent.length], `call_${sent.length}`);
     },
   });
-  return { url: `http://127.0.0.1:${server.port}`, results, [Symbol.asyncDispose]: () => server.stop(true) };
+  return { url: `http://127.0.0.1:${server.port}`, results, offered, [Symbol.asyncDispose]: () => server.stop(true) };
 }
