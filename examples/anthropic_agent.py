@@ -26,7 +26,9 @@ async def play(desktop: Client, call: ToolUseBlock) -> ToolResultBlockParam:
         if isinstance(part, TextContent):
             content.append({"type": "text", "text": part.text})
         elif isinstance(part, ImageContent):
-            content.append({"type": "image", "source": {"type": "base64", "media_type": "image/png", "data": part.data}})
+            content.append(
+                {"type": "image", "source": {"type": "base64", "media_type": "image/png", "data": part.data}}
+            )
     return result_of(call, content, answer.is_error)
 
 

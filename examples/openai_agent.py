@@ -52,7 +52,9 @@ async def main(model: str) -> None:
         ]
         pictures_at: list[int] = []
         while True:
-            reply = (await server.chat.completions.create(model=model, tools=tools, messages=messages)).choices[0].message
+            reply = (
+                (await server.chat.completions.create(model=model, tools=tools, messages=messages)).choices[0].message
+            )
             calls = [call for call in reply.tool_calls or [] if call.type == "function"]
             if not calls:
                 return

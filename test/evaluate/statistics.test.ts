@@ -43,7 +43,11 @@ test("an undecided episode is in no rate, and limits k", () => {
 
 test("shards share the episodes out, each once", () => {
   const all = [0, 1, 2, 3, 4, 5, 6];
-  expect([1, 2, 3].map((index) => inShard(all, { index, count: 3 }))).toEqual([[0, 3, 6], [1, 4], [2, 5]]);
+  expect([1, 2, 3].map((index) => inShard(all, { index, count: 3 }))).toEqual([
+    [0, 3, 6],
+    [1, 4],
+    [2, 5],
+  ]);
 });
 
 test("a rate is never rounded to none or all", () => {

@@ -11,7 +11,10 @@ import { scratchFolder } from "../support/scratch";
 
 const open = usingBrowser();
 const readJson = (...path: string[]) => JSON.parse(readFileSync(join(...path), "utf8"));
-const episodesIn = (folder: string) => readdirSync(folder).sort().map((name) => join(folder, name));
+const episodesIn = (folder: string) =>
+  readdirSync(folder)
+    .sort()
+    .map((name) => join(folder, name));
 const SOLVING = [
   { action: "left_click", coordinate: [640, 400] },
   { action: "type", text: "Maple\n" },
@@ -19,7 +22,10 @@ const SOLVING = [
 ];
 
 async function evaluated(bundle: string, agent: string, words: string[] = [], env = {}, output = scratchFolder()) {
-  const { exitCode, stdout } = await rea(["eval", bundle, "--agent", agent, "--output", output, "--settle", "0.3", ...words], { env });
+  const { exitCode, stdout } = await rea(
+    ["eval", bundle, "--agent", agent, "--output", output, "--settle", "0.3", ...words],
+    { env },
+  );
   const { normalized_result: result, error } = JSON.parse(stdout);
   return { exitCode, result, error, output, episodes: result ? episodesIn(join(output, "episodes")) : [] };
 }
@@ -51,7 +57,10 @@ test.each([
   ["Claude Code", documented("claude")],
   ["Codex", documented("codex")],
 ])("%s solves a task, and its model sees the screen", async (_, agent) => {
-  await using model = startMockModel([...SOLVING.map((input) => ({ tool: "computer", input })), { tool: "finish", input: {} }]);
+  await using model = startMockModel([
+    ...SOLVING.map((input) => ({ tool: "computer", input })),
+    { tool: "finish", input: {} },
+  ]);
   const { result, episodes } = await evaluated(plainBundle(), agent, [], mockedAt(model.url));
   const log = readFileSync(join(episodes[0], "agent.log"), "utf8");
   expect(result, log).toMatchObject({ episodes: 1, passed: 1, mean_score: 1, stopped_by: { finish: 1 } });
@@ -60,14 +69,23 @@ test.each([
 });
 
 test("a guard that fails right work is flagged and shown step by step, and a mended task is graded without playing", async () => {
-  const guard = { id: "untouched", description: "<b>Nothing</b> else", kind: "line_count", file: "note.txt", equals: 1 };
+  const guard = {
+    id: "untouched",
+    description: "<b>Nothing</b> else",
+    kind: "line_count",
+    file: "note.txt",
+    equals: 1,
+  };
   const goals = [{ id: "added", description: "Add Maple", checks: ["maple"] }];
   const task = { ...MAPLE_TASK, format_version: 2, goals };
   const agent = calling(...acting([...SOLVING, { action: "key", text: "<img src=x>" }]), ["finish", {}]);
   const strict = plainBundle({ task: { ...task, checks: [...task.checks, guard] } });
   const { exitCode, result, output, episodes } = await evaluated(strict, agent, ["--attempts", "2"]);
   expect([exitCode, result.passed, result.pass_at_k]).toEqual([0, 0, { 1: 0, 2: 0 }]);
-  expect(result.tasks[0]).toMatchObject({ goals: [{ rate: 1 }], looks_unfair: [{ id: "untouched", attempts: [1, 2] }] });
+  expect(result.tasks[0]).toMatchObject({
+    goals: [{ rate: 1 }],
+    looks_unfair: [{ id: "untouched", attempts: [1, 2] }],
+  });
   expect(readFileSync(join(output, "junit.xml"), "utf8")).toContain('tests="2" failures="2" errors="0"');
   await expectValidTrajectory(episodes[0]);
 
@@ -76,7 +94,10 @@ test("a guard that fails right work is flagged and shown step by step, and a men
   await page.click("#unfair .attempts a");
   const shown = page.locator(".step:visible");
   await page.waitForFunction(() => document.querySelector(".step img").naturalWidth === 1280);
-  const [picture, ring] = [await shown.locator("img").boundingBox(), await shown.locator("circle").first().boundingBox()];
+  const [picture, ring] = [
+    await shown.locator("img").boundingBox(),
+    await shown.locator("circle").first().boundingBox(),
+  ];
   expect(ring.x + ring.width / 2).toBeCloseTo(picture.x + picture.width / 2, -1);
   expect(ring.y + ring.height / 2).toBeCloseTo(picture.y + picture.height / 2, -1);
   for (let step = 1; step < 4; step++) await shown.getByText("Next").click();
@@ -85,7 +106,10 @@ test("a guard that fails right work is flagged and shown step by step, and a men
   const mended = plainBundle({ task });
   expect((await rea(["check", mended, "--episode", episodes[0]])).exitCode).toBe(0);
   const { started_at } = readJson(episodes[1], "episode.json");
-  expect((await evaluated(mended, agent, ["--attempts", "2"], {}, output)).result).toMatchObject({ episodes: 2, passed: 2 });
+  expect((await evaluated(mended, agent, ["--attempts", "2"], {}, output)).result).toMatchObject({
+    episodes: 2,
+    passed: 2,
+  });
   expect(readJson(episodes[1], "episode.json")).toMatchObject({ started_at, grade: { verdict: "pass" } });
   expect((await evaluated(mended, "nop", [], {}, output)).error.code).toBe("settings_differ");
 });
@@ -99,7 +123,10 @@ test.each([
 ])("an agent stopped by %s is graded as it was left, and nothing of it stays", async (stop, agent, words, verdict) => {
   const TMPDIR = scratchFolder();
   const { exitCode, episodes } = await evaluated(plainBundle(), agent, words, { TMPDIR });
-  expect([exitCode, readJson(episodes[0], "episode.json")]).toMatchObject([0, { stopped_by: stop, grade: { verdict } }]);
+  expect([exitCode, readJson(episodes[0], "episode.json")]).toMatchObject([
+    0,
+    { stopped_by: stop, grade: { verdict } },
+  ]);
   expect(leftoversIn(TMPDIR)).toEqual([]);
 });
 
@@ -111,13 +138,19 @@ test.each(["SIGINT", "SIGKILL"])("after %s the same command plays only what is m
   await until("the second episode", () => existsSync(turns) && readFileSync(turns).length === 2);
   first.child.kill(signal);
   await until("everything to end", () => leftoversIn(first.temporary).length === 0);
-  if (signal === "SIGINT") expect(readJson(output, "eval.json").normalized_result).toMatchObject({ episodes: 1, missing: 1 });
+  if (signal === "SIGINT")
+    expect(readJson(output, "eval.json").normalized_result).toMatchObject({ episodes: 1, missing: 1 });
   expect((await evaluated(bundle, agent, words, {}, output)).result).toMatchObject({ episodes: 2, missing: 0 });
   expect(readFileSync(turns).length).toBe(3);
 });
 
 test("an application that does not start is undecided, and is not tried for ever", async () => {
-  const { exitCode, result } = await evaluated(plainBundle({ command: ["false"] }), "nop", ["--attempts", "9", "--jobs", "1"]);
+  const { exitCode, result } = await evaluated(plainBundle({ command: ["false"] }), "nop", [
+    "--attempts",
+    "9",
+    "--jobs",
+    "1",
+  ]);
   expect([exitCode, result]).toMatchObject([3, { undecided: 3, missing: 6, rate: null, mean_score: null }]);
 });
 
@@ -134,7 +167,13 @@ test("the oracle's trajectory is of screen actions, and a policy that repeats th
   cpSync(plainBundle(), bundle, { recursive: true });
   expect((await evaluated(bundle, "oracle")).error.code).toBe("no_solution");
   const line = ({ operation, input }) =>
-    JSON.stringify({ format_version: 2, operation, input: { app: "mousepad", ...input }, window: { ...window, title: `/home/user/${window.title}` }, pauseMs: 100 });
+    JSON.stringify({
+      format_version: 2,
+      operation,
+      input: { app: "mousepad", ...input },
+      window: { ...window, title: `/home/user/${window.title}` },
+      pauseMs: 100,
+    });
   writeFileSync(join(built, "solve.jsonl"), steps.map(line).join("\n"));
   const { result, episodes } = await evaluated(bundle, "oracle");
   expect(result.passed, result.tasks[0].attempts[0].reason).toBe(1);
@@ -148,7 +187,10 @@ test("the oracle's trajectory is of screen actions, and a policy that repeats th
   await using serving = await startServing(bundle, ["--episodes", kept, "--settle", "0.3"]);
   await serving.ask("act", { actions });
   const { verdict, episode } = await serving.ask("grade", { answer: "Maple" });
-  expect([verdict, readJson(episode, "episode.json")]).toMatchObject(["pass", { steps: 1, ending: { answer: "Maple" } }]);
+  expect([verdict, readJson(episode, "episode.json")]).toMatchObject([
+    "pass",
+    { steps: 1, ending: { answer: "Maple" } },
+  ]);
   expect((await serving.request("act", { actions })).error.code).toBe("episode_over");
   await serving.ask("reset");
   await serving.ask("act", { actions });
@@ -163,7 +205,18 @@ test("the oracle's trajectory is of screen actions, and a policy that repeats th
 test("a script's calls are kept from their own processes, without a protected text", async () => {
   const kept = scratchFolder();
   const script = "rea computer type-text --app mousepad --protected --text hunter2 && rea computer finish --answer Oak";
-  const { exitCode, stdout } = await rea(["run", plainBundle(), "--episodes", kept, "--settle", "0.3", "--", "sh", "-c", script]);
+  const { exitCode, stdout } = await rea([
+    "run",
+    plainBundle(),
+    "--episodes",
+    kept,
+    "--settle",
+    "0.3",
+    "--",
+    "sh",
+    "-c",
+    script,
+  ]);
   const { episode } = JSON.parse(stdout);
   expect([exitCode, readJson(episode, "episode.json")]).toMatchObject([1, { steps: 2, ending: { answer: "Oak" } }]);
   expect(readJson(episode, "trajectory.json").steps[1].tool_calls[0].arguments).not.toHaveProperty("text");

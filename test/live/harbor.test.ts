@@ -67,8 +67,13 @@ describe("Mousepad's task under Harbor", () => {
   });
 
   test("an MCP client can do it, the agent's shell is denied the document, and a restart keeps the work", async () => {
-    const { outcome, json } = await trial(bundle, "agents:Visitor");
+    const { outcome, json, folder } = await trial(bundle, "agents:Visitor");
     expect(outcome).toEqual({ reward: 1 });
+    const episode = join(folder, "verifier/episode");
+    expect(json("verifier/episode/episode.json").grade.verdict).toBe("pass");
+    const [, firstCall] = json("verifier/episode/trajectory.json").steps;
+    expect(existsSync(join(episode, firstCall.observation.results[0].content.at(-1).source.path))).toBe(true);
+    expect((await rea(["check", bundle, "--episode", episode])).exitCode).toBe(0);
     const denied = { output: expect.stringContaining("Permission denied") };
     expect(json("agent/found.json")).toMatchObject({
       errors: [],

@@ -19,8 +19,13 @@ const MESSAGES = {
     if (!stream) {
       const { action, ...fields } = Object(call?.input);
       const isMember = call?.tool === "computer" && tools.some(({ type }) => type?.startsWith("computer_toolset"));
-      const used = isMember ? { toolset_name: "computer", name: action, input: fields } : { name: call?.tool, input: call?.input };
-      return Response.json({ ...message, content: [call ? { type: "tool_use", id, ...used } : { type: "text", text: "Done." }] });
+      const used = isMember
+        ? { toolset_name: "computer", name: action, input: fields }
+        : { name: call?.tool, input: call?.input };
+      return Response.json({
+        ...message,
+        content: [call ? { type: "tool_use", id, ...used } : { type: "text", text: "Done." }],
+      });
     }
     const name = call && tools.find((tool) => tool.name.endsWith(call.tool))?.name;
     const [content_block, delta] = name
@@ -64,11 +69,20 @@ const RESPONSES = {
 
 /** OpenAI's chat completions, where a tool's picture follows as the user's message. */
 const CHAT = {
-  resultsIn: ({ messages }) => messages.flatMap((message, at) => (message.role === "tool" ? [[message, messages[at + 1]]] : [])),
+  resultsIn: ({ messages }) =>
+    messages.flatMap((message, at) => (message.role === "tool" ? [[message, messages[at + 1]]] : [])),
   reply({ model }, call: ToolCall | undefined, id: string) {
-    const tool_calls = call && [{ id, type: "function", function: { name: call.tool, arguments: JSON.stringify(call.input) } }];
+    const tool_calls = call && [
+      { id, type: "function", function: { name: call.tool, arguments: JSON.stringify(call.input) } },
+    ];
     const message = { role: "assistant", content: call ? null : "Done.", tool_calls };
-    return Response.json({ id, object: "chat.completion", created: 0, model, choices: [{ index: 0, finish_reason: "stop", message }] });
+    return Response.json({
+      id,
+      object: "chat.completion",
+      created: 0,
+      model,
+      choices: [{ index: 0, finish_reason: "stop", message }],
+    });
   },
 };
 
