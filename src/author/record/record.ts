@@ -106,7 +106,7 @@ export async function recordAndBuild(request: RecordRequest, job: Job): Promise<
     job.progress({ phase: "record", message, event: { kind: "recorded", recipe: folder, steps: steps.length } });
     const passwords = await supplyPasswords(folder, steps, terminal, job);
     const evidence = await buildRecipes({ ...request, recipes: [folder], passwords: passwordsAmong(passwords) }, job);
-    if (evidence.normalized_result.outcome !== "proven") job.progress({ phase: "record", message: wayOn });
+    if (evidence.normalized_result.outcome === "error") job.progress({ phase: "record", message: wayOn });
     return evidence;
   } catch (thrown) {
     const { exitStatus, code, message, remediation, details } = asReaError(

@@ -17,6 +17,8 @@ The application opens in a private desktop, in a window on your display, on copi
   start   begin from the present state, for instance once first-run dialogs are dismissed
   again   discard what you did, and begin again`;
 
+const OUTPUT_FLAGS = ["--output", "--format", "--json", "--debug"];
+
 const path = (text: string) => expandTilde(text);
 const paths = (text: string, earlier: string[]) => repeated(path(text), earlier);
 
@@ -83,12 +85,12 @@ export const command = newScriptedCommand("record", {
 for (const option of command.options)
   if (option.long === "--show") option.description = "also show the build's desktops";
 
-/** The flags of this command line that `rea build` has too, but for the output. */
+/** The flags of this command line that `rea build` has too, but for those about output. */
 function givenBuildFlags(): string[] {
   const values: Record<string, unknown> = command.opts();
   return buildCommand.options.flatMap((option) => {
     const [flag = "", name] = [option.long, option.attributeName()];
-    if (flag === "--output" || command.getOptionValueSource(name) !== "cli") return [];
+    if (OUTPUT_FLAGS.includes(flag) || command.getOptionValueSource(name) !== "cli") return [];
     return option.required ? [values[name]].flat().flatMap((value) => [flag, String(value)]) : [flag];
   });
 }
