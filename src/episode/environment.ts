@@ -19,6 +19,8 @@ export interface EnvironmentOptions
   patient?: boolean;
   /** Keeps the next desktop started and seeded, so that a reset only has to launch the application. */
   keepSpare?: boolean;
+  /** Gets each new desktop while it is still empty. */
+  beforeLaunch?(desktop: Desktop): Promise<void>;
 }
 
 /** Many applications save a moment after the last change. */
@@ -90,6 +92,7 @@ export class Environment implements AsyncDisposable {
     this.current = { desktop };
 
     const { setup, options } = this;
+    await options.beforeLaunch?.(desktop);
     const application = await RunningApplication.launch(desktop, setup.launch(desktop.homeSpelling), {
       title: setup.title,
       windowClass: setup.windowClass,

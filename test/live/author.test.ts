@@ -208,3 +208,41 @@ test("cancellation and a lost client leave nothing running, and the work can be 
   process.kill(Number(next.pid), "SIGKILL");
   await until("the desktop to end", () => next.leftovers().length === 0);
 });
+
+test("a slip costs one step, even after it was saved", async () => {
+  await using author = await startAuthor();
+  const { call, refused } = author;
+  const { press, type } = keyboard(author);
+  const room = async () => (await call("viewFile", { path: NOTES, pointer: "/lines/1" })).value;
+  await call("startApplication", START);
+  expect((await refused("undoActions")).code).toBe("too_few_actions");
+  await press("ctrl+Home", "Down", "End", "ctrl+BackSpace");
+  await type("Oak");
+  await press("ctrl+s");
+  expect(await room()).toBe("Room: Oak");
+
+  const undone = [{ input: { text: "Oak" } }, { input: { key: "ctrl+s" } }];
+  expect(await call("undoActions", { count: 2 })).toMatchObject({ actions: 4, undone });
+  expect(await room()).toBe("Room: Birch");
+  await type("Maple");
+  await press("ctrl+s");
+  expect(await room()).toBe("Room: Maple");
+
+  // When the rest does not play, the desktop and its log stay.
+  const log = join(author.output, "work/room/actions.jsonl");
+  const whole = readFileSync(log, "utf8");
+  const astray = { format_version: 2, operation: "pressKey", input: { app: "mousepad", key: "a" }, pauseMs: 0 };
+  writeFileSync(log, `${JSON.stringify({ ...astray, window: { title: "Absent", dialog: true } })}\n${whole}`);
+  expect((await refused("undoActions")).code).toBe("undo_failed");
+  expect([await room(), readFileSync(log, "utf8").endsWith(whole)]).toEqual(["Room: Maple", true]);
+  writeFileSync(log, whole);
+
+  await call("typeText", { app: "mousepad", text: "tulip", protectedInput: true, returnState: false });
+  await press("ctrl+s", "x");
+  await call("undoActions");
+  expect([await room(), readFileSync(log, "utf8").includes("tulip")]).toEqual(["Room: Mapletulip", false]);
+  expect((await refused("saveSolution", { kind: "demonstration" })).code).toBe("log_not_replayable");
+  expect(await call("saveSolution", { kind: "demonstration", passwords: ["tulip"] })).toMatchObject({ actions: 8 });
+  expect(readFileSync(join(author.output, "work/room/solve.jsonl"), "utf8")).toContain('"text":"tulip"');
+  expect(author.leftovers()).toEqual([]);
+});

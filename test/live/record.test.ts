@@ -149,13 +149,15 @@ test.each([
   ["quitting the application", () => hands("key", "ctrl+q")],
   ["closing the desktop's window", () => onWindow("windowkill")],
 ])("without any input, %s finishes, and an interrupted build says how to go on", async (_, finish) => {
-  const { output, words, log } = mousepadOn("note.txt");
+  const { output, words } = mousepadOn("note.txt");
   await using person = recording(words);
   person.child.stdin.end();
   await person.event("input_ended");
   await focus();
   await hands("key", "ctrl+End", "M", "a", "p", "l", "e", "ctrl+s");
-  await until("the save", () => existsSync(log) && readActionLog(log).some(({ written }) => written?.length));
+  const [desktop] = readdirSync(person.temporary).filter((name) => name.startsWith("rea-desktop-"));
+  const live = folderTree(join(person.temporary, desktop, "home/Documents"));
+  await until("the save", () => live.read("note.txt").bytes?.includes("Maple"));
   await finish();
   await person.event("recorded");
   expect(await person.event("step")).toMatchObject({ name: "capture", status: "done" });
@@ -169,7 +171,8 @@ test.each([
 test("a password is announced, asked for unseen, and shipped only when the recipe spells it out", async () => {
   const password = "tulip-77";
   const program = join(scratchFolder({ vault: "" }), "vault");
-  const asks = '#!/bin/sh\ntyped=$(zenity --password) || exit 0\n[ "$typed" = "$(echo 77-pilut | rev)" ] && echo open >door.txt';
+  const asks =
+    '#!/bin/sh\ntyped=$(zenity --password) || exit 0\n[ "$typed" = "$(echo 77-pilut | rev)" ] && echo open >door.txt';
   writeFileSync(program, `${asks}\nexit 0\n`);
   chmodSync(program, 0o755);
   const output = join(scratchFolder(), "out");
@@ -199,5 +202,7 @@ test("a password is announced, asked for unseen, and shipped only when the recip
   const stored = await buildWith([{ variable: "VAULT" }], { VAULT: password });
   expect([stored.json.normalized_result.recipes[0].error.code, holding()]).toEqual(["password_stored", []]);
   await buildWith([password]);
-  expect(holding()).toEqual(expect.arrayContaining(["solve.jsonl", expect.stringMatching(/^bundle.*solution.*\.jsonl$/)]));
+  expect(holding()).toEqual(
+    expect.arrayContaining(["solve.jsonl", expect.stringMatching(/^bundle.*solution.*\.jsonl$/)]),
+  );
 });

@@ -2,9 +2,10 @@ import { rmSync } from "node:fs";
 import { failure, messageOf, ReaError } from "../../core/errors";
 import type { Job } from "../../core/progress";
 import { within } from "../../core/within";
+import type { Desktop } from "../../desktop/desktop";
 import { writeActionLog } from "../../driver/log/action-log";
 import type { LogStep } from "../../driver/log/step";
-import { startRecorder } from "../../driver/recorder/recorder";
+import { type Recorder, startRecorder } from "../../driver/recorder/recorder";
 import { readEndState } from "../../episode/end-state";
 import { Environment } from "../../episode/environment";
 import { listed } from "../../export/wording";
@@ -57,6 +58,7 @@ export class Studio implements AsyncDisposable {
   isPrepared = false;
   private readonly environment: Environment;
   private readonly home: string;
+  private recorder: Recorder | undefined;
 
   constructor(
     private readonly recipe: Recipe,
@@ -66,7 +68,8 @@ export class Studio implements AsyncDisposable {
   ) {
     this.home = join(recipe.folder, "home");
     const setup = uncapturedSetup(recipe, [recipe.folder, request.output]);
-    this.environment = new Environment(setup, { ...request, show: true, patient: true });
+    const beforeLaunch = (desktop: Desktop) => this.listenTo(desktop);
+    this.environment = new Environment(setup, { ...request, show: true, patient: true, beforeLaunch });
   }
 
   private say(kind: string, message: string, details: object = {}): void {
@@ -80,48 +83,48 @@ export class Studio implements AsyncDisposable {
     else rmSync(log, { force: true });
   }
 
+  /** Begins before the application does, because a person clicks as soon as they see its window. */
+  private async listenTo(desktop: Desktop): Promise<void> {
+    const { signal } = this.job;
+    await adoptKeyboardLayout(desktop, signal).catch((error: unknown) => {
+      signal.throwIfAborted();
+      this.say("note", `The window has a US keyboard layout, because yours could not be copied: ${messageOf(error)}`);
+    });
+    const message =
+      "That is a password field, so what you type there is not recorded. The build will need it from you.";
+    this.recorder = await startRecorder(desktop, {
+      onSteps: (steps) => this.keep(steps),
+      onPassword: () => this.say("password", message),
+    });
+  }
+
   /** Records takes until the person is done with one. */
   async demonstrate(): Promise<void> {
-    const { environment, job } = this;
     for (;;) {
-      job.progress({
-        phase: "record",
-        message: "Starting the application. Wait with your first click until it is ready.",
-      });
-      await environment.reset(job.signal);
-      await adoptKeyboardLayout(environment.desktop, job.signal).catch((error: unknown) => {
-        job.signal.throwIfAborted();
-        this.say("note", `The window has a US keyboard layout, because yours could not be copied: ${messageOf(error)}`);
-      });
-      const before = await environment.application.screenshot();
-      const cue = await this.take();
+      const { cue, before } = await this.take();
       if (cue !== "start" && cue !== "again") return this.steps.length > 0 ? this.keepEnding(cue, before) : undefined;
       if (cue === "start") await this.startFromHere();
       this.keep([]);
     }
   }
 
-  private async take(): Promise<Cue> {
-    const { desktop, application } = this.environment;
+  private async take(): Promise<{ cue: Cue; before: Buffer | undefined }> {
     const over = new AbortController();
     const signal = AbortSignal.any([this.job.signal, over.signal]);
-    const recorder = await startRecorder(desktop, {
-      onSteps: (steps) => this.keep(steps),
-      onPassword: () =>
-        this.say(
-          "password",
-          "That is a password field, so what you type there is not recorded. The build will ask for it.",
-        ),
-    });
     try {
+      this.job.progress({ phase: "record", message: "Starting the application in a new window" });
+      await this.environment.reset(signal);
+      const { desktop, application } = this.environment;
+      const before = await application.screenshot();
       const message = `Recording. Do this in the window: ${this.recipe.prompt}\n${HOW_TO_FINISH}`;
       this.say("demonstrate", message, { display: desktop.env.DISPLAY });
       const closed = desktop.ended.then((): Cue => "closed");
       const quit = application.ended(signal).then(async () => (await within(DISPLAY_LOSS_MS, closed)) ?? "quit");
-      return await Promise.race([this.typedCue(signal), quit, closed]);
+      return { cue: await Promise.race([this.typedCue(signal), quit, closed]), before };
     } finally {
       over.abort();
-      this.keep(await recorder.stop());
+      this.keep((await this.recorder?.stop()) ?? []);
+      this.recorder = undefined;
     }
   }
 
