@@ -219,3 +219,16 @@ test("a request over the limit ends the connection, and does not leave the serve
     /closed|EPIPE/i,
   );
 });
+
+test("a solution that typed a password is saved only with that password", async () => {
+  const typed = { operation: "typeText", input: { app: "mousepad" }, withheld: ["text"] };
+  const output = earlierWork({
+    "work/room/checkpoints/in/actions.jsonl": `${JSON.stringify(typed)}\n`,
+    "work/room/checkpoints/in/home/a.txt": "Maple\n",
+  });
+  await using author = await resumed(output);
+  const solution = { kind: "right", checkpoint: "in" };
+  expect((await author.refused("saveSolution", solution)).remediation).toContain("`passwords`");
+  await author.call("saveSolution", { ...solution, passwords: ["tulip"] });
+  expect((await Bun.file(join(output, "work/room/other-way-1.jsonl")).json()).input.text).toBe("tulip");
+});

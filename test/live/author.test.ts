@@ -237,12 +237,6 @@ test("a slip costs one step, even after it was saved", async () => {
   expect([await room(), readFileSync(log, "utf8").endsWith(whole)]).toEqual(["Room: Maple", true]);
   writeFileSync(log, whole);
 
-  await call("typeText", { app: "mousepad", text: "tulip", protectedInput: true, returnState: false });
-  await press("ctrl+s", "x");
-  await call("undoActions");
-  expect([await room(), readFileSync(log, "utf8").includes("tulip")]).toEqual(["Room: Mapletulip", false]);
-  expect((await refused("saveSolution", { kind: "demonstration" })).code).toBe("log_not_replayable");
-  expect(await call("saveSolution", { kind: "demonstration", passwords: ["tulip"] })).toMatchObject({ actions: 8 });
-  expect(readFileSync(join(author.output, "work/room/solve.jsonl"), "utf8")).toContain('"text":"tulip"');
+  expect(await call("saveSolution", { kind: "demonstration" })).toMatchObject({ actions: 6 });
   expect(author.leftovers()).toEqual([]);
 });

@@ -187,6 +187,8 @@ test("a password is announced, asked for unseen, and shipped only when the recip
   await focus();
   await hands("type", password);
   await person.sees("is not recorded");
+  person.type("start\n");
+  await person.sees("the bundle would ship it");
   await hands("key", "Return");
   await person.sees("Type it here");
   person.type(`${password}\n`);

@@ -15,6 +15,7 @@ import { compileDconf, DCONF_PATH } from "../../state/dconf-database";
 import { applicationSubtrees, dconfFolders, keysWithin } from "../../state/dconf-keys";
 import { forgetDocuments } from "../../state/forgetting/forget-documents";
 import { withoutKeysNaming } from "../../state/forgetting/forgetful-home";
+import { isPlaceOfCopies } from "../../state/forgetting/private-names";
 import { ownedPathsOf } from "../../state/owned-paths";
 import { withoutRecoveryKeys, withoutRecoveryRecords } from "../../state/recovery-records";
 import { dumpDconf } from "../../views/formats/dconf";
@@ -129,14 +130,16 @@ export class GivenHome {
     );
 
     makePrivateFolder(home);
-    // An empty folder among the settings may be named after a document.
-    for (const path of folders) if (!this.isSettings(path)) makePrivateFolder(join(home, path));
+    const mentioned = mentions();
+    // A folder among the settings may be named after a document.
+    const isTelling = (path: string) => isPlaceOfCopies(path, new Set(), `/${path}`) || mentioned.any(path, "text");
+    for (const path of folders) if (!this.isSettings(path) || !isTelling(path)) makePrivateFolder(join(home, path));
     for (const [path, { executable }] of files) {
       if (withheld.has(path) || merged.has(path)) continue;
       const kept = withoutRecoveryRecords(path, rewritten.get(path) ?? bytesAt(path));
       createPrivateFile(join(home, path), withComputerHome(kept, respellings), executable ? 0o700 : 0o600);
     }
-    const keys = withComputerHome(Buffer.from(withoutKeysNaming(this.keyfile, mentions())), respellings);
+    const keys = withComputerHome(Buffer.from(withoutKeysNaming(this.keyfile, mentioned)), respellings);
     if (keys.length > 0) createPrivateFile(join(home, DCONF_PATH), compileDconf(Buffer.from(keys).toString()));
 
     const note = (paths: readonly string[], what: string) => (paths.length > 0 ? `${what}: ${listed(paths)}.` : []);

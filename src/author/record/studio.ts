@@ -59,6 +59,7 @@ export class Studio implements AsyncDisposable {
   private readonly environment: Environment;
   private readonly home: string;
   private recorder: Recorder | undefined;
+  private hasTypedPassword = false;
 
   constructor(
     private readonly recipe: Recipe,
@@ -92,9 +93,13 @@ export class Studio implements AsyncDisposable {
     });
     const message =
       "That is a password field, so what you type there is not recorded. The build will need it from you.";
+    this.hasTypedPassword = false;
     this.recorder = await startRecorder(desktop, {
       onSteps: (steps) => this.keep(steps),
-      onPassword: () => this.say("password", message),
+      onPassword: () => {
+        this.hasTypedPassword = true;
+        this.say("password", message);
+      },
     });
   }
 
@@ -129,12 +134,13 @@ export class Studio implements AsyncDisposable {
   }
 
   private async typedCue(signal: AbortSignal): Promise<Cue> {
-    let mayDoubt = this.terminal.isAttended;
+    let lastDoubt: string | undefined;
     for (let line = await this.terminal.next(signal); line !== undefined; line = await this.terminal.next(signal)) {
       const cue = CUES.get(line.trim().toLowerCase());
-      const doubt: string | undefined = cue === "done" && mayDoubt ? await this.doubtAboutFinishing(signal) : undefined;
-      if (cue && !doubt) return cue;
-      if (doubt && this.steps.length > 0) mayDoubt = false;
+      const doubt = cue && (await this.doubtAbout(cue, signal));
+      // Asking twice overrules a doubt, but there is nothing to build from no steps.
+      if (cue && (!doubt || (doubt === lastDoubt && this.steps.length > 0))) return cue;
+      lastDoubt = doubt;
       this.say("still_recording", doubt ?? `Still recording. ${HOW_TO_FINISH}`);
     }
     this.say("input_ended", "The input has ended, so finish by quitting the application or by closing its window.");
@@ -143,7 +149,10 @@ export class Studio implements AsyncDisposable {
   }
 
   /** The slips that can still be mended while the window is open. */
-  private async doubtAboutFinishing(signal: AbortSignal): Promise<string | undefined> {
+  private async doubtAbout(cue: Cue, signal: AbortSignal): Promise<string | undefined> {
+    if (cue === "start" && this.hasTypedPassword)
+      return "You have typed a password. If the application stored it, the bundle would ship it. Type start once more to accept that, or type again.";
+    if (cue !== "done" || !this.terminal.isAttended) return undefined;
     await this.environment.conclude("settle", signal);
     if (changedDocuments(this.home, this.environment.desktop.home).length > 0) return undefined;
     if (this.steps.length === 0)
