@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { parseTask } from "../../src/checks/task/file";
 import { verifierSource } from "../../src/export/verifier";
 import { folderTree } from "../../src/host/folder-tree";
-import { measureCase, openCase } from "../../test/support/corpus";
+import { draftedTaskOf, openRecipe } from "../../test/support/corpus";
 import { PYTHON, REA } from "../../test/support/rea";
 import { scratchFolder } from "../../test/support/scratch";
 import { interleave, measureProcess, report } from "./measure";
@@ -26,8 +26,9 @@ const milliseconds = (times: Record<string, number>): string =>
     .map(([name, seconds]) => `${name} ${Math.round(seconds * 1000)} ms`)
     .join(", ");
 
-const { folder: states, seed: calcSeed } = openCase("libreoffice-calc");
-const drafted = JSON.parse(JSON.stringify(measureCase("libreoffice-calc").task.checks));
+const recipe = openRecipe("libreoffice-calc");
+const { folder: states, seed: calcSeed } = recipe;
+const drafted = JSON.parse(JSON.stringify(draftedTaskOf(recipe).checks));
 const calc = await interleave(21, gradersOf(drafted, join(states, "solve"), calcSeed));
 report("verify.py, the LibreOffice recipe's drafted task, against rea check", calc.verifier / calc.rea, "×", {
   detail: milliseconds(calc),

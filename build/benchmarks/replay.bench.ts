@@ -3,7 +3,6 @@ import { availableParallelism } from "node:os";
 import { join } from "node:path";
 import { gradeTask } from "../../src/checks/grade";
 import { readTaskFile } from "../../src/checks/task/file";
-import { TASK_FORMAT_VERSION } from "../../src/checks/task/schema";
 import { QUIET_JOB } from "../../src/core/progress";
 import { Slots } from "../../src/core/slots";
 import { readScript } from "../../src/desktop/script";
@@ -12,7 +11,7 @@ import { scripted } from "../../src/episode/actors";
 import { loggedActor } from "../../src/episode/logged-actor";
 import { type Actor, play } from "../../src/episode/play";
 import { folderTree } from "../../src/host/folder-tree";
-import { CORPUS, measureCase } from "../../test/support/corpus";
+import { CORPUS, draftedTaskOf, openRecipe } from "../../test/support/corpus";
 import { corpusRecipe, recipeEnvironment, recordedLog } from "../../test/support/recipe-environment";
 import { scratchFolder } from "../../test/support/scratch";
 import { median, report } from "./measure";
@@ -37,8 +36,7 @@ interface Result {
 function taskOf(name: string) {
   const path = join(KEEP, name, "task.json");
   mkdirSync(join(KEEP, name), { recursive: true });
-  if (!existsSync(path))
-    writeFileSync(path, JSON.stringify({ format_version: TASK_FORMAT_VERSION, ...measureCase(name).task }));
+  if (!existsSync(path)) writeFileSync(path, JSON.stringify(draftedTaskOf(openRecipe(name))));
   return readTaskFile(path);
 }
 

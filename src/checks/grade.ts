@@ -8,6 +8,7 @@ import { addressesLines, hasLines } from "./addressed-view";
 import { scored } from "./goals";
 import { boundTo, fileBoundOf, filesMatching, verdictOfRange } from "./kinds/any-file";
 import { checkLines } from "./kinds/line-checks";
+import { checkMatches } from "./kinds/matches";
 import { checkMemberCount, checkPointer } from "./kinds/pointer-checks";
 import { checkRows } from "./kinds/row-checks";
 import { checkUnchanged } from "./kinds/unchanged";
@@ -48,6 +49,7 @@ function evaluate(check: FileCheck, sources: Sources): CheckOutcome {
   if (check.kind === "unchanged") return checkUnchanged(check, sources);
   const file = sources.home.view(treePathOf(check.file));
   if (file.state === "absent" && check.if_absent === "pass") return outcome(true, "no such file, which is allowed");
+  if (check.kind === "matches") return checkMatches(check, sources);
   if (check.kind === "file_present" && check.starts_with !== undefined) return checkStart(check.starts_with, file);
   if (check.kind === "file_present" || check.kind === "file_absent") {
     return checkPresence(check.kind === "file_present", file);

@@ -15,7 +15,7 @@ export interface ViewSource {
 
 export interface Sources {
   home: ViewSource;
-  /** Only `unchanged` reads it. */
+  /** Only `unchanged` and `matches` read it. */
   seed?: ViewSource | undefined;
   ending?: Ending | undefined;
 }

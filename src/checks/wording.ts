@@ -62,6 +62,22 @@ function guardOf({ from, within, except = [], except_files = [] }: CheckOf<"unch
   return `what the seed held${when(from, ` in ${from}`)}${scope}${apart && `, apart from ${apart}`}`;
 }
 
+function matchOf({ from, changes = [], sha256, within, except = [], patterns = {} }: CheckOf<"matches">): string {
+  if (sha256 !== undefined) return `the bytes whose SHA-256 starts with ${sha256.slice(0, 12)}`;
+  const free = except.length + Object.keys(patterns).length;
+  const rest =
+    when(within, ` within ${listed(within?.map(showPointer) ?? [])}`) +
+    when(free > 0, `, apart from ${counted(free, "free place")}`);
+  if (typeof changes === "string" || changes.some((change) => "set" in change && change.set === ""))
+    return `the demonstration's content${rest}`;
+  const required = changes.filter(({ optional }) => optional === undefined).length;
+  const made =
+    required > 0
+      ? ` with ${counted(required, "change")}`
+      : when(changes.length > 0, ", with or without the demonstration's changes");
+  return `what the seed held${when(from, ` in ${from}`)}${made}${rest}`;
+}
+
 function demandOf(check: FileCheck): string {
   switch (check.kind) {
     case "file_present":
@@ -98,6 +114,8 @@ function demandOf(check: FileCheck): string {
       return `${boundOf(check, "row")} in ${check.table}${whereOf(check.where)}`;
     case "unchanged":
       return guardOf(check);
+    case "matches":
+      return matchOf(check);
   }
 }
 

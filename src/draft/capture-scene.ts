@@ -6,46 +6,47 @@ import type { FileTree } from "../host/file-tree";
 import { folderTree } from "../host/folder-tree";
 import { basename } from "../host/path";
 import { type ApplicationState, applicationStateOf } from "../state/application-state";
+import { isAuthored } from "../state/authored";
 import type { CheckpointSpan } from "../state/checkpoint-span";
 import { DCONF_PATH } from "../state/dconf-database";
 import { isOwned } from "../state/owned-paths";
 import { environmentTree } from "../state/seed";
 import { isHidden } from "../state/transient";
 import type { Note } from "./notes";
-import { Prompt } from "./prompt/prompt";
-import type { FileRole, Scene } from "./study/runs";
+import type { FileRole, Scene } from "./scene";
+import { holdsWords } from "./values/typed";
 
 // What a draft takes from a capture: which files matter, and the homes to compare.
 
-function changedFolders({ capture, homePaths, ownedPaths }: ApplicationState): string[] {
+/** On a person's own desktop any program may make a folder, so there it is the task's only if the prompt names it. */
+function changedFolders({ capture, homePaths, ownedPaths, stated }: ApplicationState): string[] {
   const changes = capture.result.state.checkpoints.flatMap((checkpoint) => checkpoint.changes);
   const folders = changes.filter(
     ({ before, after }) => (before?.type === "directory") !== (after?.type === "directory"),
   );
   const paths = folders.flatMap(({ path }) => homePaths.homePathOf(path) ?? []);
-  return [...new Set(paths)].filter((path) => isOwned(path, ownedPaths));
+  const isOwn = (path: string): boolean => isAuthored(capture.result) || holdsWords(stated, basename(path));
+  return [...new Set(paths)].filter((path) => isOwned(path, ownedPaths) && isOwn(path));
 }
 
-export function sceneOf(state: ApplicationState, seed: FileTree, promptText: string): Scene {
-  const { application, host, session } = state.capture.result;
+export function sceneOf(state: ApplicationState): Omit<Scene, "typed" | "isCalibrated"> {
+  const { host, session } = state.capture.result;
   const { isBystander } = state;
+  const opened = new Set(
+    state.capture.result.state.selected_paths
+      .filter(({ origin }) => origin === "argument")
+      .map(({ path }) => state.homePaths.homePathOf(path)),
+  );
   const roleOf = (path: string): FileRole | undefined => {
-    const { role, transient } = state.classify(path);
+    const { role, reasons, transient } = state.classify(path);
     if (transient || isBystander(path) || (role === "shared_desktop" && path !== DCONF_PATH)) return undefined;
     // What is left of the unrelated files is named by the prompt, or is an export of a document.
-    return role === "document" || (role === "unrelated" && !isHidden(path)) ? "document" : "settings";
+    if (!isHidden(path)) return role === "application_state" ? "hidden" : "document";
+    return opened.has(path) || reasons.some(({ code }) => code === "window_title") ? "document" : "hidden";
   };
-  const documents = seed
-    .list("")
-    .paths.filter((path) => !isHidden(path))
-    .slice(0, 2000);
   return {
-    prompt: new Prompt(promptText, [
-      application.name,
-      ...application.names,
-      ...documents.map((path) => basename(path)),
-    ]),
     roots: [...state.ownedPaths, ...(state.dconf.subtrees.length > 0 ? [DCONF_PATH] : [])],
+    subtrees: state.dconf.subtrees,
     isWhole: (folder) => state.homeAt(0).list(folder).incomplete === undefined,
     roleOf,
     at: Date.parse(session.started_at),

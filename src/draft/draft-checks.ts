@@ -1,164 +1,222 @@
-import { type Check, fileChecksOf, type Task } from "../checks/task/schema";
-import { resolvedViews, type ViewSource } from "../checks/view-source";
+import { type Check, type Freed, fileChecksOf, type Goal } from "../checks/task/schema";
+import type { ViewSource } from "../checks/view-source";
 import { expectationOf } from "../checks/wording";
-import { canonicalJson } from "../core/json";
 import { basename } from "../host/path";
-import { admit, passes, soundReplays, tellApart } from "./examples";
-import { draftGuards, holdsLocalText } from "./guard/guards";
-import { boundToGlob, globsNeeded, underGlobs } from "./made-up-names";
-import { fileNotes, type Note, valueNotes } from "./notes";
-import type { Requirement } from "./require/requirement";
-import { findRequirements } from "./require/requirements";
-import { commentsAsLines } from "./study/comments";
-import { withRolesByFormat } from "./study/files";
-import type { Runs, Scene } from "./study/runs";
+import { CHOICE_KINDS, type Choice, flipsOf } from "./choices";
+import { askedBy, type Decisions, learn, passes } from "./examples";
+import { contentOf, studyFile, withCounts } from "./files/file-study";
+import { emptyFolders, folderGuards } from "./files/folders";
+import { documentAt, type Subject, subjectsOf } from "./files/subjects";
+import { checksAndGoals } from "./goals";
+import { meantChanges } from "./meant";
+import type { Note } from "./notes";
+import type { Runs, Scene } from "./scene";
+import { type Drafted, joined, settled, together } from "./study";
+import { valueNotes } from "./value-notes";
+import { holdsWords } from "./values/typed";
 
-export interface Lessons extends Runs {
+export interface Lessons extends Omit<Runs, "others"> {
+  /** It decides nothing, and is only held against the checks for the notes. */
+  prompt: string;
   /** The demonstration's home while the application was still running. */
   beforeQuit?: ViewSource | undefined;
   /** Other right solutions, and wrong ones. */
   passes: readonly ViewSource[];
   fails: readonly ViewSource[];
+  /** Ids of choices, or `kind:KIND`. */
+  free: readonly string[];
+  hold: readonly string[];
 }
 
-export interface DraftedChecks extends Required<Pick<Task, "checks" | "read_after">> {
+export interface DraftedChecks {
+  /** Empty when the demonstration shows nothing that the seed lacks. */
+  checks: Check[];
+  goals: Goal[];
+  freed: Freed[];
+  read_after: "settle" | "quit";
+  choices: Choice[];
   notes: Note[];
-  /** The replays that did the task. */
+  /** The replays that the task passes. */
   replays: ViewSource[];
 }
 
-/** Ids that say what a check reads: `meeting-txt-1`, `meeting-txt-unchanged`. */
-function withIds(checks: readonly Check[]): Check[] {
-  const counts = new Map<string, number>();
-  return [...new Map(checks.map((check) => [canonicalJson(check), check])).values()].map((check) => {
-    const file = fileChecksOf([check])[0]?.file ?? "";
-    const name =
-      basename(file.replace(/\/user$/, ""))
-        .toLowerCase()
-        .replace(/[^\p{L}\d]+/gu, "-")
-        .replace(/^-|-$/g, "") || "file";
-    const stem = check.kind === "unchanged" ? `${name}-unchanged` : name;
-    const count = (counts.get(stem) ?? 0) + 1;
-    counts.set(stem, count);
-    return JSON.parse(
-      JSON.stringify({ id: check.kind === "unchanged" && count === 1 ? stem : `${stem}-${count}`, ...check }),
-    );
-  });
+const MOST_FILES_SEARCHED = 20;
+
+/** Tells whether a text is in one of the files, reading each at most once and only when asked. */
+function searchOf(homes: readonly ViewSource[], subjects: readonly Subject[]): (text: string) => boolean {
+  const paths = subjects
+    .toSorted((left, right) => Number(left.change === "none") - Number(right.change === "none"))
+    .slice(0, MOST_FILES_SEARCHED);
+  let contents: string[] | undefined;
+  return (text) => {
+    contents ??= homes.flatMap((home) => paths.map(({ path }) => contentOf(documentAt(home, path)).toLowerCase()));
+    return contents.some((content) => content.includes(text.toLowerCase()));
+  };
 }
 
-/** No draft may hold a check that the demonstration or a replay of it fails, or a path of the capture's machine. */
-function keepSound(requirements: readonly Requirement[], runs: Runs, scene: Scene, notes: Note[]): Requirement[] {
-  const isSound = (check: Check): boolean => {
-    const isLocal = holdsLocalText(check, scene);
-    if (!isLocal && [runs.end, ...runs.replays].every((home) => passes([check], home, runs.seed))) return true;
-    for (const dropped of fileChecksOf([check]).slice(0, 1)) {
-      const why = isLocal ? "it holds the captured home's path" : "it does not hold in every run of the demonstration";
+/** Studies every file, and holds what a prior would free although it is the task. */
+function studyHomes(runs: Runs, scene: Scene) {
+  const subjects = subjectsOf(runs, scene);
+  const documents = subjects.filter(({ role }) => role === "document");
+  const isInEdited = searchOf(
+    [runs.seed, runs.end],
+    documents.filter(({ change }) => change !== "none"),
+  );
+  const names = [...new Set(documents.map(({ path }) => basename(path)))].filter((name) => name.includes("."));
+  const echoes = (value: string): boolean =>
+    (value.includes(".") &&
+      names.some((name) => value.includes(name) || value.includes(encodeURIComponent(name.toWellFormed())))) ||
+    scene.typed.in(value).some((text) => text.length > 3 && value.length > text.length + 2 && isInEdited(text));
+  const hasEditedDocument = documents.some(({ change }) => change !== "none");
+  const { covered, ...folders } = folderGuards(subjects, runs, scene);
+  const study = together([
+    ...subjects
+      .filter((subject) => !covered.has(subject))
+      .map((subject) => studyFile(subject, { runs, scene, echoes, hasEditedDocument })),
+    settled({ ...folders, requirements: emptyFolders(runs, scene) }),
+  ]);
+  const drafts = new WeakMap<Decisions, Required<Drafted>>();
+  const draftWith = (decisions: Decisions): Required<Drafted> =>
+    drafts.getOrInsertComputed(decisions, () =>
+      withCounts(joined([study.draft((choice) => decisions.get(choice)?.held ?? choice.held)]), subjects, runs),
+    );
+
+  const byPriors: Decisions = new Map();
+  const { requirements } = draftWith(byPriors);
+  const stores = subjects.filter(
+    ({ file, role }) => role === "document" || requirements.some((each) => each.file === file && each.isInDocument),
+  );
+  const isInStore = searchOf([runs.seed], stores);
+  const isInSeed = (text: string): boolean =>
+    isInStore(text) || documents.some(({ path, change }) => change !== "new" && holdsWords(path, text));
+  const isLookedUp = (text: string): boolean =>
+    isInSeed(text) || documents.some(({ path }) => holdsWords(path, text) || text.endsWith(path));
+  const meant = meantChanges(study.choices, { requirements, omitCount: runs.omits.length, isLookedUp }, scene);
+  const decisions: Decisions =
+    meant.size === 0 ? byPriors : new Map([...meant].map(([choice, because]) => [choice, { held: true, because }]));
+  return { subjects, choices: study.choices, decisions, draftWith, isInSeed };
+}
+
+/**
+ * Leaves out what would fail a right run for no fault of its own: a check that the demonstration fails, and a guard on a
+ * hidden file that the application changes by itself.
+ */
+function withoutUnsound(
+  drafted: Required<Drafted>,
+  runs: Runs,
+  witnesses: readonly ViewSource[],
+  isHidden: (file: string) => boolean,
+): Required<Drafted> {
+  const [notes, freed] = [[...drafted.notes], [...drafted.freed]];
+  const isSound = (check: Check, isGuard: boolean): boolean => {
+    const [first] = fileChecksOf([check]);
+    const file = first?.file ?? "";
+    const homes = isGuard && isHidden(file) ? [runs.end, ...witnesses] : [runs.end];
+    if (!first || homes.every((home) => passes([check], home, runs.seed))) return true;
+    if (!isGuard)
       notes.push({
         code: "check_dropped",
-        file: dropped.file,
-        message: `A check on ${dropped.file} was left out, as ${why}: ${expectationOf(dropped)}.`,
+        file,
+        message: `A check on ${file} was left out, as the demonstration fails it: ${expectationOf(first)}.`,
       });
-    }
-    return false;
-  };
-  return requirements.map((requirement) => ({ ...requirement, checks: requirement.checks.filter(isSound) }));
-}
-
-function calibrate(lessons: Lessons, scene: Scene, notes: Note[]): Runs {
-  const replays = soundReplays(lessons, scene);
-  if (replays.length < lessons.replays.length) {
-    notes.push({
-      code: "replay_failed",
-      message: "A replay of the demonstration did not do the task, so it was not used.",
-    });
-  }
-  if (replays.length === 0) {
-    const message =
-      "The draft is uncalibrated: with no replay, times, ids and counters were told from the task by general signs alone. `rea build` replays the demonstration.";
-    notes.push({ code: "uncalibrated", message });
-  }
-  return { ...lessons, replays };
-}
-
-/** From homes to checks. `checks` is empty when the demonstration shows nothing that the seed lacks. */
-export function draftChecks(given: Lessons, byPlace: Scene): DraftedChecks {
-  const scene = withRolesByFormat(byPlace, given);
-  const globs = globsNeeded(given, scene);
-  const asLines = commentsAsLines(given, scene);
-  const read = (home: ViewSource): ViewSource => underGlobs(asLines(resolvedViews(home)), globs, given.seed);
-  const [idles, replays, passes, fails] = [
-    given.idles.map(read),
-    given.replays.map(read),
-    given.passes.map(read),
-    given.fails.map(read),
-  ];
-  const homes = {
-    seed: asLines(resolvedViews(given.seed)),
-    end: read(given.end),
-    beforeQuit: given.beforeQuit && read(given.beforeQuit),
-  };
-  const draft = draftFrom({ ...homes, idles, replays, passes, fails }, scene);
-  return {
-    ...draft,
-    checks: withIds(globs.reduce((checks, glob) => boundToGlob(checks, glob, given), draft.checks)),
-    replays: given.replays.filter((_, index) => draft.replays.includes(replays[index] as ViewSource)),
-  };
-}
-
-function draftFrom(lessons: Lessons, scene: Scene): DraftedChecks {
-  const notes: Note[] = [];
-  const runs = calibrate(lessons, scene, notes);
-  const { seed, end, idles } = runs;
-  const replays = [...runs.replays];
-  const findings = findRequirements(runs, scene);
-  notes.push(...fileNotes(findings, runs));
-  const asked = (requirements: readonly Requirement[]): Check[] => requirements.flatMap(({ checks }) => checks);
-
-  let requirements = keepSound(findings.requirements, runs, scene, notes);
-  if (passes(asked(requirements), seed, seed)) return { checks: [], read_after: "settle", notes, replays };
-  const rights = [end, ...replays];
-  for (const [index, example] of lessons.passes.entries()) {
-    const widened = admit(example, requirements, runs, scene);
-    if ([seed, ...idles].some((home) => passes(asked(widened), home, seed))) {
-      const message = `Right example ${index + 1} cannot be told from doing nothing, so it was not used and the task fails it.`;
-      notes.push({ code: "cannot_tell_apart", message });
-    } else {
-      requirements = widened;
-      rights.push(example);
-    }
-  }
-
-  const { beforeQuit } = lessons;
-  const needsQuit = beforeQuit !== undefined && !passes(asked(requirements), beforeQuit, seed);
-  if (needsQuit) {
-    const message =
-      'A checked value reached the disk only as the application closed, so the task has read_after: "quit".';
-    notes.push({ code: "read_after_quit", message });
-  } else if (beforeQuit) rights.push(beforeQuit);
-
-  const { guards, unguarded } = draftGuards(findings.files, { seed, rights, idles, requirements, scene });
-  for (const file of unguarded)
-    notes.push({
-      code: "unguarded",
-      file,
-      message: `Other changes to ${file} go unnoticed: no guard for it holds in every right run.`,
-    });
-  for (const [index, example] of lessons.fails.entries()) {
-    if (!passes([...asked(requirements), ...guards], example, seed)) continue;
-    const telling = tellApart(example, rights, runs, scene);
-    if (telling) requirements.push(telling);
+    else if (isHidden(file) && !drafted.requirements.some((each) => each.file === file))
+      freed.push({ file, by: "run", because: "it changes when the application is merely used" });
     else
       notes.push({
-        code: "cannot_tell_apart",
-        message: `Wrong example ${index + 1} cannot be told from the right ones by its files, so the task passes it.`,
+        code: "unguarded",
+        file,
+        message: `Other changes to ${file} go unnoticed: no guard for it holds in every right run.`,
       });
-  }
-
-  const checks = [...asked(requirements), ...guards];
+    return false;
+  };
+  const requirements = drafted.requirements.map((each) => ({
+    ...each,
+    checks: each.checks.filter((check) => isSound(check, false)),
+  }));
+  // What the seed passes too asks for nothing, and must earn nothing.
+  const { asking = [], guarding = [] } = Object.groupBy(requirements, ({ checks }) =>
+    passes(checks, runs.seed, runs.seed) ? "guarding" : "asking",
+  );
   return {
-    checks,
+    requirements: asking,
+    guards: [...askedBy({ requirements: guarding }), ...drafted.guards.filter((guard) => isSound(guard, true))],
+    scoreGuards:
+      requirements.length > 1 ? drafted.scoreGuards.filter((guard) => passes([guard], runs.end, runs.seed)) : [],
+    freed,
+    notes,
+  };
+}
+
+/** From homes to checks. */
+export function draftChecks(lessons: Lessons, scene: Scene): DraftedChecks {
+  const { seed, end, idles, beforeQuit } = lessons;
+  const runs: Runs = { ...lessons, others: [...lessons.passes, ...(beforeQuit ? [beforeQuit] : [])] };
+  const { subjects, choices, draftWith, isInSeed, ...studied } = studyHomes(runs, scene);
+  const flips = flipsOf(choices, lessons.free, lessons.hold);
+  const flipped = choices.flatMap((choice) =>
+    flips.has(choice.id)
+      ? [[choice, { held: flips.get(choice.id) === true, because: "the author chose so" }] as const]
+      : [],
+  );
+  const start: Decisions = flipped.length === 0 ? studied.decisions : new Map([...studied.decisions, ...flipped]);
+
+  const room = {
+    seed,
+    choices: choices.filter(({ id }) => !flips.has(id)),
+    draftWith,
+    rights: [end, ...lessons.replays],
+    wrongs: [seed, ...idles],
+  };
+  const draftFrom = (example: ViewSource): Required<Drafted> => {
+    const own = studyHomes({ ...runs, end: example, replays: [], omits: [] }, { ...scene, isCalibrated: false });
+    return own.draftWith(own.decisions);
+  };
+  const { decisions, drafted: learned } = learn(lessons, start, room, draftFrom);
+  const needsQuit = beforeQuit !== undefined && !passes(askedBy(learned), beforeQuit, seed);
+  const hidden = new Set(
+    subjects.filter(({ role, isOneOfMany }) => role === "hidden" && !isOneOfMany).map(({ file }) => file),
+  );
+  const solved = lessons.replays.filter((replay) => passes(askedBy(learned), replay, seed));
+  const drafted = withoutUnsound(
+    learned,
+    runs,
+    [...solved, ...idles, ...(beforeQuit && !needsQuit ? [beforeQuit] : [])],
+    (file) => hidden.has(file),
+  );
+  const replays = solved.filter((replay) => passes(drafted.guards, replay, seed));
+
+  const notes = [...drafted.notes];
+  if (replays.length < lessons.replays.length)
+    notes.push({
+      code: "replay_failed",
+      message: "A replay of the demonstration did not end as the demonstration did, so the task fails it.",
+    });
+  if (replays.length === 0) {
+    const message =
+      "The draft is uncalibrated: with no replay, times, ids and counters were told from the task by general signs alone, so it may fail a right solution. `rea build` replays the demonstration.";
+    notes.push({ code: "uncalibrated", message });
+  }
+  const listed = choices
+    .map(
+      ({ change, ...choice }, index): Choice => ({
+        ...choice,
+        ...decisions.get(choices[index] as (typeof choices)[number]),
+      }),
+    )
+    .sort((left, right) => CHOICE_KINDS.indexOf(left.kind as never) - CHOICE_KINDS.indexOf(right.kind as never));
+  if (drafted.requirements.length === 0)
+    return { checks: [], goals: [], freed: [], read_after: "settle", choices: listed, notes, replays };
+  if (needsQuit)
+    notes.push({
+      code: "read_after_quit",
+      message: 'A checked value reached the disk only as the application closed, so the task has read_after: "quit".',
+    });
+  return {
+    ...checksAndGoals(drafted, scene),
+    freed: drafted.freed,
     read_after: needsQuit ? "quit" : "settle",
-    notes: [...notes, ...valueNotes(requirements, checks, runs, scene)],
+    choices: listed,
+    notes: [...notes, ...valueNotes(lessons.prompt, drafted.requirements, scene.typed, isInSeed)],
     replays,
   };
 }

@@ -3,7 +3,6 @@ import type { Audit } from "../audit/schema";
 import { servedFrom, servedViews } from "../bundle/served-home";
 import { openCapture } from "../capture-format/reader";
 import { parseTask } from "../checks/task/file";
-import { readsOfficeView } from "../checks/task/migrate";
 import { PLACEHOLDER_PROMPT, TASK_FORMAT_VERSION, type Task, taskSchema } from "../checks/task/schema";
 import { refusal } from "../core/errors";
 import { createEvidence, type Evidence } from "../core/evidence";
@@ -14,9 +13,10 @@ import { checkpointSpan } from "../state/checkpoint-span";
 import { environmentTree } from "../state/seed";
 import { exampleHome, sceneOf, unownedNotes } from "./capture-scene";
 import type { Choice } from "./choices";
-import { draftChecks } from "./draft-checks";
+import { draftChecks, type Lessons } from "./draft-checks";
 import type { Note } from "./notes";
-import { FILLER } from "./prompt/words";
+import type { Scene } from "./scene";
+import { Typed, valuesStatedIn } from "./values/typed";
 
 /** A home as a tree, or as the command line names it: a folder, a capture or a checkpoint. */
 type Home = FileTree | string;
@@ -70,6 +70,13 @@ export interface DraftResult {
   audit: Audit | null;
 }
 
+/** Words that make no task's name more telling. */
+const FILLER = new Set(
+  "a an the and or also then so that this it its is to of in into on at by for from with as my please save file".split(
+    " ",
+  ),
+);
+
 function nameFrom(prompt: string): string {
   const words =
     prompt
@@ -86,62 +93,69 @@ function nameFrom(prompt: string): string {
   );
 }
 
+/** Reads the capture and the other homes as the environment would serve them. */
+export function lessonsOf(request: DraftRequest) {
+  const prompt = request.prompt?.trim() ?? "";
+  const state = applicationStateOf(openCapture(request.capture), prompt);
+  const span = checkpointSpan(state.capture.result.state, request.seedCheckpoint, request.endCheckpoint);
+  const served = servedFrom(state.ownedPaths, state.dconf.subtrees);
+  const read = (home: Home) => servedViews(typeof home === "string" ? exampleHome(home, state, span) : home, served);
+  const homes = (...lists: (readonly Home[] | undefined)[]) => lists.flatMap((list = []) => list.map(read));
+  const lastRunning = homeBeforeQuit(state, span);
+  const lessons: Lessons = {
+    prompt,
+    seed: read(environmentTree(state, span.seed.index, span.seed.index)),
+    end: read(environmentTree(state, span.seed.index, span.end.index)),
+    beforeQuit: lastRunning && read(lastRunning),
+    idles: homes(request.idles, request.saveOnly, request.cancels),
+    replays: homes(request.replays, request.wanders),
+    omits: homes(request.omits?.map(({ home }) => home)),
+    passes: homes(request.passes),
+    fails: homes(request.fails),
+    free: request.free ?? [],
+    hold: request.hold ?? [],
+  };
+  // Without a log, the values that the prompt quotes are the best witness of what was typed.
+  const typed = new Typed(request.typed?.length ? request.typed : valuesStatedIn(prompt));
+  const scene: Scene = { ...sceneOf(state), typed, isCalibrated: (request.replays?.length ?? 0) > 0 };
+  return { state, span, lessons, scene };
+}
+
 /** Drafts a task from the change between two checkpoints of a capture. */
 export function draftTask(request: DraftRequest): Evidence<DraftResult> {
-  const prompt = request.prompt?.trim() ?? "";
-  const name = request.name ?? nameFrom(prompt);
+  const name = request.name ?? nameFrom(request.prompt?.trim() ?? "");
   const problem = taskSchema.shape.name.safeParse(name).error?.issues[0]?.message;
   if (problem)
     throw refusal("task_name_invalid", `The name "${name}" ${problem}.`, "Give another --name, such as add-milk.");
-  const capture = openCapture(request.capture);
-  const state = applicationStateOf(capture, prompt);
-
-  const span = checkpointSpan(capture.result.state, request.seedCheckpoint, request.endCheckpoint);
-  const treeAt = (index: number): FileTree => environmentTree(state, span.seed.index, index);
-  const served = servedFrom(state.ownedPaths, state.dconf.subtrees);
-  const homes = (named: readonly Home[] = []) =>
-    named.map((home) => servedViews(typeof home === "string" ? exampleHome(home, state, span) : home, served));
-
-  const seedTree = treeAt(span.seed.index);
-  const [seed, end] = [servedViews(seedTree, served), servedViews(treeAt(span.end.index), served)];
-  const idles = homes([...(request.idles ?? []), ...(request.saveOnly ?? []), ...(request.cancels ?? [])]);
-  const lastRunning = homeBeforeQuit(state, span);
-  const beforeQuit = lastRunning && servedViews(lastRunning, served);
-  const lessons = {
-    seed,
-    end,
-    beforeQuit,
-    idles,
-    replays: homes([...(request.replays ?? []), ...(request.wanders ?? [])]),
-    passes: homes(request.passes),
-    fails: homes(request.fails),
-  };
-  const { checks, read_after, replays, ...drafted } = draftChecks(lessons, sceneOf(state, seedTree, prompt));
+  const { state, span, lessons, scene } = lessonsOf(request);
+  const { prompt, seed, end, idles } = lessons;
+  const { checks, goals, freed, read_after, replays, choices, ...drafted } = draftChecks(lessons, scene);
 
   const notes = [...drafted.notes, ...unownedNotes(state, span)];
-  if (checks.length === 0) {
+  if (checks.length === 0 && !notes.some(({ code }) => code === "not_compared")) {
     const message = `Nothing that a check can read was saved between "${span.seed.name}" and "${span.end.name}". Save in the application, or close its window before the capture ends: some applications write only when they quit.`;
     notes.unshift({ code: "nothing_saved", message });
   } else if (prompt === "") {
-    notes.unshift({
-      code: "no_prompt",
-      message:
-        "Without --prompt the draft cannot tell what was asked from what merely happened. Give one, and draft again.",
-    });
+    const message =
+      "The task has no prompt yet. Give one with --prompt, and draft again to have its values held against the checks.";
+    notes.unshift({ code: "no_prompt", message });
   }
-  const version = (checks.some(readsOfficeView) || checks.some((check) => "as_number" in check)) && {
+  const fields = {
     format_version: TASK_FORMAT_VERSION,
+    name,
+    prompt: prompt || PLACEHOLDER_PROMPT,
+    read_after,
+    goals,
+    checks,
   };
-  const task =
-    checks.length > 0
-      ? parseTask({ ...version, name, prompt: prompt || PLACEHOLDER_PROMPT, read_after, checks }, "the draft")
-      : null;
-  const audit = task && auditViews(task, { seed, end, idles, replays });
+  const task = checks.length > 0 ? parseTask({ ...fields, ...(freed.length > 0 && { freed }) }, "the draft") : null;
+  const audit = task && auditViews(task, { seed, end, idles, replays, solutions: lessons.passes });
   return createEvidence("describe_desktop_application_task", {
-    subject: { name: capture.result.application.name },
+    subject: { name: state.capture.result.application.name },
     parameters: {
       idle_runs: idles.length,
       replays: lessons.replays.length,
+      omit_probes: lessons.omits.length,
       pass_examples: lessons.passes.length,
       fail_examples: lessons.fails.length,
     },
@@ -151,13 +165,13 @@ export function draftTask(request: DraftRequest): Evidence<DraftResult> {
       end_checkpoint: span.end.name,
       calibrated: replays.length > 0,
       notes,
-      choices: [],
+      choices,
       unchecked: notes.flatMap(({ code, file, message }) =>
         file && (code === "binary_file" || code === "unreadable_file") ? [{ file, reason: message }] : [],
       ),
       audit,
     },
     limitations: notes.map(({ message }) => message),
-    links: [capture.evidenceId],
+    links: [state.capture.evidenceId],
   });
 }

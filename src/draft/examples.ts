@@ -1,109 +1,124 @@
 import { gradeViews } from "../checks/grade";
-import type { Check } from "../checks/task/schema";
+import { type Check, fileChecksOf } from "../checks/task/schema";
 import type { ViewSource } from "../checks/view-source";
-import { canonicalJson } from "../core/json";
-import { type Delta, deltasBetween } from "../views/tree/deltas";
-import { counterpart, partsOf } from "../views/tree/parts";
-import { pathKey, startsWith } from "../views/tree/paths";
-import type { Requirement } from "./require/requirement";
-import { findRequirements } from "./require/requirements";
-import type { Edit } from "./study/edits";
-import type { PartStudy } from "./study/part-study";
-import type { Runs, Scene } from "./study/runs";
-
-// What other runs teach: which replays did the task, and how examples that were labelled right or wrong change the draft.
+import type { OpenChoice } from "./choices";
+import type { Note } from "./notes";
+import type { Drafted } from "./study";
 
 export const passes = (checks: Check[], home: ViewSource, seed: ViewSource): boolean =>
-  gradeViews({ name: "draft", checks }, { home, seed }).verdict === "pass";
+  checks.every((check) => gradeViews({ name: "draft", checks: [check] }, { home, seed }).verdict === "pass");
 
-const checksOf = (requirements: readonly Requirement[]): Check[] => requirements.flatMap(({ checks }) => checks);
+export const askedBy = ({ requirements = [] }: Drafted): Check[] => requirements.flatMap(({ checks }) => checks);
+const checksOf = (drafted: Required<Drafted>): Check[] => [...askedBy(drafted), ...drafted.guards];
 
-/** Whether a replay's own changes include one in the same place as this edit of the demonstration's. */
-function isRepeated({ part, kind, oldPath, newPath = [], otherParent }: Edit, replay: ViewSource): boolean {
-  const view = counterpart(part, partsOf(replay.view(part.file.path)));
-  return (
-    view !== undefined &&
-    replayDeltas
-      .getOrInsertComputed(part, () => new Map())
-      .getOrInsertComputed(replay, () => deltasBetween(part, part.base, view))
-      .some((delta) =>
-        kind === "added"
-          ? delta.newPath &&
-            pathKey(delta.otherParent ?? delta.newPath.slice(0, -1)) === pathKey(otherParent ?? newPath.slice(0, -1))
-          : delta.oldPath && oldPath && (startsWith(oldPath, delta.oldPath) || startsWith(delta.oldPath, oldPath)),
-      )
-  );
+/** Whether a choice is held, where that is not as the study left it, and why. */
+export type Decisions = Map<OpenChoice, { held: boolean; because: string }>;
+
+export interface Classroom {
+  seed: ViewSource;
+  /** The choices that an example may flip. */
+  choices: readonly OpenChoice[];
+  draftWith(decisions: Decisions): Required<Drafted>;
+  rights: readonly ViewSource[];
+  wrongs: readonly ViewSource[];
 }
 
-const replayDeltas = new WeakMap<PartStudy, Map<ViewSource, Delta[]>>();
+const heldIn = (decisions: Decisions, choice: OpenChoice): boolean => decisions.get(choice)?.held ?? choice.held;
+
+/** Flips as few choices as give an example its verdict, and take no other home's away. Undefined when none do. */
+function flipsFor(
+  example: ViewSource,
+  isRight: boolean,
+  because: string,
+  decisions: Decisions,
+  room: Classroom,
+): Decisions | undefined {
+  const { seed, draftWith } = room;
+  const passesWith = (each: Decisions, home: ViewSource): boolean => passes(checksOf(draftWith(each)), home, seed);
+  if (passesWith(decisions, example) === isRight) return decisions;
+  const flipped = (some: readonly OpenChoice[]): Decisions =>
+    new Map([...decisions, ...some.map((choice) => [choice, { held: !isRight, because }] as const)]);
+  const opposite = (isRight ? room.wrongs : room.rights).filter((home) => passesWith(decisions, home) !== isRight);
+  const spoilsNothing = (each: Decisions): boolean => {
+    const checks = checksOf(draftWith(each));
+    return opposite.every((home) => passes(checks, home, seed) !== isRight);
+  };
+  let some = room.choices.filter((choice) => heldIn(decisions, choice) === isRight);
+  if (!isRight) {
+    const telling = some.find((choice) => !passesWith(flipped([choice]), example) && spoilsNothing(flipped([choice])));
+    return telling && flipped([telling]);
+  }
+  if (!passesWith(flipped(some), example)) return undefined;
+  // The widest are held again first, so that what stays free is narrow.
+  for (const choice of some.toSorted((left, right) => Number(left.kind === "value") - Number(right.kind === "value"))) {
+    const fewer = some.filter((other) => other !== choice);
+    if (passesWith(flipped(fewer), example)) some = fewer;
+  }
+  // A value that is freed takes any other, though the example shows only one more to be right.
+  return some.every(({ kind }) => kind !== "value") && spoilsNothing(flipped(some)) ? flipped(some) : undefined;
+}
+
+/** Lets each check that a right example fails be met instead by all that a draft from that example asks. */
+function withAlternative(
+  drafted: Required<Drafted>,
+  own: Required<Drafted>,
+  example: ViewSource,
+  seed: ViewSource,
+): Required<Drafted> {
+  const failing = new Set(
+    [...checksOf(drafted), ...drafted.scoreGuards].filter((check) => !passes([check], example, seed)),
+  );
+  const files = new Set(fileChecksOf([...failing]).map(({ file }) => file));
+  const guards = own.guards.filter((guard) => fileChecksOf([guard]).some(({ file }) => files.has(file)));
+  const alternative: Check = { kind: "all_of", checks: [...askedBy(own), ...guards] };
+  const widened = (checks: Check[]): Check[] =>
+    checks.map((check) => (failing.has(check) ? { kind: "any_of", checks: [check, alternative] } : check));
+  return {
+    ...drafted,
+    requirements: drafted.requirements.map((each) => ({ ...each, checks: widened(each.checks) })),
+    guards: widened(drafted.guards),
+    scoreGuards: widened(drafted.scoreGuards),
+  };
+}
 
 /**
- * The replays that did the task. One that went astray would make the task itself look like noise, so a replay counts only
- * if it changed every place that the demonstration did, and leaves a draft that it passes with the same stated values.
+ * A right example frees the choices in which it differs, or else becomes an alternative. A wrong one holds a choice
+ * that was free. It adds no check of its own, which would rule out that one mistake and none like it.
  */
-export function soundReplays(runs: Runs, scene: Scene): ViewSource[] {
-  const requirementsWith = (replays: ViewSource[]): Requirement[] =>
-    findRequirements({ ...runs, replays }, scene).requirements;
-  const demonstrated = (runs.replays.length > 0 ? requirementsWith([]) : [])
-    .flatMap(({ edits }) => edits)
-    .filter(({ kind }) => kind !== "moved" || scene.prompt.asksFor("reordering"));
-  return runs.replays.filter((replay) => {
-    if (!demonstrated.every((edit) => isRepeated(edit, replay))) return false;
-    const calibrated = requirementsWith([replay]);
-    const stated = new Set(calibrated.flatMap(({ edits }) => edits.flatMap((edit) => edit.stated)));
-    const keepsValues = demonstrated.every((edit) =>
-      edit.stated.every((value) => stated.has(value) || (/^\d\d?$/.test(value) && edit.named.length === 0)),
-    );
-    const keepsTask = calibrated.length > 0 || demonstrated.length === 0;
-    return (
-      keepsValues &&
-      keepsTask &&
-      calibrated.every(({ checks }) => passes(checks, replay, runs.seed) || !passes(checks, runs.end, runs.seed))
-    );
+export function learn(
+  examples: { passes: readonly ViewSource[]; fails: readonly ViewSource[] },
+  start: Decisions,
+  room: Classroom,
+  draftFrom: (example: ViewSource) => Required<Drafted>,
+): { decisions: Decisions; drafted: Required<Drafted> } {
+  const { seed } = room;
+  const notes: Note[] = [];
+  let decisions = start;
+  const rights = [...room.rights];
+  const apart = examples.passes.flatMap((example, index) => {
+    const flips = flipsFor(example, true, `right example ${index + 1} does it otherwise`, decisions, {
+      ...room,
+      wrongs: [...room.wrongs, ...examples.fails],
+    });
+    if (flips) rights.push(example);
+    decisions = flips ?? decisions;
+    return flips ? [] : { example, index };
   });
-}
+  for (const [index, example] of examples.fails.entries())
+    decisions =
+      flipsFor(example, false, `wrong example ${index + 1} differs in it`, decisions, { ...room, rights }) ?? decisions;
 
-const asOne = (checks: Check[]): Check => (checks.length === 1 ? (checks[0] as Check) : { kind: "all_of", checks });
-
-/** Makes the requirements pass one more right solution: by an alternative where it differs, else by dropping a check. */
-export function admit(
-  example: ViewSource,
-  requirements: readonly Requirement[],
-  runs: Runs,
-  scene: Scene,
-): Requirement[] {
-  const holds = (check: Check): boolean => passes([check], example, runs.seed);
-  const unmet = requirements.filter(({ checks }) => !checks.every(holds));
-  if (unmet.length === 0) return [...requirements];
-  const met = requirements.filter((requirement) => !unmet.includes(requirement));
-  const theirs = findRequirements({ ...runs, end: example, replays: [] }, scene).requirements.filter(
-    ({ checks }) => !passes(checks, runs.end, runs.seed),
-  );
-  const answered = [...unmet, ...theirs].map((requirement) => ({ ...requirement, checks: [], values: [] }));
-  if (theirs.length === 0)
-    return [...met, ...unmet.map((requirement) => ({ ...requirement, checks: requirement.checks.filter(holds) }))];
-  const [only, ...more] = checksOf(unmet);
-  const ours = only?.kind === "any_of" && more.length === 0 ? only.checks : [asOne(checksOf(unmet))];
-  const either: Check = { kind: "any_of", checks: [...ours, asOne(checksOf(theirs))] };
-  return [...met, ...answered, { ...(unmet[0] as Requirement), checks: [either] }];
-}
-
-/** The least that every right run holds and a wrong one lacks. Undefined when they cannot be told apart. */
-export function tellApart(
-  wrong: ViewSource,
-  rights: readonly ViewSource[],
-  runs: Runs,
-  scene: Scene,
-): Requirement | undefined {
-  // Measured from the wrong home, the demonstration's changes are exactly what it got wrong.
-  const fromWrong: Runs = { ...runs, seed: wrong, idles: [] };
-  const candidates = findRequirements(fromWrong, scene, (edits) =>
-    edits.filter(({ doubt }) => doubt !== "noise" && doubt !== "time"),
-  ).requirements;
-  const weight = ({ edits: [edit], checks }: Requirement): number =>
-    (edit?.doubt ? 1e6 : 0) + (edit?.stated.length || edit?.named.length ? 0 : 1e4) + canonicalJson(checks).length;
-  const found = candidates
-    .toSorted((left, right) => weight(left) - weight(right))
-    .find(({ checks }) => !passes(checks, wrong, runs.seed) && rights.every((home) => passes(checks, home, runs.seed)));
-  return found && { ...found, places: [] };
+  let drafted = room.draftWith(decisions);
+  for (const { example, index } of apart) {
+    const own = draftFrom(example);
+    if (room.wrongs.some((home) => passes(askedBy(own), home, seed))) {
+      const message = `Right example ${index + 1} cannot be told from doing nothing, so it was not used and the task fails it.`;
+      notes.push({ code: "cannot_tell_apart", message });
+    } else drafted = withAlternative(drafted, own, example, seed);
+  }
+  for (const [index, example] of examples.fails.entries()) {
+    const message = `Wrong example ${index + 1} cannot be told from the right ones by its files, so the task passes it.`;
+    if (passes(checksOf(drafted), example, seed)) notes.push({ code: "cannot_tell_apart", message });
+  }
+  return { decisions, drafted: { ...drafted, notes: [...drafted.notes, ...notes] } };
 }

@@ -38,11 +38,12 @@ function checksOnSeed(checks: readonly Check[], seed: FileTree): FileCheck[] {
   });
 }
 
-/** The paths of the seed that the task's `unchanged` checks can read. */
+/** The paths of the seed that the task's `unchanged` and `matches` checks can read. */
 function guardedPaths(task: Task, seed: FileTree): string[] {
   const paths = checksOnSeed(task.checks, seed).flatMap((check) => {
-    if (check.kind !== "unchanged") return [];
+    if (check.kind !== "unchanged" && check.kind !== "matches") return [];
     const path = treePathOf(check.from ?? check.file);
+    if (check.kind === "matches") return [path];
     const { paths, incomplete } = seed.list(path);
     if (incomplete) throw failure("seed_unreadable", `The seed cannot be listed: ${incomplete}`, "Export again.");
     return [path, ...guardedNames(check, path, paths).map((name) => below(path, name))];

@@ -73,7 +73,7 @@ test.each([
   ["broken JSON", '{"name": "a"\n "prompt": "b"}', "task.json:2:2: not JSON: comma expected"],
   ["an empty file", "", "not JSON"],
   ["deep nesting", "[".repeat(1_000_000), "nested more than 100 levels"],
-  ["a huge file", " ".repeat(5_000_000), "larger than 4 MiB"],
+  ["a huge file", " ".repeat(68_000_000), "larger than 64 MiB"],
   ["a later format", '{"format_version": 3, "novelty": 1}', "task format 3"],
 ])("%s is refused with its cause", async (_, text, message) => {
   const { exitCode, json } = await check(text, ["--home", "."]);

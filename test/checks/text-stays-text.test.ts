@@ -91,16 +91,11 @@ describe.each(Object.entries(UNTYPED))("%s", (file, write) => {
     expectFair({ prompt: promptFor("2.0"), file, seed, end: write("2.0", "12"), wrong: [write("2", "12")] });
   });
 
-  test("a respelling that the demonstration shows is accepted, and its number is still held", () => {
-    const [seed, end] = [write("old", "0.50"), write("new", "0.5")];
-    expectFair({
-      prompt: promptFor("new"),
-      file,
-      seed,
-      end,
-      right: [write("new", "0.50")],
-      wrong: [write("new", "0.7")],
-    });
+  test("a respelling that saving alone makes is accepted, and its number is still held", () => {
+    const home = (field: string, other: string) => ({ [`Documents/${file}`]: write(field, other) });
+    const runs = { seed: home("old", "0.50"), end: home("new", "0.5"), idles: [home("old", "0.5")] };
+    const { verdictOn } = drafted({ prompt: promptFor("new"), ...runs });
+    expect([home("new", "0.50"), home("new", "0.7")].map(verdictOn)).toEqual(["pass", "fail"]);
   });
 });
 

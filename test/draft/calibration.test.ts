@@ -12,20 +12,20 @@ test("a value that differs in a replay is noise, whatever it is called", () => {
   const solved = (mark: string) => book('<entry text="Fresh news"/>', `owner="${mark}"`);
   const lesson = { prompt: 'Add the entry "Fresh news".', seed: book(""), end: solved("larkspur") };
   expect(drafted(lesson).verdictOn(solved("third"))).toBe("fail");
-  expect(drafted(lesson).noteCodes).toEqual(["uncalibrated", "value_not_stated"]);
+  expect(drafted(lesson).noteCodes).toEqual(["uncalibrated"]);
   const calibrated = drafted({ ...lesson, replays: [solved("juniper")] });
   expect(calibrated.verdictOn(solved("third"))).toBe("pass");
   expect(calibrated.noteCodes).toEqual([]);
 });
 
-test("a value that changes when idle is not the task", () => {
+test("a value on which idle runs disagree is not the task", () => {
   const solved = (mark: string) => book('<entry text="Fresh news"/>', `owner="${mark}"`);
   const draft = drafted({
     prompt: 'Add the entry "Fresh news".',
     seed: book(""),
     end: solved("b"),
     replays: [solved("b")],
-    idles: [book("", 'owner="a"')],
+    idles: [book("", 'owner="a"'), book("", 'owner="d"')],
   });
   expect(draft.verdictOn(solved("c"))).toBe("pass");
 });
@@ -150,16 +150,38 @@ test("a right example that lacks a change shows that it is not required", () => 
   ).toBe("pass");
 });
 
-test("a wrong example adds the check that tells it apart", () => {
-  const rows = (shelf: string) => ({
+test("a right example frees the choice in which it differs, and no other", () => {
+  const list = (...lines: string[]) => ({ "Documents/list.txt": lines.join("\n") });
+  const lesson = { prompt: 'Add "tea".', seed: list("eggs", "rice"), end: list("eggs", "rice", "tea") };
+  const draft = drafted({ ...lesson, passes: [list("tea", "eggs", "rice")] });
+  expect(draft.choices).toMatchObject([
+    { kind: "position", held: false, because: "right example 1 does it otherwise" },
+  ]);
+  expect([list("eggs", "tea", "rice"), list("rice", "eggs", "tea")].map(draft.verdictOn)).toEqual(["pass", "fail"]);
+  const contradicted = drafted({
+    ...lesson,
+    passes: [list("tea", "eggs", "rice")],
+    fails: [list("eggs", "tea", "rice")],
+  });
+  expect([list("tea", "eggs", "rice"), list("eggs", "tea", "rice")].map(contradicted.verdictOn)).toEqual([
+    "pass",
+    "fail",
+  ]);
+});
+
+test("a wrong example holds a choice that was free, and so fails every mistake of its kind", () => {
+  const rows = (id: number) => ({
     "Documents/a.db": database(
-      `create table t(title, shelf); insert into t values ('Old','up') ${shelf && `,('Dune','${shelf}')`}`,
+      `create table t(id, title); insert into t values (1,'Old') ${id ? `,(${id},'Dune')` : ""}`,
     ),
   });
-  const lesson = { prompt: 'Add "Dune" where it belongs.', seed: rows(""), end: rows("left") };
-  expect(drafted(lesson).verdictOn(rows("right"))).toBe("pass");
-  const sharpened = drafted({ ...lesson, fails: [rows("right")] });
-  expect([sharpened.verdictOn(rows("left")), sharpened.verdictOn(rows("right"))]).toEqual(["pass", "fail"]);
+  const lesson = { prompt: 'Add "Dune" under the next number.', seed: rows(0), end: rows(2) };
+  expect(drafted(lesson).verdictOn(rows(7))).toBe("pass");
+  expect([rows(2), rows(7), rows(8)].map(drafted({ ...lesson, fails: [rows(7)] }).verdictOn)).toEqual([
+    "pass",
+    "fail",
+    "fail",
+  ]);
 });
 
 test("examples that cannot be told apart are named", () => {

@@ -30,7 +30,7 @@ test("the drafted file grades homes, and exports", async () => {
   expect((await rea(["export", folder, bundle, "--task", output, "--by-name"])).exitCode).toBe(0);
   const exitFor = async (text: string) =>
     (await rea(["check", bundle, "--home", scratchFolder({ [LIST]: text })])).exitCode;
-  expect([await exitFor("buy milk\ncall mum\n"), await exitFor("call mum\n"), await exitFor("buy milk\n")]).toEqual([
+  expect([await exitFor("call mum\nbuy milk\n"), await exitFor("call mum\n"), await exitFor("buy milk\n")]).toEqual([
     0, 1, 1,
   ]);
 });
@@ -76,6 +76,43 @@ test("an example may be a folder, a capture or a checkpoint", async () => {
   });
 });
 
+test("a choice is listed, and flipped by its id or its kind", async () => {
+  const folder = capture(SOLVED);
+  const { choices } = (await draft(folder)).json.normalized_result;
+  expect(choices).toEqual([
+    {
+      id: expect.stringMatching(/^todo-txt-position-/),
+      kind: "position",
+      description: 'In todo.txt, the line "buy milk" comes directly after the line "call mum"',
+      held: true,
+      because: expect.any(String),
+      statement: 'Put the line "buy milk" directly after the line "call mum".',
+    },
+  ]);
+  const isHeld = async (...words: string[]) => (await draft(folder, ...words)).json.normalized_result.choices[0].held;
+  expect([
+    await isHeld("--free", choices[0].id),
+    await isHeld("--free", "kind:position", "--hold", choices[0].id),
+  ]).toEqual([false, true]);
+  const unknown = await draft(folder, "--free", "kind:positon");
+  expect([unknown.exitCode, unknown.json.error.code]).toEqual([2, "choice_unknown"]);
+  expect(unknown.json.error.message).toContain("kind:position");
+});
+
+test("omit probes give goals", async () => {
+  const [seed, other] = ["call mum\n", "Documents/done.txt"];
+  const folder = capture(
+    { exit: { ...SOLVED.saved, [other]: "paid\n" } },
+    { before: { [LIST]: seed, [other]: "" }, statePaths: ["Documents"], arguments: [LIST, other] },
+  );
+  const omits = [scratchFolder({ [LIST]: seed, [other]: "paid\n" }), scratchFolder({ ...SOLVED.saved, [other]: "" })];
+  const { task } = (await draft(folder, "--omit", omits[0], "--omit", omits[1])).json.normalized_result;
+  expect(task.goals.map(({ description }) => description)).toEqual([
+    'Documents/done.txt: the line "paid" is added.',
+    'Documents/todo.txt: the line "buy milk" is added.',
+  ]);
+});
+
 test("the seed and end checkpoints choose the change", async () => {
   const folder = capture({
     made: { [LIST]: "pay rent\n" },
@@ -84,7 +121,7 @@ test("the seed and end checkpoints choose the change", async () => {
   });
   const { task } = (await draft(folder, "--seed-checkpoint", "made", "--end-checkpoint", "done")).json
     .normalized_result;
-  expect(task.checks[0]).toMatchObject({ kind: "lines_present", lines: ["buy milk"] });
+  expect(task.checks[0]).toMatchObject({ kind: "matches", changes: [{ insert: ["buy milk"], before: "/lines/-" }] });
   expect(JSON.stringify(task)).not.toContain("call mum");
 });
 

@@ -48,6 +48,22 @@ const csv = (...rows: string[]) => `${["item,count,state", ...rows].join("\n")}\
 const MANY = Array.from({ length: 1500 }, (_, at) => `part ${at},${at},ok`);
 
 const CASES: Record<string, Case> = {
+  "a phone number is no time, whatever it could count": {
+    prompt: "Add Ada from the card on the desk.",
+    day: "2026-06-10",
+    file: "people.json",
+    seed: json([{ name: "Bo", phone: "4155550123" }]),
+    end: json([
+      { name: "Bo", phone: "4155550123" },
+      { name: "Ada", phone: "1735689600" },
+    ]),
+    wrong: [
+      json([
+        { name: "Bo", phone: "4155550123" },
+        { name: "Ada", phone: "1735689601" },
+      ]),
+    ],
+  },
   "a sum without a stored result passes in its other spellings": {
     prompt: "Put a formula in A4 that totals the amounts.",
     file: "totals.xml",
@@ -179,12 +195,13 @@ const CASES: Record<string, Case> = {
     end: notes("drop table folders;"),
     wrong: [notes("delete from folders;"), notes("drop table folders; delete from notes where id=2;")],
   },
-  "a line may go anywhere when the prompt does not say where": {
+  "a line may go anywhere once its position is freed": {
     prompt: 'Add "buy milk" to todo.txt.',
+    free: ["kind:position"],
     file: "todo.txt",
     seed: "call mum\npay rent\n",
     end: "call mum\npay rent\nbuy milk\n",
-    right: ["buy milk\ncall mum\npay rent\n", "call mum\r\npay rent\r\n\r\nbuy milk"],
+    right: ["buy milk\ncall mum\npay rent\n", "call mum\r\npay rent\r\nbuy milk\r\n\r\n"],
     wrong: [
       "call mum\nbuy milk\n",
       "call mum\npay rent\nbuy milk\nbuy milk\n",
@@ -199,12 +216,11 @@ const CASES: Record<string, Case> = {
     end: "call mum\npay rent\nbuy milk\n",
     wrong: ["call mum\nbuy milk\npay rent\n"],
   },
-  "a line goes anywhere in the section that the prompt names": {
+  "a line stays in its section": {
     prompt: 'Add "- Leeks" to the Vegetables section.',
     file: "list.md",
     seed: "# Vegetables\n- Kale\n\n# Fruit\n- Figs\n",
     end: "# Vegetables\n- Kale\n- Leeks\n\n# Fruit\n- Figs\n",
-    right: ["# Vegetables\n- Leeks\n- Kale\n\n# Fruit\n- Figs\n"],
     wrong: ["# Vegetables\n- Kale\n\n# Fruit\n- Figs\n- Leeks\n"],
   },
   "one of two equal lines changes": {
@@ -223,6 +239,7 @@ const CASES: Record<string, Case> = {
   },
   "a date that the application stamps on a line is free": {
     prompt: 'Add the task "buy milk".',
+    day: "2025-06-07T12:00:00Z",
     file: "todo.txt",
     seed: "2024-01-02 pay rent\n",
     end: "2024-01-02 pay rent\n2025-06-07 buy milk\n",
@@ -246,6 +263,7 @@ const CASES: Record<string, Case> = {
   },
   "a new record's id and creation time are free": {
     prompt: 'Add the task "Buy milk" with priority 2.',
+    free: ["kind:position"],
     file: "todo.json",
     seed: json(TODOS),
     end: json([...TODOS, todo(4, "Buy milk", { priority: 2, created: "2025-06-07T10:00:01Z" })]),
@@ -255,12 +273,11 @@ const CASES: Record<string, Case> = {
       json([...TODOS.slice(1), todo(4, "Buy milk", { priority: 2 })]),
     ],
   },
-  "a record is found by its content when ids are renumbered": {
+  "the right record goes where ids are renumbered": {
     prompt: 'Delete "Call the bank".',
     file: "todo.json",
     seed: json(TODOS),
     end: json([todo(1, "Water plants"), todo(2, "Pay rent")]),
-    right: [json([todo(1, "Water plants"), todo(3, "Pay rent")])],
     wrong: [json(TODOS.slice(0, 2)), json([todo(1, "Water plants")]), json([TODOS[0], todo(2, "Call"), TODOS[2]])],
   },
   "a change with no stated value is the smallest stable one": {
@@ -351,8 +368,11 @@ const CASES: Record<string, Case> = {
     seed: letter("Dear all,", "We meet on Monday at ten.", "Bye"),
     end: letter("Dear all,", 'We meet on <x:span x:style="T1">Friday</x:span> at ten.', "Bye"),
     right: [
-      letter("Dear all,", "We meet on Friday at ten.", "Bye"),
-      letter("Dear all,", 'We meet on <x:span x:style="T2">Fri</x:span>day at ten.', "Bye"),
+      letter(
+        "Dear all,",
+        'We meet on <x:span x:style="T1">Fri</x:span><x:span x:style="T1">day</x:span> at ten.',
+        "Bye",
+      ),
     ],
     wrong: [
       letter("Dear all,", "We meet on Friday.", "Bye"),
@@ -365,7 +385,7 @@ const CASES: Record<string, Case> = {
     file: "memo.xml",
     seed: memo(run("Dear all,"), run("We meet soon."), run("Bye")),
     end: memo(run("Dear all,"), run("Bring a pen."), run("We meet soon."), run("Bye")),
-    right: [memo(run("Dear all,"), run("Bring a ") + run("pen.", "<w:lang/>"), run("We meet soon."), run("Bye"))],
+    right: [memo(run("Dear all,"), run("Bring a ") + run("pen."), run("We meet soon."), run("Bye"))],
     wrong: [memo(run("Dear all,"), run("We meet soon."), run("Bring a pen."), run("Bye"))],
   },
   "a word is made bold": {
@@ -373,7 +393,7 @@ const CASES: Record<string, Case> = {
     file: "memo.xml",
     seed: memo(run("Dear all,"), run("We meet soon enough.")),
     end: memo(run("Dear all,"), run("We meet ") + run("soon", "<w:b/>") + run(" enough.")),
-    right: [memo(run("Dear all,"), run("We meet ") + run("soon ", "<w:b/>") + run("enough."))],
+    right: [memo(run("Dear all,"), run("We meet ") + run("so", "<w:b/>") + run("on", "<w:b/>") + run(" enough."))],
     wrong: [
       memo(run("Dear all,"), run("We meet ") + run("soon", "<w:i/>") + run(" enough.")),
       memo(run("Dear all,"), run("We meet soon enough.", "<w:b/>")),
@@ -388,8 +408,9 @@ const CASES: Record<string, Case> = {
     end: memo(run("Dear all,"), run("We meet ") + run("today", "<w:b/>") + run(".")),
     wrong: [memo(run("Dear all,"), run("We meet today."))],
   },
-  "a colour is named, and a nudge on the way is free": {
+  "a colour is held, and a nudge on the way can be freed": {
     prompt: "Fill the door with red.",
+    free: ["kind:geometry"],
     file: "house.svg",
     seed: drawing(box("wall", "#cccccc"), box("door", "#884400")),
     end: drawing(box("wall", "#cccccc"), box("door", "#ff0000", 11)),
@@ -403,12 +424,13 @@ const CASES: Record<string, Case> = {
       drawing(box("door", "#ff0000")),
     ],
   },
-  "a new shape's id and coordinates are free": {
+  "a new shape's id is free, and its place can be": {
     prompt: "Draw a circle.",
+    free: ["kind:geometry"],
     file: "house.svg",
     seed: drawing(box("wall", "#cccccc")),
     end: drawing(box("wall", "#cccccc"), '<circle id="path812" cx="40.25" cy="61.5" r="9.125"/>'),
-    right: [drawing(box("wall", "#cccccc"), '<circle id="path33" cx="4.5" cy="6.75" r="20.5"/>')],
+    right: [drawing(box("wall", "#cccccc"), '<circle id="path33" cx="4.5" cy="6.75" r="9.125"/>')],
     wrong: [
       drawing(box("wall", "#cccccc"), box("rect2", "#000000")),
       drawing('<circle id="path812" cx="40.25" cy="61.5" r="9.125"/>'),
@@ -437,12 +459,12 @@ const CASES: Record<string, Case> = {
     ],
     wrong: [notes("update notes set starred=1 where id=1"), notes("update notes set starred=1")],
   },
-  "amounts stay with their accounts, and dates match across spellings": {
+  "amounts stay with their accounts and their date": {
     prompt: 'Transfer 12.50 from Bank to Cash on 3 May 2024 with the memo "Float".',
     file: "book.xml",
     seed: ledger(),
     end: ledger(transfer("e77", "2024-05-03", "a2", "a1")),
-    right: [ledger(transfer("e91", "2024-05-03", "a2", "a1").replace("10:59", "00:00"))],
+    right: [ledger(transfer("e91", "2024-05-03", "a2", "a1"))],
     wrong: [
       ledger(transfer("e77", "2024-05-03", "a1", "a2")),
       ledger(transfer("e77", "2024-03-05", "a2", "a1")),

@@ -47,17 +47,18 @@ test("a filled field is required, and the rest of the PDF is guarded", () => {
     seed: { "Documents/letter.pdf": fixture("letter-field.pdf") },
     end: { "Documents/letter.pdf": fixture("letter-first.pdf") },
   });
-  expect(draft.checks).toContainEqual(expect.objectContaining({ pointer: "/fields/Berth", value: "North 4" }));
+  expect(draft.checks[0].changes).toContainEqual({ set: "/fields/Berth", to: "North 4" });
   expect(draft.verdictOn({ "Documents/letter.pdf": fixture("letter-again.pdf") })).toBe("pass");
   expect(draft.verdictOn({ "Documents/letter.pdf": refilled })).toBe("fail");
 });
 
-test("a note that the prompt quotes may lie anywhere on its page, and the others must stay", () => {
+test("a note may lie anywhere on its page once that is freed, and the others must stay", () => {
   const note = (text, left) => `<</Subtype/Text/Contents(${text})/Rect[${left} 9 ${left + 22} 31]>>`;
   const noted = (...notes) => pageOf("0 0 9 9 re f", { entries: `/Annots[${notes.join("")}]` });
   const old = note("Paid in May", 10);
   expectFair({
     prompt: 'Add the note "Call the pilot" to plan.pdf.',
+    free: ["kind:geometry"],
     file: "plan.pdf",
     seed: noted(old),
     end: noted(old, note("Call the pilot", 50)),

@@ -8,6 +8,8 @@ type Content = Files[string];
 type Home = Content | Files;
 interface Lesson {
   prompt: string;
+  /** The choices that the prompt leaves open. */
+  free?: string[];
   file?: string;
   seed: Home;
   end: Home;
@@ -19,7 +21,7 @@ interface Lesson {
 
 function fair(
   name: string,
-  { prompt, file = "", seed, end, idle = seed, replay = end, right = {}, wrong = {} }: Lesson,
+  { prompt, free, file = "", seed, end, idle = seed, replay = end, right = {}, wrong = {} }: Lesson,
 ) {
   const files = (home: Home): Files =>
     home && typeof home === "object" && !(home instanceof Uint8Array)
@@ -28,6 +30,7 @@ function fair(
   test(name, () => {
     const draft = drafted({
       prompt,
+      free,
       day: "2026-12-25T10:00:00Z",
       seed: files(seed),
       end: files(end),
@@ -309,14 +312,15 @@ fair("a new line of a table is below its header", {
   wrong: { aboveHeader: lines("Clamps,7", "Item,Count", "Bolts,20") },
 });
 
-fair("so is a new row, anywhere", {
+fair("a new row whose position is freed may stand anywhere, once", {
+  free: ["kind:position"],
   prompt: "Add a row for Clamps with count 7 and price 4.",
   file: "o.ods",
   seed: ods(HEAD, BOLTS, NUTS),
   end: ods(HEAD, BOLTS, NUTS, ["Clamps", 7, 4]),
   right: { mid: ods(HEAD, BOLTS, ["Clamps", 7, 4], NUTS) },
   wrong: {
-    aboveHeader: ods(["Clamps", 7, 4], HEAD, BOLTS, NUTS),
+    othersSwapped: ods(HEAD, NUTS, BOLTS, ["Clamps", 7, 4]),
     twice: ods(HEAD, BOLTS, NUTS, ["Clamps", 7, 4], ["Clamps", 7, 4]),
   },
 });
@@ -410,7 +414,8 @@ fair("an exported file is of its kind", {
   wrong: { empty: "", odt: odt(...BODY) },
 });
 
-fair("a removal elsewhere does not pin new lines", {
+fair("so may new lines beside a removal", {
+  free: ["kind:position"],
   prompt: 'Add "tea" and "jam" to the list, and remove "milk".',
   file: "g.txt",
   seed: lines("milk", "eggs", "rice"),
@@ -418,7 +423,8 @@ fair("a removal elsewhere does not pin new lines", {
   right: { order: lines("eggs", "rice", "jam", "tea"), inPlace: lines("tea", "jam", "eggs", "rice") },
 });
 
-fair("a first name is no place", {
+fair("and a new line of a table", {
+  free: ["kind:position"],
   prompt: "Add a guest with first name Cora and last name Lund.",
   file: "g.csv",
   seed: lines("first,last", "Ada,Berg", "Bo,Dahl"),
@@ -426,24 +432,23 @@ fair("a first name is no place", {
   right: { mid: lines("first,last", "Ada,Berg", "Cora,Lund", "Bo,Dahl") },
 });
 
-fair("blank paragraphs beside a new one are no damage", {
+fair("an empty paragraph at the very end is no damage", {
   prompt: 'Add the line "See you" at the end.',
   file: "l.odt",
   seed: odt(...BODY),
   end: odt(...BODY, paragraph("See you")),
   right: {
     enter: odt(...BODY, paragraph("See you"), paragraph("")),
-    blankBefore: odt(...BODY, paragraph(""), paragraph("See you")),
   },
   wrong: { heading: odt(...BODY, heading("See you")) },
 });
 
-fair("nor is one that a deletion leaves", {
+fair("a deleted paragraph is gone, and its neighbours stay", {
   prompt: 'Delete the sentence "We meet in May."',
   file: "l.odt",
   seed: odt(...BODY),
   end: odt(BODY[0], BODY[2], BODY[3]),
-  right: { blank: odt(BODY[0], paragraph(""), BODY[2], BODY[3]) },
+  wrong: { other: odt(BODY[0], BODY[1], BODY[2]) },
 });
 
 fair("a new text holds what follows its stated heading", {

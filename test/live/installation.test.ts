@@ -90,7 +90,7 @@ describe.each(Object.keys(INSTALLERS))("installed with %s", (installer) => {
     expect(stages.map(({ verifier }) => verifier.status)).toEqual(Array(4).fill("agrees"));
     expect(readFileSync(join(cwd, "out/report.html"), "utf8")).toContain("<h1>Proven</h1>");
     const draft = await rea("draft", "out/capture", "--prompt", MAPLE_TASK.prompt);
-    expect(draft.json.normalized_result.task.checks[0]).toMatchObject({ file: "note.txt", lines: ["Maple"] });
+    expect(draft.json.normalized_result.task.checks[0]).toMatchObject({ file: "note.txt", kind: "matches" });
     const harbor = await rea("export", "out/capture", "harbor", "--target", "harbor", "--task", "out/task.json");
     expect(harbor.exitCode).toBe(0);
     const carried = join(cwd, "harbor/tasks/maple/environment/rea");

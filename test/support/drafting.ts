@@ -1,11 +1,12 @@
 import { Database } from "bun:sqlite";
 import { expect } from "bun:test";
 import { gradeViews } from "../../src/checks/grade";
-import { parseTask } from "../../src/checks/task/file";
+import { parseTaskText } from "../../src/checks/task/file";
 import { viewsOf } from "../../src/checks/view-source";
 import { draftChecks } from "../../src/draft/draft-checks";
-import { Prompt } from "../../src/draft/prompt/prompt";
+import { Typed, valuesStatedIn } from "../../src/draft/values/typed";
 import { memoryTree } from "../../src/host/file-tree";
+import { isHidden } from "../../src/state/transient";
 
 export type Files = Record<string, string | Uint8Array | null>;
 
@@ -25,6 +26,10 @@ export interface Lesson {
   beforeQuit?: Files;
   idles?: Files[];
   replays?: Files[];
+  omits?: Files[];
+  typed?: string[];
+  free?: string[];
+  hold?: string[];
   passes?: Files[];
   fails?: Files[];
 }
@@ -42,35 +47,32 @@ export function drafted(lesson: Lesson) {
     );
   const home = (files: Files) => viewsOf(tree(files));
   const scene = {
-    prompt: new Prompt(
-      lesson.prompt,
-      Object.keys(lesson.seed).map((path) => path.replace(/.*\//, "")),
-    ),
-    roots: ["Documents", ".config/app"],
-    roleOf: (path: string) => (path.startsWith(".") ? ("settings" as const) : ("document" as const)),
+    typed: new Typed(lesson.typed ?? valuesStatedIn(lesson.prompt)),
+    roots: ["Documents", ".config"],
+    subtrees: [],
+    roleOf: (path: string) => (isHidden(path) ? ("hidden" as const) : ("document" as const)),
     isWhole: () => true,
+    isCalibrated: lesson.replays !== undefined,
     localTexts: ["/home/someone"],
     at: lesson.day === undefined ? undefined : Date.parse(lesson.day),
   };
-  const [idles = [], replays = [], passes = [], fails = []] = [
-    lesson.idles,
-    lesson.replays,
-    lesson.passes,
-    lesson.fails,
-  ].map((homes) => homes?.map(home));
-  const runs = { seed: home({}), end: home(lesson.end), idles, replays };
-  const draft = draftChecks(
-    { ...runs, beforeQuit: lesson.beforeQuit && home(lesson.beforeQuit), passes, fails },
-    scene,
-  );
+  const homes = (all: Files[] = []) => all.map(home);
+  const { prompt, free = [], hold = [] } = lesson;
+  const runs = { seed: home({}), end: home(lesson.end), idles: homes(lesson.idles), replays: homes(lesson.replays) };
+  const examples = { omits: homes(lesson.omits), passes: homes(lesson.passes), fails: homes(lesson.fails) };
+  const beforeQuit = lesson.beforeQuit && home(lesson.beforeQuit);
+  const draft = draftChecks({ prompt, ...runs, ...examples, beforeQuit, free, hold }, scene);
+  const { checks, goals, freed } = draft;
   const task = () =>
-    parseTask({ format_version: 2, name: "case", prompt: lesson.prompt, checks: draft.checks }, "the draft");
+    parseTaskText(JSON.stringify({ format_version: 2, name: "case", prompt, checks, goals, freed }), "the draft");
+  const grade = (files: Files) => gradeViews(task(), { home: home(files), seed: runs.seed });
   return {
     ...draft,
     runs,
     task,
     noteCodes: draft.notes.map(({ code }) => code),
-    verdictOn: (files: Files) => gradeViews(task(), { home: home(files), seed: runs.seed }).verdict,
+    verdictOn: (files: Files) => grade(files).verdict,
+    scoreOf: (files: Files) => grade(files).score,
   };
 }
 
@@ -78,6 +80,8 @@ export function drafted(lesson: Lesson) {
 export interface Case {
   prompt: string;
   day?: string;
+  /** The choices that the prompt leaves open. */
+  free?: string[];
   file: string;
   seed: string | Uint8Array | null;
   end: string | Uint8Array;
@@ -85,11 +89,12 @@ export interface Case {
   wrong: (string | Uint8Array)[];
 }
 
-export function expectFair({ prompt, day, file, seed, end, right = [], wrong }: Case) {
+export function expectFair({ prompt, day, free, file, seed, end, right = [], wrong }: Case) {
   const holding = (content: Files[string]): Files => ({ [`Documents/${file}`]: content });
   const draft = drafted({
     prompt,
     day,
+    free,
     seed: { ...holding(seed), "Documents/other.txt": "keep me\n" },
     end: holding(end),
   });

@@ -32,6 +32,9 @@ export interface CaptureSpec {
   windows?: CapturedWindow[];
   heldOpen?: string[];
   wholeHome?: boolean;
+  startedAt?: string;
+  /** As `rea build` captures it: in a private desktop, from a home that was written to be shared. */
+  isAuthored?: boolean;
   home?: string;
   physicalHome?: string;
   application?: Partial<Application>;
@@ -134,8 +137,8 @@ export function recordedCapture(spec: CaptureSpec = {}) {
     host: {
       home,
       physical_home: physicalHome,
-      user: "ann",
-      hostname: "larkspur",
+      user: spec.isAuthored ? "user" : "ann",
+      hostname: spec.isAuthored ? "computer" : "larkspur",
       distribution: "ubuntu",
       release: "24.04",
       codename: "noble",
@@ -143,7 +146,7 @@ export function recordedCapture(spec: CaptureSpec = {}) {
     },
     application,
     session: {
-      started_at: "2024-03-15T10:00:00.000Z",
+      started_at: spec.startedAt ?? "2024-03-15T10:00:00.000Z",
       duration_ms: 20_000,
       end_reason: "stop",
       first_window_ms: 500,

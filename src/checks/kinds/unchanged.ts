@@ -5,6 +5,7 @@ import { Locator } from "../../views/diff/locator";
 import { isMailboxPath } from "../../views/formats/mail/maildir";
 import { commentsOf, emptyView } from "../../views/formats/table";
 import { textView } from "../../views/formats/text";
+import { findAll } from "../../views/pointer/resolve";
 import { parsePlace, type Segment } from "../../views/pointer/syntax";
 import type { Document, FileView, Format, Unviewed } from "../../views/view";
 import { addressedAsKeyFile, addressesLines, comparesResolved } from "../addressed-view";
@@ -12,13 +13,16 @@ import { namedInVain } from "../empty-guard";
 import { below, comparedNames } from "../guarded-files";
 import { type CheckOutcome, Obstacle, outcome } from "../result";
 import { contentDifferences } from "../sameness/content-differences";
-import { keptUnviewed } from "../sameness/kept-unviewed";
+import { isCompared, keptUnviewed } from "../sameness/kept-unviewed";
 import { normalForm, type Rules } from "../sameness/normal-form";
+import { isPreference, settingsAt } from "../sameness/preferences";
 import { type CheckOf, treePathOf } from "../task/schema";
 import { describeFile, haveSameBytes, obstacleOf, resolvedViews, type Sources, type ViewSource } from "../view-source";
 import { listed, show, showPointer } from "../wording";
 
 type Guard = CheckOf<"unchanged">;
+/** The fields that say how two documents are compared. */
+export type Comparison = Omit<CheckOf<"matches">, "kind" | "file">;
 
 export interface GuardDifference extends Difference {
   /** In the home. */
@@ -31,18 +35,23 @@ export interface GuardDifference extends Difference {
 type InFile = Omit<GuardDifference, "file">;
 type Places = Rules & { within: Segment[][] | undefined };
 
-const SHOWN_DIFFERENCES = 5;
+export const SHOWN_DIFFERENCES = 5;
 const UNVIEWED_KINDS = ["repeated key", "spelling", "comment"] as const;
 
 const wholeFile = (kind: ChangeKind, message: string): InFile => ({ kind, scope: "file", inWords: () => message });
 
-function placesOf(check: Guard): Places {
+function placesOf(check: Comparison): Places {
   return {
     within: check.within?.map(parsePlace),
     except: (check.except ?? []).map(parsePlace),
     defaults: Object.entries(check.defaults ?? {}).map(([place, value]) => [parsePlace(place), value]),
     unordered: (check.unordered ?? []).map(parsePlace),
-    newKeys: check.new_keys,
+    ordered: (check.ordered ?? []).map(parsePlace),
+    anywhere: (check.anywhere ?? []).map(parsePlace),
+    patterns: Object.entries(check.patterns ?? {}).map(([place, pattern]) => [parsePlace(place), String(pattern)]),
+    anyBut: Object.entries(check.any_but ?? {}).map(([place, value]) => [parsePlace(place), value]),
+    asFormula: (check.as_formula ?? []).map(parsePlace),
+    newKeys: check.new_keys === "preferences" || check.new_keys === "listed" ? undefined : check.new_keys,
     asNumber: (check.as_number ?? []).map(parsePlace),
     asText: (check.as_text ?? []).map(parsePlace),
   };
@@ -76,7 +85,41 @@ function* unviewedDifferences(scope: Unviewed["kind"], seed: string[], home: str
   }
 }
 
-function* documentDifferences(check: Guard, places: Places, stored: Document, home: Document): Generator<InFile> {
+/**
+ * Tells the differences that are no damage in a file of settings, whatever its format: their order, a setting that goes
+ * where it may, and a new one that has no default and is no preference. `views` and `forms` are the seed's and the home's.
+ */
+function harmlessAmongSettings(
+  check: Comparison,
+  { defaults }: Places,
+  format: Format,
+  views: Json[],
+  forms: (Json | undefined)[],
+) {
+  let listed: Set<string> | undefined;
+  return ({ kind, oldPath, newPath }: Difference): boolean => {
+    if (kind === "moved" || kind === "changed") return kind === "moved";
+    const side = Number(kind === "added");
+    const view = views[side] ?? null;
+    const settings = [...settingsAt(format, view, newPath ?? oldPath ?? [])];
+    if (kind === "removed" && settings.length === 0) return false;
+    return settings.every(({ path, names, text }) => {
+      if (!isCompared(forms[side], path)) return true;
+      if (kind === "removed") return false;
+      listed ??= new Set(defaults.flatMap(([place]) => findAll(view, place).map((found) => found.path.join())));
+      return !listed.has(path.join()) && (check.new_keys === "listed" || !isPreference(names, text));
+    });
+  };
+}
+
+/** With `isViewOnly`, nothing is known of `stored` but its view. */
+export function* documentDifferences(
+  check: Comparison,
+  stored: Document,
+  home: Document,
+  isViewOnly = false,
+): Generator<InFile> {
+  const places = placesOf(check);
   for (const { error } of [home, stored]) if (error?.code === "unknown") throw obstacleOf(error);
   if (stored.error?.code === "limit_exceeded") {
     throw new Obstacle("undecided", `the seed's file cannot be compared: ${stored.error.message}`);
@@ -87,7 +130,7 @@ function* documentDifferences(check: Guard, places: Places, stored: Document, ho
   const [seedKeys, homeKeys] = [seed, home].map((each) =>
     named.map((place) => addressedAsKeyFile(each, place)).find(Boolean),
   );
-  if (seedKeys) return yield* documentDifferences(check, places, seedKeys, homeKeys ?? home);
+  if (seedKeys) return yield* documentDifferences(check, seedKeys, homeKeys ?? home);
   const isTextual = (document: Document) => document.format === "text" || document.text !== undefined;
   const wantsLines = seed.format === "text" || seed.error || named.some((place) => addressesLines(seed, place));
   const asLines = wantsLines && isTextual(seed) && isTextual(home) && home.error?.code !== "limit_exceeded";
@@ -107,9 +150,15 @@ function* documentDifferences(check: Guard, places: Places, stored: Document, ho
   const locators = views.map((view) => new Locator(view));
   for (const within of places.within ?? [undefined]) {
     const [before, after] = views.map((view) => normalForm(format, view, places, within));
-    for (const found of contentDifferences(before, after))
+    const isHarmless =
+      check.new_keys === places.newKeys
+        ? undefined
+        : harmlessAmongSettings(check, places, format, views, [before, after]);
+    for (const found of contentDifferences(before, after)) {
+      if (isHarmless?.(found)) continue;
       yield { ...found, scope: "view", inWords: () => messageOf(found, locators) };
-    for (const kind of asLines ? [] : UNVIEWED_KINDS.filter((each) => each !== "comment" || withComments))
+    }
+    for (const kind of asLines || isViewOnly ? [] : UNVIEWED_KINDS.filter((each) => each !== "comment" || withComments))
       yield* unviewedDifferences(
         kind,
         keptUnviewed(seed, kind, before, after),
@@ -121,15 +170,9 @@ function* documentDifferences(check: Guard, places: Places, stored: Document, ho
   }
 }
 
-function* fileDifferences(
-  check: Guard,
-  places: Places,
-  seed: FileView,
-  home: FileView,
-  mayAppear: boolean,
-): Generator<InFile> {
+function* fileDifferences(check: Guard, seed: FileView, home: FileView, mayAppear: boolean): Generator<InFile> {
   if (seed.state === "file" && home.state === "file") {
-    if (seed.document !== home.document) yield* documentDifferences(check, places, seed.document, home.document);
+    if (seed.document !== home.document) yield* documentDifferences(check, seed.document, home.document);
     return;
   }
   for (const file of [seed, home]) {
@@ -137,7 +180,7 @@ function* fileDifferences(
   }
   if (seed.state === "absent" && home.state === "file" && !home.document.error && home.document.format !== "binary") {
     if (mayAppear || home.document.format === "dconf") {
-      return yield* documentDifferences(check, places, emptyDocument(home.document), home.document);
+      return yield* documentDifferences(check, emptyDocument(home.document), home.document);
     }
   }
   const [was, is] = [describeFile(seed), describeFile(home)];
@@ -151,17 +194,10 @@ const isFolder = (file: FileView): boolean => file.state === "not_file" && file.
 
 function* guardDifferences(check: Guard, home: ViewSource, seed: ViewSource): Generator<GuardDifference> {
   const [homePath, seedPath] = [treePathOf(check.file), treePathOf(check.from ?? check.file)];
-  const places = placesOf(check);
   const [seedFiles, homeFiles] = comparesResolved(check) ? [resolvedViews(seed), resolvedViews(home)] : [seed, home];
   const compare = function* (homeFile: string, seedFile: string, mayAppear: boolean) {
     if (haveSameBytes(home, homeFile, seed, seedFile)) return;
-    for (const difference of fileDifferences(
-      check,
-      places,
-      seedFiles.view(seedFile),
-      homeFiles.view(homeFile),
-      mayAppear,
-    )) {
+    for (const difference of fileDifferences(check, seedFiles.view(seedFile), homeFiles.view(homeFile), mayAppear)) {
       yield { ...difference, file: homeFile };
     }
   };
@@ -220,6 +256,9 @@ export function unchangedDifferences(
   }
 }
 
+export const differencesInWords = (messages: readonly string[]): string =>
+  listed(messages.slice(0, SHOWN_DIFFERENCES), "; ") + (messages.length > SHOWN_DIFFERENCES ? "; and more" : "");
+
 export function checkUnchanged(check: Guard, sources: Sources): CheckOutcome {
   const { differences, trouble } = unchangedDifferences(check, sources, SHOWN_DIFFERENCES + 1);
   if (differences.length === 0) {
@@ -227,8 +266,8 @@ export function checkUnchanged(check: Guard, sources: Sources): CheckOutcome {
     const vain = sources.seed && namedInVain(check, sources.home, sources.seed);
     return outcome(true, vain ? `no difference, but ${vain}` : "no difference");
   }
-  const messages = differences
-    .slice(0, SHOWN_DIFFERENCES)
-    .map(({ file, inWords }) => (file === treePathOf(check.file) ? inWords() : `${file}: ${inWords()}`));
-  return outcome(false, listed(messages, "; ") + (differences.length > SHOWN_DIFFERENCES ? "; and more" : ""));
+  const messages = differences.map(({ file, inWords }) =>
+    file === treePathOf(check.file) ? inWords() : `${file}: ${inWords()}`,
+  );
+  return outcome(false, differencesInWords(messages));
 }

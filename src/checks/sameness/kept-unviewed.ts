@@ -5,7 +5,7 @@ import { traitsOf } from "./normal-form";
 const indexesByOrigin = new WeakMap<number[], Map<string | number, number>>();
 
 /** Whether a normal form holds a node of the untouched view for its own sake, and not only as the way to another. */
-function isCompared(form: Json | undefined, path: Path): boolean {
+export function isCompared(form: Json | undefined, path: Path): boolean {
   let node = form;
   for (const step of path) {
     const { origins } = traitsOf(node);

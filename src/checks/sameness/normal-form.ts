@@ -1,7 +1,10 @@
-import { isJsonObject, type Json, type JsonObject } from "../../core/json";
+import { canonicalJson, isJsonObject, type Json, type JsonObject } from "../../core/json";
+import { hasUnorderedComponents } from "../../views/formats/content-lines";
 import { mayBeRespelled } from "../../views/formats/office/alike";
+import { asPlainChain } from "../../views/formats/office/formulas";
 import { RESOLVED_KEYS } from "../../views/formats/office/resolved-view";
 import { type Shape, shapeBelow } from "../../views/formats/reader";
+import { plainStyle } from "../../views/formats/style-attribute";
 import { numeralsOf, READERS } from "../../views/formats/table";
 import { joinedText } from "../../views/joined-text";
 import { type Numerals, numeralOf, plainNumeral, type SameNumeral, sameAcrossSaves } from "../../views/numerals";
@@ -19,6 +22,7 @@ import {
 } from "../../views/view";
 import { equalValues } from "../kinds/compare";
 import { mergeRuns } from "./joined-runs";
+import { fitsPattern } from "./patterns";
 import { rejoined, verbatim } from "./verbatim";
 
 /** The parsed places of an `unchanged` check. */
@@ -26,6 +30,11 @@ export interface Rules {
   except: Segment[][];
   defaults: [Segment[], Json][];
   unordered: Segment[][];
+  ordered?: Segment[][];
+  anywhere?: Segment[][];
+  patterns?: [Segment[], string][];
+  anyBut?: [Segment[], Json][];
+  asFormula?: Segment[][];
   asText: Segment[][];
   asNumber: Segment[][];
   newKeys: "any" | "digits" | "switches" | "none" | undefined;
@@ -54,6 +63,8 @@ export interface Traits {
   rewritten?: boolean;
   /** An element of an office file, whose lengths and formula may be stored otherwise and look the same. */
   isOffice?: boolean;
+  /** A cell whose formula may be any that reads the same cells and has the same result. */
+  isAnyFormula?: boolean;
 }
 
 const traits = new WeakMap<object, Traits>();
@@ -75,6 +86,11 @@ interface Marks {
   below: Map<string | number, Marks>;
   drop?: boolean;
   unordered?: boolean;
+  ordered?: boolean;
+  anywhere?: boolean;
+  asFormula?: boolean;
+  /** What is compared in its place, such as the pattern that it fits. */
+  standIn?: string | undefined;
   asText?: boolean;
   asNumber?: boolean;
   within?: boolean;
@@ -86,8 +102,12 @@ interface Marks {
 
 function marksOf(view: Json, rules: Rules, within: Segment[] | undefined, same: SameNumeral): Marks {
   const root: Marks = { below: new Map() };
-  type Flag = Exclude<keyof Marks, "below">;
-  const mark = (place: Segment[], choice: Flag | ((value: Json, path: Path) => Flag)): void => {
+  type Flag = Exclude<keyof Marks, "below" | "standIn">;
+  const mark = (
+    place: Segment[],
+    choice: Flag | ((value: Json, path: Path) => Flag),
+    standIn?: (value: Json) => string | undefined,
+  ): void => {
     for (const { path, value } of findAll(view, place, same, choice === "within" ? undefined : root)) {
       const flag = typeof choice === "string" ? choice : choice(value, path);
       let marks = root;
@@ -98,7 +118,8 @@ function marksOf(view: Json, rules: Rules, within: Segment[] | undefined, same: 
         marks.below.set(step, next);
         marks = next;
       }
-      marks[flag] = true;
+      if (standIn) marks.standIn = standIn(value) ?? marks.standIn;
+      else marks[flag] = true;
     }
   };
   // First, so that the other places are looked for only there.
@@ -109,6 +130,17 @@ function marksOf(view: Json, rules: Rules, within: Segment[] | undefined, same: 
       same(held, usual, path) || equalValues(held, usual, {}, same, path) ? "drop" : "unusual",
     );
   for (const place of rules.unordered) mark(place, "unordered");
+  for (const place of rules.ordered ?? []) mark(place, "ordered");
+  for (const place of rules.anywhere ?? []) mark(place, "anywhere");
+  for (const place of rules.asFormula ?? []) mark(place, "asFormula");
+  for (const [place, pattern] of rules.patterns ?? [])
+    mark(place, "drop", (value) =>
+      typeof value === "string" && fitsPattern(value, pattern) ? verbatim(pattern) : undefined,
+    );
+  for (const [place, old] of rules.anyBut ?? [])
+    mark(place, "drop", (value) =>
+      value === null || value === "" || Bun.deepEquals(value, old) ? undefined : "any new value",
+    );
   for (const place of rules.asText) mark(place, "asText");
   for (const place of rules.asNumber) mark([...place, { type: "descend" }], "asNumber");
   return root;
@@ -192,8 +224,24 @@ interface Walk extends Rules {
 }
 
 function normalText(text: string, marks: Marks | undefined, { numerals, path }: Walk): string {
+  if (marks?.asFormula && text.startsWith("=")) return asPlainChain(text);
+  if (path.at(-1) === "style" && path.at(-2) === "attributes") return plainStyle(text);
   const kind = numeralOf(text) === undefined ? "text" : marks?.asNumber ? "number" : numerals(path);
   return kind === "text" ? verbatim(text) : kind === "number" ? plainNumeral(text) : text;
+}
+
+/** Members that may stand anywhere are compared at the end, in the order of their text. */
+function withLooseLast(members: Json[], origins: number[], marks: Marks): [Json[], number[]] {
+  const keys = members.map((member, at) => (marks.below.get(origins[at] ?? 0)?.anywhere ? canonicalJson(member) : ""));
+  // The line breaks between elements move with them.
+  const isBetween = (member: Json | undefined): boolean => typeof member === "string" && /^\s*\n\s*$/.test(member);
+  const order = [...members.keys()]
+    .filter((at) => !isBetween(members[at]))
+    .sort(
+      (left, right) =>
+        Number((keys[left] ?? "") > (keys[right] ?? "")) - Number((keys[left] ?? "") < (keys[right] ?? "")),
+    );
+  return [order.map((at) => members[at] ?? null), order.map((at) => origins[at] ?? 0)];
 }
 
 function normalArray(
@@ -222,15 +270,24 @@ function normalArray(
     origins.push(index);
   }
   if (partial && kept.length === 0) return undefined;
+  const loose = marks && [...marks.below.values()].some(({ anywhere }) => anywhere);
+  if (loose) [kept, origins] = withLooseLast(kept, origins, marks);
   if (role === "children" && !partial) {
     const rewritten = (run: XmlElement) => withTraits(run, { rewritten: true });
     [kept, origins] = mergeRuns(kept as XmlNode[], origins, rewritten);
   }
   const unordered = marks?.unordered || role === "rows" || role === "entries" || shape?.order === "none";
   const hollow = kept.length === 0 && members.length > 0;
-  const stated = (shape?.order || walk.isOrdered) && { pairBy: shape?.identity, ordered: true };
-  const isPlain = !stated && !unordered && !partial && kept.length === members.length;
+  const stated = (shape?.order || walk.isOrdered || marks?.ordered) && { pairBy: shape?.identity, ordered: true };
+  const isPlain = !stated && !unordered && !partial && !loose && kept.length === members.length;
   return isPlain ? kept : withTraits(kept, { origins, unordered, hollow, partial, ...stated });
+}
+
+/** A member that may have any key gets one that follows from its content. */
+function freeKeyIn(object: JsonObject, member: Json): string {
+  let key = `any key ${Bun.hash.crc32(canonicalJson(member))}`;
+  while (key in object) key += "+";
+  return key;
 }
 
 function normalObject(
@@ -244,7 +301,8 @@ function normalObject(
   // A place that names a picture's hash means its bytes.
   if (role === "entry" && marks?.below.has("sha256") && READERS[object.format as Format].isRendered)
     return normalObject({ ...object, format: "binary" }, role, marks, partial, walk);
-  if (role === "element" && marks?.unordered) {
+  if (role === "element" && (marks?.unordered || hasUnorderedComponents(object))) {
+    marks ??= { below: new Map() };
     marks.below.set("children", { below: new Map(), ...marks.below.get("children"), unordered: true });
   }
   const kept: JsonObject = Object.create(null);
@@ -257,7 +315,7 @@ function normalObject(
     const normal = memberRole && normalNode(object[key] ?? null, memberRole, marks?.below.get(key), !partial, below);
     walk.path.pop();
     if (normal === undefined) continue;
-    kept[key] = normal;
+    kept[marks?.below.get(key)?.anywhere ? freeKeyIn(kept, normal) : key] = normal;
     count++;
     if (!traitsOf(normal).hollow) solid++;
   }
@@ -275,7 +333,8 @@ function normalObject(
   const name = (partial ? object.name : kept.name) ?? "";
   const element = { name, attributes: kept.attributes ?? {}, children: kept.children ?? [] } as XmlElement;
   const isOffice = walk.isOffice === true && mayBeRespelled(element);
-  if (!marks?.asText) return partial || isOffice ? withTraits(element, { partial, isOffice }) : element;
+  if (!marks?.asText)
+    return partial || isOffice ? withTraits(element, { partial, isOffice, isAnyFormula: marks?.asFormula }) : element;
   return withTraits({ name: "", attributes: {}, children: [rejoined(joinedText(element))] }, { rewritten: true });
 }
 
@@ -288,6 +347,7 @@ function normalNode(
 ): Json | undefined {
   const partial = !isInside && !marks?.within;
   if (marks?.drop || (partial && !marks?.leadsWithin)) return undefined;
+  if (marks?.standIn !== undefined) return marks.standIn;
   if (typeof value === "string") return normalText(value, marks, walk);
   if (Array.isArray(value)) return normalArray(value, role, marks, partial, walk);
   return isJsonObject(value) && !isTagged(value) ? normalObject(value, role, marks, partial, walk) : value;

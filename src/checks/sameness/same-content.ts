@@ -91,7 +91,7 @@ export const memberOf = (object: Record<string, Json>, key: string): Json | unde
 export function inSpellingOf(left: Json | undefined, right: Json | undefined): Json | undefined {
   const isOffice = traitsOf(left).isOffice || traitsOf(right).isOffice;
   if (!isOffice || !isElement(left) || !isElement(right)) return right;
-  const spelled = spelledLike(left, right);
+  const spelled = spelledLike(left, right, traitsOf(left).isAnyFormula);
   return spelled === right ? right : { ...spelled, attributes: withTraitsOf(right.attributes, spelled.attributes) };
 }
 

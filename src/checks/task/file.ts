@@ -18,7 +18,7 @@ import { migrated } from "./migrate";
 import { problemsOf, type TaskProblem } from "./problems";
 import { TASK_FORMAT_VERSION, type Task, taskSchema } from "./schema";
 
-export const MAX_TASK_BYTES = 4 * 1024 * 1024;
+export const MAX_TASK_BYTES = 64 * 1024 * 1024;
 export const MAX_TASK_DEPTH = 100;
 const SHOWN_PROBLEMS = 10;
 const REMEDY = "Mend the task file; `rea check --help` lists the kinds, and `rea check --schema` prints every field.";

@@ -21,7 +21,7 @@ export function readsOfficeView(check: Check): boolean {
     return check.checks.some(
       (each) => !NO_OFFICE_FILE.test("file" in check ? check.file : "") && readsOfficeView(each),
     );
-  if (NO_OFFICE_FILE.test(check.file)) return false;
+  if (check.kind === "matches" || NO_OFFICE_FILE.test(check.file)) return false;
   if (check.kind !== "unchanged") return "pointer" in check && RESOLVED_PLACE.test(check.pointer);
   const { within = [], except = [], defaults = {}, unordered = [], as_text = [], as_number = [] } = check;
   const places = [...within, ...except, ...Object.keys(defaults), ...unordered, ...as_text, ...as_number];

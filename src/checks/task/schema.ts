@@ -1,5 +1,6 @@
 import { z } from "zod";
 import type { Json } from "../../core/json";
+import { FORMATS } from "../../views/formats/table";
 import { PointerSyntaxError, parsePlace, parsePointer, parseSelector } from "../../views/pointer/syntax";
 
 export const TASK_FORMAT_VERSION = 2;
@@ -74,6 +75,40 @@ function requireBound(check: Bound, context: z.RefinementCtx): void {
   }
 }
 
+/** A check tries each combination of them. */
+export const MAX_OPTIONAL_NAMES = 6;
+
+const pointer = syntax(parsePointer);
+const optional = z.string().optional().describe("The changes of this name may be missing, all of them together.");
+const before = pointer.describe("The member that follows. A last step of - is the end of the array.");
+
+export const changesSchema = z.array(
+  z.union([
+    z.strictObject({ set: pointer, to: anyValue, optional }),
+    z.strictObject({ remove: pointer, optional }),
+    z.strictObject({ insert: z.array(anyValue), before, optional }),
+    z.strictObject({ move: pointer, before, optional }),
+  ]),
+);
+
+/** Its pointers lead into the seed's untouched view. */
+export type Change = z.infer<typeof changesSchema>[number];
+
+const comparison = {
+  from: relativePath.optional().describe("The path in the seed to compare with. Default: `file`."),
+  within: places("Only these places are compared."),
+  except: places("These places are left out on both sides."),
+  defaults: objectOf(syntax(parsePlace)).optional().describe("Place to value: left out where it holds that value."),
+  unordered: places("Arrays whose order does not matter."),
+  as_text: places("Elements that compare by their joined text alone."),
+  as_number: places("Numerals here compare by value, however they are spelled."),
+  new_keys: z
+    .enum(["any", "digits", "switches", "preferences", "listed", "none"])
+    .optional()
+    .describe("Which keys that the seed lacks are damage. Default: any."),
+  comments: flag("Whether the file's comments count. Default: true, unless `within` is given."),
+};
+
 const FILE_CHECKS = [
   z.strictObject({
     kind: z.literal("file_present"),
@@ -142,21 +177,43 @@ const FILE_CHECKS = [
     kind: z.literal("unchanged"),
     ...onFile,
     file: relativePath.describe('A file or folder, relative to the home. "." is the home.'),
-    from: relativePath.optional().describe("The path in the seed to compare with. Default: `file`."),
-    within: places("Only these places are compared."),
-    except: places("These places are left out on both sides."),
-    defaults: objectOf(syntax(parsePlace)).optional().describe("Place to value: left out where it holds that value."),
-    unordered: places("Arrays whose order does not matter."),
-    as_text: places("Elements that compare by their joined text alone."),
-    as_number: places("Numerals here compare by value, however they are spelled."),
-    new_keys: z
-      .enum(["any", "digits", "switches", "none"])
-      .optional()
-      .describe("Which keys that the seed lacks are damage. Default: any."),
+    ...comparison,
     except_files: z.array(z.string().min(1)).optional().describe("Globs, relative to the folder, that may differ."),
     resolved: flag("Compare office files by their resolved view. Default: when a place leads into it."),
-    comments: flag("Whether the file's comments count. Default: true, unless `within` is given."),
   }),
+  z
+    .strictObject({
+      kind: z.literal("matches"),
+      ...onFile,
+      changes: z
+        .union([changesSchema, z.string()])
+        .optional()
+        .describe("What makes the seed's view the wanted one. As a string: that list, gzipped and in base64."),
+      format: z.enum(FORMATS).optional().describe("Of a new file. `text` compares any textual file by its lines."),
+      sha256: z
+        .string()
+        .regex(/^[0-9a-f]{64}$/, "must be 64 hexadecimal digits")
+        .optional()
+        .describe("Of a file that has no view."),
+      stored_as: z.string().optional().describe("A text's encoding and line ends, such as `utf-8 CRLF`."),
+      ...comparison,
+      ordered: places("Arrays whose order counts even though their members have ids or names."),
+      anywhere: places("Members that may stand anywhere in their array, or under any key of their object."),
+      patterns: objectOf(syntax(parsePlace))
+        .optional()
+        .describe("Place to text, in which * is any one word, number or id, and ** any stretch."),
+      any_but: objectOf(syntax(parsePlace))
+        .optional()
+        .describe("Place to value: it must hold something, and not that value."),
+      as_formula: places("Cells in which any formula passes that reads the same cells and has the same result."),
+      derived: places("Left out while an optional change is not made, since they follow from several."),
+    })
+    .refine(
+      ({ changes }) =>
+        typeof changes === "string" ||
+        new Set(changes?.flatMap(({ optional }) => optional ?? [])).size <= MAX_OPTIONAL_NAMES,
+      { message: `may have up to ${MAX_OPTIONAL_NAMES} different names in "optional"`, path: ["changes"] },
+    ),
 ] as const;
 
 export interface Bound {

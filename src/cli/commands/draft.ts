@@ -8,8 +8,8 @@ import { invoke } from "../invocation";
 import { newCommand, repeated } from "../new-command";
 import { describeDraft } from "../render/draft";
 
-const DESCRIPTION = `Draft a task from the change between two checkpoints: checks for what the prompt asks, guards for the rest, and
-an audit of the result. Read the notes before you trust it.
+const DESCRIPTION = `Draft a task from the change between two checkpoints: a changed document must match the demonstration's, changed
+settings are required, and the rest is guarded. Read the choices and the notes before you trust it.
 
 A HOME is a home folder, a capture folder, or the name of one of this capture's checkpoints.`;
 
@@ -17,6 +17,7 @@ export const command = newCommand("describe-desktop-application-task", {
   description: DESCRIPTION,
   examples: [
     "rea draft cap --prompt 'In meeting.txt, change the room to Maple and save.' --output task.json",
+    "rea draft cap --prompt 'Add \"milk\" to list.txt, anywhere.' --free kind:position",
     "rea draft cap --prompt 'Hide the sidebar.' --idle idle-cap --pass other-cap --fail wrong-cap",
   ],
   exits: { [ExitStatus.undecided]: "--output was given, but the capture shows nothing to check" },

@@ -75,6 +75,9 @@ function propertyOf(line: string): XmlElement | undefined {
   return element(name.toUpperCase(), Object.fromEntries(parameters), text === "" ? [] : [text]);
 }
 
+/** A calendar's events and to-dos have no order. */
+export const hasUnorderedComponents = ({ name }: { name?: unknown }): boolean => name === "VCALENDAR";
+
 /** The order of unlike members means nothing. */
 function byName(component: XmlElement): XmlElement {
   const children = elementsIn(component).sort(

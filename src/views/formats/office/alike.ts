@@ -1,6 +1,6 @@
 import type { XmlElement } from "../../view";
 import type { Properties } from "./elements";
-import { isVolatile, withOperandsSorted } from "./formulas";
+import { cellsReadBy, isVolatile, withOperandsSorted } from "./formulas";
 
 // Some likenesses have no one spelling. Rounding would part two lengths that lie on either side of a boundary, however
 // near they are, and a result that was never stored cannot be spelled out. These are decided pair by pair.
@@ -56,9 +56,10 @@ const lacksResult = ({ attributes, children }: XmlElement): boolean =>
 
 /**
  * `right`, an element of a resolved office view, with each attribute that looks the same as in `left` written as it is
- * there, and so too the result of the same formula where either has none. What still differs is a real difference.
+ * there, and so too the result of the same formula where either has none. With `isAnyFormula`, so is a formula that reads the
+ * same cells, where both have a result. What still differs is a real difference.
  */
-export function spelledLike(left: XmlElement, right: XmlElement): XmlElement {
+export function spelledLike(left: XmlElement, right: XmlElement, isAnyFormula = false): XmlElement {
   if (left.name !== right.name) return right;
   let { attributes, children } = right;
   const adopt = (key: string): void => {
@@ -83,6 +84,9 @@ export function spelledLike(left: XmlElement, right: XmlElement): XmlElement {
       for (const key of ["value", "error"]) adopt(key);
       children = left.children;
     }
+  } else if (isAnyFormula && formula && other && !lacksResult(left) && !lacksResult(right)) {
+    const [mine, theirs] = [new Set(cellsReadBy(formula)), new Set(cellsReadBy(other))];
+    if (mine.size > 0 && mine.symmetricDifference(theirs).size === 0) adopt("formula");
   }
   return attributes === right.attributes && children === right.children ? right : { ...right, attributes, children };
 }

@@ -55,3 +55,42 @@ export const typedFormula = (formula: string): string =>
   formula
     .replace(/^[a-z]+:/, "")
     .replace(/"[^"]*"|\[([^[\]]*)\]/g, (whole, range?: string) => range?.replace(/(^|:)\./g, "$1") ?? whole);
+
+const MOST_CELLS_SPELLED = 1000;
+const AREA =
+  /"[^"]*"|((?:'[^']*'|[\p{L}\p{N}_$]+)[!.])?(?<![\p{L}\p{N}_])([A-Z]{1,3})([0-9]+|#)(?::([A-Z]{1,3})([0-9]+|#))?(?![\p{L}\p{N}_(])|\b[A-Z]{1,3}:[A-Z]{1,3}\b/gu;
+
+/** The cells that a formula reads, sorted. A range is spelled out, so that `B2:B3` is `B2` and `B3`. */
+export function cellsReadBy(formula: string): string[] {
+  const cells = [...formula.replaceAll("$", "").matchAll(AREA)].flatMap(
+    ([whole, sheet = "", left = "", top, right, bottom]) => {
+      if (whole.startsWith('"')) return [];
+      const [columns, rows] = [
+        columnNumber(right ?? left) - columnNumber(left) + 1,
+        top === bottom ? 1 : Number(bottom) - Number(top) + 1,
+      ];
+      if (!right || !(columns * rows <= MOST_CELLS_SPELLED)) return whole;
+      const rowAt = (at: number) => (top === "#" ? top : Number(top) + Math.floor(at / columns));
+      return Array.from(
+        { length: columns * rows },
+        (_, at) => sheet + columnName(columnNumber(left) + (at % columns)) + rowAt(at),
+      );
+    },
+  );
+  return cells.sort();
+}
+
+const AREAS = "[$A-Z0-9#]+(?::[$A-Z0-9#]+)?";
+const GATHERING = new RegExp(String.raw`^=(SUM|PRODUCT)\(${AREAS}(?:[,;]${AREAS})*\)$`);
+
+/** A sum or product of cells in one spelling, so that `=sum(B2:B3)` is `=B2+B3`. Any other formula is only respelled. */
+export function asPlainChain(written: string): string {
+  const formula = spelledFormula(written);
+  const operator = { SUM: "+", PRODUCT: "*" }[GATHERING.exec(formula)?.[1] ?? ""];
+  const isOfCells = operator !== undefined && !/[(,;][0-9]/.test(formula);
+  return withOperandsSorted(
+    isOfCells
+      ? `=${cellsReadBy(formula).join(operator)}`
+      : formula.replace(/\$(?=[A-Z0-9#])/g, (sign) => (CHAIN.test(formula) ? "" : sign)),
+  );
+}

@@ -1,0 +1,35 @@
+import type { Path } from "../../views/view";
+
+/** Values by their path into a view. */
+export class PathMap<Value> {
+  #value: Value | undefined;
+  #below: Map<string | number, PathMap<Value>> | undefined;
+
+  set(path: Path, value: Value): void {
+    let node: PathMap<Value> = this;
+    for (const step of path) {
+      node.#below ??= new Map();
+      node = node.#below.getOrInsertComputed(step, () => new PathMap());
+    }
+    node.#value = value;
+  }
+
+  /** The node at a path, or the first on the way that has a value. */
+  #reach(path: Path): PathMap<Value> | undefined {
+    let node: PathMap<Value> | undefined = this;
+    for (const step of path) if (node && node.#value === undefined) node = node.#below?.get(step);
+    return node;
+  }
+
+  /** The value at this path or above it. */
+  covering(path: Path): Value | undefined {
+    const node = this.#reach(path);
+    return node === undefined ? undefined : node.#value;
+  }
+
+  /** Whether there is a value at this path, above it or below it. */
+  touches(path: Path): boolean {
+    const node = this.#reach(path);
+    return node !== undefined && (node.#value !== undefined || node.#below !== undefined);
+  }
+}

@@ -1,0 +1,149 @@
+import { comparedDocument, storageOf } from "../../checks/kinds/matches";
+import type { Check } from "../../checks/task/schema";
+import { haveSameBytes, type ViewSource } from "../../checks/view-source";
+import { sha256 } from "../../core/sha256";
+import { commentsOf, layoutOf } from "../../views/formats/table";
+import type { Document, Format } from "../../views/view";
+import { type Framing, studyDocument } from "../documents/document-study";
+import { haveSameContent } from "../documents/edits";
+import type { Table } from "../documents/table";
+import type { Note } from "../notes";
+import type { Runs, Scene } from "../scene";
+import { type Drafted, indexesWhere, type Requirement, type Study, settled } from "../study";
+import { differs, documentAt, exists, type Subject } from "./subjects";
+
+/** A requirement on a file as a whole. */
+export function onWholeFile({ file, role }: Subject, check: Check, words: string, lostIn: number[]): Requirement {
+  return { file, checks: [check], lostIn, words: [words], values: [], isInDocument: role === "document" };
+}
+
+/** A file without a view must have the demonstration's bytes, unless a replay shows that no two runs write the same. */
+function studyBytes(subject: Subject, { bytes, error }: Document, { end, replays, idles, omits }: Runs): Drafted {
+  const { file, path, change } = subject;
+  const isAlike = (home: ViewSource): boolean => !differs(end, path, home, subject.pathIn(home));
+  const lostIn = indexesWhere(omits, (omit) => !isAlike(omit));
+  const why = error ? `it cannot be read: ${error.message}` : "it is binary data";
+  const note = (message: string): Note[] => [
+    {
+      code: error ? "unreadable_file" : "binary_file",
+      file,
+      message: `${file} changed, but ${why}. ${message}`.replace(/\.\. /, ". "),
+    },
+  ];
+  if (bytes && replays.every(isAlike)) {
+    const check: Check = { kind: "matches", file, sha256: sha256(bytes) };
+    if (idles.some(isAlike)) return { guards: [{ kind: "any_of", checks: [{ kind: "unchanged", file }, check] }] };
+    const notes =
+      replays.length > 0 && !error
+        ? []
+        : note(
+            `It must have the demonstration's very bytes${replays.length > 0 ? "" : ", and no replay shows that another run writes them"}.`,
+          );
+    return { requirements: [onWholeFile(subject, check, "it has the demonstration's bytes", lostIn)], notes };
+  }
+  const start = bytes &&
+    !error &&
+    bytes.length > 0 && { starts_with: Buffer.from(bytes.subarray(0, 3)).toString("hex") };
+  const present: Check = { kind: "file_present", file, ...start };
+  const missingIn = indexesWhere(omits, (omit) => !exists(omit, subject.pathIn(omit)));
+  const notes = note(
+    `${bytes ? "A replay wrote other bytes, so its" : "Its"} content is not checked. Save in a format that \`rea view\` reads.`,
+  );
+  return change === "new"
+    ? { requirements: [onWholeFile(subject, present, "it exists", missingIn)], notes }
+    : { guards: [present], notes };
+}
+
+/** What a text holds that its view does not show. */
+const unviewedOf = (document: Document | undefined): string =>
+  JSON.stringify(
+    document ? [...commentsOf(document), ...(document.unviewed ?? []).map(({ text }) => text)].sort() : [],
+  );
+
+/** How a file is compared: by its view, unless the demonstration changed what only its lines show. */
+function framingOf(
+  subject: Subject,
+  seeded: Document | undefined,
+  ended: Document,
+  { idles }: Runs,
+  scene: Scene,
+  byLines: boolean,
+): Framing {
+  const inIdles = idles.flatMap((idle) => documentAt(idle, subject.pathIn(idle)) ?? []);
+  const isText = ended.text !== undefined && (!seeded || seeded.text !== undefined);
+  const [unviewed, storage] = [unviewedOf(ended), storageOf(ended)];
+  const isRemarked = unviewed !== unviewedOf(seeded);
+  // An application that writes XML adds and drops comments of its own.
+  const isByApplication =
+    inIdles.some((idle) => unviewedOf(idle) !== unviewedOf(seeded)) ||
+    subject.role === "hidden" ||
+    (layoutOf(ended.format) === "xml" &&
+      scene.typed.in(unviewed).length === 0 &&
+      !(seeded?.format === ended.format && !seeded.error && !ended.error && haveSameContent(seeded, ended)));
+  const isReformatted =
+    seeded !== undefined && seeded.text !== "" && (seeded.format !== ended.format || seeded.error !== null);
+  const wantsLines = isText && (byLines || ended.error !== null || isReformatted || (isRemarked && !isByApplication));
+  const hasLineEnds = [seeded, ended].every((each) => /[\r\n]/.test(each?.text ?? ""));
+  const isStoredAnew = seeded
+    ? hasLineEnds && storage !== storageOf(seeded) && !inIdles.some((idle) => storageOf(idle) === storage)
+    : ended.encoding?.startsWith("utf-16");
+  return {
+    ...(subject.origin !== undefined && { from: subject.origin }),
+    ...(wantsLines ? { format: "text" } : isRemarked && seeded && { comments: false }),
+    ...(isStoredAnew && subject.role === "document" && { stored_as: storage }),
+  };
+}
+
+/** Studies a document, or a hidden store of records, that the demonstration's home holds. */
+export function studyContent(subject: Subject, runs: Runs, scene: Scene, byLines = false): Study & { table?: Table } {
+  const { file, path, origin, role } = subject;
+  const { seed, end, omits } = runs;
+  const [seeded, ended] = [documentAt(seed, origin ?? path), documentAt(end, path) as Document];
+  const missingIn = (): number[] => indexesWhere(omits, (omit) => differs(end, path, omit, subject.pathIn(omit)));
+  if (origin !== undefined && haveSameBytes(seed, origin, end, path))
+    return settled({
+      requirements: [
+        onWholeFile(subject, { kind: "matches", file, from: origin }, `it holds what ${origin} held`, missingIn()),
+      ],
+    });
+
+  const framing = framingOf(subject, seeded, ended, runs, scene, byLines);
+  const read = (document: Document | undefined, format?: Format): Document | undefined => {
+    const compared = document && comparedDocument(document, format ?? framing.format);
+    return compared &&
+      !compared.error &&
+      compared.format !== "binary" &&
+      compared.format === (format ?? compared.format)
+      ? compared
+      : undefined;
+  };
+  const compared = read(ended);
+  if (!compared) return settled(studyBytes(subject, comparedDocument(ended, framing.format), runs));
+  const base = read(seeded, compared.format);
+  const versionsIn = (homes: readonly ViewSource[]) =>
+    homes.map((home) => read(documentAt(home, subject.pathIn(home)), compared.format));
+  const study = studyDocument(
+    {
+      file,
+      area: role === "document" ? "document" : "store",
+      base,
+      end: compared,
+      replays: versionsIn(runs.replays),
+      idles: versionsIn(runs.idles),
+      omits: versionsIn(omits),
+    },
+    base ? framing : { ...framing, from: undefined, format: compared.format },
+    scene,
+  );
+  // A copy, or a text that is stored anew, is a goal even where its content is the seed's.
+  const isGoalItself = base !== undefined && (origin !== undefined || framing.stored_as !== undefined);
+  const words = origin === undefined ? `it is stored as ${framing.stored_as}` : `it holds what ${origin} held`;
+  return {
+    ...study,
+    draft(isHeld) {
+      const { guards = [], ...drafted } = study.draft(isHeld);
+      if (!isGoalItself || !guards[0]) return { ...drafted, guards };
+      return { ...drafted, requirements: [onWholeFile(subject, guards[0], words, missingIn())] };
+    },
+  };
+}

@@ -1,0 +1,40 @@
+import type { ViewSource } from "../checks/view-source";
+import type { Typed } from "./values/typed";
+
+/** The homes that a draft learns from. */
+export interface Runs {
+  seed: ViewSource;
+  /** After the demonstration. */
+  end: ViewSource;
+  /** The application was used without doing the task: opened and closed, only saved, or its dialogs cancelled. */
+  idles: readonly ViewSource[];
+  /** The demonstration's steps were played again, perhaps with scrolling and resizing. */
+  replays: readonly ViewSource[];
+  /** The demonstration without one group of its steps. */
+  omits: readonly ViewSource[];
+  /** Other right solutions, and the demonstration's home before the application closed. They show only what need not be guarded. */
+  others: readonly ViewSource[];
+}
+
+/** A document is the user's own. A hidden file is anything else that the application keeps. */
+export type FileRole = "document" | "hidden";
+
+export interface Scene {
+  typed: Typed;
+  /** The files and folders that checks may read. */
+  roots: readonly string[];
+  /** The application's own in dconf, such as `/org/example/editor/`. */
+  subtrees: readonly string[];
+  /** Whether the seed has all of a folder's files. Only then is a file that it lacks known to be new. */
+  isWhole(folder: string): boolean;
+  /** Undefined for a file that is never part of a task, such as a lock or a cache. */
+  roleOf(path: string): FileRole | undefined;
+  /** When the demonstration took place, in milliseconds since 1970. A date far from it is no stamp. */
+  at?: number | undefined;
+  /** Whether a replay on another day shows the times and random ids, so that their shape need not. */
+  isCalibrated: boolean;
+  /** The folders that the demonstration made or removed, since a listing shows none that is empty. */
+  changedFolders?: readonly string[];
+  /** Texts that differ in the environment, such as the captured home. No check may hold one. */
+  localTexts: readonly string[];
+}

@@ -1,0 +1,232 @@
+import { isPreference, isSwitch } from "../../checks/sameness/preferences";
+import type { Check, CheckOf, Freed } from "../../checks/task/schema";
+import type { Json } from "../../core/json";
+import { basename } from "../../host/path";
+import { formatPlace, formatPointer, keySegment } from "../../views/pointer/syntax";
+import { isScalar, ownName } from "../../views/tree/leaves";
+import type { Document } from "../../views/view";
+import { choiceId, type IsHeld, type OpenChoice } from "../choices";
+import { classify } from "../classify";
+import { studyDocument } from "../documents/document-study";
+import { withoutLocalTexts } from "../documents/places";
+import { quoted } from "../documents/wording";
+import type { Scene } from "../scene";
+import type { Drafted, Requirement, Study } from "../study";
+import { elementsWithout, narrowed, settingsIn } from "./flatten";
+import { defaultChoices } from "./schema-defaults";
+import { type Beside, isPlain, type SettingRow, type SettingsVersions, spelled, tabulateSettings } from "./table";
+
+const SECRET = /pass|secret|token|credential/i;
+
+const nameOf = ({ setting }: SettingRow): string => ownName(setting.names);
+
+const inWords = (each: SettingRow): string =>
+  each.value === undefined
+    ? `${nameOf(each)} is removed`
+    : `${nameOf(each)} is ${quoted(isScalar(each.value) ? each.value : spelled(each.value))}`;
+
+function choiceOf(file: string, each: SettingRow, scene: Scene): OpenChoice | undefined {
+  const { ruling, row, place } = each;
+  const prior = ruling.is === "free" ? ruling.prior : undefined;
+  const isTyped = scene.typed.in(row.value).length > 0;
+  const isOpen =
+    ruling.is === "rewritten"
+      ? isTyped
+      : row.change !== "none" && (prior !== undefined || (ruling.is === "required" && !isTyped));
+  if (!isOpen) return undefined;
+  const kind = prior?.kind ?? (ruling.is === "rewritten" ? "rewriting" : "setting");
+  const mayBeMeant =
+    kind !== "layout" &&
+    kind !== "stamp" &&
+    !row.shows.echoesDocument &&
+    isPlain(row.value) &&
+    (isSwitch(row.value) || /\p{L}/u.test(row.value));
+  const shown =
+    SECRET.test(nameOf(each)) || (prior && !isPlain(row.value))
+      ? `${nameOf(each)} is as the demonstration left it`
+      : inWords(each);
+  return {
+    id: choiceId(file, kind, place),
+    kind,
+    description: `In ${basename(file.replace(/dconf\/user$/, "dconf"))}, ${shown}`,
+    held: ruling.is === "required",
+    because: ruling.because,
+    statement: `Make sure that ${shown}.`,
+    ...(ruling.is !== "required" && {
+      change: {
+        values: [row.value],
+        undoneIn: kind === "stamp" || kind === "upkeep" || row.shows.echoesDocument ? [] : each.undoneIn,
+        mayBeMeant,
+      },
+    }),
+  };
+}
+
+/** A list, or a text with free pieces, is compared as a small document of its own. */
+function compoundChecks(versions: SettingsVersions, { place }: SettingRow, scene: Scene): Drafted {
+  const only = (document: Document | undefined): Document | undefined => {
+    const paths = settingsIn(document).get(place)?.paths;
+    return document && paths && narrowed(document, paths);
+  };
+  const end = only(versions.end) as Document;
+  const replays = versions.replays.map(only);
+  const study = studyDocument(
+    { file: versions.file, area: "document", base: undefined, end, replays, idles: [], omits: [] },
+    { format: end.format, within: [place] },
+    scene,
+  );
+  return study.draft(({ held }) => held);
+}
+
+function requirementOf(versions: SettingsVersions, each: SettingRow, scene: Scene): Drafted {
+  const { file } = versions;
+  const { value, lostIn, seeded } = each;
+  const pointer = formatPointer(each.setting.segments);
+  const compound = each.isCompound ? compoundChecks(versions, each, scene) : undefined;
+  const plain: Check =
+    value === undefined
+      ? { kind: "value_absent", file, pointer, if_absent: "pass" }
+      : { kind: "value_equals", file, pointer, value };
+  const checks = compound?.requirements?.flatMap((requirement) => requirement.checks) ?? [plain];
+  const requirement: Requirement = {
+    file,
+    checks,
+    lostIn,
+    words: [inWords(each)],
+    values: [spelled(value)],
+    replaced: [spelled(seeded)],
+    isInDocument: false,
+  };
+  return { requirements: [requirement], freed: compound?.freed };
+}
+
+/** dconf stores a key once it has been set, even back to its default, which only the application's schemas know. */
+function schemaDefaults(rows: readonly SettingRow[]): [string, Json][] {
+  const groups = [
+    ...new Set(rows.map(({ setting }) => String(setting.paths[0]?.[1]).split("/").slice(0, 3).join("/"))),
+  ];
+  const known = new Set(rows.map(({ place }) => place));
+  return defaultChoices(groups).flatMap(({ group, key, value }) => {
+    const place = formatPlace(["groups", group, key].map(keySegment));
+    const { is } = classify({
+      area: "settings",
+      names: [group, key],
+      isInRecord: false,
+      value,
+      change: "none",
+      shows: {},
+    });
+    return known.has(place) || is !== "kept" || !isPlain(value) ? [] : [[place, value]];
+  });
+}
+
+/** Requires the settings that the demonstration's steps changed, and guards the preferences among the rest. */
+export function studySettings(versions: SettingsVersions, beside: Beside, scene: Scene): Study {
+  const { file } = versions;
+  const rows = tabulateSettings(versions, beside, scene);
+  const choices = new Map(
+    rows.flatMap((each) => [choiceOf(file, each, scene) ?? []].flat().map((choice) => [each, choice])),
+  );
+  const format = (versions.end ?? versions.seed)?.format;
+  const fromSchemas = format === "dconf" ? schemaDefaults(rows) : [];
+  // The schemas list every preference, so any other key is the application's own.
+  const isQuiet = !rows.some(({ row }) => row.shows.fileIsBusy) && fromSchemas.length === 0;
+  const isAsked = rows.some(({ ruling }) => ruling.is === "required");
+  const others: OpenChoice = {
+    id: choiceId(file, "other_settings", ""),
+    kind: "other_settings",
+    description: `${basename(file.replace(/dconf\/user$/, "dconf"))} gains no preference that no run wrote`,
+    held: isAsked || isQuiet,
+    because:
+      isAsked || isQuiet
+        ? "a new key that is not named as remembered state is taken for a changed preference"
+        : "the application adds many keys of its own to this file",
+    statement: "Leave the other preferences as they are.",
+  };
+  // Other applications write to dconf too.
+  const own = (format === "dconf" ? scene.subtrees : []).flatMap((subtree) => {
+    const group = formatPlace(["groups", subtree.slice(1, -1)].map(keySegment));
+    return subtree === "/" ? [] : [group, `${group}~1*`];
+  });
+  const asked = new Map<SettingRow, Drafted>();
+  const placeOf = ({ setting }: SettingRow): string =>
+    formatPlace(withoutLocalTexts(setting.segments, scene.localTexts));
+  const isLocal = (text: string): boolean => scene.localTexts.some((home) => text.replaceAll("~1", "/").includes(home));
+
+  function draft(isHeld: IsHeld): Drafted {
+    const drafts: Drafted[] = [];
+    const isOpen = !isHeld(others);
+    const [except, defaults] = [new Set<string>(), new Map<string, Json>(fromSchemas)];
+    const held: SettingRow[] = [];
+    const freed = new Map<string, Freed & { places: string[] }>();
+    const declare = (by: Freed["by"], because: string, place: string): void => {
+      freed.getOrInsertComputed(by + because, () => ({ file, places: [], by, because })).places.push(place);
+    };
+    for (const each of rows) {
+      const { ruling, seeded, value, row } = each;
+      const [choice, place] = [choices.get(each), placeOf(each)];
+      const free = (by: Freed["by"], because: string): void => {
+        const mayCome = isOpen || (by !== "run" && isScalar(each.setting.value) && !isPreference(row.names, row.value));
+        if (seeded !== undefined || !mayCome) except.add(place);
+        if (value !== undefined || seeded !== undefined) declare(by, because, place);
+      };
+      if (isLocal(each.place) && ruling.is !== "free") {
+        free("format", "its name holds the home's own path");
+        continue;
+      }
+      const usual = value ?? each.setting.value;
+      if ((choice ? isHeld(choice) : ruling.is === "required") && !isLocal(each.place)) {
+        held.push(each);
+        drafts.push(asked.getOrInsertComputed(each, () => requirementOf(versions, each, scene)));
+        except.add(place);
+      } else if (ruling.is === "free") free(ruling.prior ? "prior" : "run", ruling.because);
+      else if (ruling.is === "required") free("choice", `${choice?.description}: this is left free`);
+      else if (ruling.is === "kept" && seeded !== undefined && !each.mayBeMissing) held.push(each);
+      else if (
+        (seeded === undefined ? !isPlain(spelled(usual)) : ruling.is === "rewritten") ||
+        SECRET.test(nameOf(each))
+      )
+        free("run", "the application writes it without the task too");
+      else {
+        defaults.set(place, usual);
+        if (seeded !== undefined) declare("run", "some runs leave it out", place);
+      }
+    }
+    const frames = [versions.seed, versions.end].flatMap((each) =>
+      elementsWithout(
+        each,
+        held.map(({ setting }) => setting),
+      ),
+    );
+    for (const place of new Set(frames.map((segments) => formatPlace(withoutLocalTexts(segments, scene.localTexts)))))
+      declare("prior", "it holds no preference that the seed or the task sets", place);
+    const isSeeded = held.length > drafts.length;
+    const guard: CheckOf<"unchanged"> = {
+      kind: "unchanged",
+      file,
+      ...(!isSeeded && { if_absent: "pass" }),
+      ...(own.length > 0 && { within: own }),
+      new_keys: isOpen ? "listed" : "preferences",
+      comments: false,
+      ...(except.size > 0 && { except: [...except] }),
+      ...(defaults.size > 0 && { defaults: Object.fromEntries(defaults) }),
+    };
+    const additions: Freed = {
+      file,
+      only: "additions",
+      by: "prior",
+      because: isOpen ? others.because : "a new key that is named as remembered state is no damage",
+    };
+    return {
+      requirements: drafts.flatMap(({ requirements = [] }) => requirements),
+      guards: isOpen && !isSeeded && defaults.size === 0 ? [] : [guard],
+      freed: [
+        ...freed.values(),
+        ...drafts.flatMap((each) => each.freed ?? []),
+        additions,
+        { file, only: "order", by: "format", because: "settings have no order" },
+      ],
+    };
+  }
+  return { choices: [...choices.values(), others], draft };
+}
