@@ -148,7 +148,7 @@ test("clicks have their counts, buttons and modifiers, and a drag or a turn of t
   const steps = await record(desktop, hands, async () => (await formState(desktop)).press === "shift+1x2");
   expect(steps).toMatchObject([
     { operation: "click", hit: { role: "push button", name: "Add" } },
-    { operation: "drag", input: { path: [{}] } },
+    { operation: "drag", input: { via: [{}] } },
     { operation: "scroll", input: { target: { x: 200, y: 400 }, direction: "down", notches: 4 } },
     { operation: "click", input: { button: "right" } },
     { operation: "click", input: { clickCount: 2, modifiers: ["shift"] } },

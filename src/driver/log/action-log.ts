@@ -16,7 +16,7 @@ const FORMAT_1: Partial<Record<string, readonly string[]>> = {
       .map((name) => [name, []]),
   ),
   scroll: ["notches", "modifiers"],
-  drag: ["path", "button", "modifiers"],
+  drag: ["via", "button", "modifiers"],
 };
 
 function lineOf(step: LogStep, format = LOG_FORMAT): string {

@@ -12,6 +12,7 @@ const STILL_MS = 0.5;
 const CALM_SHARE = 0.25;
 /** How much longer to wait for processes that are calm, but never quite still. */
 const TICKING_MS = 300;
+const RESTLESS_AFTER_STEPS = 2;
 
 /** Keeps time as the application feels it: what it spends waiting for a processor on a loaded machine does not count. */
 export class Pace {
@@ -21,6 +22,9 @@ export class Pace {
   #roots: number[] = [];
   #calmMs = 0;
   #isStill = false;
+  #lookedAt = 0;
+  /** How many steps in a row found the application busy for as long as they could wait. */
+  #restlessSteps = 0;
 
   /** `sessionPid` is the process below which a private desktop runs everything. */
   constructor(
@@ -38,23 +42,26 @@ export class Pace {
     if (display && active) await ping(display.x, active.id, { timeoutMs, signal: this.signal });
     this.#meter.measure(this.#roots);
     [this.hadMs, this.#calmMs, this.#isStill] = [0, 0, false];
+    this.#lookedAt = performance.now();
   }
 
   /** Lets a moment pass. */
   async look(): Promise<void> {
     const { x, rootless } = (await this.connections.display()) ?? {};
-    const began = performance.now();
+    const began = this.#lookedAt;
     await Bun.sleep(LOOK_MS);
     this.signal.throwIfAborted();
     const passedMs = performance.now() - began;
     // An application that sleeps until the X server answers it is not at rest.
     await x?.sync();
     const activity = this.#meter.measure(this.#roots);
+    this.#lookedAt = performance.now();
     if (!activity) {
       const wait = { quietMs: LOOK_MS, timeoutMs: LOOK_MS, signal: this.signal };
       this.#isStill = !x || rootless || (await waitUntilSettled(x, wait));
-      this.hadMs += performance.now() - began;
-      if (this.#isStill) this.#calmMs += performance.now() - began;
+      this.#lookedAt = performance.now();
+      this.hadMs += this.#lookedAt - began;
+      if (this.#isStill) this.#calmMs += this.#lookedAt - began;
       return;
     }
     const { ranMs, queuedMs, atWork } = activity;
@@ -66,10 +73,12 @@ export class Pace {
 
   /**
    * Waits until the application has been calm for `quietMs`, in which its short timers fire, and has nothing left to do.
-   * One that never rests, such as a player, gets `busyLimitMs` of its own time.
+   * One that never rests, such as a player, gets `busyLimitMs` of its own time, and less once it is known for that.
    */
   async rest(quietMs: number, busyLimitMs: number, deadline: number): Promise<void> {
     const isRested = (): boolean => this.#calmMs >= quietMs + (this.#isStill ? 0 : TICKING_MS);
-    while (!isRested() && this.hadMs < busyLimitMs && performance.now() < deadline) await this.look();
+    const limitMs = this.#restlessSteps < RESTLESS_AFTER_STEPS ? busyLimitMs : quietMs + TICKING_MS / 2;
+    while (!isRested() && this.hadMs < limitMs && performance.now() < deadline) await this.look();
+    this.#restlessSteps = this.#calmMs > 0 ? 0 : this.#restlessSteps + 1;
   }
 }

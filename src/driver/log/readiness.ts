@@ -1,5 +1,5 @@
 import * as z from "zod";
-import { type Element, isDisabled } from "../atspi/element";
+import { type Element, isDisabled, WHOLE_CONTROLS } from "../atspi/element";
 import type { Connections } from "../connections";
 import { DriverError } from "../errors";
 import { centreOf, contains, type Point } from "../geometry";
@@ -94,7 +94,7 @@ export class Readiness {
     const there = elementAt(surroundings, point);
     const wanted = `${hit.role} "${hit.name}"`;
     if (there && isWanted(there)) {
-      if (isDisabled(there) && waitedMs < SEARCH_AFTER_MS)
+      if (WHOLE_CONTROLS.test(there.role) && isDisabled(there) && waitedMs < SEARCH_AFTER_MS)
         throw new DriverError("element_not_clickable", `The ${wanted} is disabled.`);
       return point;
     }

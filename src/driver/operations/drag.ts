@@ -30,17 +30,17 @@ export const drag = defineAction({
   fields: {
     from: pointTarget,
     to: pointTarget,
-    path: z.array(windowPoint).max(MAX_CORNERS).optional().describe("Points of the window to pass on the way"),
+    via: z.array(windowPoint).max(MAX_CORNERS).optional().describe("Points of the window to pass on the way"),
     button: pointerButton,
     modifiers: heldModifiers,
     durationMs: z.int().min(50).max(30_000).optional().describe(`Default ${DEFAULT_DURATION_MS}`),
   },
-  extraTimeMs: ({ durationMs = 0, path = [] }) => durationMs + path.length * STEP_MS,
-  async act(action, { from, to, path = [], button = "left", modifiers, durationMs = DEFAULT_DURATION_MS }) {
+  extraTimeMs: ({ durationMs = 0, via = [] }) => durationMs + via.length * STEP_MS,
+  async act(action, { from, to, via = [], button = "left", modifiers, durationMs = DEFAULT_DURATION_MS }) {
     const start = (await aim(action, "from", from)).point;
     const end = (await aim(action, "to", to)).point;
     const { bounds } = action.subject.window;
-    const corners = path.map(({ x, y }) => ({ x: bounds.x + x, y: bounds.y + y }));
+    const corners = via.map(({ x, y }) => ({ x: bounds.x + x, y: bounds.y + y }));
     const points = pointsAlong([start, ...corners, end], Math.max(MIN_STEPS, Math.round(durationMs / STEP_MS)));
     const holding = await holderOf(action, modifiers);
     const pointer = await approach(action, start);

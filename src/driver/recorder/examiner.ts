@@ -1,6 +1,5 @@
 import { unlessRefused } from "../atspi/application";
 import { readField } from "../atspi/text-field";
-import { DriverError } from "../errors";
 import type { SceneWindow } from "../observing/scene";
 import type { XConnection } from "../x11/connection";
 import { ping } from "../x11/windows";
@@ -59,11 +58,7 @@ export class Examiner {
     const keys = [...this.text.keys];
     await ping(x, this.window.id, { timeoutMs: ANSWER_TIMEOUT_MS });
     if (!(await focus.isKnown()) && !this.#searched) {
-      const found = await focus.search(this.window).catch((error: unknown) => {
-        if (error instanceof DriverError && error.code === "window_not_found") return [undefined];
-        throw error;
-      });
-      for (const field of found) this.#holders.add(Promise.resolve(field));
+      for (const field of await focus.search(this.window)) this.#holders.add(Promise.resolve(field));
       this.#searched = true;
     }
     const fieldsSoFar = (): Promise<(Field | undefined)[]> => {

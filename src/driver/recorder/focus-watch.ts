@@ -6,13 +6,13 @@ import { TreeReader } from "../atspi/tree-reader";
 import { has, type States } from "../atspi/vocabulary";
 import type { Connections } from "../connections";
 import { DriverError } from "../errors";
-import type { SceneWindow } from "../observing/scene";
+import { readScene, type SceneWindow } from "../observing/scene";
 import { readWindowTree } from "../observing/window-tree";
 
 /** Longer than any wait for an application to read its keys. */
 const HISTORY_MS = 120_000;
 const TRIES = 6;
-const NO_TREE = ["unsupported_capability", "accessibility_error"];
+const NO_TREE = ["unsupported_capability", "accessibility_error", "window_not_found"];
 
 export interface Field {
   application: AccessibleApplication;
@@ -39,6 +39,8 @@ export async function patiently<T>(ask: () => Promise<T>): Promise<T> {
 /** Follows the keyboard's focus by the applications' own announcements, which costs far less than reading their trees. */
 export class FocusWatch {
   #history: { holder: Holder; until: number }[] = [];
+  #hasReadTree = false;
+  #hasHeardAny = false;
   /** A password field stays one when its text is made visible. */
   readonly #secrets = new Set<string>();
 
@@ -80,22 +82,25 @@ export class FocusWatch {
 
   /**
    * Looks for the focus in a window's tree, and returns the window's password fields: where the focus moves unannounced, any
-   * of them may have had it. A window without a tree has none that could be told.
+   * of them may have had it. A window without a tree has none that could be told. One that has closed may have had any.
    */
-  async search(window: SceneWindow): Promise<Field[]> {
+  async search(window: SceneWindow): Promise<(Field | undefined)[]> {
     const before = this.#current;
     try {
       const { application, elements } = await readWindowTree(this.connections, window, {
         signal: this.signal,
         textLimit: 1,
       });
+      this.#hasReadTree = true;
       const focused = focusedIn(elements);
       const fieldOf = ({ ref, secret }: Element): Field => this.#field(application, ref, secret);
       if (focused && before === this.#current) this.#note(Promise.resolve(fieldOf(focused)));
       return elements.filter(({ secret }) => secret).map(fieldOf);
     } catch (error) {
-      if (error instanceof DriverError && NO_TREE.includes(error.code)) return [];
-      throw error;
+      if (!(error instanceof DriverError) || !NO_TREE.includes(error.code)) throw error;
+      const { windows } = await readScene(this.connections);
+      const isSilentTree = this.#hasReadTree && !this.#hasHeardAny;
+      return isSilentTree && !windows.some(({ id }) => id === window.id) ? [undefined] : [];
     }
   }
 
@@ -116,6 +121,7 @@ export class FocusWatch {
   }
 
   async #identify(registry: Registry, ref: ObjectRef): Promise<Field | undefined> {
+    this.#hasHeardAny = true;
     const application = await registry.applicationOf(ref);
     if (!application) return undefined;
     const secret = await new TreeReader(application, { signal: this.signal, place: (box) => box }).isSecret(ref);

@@ -61,9 +61,11 @@ export class KeyReader {
     }
   }
 
-  /** Without `keymap`, as when the display has just been lost, the last one serves. */
+  /** Without `keymap`, the last one serves. */
   read({ at, down, keycode, state }: KeyEvent, keymap: Keymap | undefined): Stroke[] {
     this.#keymap = keymap ?? this.#keymap;
+    for (const [code, remapped] of keymap ? this.#remapped : [])
+      if (at - remapped.at > REMAP_MS) this.#remapped.delete(code);
     if (!down) {
       const tapped = this.#held.get(keycode) === this.#tapped ? this.#tapped : undefined;
       this.#held.delete(keycode);
@@ -72,7 +74,7 @@ export class KeyReader {
     }
     const remapped = this.#remapped.get(keycode);
     const keysymWith = (modifiers: number, group = (state >> 13) & 3): number =>
-      remapped && at - remapped.at < REMAP_MS
+      remapped
         ? remapped.keysyms[modifiers & MASKS.shift ? 1 : 0]
         : (this.#keymap?.keysymOf(keycode, group, modifiers & 0xff) ?? 0);
     const keysym = keysymWith(state);

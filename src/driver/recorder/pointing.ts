@@ -147,7 +147,7 @@ export class Pointing {
     }
     const corners = cornersOf([...path, point]).map((corner) => within(window, corner));
     const shape = moved
-      ? corners.length > 0 && { path: corners }
+      ? corners.length > 0 && { via: corners }
       : { durationMs: Math.min(MAX_DRAG_MS, Math.round(at - press.at)) };
     entry.what.actions.push({
       operation: "drag",

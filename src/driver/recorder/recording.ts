@@ -26,6 +26,7 @@ const SCENE_PROPERTIES = [
 ];
 /** A pause this long ends a stretch of text, so that a replay waits there too. */
 const TEXT_PAUSE_MS = 30_000;
+const KEY_PAUSE_MS = 300;
 const LAST_ANSWERS_MS = 15_000;
 
 /** What is learnt about the desktop before the first event can be understood. */
@@ -52,6 +53,7 @@ export class Recording {
   #failure: unknown;
   #scene: Promise<Scene> = Promise.resolve({ windows: [], popups: [] });
   #sceneIsQueued = false;
+  #lastKeyAt = 0;
   #lastActive: SceneWindow | undefined;
   #typing: { entry: Entry; text: TypedText; examiner: Examiner } | undefined;
   /** The driver's call that is under way. Its keys and clicks are left out, since it announces its step. */
@@ -148,12 +150,16 @@ export class Recording {
       return;
     }
     const scene = this.#scene;
+    // A program that has ended may have been setxkbmap or xmodmap.
+    if (tapped.kind === "left") this.#lastKeyAt = 0;
     if (tapped.kind !== "key") {
       this.#inTurn(async () => this.#understand(tapped, await scene));
       return;
     }
-    // The layout may change at any moment, and does so whenever another keyboard is used.
-    const keymap = tapped.down ? this.desktop.readKeymap().catch(() => undefined) : undefined;
+    // The layout may have changed in any pause, and does so whenever another keyboard is used.
+    const isAfterPause = tapped.at - this.#lastKeyAt > KEY_PAUSE_MS;
+    const keymap = tapped.down && isAfterPause ? this.desktop.readKeymap().catch(() => undefined) : undefined;
+    if (tapped.down) this.#lastKeyAt = tapped.at;
     this.#inTurn(async () => {
       const strokes = this.#keys.read(tapped, await keymap);
       if (!this.#driverCall) for (const stroke of strokes) this.#type(stroke, tapped.at, await scene);

@@ -9,8 +9,8 @@ const Event = { keyPress: 2, keyRelease: 3, buttonPress: 4, motion: 6, destroy: 
 export const Request = { configureWindow: 12, sendEvent: 25, changeKeyboardMapping: 100, noOperation: 127 };
 const EVENT_BYTES = 32;
 /** The server holds what it has recorded until it writes to some client, so it is asked something all the time. */
-const FLUSH_MS = { active: 20, idle: 200 };
-const ACTIVE_FOR_MS = 1000;
+const FLUSH_MS = { active: 30, idle: 150 };
+const ACTIVE_FOR_MS = 300;
 
 /** `at` is when the server got the input, on the clock of `Date.now()`. */
 export type Tapped =
@@ -56,6 +56,7 @@ export async function openTap(x: XConnection, hear: (tapped: Tapped) => void): P
   // The report that came quickest tells best how far the server's clock is from ours.
   let clockOffset = Number.POSITIVE_INFINITY;
   let inputAt = 0;
+  let heardAt = 0;
   const hearEvent = (bytes: Buffer, sentAt: number): void => {
     const type = bytes.readUInt8(0);
     if (type > Event.motion) {
@@ -73,6 +74,7 @@ export async function openTap(x: XConnection, hear: (tapped: Tapped) => void): P
   };
   const started = Promise.withResolvers<void>();
   const hearReply = (body: Buffer, category: number): boolean => {
+    heardAt = performance.now();
     const serverTime = body.readUInt32LE(8);
     clockOffset = Math.min(clockOffset, Date.now() - serverTime);
     const at = serverTime + clockOffset;
@@ -94,7 +96,7 @@ export async function openTap(x: XConnection, hear: (tapped: Tapped) => void): P
   const ended = stream.rawSeries(enable, hearReply).catch(started.reject);
   void (async () => {
     while (stream.isOpen && x.isOpen) {
-      await x.sync().catch(() => {});
+      if (performance.now() - heardAt >= FLUSH_MS.active) await x.sync().catch(() => {});
       await Bun.sleep(performance.now() - inputAt < ACTIVE_FOR_MS ? FLUSH_MS.active : FLUSH_MS.idle);
     }
   })();
