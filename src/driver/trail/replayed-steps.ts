@@ -12,7 +12,7 @@ const fieldsSchema = z
     target: windowPoint,
     from: windowPoint,
     to: windowPoint,
-    path: z.array(windowPoint),
+    via: z.array(windowPoint),
     x: z.number(),
     y: z.number(),
     clickCount: z.number(),
@@ -36,7 +36,7 @@ const OTHER_CLICKS: Record<string, "right_click" | "middle_click" | undefined> =
 export function screenActionOf(operation: string, input: unknown, corner: Point): ScreenAction | undefined {
   const { data: fields } = fieldsSchema.safeParse(input);
   if (!fields) return undefined;
-  const { target, from, to, path, x, y, button = "left", clickCount = 1, direction, notches, text } = fields;
+  const { target, from, to, via, x, y, button = "left", clickCount = 1, direction, notches, text } = fields;
   const onScreen = (point: Point): [number, number] => [Math.round(corner.x + point.x), Math.round(corner.y + point.y)];
   const held = fields.modifiers?.length ? { text: fields.modifiers.join("+") } : {};
   const chord = fields.keys ?? (fields.key === undefined ? undefined : [fields.key]);
@@ -46,8 +46,14 @@ export function screenActionOf(operation: string, input: unknown, corner: Point)
     return action ? { action, coordinate: onScreen(target), ...held } : undefined;
   }
   if (operation === "drag" && from && to && button === "left") {
-    const via = path?.length ? { path: path.map(onScreen) } : {};
-    return { action: "left_click_drag", start_coordinate: onScreen(from), ...via, coordinate: onScreen(to), ...held };
+    const corners = via?.length ? { path: via.map(onScreen) } : {};
+    return {
+      action: "left_click_drag",
+      start_coordinate: onScreen(from),
+      ...corners,
+      coordinate: onScreen(to),
+      ...held,
+    };
   }
   if (operation === "scroll" && target && direction && notches) {
     const coordinate = onScreen(target);
