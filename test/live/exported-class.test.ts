@@ -189,7 +189,9 @@ test("a reset leaves nothing of an episode in xfconfd or in Thunar's daemon, and
       text,
       () => existsSync(join(desktop.home, file)) && readFileSync(join(desktop.home, file), "utf8").includes(text),
     );
-  const { capture, prompt } = await demonstrate("thunar", (desktop) => holds(desktop, "misc-single-click"));
+  const { capture, prompt } = await demonstrate("thunar", (desktop) =>
+    holds(desktop, 'name="misc-single-click" type="bool" value="true"'),
+  );
   const pointer = "/root/children/[@name=misc-single-click]/attributes/value";
   const checks = [{ kind: "value_equals", file, pointer, value: "true" }];
   const { bundle, error, result } = await exported(capture, [
