@@ -110,6 +110,8 @@ export class Studio implements AsyncDisposable {
       if (cue !== "start" && cue !== "again") return this.steps.length > 0 ? this.keepEnding(cue, before) : undefined;
       if (cue === "start") await this.startFromHere();
       this.keep([]);
+      // The next window then opens in this one's place, and not beside it.
+      await this.environment.desktop.close();
     }
   }
 
