@@ -232,3 +232,17 @@ test("a solution that typed a password is saved only with that password", async 
   await author.call("saveSolution", { ...solution, passwords: ["tulip"] });
   expect((await Bun.file(join(output, "work/room/other-way-1.jsonl")).json()).input.text).toBe("tulip");
 });
+
+test("a home that LibreOffice made starts without recovery, and without its reminders on any later day", async () => {
+  const item = (path: string, name: string, value: number) =>
+    `<item oor:path="/org.openoffice.${path}"><prop oor:name="${name}" oor:op="fuse"><value>${value}</value></prop></item>\n`;
+  const reminders = (day: number, second: number) =>
+    item("Office.Common/Misc", "LastTipOfTheDayShown", day) + item("Setup/Product", "LastTimeDonateShown", second);
+  const path = ".config/libreoffice/4/user/registrymodifications.xcu";
+  const made = scratchFolder({
+    [path]: reminders(20818, 1798706340) + item("Office.Recovery/RecoveryInfo", "Crashed", 1),
+  });
+  const home = join(scratchFolder(), "home");
+  layStartingHome(home, { folder: made, madeByApplication: true }, { files: [], folders: [] });
+  expect(await Bun.file(join(home, path)).text()).toBe(reminders(376200, 32503680000));
+});

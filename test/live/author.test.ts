@@ -209,24 +209,23 @@ test("cancellation and a lost client leave nothing running, and the work can be 
   await until("the desktop to end", () => next.leftovers().length === 0);
 });
 
-test("a slip costs one step, even after it was saved", async () => {
+test("a slip costs one step even after it was saved, and a freed choice stays in the recipe", async () => {
   await using author = await startAuthor();
   const { call, refused } = author;
   const { press, type } = keyboard(author);
-  const room = async () => (await call("viewFile", { path: NOTES, pointer: "/lines/1" })).value;
+  const third = async () => (await call("viewFile", { path: NOTES, pointer: "/lines/2" })).value;
   await call("startApplication", START);
   expect((await refused("undoActions")).code).toBe("too_few_actions");
-  await press("ctrl+Home", "Down", "End", "ctrl+BackSpace");
-  await type("Oak");
+  await press("ctrl+Home", "Down", "End", "Return");
+  await type("Time: 6");
   await press("ctrl+s");
-  expect(await room()).toBe("Room: Oak");
+  expect(await third()).toBe("Time: 6");
 
-  const undone = [{ input: { text: "Oak" } }, { input: { key: "ctrl+s" } }];
+  const undone = [{ input: { text: "Time: 6" } }, { input: { key: "ctrl+s" } }];
   expect(await call("undoActions", { count: 2 })).toMatchObject({ actions: 4, undone });
-  expect(await room()).toBe("Room: Birch");
-  await type("Maple");
+  expect(await third()).toBe("");
+  await type("Time: 7");
   await press("ctrl+s");
-  expect(await room()).toBe("Room: Maple");
 
   // When the rest does not play, the desktop and its log stay.
   const log = join(author.output, "work/room/actions.jsonl");
@@ -234,9 +233,33 @@ test("a slip costs one step, even after it was saved", async () => {
   const astray = { format_version: 2, operation: "pressKey", input: { app: "mousepad", key: "a" }, pauseMs: 0 };
   writeFileSync(log, `${JSON.stringify({ ...astray, window: { title: "Absent", dialog: true } })}\n${whole}`);
   expect((await refused("undoActions")).code).toBe("undo_failed");
-  expect([await room(), readFileSync(log, "utf8").endsWith(whole)]).toEqual(["Room: Maple", true]);
+  expect([await third(), readFileSync(log, "utf8").endsWith(whole)]).toEqual(["Time: 7", true]);
   writeFileSync(log, whole);
-
   expect(await call("saveSolution", { kind: "demonstration" })).toMatchObject({ actions: 6 });
+
+  await call("resetDesktop");
+  await type("Time: 7\n");
+  await press("ctrl+s");
+  await call("saveSolution", { kind: "right", name: "top" });
+  const verdictIn = ({ verdicts }) => verdicts.find(({ solution }) => solution === "other-way-top").verdict;
+  const prompt = 'Add the line "Time: 7" to meeting.txt, and save.';
+  expect(verdictIn(await call("draftTask", { prompt }))).toBe("fail");
+  const position = (await call("listChoices")).choices.items.find(({ kind }) => kind === "position");
+  expect(position).toMatchObject({ held: true, statement: expect.stringContaining("Room: Birch") });
+  expect((await refused("setChoices", { free: ["absent"] })).remediation).toContain("listChoices");
+  const progress = [];
+  const freed = await call(
+    "setChoices",
+    { free: [position.id] },
+    { onprogress: ({ message }) => progress.push(message) },
+  );
+  expect([verdictIn(freed), progress.filter((message) => message.startsWith("Playing"))]).toEqual(["pass", []]);
+
+  // A choice that the draft no longer has goes, and the others stay.
+  const definition = join(author.output, "work/room/recipe.json");
+  writeFileSync(definition, readFileSync(definition, "utf8").replace('"choices": {', '"choices": {"gone": "free",'));
+  expect((await call("draftTask", { prompt })).choicesGone).toEqual(["gone"]);
+  const saved = JSON.parse(readFileSync(join((await call("saveRecipe")).recipe, "recipe.json"), "utf8"));
+  expect([saved.format_version, saved.choices]).toEqual([2, { [position.id]: "free" }]);
   expect(author.leftovers()).toEqual([]);
 });

@@ -19,6 +19,7 @@ import { isPlaceOfCopies } from "../../state/forgetting/private-names";
 import { ownedPathsOf } from "../../state/owned-paths";
 import { withoutRecoveryKeys, withoutRecoveryRecords } from "../../state/recovery-records";
 import { dumpDconf } from "../../views/formats/dconf";
+import { withRemindersPutOff } from "../session/reminders";
 import { documentPathOf, Sources } from "./sources";
 
 export interface HomeRequest {
@@ -136,7 +137,7 @@ export class GivenHome {
     for (const path of folders) if (!this.isSettings(path) || !isTelling(path)) makePrivateFolder(join(home, path));
     for (const [path, { executable }] of files) {
       if (withheld.has(path) || merged.has(path)) continue;
-      const kept = withoutRecoveryRecords(path, rewritten.get(path) ?? bytesAt(path));
+      const kept = withRemindersPutOff(path, withoutRecoveryRecords(path, rewritten.get(path) ?? bytesAt(path)));
       createPrivateFile(join(home, path), withComputerHome(kept, respellings), executable ? 0o700 : 0o600);
     }
     const keys = withComputerHome(Buffer.from(withoutKeysNaming(this.keyfile, mentioned)), respellings);

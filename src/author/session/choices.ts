@@ -4,7 +4,7 @@ import type { Job } from "../../core/progress";
 import type { Choice } from "../../draft/choices";
 import type { AuthoringSession } from "./authoring-session";
 import { page } from "./brief";
-import { discardEdits, draftOf, redraft } from "./drafting";
+import { discardEdits, draftOf, heldFirst, redraft } from "./drafting";
 import type { Workspace } from "./workspace";
 
 function choicesOf(workspace: Workspace): Choice[] {
@@ -15,7 +15,7 @@ function choicesOf(workspace: Workspace): Choice[] {
 }
 
 export const listChoices = (workspace: Workspace, offset?: number) => ({
-  choices: page(choicesOf(workspace), offset),
+  choices: page(heldFirst(choicesOf(workspace)), offset),
   inRecipe: workspace.definition.choices ?? {},
 });
 

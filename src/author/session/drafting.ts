@@ -5,6 +5,7 @@ import { servedFrom, servedViews } from "../../bundle/served-home";
 import { openCapture } from "../../capture-format/reader";
 import { ReaError, refusal } from "../../core/errors";
 import type { Job } from "../../core/progress";
+import type { Choice } from "../../draft/choices";
 import type { DraftResult } from "../../draft/draft-task";
 import { folderTree } from "../../host/folder-tree";
 import { applicationStateOf } from "../../state/application-state";
@@ -25,6 +26,10 @@ const CHOICE_CHARACTERS = 4000;
 
 export const draftOf = (workspace: Workspace): DraftResult =>
   evidenceAt<DraftResult>(workspace.built("draft.json")).normalized_result;
+
+/** Those are the ones that the prompt has to be fair to. */
+export const heldFirst = (choices: readonly Choice[]): Choice[] =>
+  choices.toSorted((left, right) => Number(right.held) - Number(left.held));
 
 const describeAudit = ({ survivors, freed = [], ...figures }: Audit) => ({
   ...figures,
@@ -67,7 +72,7 @@ export async function redraft(session: AuthoringSession, job: Job, learnFromExam
   if (learnFromExamples) adoptTask(workspace, task);
   return {
     task: readTask(workspace),
-    choices: page(choices, 0, CHOICE_CHARACTERS),
+    choices: page(heldFirst(choices), 0, CHOICE_CHARACTERS),
     calibrated,
     notes: shortList(notes),
     unchecked: shortList(unchecked),

@@ -11,6 +11,7 @@ import { mayHoldRecoveryRecords, withoutRecoveryKeys, withoutRecoveryRecords } f
 import { transientKind } from "../../state/transient";
 import { dumpDconf } from "../../views/formats/dconf";
 import { Unviewable } from "../../views/view";
+import { withRemindersPutOff } from "./reminders";
 
 export const homePathSchema = z
   .string()
@@ -59,7 +60,10 @@ function forgetSession(home: string): void {
   for (const path of tree.list("").paths.filter((each) => mayHoldRecoveryRecords(each) || each === DCONF_PATH)) {
     const reading = tree.read(path);
     if (reading.state !== "file") continue;
-    const kept = path === DCONF_PATH ? withoutSessionKeys(reading.bytes) : withoutRecoveryRecords(path, reading.bytes);
+    const kept =
+      path === DCONF_PATH
+        ? withoutSessionKeys(reading.bytes)
+        : withRemindersPutOff(path, withoutRecoveryRecords(path, reading.bytes));
     if (kept !== reading.bytes) publishPrivateFile(join(home, path), kept);
   }
 }

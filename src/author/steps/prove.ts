@@ -3,7 +3,8 @@ import { WITNESS_FILE, WITNESS_FORMAT_VERSION, type WitnessResult } from "../../
 import { readBundle } from "../../bundle/manifest";
 import type { Task } from "../../checks/task/schema";
 import type { Script } from "../../desktop/script";
-import { gradeEndState, readAfterOf, shippedTask } from "../../episode/grading";
+import { gradeEndState, shippedTask } from "../../episode/grading";
+import { isHidden } from "../../state/transient";
 import { endStateOf, type KeptProbe } from "../../witness/stage";
 import { witnessTask } from "../../witness/witness";
 import { readRunRecord } from "../calibration";
@@ -34,14 +35,15 @@ function excusedAmong(probes: readonly KeptProbe[], build: Build): KeptProbe[] {
   return passing.filter((probe) => unfreed && verdictOf(probe, unfreed) === "fail");
 }
 
-/** The result that a person left, unless the task reads what the application had no chance to write. */
+/** The result that a person left, unless all that it lacks is settings that the application had no chance to write. */
 function recordedStage(build: Build): KeptProbe[] {
   const stage = new RecordedEnding(build.recipe.folder).asStage();
-  if (!stage) return [];
-  const shipped = shippedTask(readBundle(build.path(FILES.bundle)), undefined);
-  if (stage.quit !== null || readAfterOf(shipped) === "settle") return [stage];
+  if (!stage || stage.quit !== null) return stage ? [stage] : [];
+  const { checks } = gradeEndState(shippedTask(readBundle(build.path(FILES.bundle)), undefined), endStateOf(stage));
+  const unmet = checks.filter(({ verdict }) => verdict !== "pass");
+  if (unmet.length === 0 || unmet.some(({ file }) => !isHidden(file ?? ""))) return [stage];
   build.limitations.push(
-    "The recording's own result was not graded, because its window was closed before the application could save its settings.",
+    "The recording's own result is no stage, because its window was closed before the application could save its settings.",
   );
   return [];
 }
