@@ -18,24 +18,26 @@ function samplesAlong(start: number, length: number, scale: number): [number, nu
   });
 }
 
+const blend = (first = 0, second = 0, share = 0): number => (first * (256 - share) + second * share) >> 8;
+
 /** `region`, as large as it fits with its proportions, at the top left of a black picture of the same size as `pixels`. */
 export function enlarged(pixels: Pixels, region: Box): Pixels {
   const { width, height, data: from } = pixels;
   const scale = Math.min(width / region.width, height / region.height);
   const columns = samplesAlong(region.x, region.width, scale);
-  const data = Buffer.alloc(width * height * 4);
-  const between = (row: number, left: number, right: number, share: number): number =>
-    (from[row + left * 4] as number) * (256 - share) + (from[row + right * 4] as number) * share;
-  for (const [y, [above, below, down]] of samplesAlong(region.y, region.height, scale).entries()) {
-    let to = y * width * 4;
-    for (const [left, right, across] of columns) {
-      for (let channel = 0; channel < 3; channel++) {
-        const upper = between(above * width * 4 + channel, left, right, across);
-        const lower = between(below * width * 4 + channel, left, right, across);
-        data[to + channel] = (upper * (256 - down) + lower * down) >> 16;
-      }
-      to += 4;
+  const widened = (row: number): Uint8Array => {
+    const line = new Uint8Array(columns.length * 4);
+    for (const [x, [left, right, share]] of columns.entries()) {
+      const [first, second] = [(row * width + left) * 4, (row * width + right) * 4];
+      for (let at = 0; at < 3; at++) line[x * 4 + at] = blend(from[first + at], from[second + at], share);
     }
+    return line;
+  };
+  const lines = Array.from({ length: region.height }, (_, row) => widened(region.y + row));
+  const data = Buffer.alloc(width * height * 4);
+  for (const [y, [above, below, share]] of samplesAlong(0, region.height, scale).entries()) {
+    const [upper, lower] = [lines[above], lines[below]] as [Uint8Array, Uint8Array];
+    for (let at = 0; at < upper.length; at++) data[y * width * 4 + at] = blend(upper[at], lower[at], share);
   }
   return { width, height, data };
 }
