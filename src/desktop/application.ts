@@ -24,6 +24,8 @@ export interface ApplicationOptions extends Expectation {
   timeoutSeconds?: number;
   /** Where the screenshot of a failure goes. By default it is a new file in the temporary folder. */
   failureScreenshot?: string;
+  /** After the start, that default is the desktop's own folder, so that many episodes leave no pile of pictures. */
+  oneOfMany?: boolean | undefined;
   /** For a launched program that only runs the application: the application's own stderr, and how it ended. */
   accountOf?(program: Program): Promise<{ stderr: string; ending: string }>;
 }
@@ -147,11 +149,23 @@ export class RunningApplication {
     return window && ping(this.x, window.id, { timeoutMs: this.timeoutSeconds * 1000, signal });
   }
 
-  private async problem(code: string, what: string | ((ending: string) => string)): Promise<ReaError> {
+  /** Gives its path, or null when there is no picture, or it cannot be written. */
+  private async keepScreenshot(): Promise<string | null> {
     const png = await this.screenshot();
-    const fallback = join(scratchPlace(), `rea-failure-${randomBytes(6).toString("hex")}.png`);
-    const screenshot = png ? (this.options.failureScreenshot ?? fallback) : null;
-    if (png && screenshot) publishPrivateFile(screenshot, png);
+    if (!png) return null;
+    const folder = this.wasReady && this.options.oneOfMany ? this.desktop.folder : scratchPlace();
+    const path = this.options.failureScreenshot ?? join(folder, `rea-failure-${randomBytes(6).toString("hex")}.png`);
+    try {
+      publishPrivateFile(path, png);
+      return path;
+    } catch {
+      // The episode may have filled the disk, and its fault matters more than the picture of it.
+      return null;
+    }
+  }
+
+  private async problem(code: string, what: string | ((ending: string) => string)): Promise<ReaError> {
+    const screenshot = await this.keepScreenshot();
     const { stderr, ending } = (await this.options.accountOf?.(this.program)) ?? {
       stderr: this.program.stderrTail(),
       ending: typeof this.status === "number" ? describeStatus(this.status) : "lost its desktop",

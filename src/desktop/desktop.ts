@@ -27,6 +27,8 @@ export interface DesktopOptions extends DesktopMode, SandboxOptions {
 export interface Desktop extends AsyncDisposable {
   /** Whether it is a window that a person may close. */
   shown: boolean;
+  /** A private folder on the host that goes with the desktop. */
+  folder: string;
   /** The home on the host, and the path by which programs on the desktop know it. */
   home: string;
   homeSpelling: string;
@@ -79,7 +81,6 @@ async function boot(keeper: Keeper, options: DesktopOptions, bounds: Bounds): Pr
   });
   // It is awaited below, unless the session fails first.
   displayReady.catch(() => {});
-  hideOtherApplications(join(settings, "share"), options.applications);
   // A confined display is always :0 in that folder, so the session need not wait to hear its name.
   const known = isConfined(options) ? undefined : await displayReady;
   const display = known ? { socket: known.socket } : { folder: displayFolder };
@@ -105,7 +106,12 @@ async function boot(keeper: Keeper, options: DesktopOptions, bounds: Bounds): Pr
       XDG_RUNTIME_DIR: runtime,
     },
   };
-  const session = await keeper.lineage.marking(() => startSessionShell(shellOptions));
+  const sessionReady = keeper.lineage.marking(() => startSessionShell(shellOptions));
+  // It is awaited below, unless the next step fails.
+  sessionReady.catch(() => {});
+  // Meanwhile the sandbox and the display start. The session's bus waits for word from this thread.
+  hideOtherApplications(join(settings, "share"), options.applications);
+  const session = await sessionReady;
 
   const server = await displayReady;
   const { WAYLAND_DISPLAY: _wayland, AT_SPI_BUS_ADDRESS: _bus, REA_TRAIL: _trail, ...callers } = process.env;
@@ -140,6 +146,7 @@ async function boot(keeper: Keeper, options: DesktopOptions, bounds: Bounds): Pr
   };
   return {
     shown: options.show ?? false,
+    folder: keeper.folder,
     home,
     homeSpelling,
     env,

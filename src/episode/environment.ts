@@ -99,6 +99,7 @@ export class Environment implements AsyncDisposable {
       ...(!options.patient && { titleSigns: setup.documents, earlier: this.firstStart }),
       timeoutSeconds: options.readyTimeoutSeconds,
       failureScreenshot,
+      oneOfMany: options.keepSpare,
       accountOf: options.accountOf,
     }).catch((error: unknown) => {
       if (!spare) throw error;

@@ -37,12 +37,7 @@ const TREES = {
   checks: ["Maple", "Oak"].map((id) => ({ id, kind: "lines_present", file: "note.txt", lines: [id] })),
   goals: ["Maple", "Oak"].map((id) => ({ id, description: id, checks: [id] })),
 };
-/** The home holds a file that is too large to read. */
-const unreadable = () =>
-  plainBundle({
-    command: ["sh", "-c", "truncate -s 100M note.txt; exec mousepad"],
-    task: { ...MAPLE_TASK, name: "unreadable" },
-  });
+const KEPT = { ...MAPLE_TASK, name: "kept", checks: [{ id: "same", kind: "unchanged", file: "note.txt" }] };
 
 beforeAll(() => install(PROJECT, installed));
 
@@ -70,6 +65,6 @@ test.each([
   "killed_worker",
   "ray_cluster",
 ])("rea_gym: %s", async (name) => {
-  const bundles = [plainBundle(), plainBundle({ task: TREES }), unreadable()];
+  const bundles = [plainBundle(), plainBundle({ task: TREES }), plainBundle({ task: KEPT })];
   expect(await python(join(import.meta.dir, "gym/cases.py"), name, ...bundles)).toEndWith("held\n");
 });

@@ -1,7 +1,7 @@
 import { expect, test } from "bun:test";
-import { readFileSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { MAPLE_TASK, plainBundle, startLineServer } from "../support/private-desktop";
+import { leftoversIn, MAPLE_TASK, plainBundle, startLineServer } from "../support/private-desktop";
 import { FIXTURES, rea } from "../support/rea";
 import { scratchFolder } from "../support/scratch";
 
@@ -146,4 +146,14 @@ test("an episode that fills the disk and crashes gets fail, and the next reset w
     });
     expect((await served.ask("reset")).window.class).toBe("Mousepad");
   }
+});
+
+test("the picture of a crash goes with its desktop", async () => {
+  await using served = await serve(plainBundle(), {});
+  process.kill((await served.ask("listApps")).apps[0].pid, "SIGSEGV");
+  while ((await served.ask("listApps")).apps.length > 0) await Bun.sleep(100);
+  expect(existsSync((await served.ask("grade")).application_error.details.screenshot)).toBe(true);
+  served.child.stdin.end();
+  await served.child.exited;
+  expect(leftoversIn(served.temporary)).toEqual([]);
 });

@@ -1,4 +1,4 @@
-"""cases.py CASE MAPLE TREES UNREADABLE: runs one case against those three bundles."""
+"""cases.py CASE MAPLE TREES KEPT: runs one case against those three bundles."""
 
 import contextlib
 import math
@@ -17,7 +17,7 @@ import numpy as np
 from gymnasium.utils.env_checker import check_env
 from rea_gym import ACTIONS, KEYS, ReaEnv, ReaError, UndecidedError
 
-MAPLE, TREES, UNREADABLE = sys.argv[2:]
+MAPLE, TREES, KEPT = sys.argv[2:]
 QUICK = {"arguments": ["--settle=0.2"]}
 ADD_MAPLE = [{"action": "key", "text": "ctrl+End"}, {"action": "type", "text": "Maple"}]
 SAVE = {"action": "key", "text": "ctrl+s"}
@@ -100,15 +100,19 @@ def episodes():
 
 
 def no_verdict():
-    with ReaEnv(UNREADABLE, **QUICK) as env:
+    """A seed that is not the exported one cannot be compared with."""
+    seed = Path(KEPT) / "seed/note.txt"
+    exported = seed.read_text()
+    with ReaEnv(KEPT, **QUICK) as env:
         env.reset()
-        with raises(UndecidedError, "maple"):
+        seed.write_text("damaged")
+        with raises(UndecidedError, "same: "):
             env.step({"action": "finish"})
-    with ReaEnv(UNREADABLE, undecided_reward=math.nan, **QUICK) as env:
-        for loses_rea in (True, False):
+    seed.write_text(exported)
+    with ReaEnv(KEPT, undecided_reward=math.nan, **QUICK) as env:
+        for mishap in (lambda: env._server._rea.kill(), lambda: seed.write_text("damaged")):
             env.reset()
-            if loses_rea:
-                env._server._rea.kill()
+            mishap()
             _, reward, terminated, truncated, info = env.step({"action": "finish"})
             assert math.isnan(reward) and (terminated, truncated, info["verdict"]) == (False, True, "undecided")
 
