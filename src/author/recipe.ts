@@ -1,16 +1,17 @@
-import { existsSync, readFileSync, statSync } from "node:fs";
+import { existsSync, statSync } from "node:fs";
 import { z } from "zod";
 import { readTaskFile } from "../checks/task/file";
-import { errnoOf, messageOf, refusal } from "../core/errors";
+import { refusal } from "../core/errors";
 import { refuseNewerFormat } from "../core/format-version";
 import { isJsonObject } from "../core/json";
 import { nearestName } from "../core/nearest-name";
 import { parseScreenSize, SCREEN_SIZE_RULE } from "../core/screen-size";
 import { readScript, type Script } from "../desktop/script";
+import { type InputKind, invalidInput, readInput } from "../host/input-file";
 import { basename, join, resolve } from "../host/path";
 import { listNames } from "../host/path-bytes";
 import { publishPrivateFile } from "../host/private-files";
-import { decodeText } from "../views/formats/decode";
+import { parseWrittenJson } from "../host/written-json";
 
 export const RECIPE_FILE = "recipe.json";
 export const RECIPE_FORMAT_VERSION = 2;
@@ -77,21 +78,28 @@ function describeIssue(issue: z.core.$ZodIssue): string {
   return `has the unknown field "${key}"${nearest ? `; did you mean "${nearest}"?` : "."}`;
 }
 
+function recipeInput(folder: string): InputKind {
+  const notARecipe = () => {
+    const message = `${folder} is not a recipe: ${existsSync(folder) ? `it holds no ${RECIPE_FILE}` : "it does not exist"}.`;
+    return refusal("not_a_recipe", message, `Name a folder with a ${RECIPE_FILE}, a home/ and a solve.sh.`);
+  };
+  return { code: "recipe_invalid", remedy: REMEDY, unreadable: (cause) => (cause === "absent" ? notARecipe() : undefined) };
+}
+
 export function readDefinition(folder: string): Definition {
   const path = join(folder, RECIPE_FILE);
   const invalid = (cause: string) => refusal("recipe_invalid", `${path} ${cause}`, REMEDY);
-  let stored: unknown;
-  try {
-    if (!statSync(path).isFile()) throw new Error("it is not a file");
-    stored = JSON.parse(decodeText(readFileSync(path))?.text ?? "");
-  } catch (error) {
-    if (!["ENOENT", "ENOTDIR"].includes(errnoOf(error) ?? "")) throw invalid(`cannot be read: ${messageOf(error)}`);
-    const message = `${folder} is not a recipe: ${existsSync(folder) ? `it holds no ${RECIPE_FILE}` : "it does not exist"}.`;
-    throw refusal("not_a_recipe", message, `Name a folder with a ${RECIPE_FILE}, a home/ and a solve.sh.`);
-  }
+  const kind = recipeInput(folder);
+  const { value: stored, placeOf } = parseWrittenJson(readInput(path, kind), (cause, place) =>
+    invalidInput(path, kind, cause, place),
+  );
   refuseNewerFormat("recipe", path, isJsonObject(stored) ? stored.format_version : undefined, RECIPE_FORMAT_VERSION);
   const { data, error } = recipeSchema.safeParse(stored);
-  if (!data) throw invalid(error.issues.map(describeIssue).join(" "));
+  if (!data) {
+    const [first] = error.issues;
+    const at = [...(first?.path ?? []), ...(first?.code === "unrecognized_keys" ? first.keys : []).slice(0, 1)];
+    throw invalidInput(path, kind, error.issues.map(describeIssue).join(" "), placeOf(at as (string | number)[], true));
+  }
   if (!data.desktop_entry === !data.executable) throw invalid("must name one of desktop_entry and executable.");
   if (!data.prompt && !existsSync(join(folder, "task.json")))
     throw invalid("has no prompt, and there is no task.json.");

@@ -1,3 +1,4 @@
+import { readRecord } from "../host/input-file";
 import { readFileSync } from "node:fs";
 import type { TaskResult } from "../checks/result";
 import type { Ending } from "../core/ending";
@@ -39,17 +40,11 @@ export interface EpisodeFile {
 
 export function readEpisode(folder: string): EpisodeFile {
   const path = join(folder, EPISODE_FILE);
-  const invalid = (cause: string) =>
-    refusal("episode_invalid", `${path} ${cause}`, "Name one folder of those that --episodes or `rea eval` wrote.");
-  let stored: unknown;
-  try {
-    stored = JSON.parse(readFileSync(path, "utf8"));
-  } catch (error) {
-    throw invalid(errnoOf(error) === "ENOENT" ? "does not exist." : `cannot be read: ${messageOf(error)}`);
-  }
+  const kind = { code: "episode_invalid", remedy: "Name one folder of those that --episodes or `rea eval` wrote." };
+  const stored = readRecord(path, kind);
   if (isJsonObject(stored)) refuseNewerFormat("episode", path, stored.format_version, EPISODE_FORMAT_VERSION);
   if (!isJsonObject(stored) || typeof stored.home_spelling !== "string" || !isJsonObject(stored.timings_ms)) {
-    throw invalid("is not an episode's.");
+    throw refusal(kind.code, `${path} is not an episode's.`, kind.remedy);
   }
   return stored as unknown as EpisodeFile;
 }

@@ -12,6 +12,7 @@ import {
 } from "../core/screen-size";
 import { TOOL_SETS, type ToolSet } from "../core/tool-set";
 import { folderTree } from "../host/folder-tree";
+import { readRecord } from "../host/input-file";
 import { join, resolve } from "../host/path";
 import { planSchema, relativePathSchema } from "./plan-schema";
 
@@ -59,9 +60,11 @@ export function screenAndToolFields(
   return { format_version: Object.keys(fields).length > 0 ? MANIFEST_VERSION : 1, ...fields };
 }
 
+const MANIFEST_INPUT = { code: "bundle_invalid", remedy: "Export the capture again." };
+
 export function readBundle(folder: string): Bundle {
   const path = join(folder, MANIFEST_NAME);
-  const invalid = (cause: string) => refusal("bundle_invalid", `${path} ${cause}`, "Export the capture again.");
+  const invalid = (cause: string) => refusal(MANIFEST_INPUT.code, `${path} ${cause}`, MANIFEST_INPUT.remedy);
   const reading = folderTree(folder).read(MANIFEST_NAME);
   if (reading.state === "absent") {
     const message = `${folder} is not a bundle: it has no ${MANIFEST_NAME}.`;
@@ -71,12 +74,7 @@ export function readBundle(folder: string): Bundle {
   }
   if (reading.state === "unknown") throw invalid(`cannot be read: ${reading.reason}`);
   if (reading.state !== "file") throw invalid("is not a file of at most 64 MiB.");
-  let stored: unknown;
-  try {
-    stored = JSON.parse(new TextDecoder().decode(reading.bytes));
-  } catch (error) {
-    throw invalid(`is not JSON: ${messageOf(error)}`);
-  }
+  const stored = readRecord(path, MANIFEST_INPUT, reading.bytes);
   refuseNewerFormat("bundle", path, isJsonObject(stored) ? stored.format_version : undefined, MANIFEST_VERSION);
   const parsed = manifestSchema.safeParse(stored, { jitless: true });
   if (parsed.success) return { ...parsed.data, folder: resolve(folder) };

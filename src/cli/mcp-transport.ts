@@ -1,3 +1,4 @@
+import { readInput } from "../host/input-file";
 import { once } from "node:events";
 import { readFileSync } from "node:fs";
 import { type Command, InvalidArgumentError, type OptionValues } from "@commander-js/extra-typings";
@@ -28,12 +29,10 @@ export function withTransportOptions<Words extends unknown[], Options extends Op
 
 function tokenOf({ tokenFile }: TransportOptions): string | undefined {
   const remedy = "Give a token of printable ASCII without spaces.";
-  let token = process.env.REA_MCP_TOKEN || undefined;
-  try {
-    if (tokenFile !== undefined) token = readFileSync(tokenFile, "utf8").trim();
-  } catch (error) {
-    throw refusal("token_invalid", `Cannot read the token: ${messageOf(error)}`, remedy);
-  }
+  const token =
+    tokenFile === undefined
+      ? process.env.REA_MCP_TOKEN || undefined
+      : readInput(tokenFile, { code: "token_invalid", remedy, mayBePipe: true }).trim();
   if (token === undefined || /^[!-~]+$/.test(token)) return token;
   throw refusal("token_invalid", `${tokenFile ?? "REA_MCP_TOKEN"} holds no usable token.`, remedy);
 }

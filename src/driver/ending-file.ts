@@ -1,3 +1,4 @@
+import { readRecord } from "../host/input-file";
 import { existsSync, linkSync, readFileSync, rmSync } from "node:fs";
 import { type Ending, endingSchema } from "../core/ending";
 import { errnoOf, failure, messageOf } from "../core/errors";
@@ -7,11 +8,11 @@ import { createPrivateFile } from "../host/private-files";
 
 export function givenEnding(path: string | undefined): Ending | undefined {
   if (path === undefined || !existsSync(path)) return undefined;
+  const kind = { code: "ending_invalid", remedy: "Give the ending with `rea computer finish`." };
   try {
-    return endingSchema.parse(JSON.parse(readFileSync(path, "utf8")));
+    return endingSchema.parse(readRecord(path, kind));
   } catch (error) {
-    const remedy = "Give the ending with `rea computer finish`.";
-    throw failure("ending_invalid", `The file in REA_ENDING holds no ending: ${messageOf(error)}`, remedy);
+    throw failure(kind.code, `The file in REA_ENDING holds no ending: ${messageOf(error)}`, kind.remedy);
   }
 }
 

@@ -1,3 +1,4 @@
+import { readRecord } from "../host/input-file";
 import { existsSync, readFileSync } from "node:fs";
 import { messageOf, refusal } from "../core/errors";
 import { tryLock } from "../host/folder-lock";
@@ -12,12 +13,7 @@ const SETTINGS_FILE = "settings.json";
 export type Settings = Record<"--agent" | "--tools" | "--max-steps" | "--timeout" | "--screen", string | number | null>;
 
 function requireSameSettings(path: string, settings: Settings): void {
-  let stored: Partial<Settings>;
-  try {
-    stored = JSON.parse(readFileSync(path, "utf8"));
-  } catch (error) {
-    throw refusal("output_invalid", `${path} cannot be read: ${messageOf(error)}`, "Name another folder.");
-  }
+  const stored = readRecord(path, { code: "output_invalid", remedy: "Name another folder." }) as Partial<Settings>;
   for (const [flag, given] of Object.entries(settings)) {
     const earlier = stored?.[flag as keyof Settings] ?? null;
     if (earlier === given) continue;

@@ -1,9 +1,11 @@
-import { readFileSync } from "node:fs";
+import { statSync } from "node:fs";
 import { homedir } from "node:os";
 import { parse } from "ini";
-import { errnoOf, messageOf, type ReaError, refusal } from "../core/errors";
+import { errnoOf, type ReaError } from "../core/errors";
 import { nearestName } from "../core/nearest-name";
+import { type InputKind, invalidInput, readInput } from "./input-file";
 import { isAbsolute, join, resolve } from "./path";
+import { systemPath } from "./path-bytes";
 import type { Variables } from "./programs";
 
 const UNITS: Readonly<Record<string, number>> = { "": 0, k: 1, m: 2, g: 3, t: 4 };
@@ -62,24 +64,35 @@ export function configFolder(env: Variables): string {
     : join(homeFolder(env), ".config");
 }
 
-function invalid(file: string, problem: string, remedy = "Correct that file."): ReaError {
-  return refusal("config_invalid", `${file}: ${problem}.`, remedy);
+const CONFIG_INPUT: InputKind = { code: "config_invalid", remedy: "Correct that file." };
+
+/** Only a file that is known not to be there is absent. One that is out of reach may hold a block. */
+function isAbsent(file: string): boolean {
+  try {
+    statSync(systemPath(file));
+    return false;
+  } catch (error) {
+    return errnoOf(error) === "ENOENT" || errnoOf(error) === "ENOTDIR";
+  }
+}
+
+/** `ini` gives no positions, so the line is the first that starts with the setting's key and holds `value`. */
+function invalid(file: string, text: string, setting: { name: string; value?: string }, problem: string, remedy?: string): ReaError {
+  const key = setting.name.replace(/^\[.*?\] /, "");
+  const index = text.split("\n").findIndex((line) => {
+    const [written = "", value = ""] = line.split(/=(.*)/s);
+    return written.trim().replace(/\[\]$/, "").replaceAll("-", "_") === key && value.includes(setting.value ?? "");
+  });
+  const kind = { ...CONFIG_INPUT, ...(remedy && { remedy }) };
+  return invalidInput(file, kind, `${problem}.`, index < 0 ? undefined : { line: index + 1 });
 }
 
 /** `section.key` to its values. A misspelt exclude or block must not pass in silence, so unknown keys are refused. */
-function readValues(file: string): Map<string, string[]> {
-  let text: string;
-  try {
-    text = readFileSync(file, "utf8");
-  } catch (error) {
-    if (errnoOf(error) === "ENOENT" || errnoOf(error) === "ENOTDIR") return new Map();
-    throw invalid(file, messageOf(error));
-  }
+function readValues(file: string, text: string): Map<string, string[]> {
   const known = Object.entries(KEYS).flatMap(([section, keys]) => keys.map((key) => `[${section}] ${key}`));
   const values = new Map<string, string[]>();
   // `ini` would cut a path at any # or ;, so only those that follow a space are left to start a comment.
   const lines = text
-    .replace(/^\ufeff/, "")
     .replace(
       /^([^=\n#;]*=[ \t]*)([^"'\s].*)$/gm,
       (_, key: string, value: string) => key + value.replace(/(?<![\s\\])[#;]/g, "\\$&"),
@@ -93,11 +106,13 @@ function readValues(file: string): Map<string, string[]> {
         const nearest = nearestName(name, known);
         throw invalid(
           file,
+          text,
+          { name },
           `there is no setting "${name}"`,
           nearest ? `Did you mean "${nearest}"?` : `The settings are: ${known.join(", ")}.`,
         );
       }
-      if ([value].flat().includes(true)) throw invalid(file, `"${name}" has no value`);
+      if ([value].flat().includes(true)) throw invalid(file, text, { name }, `"${name}" has no value`);
       values.set(name, [...(values.get(name) ?? []), ...[value].flat().map(String)]);
     }
   }
@@ -107,7 +122,8 @@ function readValues(file: string): Map<string, string[]> {
 /** Reads $XDG_CONFIG_HOME/rea/config.ini. No file means no settings; a wrong one is refused. */
 export function readSettings(env: Variables = process.env): Settings {
   const file = join(configFolder(env), "rea/config.ini");
-  const values = readValues(file);
+  const written = isAbsent(file) ? "" : readInput(file, CONFIG_INPUT);
+  const values = readValues(file, written);
   const list = (name: string): string[] => (values.get(name) ?? []).filter((value) => value !== "");
 
   const limits: Settings["limits"] = {};
@@ -115,7 +131,7 @@ export function readSettings(env: Variables = process.env): Settings {
     const text = list(`[capture] ${name}`).at(-1);
     if (text === undefined) continue;
     limits[name] = LIMITS[name].parse(text);
-    if (limits[name] === undefined) throw invalid(file, `${name} is "${text}", not ${LIMITS[name].expected}`);
+    if (limits[name] === undefined) throw invalid(file, written, { name, value: text }, `${name} is "${text}", not ${LIMITS[name].expected}`);
   }
   const excludes = list("[capture] exclude").map((path) =>
     resolve(homeFolder(env), path.replace(/^(~|\$HOME)(\/+|$)/, "")),

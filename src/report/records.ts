@@ -1,3 +1,4 @@
+import { readRecord } from "../host/input-file";
 import { z } from "zod";
 import { BUILD_FILE, BUILD_FORMAT_VERSION, buildResultSchema } from "../build-format/build";
 import { WITNESS_FILE, WITNESS_FORMAT_VERSION, witnessResultSchema } from "../build-format/witness";
@@ -15,18 +16,13 @@ const versionsSchema = z.object({
 /** The Evidence in `folder`/`file`. Undefined when there is no such file; refuses one that is damaged or too new. */
 function readEvidence<Result>(folder: string, file: string, result: z.ZodType<Result>, newest: number) {
   const path = join(folder, file);
-  const damaged = (cause: string) =>
-    refusal("record_damaged", `${path} cannot be read: ${cause}.`, "Restore it from a copy, or make it again.");
+  const kind = { code: "record_damaged", remedy: "Restore it from a copy, or make it again." };
+  const damaged = (cause: string) => refusal(kind.code, `${path} cannot be read: ${cause}.`, kind.remedy);
   const reading = folderTree(folder).read(file);
   if (reading.state === "absent") return undefined;
   if (reading.state !== "file")
     throw damaged(reading.state === "unknown" ? reading.reason : "it is no file of at most 64 MiB");
-  let stored: unknown;
-  try {
-    stored = JSON.parse(new TextDecoder().decode(reading.bytes));
-  } catch (error) {
-    throw damaged(`it is not JSON (${messageOf(error)})`);
-  }
+  const stored = readRecord(path, kind, reading.bytes);
   const versions = versionsSchema.safeParse(stored).data;
   refuseNewerFormat("Evidence", path, versions?.schema_version, EVIDENCE_SCHEMA_VERSION);
   refuseNewerFormat(file.replace(".json", ""), path, versions?.normalized_result.format_version, newest);

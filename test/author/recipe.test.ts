@@ -38,7 +38,7 @@ test("only arguments that lie in the home become absolute", () => {
 
 test.each([
   ["not_a_recipe", () => scratchFolder(), "recipe.json"],
-  ["recipe_invalid", () => recipeWith("{"), "cannot be read"],
+  ["recipe_invalid", () => recipeWith("{"), "recipe.json:1:2: not JSON"],
   ["recipe_invalid", () => recipeWith({ ...VALID, argument: [] }), 'did you mean "arguments"'],
   ["recipe_invalid", () => recipeWith({ ...VALID, executable: "mousepad" }), "one of"],
   ["recipe_invalid", () => recipeWith({ executable: "mousepad" }), "no prompt"],

@@ -1,3 +1,4 @@
+import { readRecord } from "../../host/input-file";
 import { existsSync, readFileSync, rmSync } from "node:fs";
 import { z } from "zod";
 import { messageOf, refusal } from "../../core/errors";
@@ -51,12 +52,7 @@ export class RecordedEnding {
   /** As a stage that must pass. Undefined when the recipe has no such ending. */
   asStage(): KeptProbe | undefined {
     if (!existsSync(this.notes)) return undefined;
-    let stored: unknown;
-    try {
-      stored = JSON.parse(readFileSync(this.notes, "utf8"));
-    } catch (error) {
-      throw this.damaged(messageOf(error));
-    }
+    const stored = readRecord(this.notes, { code: "recipe_invalid", remedy: `Delete ${this.folder}.` });
     refuseNewerFormat(
       "recording",
       this.notes,

@@ -1,3 +1,4 @@
+import { readRecord } from "../../host/input-file";
 import { randomBytes } from "node:crypto";
 import { existsSync, readFileSync, renameSync, rmSync } from "node:fs";
 import { z } from "zod";
@@ -58,14 +59,9 @@ export async function replaceFolder<T>(path: string, fill: (staging: string) => 
 }
 
 function readStored<T>(path: string, schema: z.ZodType<T>, version: number): T {
-  const damaged = (error: unknown) =>
-    refusal("work_damaged", `${path} cannot be read: ${messageOf(error)}`, "Start again under another name.");
-  let stored: unknown;
-  try {
-    stored = JSON.parse(readFileSync(path, "utf8"));
-  } catch (error) {
-    throw damaged(error);
-  }
+  const kind = { code: "work_damaged", remedy: "Start again under another name." };
+  const damaged = (error: unknown) => refusal(kind.code, `${path} cannot be read: ${messageOf(error)}`, kind.remedy);
+  const stored = readRecord(path, kind);
   refuseNewerFormat("authoring folder", path, isJsonObject(stored) ? stored.format_version : undefined, version);
   const { data, error } = schema.safeParse(stored);
   if (error) throw damaged(z.prettifyError(error));

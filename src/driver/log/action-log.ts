@@ -1,6 +1,7 @@
-import { appendFileSync, readFileSync } from "node:fs";
+import { appendFileSync } from "node:fs";
 import { messageOf, refusal } from "../../core/errors";
 import { refuseNewerFormat } from "../../core/format-version";
+import { type InputKind, readInput } from "../../host/input-file";
 import { systemPath } from "../../host/path-bytes";
 import { publishPrivateFile } from "../../host/private-files";
 import type { CallListener, HeardCall } from "../listener";
@@ -17,6 +18,13 @@ const FORMAT_1: Partial<Record<string, readonly string[]>> = {
   ),
   scroll: ["notches", "modifiers"],
   drag: ["via", "button", "modifiers"],
+};
+
+const LOG_INPUT: InputKind = {
+  code: "invalid_argument",
+  remedy: "Name a file that --log wrote.",
+  maxBytes: 512 * 1024 * 1024,
+  mayBePipe: true,
 };
 
 function lineOf(step: LogStep, format = LOG_FORMAT): string {
@@ -42,8 +50,8 @@ export class ActionLog implements CallListener {
       );
     }
     if (Bun.file(path).size === 0) return;
-    const text = readFileSync(systemPath(path), "utf8");
-    if (!/^\ufeff?\s*(\{.*"operation"|$)/.test(text)) {
+    const text = readInput(path, LOG_INPUT);
+    if (!/^\s*(\{.*"operation"|$)/.test(text)) {
       throw refusal("invalid_argument", `${path} is not an action log.`, "Name a new file, or a log to add to.");
     }
     if (!text.endsWith("\n")) appendFileSync(systemPath(path), "\n");
@@ -57,16 +65,7 @@ export class ActionLog implements CallListener {
 
 /** Every step of a log, checked before any is played. */
 export function readActionLog(path: string): ReplayStep[] {
-  let text: string;
-  try {
-    text = readFileSync(systemPath(path), "utf8").replace(/^\ufeff/, "");
-  } catch (error) {
-    throw refusal(
-      "invalid_argument",
-      `Cannot read the action log: ${messageOf(error)}`,
-      "Name a file that --log wrote.",
-    );
-  }
+  const text = readInput(path, LOG_INPUT);
   const steps = text.split("\n").flatMap((source, index): ReplayStep[] => {
     if (source.trim() === "") return [];
     const invalid = (problem: string) =>

@@ -1,3 +1,5 @@
+import { TASK_INPUT } from "../../checks/task/file";
+import { readInput } from "../../host/input-file";
 import { chmodSync, mkdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { CONTAINER } from "../../bundle/container-layout";
 import { asReaError } from "../../core/errors";
@@ -44,7 +46,7 @@ export async function gradeForHarbor(taskFile: string, logs: string): Promise<Gr
   const write = (name: string, value: unknown) =>
     writeFileSync(join(logs, name), `${JSON.stringify(value)}\n`, { flag: "wx" });
   try {
-    const grade = await request<Grade>(CONTROL_SOCKET, { operation: "grade", task: readFileSync(taskFile, "utf8") });
+    const grade = await request<Grade>(CONTROL_SOCKET, { operation: "grade", task: readInput(taskFile, TASK_INPUT) });
     if (!grade) throw desktopNotRunning();
     const reward = rewardOf(grade);
     write(REASONS_FILE, grade);
