@@ -10,6 +10,7 @@ import { createOutputFolder } from "../host/output-folder";
 import { join } from "../host/path";
 import { listNames, systemPath } from "../host/path-bytes";
 import { publishPrivateFile } from "../host/private-files";
+import { isUnpublished, removeAmong } from "../host/unpublished";
 
 export const LEDGER_FILE = "steps.json";
 const LEDGER_FORMAT_VERSION = 2;
@@ -75,15 +76,26 @@ export class Ledger {
     return data && new Ledger(folder, data);
   }
 
-  /** Takes up an earlier build of the same recipe, or starts one in a new or empty folder. Refuses any other folder. */
+  /**
+   * Takes up an earlier build of the same recipe, or starts one in a new or empty folder. Refuses any other folder.
+   * The caller holds the folder's lock, so what is unpublished there was left by a build that was killed.
+   */
   static open(folder: string, recipe: string | null): Ledger {
     const earlier = Ledger.find(folder);
-    if (earlier?.recipe === recipe) return earlier;
+    if (earlier?.recipe === recipe) {
+      removeAmong(folder, isUnpublished);
+      return earlier;
+    }
     if (earlier) {
       const what = earlier.recipe === null ? "several recipes" : `the recipe ${earlier.recipe}`;
       throw refusal("output_not_empty", `${folder} holds the build of ${what}.`, "Name a new or empty folder.");
     }
     createOutputFolder(folder);
+    return Ledger.start(folder, recipe);
+  }
+
+  /** Starts one in a folder that the caller has just made its own. */
+  static start(folder: string, recipe: string | null): Ledger {
     const ledger = new Ledger(folder, { format_version: LEDGER_FORMAT_VERSION, recipe, steps: {}, durations_ms: {} });
     ledger.save();
     return ledger;

@@ -77,7 +77,7 @@ function readRecord(folder: string): { record: unknown; length: number } {
     throw refusal(
       "capture_unfinished",
       `${folder} is an unfinished capture: rea is still writing it, or was killed before it could finish.`,
-      "Let that capture end, or delete the folder and capture again.",
+      "Let that capture end, or capture again.",
     );
   }
   try {

@@ -7,6 +7,7 @@ import {
   ftruncateSync,
   mkdirSync,
   openSync,
+  readFileSync,
   renameSync,
   rmdirSync,
   rmSync,
@@ -18,10 +19,23 @@ import { jsonPieces } from "../core/json";
 import { randomBytes } from "../core/random-bytes";
 import { dirname, join } from "../host/path";
 import { systemPath } from "../host/path-bytes";
-import { createPrivateFile, requireFreshFolder } from "../host/private-files";
+import { createPrivateFile, type IsRemnant, requireEmptiedFolder } from "../host/private-files";
+import { hasEnded, writerSignature } from "../host/unpublished";
 
 const PARTIAL_RECORD = `${CAPTURE_FILE}.partial`;
 const FILLER_BYTES = 64 * 1024;
+
+/** A capture that was killed has no record, so nothing can read what it has left. */
+export function killedCaptureIn(folder: string): IsRemnant {
+  return (name) => {
+    try {
+      const writer = readFileSync(systemPath(join(folder, UNFINISHED_MARKER)), "utf8");
+      return [CONTENT_FOLDER, PARTIAL_RECORD, UNFINISHED_MARKER].includes(name) && hasEnded(writer);
+    } catch {
+      return false;
+    }
+  };
+}
 
 /** A capture folder while it is written. It is marked as unfinished until it is published or discarded. */
 export class OutputFolder {
@@ -30,13 +44,13 @@ export class OutputFolder {
   private readonly created: string | undefined;
 
   constructor(readonly path: string) {
-    requireFreshFolder(path);
+    requireEmptiedFolder(path, killedCaptureIn(path));
     this.content = join(path, CONTENT_FOLDER);
     try {
       this.created = mkdirSync(systemPath(path), { recursive: true, mode: 0o700 });
       chmodSync(systemPath(path), 0o700);
       // Exclusive, so that of two captures into one folder only one goes on.
-      createPrivateFile(join(path, UNFINISHED_MARKER), "");
+      createPrivateFile(join(path, UNFINISHED_MARKER), writerSignature());
       mkdirSync(systemPath(this.content), { mode: 0o700 });
     } catch (error) {
       if (errnoOf(error) !== "EEXIST") this.discard();

@@ -1,3 +1,4 @@
+import { killedCaptureIn } from "./output-folder";
 import { statSync } from "node:fs";
 import type { Application } from "../capture-format/application";
 import { refusal } from "../core/errors";
@@ -38,7 +39,8 @@ export function checkRequest(request: CaptureRequest): void {
       "Set HOME to the folder that the application keeps its files in.",
     );
   }
-  requireFreshFolder(resolve(request.cwd, request.output));
+  const output = resolve(request.cwd, request.output);
+  requireFreshFolder(output, killedCaptureIn(output));
 }
 
 export function findXprop(env: Variables): string {

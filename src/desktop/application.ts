@@ -32,6 +32,7 @@ export interface ApplicationOptions extends Expectation {
 
 /** A launcher may end before the application that it asked the bus for has a window. */
 const HANDOVER_MS = 5000;
+const LEAST_SILENCE_SECONDS = 5;
 const SCREENSHOT_TIMEOUT_MS = 10_000;
 const QUOTED_STDERR_CHARACTERS = 1500;
 
@@ -52,6 +53,7 @@ export class RunningApplication {
     private readonly x: XConnection,
     private readonly options: ApplicationOptions,
   ) {
+    x.closeWhenSilentFor(Math.max(LEAST_SILENCE_SECONDS, this.timeoutSeconds));
     keepRestoredWindowsUsable(x);
     void program.exited.then((status) => {
       this.status = status;
@@ -133,7 +135,9 @@ export class RunningApplication {
 
   quit(signal: AbortSignal): Promise<QuitWay> {
     this.askedToQuit = true;
-    return quit(this.x, this.desktop.processes, signal);
+    return quit(this.x, this.desktop.processes, signal).catch(async (error: unknown) => {
+      throw this.x.isOpen || signal.aborted ? error : await this.problem("desktop_failed", "lost its display");
+    });
   }
 
   private passedBound(): ReaError | undefined {

@@ -1,6 +1,7 @@
 import { chmodSync, constants, copyFileSync, lstatSync, readlinkSync, symlinkSync } from "node:fs";
 import { errnoOf } from "../core/errors";
 import { folderTree } from "../host/folder-tree";
+import { atPath } from "../host/long-paths";
 import { join } from "../host/path";
 import { listNames, systemPath } from "../host/path-bytes";
 import { makePrivateFolder } from "../host/private-files";
@@ -12,7 +13,7 @@ const SETTLE_LIMIT_MS = 15_000;
 function fingerprint(home: string): string {
   const describe = (path: string): string => {
     try {
-      const { size, ctimeNs, ino } = lstatSync(systemPath(join(home, path)), { bigint: true });
+      const { size, ctimeNs, ino } = atPath(join(home, path), (file) => lstatSync(systemPath(file), { bigint: true }));
       return `${path}\0${size} ${ctimeNs} ${ino}`;
     } catch {
       return path;
@@ -38,6 +39,10 @@ export async function settleFiles(desktop: Desktop, quietMs: number, signal: Abo
 
 /** Copies files, folders and links, as private ones, into `to`. Links are not followed; sockets and FIFOs are left. */
 export function copyHome(from: string, to: string): void {
+  atPath(from, (source) => atPath(to, (target) => copyFolder(source, target)));
+}
+
+function copyFolder(from: string, to: string): void {
   makePrivateFolder(to);
   for (const name of listNames(from)) {
     const [source, target] = [systemPath(join(from, name)), systemPath(join(to, name))];

@@ -1,8 +1,6 @@
 import { chmodSync, closeSync, constants, fstatSync, openSync } from "node:fs";
+import { O_PATH } from "../host/long-paths";
 import { listNames, systemPath } from "../host/path-bytes";
-
-/** Names a file without opening it, and so needs no permission on it. */
-const O_PATH = 0o10000000;
 
 /**
  * Gives the owner back the right to read everything in a desktop's home. Modes are no part of a verdict, and an agent that

@@ -1,3 +1,4 @@
+import { isAbandoned, removeAmong } from "../host/unpublished";
 import { readRecord } from "../host/input-file";
 import { existsSync, readFileSync } from "node:fs";
 import { messageOf, refusal } from "../core/errors";
@@ -35,6 +36,7 @@ export function openOutput(folder: string, settings: Settings, shard: Shard): Di
   if (existsSync(path)) requireSameSettings(path, settings);
   const lock = tryLock(`${folder}\0${shard.index}/${shard.count}`);
   if (!lock) throw refusal("output_in_use", `Another evaluation is writing ${folder}.`, "Let it finish.");
+  removeAmong(folder, (name) => isAbandoned(name));
   try {
     publishPrivateFile(path, `${JSON.stringify(settings, null, 2)}\n`);
   } catch (error) {

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from rea_limits import MAX_FILE_BYTES
 
 MAX_LINKS = 40
+PATH_MAX = 4096
 ABSENT_ERRNOS = (errno.ENOENT, errno.ENOTDIR, errno.ENAMETOOLONG)
 
 
@@ -59,4 +60,7 @@ class FolderTree:
                     return Reading("too_large")
                 return Reading("file", file.read())
         except OSError as error:
+            # Something may well lie below a path that is too long to name, and must not pass for absent.
+            if error.errno == errno.ENAMETOOLONG and len(os.fsencode(f"{self.root}/{path}")) >= PATH_MAX:
+                return Reading("other")
             return Reading("absent") if error.errno in ABSENT_ERRNOS else Reading("unknown", reason=str(error))

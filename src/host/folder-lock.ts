@@ -10,6 +10,7 @@ export function tryLock(name: string): Disposable | undefined {
       unix: `\0rea-build-${sha256(name)}`,
       socket: { open: (peer) => peer.terminate(), data() {} },
     });
+    listener.unref();
     return { [Symbol.dispose]: () => listener.stop(true) };
   } catch {
     return undefined;

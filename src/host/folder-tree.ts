@@ -1,11 +1,14 @@
 import { closeSync, constants, fstatSync, lstatSync, openSync, readFileSync, readlinkSync } from "node:fs";
 import { errnoOf, messageOf } from "../core/errors";
 import { type FileReading, type FileTree, isWithin, type Listing, MAX_FILE_BYTES } from "./file-tree";
+import { atPath } from "./long-paths";
 import { dirname, isAbsolute, join, resolve } from "./path";
 import { listNames, pathFromBytes, systemPath } from "./path-bytes";
 
 const MAX_LINKS = 40;
 const ABSENT_ERRNOS = new Set(["ENOENT", "ENOTDIR", "ENAMETOOLONG"]);
+
+const statusOf = (path: string) => atPath(path, (reachable) => lstatSync(systemPath(reachable)));
 
 /** Resolves links one step at a time, without looking outside `root`. Undefined for a link that leaves it or loops. */
 function resolveInside(root: string, path: string): string | undefined {
@@ -15,11 +18,11 @@ function resolveInside(root: string, path: string): string | undefined {
   for (let name = pending.pop(); name !== undefined; name = pending.pop()) {
     if (name === ".." && current === root) return undefined;
     const next = name === ".." ? dirname(current) : join(current, name);
-    if (next === root || !lstatSync(systemPath(next)).isSymbolicLink()) {
+    if (next === root || !statusOf(next).isSymbolicLink()) {
       current = next;
       continue;
     }
-    let target = pathFromBytes(readlinkSync(systemPath(next), "buffer"));
+    let target = pathFromBytes(atPath(next, (link) => readlinkSync(systemPath(link), "buffer")));
     if (++links > MAX_LINKS || (isAbsolute(target) && !isWithin(target, root))) return undefined;
     if (isAbsolute(target)) [current, target] = [root, target.slice(root.length)];
     pending.push(...target.split("/").reverse());
@@ -31,9 +34,10 @@ function readInside(root: string, path: string): FileReading {
   const resolved = resolveInside(root, path);
   if (resolved === undefined) return { state: "not_file", type: "symlink" };
   if (resolved === root) return { state: "not_file", type: "directory" };
-  const found = lstatSync(systemPath(resolved));
+  const found = statusOf(resolved);
   if (!found.isFile()) return { state: "not_file", type: found.isDirectory() ? "directory" : "other" };
-  const descriptor = openSync(systemPath(resolved), constants.O_RDONLY | constants.O_NOFOLLOW | constants.O_NONBLOCK);
+  const flags = constants.O_RDONLY | constants.O_NOFOLLOW | constants.O_NONBLOCK;
+  const descriptor = atPath(resolved, (file) => openSync(systemPath(file), flags));
   try {
     const { size } = fstatSync(descriptor);
     return size > MAX_FILE_BYTES ? { state: "too_large", size } : { state: "file", bytes: readFileSync(descriptor) };
@@ -52,10 +56,10 @@ function listInside(root: string, folder: string): Listing {
     }
   };
   const visit = (physical: string, relative: string): void => {
-    for (const name of listNames(physical)) {
+    for (const name of atPath(physical, listNames)) {
       const path = relative === "" ? name : `${relative}/${name}`;
       attempt(() => {
-        if (lstatSync(systemPath(`${physical}/${name}`)).isDirectory()) visit(`${physical}/${name}`, path);
+        if (statusOf(`${physical}/${name}`).isDirectory()) visit(`${physical}/${name}`, path);
         else listing.paths.push(path);
       });
     }

@@ -13,6 +13,7 @@ import {
 import { errnoOf, messageOf, refusal } from "../core/errors";
 import { basename, dirname, join, resolve } from "./path";
 import { listNames, systemPath } from "./path-bytes";
+import { isAbandoned, removeAmong, unpublishedName } from "./unpublished";
 
 /** Creates the folder and its missing parents, each 0700. */
 export function makePrivateFolder(path: string): void {
@@ -23,10 +24,6 @@ export function makePrivateFolder(path: string): void {
 export function createPrivateFile(path: string, content: string | Uint8Array, mode = 0o600): void {
   makePrivateFolder(dirname(path));
   writeFileSync(systemPath(path), content, { flag: "wx", mode });
-}
-
-function unpublishedName(path: string): string {
-  return join(dirname(path), `.${basename(path).slice(0, 40)}.${crypto.randomUUID().slice(0, 8)}.partial`);
 }
 
 /** Writes a file under another name and renames it into place, replacing what was there. */
@@ -50,8 +47,14 @@ export function occupantOf(path: string): Stats | undefined {
   }
 }
 
-/** Refuses, writing nothing, unless `path` is new or is an empty folder of this user. */
-export function requireFreshFolder(path: string): void {
+/** Tells by its name whether something in an output folder is what a killed run of the same command has left there. */
+export type IsRemnant = (name: string) => boolean;
+
+/**
+ * Refuses, writing nothing, unless `path` is new or is a folder of this user that is empty but for what a killed rea has
+ * left. Gives the names of that.
+ */
+export function requireFreshFolder(path: string, isRemnant?: IsRemnant): string[] {
   const remedy = "Name a new or empty folder.";
   if (path === "") throw refusal("output_invalid", "The output folder's name is empty.", remedy);
   let owner: number;
@@ -60,13 +63,22 @@ export function requireFreshFolder(path: string): void {
     owner = statSync(systemPath(path)).uid;
     names = listNames(path);
   } catch (error) {
-    if (errnoOf(error) === "ENOENT") return;
+    if (errnoOf(error) === "ENOENT") return [];
     throw refusal("output_invalid", `${path} cannot be the output folder: ${messageOf(error)}`, remedy);
   }
-  if (names.length > 0) throw refusal("output_not_empty", `The output folder ${path} is not empty.`, remedy);
+  if (!names.every((name) => isAbandoned(name) || isRemnant?.(name)))
+    throw refusal("output_not_empty", `The output folder ${path} is not empty.`, remedy);
   if (owner !== process.getuid?.()) {
     throw refusal("output_not_owned", `The output folder ${path} belongs to another user.`, remedy);
   }
+  return names;
+}
+
+/** As `requireFreshFolder`, and removes those remnants. What marks them as such goes last, in case this is killed too. */
+export function requireEmptiedFolder(path: string, isRemnant?: IsRemnant): void {
+  const isMark = (name: string): number => Number(name.includes("unfinished"));
+  for (const name of requireFreshFolder(path, isRemnant).sort((left, right) => isMark(left) - isMark(right)))
+    rmSync(systemPath(join(path, name)), { recursive: true, force: true });
 }
 
 /**
@@ -74,7 +86,8 @@ export function requireFreshFolder(path: string): void {
  * remains. An existing folder is kept and filled, because it may be a mount point or somebody's working directory.
  */
 export async function publishPrivateFolder<T>(path: string, fill: (staging: string) => T | Promise<T>): Promise<T> {
-  requireFreshFolder(path);
+  requireEmptiedFolder(path);
+  removeAmong(dirname(resolve(path)), (name) => isAbandoned(name, basename(resolve(path))));
   const existing = statSync(path, { throwIfNoEntry: false }) && realpathSync(path);
   const staging = unpublishedName(existing ? join(existing, "rea") : resolve(path));
   let firstCreated: string | undefined;
@@ -90,7 +103,9 @@ export async function publishPrivateFolder<T>(path: string, fill: (staging: stri
       return result;
     }
     chmodSync(existing, 0o700);
-    for (const name of listNames(staging))
+    // A manifest says that the rest is there, so it goes last.
+    const isRecord = (name: string): number => Number(name.endsWith(".json"));
+    for (const name of listNames(staging).sort((left, right) => isRecord(left) - isRecord(right)))
       renameSync(systemPath(join(staging, name)), systemPath(join(existing, name)));
     rmdirSync(staging);
     return result;

@@ -3,12 +3,10 @@ import { PROVIDER_PROTOCOL } from "../driver/driver";
 import { DriverError, errorJsonOf } from "../driver/errors";
 import type { Reply } from "../driver/operation";
 import { parseInput } from "../driver/operation";
+import { requestLines } from "./request-lines";
 import { dispatcherOf, type Tool } from "./tools";
 
 export const MAX_RESPONSE_BYTES = 1 << 20;
-/** Room for the longest text with every character escaped. */
-export const MAX_REQUEST_BYTES = 16 << 20;
-const NEWLINE = 10;
 
 const requestId = z.union([z.string().max(200), z.number()]);
 const frame = z.discriminatedUnion("type", [
@@ -27,30 +25,7 @@ export interface LineServer {
   write?(line: string): void;
 }
 
-/** Lines without their breaks. One that is too long comes as undefined, and is never held in memory. */
-async function* linesOf(reader: { read(): Promise<{ value?: Uint8Array }> }): AsyncGenerator<string | undefined> {
-  let parts: Uint8Array[] = [];
-  let length = 0;
-  const take = (): string | undefined => {
-    const line = length > MAX_REQUEST_BYTES ? undefined : Buffer.concat(parts).toString();
-    [parts, length] = [[], 0];
-    return line;
-  };
-  for (let chunk = (await reader.read()).value; chunk; chunk = (await reader.read()).value) {
-    for (let start = 0; start < chunk.length; ) {
-      const found = chunk.indexOf(NEWLINE, start);
-      const end = found < 0 ? chunk.length : found;
-      length += end - start;
-      if (length <= MAX_REQUEST_BYTES) parts.push(chunk.subarray(start, end));
-      if (found >= 0) yield take();
-      start = end + 1;
-    }
-  }
-  if (length > 0) yield take();
-}
-
-function parseJson(line: string | undefined): { requestId?: unknown; providerProtocol?: unknown } | null {
-  if (line === undefined) throw new DriverError("invalid_argument", `The line is over ${MAX_REQUEST_BYTES} bytes.`);
+function parseJson(line: string): { requestId?: unknown; providerProtocol?: unknown } | null {
   try {
     return JSON.parse(line);
   } catch {
@@ -82,10 +57,14 @@ export async function serveLines(server: LineServer): Promise<void> {
   server.signal?.addEventListener("abort", stop);
   if (server.signal?.aborted) stop();
   write(`${JSON.stringify({ type: "handshake", ...server.handshake })}\n`);
-  for await (const line of linesOf(reader)) {
-    if (line?.trim() === "" || server.signal?.aborted) continue;
+  for await (const line of requestLines(reader)) {
+    if ((typeof line === "string" && line.trim() === "") || server.signal?.aborted) continue;
     let id: unknown = null;
     try {
+      if (typeof line !== "string") {
+        id = line.idNamed("requestId");
+        throw new DriverError("invalid_argument", line.reason);
+      }
       const json = parseJson(line);
       id = requestId.safeParse(json?.requestId).data ?? null;
       if ((json?.providerProtocol ?? PROVIDER_PROTOCOL) !== PROVIDER_PROTOCOL)

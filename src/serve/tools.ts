@@ -36,7 +36,7 @@ export function defineTool<Input>(
         dispatched = definition.mutation;
         return { dispatched, result: await run(parsed, signal, progress) };
       } catch (error) {
-        return { dispatched, error: errorJsonOf(error) };
+        return { dispatched, error: errorJsonOf(signal.aborted ? cancellation() : error) };
       }
     },
   };

@@ -1,3 +1,6 @@
+import { MOMENTS } from "../episode/play";
+import { listNames } from "../host/path-bytes";
+import { isUnpublished } from "../host/unpublished";
 import { auditTask } from "../audit/audit-task";
 import { auditShortfalls } from "../audit/schema";
 import {
@@ -25,7 +28,7 @@ import type { FileTree } from "../host/file-tree";
 import { folderTree } from "../host/folder-tree";
 import { fillOutputFolder } from "../host/output-folder";
 import { basename, extname, join, resolve } from "../host/path";
-import { publishPrivateFile } from "../host/private-files";
+import { occupantOf, publishPrivateFile } from "../host/private-files";
 import { outcomeOf } from "./outcome";
 import { closeStage, type KeptProbe, keptStage, notRun, type PlannedStage, runStage } from "./stage";
 import { findPython, NO_PYTHON } from "./verifier";
@@ -201,6 +204,12 @@ async function witnessInto(
   });
 }
 
+function isStageFolder(path: string): boolean {
+  const written = ["home", ...MOMENTS.map((moment) => `${moment}.png`)];
+  const isWritten = (name: string): boolean => written.includes(name) || isUnpublished(name);
+  return occupantOf(path)?.isDirectory() === true && listNames(path).every(isWritten);
+}
+
 /** Proves a bundle's task live. A stage that does not hold is a result; only a refusal or an interruption is thrown. */
 export async function witnessTask(options: WitnessOptions, job: Job): Promise<Evidence<WitnessResult>> {
   const shipped = shippedTask(readBundle(options.bundle), options.task);
@@ -212,7 +221,7 @@ export async function witnessTask(options: WitnessOptions, job: Job): Promise<Ev
     return witnessInto(scratch.folder, shipped, options, job).finally(scratch.release);
   }
   const folder = resolve(options.output);
-  return fillOutputFolder(folder, async () => {
+  return fillOutputFolder(folder, (name) => isStageFolder(join(folder, name)), async () => {
     const evidence = await witnessInto(folder, shipped, options, job);
     publishPrivateFile(join(folder, WITNESS_FILE), `${JSON.stringify(evidence, null, 2)}\n`);
     return evidence;

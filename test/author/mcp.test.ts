@@ -212,12 +212,13 @@ test.each([
   expect(replayShortfall({ ...homes, idle: undefined }, QUIET_JOB)).toEqual(missed);
 });
 
-test("a request over the limit ends the connection, and does not leave the server deaf", async () => {
+test("a request over the limit is refused, and ends nothing", async () => {
   await using author = await startAuthor();
   const files = [{ path: "large.txt", text: "x".repeat(17 << 20) }];
   await expect(author.request("startApplication", { ...START, files }, { timeout: 60_000 })).rejects.toThrow(
-    /closed|EPIPE/i,
+    "The line is over 16777216 bytes",
   );
+  expect((await author.request("listInstalledApplications", {})).isError).toBeFalsy();
 });
 
 test("a solution that typed a password is saved only with that password", async () => {

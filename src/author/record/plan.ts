@@ -1,3 +1,5 @@
+import { remnantsIn } from "../../host/output-folder";
+import { LEDGER_FILE } from "../ledger";
 import { existsSync } from "node:fs";
 import { z } from "zod";
 import { refusal } from "../../core/errors";
@@ -17,13 +19,13 @@ import { requireHarborRequest } from "../../export/harbor/request";
 import { commandHoldsSecret } from "../../export/seed/private-data";
 import { LAUNCH } from "../../export/seed/secret-files";
 import { basename, join, resolve } from "../../host/path";
-import { requireFreshFolder } from "../../host/private-files";
+import { type IsRemnant, requireFreshFolder } from "../../host/private-files";
 import { homeFolder } from "../../host/settings";
 import { takeInventory } from "../../inventory/inventory";
 import { type Definition, RECIPE_FILE, recipeSchema } from "../recipe";
 import { requireApplication } from "../recipe-setup";
 import { packagesOf } from "../session/installed";
-import type { BuildSettings } from "../steps/build";
+import { type BuildSettings, SOLUTION_LOG } from "../steps/build";
 import { GivenHome, type HomeRequest, isOwnHome } from "./given-home";
 
 export const RECIPE_FOLDER = "recipe";
@@ -44,12 +46,20 @@ export function buildCommandFor({ output, buildFlags }: RecordRequest): string {
   return ["rea", "build", join(folder, RECIPE_FOLDER), "--output", folder, ...buildFlags].map(shellQuote).join(" ");
 }
 
+/** What `rea record` writes before the person's first step. */
+export function holdsNoWork(output: string): IsRemnant {
+  return (name) => name === LEDGER_FILE || (name === RECIPE_FOLDER && !existsSync(join(output, name, SOLUTION_LOG)));
+}
+
 function requireNewOutput(request: RecordRequest): void {
-  if (request.output !== "" && existsSync(join(request.output, RECIPE_FOLDER, RECIPE_FILE))) {
+  const { output } = request;
+  try {
+    requireFreshFolder(output, remnantsIn(output, holdsNoWork(output)));
+  } catch (error) {
+    if (output === "" || !existsSync(join(output, RECIPE_FOLDER, RECIPE_FILE))) throw error;
     const remedy = `Name a new or empty folder, or build that recording again: ${buildCommandFor(request)}`;
-    throw refusal("output_not_empty", `${request.output} already holds a recording.`, remedy);
+    throw refusal("output_not_empty", `${output} already holds a recording.`, remedy);
   }
-  requireFreshFolder(request.output);
 }
 
 async function requireDisplay(): Promise<void> {

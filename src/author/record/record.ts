@@ -13,7 +13,7 @@ import { Ledger } from "../ledger";
 import { filesHolding, isSpelledOut } from "../passwords";
 import { readDefinition, readRecipe, writeDefinition } from "../recipe";
 import { requireNoSecrets } from "./home-secrets";
-import { buildCommandFor, planRecording, RECIPE_FOLDER, type RecordRequest } from "./plan";
+import { buildCommandFor, holdsNoWork, planRecording, RECIPE_FOLDER, type RecordRequest } from "./plan";
 import { RecordedEnding } from "./recorded";
 import { Studio } from "./studio";
 import { TerminalInput } from "./terminal-input";
@@ -29,15 +29,15 @@ async function recordRecipe(
   const folder = join(output, RECIPE_FOLDER);
   const { allowedPrivate: allowPrivate } = home;
   using _ = lock(output);
-  return await fillOutputFolder(output, async () => {
+  return await fillOutputFolder(output, holdsNoWork(output), async (keep) => {
     // The ledger is what lets `rea build` go on in a folder that is no longer empty.
-    Ledger.open(output, basename(output));
+    Ledger.start(output, basename(output));
     const notes = home.lay(join(folder, "home"));
     requireNoSecrets(join(folder, "home"), allowPrivate);
     writeDefinition(folder, definition);
     for (const message of notes) job.progress({ phase: "record", message, event: { kind: "note" } });
 
-    await using studio = new Studio(readRecipe(folder), { ...request, output, allowPrivate }, terminal, job);
+    await using studio = new Studio(readRecipe(folder), { ...request, output, allowPrivate }, terminal, job, keep);
     try {
       await studio.demonstrate();
       if (studio.steps.length > 0) return { steps: studio.steps };

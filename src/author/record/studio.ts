@@ -66,6 +66,8 @@ export class Studio implements AsyncDisposable {
     private readonly request: RecordRequest,
     private readonly terminal: TerminalInput,
     private readonly job: Job,
+    /** Called once the recipe's home is the person's own work. */
+    private readonly onPrepared: () => void,
   ) {
     this.home = join(recipe.folder, "home");
     const setup = uncapturedSetup(recipe, [recipe.folder, request.output]);
@@ -195,6 +197,7 @@ export class Studio implements AsyncDisposable {
       return this.say("start_refused", `The start stays as it was. ${error.message} ${error.remediation}`);
     }
     this.isPrepared = true;
+    this.onPrepared();
     const documents = changed.length > 0 ? `, and with your changes to ${listed(changed)}` : "";
     this.say("prepared", `The task now starts with the application's present settings${documents}.`, { changed });
   }

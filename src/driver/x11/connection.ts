@@ -27,6 +27,8 @@ export class XConnection {
   readonly #pending = new Set<(error: Error) => void>();
   readonly #closed = Promise.withResolvers<void>();
   #lost: DriverError | undefined;
+  #unanswered = 0;
+  #silentSeconds = 0;
 
   private constructor(
     readonly address: DisplayAddress,
@@ -83,6 +85,20 @@ export class XConnection {
     return this.#closed.promise;
   }
 
+  /**
+   * Gives the connection up once a request has waited this long without any reply coming, as when the server is stopped.
+   * Seconds are counted as they tick, so that a pause of rea's own is not taken for the server's.
+   */
+  closeWhenSilentFor(seconds: number): void {
+    const timer = setInterval(() => {
+      this.#silentSeconds = this.#unanswered > 0 ? this.#silentSeconds + 1 : 0;
+      if (this.#silentSeconds <= seconds) return;
+      this.#lost ??= new DriverError("session_unavailable", `The X server has not answered for ${seconds} s.`);
+      this.close();
+    }, 1000).unref();
+    void this.closed.then(() => clearInterval(timer));
+  }
+
   close(): void {
     this.#lost ??= new DriverError("session_unavailable", "The connection to the X server has ended.");
     for (const reject of [...this.#pending]) reject(this.#lost);
@@ -100,7 +116,10 @@ export class XConnection {
     return new Promise((resolve, reject) => {
       if (this.#lost) return reject(this.#lost);
       this.#pending.add(reject);
+      this.#unanswered++;
       start((error, reply) => {
+        this.#unanswered--;
+        this.#silentSeconds = 0;
         this.#pending.delete(reject);
         if (error) reject(error);
         else resolve(reply);

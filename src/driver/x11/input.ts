@@ -1,4 +1,5 @@
 import type { Extensions } from "x11";
+import { within } from "../../core/within";
 import { DriverError } from "../errors";
 import type { Point } from "../geometry";
 import type { XConnection } from "./connection";
@@ -9,6 +10,7 @@ const [KEY_PRESS, KEY_RELEASE, BUTTON_PRESS, BUTTON_RELEASE, MOTION] = [2, 3, 4,
 export const BUTTONS = { left: 1, middle: 2, right: 3 };
 export const WHEEL_BUTTONS = { up: 4, down: 5, left: 6, right: 7 };
 const LOWEST_KEYCODE = 8;
+const RELEASE_TIMEOUT_MS = 2000;
 /** Chromium takes two presses with one timestamp for the same press. */
 const REPEAT_DELAY_MS = 3;
 
@@ -65,8 +67,8 @@ export class HeldInput {
     for (const keycode of this.keycodes) xtest.FakeInput(KEY_RELEASE, keycode, 0, 0, 0, 0);
     this.buttons.clear();
     this.keycodes.clear();
-    // A display that has gone holds nothing.
-    await this.x.sync().catch(() => {});
+    // A display that has gone holds nothing, and one that is frozen has the releases waiting.
+    await within(RELEASE_TIMEOUT_MS, this.x.sync()).catch(() => {});
   }
 }
 

@@ -8,7 +8,7 @@ import {
 } from "@modelcontextprotocol/server";
 import { messageOf, refusal } from "../../core/errors";
 import { sha256 } from "../../core/sha256";
-import { MAX_REQUEST_BYTES } from "../line-server";
+import { MAX_REQUEST_BYTES } from "../request-lines";
 import { type McpService, serverFactory } from "./server";
 
 const PATH = "/mcp";
