@@ -1,7 +1,9 @@
 // Repeats every case of the driver's live tests, without retries. REA_BENCH_REPETITIONS sets how often (default 100),
 // and REA_BENCH_CASES is a regular expression that selects cases by "application: case".
-// The applications run side by side, each on its own desktop, which keeps the machine loaded.
+// The applications run side by side, each on its own desktop, which keeps the machine loaded. JOBS sets how many (default 8).
+import { Slots } from "../../src/core/slots";
 import { FalseVerified, SUITES, type Suite, Trial } from "../../test/support/driver-cases";
+import { PITFALL_SUITES } from "../../test/support/driver-pitfalls";
 import { report } from "./measure";
 
 const repetitions = Number(process.env.REA_BENCH_REPETITIONS || 100);
@@ -42,7 +44,10 @@ async function repeat(name: string, { app, start, cases }: Suite): Promise<void>
   }
 }
 
-const ends = await Promise.allSettled(Object.entries(SUITES).map(([name, suite]) => repeat(name, suite)));
+const desktops = new Slots(Number(process.env.JOBS || 8));
+const ends = await Promise.allSettled(
+  Object.entries({ ...SUITES, ...PITFALL_SUITES }).map(([name, suite]) => desktops.take(() => repeat(name, suite))),
+);
 for (const end of ends) if (end.status === "rejected") throw end.reason;
 if (passes.length === 0) throw new Error("REA_BENCH_CASES selects no case.");
 const total = passes.reduce((sum, passed) => sum + passed);

@@ -10,6 +10,7 @@ const bomb = Buffer.concat(Array(1024).fill(zeros));
 const boastful = Buffer.from(bomb);
 boastful.writeUInt32LE(256 * MEBIBYTE, boastful.length - 4);
 const entities = Array.from({ length: 12 }, (_, level) => `<!ENTITY e${level + 1} "${`&e${level};`.repeat(10)}">`);
+const steps = Array.from({ length: 30 }, (_, step) => `hex(zeroblob(n + ${step}))`);
 
 const files = {
   "gzip bomb": bomb,
@@ -22,6 +23,9 @@ const files = {
   "zip bomb": "",
   "SQLite column that computes 900 MB": databaseOf(
     "CREATE TABLE t (n); INSERT INTO t VALUES (450000000); ALTER TABLE t ADD v AS (hex(zeroblob(n)))",
+  ),
+  "SQLite formula with 30 steps of 60 MB": databaseOf(
+    `CREATE TABLE t (n); INSERT INTO t VALUES (30000000); ALTER TABLE t ADD v AS (length(max(${steps.join()})))`,
   ),
 };
 const folder = scratchFolder(files);

@@ -83,7 +83,11 @@ function recipeInput(folder: string): InputKind {
     const message = `${folder} is not a recipe: ${existsSync(folder) ? `it holds no ${RECIPE_FILE}` : "it does not exist"}.`;
     return refusal("not_a_recipe", message, `Name a folder with a ${RECIPE_FILE}, a home/ and a solve.sh.`);
   };
-  return { code: "recipe_invalid", remedy: REMEDY, unreadable: (cause) => (cause === "absent" ? notARecipe() : undefined) };
+  return {
+    code: "recipe_invalid",
+    remedy: REMEDY,
+    unreadable: (cause) => (cause === "absent" ? notARecipe() : undefined),
+  };
 }
 
 export function readDefinition(folder: string): Definition {

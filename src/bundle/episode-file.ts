@@ -1,10 +1,9 @@
-import { readRecord } from "../host/input-file";
-import { readFileSync } from "node:fs";
 import type { TaskResult } from "../checks/result";
 import type { Ending } from "../core/ending";
-import { type ErrorJson, errnoOf, messageOf, refusal } from "../core/errors";
+import { type ErrorJson, refusal } from "../core/errors";
 import { refuseNewerFormat } from "../core/format-version";
 import { isJsonObject } from "../core/json";
+import { readRecord } from "../host/input-file";
 import { join } from "../host/path";
 
 export const EPISODE_FILE = "episode.json";

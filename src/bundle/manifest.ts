@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { messageOf, refusal } from "../core/errors";
+import { refusal } from "../core/errors";
 import { refuseNewerFormat } from "../core/format-version";
 import { isJsonObject } from "../core/json";
 import { nearestName } from "../core/nearest-name";

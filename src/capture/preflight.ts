@@ -1,4 +1,3 @@
-import { killedCaptureIn } from "./output-folder";
 import { statSync } from "node:fs";
 import type { Application } from "../capture-format/application";
 import { refusal } from "../core/errors";
@@ -6,6 +5,7 @@ import { isAbsolute, resolve } from "../host/path";
 import { requireFreshFolder } from "../host/private-files";
 import type { Variables } from "../host/programs";
 import { homeFolder } from "../host/settings";
+import { killedCaptureIn } from "./output-folder";
 import type { CaptureRequest } from "./request";
 import { hasClassOf } from "./watch/watcher";
 import type { WindowList } from "./watch/window-list";

@@ -1,8 +1,7 @@
-import { readInput } from "../host/input-file";
 import { once } from "node:events";
-import { readFileSync } from "node:fs";
 import { type Command, InvalidArgumentError, type OptionValues } from "@commander-js/extra-typings";
-import { messageOf, refusal } from "../core/errors";
+import { refusal } from "../core/errors";
+import { readInput } from "../host/input-file";
 import type { McpService } from "../serve/mcp/server";
 import type { Invocation } from "./invocation";
 

@@ -9,6 +9,7 @@ import { asAccessibilityError } from "./observing/window-tree";
 import { type Call, type Operation, parseInput, type Reply, refuseIntent } from "./operation";
 import { PROVIDER } from "./operations/capabilities";
 import { OPERATIONS, type OperationName, type ResultOf } from "./operations/table";
+import { withBareReferencesWrapped } from "./targets/references";
 
 export const PROVIDER_PROTOCOL = 1;
 const DEADLINE_MS = 30_000;
@@ -77,7 +78,7 @@ export class Driver {
       if (operation.mutation && name !== "finish" && givenEnding(this.connections.access.endingFile)) {
         throw new DriverError("episode_over", "The episode has been given its ending.");
       }
-      const parsed = parseInput(operation.input, input);
+      const parsed = parseInput(operation.input, withBareReferencesWrapped(input));
       const limitMs = (this.options.deadlineMs ?? DEADLINE_MS) + (operation.extraTimeMs?.(parsed) ?? 0);
       const result = await withDeadline(() => operation.run(call, parsed), givenUp, limitMs);
       return { dispatched, result };

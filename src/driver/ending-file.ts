@@ -1,7 +1,7 @@
-import { readRecord } from "../host/input-file";
-import { existsSync, linkSync, readFileSync, rmSync } from "node:fs";
+import { existsSync, linkSync, rmSync } from "node:fs";
 import { type Ending, endingSchema } from "../core/ending";
 import { errnoOf, failure, messageOf } from "../core/errors";
+import { readRecord } from "../host/input-file";
 import { createPrivateFile } from "../host/private-files";
 
 // An episode's ending is a file outside its desktop, so that a script's own processes can give it too.

@@ -19,6 +19,7 @@ const CODES = {
   session_unavailable: [true, "Set DISPLAY, and XAUTHORITY if it needs one, to a running X server."],
   screenshot_failed: [true, "Ask again, or go on without a screenshot."],
   accessibility_error: [true, "Ask again, or use coordinates."],
+  input_held: [true, "Let go of it, and ask again. If a key is stuck, press it once."],
   cancelled: [true, "Read the application's state before you go on."],
   invalid_argument: [false, "Correct the input."],
   intent_unavailable: [false, "Name the element by role and name, or by its index in the application's state."],

@@ -32,3 +32,43 @@ export function contains(box: Box, { x, y }: Point): boolean {
 export function centreOf(box: Box): Point {
   return { x: box.x + (box.width >> 1), y: box.y + (box.height >> 1) };
 }
+
+/** An application's own coordinates: where their origin lies on the screen, and how many pixels their unit has. */
+export interface Space extends Point {
+  scale: number;
+}
+
+export const SCREEN_SPACE: Space = { x: 0, y: 0, scale: 1 };
+
+export function onScreen(box: Box, { x, y, scale }: Space): Box {
+  const { round } = Math;
+  return {
+    x: round(x + box.x * scale),
+    y: round(y + box.y * scale),
+    width: round(box.width * scale),
+    height: round(box.height * scale),
+  };
+}
+
+export function inSpace(point: Point, { x, y, scale }: Space): Point {
+  return { x: Math.round((point.x - x) / scale), y: Math.round((point.y - y) / scale) };
+}
+
+/** The space of what reports its places short by `offset` of these units. */
+export function shifted(space: Space, offset: Point | undefined): Space {
+  return offset ? { ...space, x: space.x + offset.x * space.scale, y: space.y + offset.y * space.scale } : space;
+}
+
+/**
+ * The last points of a drag's way from `from` to `to`, a few pixels apart. A page takes the first move onto a target only for
+ * entering it, and accepts the drop at the next.
+ */
+export function lastSteps(from: Point, to: Point): Point[] {
+  const length = Math.hypot(to.x - from.x, to.y - from.y);
+  const before = (axis: "x" | "y", pixels: number) =>
+    Math.round(to[axis] - ((to[axis] - from[axis]) * pixels) / length);
+  return [
+    ...[4, 2].filter((pixels) => pixels < length).map((pixels) => ({ x: before("x", pixels), y: before("y", pixels) })),
+    to,
+  ];
+}

@@ -30,6 +30,9 @@ const reference = z.looseObject({
   contextToken: z.string().optional(),
   snapshotId: z.string().optional(),
 });
+export type Reference = z.infer<typeof reference>;
+
+const windowReference = reference.optional().describe("A full reference, which names the context");
 
 export const elementTarget = z
   .strictObject({
@@ -51,6 +54,7 @@ const coordinateTarget = z.strictObject({
   kind: z.literal("coordinate"),
   x: coordinate,
   y: coordinate,
+  window: windowReference,
   space: z
     .enum(["window", "screen", "screenshot"])
     .optional()
@@ -59,7 +63,7 @@ const coordinateTarget = z.strictObject({
 
 export const windowPoint = z.strictObject({ x: z.int().min(-32_768).max(32_767), y: z.int().min(-32_768).max(32_767) });
 
-const windowTarget = z.strictObject({ kind: z.literal("context-window") });
+const windowTarget = z.strictObject({ kind: z.literal("context-window"), window: windowReference });
 
 export const pointTarget = z.discriminatedUnion("kind", [elementTarget, coordinateTarget, windowTarget]);
 export type PointTarget = z.infer<typeof pointTarget>;

@@ -1,11 +1,11 @@
-import { isAbandoned, removeAmong } from "../host/unpublished";
-import { readRecord } from "../host/input-file";
-import { existsSync, readFileSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { messageOf, refusal } from "../core/errors";
 import { tryLock } from "../host/folder-lock";
+import { readRecord } from "../host/input-file";
 import { join } from "../host/path";
 import { listNames } from "../host/path-bytes";
 import { publishPrivateFile, requireFreshFolder } from "../host/private-files";
+import { isAbandoned, removeAmong } from "../host/unpublished";
 import type { Shard } from "./plan";
 
 const SETTINGS_FILE = "settings.json";

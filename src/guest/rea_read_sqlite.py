@@ -12,6 +12,7 @@ from rea_trees import Reading
 from rea_values import MAX_SAFE_INTEGER, Json
 
 SQLITE_LIMIT_LENGTH = 0
+MAX_HEAP_BYTES = 176 * 1024 * 1024
 JOURNAL_MAGIC = bytes.fromhex("d9d505f920a163d7")
 # The modules that keep their rows in the database. Others could read anything.
 STORED_MODULE = re.compile(r"""\busing\s+["'`\[]?(?:fts[345]|rtree|rtree_i32)\b""", re.IGNORECASE)
@@ -90,6 +91,8 @@ def charge_computed(database: sqlite3.Connection, query: str, allowance: Allowan
     """From Python 3.11 on, SQLite can be told to refuse a value that is too large before it makes it."""
     set_limit = getattr(database, "setlimit", lambda _category, _limit: 0)
     earlier = set_limit(SQLITE_LIMIT_LENGTH, MAX_FILE_BYTES)
+    # It bounds the sum of a formula's steps, and holds for the rest of this process.
+    database.execute(f"PRAGMA hard_heap_limit = {MAX_HEAP_BYTES}")
     try:
         for (size,) in database.execute(query):
             allowance.spend_computed(size or 0)
@@ -168,6 +171,8 @@ def read_sqlite(content: bytes, read_beside: Callable[[str], Reading], allowance
                     with open(f"{folder}/database{suffix}", "wb") as copy:
                         copy.write(part)
             return read_tables(f"{folder}/database", allowance)
+    except MemoryError:
+        raise Unviewable("limit_exceeded", f"Reading it takes more than {MAX_HEAP_BYTES >> 20} MiB of memory.") from None
     except (OSError, sqlite3.Error, UnicodeDecodeError) as error:
         if isinstance(error, OSError) or str(error) in OWN_TROUBLE:
             raise Unviewable("unknown", f"SQLite could not work on a copy: {error}.") from None

@@ -77,7 +77,13 @@ function isAbsent(file: string): boolean {
 }
 
 /** `ini` gives no positions, so the line is the first that starts with the setting's key and holds `value`. */
-function invalid(file: string, text: string, setting: { name: string; value?: string }, problem: string, remedy?: string): ReaError {
+function invalid(
+  file: string,
+  text: string,
+  setting: { name: string; value?: string },
+  problem: string,
+  remedy?: string,
+): ReaError {
   const key = setting.name.replace(/^\[.*?\] /, "");
   const index = text.split("\n").findIndex((line) => {
     const [written = "", value = ""] = line.split(/=(.*)/s);
@@ -92,11 +98,10 @@ function readValues(file: string, text: string): Map<string, string[]> {
   const known = Object.entries(KEYS).flatMap(([section, keys]) => keys.map((key) => `[${section}] ${key}`));
   const values = new Map<string, string[]>();
   // `ini` would cut a path at any # or ;, so only those that follow a space are left to start a comment.
-  const lines = text
-    .replace(
-      /^([^=\n#;]*=[ \t]*)([^"'\s].*)$/gm,
-      (_, key: string, value: string) => key + value.replace(/(?<![\s\\])[#;]/g, "\\$&"),
-    );
+  const lines = text.replace(
+    /^([^=\n#;]*=[ \t]*)([^"'\s].*)$/gm,
+    (_, key: string, value: string) => key + value.replace(/(?<![\s\\])[#;]/g, "\\$&"),
+  );
   for (const [section, body] of Object.entries<unknown>(parse(lines, { bracketedArray: false }))) {
     const entries =
       typeof body === "object" && body !== null && !Array.isArray(body) ? Object.entries(body) : undefined;
@@ -131,7 +136,8 @@ export function readSettings(env: Variables = process.env): Settings {
     const text = list(`[capture] ${name}`).at(-1);
     if (text === undefined) continue;
     limits[name] = LIMITS[name].parse(text);
-    if (limits[name] === undefined) throw invalid(file, written, { name, value: text }, `${name} is "${text}", not ${LIMITS[name].expected}`);
+    if (limits[name] === undefined)
+      throw invalid(file, written, { name, value: text }, `${name} is "${text}", not ${LIMITS[name].expected}`);
   }
   const excludes = list("[capture] exclude").map((path) =>
     resolve(homeFolder(env), path.replace(/^(~|\$HOME)(\/+|$)/, "")),

@@ -1,11 +1,11 @@
-import { readRecord } from "../host/input-file";
 import { z } from "zod";
 import { BUILD_FILE, BUILD_FORMAT_VERSION, buildResultSchema } from "../build-format/build";
 import { WITNESS_FILE, WITNESS_FORMAT_VERSION, witnessResultSchema } from "../build-format/witness";
-import { messageOf, refusal } from "../core/errors";
+import { refusal } from "../core/errors";
 import { EVIDENCE_SCHEMA_VERSION } from "../core/evidence";
 import { refuseNewerFormat } from "../core/format-version";
 import { folderTree } from "../host/folder-tree";
+import { readRecord } from "../host/input-file";
 import { join } from "../host/path";
 
 const versionsSchema = z.object({

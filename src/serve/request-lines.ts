@@ -44,7 +44,8 @@ export async function* requestLines(reader: {
     const isLong = length > MAX_REQUEST_BYTES;
     const bytes = isLong ? Buffer.concat(parts, END_BYTES) : Buffer.concat(parts);
     const reason = isLong ? `The line is over ${MAX_REQUEST_BYTES} bytes.` : "The line is not UTF-8.";
-    const line = isLong || !isUtf8(bytes) ? new RefusedLine(reason, bytes.subarray(0, END_BYTES), tail) : bytes.toString();
+    const line =
+      isLong || !isUtf8(bytes) ? new RefusedLine(reason, bytes.subarray(0, END_BYTES), tail) : bytes.toString();
     [parts, length, tail] = [[], 0, Buffer.alloc(0)];
     return line;
   };

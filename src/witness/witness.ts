@@ -1,6 +1,3 @@
-import { MOMENTS } from "../episode/play";
-import { listNames } from "../host/path-bytes";
-import { isUnpublished } from "../host/unpublished";
 import { auditTask } from "../audit/audit-task";
 import { auditShortfalls } from "../audit/schema";
 import {
@@ -23,12 +20,15 @@ import { bundleSetup, requireInstalled } from "../episode/bundle-setup";
 import { Environment, type ReadAfter } from "../episode/environment";
 import { readAfterOf, type ShippedTask, shippedTask } from "../episode/grading";
 import { allOf } from "../episode/parallel";
+import { MOMENTS } from "../episode/play";
 import { type Conditions, exposedPaths, limitationsOf } from "../episode/setup";
 import type { FileTree } from "../host/file-tree";
 import { folderTree } from "../host/folder-tree";
 import { fillOutputFolder } from "../host/output-folder";
 import { basename, extname, join, resolve } from "../host/path";
+import { listNames } from "../host/path-bytes";
 import { occupantOf, publishPrivateFile } from "../host/private-files";
+import { isUnpublished } from "../host/unpublished";
 import { outcomeOf } from "./outcome";
 import { closeStage, type KeptProbe, keptStage, notRun, type PlannedStage, runStage } from "./stage";
 import { findPython, NO_PYTHON } from "./verifier";
@@ -221,9 +221,13 @@ export async function witnessTask(options: WitnessOptions, job: Job): Promise<Ev
     return witnessInto(scratch.folder, shipped, options, job).finally(scratch.release);
   }
   const folder = resolve(options.output);
-  return fillOutputFolder(folder, (name) => isStageFolder(join(folder, name)), async () => {
-    const evidence = await witnessInto(folder, shipped, options, job);
-    publishPrivateFile(join(folder, WITNESS_FILE), `${JSON.stringify(evidence, null, 2)}\n`);
-    return evidence;
-  });
+  return fillOutputFolder(
+    folder,
+    (name) => isStageFolder(join(folder, name)),
+    async () => {
+      const evidence = await witnessInto(folder, shipped, options, job);
+      publishPrivateFile(join(folder, WITNESS_FILE), `${JSON.stringify(evidence, null, 2)}\n`);
+      return evidence;
+    },
+  );
 }

@@ -24,14 +24,14 @@ afterAll(() => desktop.stop());
 
 test("a cancelled paste gives the clipboard back", async () => {
   await copyToClipboard(desktop, "mine");
-  // An open menu keeps the application from fetching the text, so the paste waits.
-  await desktop.must("click", { app, target: NAME, button: "right" });
+  // A button does not fetch the text, so the paste waits.
+  await desktop.must("click", { app, target: element("button", "Add") });
   const pasting = desktop.spawn([REA, "computer", "paste-text", "--app", app, "--text", "hunter2"]);
   const isOffered = async () => (await readClipboard(desktop, "TARGETS")).includes("passwordManagerHint");
   await until("the paste's clipboard", isOffered);
   pasting.kill("SIGINT");
   expect([await pasting.exited, await readClipboard(desktop)]).toEqual([130, "mine"]);
-  await desktop.must("pressKey", { app, key: "Escape" });
+  await desktop.must("click", { app, target: NAME });
 });
 
 test("a paste that a stalled application comes to late does not get the clipboard that was given back", async () => {
@@ -56,6 +56,8 @@ test("nothing but Escape is sent while another program's menu takes the input", 
   };
   await until("the menu", async () => (await refusalOf("pressKey", { key: "Shift" })) === "window_not_focused");
   expect(await refusalOf("typeText", { text: "c" })).toBe("window_not_focused");
+  expect(await refusalOf("typeText", { text: "漢" })).toBe("window_not_focused");
+  expect(await refusalOf("setValue", { target: NAME, value: "c" })).toBe("window_not_focused");
   expect(await refusalOf("pasteText", { text: "c" })).toBe("window_not_focused");
   expect(await refusalOf("click", { target: point(480, 500) })).toBe("window_unavailable");
   await desktop.must("pressKey", { app, key: "Escape" });

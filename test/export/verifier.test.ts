@@ -240,3 +240,13 @@ test.each([
     expect(stderr).toMatch(new RegExp(`VerifierError: .*${cause}.*needs rea ${version} or later`, "s"));
   }
 });
+
+test("a name with accents is found under a Latin-1 locale", async () => {
+  const locales = scratchFolder();
+  const compiled = await run(["localedef", "-i", "de_DE", "-f", "ISO-8859-1", join(locales, "de_DE.ISO-8859-1")]);
+  expect(compiled.exitCode, compiled.stderr).toBe(0);
+  const home = join(scratchFolder({ "Büro/Grüße.txt": "milk\n" }), "Büro");
+  const verifier = writeVerifier(taskOf({ ...MILK, file: "Grüße.txt" }));
+  const { exitCode, json } = await gradeFolder(verifier, home, { LOCPATH: locales, LC_ALL: "de_DE.ISO-8859-1" });
+  expect([exitCode, json.verdict]).toEqual([0, "pass"]);
+});

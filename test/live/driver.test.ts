@@ -6,6 +6,7 @@ import { Driver } from "../../src/driver/driver";
 import { ActionLog } from "../../src/driver/log/action-log";
 import { type DrivenDesktop, element } from "../support/driven-desktop";
 import { SUITES, type Suite, Trial } from "../support/driver-cases";
+import { PITFALL_SUITES } from "../support/driver-pitfalls";
 import { scratchFolder } from "../support/scratch";
 
 const PASSWORD = {
@@ -61,7 +62,7 @@ const ONCE: Record<string, Suite["cases"]> = {
   },
 };
 
-for (const [name, { app, start, cases }] of Object.entries(SUITES)) {
+for (const [name, { app, start, cases }] of Object.entries({ ...SUITES, ...PITFALL_SUITES })) {
   describe(name, () => {
     let desktop: DrivenDesktop;
     beforeAll(async () => {

@@ -3,6 +3,7 @@ import { cpSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { isAlive } from "../../src/host/procfs";
 import { scriptNamed, untilAtRest } from "../capture/support";
+import { until } from "../support/desktop";
 import { chromiumCommand } from "../support/driven-desktop";
 import { BASE_IMAGE, harborHost } from "../support/harbor";
 import { FIXTURES, rea } from "../support/rea";
@@ -76,6 +77,11 @@ describe("in a Wayland session", () => {
     const withMenu = await act("click --x 200 --y 200 --mouse-button right");
     expect(withMenu.freshState.screenshot.data).not.toBe(scrolled.freshState.screenshot.data);
     await act("press-key --key Escape");
+    // Mutter keeps a window mapped while it is minimized.
+    await session.run("sh", "-c", "xdotool search --onlyvisible --name numbers.txt windowminimize");
+    await until("the window to be minimized", async () => (await act("list-windows")).windows[0].minimized);
+    expect((await act("click --x 200 --y 200")).error.message).toBe("The window is minimized.");
+    expect((await act("click --x 200 --y 200 --restore-window")).freshState.snapshot.window.minimized).toBe(false);
     await act("hotkey --key ctrl+s");
     expect(readFileSync(join(session.home, "numbers.txt"), "utf8")).toStartWith("hello1000");
     expect(await act("hotkey --key ctrl+q")).toMatchObject({ dispatched: true, outcome: { state: "indeterminate" } });

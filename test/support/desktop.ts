@@ -19,7 +19,7 @@ export async function until<T>(what: string, probe: () => T | Promise<T>, timeou
 }
 
 /** Xvfb, Openbox and a session bus of the test's own. Programs started with `env` see them and a scratch home. */
-export async function startTestDesktop(options: { home?: string; windowManager?: boolean } = {}) {
+export async function startTestDesktop(options: { home?: string; windowManager?: boolean; screen?: string } = {}) {
   if (process.env.REA_QUICK_TESTS) throw new Error("build/quick-tests.ts chose a test that needs a desktop");
   const home = options.home ?? scratchFolder();
   const env: Record<string, string> = {
@@ -35,7 +35,17 @@ export async function startTestDesktop(options: { home?: string; windowManager?:
     return child;
   };
 
-  const server = spawn(["Xvfb", "-displayfd", "1", "-screen", "0", "1280x800x24", "-nolisten", "tcp", "-noreset"]);
+  const server = spawn([
+    "Xvfb",
+    "-displayfd",
+    "1",
+    "-screen",
+    "0",
+    `${options.screen ?? "1280x800"}x24`,
+    "-nolisten",
+    "tcp",
+    "-noreset",
+  ]);
   env.DISPLAY = `:${await firstLine(server.stdout)}`;
   const address = `--address=unix:path=${env.XDG_RUNTIME_DIR}/bus`;
   env.DBUS_SESSION_BUS_ADDRESS = await firstLine(

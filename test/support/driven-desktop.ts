@@ -11,11 +11,17 @@ export const point = (x: number, y: number) => ({ kind: "coordinate", x, y });
 
 /** A test desktop with a connected driver, on which applications show their accessibility trees. */
 export async function startDrivenDesktop(
-  options: { files?: Record<string, string>; recipe?: string; windowManager?: boolean; accessibility?: boolean } = {},
+  options: {
+    files?: Record<string, string>;
+    recipe?: string;
+    windowManager?: boolean;
+    accessibility?: boolean;
+    screen?: string;
+  } = {},
 ) {
   const home = scratchFolder(options.files);
   if (options.recipe) cpSync(join(FIXTURES, "recipes", options.recipe, "home"), home, { recursive: true });
-  const desktop = await startTestDesktop({ home, windowManager: options.windowManager });
+  const desktop = await startTestDesktop({ home, windowManager: options.windowManager, screen: options.screen });
   Object.assign(desktop.env, { QT_LINUX_ACCESSIBILITY_ALWAYS_ON: "1", ACCESSIBILITY_ENABLED: "1" });
   if (options.accessibility === false)
     Object.assign(desktop.env, { DBUS_SESSION_BUS_ADDRESS: "disabled:", NO_AT_BRIDGE: "1" });

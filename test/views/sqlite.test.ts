@@ -177,6 +177,13 @@ test.each([
   expect(error).toEqual({ code: "limit_exceeded", message: "Its computed columns hold more than 64 MiB." });
 });
 
+test("steps of a formula that are each allowed are refused when together they take too much memory", () => {
+  const steps = Array.from({ length: 30 }, (_, step) => `hex(zeroblob(n + ${step}))`);
+  const sql = `CREATE TABLE t (n); INSERT INTO t VALUES (1e7); ALTER TABLE t ADD v AS (length(max(${steps.join()})))`;
+  const message = "Reading it takes more than 176 MiB of memory.";
+  expect(read(databaseOf(sql)).error).toEqual({ code: "limit_exceeded", message });
+});
+
 test("a formula that fails spoils only its own table", () => {
   const { tables } = read(
     databaseOf("CREATE TABLE t (n); INSERT INTO t VALUES ('{'); ALTER TABLE t ADD v AS (json(n)); CREATE TABLE u (n)"),

@@ -1,5 +1,3 @@
-import { remnantsIn } from "../../host/output-folder";
-import { LEDGER_FILE } from "../ledger";
 import { existsSync } from "node:fs";
 import { z } from "zod";
 import { refusal } from "../../core/errors";
@@ -18,10 +16,12 @@ import { exposedPaths } from "../../episode/setup";
 import { requireHarborRequest } from "../../export/harbor/request";
 import { commandHoldsSecret } from "../../export/seed/private-data";
 import { LAUNCH } from "../../export/seed/secret-files";
+import { remnantsIn } from "../../host/output-folder";
 import { basename, join, resolve } from "../../host/path";
 import { type IsRemnant, requireFreshFolder } from "../../host/private-files";
 import { homeFolder } from "../../host/settings";
 import { takeInventory } from "../../inventory/inventory";
+import { LEDGER_FILE } from "../ledger";
 import { type Definition, RECIPE_FILE, recipeSchema } from "../recipe";
 import { requireApplication } from "../recipe-setup";
 import { packagesOf } from "../session/installed";

@@ -1,11 +1,11 @@
-import { readRecord } from "../../host/input-file";
-import { existsSync, readFileSync, rmSync } from "node:fs";
+import { existsSync, rmSync } from "node:fs";
 import { z } from "zod";
-import { messageOf, refusal } from "../../core/errors";
+import { refusal } from "../../core/errors";
 import { refuseNewerFormat } from "../../core/format-version";
 import { isJsonObject } from "../../core/json";
 import { QUIT_WAYS } from "../../desktop/quit";
 import type { EndState } from "../../episode/end-state";
+import { readRecord } from "../../host/input-file";
 import { join } from "../../host/path";
 import { publishPrivateFile } from "../../host/private-files";
 import type { KeptProbe } from "../../witness/stage";

@@ -1,6 +1,5 @@
-import { readRecord } from "../../host/input-file";
 import { randomBytes } from "node:crypto";
-import { existsSync, readFileSync, renameSync, rmSync } from "node:fs";
+import { existsSync, renameSync, rmSync } from "node:fs";
 import { z } from "zod";
 import { BUILD_FILE, runSchema } from "../../build-format/build";
 import { TARGETS } from "../../bundle/manifest";
@@ -9,6 +8,7 @@ import type { Task } from "../../checks/task/schema";
 import { messageOf, refusal } from "../../core/errors";
 import { refuseNewerFormat } from "../../core/format-version";
 import { isJsonObject } from "../../core/json";
+import { readRecord } from "../../host/input-file";
 import { dirname, join } from "../../host/path";
 import { makePrivateFolder, publishPrivateFile } from "../../host/private-files";
 import { type Definition, RECIPE_FILE, RECIPE_FORMAT_VERSION, recipeSchema, writeDefinition } from "../recipe";

@@ -53,7 +53,11 @@ export const TASK_INPUT: InputKind = {
   mayBePipe: true,
   unreadable: (cause, message) =>
     cause === "too_large"
-      ? refusal("task_too_large", `The task file ${message}`, "Guard large content with `unchanged` instead of spelling it out.")
+      ? refusal(
+          "task_too_large",
+          `The task file ${message}`,
+          "Guard large content with `unchanged` instead of spelling it out.",
+        )
       : refusal("task_unreadable", `The task file ${message}`, "Name a task file, such as `rea draft` writes."),
 };
 

@@ -10,6 +10,7 @@ import { modalOver, type Subject, stale } from "../targets/subject";
 import { isGrabbedByAnother } from "../x11/grab";
 import { waitUntilSettled } from "../x11/settle";
 import { ping, unlessGone } from "../x11/windows";
+import { untilIdle } from "./idle";
 
 const ANSWER_TIMEOUT_MS = 5000;
 const SETTLE_TIMEOUT_MS = 2000;
@@ -92,10 +93,6 @@ export class Action {
         remediation: "Give contextToken (--context), or describe the element by role and name.",
       });
     }
-    for (const [name, bound] of Object.entries({ ...context.bindings, contextToken: context.token })) {
-      const claimed = typeof ref === "object" ? ref[name] : undefined;
-      if (claimed !== undefined && !Bun.deepEquals(claimed, bound)) throw stale(`the reference has another ${name}`);
-    }
     const fingerprint = context.fingerprints[index];
     if (!fingerprint)
       throw new DriverError(
@@ -165,6 +162,12 @@ export class Action {
       wasBusy = this.settled && performance.now() - askedAt > QUIET_MS / 4 && askedAt < deadline;
     }
     this.forgetView();
+  }
+
+  /** As `awaitApplication`, and in a browser also until the page has dealt with the input. */
+  async awaitPage(): Promise<void> {
+    await this.awaitApplication();
+    if (this.inBrowser) await untilIdle(this.connections, this.subject.application.pid, this.signal);
   }
 
   async #settleByTree(deadline: number): Promise<void> {

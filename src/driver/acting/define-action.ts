@@ -1,9 +1,11 @@
 import * as z from "zod";
+import { isJsonObject } from "../../core/json";
 import { DriverError, type DriverErrorJson } from "../errors";
 import { type AppState, observe } from "../observing/app-state";
 import { asAccessibilityError } from "../observing/window-tree";
 import type { Call, Operation } from "../operation";
-import { type PointTarget, subjectFields } from "../schemas";
+import { subjectFields } from "../schemas";
+import { referencesIn, requireBound } from "../targets/references";
 import { currentWindow, findSubject, modalOver, refreshed, restore, stale } from "../targets/subject";
 import { Action } from "./action";
 
@@ -34,15 +36,6 @@ export function indeterminate(reason: string): ActionOutcome {
   return { state: "indeterminate", reason };
 }
 
-/** A full reference names its own context. */
-function tokenInTargets(input: { target?: PointTarget; from?: PointTarget; to?: PointTarget }): string | undefined {
-  return [input.target, input.from, input.to]
-    .map((target) =>
-      target?.kind === "element" && typeof target.ref === "object" ? target.ref.contextToken : undefined,
-    )
-    .find(Boolean);
-}
-
 /** The state after an action follows the user's attention: to a dialog that opened, or back from one that closed. */
 async function stateAfter(action: Action, input: SubjectInput): Promise<AppState | undefined> {
   const { connections, subject, signal } = action;
@@ -66,6 +59,9 @@ function logAction(
     window: { title, dialog },
   } = action.subject;
   const logged: Record<string, unknown> = { ...rest, ...action.logged, app: application.name };
+  // A reference to a window means nothing in another run.
+  for (const [field, value] of Object.entries(logged))
+    if (isJsonObject(value) && value.kind === "context-window") logged[field] = { kind: value.kind };
   const withheld =
     action.secret || protectedInput ? ["text", "value", "key", "keys"].filter((field) => field in logged) : [];
   for (const field of withheld) delete logged[field];
@@ -83,15 +79,17 @@ export function defineAction<Fields extends z.ZodRawShape>(definition: {
   const run = async (call: Call, input: Input): Promise<ActionResult> => {
     const { connections, signal } = call;
     using _lock = await (await connections.display())?.lock.acquire(signal);
+    const references = referencesIn(input as object);
     let subject =
       call.prepared ??
       (await findSubject(connections, {
         ...input,
-        contextToken: input.contextToken ?? tokenInTargets(input as object),
+        contextToken: input.contextToken ?? references.find((each) => each.contextToken)?.contextToken,
       }));
     if (subject.context && subject.context.bindings.desktopEpoch !== connections.contexts.epoch) {
       throw stale("an action has been performed since it was read");
     }
+    for (const reference of references) if (subject.context) requireBound(reference, subject.context);
     if (input.restoreWindow) subject = await restore(connections, subject, signal);
     const action = new Action(call, subject);
     let outcome: ActionOutcome | undefined;

@@ -5,7 +5,7 @@ import { DriverError } from "../errors";
 import { nameOf } from "../observing/outline";
 import type { Action } from "./action";
 import { type ActionOutcome, indeterminate, verified } from "./define-action";
-import { approach, centreOfElement, obstacleAt, requireEnabled } from "./pointing";
+import { approach, obstacleAt, placeOn, requireEnabled } from "./pointing";
 
 /** In order of preference. Action 0 is never run blindly: in a text view it may delete a line. */
 const CLICK_ACTIONS = [
@@ -52,9 +52,12 @@ function clickActionOf(element: Element): string | undefined {
 export async function clickElement(action: Action, element: Element): Promise<"pointer" | "accessibility"> {
   const named = clickActionOf(requireEnabled(element));
   // A wrapped link need not pass through the middle of its box.
-  const point = named && element.role === "link" ? undefined : await centreOfElement(action, element);
-  const obstacle = point && (await obstacleAt(action, point, element));
-  if (point && !obstacle) {
+  const { point, covered } = (named && element.role === "link" ? undefined : await placeOn(action, element)) ?? {};
+  // A page often lays a drawing of its own over a check box, and a toolkit may be wrong about which control is on top.
+  const isOnlyDrawnOver =
+    named && (!element.inPage || TOGGLE_ROLES.has(element.role) || element.role === "radio button");
+  const obstacle = point && ((await obstacleAt(action, point, element)) ?? (isOnlyDrawnOver ? undefined : covered));
+  if (point && !obstacle && !covered) {
     (await approach(action, point)).click(1);
     return "pointer";
   }

@@ -7,12 +7,13 @@ import { readWindowTree } from "../observing/window-tree";
 import type { ElementTarget, PointTarget } from "../schemas";
 import { listApplications } from "../targets/applications";
 import { currentWindow, restore } from "../targets/subject";
+import { requireHandsOff } from "../x11/held-by-others";
 import { Keyboard } from "../x11/input";
-import { keysymNamed } from "../x11/keysyms";
+import { isModifier, keysymNamed } from "../x11/keysyms";
 import { hasWindowManager, listWindows, waitForWindows } from "../x11/windows";
 import type { Action } from "./action";
 import { clickElement } from "./element-actions";
-import { requireEnabled } from "./pointing";
+import { placeOn, requireEnabled } from "./pointing";
 
 const FOCUS_GRACE_MS = 300;
 
@@ -46,7 +47,9 @@ async function focusElement(action: Action, target: ElementTarget): Promise<void
     const elsewhere = (focused.secret || isTextField(focused)) && element.role !== "table cell";
     return !elsewhere && parts.some(({ states }) => has(states, "selected"));
   };
-  if (isTextField(element) || element.secret || element.role === "table cell") {
+  // A page's editor may keep its real field under the text that it draws.
+  const isHidden = element.inPage && (await placeOn(action, element))?.covered;
+  if (!isHidden && (isTextField(element) || element.secret || element.role === "table cell")) {
     await clickElement(action, element);
   } else {
     action.dispatch();
@@ -77,10 +80,11 @@ export async function takeKeyboard(action: Action, target?: PointTarget): Promis
 /** The last look before keys are sent: reading a tree or a clipboard leaves time for the keyboard to move on. */
 export async function requireKeysReach(action: Action, keysyms: readonly number[]): Promise<void> {
   const { application } = action.subject;
-  const [windows, diversion] = await Promise.all([
-    listWindows(await action.connections.requireDisplay("keyboard input")),
-    action.diversion("window_not_focused"),
-  ]);
+  const x = await action.connections.requireDisplay("keyboard input");
+  const held = (await action.connections.display())?.held;
+  // Pressing a modifier alone is how a stuck one is freed.
+  if (!keysyms.every(isModifier)) await requireHandsOff({ x, held }, "keys", action.signal);
+  const [windows, diversion] = await Promise.all([listWindows(x), action.diversion("window_not_focused")]);
   // Escape is the way out of such a menu.
   if (diversion && keysyms.some((keysym) => keysym !== keysymNamed("Escape"))) throw diversion;
   if (windows.some(({ active, pid = 0 }) => active && pid !== application.pid))

@@ -4,10 +4,12 @@ import { centreOf, contains, intersection, type Point } from "../geometry";
 import { nameOf } from "../observing/outline";
 import type { PointTarget } from "../schemas";
 import { listApplications } from "../targets/applications";
+import { requireHandsOff } from "../x11/held-by-others";
 import { Keyboard, Pointer } from "../x11/input";
 import { isModifier, parseKey } from "../x11/keysyms";
 import { listPopups, topLevelAt, topLevelOf } from "../x11/windows";
 import type { Action } from "./action";
+import { pointOn } from "./under-point";
 
 const DOUBLE_CLICK_MS = 520;
 const DOUBLE_CLICK_DISTANCE = 8;
@@ -59,11 +61,21 @@ export async function obstacleAt(action: Action, point: Point, element?: Element
   return new DriverError("window_unavailable", `Another window${covering ? ` (${covering.name})` : ""} covers ${at}.`);
 }
 
-/** The middle of the part of the element that is on the screen. */
-export async function centreOfElement(action: Action, { box }: Element): Promise<Point | undefined> {
+/** Where to press the element, within the part of it that is on the screen. Undefined when no part is. */
+export async function placeOn(
+  action: Action,
+  element: Element,
+): Promise<{ point: Point; covered?: DriverError } | undefined> {
   const x = (await action.connections.display())?.x;
-  const visible = x && box && intersection(box, await x.screen());
-  return visible && centreOf(visible);
+  const visible = x && element.box && intersection(element.box, await x.screen());
+  if (!visible) return undefined;
+  const { point, cover } = await pointOn(action, element, visible);
+  if (!cover) return { point };
+  const message = `The ${element.role} "${nameOf(element)}" lies under a ${cover.role} "${nameOf(cover)}".`;
+  return {
+    point,
+    covered: new DriverError("element_not_clickable", message, { remediation: "Close or move what covers it." }),
+  };
 }
 
 async function locate(action: Action, field: string, target: PointTarget): Promise<Aim> {
@@ -74,8 +86,9 @@ async function locate(action: Action, field: string, target: PointTarget): Promi
   if (target.kind === "context-window") return { point: centreOf(bounds) };
   if (target.kind === "element") {
     const element = await action.element(field, target);
-    const point = await centreOfElement(action, element);
-    if (point) return { point, element };
+    const place = await placeOn(action, element);
+    if (place?.covered) throw place.covered;
+    if (place) return { point: place.point, element };
     throw new DriverError(
       "element_not_clickable",
       `The ${element.role} "${nameOf(element)}" has no place on the screen.`,
@@ -124,7 +137,9 @@ export async function holderOf(
 
 /** Moves the pointer there, ready to press. Two presses in one place are kept from merging into a double click. */
 export async function approach(action: Action, point: Point, toPress = true): Promise<Pointer> {
-  const pointer = await Pointer.open(await action.connections.requireDisplay("moving the pointer"));
+  const x = await action.connections.requireDisplay("moving the pointer");
+  const held = (await action.connections.display())?.held;
+  const [pointer] = await Promise.all([Pointer.open(x), requireHandsOff({ x, held }, "pointer", action.signal)]);
   const { contexts } = action.connections;
   const last = toPress ? contexts.lastClick : undefined;
   if (last && Math.hypot(last.x - point.x, last.y - point.y) <= DOUBLE_CLICK_DISTANCE) {

@@ -7,6 +7,7 @@ import { keysymNamed, keysymOfCharacter } from "../x11/keysyms";
 import type { Action } from "./action";
 import { type ActionOutcome, indeterminate, verified } from "./define-action";
 import { activeSubject, type Focus, movedFocus, requireKeysReach } from "./focus";
+import { requireNoMenuOver } from "./open-menu";
 
 const KEYS_PER_BURST = 100;
 /** Longer text goes into a field in one piece. */
@@ -149,6 +150,8 @@ export async function paste(
 async function typeRun(action: Action, keyboard: Keyboard, text: string, focus: Focus | undefined): Promise<void> {
   const keyable =
     text.length <= MAX_KEYED_CHARACTERS && [...text].every((each) => keyboard.has(keysymOfCharacter(each)));
+  // A single key may be meant for the menu.
+  if (!keyable || text.length > 1) await requireNoMenuOver(action, focus?.element);
   if (keyable || !focus || !isTextField(focus.element)) return typeKeys(action, keyboard, text);
   const { application, element } = focus;
   if (element.interfaces.includes("EditableText")) {

@@ -85,6 +85,11 @@ export class AccessibleApplication {
     await this.#send(ref, PROPERTIES, "Set", "ssv", [`org.a11y.atspi.${name}`, property, ["d", value]]);
   }
 
+  /** What a browser says of an element beyond its role and states, such as its `tag`. */
+  async attributes(ref: ObjectRef): Promise<Partial<Record<string, string>>> {
+    return (await this.call<Record<string, string>>(ref, "Accessible", "GetAttributes").catch(unlessRefused)) ?? {};
+  }
+
   /** On the screen, except under GTK 4, which knows only the place within the window. */
   async extents(ref: ObjectRef): Promise<Box | undefined> {
     const kind = this.toolkit === "gtk4" ? 1 : 0;

@@ -1,4 +1,4 @@
-import type { Box } from "../geometry";
+import type { Box, Space } from "../geometry";
 import type { ObjectRef } from "./application";
 import { has, type States } from "./vocabulary";
 
@@ -15,6 +15,8 @@ export interface Element {
   interfaces: readonly string[];
   /** The part that is not scrolled or clipped away, on the screen. */
   box: Box | undefined;
+  /** How the places that it reports lie on the screen. */
+  space: Space;
   actions: readonly string[];
   /** Never read from a secret element. */
   text: string | undefined;
@@ -22,6 +24,8 @@ export interface Element {
   secret: boolean;
   /** It lies in a menu or list that opens over the window. */
   floating: boolean;
+  /** It is a part of a web page. */
+  inPage: boolean;
   children: Element[];
 }
 

@@ -71,3 +71,10 @@ export async function insertAtCaret(
   if (added > 0) await application.call(ref, "Text", "SetCaretOffset", "i", start + added).catch(unlessRefused);
   return added > 0;
 }
+
+/** What a page's number field shows. Chromium at times goes on giving an earlier text through the field's own interface. */
+export async function readPageNumber(application: AccessibleApplication, ref: ObjectRef): Promise<string | undefined> {
+  const { valuetext, tag, "text-input-type": type } = await application.attributes(ref);
+  if (tag === undefined) return undefined;
+  return type === "number" ? (valuetext ?? "") : (await readField(application, ref))?.text;
+}

@@ -1,7 +1,8 @@
-import { type Box, intersection, type Point } from "../geometry";
+import { type Box, inSpace, intersection, onScreen, type Point, SCREEN_SPACE, type Space, shifted } from "../geometry";
 import { type AccessibleApplication, NULL_PATH, type ObjectRef, unlessRefused } from "./application";
 import { type Element, isSecret, LABEL_ROLES, STRUCTURE_ROLES } from "./element";
 import { cellsOnShow, childAt } from "./grid";
+import { readPageNumber } from "./text-field";
 import { has, ROLES, renamed, type States } from "./vocabulary";
 
 export const MAX_DEPTH = 64;
@@ -25,8 +26,8 @@ export interface ReadOptions {
   textLimit?: number;
   /** Reads only what touches one of these areas of the screen, and neither its text nor its actions. That is far quicker. */
   near?: readonly Box[];
-  /** From the application's coordinates to the screen's. */
-  place(box: Box): Box;
+  /** That of the window's frame. */
+  space: Space;
 }
 
 interface Position {
@@ -34,12 +35,15 @@ interface Position {
   clip: Box | undefined;
   floating: boolean;
   inDocument: boolean;
+  space: Space;
   /** The parent's extents, with `drift` added. */
   parent?: Box;
   /** How far the reported places lie from the true ones. Undefined outside a root pane. */
   drift?: Point;
   /** A page tab's place is that of its label, and not of the page below it. */
   amongTabs?: boolean;
+  /** Among the panes of a LibreOffice document, or the sheets in them. */
+  amongPanes?: boolean;
 }
 
 interface Basics {
@@ -60,6 +64,19 @@ type CacheItem = [ObjectRef, ObjectRef, ObjectRef, number, number, string[], str
 function driftOf(role: string, extents: Box | undefined, { parent, drift }: Position): Point | undefined {
   const fillsParent = extents && parent && extents.width === parent.width && extents.height === parent.height;
   return fillsParent && (drift || role === "root pane") ? { x: parent.x - extents.x, y: parent.y - extents.y } : drift;
+}
+
+/** Chromium counts its own controls in scaled units and a page in pixels. A page fills its parent, which gives that away. */
+function spaceOfPage(extents: Box | undefined, { parent, space, inDocument }: Position): Space {
+  if (!extents || !parent || inDocument) return space;
+  const misfit = (scale: number): number => Math.abs(extents.width - parent.width * scale);
+  return misfit(space.scale) < misfit(1) ? SCREEN_SPACE : space;
+}
+
+/** A page's numbers come in single precision. This is the shortest one that such a number can stand for. */
+function shortestSingle(value: number): number {
+  const candidates = Array.from({ length: 9 }, (_, digits) => Number(value.toPrecision(digits + 1)));
+  return Number.isInteger(value) ? value : (candidates.find((each) => Math.fround(each) === value) ?? value);
 }
 
 /** Older GTK 4 names a nameless widget after its class, and says some labels twice. */
@@ -83,7 +100,7 @@ export class TreeReader {
   /** Reads a window or a popup. What an earlier call has read is not read again. */
   async read(ref: ObjectRef, area: Box | undefined, floating: boolean): Promise<Element | undefined> {
     if (this.options.includeHidden && this.#cached.size === 0) await this.#fillCache();
-    return this.#element(ref, { depth: 0, clip: area, floating, inDocument: false });
+    return this.#element(ref, { depth: 0, clip: area, floating, inDocument: false, space: this.options.space });
   }
 
   /** Whether one object holds a secret, shown or not. Undefined when it has gone. */
@@ -105,11 +122,11 @@ export class TreeReader {
     }
   }
 
-  async #basics(ref: ObjectRef, depth: number): Promise<Basics | undefined> {
+  async #basics(ref: ObjectRef, depth: number, amongPanes = false): Promise<Basics | undefined> {
     const { application } = this;
     const states = await application.call<States>(ref, "Accessible", "GetState");
-    // Older GTK 4 marks only windows as showing.
-    const showing = has(states, application.toolkit === "gtk4" ? "visible" : "showing");
+    // Older GTK 4 marks only windows as showing, and Calc not the panes that hold its frozen rows.
+    const showing = has(states, application.toolkit === "gtk4" || amongPanes ? "visible" : "showing");
     if (has(states, "defunct") || !(showing || depth === 0 || this.options.includeHidden)) return undefined;
     const [role, name, interfaces, childCount] = await Promise.all([
       application.call<number>(ref, "Accessible", "GetRole"),
@@ -144,11 +161,13 @@ export class TreeReader {
     if (position.depth === 0 || position.amongTabs) return false;
     const extents = await this.application.extents(ref);
     if (!extents || extents.width * extents.height === 0) return false;
-    const touches = ({ x, y }: Point = { x: 0, y: 0 }): boolean => {
-      const placed = this.options.place({ ...extents, x: extents.x + x, y: extents.y + y });
-      return near.some((area) => intersection(area, placed));
-    };
-    return !touches(position.drift) && !touches(driftOf("root pane", extents, position));
+    const { space, drift } = position;
+    const spaces = [
+      shifted(space, drift),
+      shifted(space, driftOf("root pane", extents, position)),
+      spaceOfPage(extents, position),
+    ];
+    return !spaces.some((each) => near.some((area) => intersection(area, onScreen(extents, each))));
   }
 
   async #element(ref: ObjectRef, position: Position, key = ref.join("")): Promise<Element | undefined> {
@@ -157,7 +176,9 @@ export class TreeReader {
     if (ref[1] === NULL_PATH || this.#seen.has(ref.join(""))) return undefined;
     if (performance.now() > this.#deadline) return this.#cut("time_limit");
     if (options.near && (await this.#liesElsewhere(ref, position, options.near))) return undefined;
-    const basics = this.#cached.get(ref.join("")) ?? (await this.#basics(ref, position.depth).catch(unlessRefused));
+    const basics =
+      this.#cached.get(ref.join("")) ??
+      (await this.#basics(ref, position.depth, position.amongPanes).catch(unlessRefused));
     if (!basics || this.#seen.has(ref.join(""))) return undefined;
     this.#seen.add(ref.join(""));
     if (++this.#nodesRead > MAX_NODES_READ) return this.#cut("element_limit");
@@ -189,9 +210,10 @@ export class TreeReader {
     ]);
     const drift = driftOf(role, extents, position);
     const corrected = extents && drift ? { ...extents, x: extents.x + drift.x, y: extents.y + drift.y } : extents;
+    const space = role === "document web" ? spaceOfPage(extents, position) : position.space;
     const floating = position.floating || role === "popup menu" || (gtk4 && role === "menu");
     // GTK 4 misplaces what its popovers hold, so their places are unknown.
-    const placed = corrected && !(gtk4 && floating && corrected.height > 0) ? options.place(corrected) : undefined;
+    const placed = corrected && !(gtk4 && floating && corrected.height > 0) ? onScreen(corrected, space) : undefined;
     const box = placed && (position.clip && !floating ? intersection(placed, position.clip) : placed);
     // In a web page, what has no area may still have children that overflow it.
     const unseen = placed && (!box || box.width * box.height === 0) && !position.inDocument && position.depth > 0;
@@ -205,18 +227,32 @@ export class TreeReader {
       clip: CLIPPING_ROLES.test(role) && box ? box : position.clip,
       floating: floating || (gtk4 ? role.endsWith("button") && has(states, "expanded") : OPENING_ROLES.has(role)),
       inDocument: position.inDocument || role === "document web",
+      space,
       parent: corrected,
       drift,
+      amongPanes: drift && (role === "scroll pane" || role === "document spreadsheet"),
       amongTabs: role === "page tab list",
     };
     const [text, value, children] = await Promise.all([
-      interfaces.includes("Text") && !secret && !options.near ? this.#text(ref) : undefined,
+      interfaces.includes("Text") && !secret && !options.near
+        ? position.inDocument && role === "spin button"
+          ? readPageNumber(application, ref)
+          : this.#text(ref)
+        : undefined,
       interfaces.includes("Value") && !secret && /slider|spin|bar$|dial$/.test(role)
-        ? application.get<number>(ref, "Value", "CurrentValue").catch(unlessRefused)
+        ? this.#value(ref, position.inDocument)
         : undefined,
       childCount > 0 && !secret ? this.#children({ ref, key, childRefs, extents }, inner) : [],
     ]);
-    return { ref, key, role, name, id, states, interfaces, box, actions, text, value, secret, floating, children };
+    const where = { box, space: shifted(space, drift), floating, inPage: position.inDocument };
+    return { ref, key, role, name, id, states, interfaces, actions, text, value, secret, ...where, children };
+  }
+
+  async #value(ref: ObjectRef, inPage: boolean): Promise<number | undefined> {
+    const value = await this.application.get<number>(ref, "Value", "CurrentValue").catch(unlessRefused);
+    if (!inPage || value === undefined) return value;
+    const shown = Number((await this.application.attributes(ref)).valuetext);
+    return Math.fround(shown) === value ? shown : shortestSingle(value);
   }
 
   /** Some toolkits give nothing when the end that is asked for lies past the text's own. */
@@ -237,14 +273,8 @@ export class TreeReader {
     let children: Promise<Element | undefined>[];
     const [wanted] = this.options.near ?? [];
     if (!childRefs && wanted) {
-      const { x = 0, y = 0 } = position.drift ?? {};
-      const origin = this.options.place({ x, y, width: 1, height: 1 });
-      const child = await childAt(
-        this.application,
-        ref,
-        Math.round((wanted.x - origin.x) / origin.width),
-        Math.round((wanted.y - origin.y) / origin.height),
-      );
+      const { x, y } = inSpace(wanted, shifted(position.space, position.drift));
+      const child = await childAt(this.application, ref, x, y);
       children = child ? [this.#element(child, position)] : [];
     } else if (!childRefs) {
       this.#cut("children_limit");

@@ -50,7 +50,9 @@ export function nameOf(element: Element): string {
 
 export function shownValue(element: Element): string {
   if (element.secret) return "[redacted]";
-  if (element.value !== undefined) return String(Number(element.value.toPrecision(12)));
+  // A page's number field may be empty, and then holds a 0.
+  if (element.value !== undefined && !(element.inPage && isTextField(element)))
+    return String(Number(element.value.toPrecision(12)));
   const { text = "", children } = element;
   // In a web page, a paragraph's text comes again, in order with its links, as its children.
   const repeated =

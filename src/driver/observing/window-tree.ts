@@ -7,10 +7,11 @@ import { type CutReason, type ReadOptions, TreeReader } from "../atspi/tree-read
 import { has } from "../atspi/vocabulary";
 import type { Connections } from "../connections";
 import { DriverError } from "../errors";
-import { type Box, intersection } from "../geometry";
+import { type Box, intersection, SCREEN_SPACE } from "../geometry";
 import type { AppWindow } from "../targets/applications";
 import type { Subject } from "../targets/subject";
 import { listPopups } from "../x11/windows";
+import { scaleOf, spaceOf } from "./space";
 
 /** Decorations and shadows make a frame differ this much from its X window. */
 const FRAME_SLACK = 200;
@@ -28,14 +29,10 @@ export interface WindowTree {
   cuts: Set<CutReason>;
 }
 
-/** On a high-density screen, toolkits count in units of several pixels. */
-function scaleOf(extents: Box, bounds: Box): number {
-  return Math.max(1, Math.round(bounds.width / Math.max(1, extents.width)));
-}
-
-function distance({ application, extents }: Frame, bounds: Box): number {
+function distance(frame: Frame, bounds: Box): number {
+  const { application, extents } = frame;
   if (!extents) return Number.POSITIVE_INFINITY;
-  const scale = scaleOf(extents, bounds);
+  const scale = scaleOf(frame, bounds);
   const sides =
     application.toolkit === "gtk4" ? (["width", "height"] as const) : (["x", "y", "width", "height"] as const);
   return sides.reduce((sum, side) => sum + Math.abs(extents[side] - bounds[side] / scale), 0);
@@ -82,29 +79,6 @@ async function findFrames(connections: Connections, { application, window }: Sub
   throw noTreeError(application.name);
 }
 
-async function placement(
-  connections: Connections,
-  { application, extents }: Frame,
-  window: AppWindow,
-): Promise<ReadOptions["place"]> {
-  const x = (await connections.display())?.x;
-  if (!x || !extents || !window.client) return (box) => box;
-  const { bounds } = window;
-  const scale = scaleOf(extents, bounds);
-  const origin = { x: 0, y: 0 };
-  if (application.toolkit === "gtk4") {
-    const [left, , top] = await x.numbers(window.client.id, "_GTK_FRAME_EXTENTS");
-    origin.x = bounds.x - extents.x * scale + (left ?? (bounds.width - extents.width * scale) >> 1);
-    origin.y = bounds.y - extents.y * scale + (top ?? (bounds.height - extents.height * scale) >> 1);
-  }
-  return (box) => ({
-    x: origin.x + box.x * scale,
-    y: origin.y + box.y * scale,
-    width: box.width * scale,
-    height: box.height * scale,
-  });
-}
-
 async function openPopups(connections: Connections, { application }: Subject, frames: Frame[]): Promise<Frame[]> {
   const x = (await connections.display())?.x;
   if (!x) return frames.filter(({ role, states }) => /^(window|popup menu|menu)$/.test(role) && has(states, "showing"));
@@ -122,16 +96,15 @@ export function asAccessibilityError(error: unknown, name: string): unknown {
 export async function readWindowTree(
   connections: Connections,
   subject: Subject,
-  options: Omit<ReadOptions, "place">,
+  options: Omit<ReadOptions, "space">,
 ): Promise<WindowTree> {
   try {
     const [frame, frames] = await findFrames(connections, subject);
     await frame.application.wake();
     const { window } = subject;
-    const reader = new TreeReader(frame.application, {
-      ...options,
-      place: await placement(connections, frame, window),
-    });
+    const x = (await connections.display())?.x;
+    const space = x && window.client ? await spaceOf(x, frame, window.client) : SCREEN_SPACE;
+    const reader = new TreeReader(frame.application, { ...options, space });
     const [root, popups] = await Promise.all([
       reader.read(frame.ref, window.client?.bounds, false),
       openPopups(connections, subject, frames),

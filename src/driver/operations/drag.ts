@@ -1,13 +1,16 @@
 import * as z from "zod";
 import { defineAction, indeterminate } from "../acting/define-action";
 import { aim, approach, holderOf } from "../acting/pointing";
-import type { Point } from "../geometry";
+import { lastSteps, type Point } from "../geometry";
 import { heldModifiers, pointerButton, pointTarget, windowPoint } from "../schemas";
 import { BUTTONS } from "../x11/input";
 
 const DEFAULT_DURATION_MS = 240;
 const STEP_MS = 16;
 const MIN_STEPS = 5;
+/** Past the distance at which any toolkit takes a press for a drag. */
+const DRAG_THRESHOLD = 16;
+const CAREFUL_LAST_STEPS = 3;
 const MAX_CORNERS = 10_000;
 
 /** About `count` points along a line of several legs. Its corners are among them, and its start is not. */
@@ -35,25 +38,29 @@ export const drag = defineAction({
     modifiers: heldModifiers,
     durationMs: z.int().min(50).max(30_000).optional().describe(`Default ${DEFAULT_DURATION_MS}`),
   },
-  extraTimeMs: ({ durationMs = 0, via = [] }) => durationMs + via.length * STEP_MS,
+  extraTimeMs: ({ durationMs = 0, via = [] }) => durationMs * 1.2 + via.length * STEP_MS,
   async act(action, { from, to, via = [], button = "left", modifiers, durationMs = DEFAULT_DURATION_MS }) {
     const start = (await aim(action, "from", from)).point;
     const end = (await aim(action, "to", to)).point;
     const { bounds } = action.subject.window;
     const corners = via.map(({ x, y }) => ({ x: bounds.x + x, y: bounds.y + y }));
-    const points = pointsAlong([start, ...corners, end], Math.max(MIN_STEPS, Math.round(durationMs / STEP_MS)));
+    const way = pointsAlong([start, ...corners, end], Math.max(MIN_STEPS, Math.round(durationMs / STEP_MS)));
+    const points = [...way.slice(0, -1), ...lastSteps(way.at(-2) ?? start, end)];
     const holding = await holderOf(action, modifiers);
     const pointer = await approach(action, start);
     await holding(async () => {
       pointer.button(BUTTONS[button], true);
       try {
-        await action.awaitApplication();
-        const startedAt = performance.now();
+        await action.awaitPage();
+        const firstFar = points.findIndex(({ x, y }) => Math.hypot(x - start.x, y - start.y) >= DRAG_THRESHOLD);
         for (const [index, point] of points.entries()) {
+          const dueAt = performance.now() + durationMs / points.length;
           pointer.move(point);
-          // A busy application would skip to the last of the points that have queued up.
-          await action.awaitApplication();
-          await Bun.sleep(Math.max(0, startedAt + (durationMs * (index + 1)) / points.length - performance.now()));
+          // A busy application would skip to the last of the points that have queued up. A page needs time to start the
+          // drag, and then sees only the moves that follow.
+          const isCrucial = index === firstFar || index >= points.length - CAREFUL_LAST_STEPS;
+          await (isCrucial ? action.awaitPage() : action.awaitApplication());
+          await Bun.sleep(Math.max(0, dueAt - performance.now()));
           action.signal.throwIfAborted();
         }
         // A drop counts only once the application has accepted it at the last position.

@@ -1,5 +1,6 @@
 import { defineAction, indeterminate } from "../acting/define-action";
 import { focusOf, takeKeyboard } from "../acting/focus";
+import { requireNoMenuOver } from "../acting/open-menu";
 import { enterAndVerify, paste, type, typeOneByOne } from "../acting/typing";
 import { enteredText, keyboardTarget, protectedInput } from "../schemas";
 
@@ -37,6 +38,7 @@ export const pasteText = defineAction({
   async act(action, input) {
     const keyboard = await takeKeyboard(action, input.target);
     const focus = await focusOf(action);
+    await requireNoMenuOver(action, focus?.element);
     let fetched = false;
     const outcome = await enterAndVerify(action, focus, input.text, async () => {
       fetched = await paste(action, keyboard, input.text, focus);

@@ -6,6 +6,7 @@ import { TreeReader } from "../atspi/tree-reader";
 import { has, type States } from "../atspi/vocabulary";
 import type { Connections } from "../connections";
 import { DriverError } from "../errors";
+import { SCREEN_SPACE } from "../geometry";
 import { readScene, type SceneWindow } from "../observing/scene";
 import { readWindowTree } from "../observing/window-tree";
 
@@ -124,7 +125,7 @@ export class FocusWatch {
     this.#hasHeardAny = true;
     const application = await registry.applicationOf(ref);
     if (!application) return undefined;
-    const secret = await new TreeReader(application, { signal: this.signal, place: (box) => box }).isSecret(ref);
+    const secret = await new TreeReader(application, { signal: this.signal, space: SCREEN_SPACE }).isSecret(ref);
     return secret === undefined ? undefined : this.#field(application, ref, secret);
   }
 }

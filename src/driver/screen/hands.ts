@@ -1,9 +1,12 @@
 import { within } from "../../core/within";
+import { untilIdle } from "../acting/idle";
 import type { Display } from "../connections";
-import type { Point } from "../geometry";
+import { lastSteps, type Point } from "../geometry";
 import type { Call } from "../operation";
+import { requireHandsOff } from "../x11/held-by-others";
 import { Keyboard, Pointer } from "../x11/input";
 import { isModifier, keysymNamed, keysymOfCharacter } from "../x11/keysyms";
+import { ownerPid, unlessGone } from "../x11/windows";
 import type { Guard } from "./guard";
 import { caughtUp, managerCaughtUp, quietForPicture, SETTLE_BOUND_MS, settle } from "./pace";
 
@@ -69,22 +72,45 @@ export class Hands {
     return this.settle(await quietForPicture(this.display.x, afterHover));
   }
 
-  /** With a button down it goes there in steps, since a drag begins only after some movement. */
-  async moveTo(point: Point, steps = GLIDE_STEPS): Promise<void> {
+  /** Waits until the active application has dealt with the input in all of its processes. */
+  async #untilIdle(): Promise<void> {
+    const { x } = this.display;
+    if ((await this.catchUp()) === false) return;
+    const [active] = await x.numbers(x.root, "_NET_ACTIVE_WINDOW");
+    const pid = active ? await ownerPid(x, active).catch(unlessGone) : undefined;
+    await untilIdle(this.call.connections, pid, this.call.signal);
+  }
+
+  /**
+   * With a button down it goes there in steps, since a drag begins only after some movement. Where it `mayDrop`, the
+   * application has time to start its drag before the last of them.
+   */
+  async moveTo(point: Point, steps = GLIDE_STEPS, mayDrop = true): Promise<void> {
     const from = this.cursor;
     const dragging = this.display.held.buttons.size > 0;
     if (dragging) await this.requireReach(point);
     this.call.dispatch();
+    let reached = from;
     for (let step = 1; dragging && step < steps; step++) {
       const along = (axis: "x" | "y"): number => Math.round(from[axis] + ((point[axis] - from[axis]) * step) / steps);
-      this.pointer.move({ x: along("x"), y: along("y") });
+      reached = { x: along("x"), y: along("y") };
+      this.pointer.move(reached);
       await this.pause(GLIDE_STEP_MS);
+    }
+    for (const next of dragging && mayDrop ? lastSteps(reached, point) : []) {
+      await this.#untilIdle();
+      if (next !== point) this.pointer.move(next);
     }
     // Menus take a press only from a pointer that they have seen moving.
     if (!dragging) this.pointer.move({ x: point.x + (point.x > 0 ? -1 : 1), y: point.y });
     this.pointer.move(point);
     this.cursor = point;
     await this.catchUp();
+  }
+
+  /** On a user's own desktop, their hand may be on a key or on the mouse. */
+  async requireHandsOff(input: "keys" | "pointer"): Promise<void> {
+    if (this.guard.isNeeded) await requireHandsOff(this.display, input, this.call.signal);
   }
 
   requireReach(point: Point): Promise<void> {

@@ -33,7 +33,8 @@ async function drag(hands: Hands, action: ActionNamed<"left_click_drag">): Promi
     await hands.button(BUTTONS.left, true);
     try {
       await hands.catchUp();
-      for (const point of points) await hands.moveTo(point, Math.ceil(DRAG_STEPS / points.length));
+      for (const point of points)
+        await hands.moveTo(point, Math.ceil(DRAG_STEPS / points.length), point === points.at(-1));
       // A drop counts only once the application has accepted it at the last position.
       await hands.settle();
     } finally {

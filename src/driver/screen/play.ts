@@ -44,6 +44,9 @@ async function performGesture({ connections }: Call, hands: Hands, gesture: read
   if (point && last && isNear(last, point)) {
     await hands.pause(Math.min(DOUBLE_CLICK_MS, Math.max(0, last.at + DOUBLE_CLICK_MS - Date.now())));
   }
+  const name = gesture[0]?.action;
+  if (point || name === "scroll") await hands.requireHandsOff("pointer");
+  else if (name === "type" || name === "key") await hands.requireHandsOff("keys");
   for (const action of gesture) await perform(hands, action);
   if (point) connections.contexts.noteClick(point);
 }

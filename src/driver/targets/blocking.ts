@@ -8,7 +8,12 @@ const BY_NAME_ONLY = ["secrets"];
  */
 function readingsOf(text: string): string[] {
   return ["", " "].map((unseen) =>
-    text.normalize("NFKC").toLowerCase().replace(/\p{Cf}/gu, unseen).replace(/[\s\u0085]+/g, " ").trim(),
+    text
+      .normalize("NFKC")
+      .toLowerCase()
+      .replace(/\p{Cf}/gu, unseen)
+      .replace(/[\s\u0085]+/g, " ")
+      .trim(),
   );
 }
 

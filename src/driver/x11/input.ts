@@ -10,6 +10,7 @@ const [KEY_PRESS, KEY_RELEASE, BUTTON_PRESS, BUTTON_RELEASE, MOTION] = [2, 3, 4,
 export const BUTTONS = { left: 1, middle: 2, right: 3 };
 export const WHEEL_BUTTONS = { up: 4, down: 5, left: 6, right: 7 };
 const LOWEST_KEYCODE = 8;
+const GET_POINTER_MAPPING = 117;
 const RELEASE_TIMEOUT_MS = 2000;
 /** Chromium takes two presses with one timestamp for the same press. */
 const REPEAT_DELAY_MS = 3;
@@ -23,14 +24,21 @@ export async function required<Name extends "xtest" | "xkb" | "record">(
   throw new DriverError("unsupported_capability", `The X server lacks the ${name.toUpperCase()} extension.`);
 }
 
+/** What each of the mouse's own buttons stands for, from the first on. A left-handed user has swapped two of them. */
+async function readButtonMap(x: XConnection): Promise<Buffer> {
+  return (await x.rawRequest(Buffer.of(GET_POINTER_MAPPING, 0, 1, 0))).subarray(24);
+}
+
+/** Its buttons are those that applications see, however the user has mapped them. */
 export class Pointer {
   private constructor(
     private readonly x: XConnection,
     private readonly xtest: Extensions["xtest"],
+    private readonly buttonMap: Buffer,
   ) {}
 
   static async open(x: XConnection): Promise<Pointer> {
-    return new Pointer(x, await required(x, "xtest"));
+    return new Pointer(x, ...(await Promise.all([required(x, "xtest"), readButtonMap(x)])));
   }
 
   move(point: Point): void {
@@ -38,7 +46,9 @@ export class Pointer {
   }
 
   button(button: number, down: boolean, delayMs = 0): void {
-    if (this.x.isOpen) this.xtest.FakeInput(down ? BUTTON_PRESS : BUTTON_RELEASE, button, delayMs, 0, 0, 0);
+    const physical = this.buttonMap.indexOf(button) + 1;
+    if (!physical) throw new DriverError("unsupported_capability", `The pointer's map has no button ${button}.`);
+    if (this.x.isOpen) this.xtest.FakeInput(down ? BUTTON_PRESS : BUTTON_RELEASE, physical, delayMs, 0, 0, 0);
   }
 
   click(button: number, count = 1): void {
@@ -62,13 +72,17 @@ export class HeldInput {
 
   async release(): Promise<void> {
     if (this.isEmpty) return;
-    const xtest = await required(this.x, "xtest");
-    for (const button of this.buttons) xtest.FakeInput(BUTTON_RELEASE, button, 0, 0, 0, 0);
-    for (const keycode of this.keycodes) xtest.FakeInput(KEY_RELEASE, keycode, 0, 0, 0, 0);
+    const [buttons, keycodes] = [[...this.buttons], [...this.keycodes]];
     this.buttons.clear();
     this.keycodes.clear();
-    // A display that has gone holds nothing, and one that is frozen has the releases waiting.
-    await within(RELEASE_TIMEOUT_MS, this.x.sync()).catch(() => {});
+    const letGo = async (): Promise<void> => {
+      const [xtest, pointer] = await Promise.all([required(this.x, "xtest"), Pointer.open(this.x)]);
+      for (const button of buttons) pointer.button(button, false);
+      for (const keycode of keycodes) xtest.FakeInput(KEY_RELEASE, keycode, 0, 0, 0, 0);
+      await this.x.sync();
+    };
+    // A display that has gone holds nothing, and one that is frozen is not waited for.
+    await within(RELEASE_TIMEOUT_MS, letGo()).catch(() => {});
   }
 }
 

@@ -84,7 +84,7 @@ declare module "x11" {
     UngrabServer(): undefined;
     QueryExtension(name: string): { present: number };
     InternAtom(onlyIfExists: false, name: string): number;
-    QueryPointer(window: number): { rootX: number; rootY: number; child: number };
+    QueryPointer(window: number): { rootX: number; rootY: number; child: number; keyMask: number };
     QueryTree(window: number): { parent: number; children: number[] };
     SendEvent(destination: number, propagate: 0, mask: number, event: object): undefined;
     SetInputFocus(window: number, revertTo: number): undefined;

@@ -23,6 +23,7 @@ export interface ClientWindow {
 }
 
 const VIEWABLE = 2;
+const ALL_WORKSPACES = 0xffffffff;
 const LOCAL_CLIENT_PID = 2;
 const FROM_A_PAGER = 2;
 const REVERT_TO_PARENT = 2;
@@ -63,8 +64,16 @@ export async function boundsOf(x: XConnection, id: number): Promise<Box> {
   return { x: destX, y: destY, width, height };
 }
 
+async function isOnAnotherWorkspace(x: XConnection, id: number): Promise<boolean> {
+  const [[own = ALL_WORKSPACES], [current]] = await Promise.all([
+    x.numbers(id, "_NET_WM_DESKTOP"),
+    x.numbers(x.root, "_NET_CURRENT_DESKTOP"),
+  ]);
+  return own !== ALL_WORKSPACES && own !== (current ?? own);
+}
+
 async function describe(x: XConnection, id: number, active: number | undefined): Promise<ClientWindow> {
-  const [wmClass, title, oldTitle, [type], states, [transientFor], [claimedPid], pid, bounds, { mapState }] =
+  const [wmClass, title, oldTitle, [type], states, [transientFor], [claimedPid], pid, bounds, { mapState }, away] =
     await Promise.all([
       text(x, id, "WM_CLASS"),
       text(x, id, "_NET_WM_NAME"),
@@ -76,6 +85,7 @@ async function describe(x: XConnection, id: number, active: number | undefined):
       ownerPid(x, id),
       boundsOf(x, id),
       x.request("GetWindowAttributes", id),
+      isOnAnotherWorkspace(x, id),
     ]);
   const [instance = "", className = ""] = wmClass.split("\0");
   return {
@@ -88,7 +98,8 @@ async function describe(x: XConnection, id: number, active: number | undefined):
     states,
     transientFor: transientFor || undefined,
     bounds,
-    viewable: mapState === VIEWABLE,
+    // Mutter keeps such windows mapped, for its previews.
+    viewable: mapState === VIEWABLE && !states.includes("hidden") && !away,
     active: id === active,
   };
 }

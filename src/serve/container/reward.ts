@@ -1,10 +1,10 @@
-import { TASK_INPUT } from "../../checks/task/file";
-import { readInput } from "../../host/input-file";
-import { chmodSync, mkdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { chmodSync, mkdirSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { CONTAINER } from "../../bundle/container-layout";
+import { TASK_INPUT } from "../../checks/task/file";
 import { asReaError } from "../../core/errors";
 import { TRAIL_FILE } from "../../driver/trail/trail";
 import type { Grade } from "../../episode/grading";
+import { readInput } from "../../host/input-file";
 import { join } from "../../host/path";
 import { CONTROL_SOCKET, request } from "./channel";
 import { desktopNotRunning, requireContainerRoot } from "./ready";

@@ -43,6 +43,10 @@ class ReadingProcess {
     }
   }
 
+  holdsMoreThan(mebibytes: number): boolean {
+    return this.mebibytes() > mebibytes;
+  }
+
   end(): void {
     if (this.isEnded) return;
     this.isEnded = true;
@@ -88,6 +92,8 @@ function start(): ReadingProcess {
 /** Runs the `apart` of a format's row, and returns what that returns. Throws `Unviewable`. */
 export function runApart<Result>(format: Format, input: unknown, bounds: Partial<Bounds> = {}): Result {
   const ask = (reader: ReadingProcess) => reader.ask(format, input, { ...USUAL_BOUNDS, ...bounds });
+  // A tight bound has no room for what earlier files have left.
+  if (running?.holdsMoreThan((bounds.mebibytes ?? USUAL_BOUNDS.mebibytes) / 4)) running.end();
   // One that is being reused may have been ended by something else while it was idle.
   let reply = running && !running.isEnded ? ask(running) : undefined;
   if (!reply) {

@@ -33,6 +33,7 @@ export const READERS: { [F in Format]: Reader<ViewByFormat[F]> } = {
     hasSignature: (bytes) => startsWith(bytes, "SQLite format 3\0"),
     read: ({ bytes, readBeside, allowance }) =>
       (require("./sqlite/sqlite") as typeof import("./sqlite/sqlite")).readSqlite(bytes, readBeside, allowance),
+    apart: async () => (await import("./sqlite/computed")).measureComputed,
     layout: "sqlite",
     topKeys: ["tables", "schema"],
     cut: cutDatabase,

@@ -82,9 +82,11 @@ function readDefinitions(database: Database, table: string): SqlTable["definitio
 /** Computed columns and long defaults are not in the file, so they can be of any size. They are measured first. */
 function chargeUnstored(database: Database, table: string, columns: Column[], allowance: Allowance): void {
   const unstored = columns.filter(({ hidden, dflt_value }) => hidden === COMPUTED || (dflt_value?.length ?? 0) > 1000);
-  const queries = unstored.map(
-    ({ name }) => `SELECT length(CAST(${quoted(name)} AS BLOB)) AS size FROM ${quoted(table)} NOT INDEXED`,
-  );
+  const sizes = unstored.map(({ name }) => `length(CAST(${quoted(name)} AS BLOB))`);
+  const select = (what: string): string => `SELECT ${what} FROM ${quoted(table)} NOT INDEXED`;
+  // Reading a row holds the steps of all its formulas at once, so that is tried too.
+  const together = sizes.length > 1 ? [select(`0 AS size, ${sizes.join(", ")}`)] : [];
+  const queries = [...sizes.map((size) => select(`${size} AS size`)), ...together];
   if (queries.length > 0) chargeComputed(database.filename, queries, allowance);
 }
 

@@ -1,0 +1,101 @@
+import { unlessRefused } from "../../atspi/application";
+import { isTextField } from "../../atspi/element";
+import { readField, readPageNumber } from "../../atspi/text-field";
+import type { ActionOutcome } from "../define-action";
+import { takeKeyboard } from "../focus";
+import { focusPart, judge, notSettable, numberOf, press, type Setting } from "./setting";
+import { replaceByKeyboard } from "./texts";
+
+const MOST_STEPS = 200;
+
+/** What the first number in a text, such as `€ 1.234,50`, may be: with a point before its decimals, or with a comma. */
+export function numbersIn(text: string): number[] {
+  const [, sign, numeral] = /([-−]?)(\d(?:[.,'’\s]?\d)*)/.exec(text) ?? [];
+  if (numeral === undefined) return [];
+  const readings = [numeral.replace(/[^\d.]/g, ""), numeral.replace(/[^\d,]/g, "").replace(",", ".")];
+  return readings.map((reading) => Number(`${sign && "-"}${reading}`)).filter(Number.isFinite);
+}
+
+/** What the element holds and what it shows. A page hands the first over in single precision, and a spin button rounds the second. */
+async function readNumber({ application, element }: Setting): Promise<{ held: number; shown: number[] } | undefined> {
+  const { ref, inPage, interfaces } = element;
+  const [held, text] = await Promise.all([
+    numberOf(application, ref, "CurrentValue"),
+    inPage
+      ? application.attributes(ref).then(({ valuetext }) => valuetext)
+      : element.role === "spin button" && interfaces.includes("Text")
+        ? readField(application, ref).then((field) => field?.text)
+        : undefined,
+  ]);
+  return held === undefined ? undefined : { held, shown: numbersIn(text ?? "") };
+}
+
+async function requireInRange({ application, element, value }: Setting): Promise<number> {
+  const [least = Number.NEGATIVE_INFINITY, reported] = await Promise.all([
+    numberOf(application, element.ref, "MinimumValue"),
+    numberOf(application, element.ref, "MaximumValue"),
+  ]);
+  // A page's number field without an upper limit reports 0.
+  const most = (element.inPage && isTextField(element) ? reported || undefined : reported) ?? Number.POSITIVE_INFINITY;
+  const wanted = value.trim() === "" ? Number.NaN : Number(value);
+  const compared = element.inPage ? Math.fround(wanted) : wanted;
+  if (Number.isFinite(wanted) && (least >= most || (compared >= least && compared <= most))) return wanted;
+  const range = `${Number.isFinite(least) ? ` from ${least}` : ""}${Number.isFinite(most) ? ` to ${most}` : ""}`;
+  throw notSettable(
+    `This ${element.role} takes a number${range}.`,
+    "Give such a number, with a point before its decimals.",
+  );
+}
+
+/** Arrow keys reach what single precision cannot name, and move a slider that a page has drawn itself. */
+async function stepTo(setting: Setting, wanted: number): Promise<void> {
+  const { action, element } = setting;
+  const read = async (): Promise<number> => {
+    await action.awaitPage();
+    await action.settle();
+    const { held = wanted, shown = [] } = (await readNumber(setting)) ?? {};
+    return shown.find((each) => Math.fround(each) === held) ?? held;
+  };
+  const from = await read();
+  if (from === wanted || !(await action.connections.display()) || !action.subject.window.active) return;
+  const keyboard = await takeKeyboard(action);
+  await focusPart(setting, element);
+  const [toward, back] = wanted > from ? ["Up", "Down"] : ["Down", "Up"];
+  await press(action, keyboard, toward);
+  const step = (await read()) - from;
+  if (step === 0) return;
+  const steps = (wanted - from) / step;
+  const whole = Math.round(steps);
+  if (whole < 1 || whole > MOST_STEPS || Math.abs(steps - whole) > 1e-3) return press(action, keyboard, back);
+  for (let done = 1; done < whole; done++) await press(action, keyboard, toward);
+}
+
+/** A page's number field is typed into, because a number that is handed to it arrives in single precision. */
+async function typeNumber(setting: Setting): Promise<ActionOutcome> {
+  const { action, application, element, value: given } = setting;
+  const wanted = given === "" ? undefined : await requireInRange(setting);
+  const value = wanted === undefined || /^-?\d+(\.\d+)?$/.test(given) ? given : String(wanted);
+  return judge(
+    action,
+    () => readPageNumber(application, element.ref),
+    (found) => (found === "" ? wanted === undefined : Number(found.replace(",", ".")) === wanted),
+    () => replaceByKeyboard({ ...setting, value }),
+  );
+}
+
+export async function setNumber(setting: Setting): Promise<ActionOutcome> {
+  const { action, application, element } = setting;
+  if (element.inPage && isTextField(element)) return typeNumber(setting);
+  const wanted = await requireInRange(setting);
+  return judge(
+    action,
+    () => readNumber(setting),
+    ({ held, shown }) =>
+      shown.length === 0 ? held === wanted : shown.includes(wanted) && Math.fround(held) === Math.fround(wanted),
+    async () => {
+      action.dispatch();
+      await application.setNumber(element.ref, "Value", "CurrentValue", wanted).catch(unlessRefused);
+      if (element.inPage) await stepTo(setting, wanted);
+    },
+  );
+}
