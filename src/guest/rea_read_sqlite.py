@@ -172,7 +172,9 @@ def read_sqlite(content: bytes, read_beside: Callable[[str], Reading], allowance
                         copy.write(part)
             return read_tables(f"{folder}/database", allowance)
     except MemoryError:
-        raise Unviewable("limit_exceeded", f"Reading it takes more than {MAX_HEAP_BYTES >> 20} MiB of memory.") from None
+        raise Unviewable(
+            "limit_exceeded", f"Reading it takes more than {MAX_HEAP_BYTES >> 20} MiB of memory."
+        ) from None
     except (OSError, sqlite3.Error, UnicodeDecodeError) as error:
         if isinstance(error, OSError) or str(error) in OWN_TROUBLE:
             raise Unviewable("unknown", f"SQLite could not work on a copy: {error}.") from None

@@ -2,16 +2,12 @@ import { isUtf8 } from "node:buffer";
 import { closeSync, constants, openSync, readSync } from "node:fs";
 import { errnoOf, messageOf, type ReaError, refusal } from "../core/errors";
 import { systemPath } from "./path-bytes";
+import type { Place } from "./written-json";
 
 const MEBIBYTE = 1024 * 1024;
 const USUAL_LIMIT = 64 * MEBIBYTE;
 const CHUNK_BYTES = 256 * 1024;
 const NEWLINE = 10;
-
-export interface Place {
-  line: number;
-  column?: number;
-}
 
 /** One kind of rea's own files, such as recipes. */
 export interface InputKind {

@@ -8,9 +8,13 @@ import {
 } from "jsonc-parser";
 import type { ReaError } from "../core/errors";
 import type { Json, JsonObject } from "../core/json";
-import type { Place } from "./input-file";
 
 export const MAX_WRITTEN_DEPTH = 100;
+
+export interface Place {
+  line: number;
+  column?: number;
+}
 
 export interface WrittenJson {
   value: Json;

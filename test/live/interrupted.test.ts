@@ -66,7 +66,9 @@ test("a cancelled reset answers `cancelled`, and a frozen display `desktop_faile
 
   await serving.ask("reset");
   await serving.ask("act", { actions: [{ action: "key_down", text: "shift" }], screenshot: false });
-  for (const display of named("Xvfb")) send(display, "SIGSTOP");
+  // The newest display is the next episode's.
+  const launched = Math.max(...named("mousepad").map(({ startTime }) => startTime));
+  for (const display of named("Xvfb")) if (display.startTime < launched) send(display, "SIGSTOP");
   expect((await serving.request("grade")).error.code).toBe("desktop_failed");
   await serving.ask("reset");
   expect((await serving.ask("grade")).verdict).toBe("fail");

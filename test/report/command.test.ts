@@ -42,7 +42,7 @@ test("a damaged build is listed as such beside the others", async () => {
   const parent = scratchFolder({ "torn/build.json": "{" });
   recordedBuild(parent, "whole");
   const index = readFileSync(await reported(parent), "utf8");
-  expect(index).toContain("torn/build.json cannot be read");
+  expect(index).toContain("torn/build.json:1:2: not JSON");
   expect(index).toContain('href="./whole/report.html"');
 });
 

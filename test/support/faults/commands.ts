@@ -161,11 +161,10 @@ async function inspectBuild(setting: Setting, { exitCode }: Ended, findings: Fin
 }
 
 async function addLine(terminal: Terminal, { desktop }: Setting, window: string, saved: () => unknown) {
-  const words = `search --onlyvisible --name ${window} windowactivate --sync key ctrl+Home type`.split(" ");
-  const { env } = desktop();
-  await run(["timeout", "20", "xdotool", ...words, "Maple\n"], { env });
-  await run(["timeout", "20", "xdotool", "key", "ctrl+s"], { env });
-  await until("the save", () => terminal.isOver() || saved(), 5000);
+  const hands = (words: string[]) => run(["timeout", "20", "xdotool", ...words], { env: desktop().env });
+  await hands(["search", "--onlyvisible", "--name", window, "windowactivate", "--sync"]);
+  await hands(["key", "ctrl+Home", "M", "a", "p", "l", "e", "Return", "ctrl+s"]);
+  await until("the save", () => terminal.isOver() || saved(), 8000);
   if (terminal.isOver()) throw new Error("rea has ended");
 }
 
