@@ -1,30 +1,41 @@
 import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, rmSync } from "node:fs";
-import { basename, join } from "node:path";
+import { join } from "node:path";
 import { buildResultSchema, PROBE_KINDS } from "../../src/build-format/build";
+import { CORPUS } from "../../test/support/corpus";
 import { FIXTURES, rea } from "../../test/support/rea";
 import { scratchFolder } from "../../test/support/scratch";
 import { report } from "./measure";
 
-// Builds each recipe of the corpus from its demonstration alone, and grades the recorded end states with the bundle.
+// Builds each recipe of a set from its demonstration alone, and grades the recorded end states with the bundle.
 // The drafter is given none of those states.
+//   SET=corpus     is the default. first-batch and second-batch are the recipes of fixtures/unseen.
 //   RECIPES="a b"  picks some. JOBS sets how many desktops run at once.
 //   KEEP=FOLDER    keeps the builds. Another run then plays nothing again, and with REDRAFT=1 drafts anew.
 //   WITNESS=0      leaves out the witness, and so the count of proven recipes.
 
-const { RECIPES, JOBS = "2", KEEP = scratchFolder(), REDRAFT, WITNESS } = process.env;
-const archives = readdirSync(join(FIXTURES, "corpus")).filter((name) => name.endsWith(".tar.gz"));
-const names = RECIPES?.trim().split(/\s+/) ?? archives.map((name) => basename(name, ".tar.gz")).sort();
+const { SET = "corpus", RECIPES, JOBS = "2", KEEP = scratchFolder(), REDRAFT, WITNESS } = process.env;
+const ROOT = SET === "corpus" ? FIXTURES : join(FIXTURES, "unseen");
+
+/** A batch is the table under its heading in the README. */
+function recipesOfSet(): string[] {
+  if (SET === "corpus") return CORPUS;
+  const sections = readFileSync(join(ROOT, "README.md"), "utf8").split(/^## /m);
+  const batch = sections.find((section) => section.toLowerCase().startsWith(`${SET.replace("-", " ")}\n`));
+  if (!batch) throw new Error(`There is no set ${SET}. Use corpus, first-batch or second-batch.`);
+  return [...batch.matchAll(/^\| ([a-z][\w-]*) \|/gm)].map(([, name = ""]) => name);
+}
+const names = RECIPES?.trim().split(/\s+/) ?? recipesOfSet();
 
 const MUST_FAIL = /^(wrong|collateral|half)/;
 const MUST_PASS = /^other-way/;
 
 /** The recipe without the scripts whose end states are graded, and without `idle.sh`. */
 function bareRecipe(name: string): string {
-  const [from, to] = [join(FIXTURES, "recipes", name), join(KEEP, ".recipes", name)];
+  const [from, to] = [join(ROOT, "recipes", name), join(KEEP, ".recipes", name)];
   // A kept build stays with the demonstration that it was made from.
   if (existsSync(join(KEEP, name, "capture/capture.json")) && existsSync(to)) return to;
   rmSync(to, { recursive: true, force: true });
-  const log = join(FIXTURES, "logs", `${name}.jsonl`);
+  const log = join(ROOT, "logs", `${name}.jsonl`);
   if (existsSync(log)) cpSync(log, join(to, "solve.jsonl"));
   for (const file of ["recipe.json", "home", ...(existsSync(log) ? [] : ["solve.sh"])].filter((file) =>
     existsSync(join(from, file)),
@@ -45,7 +56,7 @@ async function measure(name: string) {
   const recorded = join(KEEP, ".states", name);
   rmSync(recorded, { recursive: true, force: true });
   mkdirSync(recorded, { recursive: true });
-  Bun.spawnSync(["tar", "-xzf", join(FIXTURES, "corpus", `${name}.tar.gz`), "-C", recorded]);
+  Bun.spawnSync(["tar", "-xzf", join(ROOT, "corpus", `${name}.tar.gz`), "-C", recorded]);
   const graded = async (state: string, home: string) => {
     const { json: result } = await rea(["check", join(output, "bundle"), "--home", home]);
     const { verdict = "error", score, checks = [] } = result.normalized_result ?? result;
@@ -92,7 +103,7 @@ function share<Item>(label: string, items: readonly Item[], test: (item: Item) =
   report(label, items.filter(test).length, "", { detail: `of ${items.length}` });
 }
 count("wrong passes", MUST_FAIL, 0);
-count("wrong failures", MUST_PASS, 10);
+count("wrong failures", MUST_PASS, SET === "corpus" ? 10 : Math.floor(0.15 * 2 * names.length));
 // Where this one fails, the recipe's wrong states may fail for the same cause, and show nothing.
 count("recorded demonstrations that fail", /^solve$/, 0);
 report("recipes without a bundle", measured.filter(({ states }) => states.length === 0).length, "", { atMost: 0 });
