@@ -12,7 +12,7 @@ import { DCONF_PATH } from "../state/dconf-database";
 import { isOwned } from "../state/owned-paths";
 import { environmentTree } from "../state/seed";
 import { isHidden } from "../state/transient";
-import type { Note } from "./notes";
+import { type Note, note } from "./notes";
 import type { FileRole, Scene } from "./scene";
 import { holdsWords } from "./values/typed";
 
@@ -30,13 +30,10 @@ function changedFolders({ capture, homePaths, ownedPaths, stated }: ApplicationS
 }
 
 export function sceneOf(state: ApplicationState): Omit<Scene, "typed" | "isCalibrated"> {
-  const { host, session } = state.capture.result;
+  const { host, session, state: captured } = state.capture.result;
   const { isBystander } = state;
-  const opened = new Set(
-    state.capture.result.state.selected_paths
-      .filter(({ origin }) => origin === "argument")
-      .map(({ path }) => state.homePaths.homePathOf(path)),
-  );
+  const given = captured.selected_paths.filter(({ origin }) => origin === "argument");
+  const opened = new Set(given.map(({ path }) => state.homePaths.homePathOf(path)));
   const roleOf = (path: string): FileRole | undefined => {
     const { role, reasons, transient } = state.classify(path);
     if (transient || isBystander(path) || (role === "shared_desktop" && path !== DCONF_PATH)) return undefined;
@@ -85,23 +82,15 @@ export function unownedNotes(state: ApplicationState, { seed, end }: CheckpointS
       (after?.type === "file" && state.history.at(path, end.index).state === "present") ||
       (before?.type === "file" && !after && state.classifyPhysical(path).role === "document"),
   );
-  const { isBystander } = state;
   const unowned = [...new Set(files.map(({ path }) => path))].flatMap((physical) => {
     const { role, transient } = state.classifyPhysical(physical);
     const path = state.homePaths.homePathOf(physical);
     const isServed =
-      path !== undefined && (path === DCONF_PATH || (isOwned(path, state.ownedPaths) && !isBystander(path)));
+      path !== undefined && (path === DCONF_PATH || (isOwned(path, state.ownedPaths) && !state.isBystander(path)));
     return isServed || transient || role === "shared_desktop" ? [] : [path ?? physical];
   });
   return unowned
     .toSorted((left, right) => Number(isHidden(left)) - Number(isHidden(right)))
     .slice(0, 10)
-    .map((file): Note => {
-      if (isOwned(file, state.ownedPaths)) {
-        const message = `${file} changed, but nothing ties it to the application or the prompt, so it is not required. If it is part of the task, name it in the prompt.`;
-        return { code: "unrelated_change", file, message };
-      }
-      const message = `${file} changed, but it is outside the paths that the environment owns. If it is part of the task, capture again with --state-path.`;
-      return { code: "outside_owned_paths", file, message };
-    });
+    .map((file) => note(isOwned(file, state.ownedPaths) ? "unrelated_change" : "outside_owned_paths", { file }));
 }

@@ -1,20 +1,18 @@
-import { z } from "zod";
+import type { Held } from "../checks/task/schema";
 import { refusal } from "../core/errors";
 import { nearestName } from "../core/nearest-name";
 import { sha256 } from "../core/sha256";
 import { basename } from "../host/path";
 
-export const choiceSchema = z.object({
-  id: z.string().describe("Derives from the file and the place, so it survives a redraft."),
-  kind: z.string().describe("`--free kind:KIND` and `--hold kind:KIND` flip every choice of a kind."),
-  description: z.string().describe("What the demonstration did, in plain words."),
-  held: z.boolean().describe("Whether a solution must do the same."),
-  because: z.string(),
-  statement: z.string().describe("A sentence that the prompt could add to make holding it fair."),
-});
-
-/** A decision that the evidence left open. */
-export type Choice = z.infer<typeof choiceSchema>;
+/** A decision that the evidence left open. docs/drafting.md explains the fields. */
+export interface Choice {
+  id: string;
+  kind: string;
+  description: string;
+  held: boolean;
+  because: string;
+  statement: string;
+}
 
 export const CHOICE_KINDS = [
   "position",
@@ -47,6 +45,8 @@ export interface OpenChoice extends Choice {
     /** Whether a person could have meant it, as with a switch and unlike a window's size. */
     mayBeMeant: boolean;
   };
+  /** For a choice that is held by default: what freeing it leaves open. */
+  opens?: () => Pick<Held, "file" | "as" | "places">;
 }
 
 export type IsHeld = (choice: OpenChoice) => boolean;
@@ -62,11 +62,7 @@ export const choiceId = (file: string, kind: ChoiceKind, place: string): string 
   `${slugOf(file).slice(0, 24)}-${kind.replace("_", "-")}-${sha256(`${file}\0${place}`).slice(0, 6)}`;
 
 /** The author's word on each choice that it names. An id counts before a kind, and holding before freeing. */
-export function flipsOf(
-  choices: readonly Choice[],
-  free: readonly string[],
-  hold: readonly string[],
-): Map<string, boolean> {
+export function flipsOf<Each extends Choice>(choices: Each[], free: readonly string[], hold: readonly string[]) {
   const known = [...choices.map(({ id }) => id), ...CHOICE_KINDS.map((kind) => `kind:${kind}`)];
   for (const name of [...free, ...hold]) {
     if (!known.includes(name)) {
@@ -81,10 +77,8 @@ export function flipsOf(
       throw refusal("choice_conflict", `"${name}" cannot be both free and held.`, "Name it only once.");
   }
   const said = (name: string): boolean | undefined => hold.includes(name) || (free.includes(name) ? false : undefined);
-  return new Map(
-    choices.flatMap(({ id, kind }) => {
-      const held = said(id) ?? said(`kind:${kind}`);
-      return held === undefined ? [] : [[id, held]];
-    }),
-  );
+  return choices.flatMap((choice) => {
+    const held = said(choice.id) ?? said(`kind:${choice.kind}`);
+    return held === undefined ? [] : [[choice, { held, because: "the author chose so" }] as const];
+  });
 }

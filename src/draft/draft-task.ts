@@ -14,21 +14,12 @@ import { environmentTree } from "../state/seed";
 import { exampleHome, sceneOf, unownedNotes } from "./capture-scene";
 import type { Choice } from "./choices";
 import { draftChecks, type Lessons } from "./draft-checks";
-import type { Note } from "./notes";
+import { type Note, note } from "./notes";
 import type { Scene } from "./scene";
 import { Typed, valuesStatedIn } from "./values/typed";
 
 /** A home as a tree, or as the command line names it: a folder, a capture or a checkpoint. */
 type Home = FileTree | string;
-
-/** The demonstration without one group of its steps. */
-export interface Omission {
-  home: Home;
-  /** What the steps that were left out did, such as `Type "Maple" and save`. */
-  description?: string | undefined;
-  /** Their positions in the action log. */
-  steps?: readonly number[] | undefined;
-}
 
 export interface DraftRequest {
   capture: string;
@@ -36,17 +27,10 @@ export interface DraftRequest {
   name?: string | undefined;
   seedCheckpoint?: string | undefined;
   endCheckpoint?: string | undefined;
-  /** The application was opened and closed, or used, without doing the task. */
+  /** These three are as in `Probes`. */
   idles?: readonly Home[] | undefined;
-  /** Only the steps that saved were played. */
-  saveOnly?: readonly Home[] | undefined;
-  /** The demonstration's dialogs were opened, and left without confirming them. */
-  cancels?: readonly Home[] | undefined;
-  /** The same steps, on another day and host. */
   replays?: readonly Home[] | undefined;
-  /** The same steps, with scrolling, zooming and resizing before the save. */
-  wanders?: readonly Home[] | undefined;
-  omits?: readonly Omission[] | undefined;
+  omits?: readonly Home[] | undefined;
   /** The texts that the demonstration typed or pasted, one for each field or stretch of typing. */
   typed?: readonly string[] | undefined;
   /** Ids of choices, or `kind:KIND`. */
@@ -71,26 +55,14 @@ export interface DraftResult {
 }
 
 /** Words that make no task's name more telling. */
-const FILLER = new Set(
-  "a an the and or also then so that this it its is to of in into on at by for from with as my please save file".split(
-    " ",
-  ),
-);
+const FILLER =
+  /^(?:an?|the|and|or|also|then|so|that|this|its?|is|to|of|in|into|on|at|by|for|from|with|as|my|please|save|file)$/;
 
 function nameFrom(prompt: string): string {
-  const words =
-    prompt
-      .replace(/^In [^,]*,/, "")
-      .normalize("NFKD")
-      .toLowerCase()
-      .match(/[a-z0-9]+/g) ?? [];
-  return (
-    [...words.slice(0, 1), ...words.slice(1).filter((word) => !FILLER.has(word))]
-      .slice(0, 4)
-      .join("-")
-      .slice(0, 48)
-      .replace(/-$/, "") || "task"
-  );
+  const request = prompt.replace(/^In [^,]*,/, "").normalize("NFKD");
+  const words = request.toLowerCase().match(/[a-z0-9]+/g) ?? [];
+  const telling = words.filter((word, at) => at === 0 || !FILLER.test(word));
+  return telling.slice(0, 4).join("-").slice(0, 48).replace(/-$/, "") || "task";
 }
 
 /** Reads the capture and the other homes as the environment would serve them. */
@@ -100,16 +72,16 @@ export function lessonsOf(request: DraftRequest) {
   const span = checkpointSpan(state.capture.result.state, request.seedCheckpoint, request.endCheckpoint);
   const served = servedFrom(state.ownedPaths, state.dconf.subtrees);
   const read = (home: Home) => servedViews(typeof home === "string" ? exampleHome(home, state, span) : home, served);
-  const homes = (...lists: (readonly Home[] | undefined)[]) => lists.flatMap((list = []) => list.map(read));
+  const homes = (named: readonly Home[] = []) => named.map(read);
   const lastRunning = homeBeforeQuit(state, span);
   const lessons: Lessons = {
     prompt,
     seed: read(environmentTree(state, span.seed.index, span.seed.index)),
     end: read(environmentTree(state, span.seed.index, span.end.index)),
     beforeQuit: lastRunning && read(lastRunning),
-    idles: homes(request.idles, request.saveOnly, request.cancels),
-    replays: homes(request.replays, request.wanders),
-    omits: homes(request.omits?.map(({ home }) => home)),
+    idles: homes(request.idles),
+    replays: homes(request.replays),
+    omits: homes(request.omits),
     passes: homes(request.passes),
     fails: homes(request.fails),
     free: request.free ?? [],
@@ -117,7 +89,7 @@ export function lessonsOf(request: DraftRequest) {
   };
   // Without a log, the values that the prompt quotes are the best witness of what was typed.
   const typed = new Typed(request.typed?.length ? request.typed : valuesStatedIn(prompt));
-  const scene: Scene = { ...sceneOf(state), typed, isCalibrated: (request.replays?.length ?? 0) > 0 };
+  const scene: Scene = { ...sceneOf(state), typed, isCalibrated: lessons.replays.length > 0 };
   return { state, span, lessons, scene };
 }
 
@@ -129,26 +101,13 @@ export function draftTask(request: DraftRequest): Evidence<DraftResult> {
     throw refusal("task_name_invalid", `The name "${name}" ${problem}.`, "Give another --name, such as add-milk.");
   const { state, span, lessons, scene } = lessonsOf(request);
   const { prompt, seed, end, idles } = lessons;
-  const { checks, goals, freed, read_after, replays, choices, ...drafted } = draftChecks(lessons, scene);
-
-  const notes = [...drafted.notes, ...unownedNotes(state, span)];
-  if (checks.length === 0 && !notes.some(({ code }) => code === "not_compared")) {
-    const message = `Nothing that a check can read was saved between "${span.seed.name}" and "${span.end.name}". Save in the application, or close its window before the capture ends: some applications write only when they quit.`;
-    notes.unshift({ code: "nothing_saved", message });
-  } else if (prompt === "") {
-    const message =
-      "The task has no prompt yet. Give one with --prompt, and draft again to have its values held against the checks.";
-    notes.unshift({ code: "no_prompt", message });
-  }
-  const fields = {
-    format_version: TASK_FORMAT_VERSION,
-    name,
-    prompt: prompt || PLACEHOLDER_PROMPT,
-    read_after,
-    goals,
-    checks,
-  };
-  const task = checks.length > 0 ? parseTask({ ...fields, ...(freed.length > 0 && { freed }) }, "the draft") : null;
+  const { replays, choices, notes, ...fields } = draftChecks(lessons, scene);
+  notes.push(...unownedNotes(state, span));
+  const isEmpty = fields.checks.length === 0;
+  if (isEmpty) notes.unshift(note("nothing_saved", { what: `"${span.seed.name}" and "${span.end.name}"` }));
+  else if (prompt === "") notes.unshift(note("no_prompt"));
+  const heading = { format_version: TASK_FORMAT_VERSION, name, prompt: prompt || PLACEHOLDER_PROMPT };
+  const task = isEmpty ? null : parseTask({ ...heading, ...fields }, "the draft");
   const audit = task && auditViews(task, { seed, end, idles, replays, solutions: lessons.passes });
   return createEvidence("describe_desktop_application_task", {
     subject: { name: state.capture.result.application.name },

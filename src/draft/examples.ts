@@ -2,7 +2,7 @@ import { gradeViews } from "../checks/grade";
 import { type Check, fileChecksOf } from "../checks/task/schema";
 import type { ViewSource } from "../checks/view-source";
 import type { OpenChoice } from "./choices";
-import type { Note } from "./notes";
+import { type Note, note } from "./notes";
 import type { Drafted } from "./study";
 
 export const passes = (checks: Check[], home: ViewSource, seed: ViewSource): boolean =>
@@ -23,16 +23,10 @@ export interface Classroom {
   wrongs: readonly ViewSource[];
 }
 
-const heldIn = (decisions: Decisions, choice: OpenChoice): boolean => decisions.get(choice)?.held ?? choice.held;
+export const heldIn = (decisions: Decisions, choice: OpenChoice) => decisions.get(choice)?.held ?? choice.held;
 
 /** Flips as few choices as give an example its verdict, and take no other home's away. Undefined when none do. */
-function flipsFor(
-  example: ViewSource,
-  isRight: boolean,
-  because: string,
-  decisions: Decisions,
-  room: Classroom,
-): Decisions | undefined {
+function flipsFor(example: ViewSource, isRight: boolean, because: string, decisions: Decisions, room: Classroom) {
   const { seed, draftWith } = room;
   const passesWith = (each: Decisions, home: ViewSource): boolean => passes(checksOf(draftWith(each)), home, seed);
   if (passesWith(decisions, example) === isRight) return decisions;
@@ -59,15 +53,9 @@ function flipsFor(
 }
 
 /** Lets each check that a right example fails be met instead by all that a draft from that example asks. */
-function withAlternative(
-  drafted: Required<Drafted>,
-  own: Required<Drafted>,
-  example: ViewSource,
-  seed: ViewSource,
-): Required<Drafted> {
-  const failing = new Set(
-    [...checksOf(drafted), ...drafted.scoreGuards].filter((check) => !passes([check], example, seed)),
-  );
+function withAlternative(drafted: Required<Drafted>, own: Required<Drafted>, example: ViewSource, seed: ViewSource) {
+  const all = [...checksOf(drafted), ...drafted.scoreGuards];
+  const failing = new Set(all.filter((check) => !passes([check], example, seed)));
   const files = new Set(fileChecksOf([...failing]).map(({ file }) => file));
   const guards = own.guards.filter((guard) => fileChecksOf([guard]).some(({ file }) => files.has(file)));
   const alternative: Check = { kind: "all_of", checks: [...askedBy(own), ...guards] };
@@ -95,14 +83,12 @@ export function learn(
   const notes: Note[] = [];
   let decisions = start;
   const rights = [...room.rights];
-  const apart = examples.passes.flatMap((example, index) => {
-    const flips = flipsFor(example, true, `right example ${index + 1} does it otherwise`, decisions, {
-      ...room,
-      wrongs: [...room.wrongs, ...examples.fails],
-    });
+  const wrongs = [...room.wrongs, ...examples.fails];
+  const apart = examples.passes.flatMap((example, at) => {
+    const flips = flipsFor(example, true, `right example ${at + 1} does it otherwise`, decisions, { ...room, wrongs });
     if (flips) rights.push(example);
     decisions = flips ?? decisions;
-    return flips ? [] : { example, index };
+    return flips ? [] : { example, index: at };
   });
   for (const [index, example] of examples.fails.entries())
     decisions =
@@ -111,14 +97,13 @@ export function learn(
   let drafted = room.draftWith(decisions);
   for (const { example, index } of apart) {
     const own = draftFrom(example);
-    if (room.wrongs.some((home) => passes(askedBy(own), home, seed))) {
-      const message = `Right example ${index + 1} cannot be told from doing nothing, so it was not used and the task fails it.`;
-      notes.push({ code: "cannot_tell_apart", message });
-    } else drafted = withAlternative(drafted, own, example, seed);
+    const what = `Right example ${index + 1} cannot be told from doing nothing, so it was not used and the task fails it.`;
+    if (room.wrongs.some((home) => passes(askedBy(own), home, seed))) notes.push(note("cannot_tell_apart", { what }));
+    else drafted = withAlternative(drafted, own, example, seed);
   }
   for (const [index, example] of examples.fails.entries()) {
-    const message = `Wrong example ${index + 1} cannot be told from the right ones by its files, so the task passes it.`;
-    if (passes(checksOf(drafted), example, seed)) notes.push({ code: "cannot_tell_apart", message });
+    const what = `Wrong example ${index + 1} cannot be told from the right ones by its files, so the task passes it.`;
+    if (passes(checksOf(drafted), example, seed)) notes.push(note("cannot_tell_apart", { what }));
   }
   return { decisions, drafted: { ...drafted, notes: [...drafted.notes, ...notes] } };
 }

@@ -9,48 +9,40 @@ import type { Drafted, Requirement } from "./study";
 
 const MOST_PHRASES = 5;
 
+const isPrompted = ({ values, isInDocument }: Requirement, { typed }: Scene): boolean =>
+  isInDocument || values.some((value) => typed.in(value).length > 0);
+
 /** Requirements that the same omit probes lost are one goal. */
-function grouped(requirements: readonly Requirement[], { typed }: Scene): Requirement[][] {
+function grouped(requirements: readonly Requirement[], scene: Scene): Requirement[][] {
   const groups = Map.groupBy(requirements, ({ lostIn }) => lostIn.join());
-  const isIncidental = (group: Requirement[]): boolean =>
-    group.length > 1 &&
-    group.every(({ isInDocument, values }) => !isInDocument && values.every((value) => typed.in(value).length === 0));
   // What every probe wrote comes with any of the steps, and must earn nothing alone.
   const unlost = groups.get("") ?? [];
   const [first] = [...groups].filter(([omits]) => omits !== "");
-  if (first && (isIncidental(unlost) || groups.size > 2)) {
+  const isIncidental = unlost.length > 1 && !unlost.some((each) => isPrompted(each, scene));
+  if (first && (isIncidental || groups.size > 2)) {
     first[1].push(...unlost);
     groups.delete("");
   }
   return [...groups.values()];
 }
 
+function titleOf({ file, isInDocument }: Requirement): string {
+  if (file === DCONF_PATH) return "The settings";
+  if (basename(file).includes("*")) return `A new file ${file}`;
+  return isInDocument && !file.startsWith(".") ? file : basename(file);
+}
+
 function inWords(requirements: readonly Requirement[]): string {
-  let room = MOST_PHRASES;
-  const sentences = [...Map.groupBy(requirements, ({ file }) => file)].flatMap(([file, all]) => {
-    const phrases = all.flatMap(({ words }) => words).slice(0, Math.max(room, 0));
-    room -= all.flatMap(({ words }) => words).length;
-    const name =
-      file === DCONF_PATH
-        ? "The settings"
-        : basename(file).includes("*")
-          ? `A new file ${file}`
-          : all[0]?.isInDocument && !file.startsWith(".")
-            ? file
-            : basename(file);
-    return phrases.length > 0 ? `${name}: ${phrases.join("; ")}.` : [];
-  });
-  return [
-    ...sentences,
-    ...(room < 0 ? [`There ${room === -1 ? "is" : "are"} ${counted(-room, "more change")}.`] : []),
-  ].join(" ");
+  const phrases = requirements.flatMap((each) => each.words.map((words) => ({ title: titleOf(each), words })));
+  const told = Map.groupBy(phrases.slice(0, MOST_PHRASES), ({ title }) => title);
+  const sentences = [...told].map(([title, all]) => `${title}: ${all.map(({ words }) => words).join("; ")}.`);
+  const more = phrases.length - MOST_PHRASES;
+  if (more > 0) sentences.push(`There ${more === 1 ? "is" : "are"} ${counted(more, "more change")}.`);
+  return sentences.join(" ");
 }
 
 /** The task's flat list of checks, with ids such as `meeting-txt-1` and `meeting-txt-unchanged`, and its goals. */
-export function checksAndGoals(
-  { requirements, guards, scoreGuards }: Required<Drafted>,
-  scene: Scene,
-): { checks: Check[]; goals: Goal[] } {
+export function checksAndGoals({ requirements, guards, scoreGuards }: Required<Drafted>, scene: Scene) {
   const counts = new Map<string, number>();
   const checks = new Map<string, Check>();
   const add = (check: Check, suffix: string): string[] => {
@@ -62,15 +54,14 @@ export function checksAndGoals(
     checks.set(key, JSON.parse(JSON.stringify({ id, ...check })));
     return [id];
   };
-  const isTyped = ({ values, isInDocument }: Requirement): boolean =>
-    isInDocument || values.some((value) => scene.typed.in(value).length > 0);
+  const rankOf = (requirement: Requirement): number => (isPrompted(requirement, scene) ? 0 : 1);
   const goals = grouped(requirements, scene)
     .map((group) => ({
-      description: inWords(group.toSorted((left, right) => Number(isTyped(right)) - Number(isTyped(left)))),
+      description: inWords(group.toSorted((left, right) => rankOf(left) - rankOf(right))),
       checks: group.flatMap((each) => each.checks).flatMap((check) => add(check, "")),
     }))
     .filter((goal) => goal.checks.length > 0)
     .map((goal, index): Goal => ({ id: `goal-${index + 1}`, ...goal }));
   for (const guard of [...(goals.length > 1 ? scoreGuards : []), ...guards]) add(guard, "-unchanged");
-  return { checks: [...checks.values()], goals };
+  return { goals, checks: [...checks.values()] };
 }

@@ -12,11 +12,8 @@ export interface Grounds {
 }
 
 /** The changes that a prior would free although they are the task, each with the reason to hold it. */
-export function meantChanges(
-  choices: readonly OpenChoice[],
-  { requirements, omitCount, isLookedUp }: Grounds,
-  { typed }: Scene,
-): Map<OpenChoice, string> {
+export function meantChanges(choices: readonly OpenChoice[], grounds: Grounds, { typed }: Scene) {
+  const { requirements, omitCount, isLookedUp } = grounds;
   const freed = choices.filter(({ held, change }) => !held && change);
   const meant = new Map<OpenChoice, string>();
   const hold = (some: readonly OpenChoice[], because: string): void => {
@@ -45,11 +42,9 @@ export function meantChanges(
   }
 
   const plain = freed.filter(({ change }) => change?.mayBeMeant);
+  const remembered = plain.filter(({ kind }) => kind === "remembered");
   if (omitCount === 0 && !requirements.some(({ isInDocument }) => isInDocument))
-    hold(
-      plain.filter(({ kind }) => kind === "remembered"),
-      "the task is about settings, and no omit probe shows that this is none of them",
-    );
+    hold(remembered, "the task is about settings, and no omit probe shows that this is none of them");
   if (requirements.length + meant.size === 0) hold(plain, "the demonstration changed nothing else");
   return meant;
 }

@@ -1,20 +1,27 @@
 import type { ViewSource } from "../checks/view-source";
 import type { Typed } from "./values/typed";
 
-/** The homes that a draft learns from. */
-export interface Runs {
-  seed: ViewSource;
-  /** After the demonstration. */
-  end: ViewSource;
+/** What each run beside the demonstration left. */
+export interface Probes<Left> {
   /** The application was used without doing the task: opened and closed, only saved, or its dialogs cancelled. */
-  idles: readonly ViewSource[];
+  idles: readonly Left[];
   /** The demonstration's steps were played again, perhaps with scrolling and resizing. */
-  replays: readonly ViewSource[];
+  replays: readonly Left[];
   /** The demonstration without one group of its steps. */
-  omits: readonly ViewSource[];
+  omits: readonly Left[];
   /** Other right solutions, and the demonstration's home before the application closed. They show only what need not be guarded. */
-  others: readonly ViewSource[];
+  others: readonly Left[];
 }
+
+/** The homes that a draft learns from. `end` is the demonstration's. */
+export type Runs = Probes<ViewSource> & { seed: ViewSource; end: ViewSource };
+
+export const readProbes = <Left>(runs: Runs, read: (home: ViewSource) => Left): Probes<Left> => ({
+  idles: runs.idles.map(read),
+  replays: runs.replays.map(read),
+  omits: runs.omits.map(read),
+  others: runs.others.map(read),
+});
 
 /** A document is the user's own. A hidden file is anything else that the application keeps. */
 export type FileRole = "document" | "hidden";

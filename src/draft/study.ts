@@ -41,10 +41,5 @@ export const joined = (all: readonly Drafted[]): Required<Drafted> => ({
   notes: all.flatMap((each) => each.notes ?? []),
 });
 
-export const together = (studies: readonly Study[]): Study => ({
-  choices: studies.flatMap(({ choices }) => choices),
-  draft: (isHeld) => joined(studies.map((study) => study.draft(isHeld))),
-});
-
 export const indexesWhere = <Item>(items: readonly Item[], holds: (item: Item) => boolean): number[] =>
   items.flatMap((item, index) => (holds(item) ? index : []));

@@ -1,6 +1,6 @@
 import { isSwitch } from "../checks/sameness/preferences";
 import { show } from "../checks/wording";
-import type { Note } from "./notes";
+import { type Note, note } from "./notes";
 import type { Requirement } from "./study";
 import { holdsWords, Typed, valuesStatedIn } from "./values/typed";
 
@@ -18,28 +18,15 @@ export function valueNotes(
 ): Note[] {
   if (prompt === "") return [];
   const stated = new Typed(valuesStatedIn(prompt));
+  const isKnowable = (text: string): boolean =>
+    isSwitch(text) || holdsWords(prompt, text) || stated.in(text).length > 0 || text.startsWith("=") || isInSeed(text);
   const unstated = requirements.flatMap(({ file, values, isInDocument }) => {
     const entered = values.flatMap((value) => {
-      const isWording = isInDocument && values.length === 1 && stated.in(value).length === 0;
-      return typed.in(value).length > 0
-        ? typed.in(value)
-        : isWording
-          ? (value.match(/[\p{L}\d.]*[\p{L}\d]/gu) ?? [])
-          : [];
+      const isWording = isInDocument && values.length === 1 && stated.in(value).length + typed.in(value).length === 0;
+      return isWording ? (value.match(/[\p{L}\d.]*[\p{L}\d]/gu) ?? []) : typed.in(value);
     });
-    return [...new Set(entered)]
-      .filter(
-        (text) =>
-          !isSwitch(text) &&
-          !holdsWords(prompt, text) &&
-          stated.in(text).length === 0 &&
-          !text.startsWith("=") &&
-          !isInSeed(text),
-      )
-      .map((text): Note => {
-        const message = `The check on ${file} asks for ${show(text)}, which is in neither the prompt nor the seed. State it in the prompt.`;
-        return { code: "value_not_stated", file, message };
-      });
+    const unknowable = [...new Set(entered)].filter((text) => !isKnowable(text));
+    return unknowable.map((text) => note("value_not_stated", { file, what: show(text) }));
   });
   const checked = new Set(
     requirements
@@ -51,11 +38,6 @@ export function valueNotes(
     /\p{L}/u.test(text) && requirements.some(({ isInDocument, values }) => !isInDocument && values.some(isSwitch));
   const unchecked = stated.texts
     .filter((text) => !checked.has(text) && !isLabel(text) && !isInSeed(text))
-    .map(
-      (text): Note => ({
-        code: "stated_value_unchecked",
-        message: `The prompt states ${show(text)}, but no check asks for it.`,
-      }),
-    );
+    .map((text) => note("stated_value_unchecked", { what: show(text) }));
   return [...unstated.slice(0, MOST_VALUE_NOTES), ...unchecked];
 }

@@ -62,13 +62,14 @@ export function drafted(lesson: Lesson) {
   const examples = { omits: homes(lesson.omits), passes: homes(lesson.passes), fails: homes(lesson.fails) };
   const beforeQuit = lesson.beforeQuit && home(lesson.beforeQuit);
   const draft = draftChecks({ prompt, ...runs, ...examples, beforeQuit, free, hold }, scene);
-  const { checks, goals, freed } = draft;
+  const { checks, goals, freed, held } = draft;
   const task = () =>
-    parseTaskText(JSON.stringify({ format_version: 2, name: "case", prompt, checks, goals, freed }), "the draft");
+    parseTaskText(JSON.stringify({ format_version: 2, name: "case", prompt, checks, goals, freed, held }), "the draft");
   const grade = (files: Files) => gradeViews(task(), { home: home(files), seed: runs.seed });
   return {
     ...draft,
     runs,
+    home,
     task,
     noteCodes: draft.notes.map(({ code }) => code),
     verdictOn: (files: Files) => grade(files).verdict,
@@ -105,5 +106,5 @@ export function expectFair({ prompt, day, free, file, seed, end, right = [], wro
     wrong: [seed, ...wrong].map(() => "fail"),
   });
   expect(draft.verdictOn({ ...holding(end), "Documents/other.txt": null })).toBe("fail");
-  expect(explanation).not.toContain("/home/someone");
+  expect(JSON.stringify(draft.task())).not.toContain("/home/someone");
 }

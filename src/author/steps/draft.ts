@@ -4,11 +4,10 @@ import { formatTask } from "../../checks/task/file";
 import { failure } from "../../core/errors";
 import type { Evidence } from "../../core/evidence";
 import { type DraftResult, draftTask } from "../../draft/draft-task";
-import { folderTree } from "../../host/folder-tree";
 import { join } from "../../host/path";
 import { publishPrivateFile } from "../../host/private-files";
 import { digestOf } from "../ledger";
-import { type Build, FILES, fileDigest, withdrawOutcome, writeEvidence } from "./build";
+import { type Build, calibrationOf, FILES, fileDigest, withdrawOutcome, writeEvidence } from "./build";
 
 type Flips = Record<"free" | "hold", readonly string[]>;
 
@@ -67,20 +66,11 @@ function setAside(build: Build, task: string): void {
 }
 
 export function draftFrom(build: Build, flips: Flips): Evidence<DraftResult> {
-  const omits = build.runs.flatMap(({ name, home, reason }) => {
-    const omitted = build.probes.find((probe) => probe.name === name)?.omitted;
-    if (!omitted || !home || reason) return [];
-    return [{ home: folderTree(build.path(home)), description: omitted.description, steps: omitted.positions }];
-  });
   return draftTask({
     capture: build.path(FILES.capture),
     prompt: build.recipe.prompt,
-    idles: build.homesOf("open_and_close", "idle"),
-    saveOnly: build.homesOf("save_only"),
-    cancels: build.homesOf("cancel"),
-    replays: build.homesOf("replay"),
-    wanders: build.homesOf("wander"),
-    omits,
+    ...calibrationOf({ folder: build.ledger.folder, runs: build.runs }),
+    omits: build.homesOf("omit"),
     typed: build.typed,
     passes: build.homesOf("pass"),
     fails: build.homesOf("fail"),

@@ -40,9 +40,9 @@ function asStated(check: Check): Check {
 /**
  * A task of format 1 holds an office file's formatting as the file states it, in its pointers and in its values.
  * They cannot be respelled without the file, so each such check is marked to go on reading it that way.
- * A task that was given `goals` or `freed` becomes format 2 as well, so that an earlier rea refuses a stored copy by name.
+ * A task that was given `goals`, `freed` or `held` becomes format 2 as well, so that an earlier rea refuses a stored copy by name.
  */
 export const migrated = (task: Task): Task =>
-  task.format_version === TASK_FORMAT_VERSION || !(task.goals || task.freed || task.checks.some(readsOfficeView))
+  task.format_version === TASK_FORMAT_VERSION || !(task.goals || task.freed || task.held || task.checks.some(readsOfficeView))
     ? task
     : { ...task, format_version: TASK_FORMAT_VERSION, checks: task.checks.map(asStated) };

@@ -305,10 +305,21 @@ const freedSchema = z.strictObject({
 
 export type Freed = z.infer<typeof freedSchema>;
 
+const heldSchema = z.strictObject({
+  id: z.string().min(1).describe("Of the draft's choice."),
+  description: z.string().min(1).describe("What a solution must do as the demonstration did."),
+  file: z.string().min(1).describe("As the checks name it."),
+  as: z.enum(["except", "anywhere", "unordered"]).describe("The field of `matches` that would leave it open."),
+  places: z.array(syntax(parsePlace)).describe("What that field would list."),
+});
+
+export type Held = z.infer<typeof heldSchema>;
+
 /** The fields of the entries of a task's lists, other than its checks. */
 export const ENTRY_FIELDS: ReadonlyMap<unknown, [string, string[]]> = new Map([
   ["goals", ["a goal", Object.keys(goalSchema.shape)]],
   ["freed", ["a freed place", Object.keys(freedSchema.shape)]],
+  ["held", ["a held choice", Object.keys(heldSchema.shape)]],
 ]);
 
 export const taskSchema = z.strictObject({
@@ -326,6 +337,7 @@ export const taskSchema = z.strictObject({
   goals: z.array(goalSchema).optional().describe("Earn the score. A check that is in no goal is a guard."),
   checks: z.array(checkSchema).min(1),
   freed: z.array(freedSchema).optional().describe("What the checks leave open on purpose. Only the audit reads it."),
+  held: z.array(heldSchema).optional().describe("The choices that the checks hold. Only `rea eval` reads it."),
 });
 
 export type Task = z.infer<typeof taskSchema>;

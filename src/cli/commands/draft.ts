@@ -33,7 +33,6 @@ export const command = newCommand("describe-desktop-application-task", {
   .option("--save-only <home>", "only the steps that saved were played (repeatable)", repeated, [])
   .option("--cancel <home>", "its dialogs were opened and left unconfirmed (repeatable)", repeated, [])
   .option("--omit <home>", "the demonstration without one group of steps (repeatable)", repeated, [])
-  .option("--omitted <text>", "what those steps did, one for each --omit in order (repeatable)", repeated, [])
   .option("--typed <text>", "a value that the demonstration typed (repeatable)", repeated, [])
   .option("--free <choice>", "let solutions differ in this choice: an id, or kind:KIND (repeatable)", repeated, [])
   .option("--hold <choice>", "require this choice: an id, or kind:KIND (repeatable)", repeated, [])
@@ -53,11 +52,9 @@ export const command = newCommand("describe-desktop-application-task", {
       const evidence = draftTask({
         ...options,
         capture,
-        idles: idle,
-        replays: replay,
-        wanders: options.wander,
-        cancels: options.cancel,
-        omits: options.omit.map((home, index) => ({ home, description: options.omitted[index] })),
+        idles: [...idle, ...options.saveOnly, ...options.cancel],
+        replays: [...replay, ...options.wander],
+        omits: options.omit,
         passes: pass,
         fails: fail,
       });

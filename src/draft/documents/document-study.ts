@@ -7,7 +7,7 @@ import { textOf } from "../../views/pointer/match";
 import { isScalar, leavesAt } from "../../views/tree/leaves";
 import { type Document, type Path, valueAt } from "../../views/view";
 import { choiceId, type IsHeld, type OpenChoice } from "../choices";
-import type { Note } from "../notes";
+import { note } from "../notes";
 import type { Scene } from "../scene";
 import type { Drafted, Requirement, Study } from "../study";
 import { localPieces } from "../values/pieces";
@@ -38,11 +38,7 @@ interface Part {
  * Groups the required edits by the steps that caused them. An edit that no probe lost, or that each of several groups
  * lost, such as a total, is `shared`.
  */
-function partsOf(
-  required: readonly Edit[],
-  table: Table,
-  isTyped: (edit: Edit) => boolean,
-): { parts: Part[]; shared: Edit[] } {
+function partsOf(required: readonly Edit[], table: Table, isTyped: (edit: Edit) => boolean) {
   const all = [...Map.groupBy(required, (edit) => table.lostIn(edit).join()).values()].map(
     (edits): Part => ({ edits, lostIn: table.lostIn(edits[0] as Edit) }),
   );
@@ -87,48 +83,36 @@ function localValuesOf({ end }: Versions, edits: readonly Edit[], scene: Scene):
   );
   // Applications turn 2 into 2.0 as they save, but a 2.0 that was typed is meant.
   const exact = edits.filter(
-    (edit) =>
-      edit.op === "set" &&
-      typeof edit.value === "string" &&
-      /^-?\d+\.0$/.test(edit.value) &&
-      scene.typed.texts.includes(edit.value),
+    (edit) => edit.op === "set" && scene.typed.texts.some((text) => text === edit.value && /^-?\d+\.0$/.test(text)),
   );
   const spelled = exact.map(({ newPath }) => ({ path: newPath, blanks: [undefined, undefined] }));
-  return [
-    ...spelled,
-    ...local.flatMap(({ newPath }) =>
-      [...leavesAt(end.format, end.view, newPath)].flatMap(({ path, value }) => {
-        const blanks = typeof value === "string" && localPieces(value, scene);
-        return blanks ? { path, blanks } : [];
-      }),
-    ),
-  ];
+  const leaves = local.flatMap(({ newPath }) => [...leavesAt(end.format, end.view, newPath)]);
+  const homes = leaves.flatMap(({ path, value }) => {
+    const blanks = typeof value === "string" && localPieces(value, scene);
+    return blanks ? { path, blanks } : [];
+  });
+  return [...spelled, ...homes];
 }
 
-function notesOn({ file }: Versions, table: Table): Note[] {
-  const notes: Note[] = [];
-  if (table.hasUnsteadyBytes)
-    notes.push({
-      code: "binary_file",
-      file,
-      message: `${file} holds a picture, a recording or binary data that a replay wrote differently, so that part is not checked.`,
-    });
-  return notes;
+/** A few of the edits, those that were typed first. */
+function inWords(edits: readonly Edit[], { base, end }: Versions, isTyped: (edit: Edit) => boolean): string[] {
+  const some = edits.slice(0, MOST_VALUES).filter((edit, at) => !isBlank(edit) || (at === 0 && edits.every(isBlank)));
+  const telling = [...some.filter(isTyped), ...some.filter((edit) => !isTyped(edit))].slice(0, MOST_EDITS_IN_WORDS);
+  const more = edits.length - MOST_EDITS_IN_WORDS;
+  return [...telling.map((edit) => editInWords(edit, base, end)), ...(more > 0 ? [counted(more, "more change")] : [])];
 }
 
 /** A document must be the seed's with the demonstration's edits, apart from the places that something frees. */
 export function studyDocument(versions: Versions, framing: Framing, scene: Scene): Study & { table: Table } {
   const { file, base, end, area } = versions;
-  let table = tabulate(versions, scene);
-  if (
-    base &&
-    table.edits.length > 0 &&
-    !haveSameContent({ ...end, view: withPatches(base.view, table.edits) } as Document, end)
-  )
-    table = tabulate(versions, scene, true);
+  const tried = tabulate(versions, scene);
+  const isRebuilt = (from: Document): boolean =>
+    haveSameContent({ ...end, view: withPatches(from.view, tried.edits) } as Document, end);
+  const table = !base || tried.edits.length === 0 || isRebuilt(base) ? tried : tabulate(versions, scene, true);
   const points = openPointsOf(versions, table, scene);
   const locals = localValuesOf(versions, table.edits, scene);
   const isTyped = (edit: Edit): boolean => valuesOf([edit], end).some((value) => scene.typed.in(value).length > 0);
+  const replacing = [...table.rewritten].filter((edit) => isScalar(edit.was) && edit.op === "set");
   const rewriting: OpenChoice = {
     id: choiceId(file, "rewriting", ""),
     kind: "rewriting",
@@ -136,18 +120,16 @@ export function studyDocument(versions: Versions, framing: Framing, scene: Scene
     held: false,
     because: "a run without the task made the same changes",
     statement: `Save ${basename(file)} in the application.`,
-    change: {
-      values:
-        area === "document" && base
-          ? valuesOf(
-              [...table.rewritten].filter((edit) => isScalar(edit.was) && edit.op === "set"),
-              end,
-            )
-          : [],
-      undoneIn: [],
-      mayBeMeant: false,
-    },
+    change: { values: area === "document" && base ? valuesOf(replacing, end) : [], undoneIn: [], mayBeMeant: false },
   };
+  let opened: Freedoms["opened"] | undefined;
+  for (const { choice, field } of points) {
+    if (!choice.held || field === "as_formula") continue;
+    choice.opens = () => {
+      opened ??= freedomsOf(versions, table, points, locals, () => false, scene).opened;
+      return { file, as: field, places: [...(opened.get(choice) ?? [])] };
+    };
+  }
 
   function draft(isHeld: IsHeld): Drafted {
     const freedoms = freedomsOf(versions, table, points, locals, isHeld, scene);
@@ -160,24 +142,14 @@ export function studyDocument(versions: Versions, framing: Framing, scene: Scene
     const write = changesWriter(base?.view ?? null, stored, scene);
     const placesOf = (paths: readonly Path[]): string[] => {
       const distinct = [...new Map(paths.map((path) => [path.join(), path])).values()];
-      return [
-        ...new Set(
-          distinct.map((path) =>
-            distinct.length > MOST_NAMED_PLACES ? shapeOf(end.format, end.view, path) : freedoms.placeOf(path),
-          ),
-        ),
-      ];
+      const isMany = distinct.length > MOST_NAMED_PLACES;
+      return [...new Set(distinct.map((path) => (isMany ? shapeOf(end.format, end.view, path) : freedoms.placeOf(path))))];
     };
     const lists = required
       .filter(({ op }) => op === "move" || op === "insert")
-      .map(({ newPath }) => newPath.slice(0, -1));
-    const ordered = !base
-      ? ["/**"]
-      : placesOf(
-          lists.filter(
-            (list) => !freedoms.unordered.has(list.join()) && !["rows", "entries"].includes(String(list.at(-1))),
-          ),
-        );
+      .map(({ newPath }) => newPath.slice(0, -1))
+      .filter((list) => !freedoms.unordered.has(list.join()) && !["rows", "entries"].includes(String(list.at(-1))));
+    const ordered = base ? placesOf(lists) : ["/**"];
     const { parts, shared } = partsOf(required, table, isTyped);
     const names = new Map(parts.flatMap(({ edits }, index) => edits.map((edit) => [edit, `part ${index + 1}`])));
     const isShared = new Set(shared);
@@ -198,23 +170,12 @@ export function studyDocument(versions: Versions, framing: Framing, scene: Scene
         ...more,
       };
     };
-    const telling = (edits: Edit[]): Edit[] => {
-      const some = edits
-        .slice(0, MOST_VALUES)
-        .filter((edit, at) => !isBlank(edit) || (at === 0 && edits.every(isBlank)));
-      return [...some.filter(isTyped), ...some.filter((edit) => !isTyped(edit))].slice(0, MOST_EDITS_IN_WORDS);
-    };
     const requirements = parts.map(
       (part): Requirement => ({
         file,
         checks: [check(part)],
         lostIn: part.lostIn,
-        words: [
-          ...telling(part.edits).map((edit) => editInWords(edit, base, end)),
-          ...(part.edits.length > MOST_EDITS_IN_WORDS
-            ? [`${counted(part.edits.length - MOST_EDITS_IN_WORDS, "more change")}`]
-            : []),
-        ],
+        words: inWords(part.edits, versions, isTyped),
         values: valuesOf(part.edits, end, (path) => freedoms.leftOut.covering(path)),
         replaced: part.edits
           .slice(0, MOST_VALUES)
@@ -222,12 +183,11 @@ export function studyDocument(versions: Versions, framing: Framing, scene: Scene
         isInDocument: true,
       }),
     );
-    const drafted = { requirements, freed: freedoms.freed, notes: notesOn(versions, table) };
-    if (parts.length === 0)
-      return {
-        ...drafted,
-        guards: [check(undefined, base ? {} : { if_absent: "pass", changes: write(() => undefined) })],
-      };
+    const what = "a replay wrote its picture, recording or binary data differently, so that part is not checked.";
+    const notes = table.hasUnsteadyBytes ? [note("binary_file", { file, what })] : [];
+    const drafted = { requirements, freed: freedoms.freed, notes };
+    const whole = (): Partial<Matches> => (base ? {} : { if_absent: "pass", changes: write(() => undefined) });
+    if (parts.length === 0) return { ...drafted, guards: [check(undefined, whole())] };
     if (!base || framing.from !== undefined) return drafted;
     // A wrong value where one was asked for misses its goal, and is no damage.
     const asked = required.filter((edit) => edit.op === "set" && edit.was !== undefined && isScalar(edit.value));
@@ -235,14 +195,9 @@ export function studyDocument(versions: Versions, framing: Framing, scene: Scene
       asked.length > MOST_NAMED_PLACES || required.some(isOfMember) ? [] : asked.map(({ newPath }) => newPath);
     const places = new Places(end.view, [...paths, ...table.free.map(({ path }) => path)], scene.localTexts);
     const except = [...(freedoms.fields.except ?? []), ...paths.map((path) => places.of(path))];
-    return {
-      ...drafted,
-      scoreGuards: [check(undefined, { stored_as: undefined, ...(except.length > 0 && { except }) })],
-    };
+    const scoreGuard = check(undefined, { stored_as: undefined, ...(except.length > 0 && { except }) });
+    return { ...drafted, scoreGuards: [scoreGuard] };
   }
-  return {
-    table,
-    choices: [...points.map(({ choice }) => choice), ...(table.rewritten.size > 0 ? [rewriting] : [])],
-    draft,
-  };
+  const choices = [...points.map(({ choice }) => choice), ...(table.rewritten.size > 0 ? [rewriting] : [])];
+  return { table, choices, draft };
 }

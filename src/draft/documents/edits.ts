@@ -55,11 +55,9 @@ function listEdits(olds: Json[], news: Json[], path: Path, newPath: Path, walk: 
     walk.edits.push({ op: "remove", path: [...path, start + at], newPath, was: left[at] });
   for (const [at, value] of right.entries()) {
     const old = pairing.oldOf[at] ?? UNPAIRED;
-    const [from, to, before] = [
-      [...path, start + old],
-      [...newPath, start + at],
-      [...path, start + (anchors[at] ?? 0)],
-    ];
+    const from = [...path, start + old];
+    const to = [...newPath, start + at];
+    const before = [...path, start + (anchors[at] ?? 0)];
     if (old === UNPAIRED) walk.edits.push({ op: "insert", path: before, newPath: to, value });
     else {
       if (!stays.has(old)) walk.edits.push({ op: "move", path: before, from, newPath: to });
@@ -107,16 +105,10 @@ const isUnordered = ({ format }: Document, { path }: Edit): boolean =>
   (format === "sqlite" && path.at(-2) === "rows") || (READERS[format].layout === "zip" && path.at(-2) === "entries");
 
 /** What makes one document's content of another's. Both have a view of the same format. Spelling is left out unless `isExact`. */
-export function editsBetween(
-  old: Document,
-  next: Document,
-  { renamed, isExact }: { renamed?: Path[]; isExact?: boolean } = {},
-): Edit[] {
-  if (
-    old === next ||
-    (old.bytes && next.bytes && old.format !== "sqlite" && Buffer.compare(old.bytes, next.bytes) === 0)
-  )
-    return [];
+export function editsBetween(old: Document, next: Document, how: { renamed?: Path[]; isExact?: boolean } = {}): Edit[] {
+  const { renamed, isExact } = how;
+  const hasSameBytes = old.bytes && next.bytes && Buffer.compare(old.bytes, next.bytes) === 0;
+  if (old === next || (hasSameBytes && old.format !== "sqlite")) return [];
   const differing = isExact ? undefined : new PathMap<true>();
   if (differing) {
     for (const { kind, oldPath, otherParent = [], newPath = [] } of documentDifferences(STRICTLY, old, next, true)) {

@@ -6,7 +6,7 @@ import { resolvePlace } from "../../views/pointer/resolve";
 import { formatPlace, keySegment, pointerOfPath } from "../../views/pointer/syntax";
 import { isScalar, namingAt, ownName } from "../../views/tree/leaves";
 import { type Path, valueAt } from "../../views/view";
-import type { IsHeld } from "../choices";
+import type { IsHeld, OpenChoice } from "../choices";
 import { namesFolding } from "../priors";
 import type { Scene } from "../scene";
 import { type Blanks, merged, patternOf } from "../values/pieces";
@@ -26,6 +26,8 @@ export interface Freedoms {
   partlyFree: Map<string, string>;
   /** The lists whose order is free. */
   unordered: Set<string>;
+  /** The places of each choice that was freed. */
+  opened: Map<OpenChoice, Set<string>>;
   placeOf(path: Path): string;
 }
 
@@ -51,11 +53,8 @@ export function freedomsOf(
   const open = points.filter(({ choice }) => !isHeld(choice));
   const free = [...table.free.filter(({ ruling }) => !ruling.prior), ...open.flatMap(({ places = [] }) => places)];
   const flipped = open.filter(({ places }) => !places);
-  const unsteady = [...free, ...locals].map(({ path }) => path);
-  const masked = [
-    ...unsteady,
-    ...flipped.flatMap(({ field, paths }) => (field === "except" || field === "as_formula" ? paths : [])),
-  ];
+  const unchecked = flipped.flatMap(({ field, paths }) => (field === "except" || field === "as_formula" ? paths : []));
+  const masked = [...[...free, ...locals].map(({ path }) => path), ...unchecked];
   const places = new Places(view, masked, scene.localTexts, table.renamed);
   const shapes = new Map<Path, string>();
   const shapeAt = (path: Path): string => shapes.getOrInsertComputed(path, () => shapeOf(format, view, path, path));
@@ -69,26 +68,15 @@ export function freedomsOf(
       }),
     );
 
-  const sets = {
-    except: new Set<string>(),
-    anywhere: new Set<string>(),
-    unordered: new Set<string>(),
-    as_formula: new Set<string>(),
-  };
+  const sets = new Map<OpenPoint["field"], Set<string>>();
+  const opened: Freedoms["opened"] = new Map();
+  const leave = (field: OpenPoint["field"], place: string) => sets.getOrInsert(field, new Set()).add(place);
   const [patterns, partlyFree] = [new Map<string, string>(), new Map<string, string>()];
   const anyBut = new Map<string, Json>();
   const leftOut = new PathMap<true>();
-  const freed = new Map<string, Freed & { places: string[] }>();
-  const declare = (place: string, by: Freed["by"], because: string, only?: "order"): void => {
-    const entry = freed.getOrInsertComputed(by + because + only, () => ({
-      file,
-      places: [],
-      ...(only && { only }),
-      by,
-      because,
-    }));
-    if (!entry.places.includes(place)) entry.places.push(place);
-  };
+  const freed: Freed[] = [];
+  const declare = (place: string, by: Freed["by"], because: string, only?: "order") =>
+    freed.push({ file, places: [place], ...(only && { only }), by, because });
 
   const localBlanks = new Map(locals.map(({ path, blanks }) => [path.join(), blanks]));
   const patternAt = (path: Path, blanks: Blanks): string | undefined =>
@@ -107,15 +95,12 @@ export function freedomsOf(
         : shapeOf(format, view, path));
     const pattern = blanks && (patternAt(path, blanks) ?? (isLine && blanks.length === 1 ? "*" : undefined));
     // Records that share a place cannot each have a pattern of their own.
-    if (pattern !== undefined && (patterns.get(place) ?? pattern) === pattern) {
-      patterns.set(place, pattern);
-      partlyFree.set(path.join(), pattern);
-    } else if (pattern !== undefined) {
-      patterns.set(places.of(path), pattern);
+    if (pattern !== undefined) {
+      patterns.set((patterns.get(place) ?? pattern) === pattern ? place : places.of(path), pattern);
       partlyFree.set(path.join(), pattern);
     } else if (mustChange) anyBut.set(places.of(path), edit?.was ?? null);
     else {
-      sets.except.add(place);
+      leave("except", place);
       leftOut.set(edit && holder.length < edit.newPath.length ? path : holder, true);
     }
     declare(place, ruling.prior ? "prior" : "run", ruling.because);
@@ -128,30 +113,31 @@ export function freedomsOf(
   }
   for (const { path } of trailingBlanks(end).slice(0, MOST_NAMED_PLACES))
     declare(pointerOfPath(path), "format", "what is empty at the very end shows nowhere");
-  for (const path of table.renamed) sets.anywhere.add(places.of(path));
+  for (const path of table.renamed) leave("anywhere", places.of(path));
   for (const [, place] of placesOf(table.shuffled)) {
-    sets.unordered.add(place);
+    leave("unordered", place);
     declare(place, "run", "another run of the same steps wrote it in another order", "order");
   }
   for (const { choice, field, paths } of flipped) {
     for (const [path, named] of placesOf(paths, field === "as_formula")) {
       const corner = field === "except" && isScalar(valueAt(view, path)) && CORNER.exec(String(path.at(-1)))?.[1];
       const place = corner ? `${places.of(path.slice(0, -1))}/${corner}.*` : named;
-      sets[field].add(place);
+      leave(field, place);
+      opened.getOrInsert(choice, new Set()).add(place);
       if (field === "except") leftOut.set(path, true);
       const because = `${choice.description}: this is left free`;
       if (field !== "as_formula") declare(place, "choice", because, field === "except" ? undefined : "order");
     }
   }
   const lists = [...table.shuffled, ...flipped.flatMap(({ field, paths }) => (field === "unordered" ? paths : []))];
-  const fields = Object.entries(sets).flatMap(([field, all]) => (all.size > 0 ? [[field, [...all]]] : []));
   return {
     fields: {
-      ...Object.fromEntries(fields),
+      ...Object.fromEntries([...sets].map(([field, all]) => [field, [...all]])),
       ...(anyBut.size > 0 && { any_but: Object.fromEntries(anyBut) }),
       ...(patterns.size > 0 && { patterns: Object.fromEntries(patterns) }),
     },
-    freed: [...freed.values()],
+    freed,
+    opened,
     leftOut,
     partlyFree,
     unordered: new Set(lists.map((path) => path.join())),

@@ -30,6 +30,12 @@ const MOST_CHOICES = 24;
 const MOST_EDITS_OPENED = 200;
 const MOST_LEAVES_OPENED = 2000;
 
+const FIELDS: Partial<Record<ChoiceKind, OpenPoint["field"]>> = {
+  position: "anywhere",
+  order: "unordered",
+  formula: "as_formula",
+};
+
 const NOT_TYPED = "no run shows whether the task asks for it";
 
 export function openPointsOf(versions: Versions, table: Table, scene: Scene): OpenPoint[] {
@@ -37,28 +43,15 @@ export function openPointsOf(versions: Versions, table: Table, scene: Scene): Op
   const { format, view } = end;
   const points = new Map<string, OpenPoint>();
   const counts = new Map<ChoiceKind, number>();
-  const open = (
-    kind: ChoiceKind,
-    place: string,
-    field: OpenPoint["field"],
-    path: Path,
-    describe: () => [string, string],
-    because = NOT_TYPED,
-  ): OpenPoint | undefined => {
-    const id = choiceId(file, kind, place);
+  /** `describe` gives the choice's description and its statement. */
+  const open = (kind: ChoiceKind, place: string, path: Path, describe: () => [string, string], because = NOT_TYPED) => {
+    const [id, held] = [choiceId(file, kind, place), because === NOT_TYPED];
     if (!points.has(id)) {
       const count = counts.set(kind, (counts.get(kind) ?? 0) + 1).get(kind) ?? 0;
-      if (because === NOT_TYPED && count > MOST_CHOICES * (kind === "detail" ? 2 : 1)) return undefined;
-      const [description, statement] = describe();
-      const choice = {
-        id,
-        kind,
-        description: `In ${basename(file)}, ${description}`,
-        held: because === NOT_TYPED,
-        because,
-        statement,
-      };
-      points.set(id, { choice, field, paths: [] });
+      if (held && count > MOST_CHOICES * (kind === "detail" ? 2 : 1)) return undefined;
+      const [what, statement] = describe();
+      const choice = { id, kind, description: `In ${basename(file)}, ${what}`, held, because, statement };
+      points.set(id, { choice, field: FIELDS[kind] ?? "except", paths: [] });
     }
     points.get(id)?.paths.push(path);
     return points.get(id);
@@ -67,30 +60,21 @@ export function openPointsOf(versions: Versions, table: Table, scene: Scene): Op
   for (const place of table.free) {
     const { path, row, ruling, edit } = place;
     if (!ruling.prior) continue;
-    const key = ruling.prior.kind === "view" && !edit ? "view" : shapeOf(format, view, path);
-    const what = (): string => placeInWords(end, path);
-    const point = open(
-      ruling.prior.kind,
-      key,
-      "except",
-      path,
-      () =>
-        key === "view"
-          ? ["the view stays as it was", "Leave the cursor, the selection and the view as they are."]
-          : [`${what()} is ${quoted(row.value)}`, `Leave ${what()} at ${quoted(row.value)}.`],
-      ruling.because,
-    );
+    const { kind, because } = ruling.prior;
+    const key = kind === "view" && !edit ? "view" : shapeOf(format, view, path);
+    const describe = (): [string, string] => {
+      if (key === "view") return ["the view stays as it was", "Leave the cursor, the selection and the view as they are."];
+      const [what, value] = [placeInWords(end, path), quoted(row.value)];
+      return [`${what} is ${value}`, `Leave ${what} at ${value}.`];
+    };
+    const point = open(kind, key, path, describe, because);
     if (!point) continue;
     point.places ??= [];
     point.places.push(place);
     if (!edit || point.places.length > MOST_CHOICES) continue;
     const values = [...(point.choice.change?.values ?? []), row.value];
-    const mayBeMeant = ruling.prior.kind === "remembered";
-    point.choice.change = {
-      values,
-      undoneIn: mayBeMeant || ruling.prior.kind === "view" ? table.lostIn(edit) : [],
-      mayBeMeant,
-    };
+    const mayBeMeant = kind === "remembered";
+    point.choice.change = { values, undoneIn: mayBeMeant || kind === "view" ? table.lostIn(edit) : [], mayBeMeant };
   }
 
   const free = new Set(table.free.filter(({ blanks }) => !blanks).map(({ path }) => path.join()));
@@ -110,42 +94,30 @@ export function openPointsOf(versions: Versions, table: Table, scene: Scene): Op
       const because = isOfCell
         ? "another formula over the same cells with the same result does the same"
         : "a sum or a product has several spellings";
-      open(
-        "formula",
-        "",
-        "as_formula",
-        isOfCell ? path.slice(0, -2) : path,
-        () => [`the formula is written ${quoted(value)}`, `Use a formula of the form ${value}.`],
-        because,
-      );
+      const words: [string, string] = [`the formula is written ${quoted(value)}`, `Use a formula of the form ${value}.`];
+      open("formula", "", isOfCell ? path.slice(0, -2) : path, () => words, because);
     }
   }
 
   const openLeaf = ({ path, value, names }: Leaf, edit: Edit, seeded: ReadonlySet<string>): void => {
     const name = ownName(names);
-    if (
-      free.has(path.join()) ||
-      isTyped(value) ||
-      name === "formula" ||
-      likenessOf(value) ||
-      (format === "text" && edit.op !== "set") ||
-      (!base && (typeof path.at(-1) === "number" || name === "value" || READERS[format].layout === "json"))
-    )
-      return;
+    const isContent = !base && (typeof path.at(-1) === "number" || name === "value" || READERS[format].layout === "json");
+    const isNewLine = format === "text" && edit.op !== "set";
+    if (isContent || isNewLine || free.has(path.join()) || isTyped(value) || name === "formula" || likenessOf(value)) return;
     const record =
       edit.op === "insert" ? edit.newPath : path.slice(0, path.findLastIndex((step) => typeof step === "number") + 1);
     // Without its text a new element would be nothing in particular.
     const isAllOfIt = edit.op === "insert" && path.length === edit.newPath.length + 2 && path.at(-2) === "children";
     if (namesGeometry(name)) {
       const what = (): string => nodeInWords(end, record);
-      open("geometry", record.join(), "except", path, () => [
+      open("geometry", record.join(), path, () => [
         `${what()} has the demonstration's position and size`,
         `State where ${what()} goes and how large it is.`,
       ]);
     } else if (!isAllOfIt && !seeded.has(`${name}=${textOf(value)}`) && String(value).trim() !== "") {
       const isWhole = edit.newPath.length === path.length;
       const what = (): string => placeInWords(end, path);
-      open(isWhole ? "value" : "detail", `${shapeOf(format, view, path)}=${textOf(value)}`, "except", path, () => [
+      open(isWhole ? "value" : "detail", `${shapeOf(format, view, path)}=${textOf(value)}`, path, () => [
         `${what()} is ${quoted(value)}`,
         `Make ${what()} ${quoted(value)}.`,
       ]);
@@ -165,7 +137,7 @@ export function openPointsOf(versions: Versions, table: Table, scene: Scene): Op
           child.name !== "cell" &&
           ![...leavesAt(format, view, at)].some(({ value }) => isTyped(value));
         const what = (): string => `${nodeInWords(end, path)} has its ${nodeInWords(end, at)}`;
-        if (isPart) open("detail", at.join(), "except", at, () => [what(), `Make sure that ${what()}.`]);
+        if (isPart) open("detail", at.join(), at, () => [what(), `Make sure that ${what()}.`]);
         pending.push(at);
       }
     }
@@ -179,7 +151,7 @@ export function openPointsOf(versions: Versions, table: Table, scene: Scene): Op
   for (const edit of edits.filter(({ op }) => op === "move")) {
     const list = edit.newPath.slice(0, -1);
     const what = (): string => `${nodeInWords(end, edit.newPath)} comes ${positionInWords(end, edit.newPath)}`;
-    open("order", edit.path.slice(0, -1).join(), "unordered", list, () => [
+    open("order", edit.path.slice(0, -1).join(), list, () => [
       `the order is the demonstration's: ${what()}`,
       `Order them so that ${what()}.`,
     ]);
@@ -191,7 +163,7 @@ export function openPointsOf(versions: Versions, table: Table, scene: Scene): Op
     const isUnordered = format === "sqlite" || edit.path.at(-2) === "entries" || edit.path[0] === "messages";
     const [what, where] = [nodeInWords(end, edit.newPath), positionInWords(end, edit.newPath)];
     if (members.length > 1 && !isPlacedByAddress && !isUnordered && !isBlank(edit))
-      open("position", edit.path.join(), "anywhere", edit.newPath, () => [
+      open("position", edit.path.join(), edit.newPath, () => [
         `${what} comes ${where}`,
         `Put ${what} ${where}.`,
       ]);

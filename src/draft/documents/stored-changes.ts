@@ -11,7 +11,7 @@ import { Places } from "./places";
 const MOST_NAMED_EDITS = 100;
 const MOST_READABLE_CHARACTERS = 24_000;
 
-function withoutHome(value: Json, homes: readonly string[]): Json {
+export function withoutHome(value: Json, homes: readonly string[]): Json {
   if (typeof value === "string") return homes.reduce((text, home) => text.replaceAll(home, "~"), value);
   if (Array.isArray(value)) return value.map((member) => withoutHome(member, homes));
   if (!isJsonObject(value)) return value;

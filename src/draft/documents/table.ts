@@ -9,7 +9,7 @@ import { type Document, isElement, type Path, valueAt } from "../../views/view";
 import { classify, type Ruling } from "../classify";
 import { namesIdCounter, namesOwnId, namesStamp, namesView } from "../priors";
 import type { Row } from "../row";
-import type { Scene } from "../scene";
+import type { Probes, Scene } from "../scene";
 import { indexesWhere } from "../study";
 import { type Blanks, differingPieces, merged, randomPieces, stampPieces } from "../values/pieces";
 import { type Edit, editsBetween, isOfMember } from "./edits";
@@ -17,16 +17,13 @@ import { PathMap } from "./path-map";
 import { shapeOf } from "./places";
 
 /** One file in each home, read alike. Undefined where a home lacks it, or holds it in another format. */
-export interface Versions {
+export interface Versions extends Probes<Document | undefined> {
   /** As the checks name it. */
   file: string;
   area: "document" | "store";
   /** The seed's file that it was made from. */
   base: Document | undefined;
   end: Document;
-  replays: readonly (Document | undefined)[];
-  idles: readonly (Document | undefined)[];
-  omits: readonly (Document | undefined)[];
 }
 
 /** A place that solutions may differ in. */
@@ -79,17 +76,10 @@ interface Differences {
 }
 
 /** How another run's file differs from the demonstration's. */
-function differencesOf(
-  other: Document,
-  { base, end }: Versions,
-  edits: readonly Edit[],
-  made: PathMap<Edit>,
-  scene: Scene,
-): Differences {
+function differencesOf(other: Document, { base, end }: Versions, edits: Edit[], made: PathMap<Edit>, scene: Scene) {
   const found: Differences = { values: new Map(), shuffled: [], renamed: [], unexplained: [] };
-  const sortedLists = new Set(
-    edits.filter(({ op }) => op === "move").map(({ newPath }) => keyOf(newPath.slice(0, -1))),
-  );
+  const moves = edits.filter(({ op }) => op === "move");
+  const sortedLists = new Set(moves.map(({ newPath }) => keyOf(newPath.slice(0, -1))));
   const isUnsorted = sortedLists.size > 0 && !editsFrom(base, other).some(({ op }) => op === "move");
   for (const difference of editsBetween(end, other, { renamed: found.renamed })) {
     const { path, was } = difference;
@@ -108,51 +98,35 @@ function differencesOf(
       else found.values.set(keyOf(path), { path, blanks: true });
     } else {
       const blanks = isDigest(path, was) || differingPieces(textAt(was), textAt(theirs), scene);
-      if (!blanks) found.unexplained.push(difference);
-      else
-        found.values.set(keyOf(path), {
-          path,
-          blanks: typeof was === "string" && numeralOf(was) === undefined ? blanks : true,
-        });
+      const isText = typeof was === "string" && numeralOf(was) === undefined;
+      if (blanks) found.values.set(keyOf(path), { path, blanks: isText ? blanks : true });
+      else found.unexplained.push(difference);
     }
   }
   return found;
 }
 
+/** Edits with one key do the same thing at one place, or in one list. */
+const editKeyOf = ({ op, path }: Edit): string => op + keyOf(op === "insert" || op === "move" ? path.slice(0, -1) : path);
+
 /** Tells whether another home made one of the demonstration's edits too, apart from free places. */
-function madeIn(
-  other: Document | undefined,
-  { base, end }: Versions,
-  isFree: (path: Path) => boolean,
-): (edit: Edit) => boolean {
+function madeIn(other: Document | undefined, { base, end }: Versions, isFree: (path: Path) => boolean) {
   if (!other) return () => false;
-  const isAlike = (edit: Edit): boolean => isFree(edit.path);
-  if (!base) return () => editsBetween(end, other, { renamed: [] }).every(isAlike);
-  const theirs = Map.groupBy(
-    editsBetween(base, other),
-    ({ op, path }) => op + keyOf(op === "insert" || op === "move" ? path.slice(0, -1) : path),
-  );
-  const inserted = new Map<string, Map<string, Set<string>>>();
+  if (!base) return () => editsBetween(end, other, { renamed: [] }).every(({ path }) => isFree(path));
+  const theirs = Map.groupBy(editsBetween(base, other), editKeyOf);
+  const written = new Map<string, Set<string>>();
   const factsOf = (document: Document, at: Path, skips: ReadonlySet<string>): string =>
     [...leavesAt(document.format, document.view, at)]
       .flatMap(({ path, value }) => (skips.has(keyOf(path.slice(at.length))) ? [] : textAt(value)))
       .sort()
       .join("\0");
-  return (edit) => {
-    const key = edit.op + keyOf(edit.op === "insert" || edit.op === "move" ? edit.path.slice(0, -1) : edit.path);
-    const candidates = theirs.get(key) ?? [];
+  return (edit: Edit): boolean => {
+    const candidates = theirs.get(editKeyOf(edit)) ?? [];
     if (candidates.length === 0 || edit.op === "remove" || edit.op === "move") return candidates.length > 0;
     const paths = [...leavesAt(end.format, end.view, edit.newPath)].map(({ path }) => path);
     const skips = new Set(paths.filter(isFree).map((path) => keyOf(path.slice(edit.newPath.length))));
-    const known = inserted
-      .getOrInsertComputed(key, () => new Map())
-      .getOrInsertComputed(
-        [...skips].join(),
-        () =>
-          new Set(
-            candidates.map((each) => kindOf("value" in each ? each.value : null) + factsOf(other, each.newPath, skips)),
-          ),
-      );
+    const told = (each: Edit): string => kindOf("value" in each ? each.value : null) + factsOf(other, each.newPath, skips);
+    const known = written.getOrInsertComputed([editKeyOf(edit), ...skips].join(), () => new Set(candidates.map(told)));
     return known.has(kindOf(edit.value) + factsOf(end, edit.newPath, skips));
   };
 }
@@ -164,22 +138,16 @@ function freshIds({ base, end }: Versions, edits: readonly Edit[], isKnown: (id:
   const countsIds = Object.keys(top ?? {}).some(namesIdCounter);
   const recordOf = (path: Path): string =>
     keyOf(path.slice(0, path.findLastIndex((step) => typeof step === "number") + 1));
-  const edited = new Set(
-    countsIds ? edits.filter(({ op }) => op === "set").map(({ newPath }) => recordOf(newPath)) : [],
-  );
+  const edited = new Set(edits.filter(({ op }) => countsIds && op === "set").map(({ newPath }) => recordOf(newPath)));
   const highest = new Map<string, number>();
   return (path: Path, name: string, value: string, edit: Edit | undefined): boolean => {
     // Another route may make the record anew.
     if (!edit) return edited.size > 0 && namesOwnId(name) && /^\d+$/.test(value) && edited.has(recordOf(path));
     if (edit.op !== "insert" || isScalar(edit.value) || !namesOwnId(name) || !base) return false;
-    const others = Iterator.from(leavesAt(end.format, end.view, edit.newPath)).filter(
-      ({ names }) => !namesOwnId(ownName(names)),
-    );
-    if (others.next().done) return false;
+    const leaves = Iterator.from(leavesAt(end.format, end.view, edit.newPath));
+    if (leaves.every(({ names }) => namesOwnId(ownName(names)))) return false;
     removed ??= canonicalJson(edits.flatMap((each) => (each.op === "remove" ? [each.was] : [])));
-    const isRandom = holdsRandomId(value);
-    if (isRandom && removed.includes(value)) return true;
-    if (isRandom) return !scene.isCalibrated && !isKnown(value);
+    if (holdsRandomId(value)) return removed.includes(value) || (!scene.isCalibrated && !isKnown(value));
     if (/^[A-Za-z_]{1,12}\d{1,6}(?:-\d+)*$/.test(value))
       return !isKnown(value) || removed.includes(JSON.stringify(value));
     if (!/^\d+$/.test(value)) return false;
@@ -190,9 +158,8 @@ function freshIds({ base, end }: Versions, edits: readonly Edit[], isKnown: (id:
         return Math.max(id || 0, max);
       }, 0),
     );
-    return (
-      Number(value) > most || removed.includes(`${JSON.stringify(name)}:${canonicalJson(valueAt(end.view, path))}`)
-    );
+    const field = `${JSON.stringify(name)}:${canonicalJson(valueAt(end.view, path))}`;
+    return Number(value) > most || removed.includes(field);
   };
 }
 
@@ -224,60 +191,47 @@ export function tabulate(versions: Versions, scene: Scene, isExact = false): Tab
   const replays = versions.replays.map((replay) => replay && differencesOf(replay, versions, edits, made, scene));
   const idleEdits = base ? versions.idles.flatMap((idle) => (idle ? editsBetween(base, idle) : [])) : [];
   const baseRow = ({ path, was }: Edit): Row => rowAt([], was, namingAt(format, base?.view ?? null, path));
+  const idleSets = idleEdits.filter(({ op }) => op === "set");
+  const varying = replays.flatMap((replay) =>
+    replay ? [...replay.values.values(), ...replay.unexplained.filter(({ op }) => op === "set")] : [],
+  );
   const moving = [
-    ...idleEdits
-      .filter(({ op }) => op === "set")
-      .map((edit) => ({ row: baseRow(edit), shape: shapeOf(format, base?.view ?? null, edit.path) })),
-    ...replays
-      .flatMap((replay) => [
-        ...(replay?.values.values() ?? []),
-        ...(replay?.unexplained.filter(({ op }) => op === "set") ?? []),
-      ])
-      .map(({ path }) => ({ row: rowAt(path, valueAt(view, path)), shape: shapeOf(format, view, path) })),
+    ...idleSets.map((edit) => ({ row: baseRow(edit), shape: shapeOf(format, base?.view ?? null, edit.path) })),
+    ...varying.map(({ path }) => ({ row: rowAt(path, valueAt(view, path)), shape: shapeOf(format, view, path) })),
   ];
   const movingShapes = new Set(moving.map(({ shape }) => shape));
   const growing = new Set(idleEdits.filter(({ op }) => op === "insert").map(({ path }) => keyOf(path.slice(0, -1))));
+  const setsStamp = (edit: Edit): boolean =>
+    edit.op === "set" && /\d:\d\d:\d\d|\d{9}/.test(textAt(edit.value)) && namesStamp(rowAt(edit.newPath, edit.value));
   const ofFile = {
     isCalibrated: scene.isCalibrated,
     hasIdles: versions.idles.length > 0,
     fileKeepsView: moving.some(({ row }) => namesView(row)),
-    fileIsStamped:
-      moving.some(({ row }) => namesStamp(row)) ||
-      edits.some(
-        (edit) =>
-          edit.op === "set" &&
-          /\d:\d\d:\d\d|\d{9}/.test(textAt(edit.value)) &&
-          namesStamp(rowAt(edit.newPath, edit.value)),
-      ),
+    fileIsStamped: moving.some(({ row }) => namesStamp(row)) || edits.some(setsStamp),
   };
 
   const free = new Map<string, FreePlace>();
   const changed: { path: Path; name: string }[] = [];
   const rule = (path: Path, row: Row, blanks?: Blanks): void => {
     const ruling = classify(row);
-    const isPieceOnly =
-      ruling.is === "free" &&
-      (!ruling.prior || (row.shows.looksGenerated && ruling.prior.kind === "stamp" && !ruling.prior.isByName));
-    if (ruling.is === "free")
-      free.set(keyOf(path), { path, row, ruling, blanks: isPieceOnly ? blanks : undefined, edit: made.covering(path) });
+    if (ruling.is !== "free") return;
+    const { prior } = ruling;
+    const isPieceOnly = !prior || (row.shows.looksGenerated && prior.kind === "stamp" && !prior.isByName);
+    free.set(keyOf(path), { path, row, ruling, blanks: isPieceOnly ? blanks : undefined, edit: made.covering(path) });
   };
   const consider = (path: Path, value: Json, row: Row): void => {
     const edit = made.covering(path);
     const generated = edit && generatedIn(path, value);
-    row.shows = {
-      ...ofFile,
-      looksGenerated: generated !== undefined,
-      isFreshId: isFreshId(path, ownName(row.names), row.value, edit),
-    };
-    if (edit) changed.push({ path, name: ownName(row.names) });
+    const name = ownName(row.names);
+    row.shows = { ...ofFile, looksGenerated: !!generated, isFreshId: isFreshId(path, name, row.value, edit) };
+    if (edit) changed.push({ path, name });
     if (row.isInRecord && movingShapes.size > 0 && namesView(row))
       row.shows.fieldMoves = movingShapes.has(shapeOf(format, view, path));
     if (!isDigest(path, value)) rule(path, row, typeof value === "string" ? generated : undefined);
   };
   // Lines have no names, so only those that changed can be anything but kept.
-  for (const start of format === "text"
-    ? edits.filter(({ op }) => op === "set" || op === "insert").map(({ newPath }) => newPath)
-    : [[]])
+  const written = edits.filter((edit) => "value" in edit).map(({ newPath }) => newPath);
+  for (const start of format === "text" ? written : [[]])
     for (const leaf of leavesAt(format, view, start))
       consider(leaf.path, leaf.value, rowAt(leaf.path, leaf.value, leaf));
   for (const edit of edits) {
@@ -289,11 +243,8 @@ export function tabulate(versions: Versions, scene: Scene, isExact = false): Tab
 
   const inIdles = Map.groupBy(idleEdits, ({ path }) => keyOf(path));
   for (const edit of edits) {
-    const written = (inIdles.get(keyOf(edit.path)) ?? []).flatMap((each) =>
-      each.op === "set" ? textAt(each.value) : [],
-    );
-    if (edit.op !== "set" || !isScalar(edit.value) || new Set(written).size < 2 || free.has(keyOf(edit.newPath)))
-      continue;
+    const values = inIdles.get(keyOf(edit.path))?.flatMap((each) => (each.op === "set" ? textAt(each.value) : []));
+    if (edit.op !== "set" || !isScalar(edit.value) || new Set(values).size < 2 || free.has(keyOf(edit.newPath))) continue;
     const row = rowAt(edit.newPath, edit.value);
     rule(edit.newPath, { ...row, differsInIdleRuns: scene.typed.in(row.value).length === 0 });
   }
@@ -309,11 +260,8 @@ export function tabulate(versions: Versions, scene: Scene, isExact = false): Tab
     hasUnsteadyBytes ||= isDigest(path, value);
     if (earlier?.ruling.prior?.isByName) continue;
     const isWhole = blanks === true || (earlier !== undefined && !earlier.blanks);
-    rule(
-      path,
-      { ...rowAt(path, value), differsInRightRun: true },
-      isWhole ? undefined : merged(earlier?.blanks, blanks),
-    );
+    const row = { ...rowAt(path, value), differsInRightRun: true };
+    rule(path, row, isWhole ? undefined : merged(earlier?.blanks, blanks));
     byPrior.set(path, true);
   }
 
@@ -322,17 +270,13 @@ export function tabulate(versions: Versions, scene: Scene, isExact = false): Tab
   const omits = versions.omits.map((omit) => madeIn(omit, versions, isFree));
   const isRewritten = (edit: Edit): boolean => {
     const isMadeByIdleRun = idles.some((isMade) => isMade(edit));
-    return (
-      isMadeByIdleRun &&
-      classify({ names: [], isInRecord: true, area, value: "", change: "changed", isMadeByIdleRun, shows: {} }).is ===
-        "rewritten"
-    );
+    const row: Row = { names: [], isInRecord: true, area, value: "", change: "changed", isMadeByIdleRun, shows: {} };
+    return isMadeByIdleRun && classify(row).is === "rewritten";
   };
-  const hasRandomKey = (edit: Edit): boolean =>
-    edit.op === "set" &&
-    !isScalar(edit.value) &&
-    holdsRandomId(String(edit.path.at(-1))) &&
-    !isKnown(String(edit.path.at(-1)));
+  const hasRandomKey = (edit: Edit): boolean => {
+    const key = String(edit.path.at(-1));
+    return edit.op === "set" && !isScalar(edit.value) && holdsRandomId(key) && !isKnown(key);
+  };
   for (const place of free.values()) {
     const { edit, path, row, ruling } = place;
     const isTime =

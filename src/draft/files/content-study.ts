@@ -7,8 +7,8 @@ import type { Document, Format } from "../../views/view";
 import { type Framing, studyDocument } from "../documents/document-study";
 import { haveSameContent } from "../documents/edits";
 import type { Table } from "../documents/table";
-import type { Note } from "../notes";
-import type { Runs, Scene } from "../scene";
+import { type Note, note } from "../notes";
+import { type Runs, readProbes, type Scene } from "../scene";
 import { type Drafted, indexesWhere, type Requirement, type Study, settled } from "../study";
 import { differs, documentAt, exists, type Subject } from "./subjects";
 
@@ -22,31 +22,19 @@ function studyBytes(subject: Subject, { bytes, error }: Document, { end, replays
   const { file, path, change } = subject;
   const isAlike = (home: ViewSource): boolean => !differs(end, path, home, subject.pathIn(home));
   const lostIn = indexesWhere(omits, (omit) => !isAlike(omit));
-  const why = error ? `it cannot be read: ${error.message}` : "it is binary data";
-  const note = (message: string): Note[] => [
-    {
-      code: error ? "unreadable_file" : "binary_file",
-      file,
-      message: `${file} changed, but ${why}. ${message}`.replace(/\.\. /, ". "),
-    },
-  ];
+  const why = error ? error.message.replace(/\.$/, "") : "it is binary data";
+  const noted = (more: string): Note[] => [note(error ? "unreadable_file" : "binary_file", { file, what: `${why}. ${more}` })];
   if (bytes && replays.every(isAlike)) {
     const check: Check = { kind: "matches", file, sha256: sha256(bytes) };
     if (idles.some(isAlike)) return { guards: [{ kind: "any_of", checks: [{ kind: "unchanged", file }, check] }] };
-    const notes =
-      replays.length > 0 && !error
-        ? []
-        : note(
-            `It must have the demonstration's very bytes${replays.length > 0 ? "" : ", and no replay shows that another run writes them"}.`,
-          );
+    const doubt = replays.length > 0 ? "" : ", and no replay shows that another run writes them";
+    const notes = doubt || error ? noted(`It must have the demonstration's very bytes${doubt}.`) : [];
     return { requirements: [onWholeFile(subject, check, "it has the demonstration's bytes", lostIn)], notes };
   }
-  const start = bytes &&
-    !error &&
-    bytes.length > 0 && { starts_with: Buffer.from(bytes.subarray(0, 3)).toString("hex") };
-  const present: Check = { kind: "file_present", file, ...start };
+  const start = error ? "" : Buffer.from(bytes?.subarray(0, 3) ?? []).toString("hex");
+  const present: Check = { kind: "file_present", file, ...(start && { starts_with: start }) };
   const missingIn = indexesWhere(omits, (omit) => !exists(omit, subject.pathIn(omit)));
-  const notes = note(
+  const notes = noted(
     `${bytes ? "A replay wrote other bytes, so its" : "Its"} content is not checked. Save in a format that \`rea view\` reads.`,
   );
   return change === "new"
@@ -61,14 +49,9 @@ const unviewedOf = (document: Document | undefined): string =>
   );
 
 /** How a file is compared: by its view, unless the demonstration changed what only its lines show. */
-function framingOf(
-  subject: Subject,
-  seeded: Document | undefined,
-  ended: Document,
-  { idles }: Runs,
-  scene: Scene,
-  byLines: boolean,
-): Framing {
+function framingOf(subject: Subject, { seed, end, idles }: Runs, scene: Scene, byLines: boolean): Framing {
+  const seeded = documentAt(seed, subject.origin ?? subject.path);
+  const ended = documentAt(end, subject.path) as Document;
   const inIdles = idles.flatMap((idle) => documentAt(idle, subject.pathIn(idle)) ?? []);
   const isText = ended.text !== undefined && (!seeded || seeded.text !== undefined);
   const [unviewed, storage] = [unviewedOf(ended), storageOf(ended)];
@@ -100,44 +83,28 @@ export function studyContent(subject: Subject, runs: Runs, scene: Scene, byLines
   const { seed, end, omits } = runs;
   const [seeded, ended] = [documentAt(seed, origin ?? path), documentAt(end, path) as Document];
   const missingIn = (): number[] => indexesWhere(omits, (omit) => differs(end, path, omit, subject.pathIn(omit)));
+  const framing = framingOf(subject, runs, scene, byLines);
+  const words = origin === undefined ? `it is stored as ${framing.stored_as}` : `it holds what ${origin} held`;
   if (origin !== undefined && haveSameBytes(seed, origin, end, path))
-    return settled({
-      requirements: [
-        onWholeFile(subject, { kind: "matches", file, from: origin }, `it holds what ${origin} held`, missingIn()),
-      ],
-    });
+    return settled({ requirements: [onWholeFile(subject, { kind: "matches", file, from: origin }, words, missingIn())] });
 
-  const framing = framingOf(subject, seeded, ended, runs, scene, byLines);
   const read = (document: Document | undefined, format?: Format): Document | undefined => {
-    const compared = document && comparedDocument(document, format ?? framing.format);
-    return compared &&
-      !compared.error &&
-      compared.format !== "binary" &&
-      compared.format === (format ?? compared.format)
-      ? compared
-      : undefined;
+    const seen = document && comparedDocument(document, format ?? framing.format);
+    return seen?.error || seen?.format === "binary" || (format && seen?.format !== format) ? undefined : seen;
   };
   const compared = read(ended);
   if (!compared) return settled(studyBytes(subject, comparedDocument(ended, framing.format), runs));
   const base = read(seeded, compared.format);
-  const versionsIn = (homes: readonly ViewSource[]) =>
-    homes.map((home) => read(documentAt(home, subject.pathIn(home)), compared.format));
+  const probes = readProbes({ ...runs, others: [] }, (home) =>
+    read(documentAt(home, subject.pathIn(home)), compared.format),
+  );
   const study = studyDocument(
-    {
-      file,
-      area: role === "document" ? "document" : "store",
-      base,
-      end: compared,
-      replays: versionsIn(runs.replays),
-      idles: versionsIn(runs.idles),
-      omits: versionsIn(omits),
-    },
+    { file, area: role === "document" ? "document" : "store", base, end: compared, ...probes },
     base ? framing : { ...framing, from: undefined, format: compared.format },
     scene,
   );
   // A copy, or a text that is stored anew, is a goal even where its content is the seed's.
   const isGoalItself = base !== undefined && (origin !== undefined || framing.stored_as !== undefined);
-  const words = origin === undefined ? `it is stored as ${framing.stored_as}` : `it holds what ${origin} held`;
   return {
     ...study,
     draft(isHeld) {

@@ -1,17 +1,17 @@
-import type { Check } from "../../checks/task/schema";
+import type { Check, Freed } from "../../checks/task/schema";
 import type { ViewSource } from "../../checks/view-source";
 import { basename, dirname, extname } from "../../host/path";
 import type { Document } from "../../views/view";
 import { choiceId, type OpenChoice } from "../choices";
 import { classify } from "../classify";
 import type { Row } from "../row";
-import type { Runs, Scene } from "../scene";
+import { type Runs, readProbes, type Scene } from "../scene";
 import { holdsSettings } from "../settings/flatten";
 import { studySettings } from "../settings/settings-study";
 import type { Beside } from "../settings/table";
 import { type Drafted, indexesWhere, type Study, settled } from "../study";
 import { onWholeFile, studyContent } from "./content-study";
-import { differs, documentAt, exists, fitsGlob, type Subject } from "./subjects";
+import { differs, documentAt, exists, filesFitting, type Subject } from "./subjects";
 
 export interface Surroundings extends Beside {
   runs: Runs;
@@ -23,29 +23,20 @@ const MOST_CHARACTERS_SEARCHED = 200_000;
 export const contentOf = (document: Document | undefined): string =>
   document?.text ?? JSON.stringify(document?.view ?? "");
 
+const holdsPreferences = (path: string, document: Document | undefined): boolean =>
+  document !== undefined && !document.error && holdsSettings(basename(path), document);
+
 function studyAsSettings(subject: Subject, { runs, scene, ...beside }: Surroundings): Study | undefined {
   const { path, file, role, isOneOfMany } = subject;
+  if (role !== "hidden" || isOneOfMany || file !== path) return undefined;
   const [seed, end] = [documentAt(runs.seed, path), documentAt(runs.end, path)];
-  const model = end ?? seed;
   // dconf's database is gone once its last key is reset.
-  const isThere = end !== undefined || model?.format === "dconf";
-  if (
-    role !== "hidden" ||
-    isOneOfMany ||
-    file !== path ||
-    !model ||
-    model.error ||
-    !isThere ||
-    !holdsSettings(basename(path), model)
-  )
-    return undefined;
-  const read = (document: Document | undefined) =>
-    document?.format === model.format && !document.error ? document : undefined;
+  const model = end ?? (seed?.format === "dconf" ? seed : undefined);
+  if (!holdsPreferences(path, model)) return undefined;
+  const read = (document?: Document) => (document?.format === model?.format && !document?.error ? document : undefined);
   if (seed && !read(seed) && seed.text?.trim() !== "") return undefined;
-  const [replays = [], idles = [], omits = [], others = []] = [runs.replays, runs.idles, runs.omits, runs.others].map(
-    (homes) => homes.map((home) => read(documentAt(home, path))),
-  );
-  return studySettings({ file, seed: read(seed), end, replays, idles, omits, others }, beside, scene);
+  const probes = readProbes(runs, (home) => read(documentAt(home, path)));
+  return studySettings({ file, seed: read(seed), end, ...probes }, beside, scene);
 }
 
 /** The checks on a file with a made-up name are asked of whichever file fits its glob. */
@@ -82,13 +73,12 @@ function fileChoice(subject: Subject, because: string, { runs }: Surroundings): 
     isOwnDoing ? contentOf(documentAt(home, path)).slice(0, MOST_CHARACTERS_SEARCHED) : "",
   );
   const seeded = new Set(before.split(/[\n"]/));
-  const values = [
-    basename(path),
-    after
-      .split(/[\n"]/)
-      .filter((piece) => !seeded.has(piece))
-      .join("\n"),
-  ];
+  const added = after.split(/[\n"]/).filter((piece) => !seeded.has(piece));
+  const effect = {
+    values: [basename(path), added.join("\n")],
+    undoneIn: indexesWhere(runs.omits, isLeftAlone),
+    mayBeMeant: runs.idles.length > 0 && runs.replays.length > 0,
+  };
   return {
     id: choiceId(file, "file", ""),
     kind: "file",
@@ -96,14 +86,13 @@ function fileChoice(subject: Subject, because: string, { runs }: Surroundings): 
     held: false,
     because,
     statement: `Make sure that ${what}.`,
-    ...(isOwnDoing && {
-      change: {
-        values,
-        undoneIn: indexesWhere(runs.omits, isLeftAlone),
-        mayBeMeant: runs.idles.length > 0 && runs.replays.length > 0,
-      },
-    }),
+    ...(isOwnDoing && { change: effect }),
   };
+}
+
+/** A file that is free as a whole, unless its choice is held. */
+function freeUnlessHeld(subject: Subject, by: Freed["by"], because: string, study: () => Study, around: Surroundings) {
+  return behind(fileChoice(subject, because, around), study, settled({ freed: [{ file: subject.file, by, because }] }));
 }
 
 /** A text whose view is as it was may still have been laid out anew on purpose. */
@@ -112,13 +101,13 @@ function withSpelling(study: Study, subject: Subject, around: Surroundings): Stu
   const { file, path } = subject;
   const [seeded, ended] = [runs.seed, runs.end].map((home) => documentAt(home, path));
   if (ended?.text === undefined || ended.format === "text" || seeded?.text === ended.text) return study;
-  const choice = fileChoice(subject, "its content is as it was", around);
-  const description = `${basename(file)} is laid out line by line as in the demonstration`;
-  return behind(
-    { ...choice, kind: "rewriting", id: choiceId(file, "rewriting", "lines"), description },
-    () => studyContent(subject, runs, scene, true),
-    study,
-  );
+  const choice: OpenChoice = {
+    ...fileChoice(subject, "its content is as it was", around),
+    kind: "rewriting",
+    id: choiceId(file, "rewriting", "lines"),
+    description: `${basename(file)} is laid out line by line as in the demonstration`,
+  };
+  return behind(choice, () => studyContent(subject, runs, scene, true), study);
 }
 
 function studyInside(subject: Subject, around: Surroundings): Study {
@@ -139,60 +128,42 @@ function studyInside(subject: Subject, around: Surroundings): Study {
     return change === "changed" && study.table?.edits.length === 0 ? withSpelling(whole, subject, around) : whole;
   if (change === "new" && (study.table?.rewritten.size ?? 0) > 0) {
     const { because } = classify({ ...rowOf(subject, runs), shows: { isMadeOnStarting: true } });
-    return behind(
-      fileChoice(subject, because, around),
-      () => whole,
-      settled({ freed: [{ file, by: "prior", because }] }),
-    );
+    return freeUnlessHeld(subject, "prior", because, () => whole, around);
   }
   // Each run writes such a file in its own way, unless the replay failed and left it alone.
   const isUnsteady =
     (study.table?.failedReplays ?? 0) > 0 &&
     runs.replays.every((replay) => differs(runs.seed, path, replay, subject.pathIn(replay)));
   if (!isUnsteady || subject.isOneOfMany) return whole;
-  const because = "a replay wrote it quite differently";
-  return behind(fileChoice(subject, because, around), () => whole, settled({ freed: [{ file, by: "run", because }] }));
+  return freeUnlessHeld(subject, "run", "a replay wrote it quite differently", () => whole, around);
 }
 
-export function rowOf(subject: Subject, { seed, end, replays, idles }: Runs): Row {
+function rowOf(subject: Subject, { seed, end, replays, idles }: Runs): Row {
   const { path, role, change, isCompanion, isOneOfMany } = subject;
   const isHidden = role === "hidden";
   const isAsInDemonstration = (home: ViewSource): boolean => exists(home, subject.pathIn(home)) === (change === "new");
   const comesOrGoes = change === "new" || change === "deleted";
   const document = isHidden && !isOneOfMany ? (documentAt(end, path) ?? documentAt(seed, path)) : undefined;
   const isByIdle = comesOrGoes && idles.some(isAsInDemonstration);
+  const isLostInReplays = comesOrGoes && replays.length > 0 && !replays.some(isAsInDemonstration);
   return {
     area: "file",
     names: path.split("/"),
     isInRecord: false,
     value: "",
     change: change === "deleted" ? "changed" : change,
-    differsInRightRun:
-      isHidden &&
-      comesOrGoes &&
-      !isOneOfMany &&
-      document?.format !== "dconf" &&
-      replays.length > 0 &&
-      !replays.some(isAsInDemonstration) &&
-      !holdsPreferences(path, document),
+    differsInRightRun: isHidden && !isOneOfMany && isLostInReplays && !holdsPreferences(path, document),
     differsInIdleRuns: isByIdle && (subject.file !== path || (change === "deleted" && document?.format !== "dconf")),
     shows: { isHidden, isCompanion, isOpaque: document?.view === null },
   };
 }
 
-const holdsPreferences = (path: string, document: Document | undefined): boolean =>
-  document !== undefined && !document.error && holdsSettings(basename(path), document);
-
 /** What the runs show about one file: first whether it is part of the task at all, and then what is in it. */
 export function studyFile(subject: Subject, around: Surroundings): Study {
   const ruling = classify(rowOf(subject, around.runs));
   if (ruling.is !== "free") return studyInside(subject, around);
-  const freed = settled({
-    freed: [{ file: subject.file, by: ruling.prior ? "prior" : "run", because: ruling.because }],
-  });
-  return ruling.prior
-    ? behind(fileChoice(subject, ruling.because, around), () => studyInside(subject, around), freed)
-    : freed;
+  if (!ruling.prior) return settled({ freed: [{ file: subject.file, by: "run", because: ruling.because }] });
+  return freeUnlessHeld(subject, "prior", ruling.because, () => studyInside(subject, around), around);
 }
 
 /** In a folder of notes or the like, one file more or less is damage. The count joins the last goal that changes it. */
@@ -206,15 +177,9 @@ export function withCounts(drafted: Required<Drafted>, subjects: readonly Subjec
   for (const [glob, alike] of Map.groupBy(counted, globOf)) {
     const at = requirements.findLastIndex(({ file }) => alike.some((subject) => subject.file === file));
     const last = requirements[at];
-    const equals = end.list(dirname(glob).replace(/^\.$/, "")).paths.filter((path) => fitsGlob(path, glob)).length;
-    if (last)
-      requirements[at] = {
-        ...last,
-        checks: [
-          ...last.checks,
-          { kind: "any_file", file: glob, checks: [{ kind: "file_present", file: glob }], equals },
-        ],
-      };
+    const equals = filesFitting(glob, end).length;
+    const count: Check = { kind: "any_file", file: glob, checks: [{ kind: "file_present", file: glob }], equals };
+    if (last) requirements[at] = { ...last, checks: [...last.checks, count] };
   }
   return { ...drafted, requirements };
 }

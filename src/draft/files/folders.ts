@@ -8,7 +8,7 @@ import { isHidden } from "../../state/transient";
 import { holdsRandomId } from "../../views/tree/values";
 import { BY_PRODUCTS } from "../priors";
 import type { Runs, Scene } from "../scene";
-import { type Drafted, indexesWhere, type Requirement } from "../study";
+import { indexesWhere, type Requirement } from "../study";
 import { differs, type Subject } from "./subjects";
 
 type Guard = CheckOf<"unchanged">;
@@ -26,23 +26,12 @@ export function emptyFolders({ seed, end, replays, idles, omits }: Runs, scene: 
   return folders.flatMap((file) => {
     const isNew = !isFolder(seed, file);
     const isKnown = (home: ViewSource): boolean => isFolder(home, file) === isNew;
-    if (
-      isFolder(end, file) !== isNew ||
-      (isNew && end.list(file).paths.length > 0) ||
-      idles.some(isKnown) ||
-      !replays.every(isKnown)
-    )
-      return [];
+    const isTold = isNew && end.list(file).paths.length > 0;
+    if (isTold || ![end, ...replays].every(isKnown) || idles.some(isKnown)) return [];
     const checks = [{ kind: isNew ? "file_present" : "file_absent", file } as const];
     const lostIn = indexesWhere(omits, (omit) => !isKnown(omit));
-    return {
-      file,
-      checks,
-      lostIn,
-      words: [`the folder ${isNew ? "exists" : "is gone"}`],
-      values: [basename(file)],
-      isInDocument: true,
-    };
+    const words = [`the folder ${isNew ? "exists" : "is gone"}`];
+    return { file, checks, lostIn, words, values: [basename(file)], isInDocument: true };
   });
 }
 
@@ -54,11 +43,7 @@ const globFor = (name: string): string =>
  * One guard for each folder of documents that the capture holds whole. It stands for the files that no right run
  * touched, which it gives as `covered`, and catches a file that is added.
  */
-export function folderGuards(
-  subjects: readonly Subject[],
-  { seed, end, replays, others }: Runs,
-  scene: Scene,
-): Drafted & { covered: Set<Subject> } {
+export function folderGuards(subjects: readonly Subject[], { seed, end, replays, others }: Runs, scene: Scene) {
   const documents = subjects.filter(({ role }) => role === "document");
   const folders = scene.roots.filter(
     (root) =>
@@ -90,37 +75,25 @@ export function folderGuards(
     }
     const guard = guardOf(folder, [...except]);
     guards.push(guard);
-    const untouched = inside.filter((subject) => !touched.includes(subject));
-    const names = new Set(
-      guardedNames(
-        guard,
-        folder,
-        untouched.map(({ path }) => path),
-      ),
-    );
+    const untouched = [...new Set(inside).difference(new Set(touched))];
+    const paths = untouched.map(({ path }) => path);
+    const names = new Set(guardedNames(guard, folder, paths));
     // What the seed holds is guarded whatever its name is. A hidden folder, such as .git, gets one guard.
     const hidden = Map.groupBy(
       untouched.filter(({ path }) => !names.has(relative(path))),
       ({ path }) => /^(.*?\/\.[^/]+)\//.exec(path)?.[1],
     );
     for (const [top, files] of hidden) {
-      const isQuiet =
-        top !== undefined &&
-        [end, ...replays, ...others].every(
-          (home) => unchangedDifferences(guardOf(top, []), { home, seed }, 1).differences.length === 0,
-        );
-      if (!isQuiet) continue;
+      const isQuietIn = (home: ViewSource): boolean =>
+        top !== undefined && unchangedDifferences(guardOf(top, []), { home, seed }, 1).differences.length === 0;
+      if (top === undefined || ![end, ...replays, ...others].every(isQuietIn)) continue;
       guards.push(guardOf(top, []));
       for (const subject of files) covered.add(subject);
     }
     for (const subject of untouched) if (names.has(relative(subject.path))) covered.add(subject);
+    const because = "editors leave such files beside a document";
     for (const glob of [...BY_PRODUCTS, ...strays])
-      freed.push({
-        file: `${folder}/${glob}`,
-        only: "additions",
-        by: strays.includes(glob) ? "run" : "prior",
-        because: "editors leave such files beside a document",
-      });
+      freed.push({ file: `${folder}/${glob}`, only: "additions", by: strays.includes(glob) ? "run" : "prior", because });
   }
   return { guards, freed, covered };
 }

@@ -40,7 +40,7 @@ export function documentAt(home: ViewSource, path: string): Document | undefined
   return file.state === "file" ? file.document : undefined;
 }
 
-export function filesOf(home: ViewSource, scene: Scene): string[] {
+function filesOf(home: ViewSource, scene: Scene): string[] {
   const paths = scene.roots.flatMap((root) => {
     const below = home.list(root).paths;
     return below.length === 0 && exists(home, root) ? [root] : below;
@@ -86,19 +86,20 @@ function originOf(path: string, candidates: readonly string[], { seed, end }: Ru
   return weighed.filter((each) => each.share > 0.6).sort((left, right) => right.share - left.share)[0]?.other;
 }
 
-export const fitsGlob = (path: string, glob: string): boolean =>
-  dirname(path) === dirname(glob) && matchesGlob(basename(path), basename(glob).split("*"));
+export function filesFitting(glob: string, home: ViewSource): string[] {
+  const { paths } = home.list(dirname(glob).replace(/^\.$/, ""));
+  const pieces = basename(glob).split("*");
+  return paths.filter((path) => dirname(path) === dirname(glob) && matchesGlob(basename(path), pieces));
+}
 
 /** The glob for a name that the application made up: it is another in each replay, or else it holds a time or a random id. */
 function globOf(path: string, { seed, end, replays }: Runs, scene: Scene): string | undefined {
   if (replays.length > 0 && scene.isCalibrated && replays.every((replay) => exists(replay, path))) return undefined;
   const [folder, extension] = [dirname(path), extname(path)];
   const stem = basename(path, extension);
-  const isNew = (other: string): boolean =>
-    dirname(other) === folder && extname(other) === extension && !exists(seed, other) && !exists(end, other);
   const renamed = replays
-    .filter((replay) => !exists(replay, path))
-    .flatMap((replay) => replay.list(folder === "." ? "" : folder).paths.filter(isNew));
+    .flatMap((replay) => (exists(replay, path) ? [] : filesFitting(`${folder}/*${extension}`, replay)))
+    .filter((other) => extname(other) === extension && !exists(seed, other) && !exists(end, other));
   const looksMadeUp =
     (holdsRandomId(stem) || stampPieces(stem, scene) !== undefined || /\d{9}|20\d{6}T\d{6}/.test(stem)) &&
     scene.typed.in(stem).every((text) => !/\d/.test(text));
@@ -113,9 +114,7 @@ function globOf(path: string, { seed, end, replays }: Runs, scene: Scene): strin
 /** Of another home's new files that fit the glob, the one that is most like the demonstration's. */
 function counterpartOf(path: string, glob: string, home: ViewSource, { seed, end }: Runs): string {
   if (exists(home, path)) return path;
-  const fitting = home
-    .list(dirname(glob).replace(/^\.$/, ""))
-    .paths.filter((other) => fitsGlob(other, glob) && !exists(seed, other));
+  const fitting = filesFitting(glob, home).filter((other) => !exists(seed, other));
   const own = fitting.length > 1 ? valuesOf(end, path) : undefined;
   const likeness = (other: string): number => (own ? share(own, valuesOf(home, other)) : 0);
   return fitting.sort((left, right) => likeness(right) - likeness(left))[0] ?? path;
@@ -125,14 +124,12 @@ function counterpartOf(path: string, glob: string, home: ViewSource, { seed, end
 export function subjectsOf(runs: Runs, scene: Scene): Subject[] {
   const { seed, end, idles } = runs;
   const [seeded, ended] = [new Set(filesOf(seed, scene)), new Set(filesOf(end, scene))];
+  const changeOf = (path: string): Subject["change"] => {
+    if (seeded.has(path) !== ended.has(path)) return seeded.has(path) ? "deleted" : "new";
+    return differs(seed, path, end) ? "changed" : "none";
+  };
   const subjects = [...seeded.union(ended)].sort().map((path): Subject => {
-    const change = !seeded.has(path)
-      ? "new"
-      : !ended.has(path)
-        ? "deleted"
-        : differs(seed, path, end)
-          ? "changed"
-          : "none";
+    const change = changeOf(path);
     const format = change === "none" ? undefined : (documentAt(end, path) ?? documentAt(seed, path))?.format;
     // Mail is among the user's documents, although its program keeps it beside the settings.
     const isMail = format && READERS[format].isAlwaysDocument;
@@ -143,13 +140,8 @@ export function subjectsOf(runs: Runs, scene: Scene): Subject[] {
       [...idles, ...runs.replays].every((home) => !differs(seed, path, home));
     const role = isMail || isKeptBeside ? "document" : (scene.roleOf(path) ?? "hidden");
     const glob = change === "new" ? globOf(path, runs, scene) : undefined;
-    return {
-      file: glob ?? path,
-      path,
-      role,
-      change,
-      pathIn: (home) => (glob ? counterpartOf(path, glob, home, runs) : path),
-    };
+    const pathIn = (home: ViewSource): string => (glob ? counterpartOf(path, glob, home, runs) : path);
+    return { file: glob ?? path, path, role, change, pathIn };
   });
   const edited = subjects
     .filter(({ change, file, path }) => change !== "none" && file === path)
@@ -160,36 +152,21 @@ export function subjectsOf(runs: Runs, scene: Scene): Subject[] {
     const { path, file, role, change } = subject;
     const name = basename(path);
     const isCopyOf = (other: string): boolean =>
-      name !== other &&
-      (name.startsWith(other) ||
-        (extname(name) === extname(other) && name.startsWith(basename(other, extname(other)))));
-    if (
-      change === "new" &&
-      (file !== path
-        ? edited.some(isCopyOf)
-        : role === "hidden" && edited.some((other) => name.startsWith(`${other}.`)))
-    ) {
-      subject.isCompanion = true;
-      continue;
-    }
+      file === path
+        ? role === "hidden" && name.startsWith(`${other}.`)
+        : name !== other && name.startsWith(extname(name) === extname(other) ? basename(other, extname(other)) : other);
+    subject.isCompanion = change === "new" && edited.some(isCopyOf);
+    if (subject.isCompanion) continue;
     const siblings = byKind.get(kindOf(subject)) ?? [];
     const isByIdle = idles.some((idle) => exists(idle, subject.pathIn(idle)) === (change === "new"));
-    const isOfKind =
-      file !== path ||
-      (extname(path) !== "" &&
-        !namesSettings(name) &&
-        siblings.some((other) => other !== subject && other.change !== "new"));
+    const hasSeededSibling = siblings.some((other) => other !== subject && other.change !== "new");
+    const isOfKind = file !== path || (extname(path) !== "" && !namesSettings(name) && hasSeededSibling);
     if (role === "hidden" && isOfKind && !isByIdle && !isBackup(path))
       for (const each of siblings) each.isOneOfMany = true;
     if (change !== "new" || file !== path) continue;
-    const candidates = (
-      role === "document" ? subjects.filter((each) => each.role === "document") : subject.isOneOfMany ? siblings : []
-    ).filter((each) => each.change !== "new");
-    subject.origin = originOf(
-      path,
-      candidates.map((each) => each.path),
-      runs,
-    );
+    const kin = role === "document" ? subjects.filter((each) => each.role === role) : subject.isOneOfMany && siblings;
+    const candidates = (kin || []).filter((each) => each.change !== "new").map((each) => each.path);
+    subject.origin = originOf(path, candidates, runs);
   }
   return subjects.sort((left, right) => Number(left.role !== "document") - Number(right.role !== "document"));
 }

@@ -32,12 +32,8 @@ export function settingsIn(document: Document | undefined): Map<string, Setting>
   if (!document) return settings;
   const { format, view } = document;
   const add = (segments: Segment[], paths: Path[], value: Json): void => {
-    settings.set(formatPlace(segments), {
-      segments,
-      paths,
-      value,
-      names: namingAt(format, view, paths[0] ?? []).names,
-    });
+    const { names } = namingAt(format, view, paths[0] ?? []);
+    settings.set(formatPlace(segments), { segments, paths, value, names });
   };
   function walk(node: Json, path: Path, segments: Segment[]): void {
     const below = (...steps: (string | number)[]): [Path, Segment[]] => [
@@ -57,13 +53,9 @@ export function settingsIn(document: Document | undefined): Map<string, Setting>
       );
       for (const alike of Map.groupBy(elements, ([, child]) => formatPlace([selectorOf(child)])).values()) {
         const [index, child] = alike[0] as [number, XmlElement];
+        const [paths, members] = [alike.map(([at]) => [...children, at]), alike.map(([, each]) => each)];
         if (alike.length === 1) walk(child, [...children, index], [...place, selectorOf(child)]);
-        else
-          add(
-            [...place, selectorOf(child)],
-            alike.map(([at]) => [...children, at]),
-            alike.map(([, each]) => each),
-          );
+        else add([...place, selectorOf(child)], paths, members);
       }
     } else if (isJsonObject(node) && !isScalar(node))
       for (const [key, member] of Object.entries(node)) walk(member, ...below(key));
@@ -93,16 +85,10 @@ export function narrowed(document: Document, paths: readonly Path[]): Document {
   const keep = (node: Json, below: readonly Path[]): Json => {
     if (below.some((path) => path.length === 0)) return node;
     const steps = [...Map.groupBy(below, (path) => path[0] ?? 0)];
-    const kept = steps.map(
-      ([step, all]) =>
-        [
-          step,
-          keep(
-            valueAt(node, [step]) ?? null,
-            all.map((path) => path.slice(1)),
-          ),
-        ] as const,
-    );
+    const kept = steps.map(([step, all]) => {
+      const rest = all.map((path) => path.slice(1));
+      return [step, keep(valueAt(node, [step]) ?? null, rest)] as const;
+    });
     if (Array.isArray(node)) return kept.map(([, member]) => member);
     if (!isElement(node)) return Object.fromEntries(kept);
     const { attributes = {}, children = [] } = Object.fromEntries(kept);

@@ -3,17 +3,10 @@ import { joinedText } from "../../views/joined-text";
 import { isElement, type XmlElement } from "../../views/view";
 import { viewFile } from "../../views/view-file";
 
-export interface DefaultChoice {
-  /** As a dconf view names it, such as `org/example/app`. */
-  group: string;
-  key: string;
-  value: string;
-}
-
 const childrenNamed = (element: XmlElement, name: string): XmlElement[] =>
   element.children.filter(isElement).filter((child) => child.name === name);
 
-function choicesIn(folder: string, groups: readonly string[]): DefaultChoice[] {
+function choicesIn(folder: string, groups: readonly string[]) {
   const tree = folderTree(folder);
   const { paths } = tree.list("");
   const documentOf = (path: string) => {
@@ -56,7 +49,7 @@ function choicesIn(folder: string, groups: readonly string[]): DefaultChoice[] {
  * dconf stores a key once it has been set, even back to its default. The defaults are in the application's GSettings
  * schemas, so there are none on a machine where it is not installed.
  */
-export function defaultChoices(groups: readonly string[]): DefaultChoice[] {
+export function defaultChoices(groups: readonly string[]): { group: string; key: string; value: string }[] {
   const folders = (process.env.XDG_DATA_DIRS || "/usr/local/share:/usr/share").split(":");
   return folders.flatMap((folder) => choicesIn(`${folder}/glib-2.0/schemas`, groups));
 }

@@ -10,14 +10,18 @@ import { classify } from "../classify";
 import { studyDocument } from "../documents/document-study";
 import { withoutLocalTexts } from "../documents/places";
 import { quoted } from "../documents/wording";
+import type { Row } from "../row";
 import type { Scene } from "../scene";
-import type { Drafted, Requirement, Study } from "../study";
+import { type Drafted, joined, type Study } from "../study";
 import { elementsWithout, narrowed, settingsIn } from "./flatten";
 import { defaultChoices } from "./schema-defaults";
 import { type Beside, isPlain, type SettingRow, type SettingsVersions, spelled, tabulateSettings } from "./table";
 
 const SECRET = /pass|secret|token|credential/i;
 
+const titleOf = (file: string): string => basename(file.replace(/dconf\/user$/, "dconf"));
+const placeOf = ({ setting }: SettingRow, { localTexts }: Scene): string =>
+  formatPlace(withoutLocalTexts(setting.segments, localTexts));
 const nameOf = ({ setting }: SettingRow): string => ownName(setting.names);
 
 const inWords = (each: SettingRow): string =>
@@ -35,30 +39,21 @@ function choiceOf(file: string, each: SettingRow, scene: Scene): OpenChoice | un
       : row.change !== "none" && (prior !== undefined || (ruling.is === "required" && !isTyped));
   if (!isOpen) return undefined;
   const kind = prior?.kind ?? (ruling.is === "rewritten" ? "rewriting" : "setting");
-  const mayBeMeant =
-    kind !== "layout" &&
-    kind !== "stamp" &&
-    !row.shows.echoesDocument &&
-    isPlain(row.value) &&
-    (isSwitch(row.value) || /\p{L}/u.test(row.value));
-  const shown =
-    SECRET.test(nameOf(each)) || (prior && !isPlain(row.value))
-      ? `${nameOf(each)} is as the demonstration left it`
-      : inWords(each);
+  const isState = kind === "layout" || kind === "stamp" || row.shows.echoesDocument;
+  const mayBeMeant = !isState && isPlain(row.value) && (isSwitch(row.value) || /\p{L}/u.test(row.value));
+  const isConcealed = SECRET.test(nameOf(each)) || (prior && !isPlain(row.value));
+  const shown = isConcealed ? `${nameOf(each)} is as the demonstration left it` : inWords(each);
+  const undoneIn = kind === "stamp" || kind === "upkeep" || row.shows.echoesDocument ? [] : each.undoneIn;
   return {
     id: choiceId(file, kind, place),
     kind,
-    description: `In ${basename(file.replace(/dconf\/user$/, "dconf"))}, ${shown}`,
+    description: `In ${titleOf(file)}, ${shown}`,
     held: ruling.is === "required",
     because: ruling.because,
     statement: `Make sure that ${shown}.`,
-    ...(ruling.is !== "required" && {
-      change: {
-        values: [row.value],
-        undoneIn: kind === "stamp" || kind === "upkeep" || row.shows.echoesDocument ? [] : each.undoneIn,
-        mayBeMeant,
-      },
-    }),
+    ...(ruling.is === "required"
+      ? { opens: () => ({ file, as: "except", places: [placeOf(each, scene)] }) }
+      : { change: { values: [row.value], undoneIn, mayBeMeant } }),
   };
 }
 
@@ -69,12 +64,9 @@ function compoundChecks(versions: SettingsVersions, { place }: SettingRow, scene
     return document && paths && narrowed(document, paths);
   };
   const end = only(versions.end) as Document;
-  const replays = versions.replays.map(only);
-  const study = studyDocument(
-    { file: versions.file, area: "document", base: undefined, end, replays, idles: [], omits: [] },
-    { format: end.format, within: [place] },
-    scene,
-  );
+  const probes = { replays: versions.replays.map(only), idles: [], omits: [], others: [] };
+  const part = { file: versions.file, area: "document", base: undefined, end, ...probes } as const;
+  const study = studyDocument(part, { format: end.format, within: [place] }, scene);
   return study.draft(({ held }) => held);
 }
 
@@ -88,35 +80,18 @@ function requirementOf(versions: SettingsVersions, each: SettingRow, scene: Scen
       ? { kind: "value_absent", file, pointer, if_absent: "pass" }
       : { kind: "value_equals", file, pointer, value };
   const checks = compound?.requirements?.flatMap((requirement) => requirement.checks) ?? [plain];
-  const requirement: Requirement = {
-    file,
-    checks,
-    lostIn,
-    words: [inWords(each)],
-    values: [spelled(value)],
-    replaced: [spelled(seeded)],
-    isInDocument: false,
-  };
-  return { requirements: [requirement], freed: compound?.freed };
+  const told = { words: [inWords(each)], values: [spelled(value)], replaced: [spelled(seeded)] };
+  return { requirements: [{ file, checks, lostIn, ...told, isInDocument: false }], freed: compound?.freed };
 }
 
-/** dconf stores a key once it has been set, even back to its default, which only the application's schemas know. */
+/** The preferences that no run wrote, with their defaults. */
 function schemaDefaults(rows: readonly SettingRow[]): [string, Json][] {
-  const groups = [
-    ...new Set(rows.map(({ setting }) => String(setting.paths[0]?.[1]).split("/").slice(0, 3).join("/"))),
-  ];
+  const groups = new Set(rows.map(({ setting }) => String(setting.paths[0]?.[1]).split("/").slice(0, 3).join("/")));
   const known = new Set(rows.map(({ place }) => place));
-  return defaultChoices(groups).flatMap(({ group, key, value }) => {
+  return defaultChoices([...groups]).flatMap(({ group, key, value }) => {
     const place = formatPlace(["groups", group, key].map(keySegment));
-    const { is } = classify({
-      area: "settings",
-      names: [group, key],
-      isInRecord: false,
-      value,
-      change: "none",
-      shows: {},
-    });
-    return known.has(place) || is !== "kept" || !isPlain(value) ? [] : [[place, value]];
+    const row: Row = { area: "settings", names: [group, key], isInRecord: false, value, change: "none", shows: {} };
+    return known.has(place) || classify(row).is !== "kept" || !isPlain(value) ? [] : [[place, value]];
   });
 }
 
@@ -124,23 +99,20 @@ function schemaDefaults(rows: readonly SettingRow[]): [string, Json][] {
 export function studySettings(versions: SettingsVersions, beside: Beside, scene: Scene): Study {
   const { file } = versions;
   const rows = tabulateSettings(versions, beside, scene);
-  const choices = new Map(
-    rows.flatMap((each) => [choiceOf(file, each, scene) ?? []].flat().map((choice) => [each, choice])),
-  );
+  const choices = new Map(rows.map((each) => [each, choiceOf(file, each, scene)]));
   const format = (versions.end ?? versions.seed)?.format;
   const fromSchemas = format === "dconf" ? schemaDefaults(rows) : [];
   // The schemas list every preference, so any other key is the application's own.
   const isQuiet = !rows.some(({ row }) => row.shows.fileIsBusy) && fromSchemas.length === 0;
-  const isAsked = rows.some(({ ruling }) => ruling.is === "required");
+  const isStrict = isQuiet || rows.some(({ ruling }) => ruling.is === "required");
   const others: OpenChoice = {
     id: choiceId(file, "other_settings", ""),
     kind: "other_settings",
-    description: `${basename(file.replace(/dconf\/user$/, "dconf"))} gains no preference that no run wrote`,
-    held: isAsked || isQuiet,
-    because:
-      isAsked || isQuiet
-        ? "a new key that is not named as remembered state is taken for a changed preference"
-        : "the application adds many keys of its own to this file",
+    description: `${titleOf(file)} gains no preference that no run wrote`,
+    held: isStrict,
+    because: isStrict
+      ? "a new key that is not named as remembered state is taken for a changed preference"
+      : "the application adds many keys of its own to this file",
     statement: "Leave the other preferences as they are.",
   };
   // Other applications write to dconf too.
@@ -149,8 +121,6 @@ export function studySettings(versions: SettingsVersions, beside: Beside, scene:
     return subtree === "/" ? [] : [group, `${group}~1*`];
   });
   const asked = new Map<SettingRow, Drafted>();
-  const placeOf = ({ setting }: SettingRow): string =>
-    formatPlace(withoutLocalTexts(setting.segments, scene.localTexts));
   const isLocal = (text: string): boolean => scene.localTexts.some((home) => text.replaceAll("~1", "/").includes(home));
 
   function draft(isHeld: IsHeld): Drafted {
@@ -158,46 +128,34 @@ export function studySettings(versions: SettingsVersions, beside: Beside, scene:
     const isOpen = !isHeld(others);
     const [except, defaults] = [new Set<string>(), new Map<string, Json>(fromSchemas)];
     const held: SettingRow[] = [];
-    const freed = new Map<string, Freed & { places: string[] }>();
-    const declare = (by: Freed["by"], because: string, place: string): void => {
-      freed.getOrInsertComputed(by + because, () => ({ file, places: [], by, because })).places.push(place);
-    };
+    const freed: Freed[] = [];
+    const declare = (by: Freed["by"], because: string, at: string) => freed.push({ file, places: [at], by, because });
     for (const each of rows) {
       const { ruling, seeded, value, row } = each;
-      const [choice, place] = [choices.get(each), placeOf(each)];
+      const [choice, place] = [choices.get(each), placeOf(each, scene)];
       const free = (by: Freed["by"], because: string): void => {
         const mayCome = isOpen || (by !== "run" && isScalar(each.setting.value) && !isPreference(row.names, row.value));
         if (seeded !== undefined || !mayCome) except.add(place);
         if (value !== undefined || seeded !== undefined) declare(by, because, place);
       };
-      if (isLocal(each.place) && ruling.is !== "free") {
-        free("format", "its name holds the home's own path");
-        continue;
-      }
       const usual = value ?? each.setting.value;
-      if ((choice ? isHeld(choice) : ruling.is === "required") && !isLocal(each.place)) {
+      const isApplications = seeded === undefined ? !isPlain(spelled(usual)) : ruling.is === "rewritten";
+      if (isLocal(each.place) && ruling.is !== "free") free("format", "its name holds the home's own path");
+      else if ((choice ? isHeld(choice) : ruling.is === "required") && !isLocal(each.place)) {
         held.push(each);
         drafts.push(asked.getOrInsertComputed(each, () => requirementOf(versions, each, scene)));
         except.add(place);
       } else if (ruling.is === "free") free(ruling.prior ? "prior" : "run", ruling.because);
       else if (ruling.is === "required") free("choice", `${choice?.description}: this is left free`);
       else if (ruling.is === "kept" && seeded !== undefined && !each.mayBeMissing) held.push(each);
-      else if (
-        (seeded === undefined ? !isPlain(spelled(usual)) : ruling.is === "rewritten") ||
-        SECRET.test(nameOf(each))
-      )
-        free("run", "the application writes it without the task too");
+      else if (isApplications || SECRET.test(nameOf(each))) free("run", "the application writes it without the task too");
       else {
         defaults.set(place, usual);
         if (seeded !== undefined) declare("run", "some runs leave it out", place);
       }
     }
-    const frames = [versions.seed, versions.end].flatMap((each) =>
-      elementsWithout(
-        each,
-        held.map(({ setting }) => setting),
-      ),
-    );
+    const settings = held.map(({ setting }) => setting);
+    const frames = [versions.seed, versions.end].flatMap((each) => elementsWithout(each, settings));
     for (const place of new Set(frames.map((segments) => formatPlace(withoutLocalTexts(segments, scene.localTexts)))))
       declare("prior", "it holds no preference that the seed or the task sets", place);
     const isSeeded = held.length > drafts.length;
@@ -211,22 +169,11 @@ export function studySettings(versions: SettingsVersions, beside: Beside, scene:
       ...(except.size > 0 && { except: [...except] }),
       ...(defaults.size > 0 && { defaults: Object.fromEntries(defaults) }),
     };
-    const additions: Freed = {
-      file,
-      only: "additions",
-      by: "prior",
-      because: isOpen ? others.because : "a new key that is named as remembered state is no damage",
-    };
-    return {
-      requirements: drafts.flatMap(({ requirements = [] }) => requirements),
-      guards: isOpen && !isSeeded && defaults.size === 0 ? [] : [guard],
-      freed: [
-        ...freed.values(),
-        ...drafts.flatMap((each) => each.freed ?? []),
-        additions,
-        { file, only: "order", by: "format", because: "settings have no order" },
-      ],
-    };
+    const because = isOpen ? others.because : "a new key that is named as remembered state is no damage";
+    freed.push({ file, only: "additions", by: "prior", because });
+    freed.push({ file, only: "order", by: "format", because: "settings have no order" });
+    const guards = isOpen && !isSeeded && defaults.size === 0 ? [] : [guard];
+    return joined([{ guards, freed }, ...drafts]);
   }
-  return { choices: [...choices.values(), others], draft };
+  return { choices: [...choices.values(), others].filter((choice) => choice !== undefined), draft };
 }

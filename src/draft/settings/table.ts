@@ -7,20 +7,16 @@ import { isScalar } from "../../views/tree/leaves";
 import type { Document } from "../../views/view";
 import { classify, type Ruling } from "../classify";
 import type { Row } from "../row";
-import type { Scene } from "../scene";
+import type { Probes, Scene } from "../scene";
 import { indexesWhere } from "../study";
 import { differingPieces, merged, patternOf, randomPieces, stampPieces } from "../values/pieces";
 import { type Setting, settingsIn } from "./flatten";
 
 /** One file of settings in each home. Undefined where a home lacks it. */
-export interface SettingsVersions {
+export interface SettingsVersions extends Probes<Document | undefined> {
   file: string;
   seed: Document | undefined;
   end: Document | undefined;
-  replays: readonly (Document | undefined)[];
-  idles: readonly (Document | undefined)[];
-  omits: readonly (Document | undefined)[];
-  others: readonly (Document | undefined)[];
 }
 
 /** One setting, tabulated against the runs. */
@@ -65,18 +61,10 @@ const FEWEST_SHUFFLED_KEYS = 5;
 
 const unnumbered = (place: string): string => place.replace(/\d+/g, "#");
 
-export function tabulateSettings(
-  versions: SettingsVersions,
-  { echoes, hasEditedDocument }: Beside,
-  scene: Scene,
-): SettingRow[] {
+export function tabulateSettings(versions: SettingsVersions, beside: Beside, scene: Scene): SettingRow[] {
   const [seed, end] = [settingsIn(versions.seed), settingsIn(versions.end)];
-  const [replays = [], idles = [], omits = [], others = []] = [
-    versions.replays,
-    versions.idles,
-    versions.omits,
-    versions.others,
-  ].map((all) => all.map(settingsIn));
+  const [replays, idles] = [versions.replays.map(settingsIn), versions.idles.map(settingsIn)];
+  const [omits, others] = [versions.omits.map(settingsIn), versions.others.map(settingsIn)];
   const all = new Map([...others, ...idles, ...replays, seed, end].flatMap((settings) => [...settings]));
   const seedText = versions.seed?.text ?? JSON.stringify(versions.seed?.view ?? null);
   const fileIsBusy = all.size - seed.size > MOST_KEYS_OF_A_QUIET_FILE;
@@ -98,34 +86,25 @@ export function tabulateSettings(
     const pieces = inReplays.map((other) =>
       typeof value === "string" && typeof other === "string" ? differingPieces(value, other, scene) : undefined,
     );
-    const generated =
-      !scene.isCalibrated && isChanged
-        ? [stampPieces(text, scene), randomPieces(text, (id) => seedText.includes(id))].filter(
-            (each) => each !== undefined,
-          )
-        : [];
+    const shapes =
+      !scene.isCalibrated && isChanged ? [stampPieces(text, scene), randomPieces(text, (id) => seedText.includes(id))] : [];
+    const generated = shapes.filter((each) => each !== undefined);
     const blanks = [...pieces, ...generated].reduce((left, right) => (right ? merged(left, right) : left), undefined);
     const pattern = blanks && patternOf(text, blanks);
     const fits = (other: Json | undefined): boolean =>
       pattern === undefined ? same(other, value) : typeof other === "string" && fitsPattern(other, pattern);
     const isTyped = scene.typed.in(text).length > 0;
     const isList = !isScalar(value) && inIdles.length === 0;
-    const hasSteadyPart =
-      isChanged &&
-      (isList ||
-        (pattern !== undefined &&
-          ![seeded, ...inIdles].some(fits) &&
-          (isTyped || (inIdles.length === 0 && pieces.every(Boolean)))));
+    const isOwnPattern = pattern !== undefined && ![seeded, ...inIdles].some(fits);
+    const isTrusted = isTyped || (inIdles.length === 0 && pieces.every(Boolean));
+    const hasSteadyPart = isChanged && (isList || (isOwnPattern && isTrusted));
 
     const isMadeByIdleRun = isChanged && idles.some((idle) => idle.size > 0 && same(at(idle), value));
     const differsInRightRun = isChanged
       ? (inReplays.length > 0 && !hasSteadyPart && !(isTyped && pieces.includes(undefined) && inIdles.length === 0)) ||
         (isUndone && !isPlain(text) && !isTyped)
       : [...replays, ...others].some((run) => at(run) !== undefined && !same(at(run), setting.value));
-    const movesAlone =
-      seeded !== undefined
-        ? inIdles.some((other) => !same(other, value))
-        : inIdles.some((other) => !same(other, inIdles[0]));
+    const movesAlone = inIdles.some((other) => !same(other, seeded !== undefined ? value : inIdles[0]));
     // An application may rewrite the seed's value as it loads it. The demonstration's is then still its own.
     const isOwnValue =
       isChanged && !isMadeByIdleRun && (isTyped || isPlain(text)) && inIdles.every((other) => same(other, inIdles[0]));
@@ -145,10 +124,10 @@ export function tabulateSettings(
         hasIdles: idles.length > 0,
         looksGenerated: generated.length > 0 && !hasSteadyPart,
         fileIsBusy,
-        isObscure: hasEditedDocument && !isPlain(text),
+        isObscure: beside.hasEditedDocument && !isPlain(text),
         isDigest:
           /^(?=.*\d)[A-Za-z\d+/]{40,}=*$/.test(text) && !/^\/|\/[a-z]{3,}\//.test(text) && !seedText.includes(text),
-        echoesDocument: !isSwitch(text) && echoes(text),
+        echoesDocument: !isSwitch(text) && beside.echoes(text),
       },
     };
     const ruling = classify(row);

@@ -1,0 +1,36 @@
+import { gradeViews } from "../checks/grade";
+import { type Check, type Held, isGroup, type Task } from "../checks/task/schema";
+import type { ViewSource } from "../checks/view-source";
+import type { Ending } from "../core/ending";
+
+/** A check as it would be with these choices freed. A check of nothing but a freed setting always passes. */
+function loosened(check: Check, freed: readonly Held[]): Check {
+  if (isGroup(check)) return { ...check, checks: check.checks.map((inner) => loosened(inner, freed)) };
+  const own = freed.filter(({ file }) => file === check.file);
+  const setting = "pointer" in check ? check.pointer : "within" in check ? check.within?.[0] : undefined;
+  if (own.some(({ as, places }) => as === "except" && places.some((place) => place === setting)))
+    return { id: check.id, kind: "all_of", checks: [] };
+  if (check.kind !== "matches") return check;
+  return own.reduce((each, { as, places }) => ({ ...each, [as]: [...(each[as] ?? []), ...places] }), check);
+}
+
+/**
+ * The held choice without which a failing home would pass, or the first of them where it takes several. A choice that
+ * is all that a goal asks is the task itself: freeing it would let the seed meet that goal.
+ */
+export function choiceInTheWay(
+  task: Task,
+  sources: { home: ViewSource; seed: ViewSource; ending?: Ending | undefined },
+): Held | undefined {
+  const gradeOf = (freed: readonly Held[], home: ViewSource) =>
+    gradeViews({ ...task, checks: task.checks.map((check) => loosened(check, freed)) }, { ...sources, home });
+  const passes = (freed: readonly Held[]): boolean => gradeOf(freed, sources.home).verdict === "pass";
+  let needed = task.held ?? [];
+  if (!passes(needed)) return undefined;
+  for (const choice of needed.toReversed()) {
+    const fewer = needed.filter((other) => other !== choice);
+    if (passes(fewer)) needed = fewer;
+  }
+  const { verdict, goals } = gradeOf(needed, sources.seed);
+  return verdict === "pass" || goals.some((goal) => goal.verdict === "pass") ? undefined : needed[0];
+}
