@@ -162,7 +162,11 @@ export function draftChecks(lessons: Lessons, scene: Scene): DraftedChecks {
     .map((choice) => ({ ...choice, ...decisions.get(choice) }))
     .sort((left, right) => CHOICE_KINDS.indexOf(left.kind) - CHOICE_KINDS.indexOf(right.kind));
   const found = { choices: decided.map(({ change, opens, ...choice }) => choice), notes, replays };
-  if (requirements.length === 0) return { read_after: "settle", goals: [], checks: [], ...found };
+  if (requirements.length === 0) {
+    const saved = subjects.filter(({ role, change }) => role === "document" && change === "changed");
+    notes.unshift(...saved.map(({ file }) => note("not_compared", { file })));
+    return { read_after: "settle", goals: [], checks: [], ...found };
+  }
   if (needsQuit) notes.push(note("read_after_quit"));
   notes.push(...valueNotes(lessons.prompt, requirements, scene.typed, isInSeed));
   const held = decided.flatMap(({ id, description, held, opens }) =>

@@ -104,7 +104,8 @@ export function draftTask(request: DraftRequest): Evidence<DraftResult> {
   const { replays, choices, notes, ...fields } = draftChecks(lessons, scene);
   notes.push(...unownedNotes(state, span));
   const isEmpty = fields.checks.length === 0;
-  if (isEmpty) notes.unshift(note("nothing_saved", { what: `"${span.seed.name}" and "${span.end.name}"` }));
+  if (isEmpty && !notes.some(({ code }) => code === "not_compared"))
+    notes.unshift(note("nothing_saved", { what: `"${span.seed.name}" and "${span.end.name}"` }));
   else if (prompt === "") notes.unshift(note("no_prompt"));
   const heading = { format_version: TASK_FORMAT_VERSION, name, prompt: prompt || PLACEHOLDER_PROMPT };
   const task = isEmpty ? null : parseTask({ ...heading, ...fields }, "the draft");

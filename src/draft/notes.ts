@@ -2,6 +2,7 @@
 const MESSAGES = {
   nothing_saved:
     "Nothing that a check can read was saved between {what}. Save in the application, or close its window before the capture ends: some applications write only when they quit.",
+  not_compared: "{file} was saved, but differs only in what no check compares, such as the order of a table's rows.",
   outside_owned_paths:
     "{file} changed, but it is outside the paths that the environment owns. If it is part of the task, capture again with --state-path.",
   unrelated_change:

@@ -1,5 +1,5 @@
 import { expect, test } from "bun:test";
-import { drafted } from "../support/drafting";
+import { database, drafted } from "../support/drafting";
 
 // What an application keeps for its user among its own files, and files that have no view.
 
@@ -84,4 +84,15 @@ test("every one of many changes counts, in a task file that stays small", () => 
     rows((at) => (at === 7 ? "" : "Truro")),
   ];
   expect(homes.map(draft.verdictOn)).toEqual(["pass", "fail", "fail"]);
+});
+
+test("rows that were only reordered are a saved change that no check compares, unless their ids tell the order", () => {
+  const table = (key: string, names: string) => ({
+    "Documents/a.db": database(`CREATE TABLE t (${key}name TEXT); INSERT INTO t (name) VALUES ${names};`),
+  });
+  const sorting = (key: string) =>
+    drafted({ prompt: "Sort.", seed: table(key, "('b'), ('a')"), end: table(key, "('a'), ('b')") });
+  expect([sorting("").checks, sorting("").noteCodes[0]]).toEqual([[], "not_compared"]);
+  const numbered = "id INTEGER PRIMARY KEY, ";
+  expect([{}, table(numbered, "('a'), ('b')")].map(sorting(numbered).verdictOn)).toEqual(["fail", "pass"]);
 });

@@ -68,7 +68,7 @@ test.each([
   expect(model.offered.filter((name) => /bash|shell|exec_command|^Read$/i.test(name))).toEqual([]);
 });
 
-test("a guard that fails right work is flagged and shown step by step, and a mended task is graded without playing", async () => {
+test("a guard or a held choice that fails right work is flagged and shown step by step, and a mended task is graded without playing", async () => {
   const guard = {
     id: "untouched",
     description: "<b>Nothing</b> else",
@@ -102,6 +102,13 @@ test("a guard that fails right work is flagged and shown step by step, and a men
   expect(ring.y + ring.height / 2).toBeCloseTo(picture.y + picture.height / 2, -1);
   for (let step = 1; step < 4; step++) await shown.getByText("Next").click();
   expect(await shown.innerText()).toMatch(/Step 4 of 5.*<img src=x>.*invalid_argument/s);
+
+  const first = { id: "maple", kind: "matches", file: "note.txt", changes: [{ insert: ["Maple"], before: "/lines/0" }] };
+  const held = [{ id: "place", description: "Maple is first", file: "note.txt", as: "anywhere", places: ["/lines/0"] }];
+  const placed = plainBundle({ task: { ...task, checks: [first], held } });
+  expect((await evaluated(placed, agent, ["--attempts", "2"], {}, output)).result.tasks[0].looks_unfair).toEqual([
+    { kind: "choice", id: "place", description: "Maple is first", attempts: [1, 2] },
+  ]);
 
   const mended = plainBundle({ task });
   expect((await rea(["check", mended, "--episode", episodes[0]])).exitCode).toBe(0);

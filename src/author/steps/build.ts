@@ -14,7 +14,6 @@ import { publishPrivateFile } from "../../host/private-files";
 import { removeReport } from "../../report/write-report";
 import { digestOf, type Ledger, type StepPlan } from "../ledger";
 import { RecipePasswords } from "../passwords";
-import type { Probe } from "../probes/derive";
 import type { Recipe } from "../recipe";
 
 export interface BuildSettings extends Conditions {
@@ -62,7 +61,6 @@ export class Build {
   readonly passwords: RecipePasswords;
   /** What the witness plays: the recorded log once it has reproduced the demonstration, and otherwise the recipe's own. */
   solution: Script | undefined;
-  probes: readonly Probe[] = [];
   /** The texts that the demonstration entered. */
   typed: string[] = [];
   /** What keeps the task from being proven, whatever its stages do. */

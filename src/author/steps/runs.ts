@@ -73,7 +73,6 @@ export async function playRuns(build: Build): Promise<Step["status"]> {
   const log = build.recordedSolution && readActionLog(build.recordedSolution.path);
   const [replay, ...probes] = log ? probesOf(log, seededIn(recipe.home)) : [];
   build.typed = typedIn(log ?? []);
-  build.probes = probes;
   if (!replay)
     build.limitations.push(
       `No probe was played, because no step of the demonstration was recorded. If rea 0.1.0 made ${FILES.capture}/, delete it and build again.`,
