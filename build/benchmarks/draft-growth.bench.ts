@@ -11,7 +11,13 @@ const SMALL = 2000;
 const TOWNS = ["Leeds", "York", "Bath", "Hull", "Derby"];
 
 const stock = (count: number): Table =>
-  Array.from({ length: count }, (_, at) => [`SKU-${at}`, `part ${at % 977}`, TOWNS[at % 5], at % 499, (at * 7919) % 99_991]);
+  Array.from({ length: count }, (_, at) => [
+    `SKU-${at}`,
+    `part ${at % 977}`,
+    TOWNS[at % 5],
+    at % 499,
+    (at * 7919) % 99_991,
+  ]);
 
 const EDITS: Record<string, (table: Table) => Table> = {
   "one cell": (table) => table.with(table.length / 2, table[table.length / 2].with(3, 7777)),
@@ -30,7 +36,8 @@ const WRITERS: Record<string, (table: Table) => string | Uint8Array> = {
   db: (table) =>
     database(`CREATE TABLE stock (id INTEGER PRIMARY KEY, sku, item, town, count, price);
       INSERT INTO stock VALUES ${table.map((row, at) => `(${at}, '${row.join("', '")}')`)}`),
-  ods: (table) => bytesOf({ office: { ods: `<table:table>${spelled(table, "table:table-row", odsCell)}</table:table>` } }),
+  ods: (table) =>
+    bytesOf({ office: { ods: `<table:table>${spelled(table, "table:table-row", odsCell)}</table:table>` } }),
   xlsx: (table) => bytesOf({ office: { xlsx: `<sheetData>${spelled(table, "row", xlsxCell)}</sheetData>` } }),
 };
 

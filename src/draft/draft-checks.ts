@@ -3,7 +3,6 @@ import type { ViewSource } from "../checks/view-source";
 import { expectationOf } from "../checks/wording";
 import { basename } from "../host/path";
 import { CHOICE_KINDS, type Choice, flipsOf } from "./choices";
-import { withoutHome } from "./documents/stored-changes";
 import { askedBy, type Decisions, heldIn, learn, passes } from "./examples";
 import { contentOf, studyFile, withCounts } from "./files/file-study";
 import { emptyFolders, folderGuards } from "./files/folders";
@@ -11,7 +10,7 @@ import { documentAt, type Subject, subjectsOf } from "./files/subjects";
 import { checksAndGoals } from "./goals";
 import { meantChanges } from "./meant";
 import { type Note, note } from "./notes";
-import type { Runs, Scene } from "./scene";
+import { type Runs, type Scene, withTildeForHome } from "./scene";
 import { type Drafted, joined, settled } from "./study";
 import { valueNotes } from "./value-notes";
 import { holdsWords } from "./values/typed";
@@ -125,10 +124,11 @@ function withoutUnsound(drafted: Required<Drafted>, runs: Runs, witnesses: ViewS
 }
 
 /** The places of one file that are free for the same reason become one entry. */
-function gathered(freed: readonly Freed[]): Freed[] {
+function gathered(freed: readonly Freed[], scene: Scene): Freed[] {
   const alike = Map.groupBy(freed, ({ file, places, only, by, because }) => [file, !places, only, by, because].join());
   return [...alike.values()].map(([first, ...rest]) => ({
     ...(first as Freed),
+    because: withTildeForHome(first?.because ?? "", scene),
     ...(first?.places && { places: [...new Set([first, ...rest].flatMap(({ places = [] }) => places))] }),
   }));
 }
@@ -159,7 +159,11 @@ export function draftChecks(lessons: Lessons, scene: Scene): DraftedChecks {
   if (replays.length === 0) notes.push(note("uncalibrated"));
 
   const decided = choices
-    .map((choice) => ({ ...choice, ...decisions.get(choice) }))
+    .map((choice) => ({
+      ...choice,
+      description: withTildeForHome(choice.description, scene),
+      ...decisions.get(choice),
+    }))
     .sort((left, right) => CHOICE_KINDS.indexOf(left.kind) - CHOICE_KINDS.indexOf(right.kind));
   const found = { choices: decided.map(({ change, opens, ...choice }) => choice), notes, replays };
   if (requirements.length === 0) {
@@ -170,12 +174,12 @@ export function draftChecks(lessons: Lessons, scene: Scene): DraftedChecks {
   if (needsQuit) notes.push(note("read_after_quit"));
   notes.push(...valueNotes(lessons.prompt, requirements, scene.typed, isInSeed));
   const held = decided.flatMap(({ id, description, held, opens }) =>
-    held && opens ? { id, description: withoutHome(description, scene.localTexts) as string, ...opens() } : [],
+    held && opens ? { id, description, ...opens() } : [],
   );
   return {
     read_after: needsQuit ? "quit" : "settle",
     ...checksAndGoals(drafted, scene),
-    ...(freed.length > 0 && { freed: gathered(freed) }),
+    ...(freed.length > 0 && { freed: gathered(freed, scene) }),
     ...(held.length > 0 && { held }),
     ...found,
   };

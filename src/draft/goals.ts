@@ -4,7 +4,7 @@ import { canonicalJson } from "../core/json";
 import { basename } from "../host/path";
 import { DCONF_PATH } from "../state/dconf-database";
 import { slugOf } from "./choices";
-import type { Scene } from "./scene";
+import { type Scene, withTildeForHome } from "./scene";
 import type { Drafted, Requirement } from "./study";
 
 const MOST_PHRASES = 5;
@@ -57,7 +57,7 @@ export function checksAndGoals({ requirements, guards, scoreGuards }: Required<D
   const rankOf = (requirement: Requirement): number => (isPrompted(requirement, scene) ? 0 : 1);
   const goals = grouped(requirements, scene)
     .map((group) => ({
-      description: inWords(group.toSorted((left, right) => rankOf(left) - rankOf(right))),
+      description: withTildeForHome(inWords(group.toSorted((left, right) => rankOf(left) - rankOf(right))), scene),
       checks: group.flatMap((each) => each.checks).flatMap((check) => add(check, "")),
     }))
     .filter((goal) => goal.checks.length > 0)

@@ -45,3 +45,6 @@ export interface Scene {
   /** Texts that differ in the environment, such as the captured home. No check may hold one. */
   localTexts: readonly string[];
 }
+
+export const withTildeForHome = (text: string, { localTexts }: Scene): string =>
+  localTexts.reduce((rest, home) => rest.replaceAll(home, "~"), text);

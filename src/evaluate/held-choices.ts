@@ -11,7 +11,9 @@ function loosened(check: Check, freed: readonly Held[]): Check {
   if (own.some(({ as, places }) => as === "except" && places.some((place) => place === setting)))
     return { id: check.id, kind: "all_of", checks: [] };
   if (check.kind !== "matches") return check;
-  return own.reduce((each, { as, places }) => ({ ...each, [as]: [...(each[as] ?? []), ...places] }), check);
+  const open = { ...check };
+  for (const { as, places } of own) open[as] = [...(open[as] ?? []), ...places];
+  return open;
 }
 
 /**

@@ -103,7 +103,12 @@ test("a guard or a held choice that fails right work is flagged and shown step b
   for (let step = 1; step < 4; step++) await shown.getByText("Next").click();
   expect(await shown.innerText()).toMatch(/Step 4 of 5.*<img src=x>.*invalid_argument/s);
 
-  const first = { id: "maple", kind: "matches", file: "note.txt", changes: [{ insert: ["Maple"], before: "/lines/0" }] };
+  const first = {
+    id: "maple",
+    kind: "matches",
+    file: "note.txt",
+    changes: [{ insert: ["Maple"], before: "/lines/0" }],
+  };
   const held = [{ id: "place", description: "Maple is first", file: "note.txt", as: "anywhere", places: ["/lines/0"] }];
   const placed = plainBundle({ task: { ...task, checks: [first], held } });
   expect((await evaluated(placed, agent, ["--attempts", "2"], {}, output)).result.tasks[0].looks_unfair).toEqual([

@@ -43,6 +43,7 @@ function asStated(check: Check): Check {
  * A task that was given `goals`, `freed` or `held` becomes format 2 as well, so that an earlier rea refuses a stored copy by name.
  */
 export const migrated = (task: Task): Task =>
-  task.format_version === TASK_FORMAT_VERSION || !(task.goals || task.freed || task.held || task.checks.some(readsOfficeView))
+  task.format_version === TASK_FORMAT_VERSION ||
+  !(task.goals || task.freed || task.held || task.checks.some(readsOfficeView))
     ? task
     : { ...task, format_version: TASK_FORMAT_VERSION, checks: task.checks.map(asStated) };

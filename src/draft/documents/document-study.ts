@@ -143,7 +143,9 @@ export function studyDocument(versions: Versions, framing: Framing, scene: Scene
     const placesOf = (paths: readonly Path[]): string[] => {
       const distinct = [...new Map(paths.map((path) => [path.join(), path])).values()];
       const isMany = distinct.length > MOST_NAMED_PLACES;
-      return [...new Set(distinct.map((path) => (isMany ? shapeOf(end.format, end.view, path) : freedoms.placeOf(path))))];
+      return [
+        ...new Set(distinct.map((path) => (isMany ? shapeOf(end.format, end.view, path) : freedoms.placeOf(path)))),
+      ];
     };
     const lists = required
       .filter(({ op }) => op === "move" || op === "insert")

@@ -63,7 +63,8 @@ export function openPointsOf(versions: Versions, table: Table, scene: Scene): Op
     const { kind, because } = ruling.prior;
     const key = kind === "view" && !edit ? "view" : shapeOf(format, view, path);
     const describe = (): [string, string] => {
-      if (key === "view") return ["the view stays as it was", "Leave the cursor, the selection and the view as they are."];
+      if (key === "view")
+        return ["the view stays as it was", "Leave the cursor, the selection and the view as they are."];
       const [what, value] = [placeInWords(end, path), quoted(row.value)];
       return [`${what} is ${value}`, `Leave ${what} at ${value}.`];
     };
@@ -94,16 +95,21 @@ export function openPointsOf(versions: Versions, table: Table, scene: Scene): Op
       const because = isOfCell
         ? "another formula over the same cells with the same result does the same"
         : "a sum or a product has several spellings";
-      const words: [string, string] = [`the formula is written ${quoted(value)}`, `Use a formula of the form ${value}.`];
+      const words: [string, string] = [
+        `the formula is written ${quoted(value)}`,
+        `Use a formula of the form ${value}.`,
+      ];
       open("formula", "", isOfCell ? path.slice(0, -2) : path, () => words, because);
     }
   }
 
   const openLeaf = ({ path, value, names }: Leaf, edit: Edit, seeded: ReadonlySet<string>): void => {
     const name = ownName(names);
-    const isContent = !base && (typeof path.at(-1) === "number" || name === "value" || READERS[format].layout === "json");
+    const isContent =
+      !base && (typeof path.at(-1) === "number" || name === "value" || READERS[format].layout === "json");
     const isNewLine = format === "text" && edit.op !== "set";
-    if (isContent || isNewLine || free.has(path.join()) || isTyped(value) || name === "formula" || likenessOf(value)) return;
+    if (isContent || isNewLine || free.has(path.join()) || isTyped(value) || name === "formula" || likenessOf(value))
+      return;
     const record =
       edit.op === "insert" ? edit.newPath : path.slice(0, path.findLastIndex((step) => typeof step === "number") + 1);
     // Without its text a new element would be nothing in particular.
@@ -163,10 +169,7 @@ export function openPointsOf(versions: Versions, table: Table, scene: Scene): Op
     const isUnordered = format === "sqlite" || edit.path.at(-2) === "entries" || edit.path[0] === "messages";
     const [what, where] = [nodeInWords(end, edit.newPath), positionInWords(end, edit.newPath)];
     if (members.length > 1 && !isPlacedByAddress && !isUnordered && !isBlank(edit))
-      open("position", edit.path.join(), edit.newPath, () => [
-        `${what} comes ${where}`,
-        `Put ${what} ${where}.`,
-      ]);
+      open("position", edit.path.join(), edit.newPath, () => [`${what} comes ${where}`, `Put ${what} ${where}.`]);
     openParts(edit.newPath);
   }
   for (const edit of few) {

@@ -3,7 +3,7 @@ import type { Change } from "../../checks/task/schema";
 import { isJsonObject, type Json } from "../../core/json";
 import { formatPointer, keySegment, pointerOfPath } from "../../views/pointer/syntax";
 import { type Path, valueAt } from "../../views/view";
-import type { Scene } from "../scene";
+import { type Scene, withTildeForHome } from "../scene";
 import type { Edit } from "./edits";
 import { Places } from "./places";
 
@@ -11,15 +11,16 @@ import { Places } from "./places";
 const MOST_NAMED_EDITS = 100;
 const MOST_READABLE_CHARACTERS = 24_000;
 
-export function withoutHome(value: Json, homes: readonly string[]): Json {
-  if (typeof value === "string") return homes.reduce((text, home) => text.replaceAll(home, "~"), value);
-  if (Array.isArray(value)) return value.map((member) => withoutHome(member, homes));
+function withoutHome(value: Json, scene: Scene): Json {
+  if (typeof value === "string") return withTildeForHome(value, scene);
+  if (Array.isArray(value)) return value.map((member) => withoutHome(member, scene));
   if (!isJsonObject(value)) return value;
-  return Object.fromEntries(Object.entries(value).map(([key, member]) => [key, withoutHome(member, homes)]));
+  return Object.fromEntries(Object.entries(value).map(([key, member]) => [key, withoutHome(member, scene)]));
 }
 
 /** Writes a document's edits as a check's `changes`. `optionalName` says under which name each may be missing. */
-export function changesWriter(base: Json, edits: readonly Edit[], { localTexts }: Scene) {
+export function changesWriter(base: Json, edits: readonly Edit[], scene: Scene) {
+  const { localTexts } = scene;
   const places = edits.length <= MOST_NAMED_EDITS ? new Places(base, [], localTexts) : undefined;
   const pointerOf = (path: Path): string => {
     const isEnd = typeof path.at(-1) === "number" && valueAt(base, path) === undefined;
@@ -27,7 +28,7 @@ export function changesWriter(base: Json, edits: readonly Edit[], { localTexts }
     return formatPointer(isEnd ? [...places.segmentsOf(path.slice(0, -1)), keySegment("-")] : places.segmentsOf(path));
   };
   const stored = (value: Json): Json =>
-    localTexts.some((home) => JSON.stringify(value).includes(home)) ? withoutHome(value, localTexts) : value;
+    localTexts.some((home) => JSON.stringify(value).includes(home)) ? withoutHome(value, scene) : value;
   return (optionalName: (edit: Edit) => string | undefined): Change[] | string => {
     const changes: Change[] = [];
     for (const edit of edits) {

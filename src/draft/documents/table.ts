@@ -107,7 +107,8 @@ function differencesOf(other: Document, { base, end }: Versions, edits: Edit[], 
 }
 
 /** Edits with one key do the same thing at one place, or in one list. */
-const editKeyOf = ({ op, path }: Edit): string => op + keyOf(op === "insert" || op === "move" ? path.slice(0, -1) : path);
+const editKeyOf = ({ op, path }: Edit): string =>
+  op + keyOf(op === "insert" || op === "move" ? path.slice(0, -1) : path);
 
 /** Tells whether another home made one of the demonstration's edits too, apart from free places. */
 function madeIn(other: Document | undefined, { base, end }: Versions, isFree: (path: Path) => boolean) {
@@ -125,7 +126,8 @@ function madeIn(other: Document | undefined, { base, end }: Versions, isFree: (p
     if (candidates.length === 0 || edit.op === "remove" || edit.op === "move") return candidates.length > 0;
     const paths = [...leavesAt(end.format, end.view, edit.newPath)].map(({ path }) => path);
     const skips = new Set(paths.filter(isFree).map((path) => keyOf(path.slice(edit.newPath.length))));
-    const told = (each: Edit): string => kindOf("value" in each ? each.value : null) + factsOf(other, each.newPath, skips);
+    const told = (each: Edit): string =>
+      kindOf("value" in each ? each.value : null) + factsOf(other, each.newPath, skips);
     const known = written.getOrInsertComputed([editKeyOf(edit), ...skips].join(), () => new Set(candidates.map(told)));
     return known.has(kindOf(edit.value) + factsOf(end, edit.newPath, skips));
   };
@@ -244,7 +246,8 @@ export function tabulate(versions: Versions, scene: Scene, isExact = false): Tab
   const inIdles = Map.groupBy(idleEdits, ({ path }) => keyOf(path));
   for (const edit of edits) {
     const values = inIdles.get(keyOf(edit.path))?.flatMap((each) => (each.op === "set" ? textAt(each.value) : []));
-    if (edit.op !== "set" || !isScalar(edit.value) || new Set(values).size < 2 || free.has(keyOf(edit.newPath))) continue;
+    if (edit.op !== "set" || !isScalar(edit.value) || new Set(values).size < 2 || free.has(keyOf(edit.newPath)))
+      continue;
     const row = rowAt(edit.newPath, edit.value);
     rule(edit.newPath, { ...row, differsInIdleRuns: scene.typed.in(row.value).length === 0 });
   }

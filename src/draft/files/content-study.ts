@@ -23,7 +23,9 @@ function studyBytes(subject: Subject, { bytes, error }: Document, { end, replays
   const isAlike = (home: ViewSource): boolean => !differs(end, path, home, subject.pathIn(home));
   const lostIn = indexesWhere(omits, (omit) => !isAlike(omit));
   const why = error ? error.message.replace(/\.$/, "") : "it is binary data";
-  const noted = (more: string): Note[] => [note(error ? "unreadable_file" : "binary_file", { file, what: `${why}. ${more}` })];
+  const noted = (more: string): Note[] => [
+    note(error ? "unreadable_file" : "binary_file", { file, what: `${why}. ${more}` }),
+  ];
   if (bytes && replays.every(isAlike)) {
     const check: Check = { kind: "matches", file, sha256: sha256(bytes) };
     if (idles.some(isAlike)) return { guards: [{ kind: "any_of", checks: [{ kind: "unchanged", file }, check] }] };
@@ -86,7 +88,9 @@ export function studyContent(subject: Subject, runs: Runs, scene: Scene, byLines
   const framing = framingOf(subject, runs, scene, byLines);
   const words = origin === undefined ? `it is stored as ${framing.stored_as}` : `it holds what ${origin} held`;
   if (origin !== undefined && haveSameBytes(seed, origin, end, path))
-    return settled({ requirements: [onWholeFile(subject, { kind: "matches", file, from: origin }, words, missingIn())] });
+    return settled({
+      requirements: [onWholeFile(subject, { kind: "matches", file, from: origin }, words, missingIn())],
+    });
 
   const read = (document: Document | undefined, format?: Format): Document | undefined => {
     const seen = document && comparedDocument(document, format ?? framing.format);

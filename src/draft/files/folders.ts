@@ -93,7 +93,12 @@ export function folderGuards(subjects: readonly Subject[], { seed, end, replays,
     for (const subject of untouched) if (names.has(relative(subject.path))) covered.add(subject);
     const because = "editors leave such files beside a document";
     for (const glob of [...BY_PRODUCTS, ...strays])
-      freed.push({ file: `${folder}/${glob}`, only: "additions", by: strays.includes(glob) ? "run" : "prior", because });
+      freed.push({
+        file: `${folder}/${glob}`,
+        only: "additions",
+        by: strays.includes(glob) ? "run" : "prior",
+        because,
+      });
   }
   return { guards, freed, covered };
 }

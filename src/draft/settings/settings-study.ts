@@ -148,7 +148,8 @@ export function studySettings(versions: SettingsVersions, beside: Beside, scene:
       } else if (ruling.is === "free") free(ruling.prior ? "prior" : "run", ruling.because);
       else if (ruling.is === "required") free("choice", `${choice?.description}: this is left free`);
       else if (ruling.is === "kept" && seeded !== undefined && !each.mayBeMissing) held.push(each);
-      else if (isApplications || SECRET.test(nameOf(each))) free("run", "the application writes it without the task too");
+      else if (isApplications || SECRET.test(nameOf(each)))
+        free("run", "the application writes it without the task too");
       else {
         defaults.set(place, usual);
         if (seeded !== undefined) declare("run", "some runs leave it out", place);

@@ -87,7 +87,9 @@ export function tabulateSettings(versions: SettingsVersions, beside: Beside, sce
       typeof value === "string" && typeof other === "string" ? differingPieces(value, other, scene) : undefined,
     );
     const shapes =
-      !scene.isCalibrated && isChanged ? [stampPieces(text, scene), randomPieces(text, (id) => seedText.includes(id))] : [];
+      !scene.isCalibrated && isChanged
+        ? [stampPieces(text, scene), randomPieces(text, (id) => seedText.includes(id))]
+        : [];
     const generated = shapes.filter((each) => each !== undefined);
     const blanks = [...pieces, ...generated].reduce((left, right) => (right ? merged(left, right) : left), undefined);
     const pattern = blanks && patternOf(text, blanks);
