@@ -213,7 +213,7 @@ export function tabulate(versions: Versions, scene: Scene, isExact = false): Tab
   };
 
   const free = new Map<string, FreePlace>();
-  const changed: { path: Path; name: string }[] = [];
+  const changed: { path: Path; name: string; edit: Edit }[] = [];
   const rule = (path: Path, row: Row, blanks?: Blanks): void => {
     const ruling = classify(row);
     if (ruling.is !== "free") return;
@@ -226,7 +226,7 @@ export function tabulate(versions: Versions, scene: Scene, isExact = false): Tab
     const generated = edit && generatedIn(path, value);
     const name = ownName(row.names);
     row.shows = { ...ofFile, looksGenerated: !!generated, isFreshId: isFreshId(path, name, row.value, edit) };
-    if (edit) changed.push({ path, name });
+    if (edit) changed.push({ path, name, edit });
     if (row.isInRecord && movingShapes.size > 0 && namesView(row))
       row.shows.fieldMoves = movingShapes.has(shapeOf(format, view, path));
     if (!isDigest(path, value)) rule(path, row, typeof value === "string" ? generated : undefined);
@@ -287,12 +287,14 @@ export function tabulate(versions: Versions, scene: Scene, isExact = false): Tab
     const isOwnDoing = edit?.op === "set" && edit.newPath.length === path.length && !inIdles.has(keyOf(edit.path));
     place.mustChange = isTime && isOwnDoing && row.isInRecord && !ruling.prior?.isByName;
   }
+  const rewritten = new Set(edits.filter(isRewritten));
+  const asked = changed.filter(({ path, edit }) => !isFree(path) && !rewritten.has(edit));
   const lost = new Map<Edit, number[]>();
   return {
     edits,
     free: [...free.values()],
-    askedNames: new Set(changed.filter(({ path }) => !isFree(path)).map(({ name }) => name)),
-    rewritten: new Set(edits.filter(isRewritten)),
+    askedNames: new Set(asked.map(({ name }) => name)),
+    rewritten,
     lostIn: (edit) =>
       omits.length === 0 ? [] : lost.getOrInsertComputed(edit, () => indexesWhere(omits, (isMade) => !isMade(edit))),
     shuffled: sound.flatMap((replay) => replay?.shuffled ?? []),
