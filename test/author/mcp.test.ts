@@ -96,7 +96,8 @@ test("each kind of check is described, briefly", async () => {
   for (const kind of tools.find(({ name }) => name === "describeChecks").inputSchema.properties.kind.enum) {
     const described = await fresh.call("describeChecks", { kind });
     expect(JSON.stringify(described.fields.kind)).toContain(kind);
-    expect(JSON.stringify(described).length).toBeLessThan(2500);
+    // `matches` has the fields of `unchanged`, and as many again.
+    expect(JSON.stringify(described).length, kind).toBeLessThan(kind === "matches" ? 5000 : 2500);
   }
 });
 
