@@ -11,6 +11,7 @@ import { folderTree } from "../host/folder-tree";
 import { join } from "../host/path";
 import type { EndPlan, EndState } from "./end-state";
 import type { Conclusion, ReadAfter } from "./environment";
+import { gradeAllowingForVersion } from "./other-version";
 
 export interface BundledTask {
   bundle: Bundle;
@@ -45,8 +46,9 @@ export function endPlanOf(shipped: BundledTask): EndPlan {
 
 export function gradeEndState({ bundle, task }: BundledTask, end: EndState): Grade {
   const { home, homeSpelling, ending, quit, files_settled, fault } = end;
+  const graded = { home: folderTree(home), seed: seedTree(bundle, homeSpelling), ending };
   return {
-    ...gradeServed(task, bundle.plan, { home: folderTree(home), seed: seedTree(bundle, homeSpelling), ending }),
+    ...gradeAllowingForVersion(task, bundle.plan, (asked) => gradeServed(asked, bundle.plan, graded)),
     ...overrulingOf(fault),
     quit,
     files_settled,
