@@ -31,6 +31,8 @@ export interface DraftRequest {
   idles?: readonly Home[] | undefined;
   replays?: readonly Home[] | undefined;
   omits?: readonly Home[] | undefined;
+  /** As in `Scene`. */
+  omitsEveryGroup?: boolean;
   /** The texts that the demonstration typed or pasted, one for each field or stretch of typing. */
   typed?: readonly string[] | undefined;
   /** Ids of choices, or `kind:KIND`. */
@@ -89,7 +91,8 @@ export function lessonsOf(request: DraftRequest) {
   };
   // Without a log, the values that the prompt quotes are the best witness of what was typed.
   const typed = new Typed(request.typed?.length ? request.typed : valuesStatedIn(prompt));
-  const scene: Scene = { ...sceneOf(state), typed, isCalibrated: lessons.replays.length > 0 };
+  const { omitsEveryGroup } = request;
+  const scene: Scene = { ...sceneOf(state), typed, omitsEveryGroup, isCalibrated: lessons.replays.length > 0 };
   return { state, span, lessons, scene };
 }
 

@@ -40,6 +40,8 @@ export interface Scene {
   at?: number | undefined;
   /** Whether a replay on another day shows the times and random ids, so that their shape need not. */
   isCalibrated: boolean;
+  /** Whether each group of steps has its omit probe. Only then is what they all wrote no group's own doing. */
+  omitsEveryGroup?: boolean | undefined;
   /** The folders that the demonstration made or removed, since a listing shows none that is empty. */
   changedFolders?: readonly string[];
   /** Texts that differ in the environment, such as the captured home. No check may hold one. */

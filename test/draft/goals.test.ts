@@ -90,3 +90,20 @@ test("the prompt's wording changes no check", () => {
   for (const prompt of prompts)
     expect(drafted({ ...ROOM_AND_SETTING, prompt }).checks).toEqual(drafted(ROOM_AND_SETTING).checks);
 });
+
+test("defaults that a dialog writes out, whichever field is left out, may be missing but not other", () => {
+  const palette = (red: string) => `[colors]\nred=${red}\nblue=b2\ngreen=c3\nblack=d4\nwhite=e5\n`;
+  const home = (lines: number, away: string, colors = palette("a1")) => ({
+    ".config/app/app.conf": `[main]\nlines=${lines}\naway=${away}\n${colors}`,
+  });
+  const lesson = {
+    prompt: 'Keep 900 lines, and say "Soon".',
+    seed: home(500, "Busy", ""),
+    end: home(900, "Soon"),
+    omits: [home(500, "Soon"), home(900, "Busy")],
+  };
+  const homes = [home(900, "Soon", ""), home(900, "Soon", palette("f6")), home(900, "Busy", "")];
+  expect(homes.map(drafted({ ...lesson, omitsEveryGroup: true }).scoreOf)).toEqual([1, 0, 0.5]);
+  // A group whose probe went astray may have chosen those colours.
+  expect(drafted(lesson).verdictOn(homes[0])).toBe("fail");
+});

@@ -27,6 +27,7 @@ export interface Lesson {
   idles?: Files[];
   replays?: Files[];
   omits?: Files[];
+  omitsEveryGroup?: boolean;
   typed?: string[];
   free?: string[];
   hold?: string[];
@@ -53,6 +54,7 @@ export function drafted(lesson: Lesson) {
     roleOf: (path: string) => (isHidden(path) ? ("hidden" as const) : ("document" as const)),
     isWhole: () => true,
     isCalibrated: lesson.replays !== undefined,
+    omitsEveryGroup: lesson.omitsEveryGroup,
     localTexts: ["/home/someone"],
     at: lesson.day === undefined ? undefined : Date.parse(lesson.day),
   };

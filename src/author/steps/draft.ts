@@ -71,6 +71,7 @@ export function draftFrom(build: Build, flips: Flips): Evidence<DraftResult> {
     prompt: build.recipe.prompt,
     ...calibrationOf({ folder: build.ledger.folder, runs: build.runs }),
     omits: build.homesOf("omit"),
+    omitsEveryGroup: build.runs.every(({ kind, home }) => kind !== "omit" || home),
     typed: build.typed,
     passes: build.homesOf("pass"),
     fails: build.homesOf("fail"),

@@ -139,7 +139,9 @@ export function studySettings(versions: SettingsVersions, beside: Beside, scene:
         if (value !== undefined || seeded !== undefined) declare(by, because, place);
       };
       const usual = value ?? each.setting.value;
-      const isApplications = seeded === undefined ? !isPlain(spelled(usual)) : ruling.is === "rewritten";
+      const isKnown = each.comesWithRoute ? !each.isCompound : isPlain(spelled(usual));
+      if (each.comesWithRoute) declare("prior", "the application writes it out whichever step is left out", place);
+      const isApplications = seeded === undefined ? !isKnown : ruling.is === "rewritten";
       if (isLocal(each.place) && ruling.is !== "free") free("format", "its name holds the home's own path");
       else if ((choice ? isHeld(choice) : ruling.is === "required") && !isLocal(each.place)) {
         held.push(each);

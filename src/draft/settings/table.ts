@@ -32,6 +32,8 @@ export interface SettingRow {
   mayBeMissing: boolean;
   /** A list, or a text with a piece that differs from run to run: it is compared as a document is. */
   isCompound: boolean;
+  /** One of the many defaults that the application wrote out on the demonstration's route. */
+  comesWithRoute: boolean;
   /** The omit probes that hold something else, and those that hold what was there without the task. */
   lostIn: number[];
   undoneIn: number[];
@@ -59,6 +61,9 @@ const MOST_KEYS_OF_A_QUIET_FILE = 40;
 /** Where this many numbered keys of one name differ in a replay, their numbers are handed out by chance. */
 const FEWEST_SHUFFLED_KEYS = 5;
 
+/** Fewer new keys than this may be the work of a step that no probe left out. */
+const FEWEST_KEYS_OF_A_ROUTE = 5;
+
 const unnumbered = (place: string): string => place.replace(/\d+/g, "#");
 
 export function tabulateSettings(versions: SettingsVersions, beside: Beside, scene: Scene): SettingRow[] {
@@ -72,6 +77,11 @@ export function tabulateSettings(versions: SettingsVersions, beside: Beside, sce
     replays.some((replay) => replay.has(place) && !same(replay.get(place)?.value, value)),
   );
   const shuffled = Map.groupBy(varying, ([place]) => unnumbered(place));
+  const isInEveryOmit = ([place, { value }]: [string, Setting]): boolean =>
+    ![seed, ...idles].some((run) => run.has(place)) &&
+    scene.typed.in(spelled(value)).length === 0 &&
+    omits.every((omit) => same(omit.get(place)?.value, value));
+  const ofRoute = new Map(scene.omitsEveryGroup && omits.length > 1 ? [...end].filter(isInEveryOmit) : []);
   return [...all].map(([place, setting]): SettingRow => {
     const at = (settings: Map<string, Setting>): Json | undefined => settings.get(place)?.value;
     const [seeded, value] = [at(seed), at(end)];
@@ -101,7 +111,9 @@ export function tabulateSettings(versions: SettingsVersions, beside: Beside, sce
     const isTrusted = isTyped || (inIdles.length === 0 && pieces.every(Boolean));
     const hasSteadyPart = isChanged && (isList || (isOwnPattern && isTrusted));
 
-    const isMadeByIdleRun = isChanged && idles.some((idle) => idle.size > 0 && same(at(idle), value));
+    const comesWithRoute = ofRoute.size >= FEWEST_KEYS_OF_A_ROUTE && ofRoute.has(place);
+    const isMadeByIdleRun =
+      comesWithRoute || (isChanged && idles.some((idle) => idle.size > 0 && same(at(idle), value)));
     const differsInRightRun = isChanged
       ? (inReplays.length > 0 && !hasSteadyPart && !(isTyped && pieces.includes(undefined) && inIdles.length === 0)) ||
         (isUndone && !isPlain(text) && !isTyped)
@@ -148,6 +160,7 @@ export function tabulateSettings(versions: SettingsVersions, beside: Beside, sce
       isCompound:
         value !== undefined &&
         (!isScalar(value) || blanks !== undefined || scene.localTexts.some((home) => text.includes(home))),
+      comesWithRoute,
       lostIn: isScalar(value) ? indexesWhere(omits, (omit) => !fits(at(omit))) : undoneIn,
       undoneIn,
     };
