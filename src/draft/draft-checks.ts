@@ -82,7 +82,16 @@ function studyHomes(runs: Runs, scene: Scene) {
     isInStore(text) || documents.some(({ path, change }) => change !== "new" && holdsWords(path, text));
   const isLookedUp = (text: string): boolean =>
     isInSeed(text) || documents.some(({ path }) => holdsWords(path, text) || text.endsWith(path));
-  const meant = meantChanges(choices, { requirements, omitCount: runs.omits.length, isLookedUp }, scene);
+  const onDocuments = askedBy({ requirements: requirements.filter(({ isInDocument }) => isInDocument) });
+  const isRight = (home: ViewSource): boolean => passes(onDocuments, home, runs.seed);
+  // Checks that a replay fails would blame the probe for chance.
+  const spoilsDocument = (omit: number): boolean =>
+    runs.replays.length > 0 && !isRight(runs.omits[omit] as ViewSource) && runs.replays.every(isRight);
+  const meant = meantChanges(
+    choices,
+    { requirements, omitCount: runs.omits.length, spoilsDocument, isLookedUp },
+    scene,
+  );
   const decisions: Decisions =
     meant.size === 0 ? byPriors : new Map([...meant].map(([choice, because]) => [choice, { held: true, because }]));
   return { subjects, choices, decisions, draftWith, isInSeed };

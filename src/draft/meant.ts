@@ -7,13 +7,15 @@ export interface Grounds {
   /** What is required while every prior stands. */
   requirements: readonly Requirement[];
   omitCount: number;
+  /** Whether an omit probe left a document otherwise than a solution may, such as with too much changed. */
+  spoilsDocument(omit: number): boolean;
   /** Whether a text is in a document or is a file's name, so that typing it may have served to find something. */
   isLookedUp(text: string): boolean;
 }
 
 /** The changes that a prior would free although they are the task, each with the reason to hold it. */
 export function meantChanges(choices: readonly OpenChoice[], grounds: Grounds, { typed }: Scene) {
-  const { requirements, omitCount, isLookedUp } = grounds;
+  const { requirements, omitCount, spoilsDocument, isLookedUp } = grounds;
   const freed = choices.filter(({ held, change }) => !held && change);
   const meant = new Map<OpenChoice, string>();
   const hold = (some: readonly OpenChoice[], because: string): void => {
@@ -37,8 +39,9 @@ export function meantChanges(choices: readonly OpenChoice[], grounds: Grounds, {
 
   for (let omit = 0; omit < omitCount; omit++) {
     const isUndone = ({ change }: OpenChoice): boolean => change?.undoneIn.includes(omit) === true;
-    if (!requirements.some(({ lostIn }) => lostIn.includes(omit)) && ![...meant.keys()].some(isUndone))
-      hold(freed.filter(isUndone), "it is the only effect of a group of steps");
+    const undone = freed.filter(isUndone);
+    if (requirements.some(({ lostIn }) => lostIn.includes(omit)) || [...meant.keys()].some(isUndone)) continue;
+    if (undone.length > 0 && !spoilsDocument(omit)) hold(undone, "it is the only effect of a group of steps");
   }
 
   const plain = freed.filter(({ change }) => change?.mayBeMeant);

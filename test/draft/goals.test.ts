@@ -107,3 +107,15 @@ test("defaults that a dialog writes out, whichever field is left out, may be mis
   // A group whose probe went astray may have chosen those colours.
   expect(drafted(lesson).verdictOn(homes[0])).toBe("fail");
 });
+
+test("a dialog's option is remembered state when leaving it out changes too much of the document", () => {
+  const home = (text: string, scope: string) => ({
+    "Documents/a.txt": text,
+    ".config/app/app.conf": `[dialog]\nscope=${scope}\n`,
+  });
+  const [seed, end] = [home("a\nb\n", "all"), home("a\nB\n", "selection")];
+  const lesson = { prompt: "Capitalise the second line.", seed, end, replays: [end] };
+  const otherWay = home("a\nB\n", "all");
+  expect(drafted({ ...lesson, omits: [home("A\nB\n", "all")] }).verdictOn(otherWay)).toBe("pass");
+  expect(drafted({ ...lesson, omits: [otherWay] }).verdictOn(otherWay)).toBe("fail");
+});

@@ -35,6 +35,7 @@ describe("titles", () => {
     ["RedNotebook - 03/12/24", "RedNotebook - 12/31/26"],
     ["Thursday, 31 December 2026 - Journal", "Friday, 4 February 2028 - Journal"],
     ["Notes of Dec 31, 2026 at 8:05 AM", "Notes of Feb 4, 2028 at 3:05 PM"],
+    ["Paint 3 - a.png", "Paint 3 (Modified) a.png"],
     ["user@desktop: ~", "user@workstation: ~"],
     ["DB Browser - /home/user/a.db", "DB Browser - /tmp/rea-1x/home/a.db"],
   ])("%p is %p on another day or machine", (first, second) => {

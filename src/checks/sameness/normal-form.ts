@@ -13,6 +13,7 @@ import type { Segment } from "../../views/pointer/syntax";
 import {
   asData,
   type Format,
+  isElement,
   isTagged,
   type Layout,
   type Path,
@@ -244,6 +245,13 @@ function withLooseLast(members: Json[], origins: number[], marks: Marks): [Json[
   return [order.map((at) => members[at] ?? null), order.map((at) => origins[at] ?? 0)];
 }
 
+/**
+ * The normal forms of an office file's rows and paragraphs that no place speaks of. A draft and its audit grade many
+ * versions of one view, which share nearly all of these.
+ */
+const sharedForms = new WeakMap<XmlElement, Json | undefined>();
+const FEWEST_SHARED = 64;
+
 function normalArray(
   members: Json[],
   role: Role,
@@ -259,11 +267,15 @@ function normalArray(
       : role === "entries"
         ? "entry"
         : "json";
+  const isShared = members.length >= FEWEST_SHARED && walk.isOffice && !partial && !walk.isOrdered && !walk.newKeys;
   let kept: Json[] = [];
   let origins: number[] = [];
   for (const [index, member] of members.entries()) {
     walk.path.push(index);
-    const normal = normalNode(member, memberRole, marks?.below.get(index), !partial, walk);
+    const own = marks?.below.get(index);
+    const normalise = () => normalNode(member, memberRole, own, !partial, walk);
+    const normal =
+      isShared && !own && isElement(member) ? sharedForms.getOrInsertComputed(member, normalise) : normalise();
     walk.path.pop();
     if (normal === undefined) continue;
     kept.push(normal);
@@ -279,8 +291,9 @@ function normalArray(
   const unordered = marks?.unordered || role === "rows" || role === "entries" || shape?.order === "none";
   const hollow = kept.length === 0 && members.length > 0;
   const stated = (shape?.order || walk.isOrdered || marks?.ordered) && { pairBy: shape?.identity, ordered: true };
-  const isPlain = !stated && !unordered && !partial && !loose && kept.length === members.length;
-  return isPlain ? kept : withTraits(kept, { origins, unordered, hollow, partial, ...stated });
+  const isWhole = !unordered && !partial && !loose && kept.length === members.length;
+  if (isWhole && (!stated || (kept.length < 2 && !shape))) return kept;
+  return withTraits(kept, { origins: isWhole ? undefined : origins, unordered, hollow, partial, ...stated });
 }
 
 /** A member that may have any key gets one that follows from its content. */
@@ -359,7 +372,9 @@ function normalNode(
  */
 export function normalForm(format: Format, view: Json, rules: Rules, within?: Segment[]): Json | undefined {
   const numerals = numeralsOf(format, view);
-  const isOrdered = READERS[format].isOrdered === true;
-  const marks = marksOf(view, rules, within, sameAcrossSaves(numerals));
+  // Marking every node would take more memory than the view does.
+  const isAllOrdered = rules.ordered?.some((place) => place.length === 1 && place[0]?.type === "descend") === true;
+  const isOrdered = READERS[format].isOrdered === true || isAllOrdered;
+  const marks = marksOf(view, isAllOrdered ? { ...rules, ordered: [] } : rules, within, sameAcrossSaves(numerals));
   return normalNode(view, roleOfView(format), marks, false, { ...rules, numerals, isOrdered, path: [] });
 }

@@ -21,7 +21,9 @@ function unmarked(title: string): string {
 }
 
 function lasting(title: string): string {
-  return tidy(PASSING.reduce((rest, passing) => rest.replace(passing, "\0"), unmarked(title)));
+  // The mark of unsaved work may take the place of a dash.
+  const words = unmarked(title).replace(/ [-–—](?= )/g, "");
+  return tidy(PASSING.reduce((rest, passing) => rest.replace(passing, "\0"), words));
 }
 
 /** Whether two titles or names are the same but for a mark of unsaved work. */
