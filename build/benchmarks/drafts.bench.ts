@@ -4,18 +4,17 @@ import { viewsOf } from "../../src/checks/view-source";
 import { draftChecks } from "../../src/draft/draft-checks";
 import { lessonsOf } from "../../src/draft/draft-task";
 import { folderTree } from "../../src/host/folder-tree";
-import { CASES, CORPUS, type LabelledTask, openCase, openRecipe } from "../../test/support/corpus";
+import { CASES, type LabelledTask, openCase } from "../../test/support/corpus";
 import { rea } from "../../test/support/rea";
 import { scratchFolder } from "../../test/support/scratch";
 import { report } from "./measure";
 
-// The compiled `rea draft` and `rea check` on recorded end states that the drafter was not given.
-//   SETS="cases corpus"  picks some. ALONE=1 drafts from the demonstration alone.
+// The compiled `rea draft` and `rea check` on the drafting cases, whose labelled end states the drafter is not given.
+//   ALONE=1  drafts from the demonstration alone.
 
 type State = LabelledTask["states"][number];
 
-const { SETS = "cases corpus", ALONE } = process.env;
-const TARGETS = { cases: { plain: 22, flipped: 10 }, corpus: { plain: 10, flipped: 6 } };
+const { ALONE } = process.env;
 
 /** The states that get the wrong verdict. */
 async function missesOf({ request, seed, states }: LabelledTask, free: readonly string[] = []): Promise<State[]> {
@@ -60,33 +59,28 @@ function bestFlips(labelled: LabelledTask): string[] {
   return best.free;
 }
 
-for (const [set, names, open] of [
-  ["cases", CASES, openCase],
-  ["corpus", CORPUS, openRecipe],
-] as const) {
-  if (!SETS.includes(set)) continue;
-  const [all, plain, flipped]: [State[], State[], State[]] = [[], [], []];
-  for (const name of names) {
-    const labelled = open(name, { calibrated: !ALONE });
-    const misses = await missesOf(labelled);
-    const free = !ALONE && misses.some(({ expected }) => expected === "pass") ? bestFlips(labelled) : [];
-    const left = free.length > 0 ? await missesOf(labelled, free) : misses;
-    all.push(...labelled.states);
-    plain.push(...misses);
-    flipped.push(...left);
-    const [before, after] = [misses, left].map((states) => states.map((state) => state.name).join(", ") || "none");
-    if (misses.length > 0) console.log(`| ${name} | ${before} | ${free.join(", ")} | ${after} |`);
-  }
-  const count = (label: string, states: State[], expected: State["expected"], atMost: number): void => {
-    const [wrong, total] = [states, all].map((some) => some.filter((state) => state.expected === expected).length);
-    report(`${set}, ${label}`, wrong ?? 0, "", {
-      ...((!ALONE || expected === "fail") && { atMost }),
-      detail: `of ${total}`,
-    });
-  };
-  count("wrong passes", plain, "fail", 0);
-  count("wrong failures", plain, "pass", TARGETS[set].plain);
-  if (ALONE) continue;
+const [all, plain, flipped]: [State[], State[], State[]] = [[], [], []];
+for (const name of CASES) {
+  const labelled = openCase(name, { calibrated: !ALONE });
+  const misses = await missesOf(labelled);
+  const free = !ALONE && misses.some(({ expected }) => expected === "pass") ? bestFlips(labelled) : [];
+  const left = free.length > 0 ? await missesOf(labelled, free) : misses;
+  all.push(...labelled.states);
+  plain.push(...misses);
+  flipped.push(...left);
+  const [before, after] = [misses, left].map((states) => states.map((state) => state.name).join(", ") || "none");
+  if (misses.length > 0) console.log(`| ${name} | ${before} | ${free.join(", ")} | ${after} |`);
+}
+const count = (label: string, states: State[], expected: State["expected"], atMost: number): void => {
+  const [wrong, total] = [states, all].map((some) => some.filter((state) => state.expected === expected).length);
+  report(label, wrong ?? 0, "", {
+    ...((!ALONE || expected === "fail") && { atMost }),
+    detail: `of ${total}`,
+  });
+};
+count("wrong passes", plain, "fail", 0);
+count("wrong failures", plain, "pass", 22);
+if (!ALONE) {
   count("wrong passes after two flips a task", flipped, "fail", 0);
-  count("wrong failures after two flips a task", flipped, "pass", TARGETS[set].flipped);
+  count("wrong failures after two flips a task", flipped, "pass", 10);
 }

@@ -17,22 +17,22 @@ function loosened(check: Check, freed: readonly Held[]): Check {
 }
 
 /**
- * The held choice without which a failing home would pass, or the first of them where it takes several. A choice that
- * is all that a goal asks is the task itself: freeing it would let the seed meet that goal.
+ * The fewest held choices without which a failing home would pass, and none where it fails for more than those. A choice
+ * that is all that a goal asks is the task itself: freeing it would let the seed meet that goal.
  */
-export function choiceInTheWay(
+export function choicesInTheWay(
   task: Task,
   sources: { home: ViewSource; seed: ViewSource; ending?: Ending | undefined },
-): Held | undefined {
+): Held[] {
   const gradeOf = (freed: readonly Held[], home: ViewSource) =>
     gradeViews({ ...task, checks: task.checks.map((check) => loosened(check, freed)) }, { ...sources, home });
   const passes = (freed: readonly Held[]): boolean => gradeOf(freed, sources.home).verdict === "pass";
   let needed = task.held ?? [];
-  if (!passes(needed)) return undefined;
+  if (!passes(needed)) return [];
   for (const choice of needed.toReversed()) {
     const fewer = needed.filter((other) => other !== choice);
     if (passes(fewer)) needed = fewer;
   }
   const { verdict, goals } = gradeOf(needed, sources.seed);
-  return verdict === "pass" || goals.some((goal) => goal.verdict === "pass") ? undefined : needed[0];
+  return verdict === "pass" || goals.some((goal) => goal.verdict === "pass") ? [] : needed;
 }

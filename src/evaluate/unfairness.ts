@@ -4,7 +4,7 @@ import { seedTree } from "../bundle/shipped-seed";
 import { guardsAmong } from "../checks/goals";
 import { folderTree } from "../host/folder-tree";
 import { join } from "../host/path";
-import { choiceInTheWay } from "./held-choices";
+import { choicesInTheWay } from "./held-choices";
 import type { PlannedTask } from "./plan";
 
 /** One slip may be the agent's. The same one twice is worth a look at the task. */
@@ -36,7 +36,7 @@ export function obstacleIn({ task, bundle }: PlannedTask, file: EpisodeFile, fol
   const served = servedBy(bundle.plan);
   const home = servedViews(folderTree(join(folder, EPISODE_HOME)), served);
   const seed = servedViews(seedTree(bundle, home_spelling), served);
-  const choice = choiceInTheWay(task, { home, seed, ending: ending ?? undefined });
+  const [choice] = choicesInTheWay(task, { home, seed, ending: ending ?? undefined });
   return choice && { kind: "choice", id: choice.id, description: choice.description };
 }
 

@@ -1,6 +1,6 @@
 import { expect, test } from "bun:test";
 import { viewsOf } from "../../src/checks/view-source";
-import { choiceInTheWay } from "../../src/evaluate/held-choices";
+import { choicesInTheWay } from "../../src/evaluate/held-choices";
 import { folderTree } from "../../src/host/folder-tree";
 import { draftedTaskOf, openCase } from "../support/corpus";
 import { drafted, type Files, type Lesson } from "../support/drafting";
@@ -9,7 +9,7 @@ function inTheWay(lesson: Lesson) {
   const { task, home, runs, verdictOn } = drafted(lesson);
   return (files: Files) => {
     expect(verdictOn(files)).toBe("fail");
-    return choiceInTheWay(task(), { home: home(files), seed: runs.seed })?.description;
+    return choicesInTheWay(task(), { home: home(files), seed: runs.seed })[0]?.description;
   };
 }
 
@@ -34,7 +34,7 @@ test("a chart in another place or of another size trips its geometry", () => {
   const labelled = openCase("chart-xlsx");
   const [task, seed] = [draftedTaskOf(labelled), viewsOf(folderTree(labelled.seed))];
   const idOn = (state: string) =>
-    choiceInTheWay(task, { home: viewsOf(folderTree(`${labelled.folder}/${state}`)), seed })?.id;
+    choicesInTheWay(task, { home: viewsOf(folderTree(`${labelled.folder}/${state}`)), seed })[0]?.id;
   expect(idOn("pass-elsewhere")).toContain("-geometry-");
   expect(idOn("pass-resized")).toBe(idOn("pass-elsewhere"));
   expect([idOn("seed"), idOn("fail-title")]).toEqual([undefined, undefined]);
