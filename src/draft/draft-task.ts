@@ -130,7 +130,7 @@ export function draftTask(request: DraftRequest): Evidence<DraftResult> {
       notes,
       choices,
       unchecked: notes.flatMap(({ code, file, message }) =>
-        file && (code === "binary_file" || code === "unreadable_file") ? [{ file, reason: message }] : [],
+        file && ["binary_file", "unreadable_file", "made_up_folder"].includes(code) ? [{ file, reason: message }] : [],
       ),
       audit,
     },

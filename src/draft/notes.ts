@@ -9,6 +9,8 @@ const MESSAGES = {
     "{file} changed, but nothing ties it to the application or the prompt, so it is not required. If it is part of the task, name it in the prompt.",
   binary_file: "{file} changed, but {what}",
   unreadable_file: "{file} changed, but it cannot be read: {what}",
+  made_up_folder:
+    "{file} may hold part of the task, but its folder has another name in each run. Start the application once, and put the folder that it makes into the starting home.",
   no_prompt:
     "The task has no prompt yet. Give one with --prompt, and draft again to have its values held against the checks.",
   uncalibrated:

@@ -171,7 +171,7 @@ export const PRIORS: readonly Prior[] = [
   },
   {
     kind: "remembered",
-    because: "it is no plain value, in a file where the application keeps much state of its own",
+    because: "it is a count or no plain value, in a file where the application keeps much state of its own",
     applies: ({ area, change, shows }) =>
       area === "settings" && change !== "none" && shows.isObscure === true && shows.fileIsBusy === true,
   },

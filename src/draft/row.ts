@@ -30,7 +30,7 @@ export interface Row extends Naming {
     echoesDocument?: boolean;
     /** It looks like a hash that the seed does not hold. */
     isDigest?: boolean;
-    /** A list or a serialized value, in a demonstration that edited a document too. */
+    /** A list, a serialized value or what is named as a count, in a demonstration that edited a document too. */
     isObscure?: boolean;
     /** The application writes many keys of its own into this file of settings. */
     fileIsBusy?: boolean;

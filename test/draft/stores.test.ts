@@ -96,3 +96,23 @@ test("rows that were only reordered are a saved change that no check compares, u
   const numbered = "id INTEGER PRIMARY KEY, ";
   expect([{}, table(numbered, "('a'), ('b')")].map(sorting(numbered).verdictOn)).toEqual(["fail", "pass"]);
 });
+
+test("a folder that each run names anew is not required, and is said to be unchecked if it holds a typed value", () => {
+  const home = (profile: string) => ({
+    "Documents/ticket.txt": "Ferry\n",
+    [`.config/web/${profile}/settings.ini`]: "[start]\npage=harbour\nwide=true\n",
+  });
+  const lesson = { prompt: "Download it.", seed: {}, end: home("abcdefgh"), replays: [home("qrstuvwx")] };
+  const draft = drafted(lesson);
+  expect([draft.noteCodes, draft.verdictOn(home("ijklmnop")), draft.verdictOn({})]).toEqual([[], "pass", "fail"]);
+  expect(drafted({ ...lesson, typed: ["harbour"] }).noteCodes).toContain("made_up_folder");
+});
+
+test("a count among an application's many own keys is not required beside a document", () => {
+  const own = Array.from({ length: 50 }, (_, at) => `key${at}=a\n`).join("");
+  const settings = (more: string) => ({ ".config/web/settings.ini": `[main]\n${own}${more}` });
+  const ticket = { "Documents/ticket.txt": "Ferry\n" };
+  const end = { ...ticket, ...settings("bubble_impressions=1\n") };
+  const { verdictOn } = drafted({ prompt: "Download it.", seed: {}, end, replays: [end], idles: [settings("")] });
+  expect(verdictOn({ ...ticket, ...settings("") })).toBe("pass");
+});

@@ -4,6 +4,7 @@ import { basename, dirname, extname } from "../../host/path";
 import type { Document } from "../../views/view";
 import { choiceId, type OpenChoice } from "../choices";
 import { classify } from "../classify";
+import { note } from "../notes";
 import type { Row } from "../row";
 import { type Runs, readProbes, type Scene } from "../scene";
 import { holdsSettings } from "../settings/flatten";
@@ -160,6 +161,10 @@ function rowOf(subject: Subject, { seed, end, replays, idles }: Runs): Row {
 
 /** What the runs show about one file: first whether it is part of the task at all, and then what is in it. */
 export function studyFile(subject: Subject, around: Surroundings): Study {
+  if (subject.isInMadeUpFolder) {
+    const unchecked = () => settled({ notes: [note("made_up_folder", { file: subject.file })] });
+    return freeUnlessHeld(subject, "run", "its folder has another name in each run", unchecked, around);
+  }
   const ruling = classify(rowOf(subject, around.runs));
   if (ruling.is !== "free") return studyInside(subject, around);
   if (!ruling.prior) return settled({ freed: [{ file: subject.file, by: "run", because: ruling.because }] });

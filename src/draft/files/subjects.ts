@@ -26,6 +26,8 @@ export interface Subject {
   isOneOfMany?: boolean;
   /** A new file whose name is another's, with a date or the like. */
   isCompanion?: boolean;
+  /** A new hidden file below a folder that has another name in each replay, as a browser's first profile does. */
+  isInMadeUpFolder?: boolean;
   /** Its path in another home. */
   pathIn(home: ViewSource): string;
 }
@@ -120,10 +122,24 @@ function counterpartOf(path: string, glob: string, home: ViewSource, { seed, end
   return fitting.sort((left, right) => likeness(right) - likeness(left))[0] ?? path;
 }
 
+const foldersAbove = (path: string): string[] => [...path.matchAll(/\//g)].map(({ index }) => path.slice(0, index));
+
+/** The demonstration's new folders that no replay has, where each has a new one of its own in their place. */
+function madeUpFolders({ seed, end, replays }: Runs, scene: Scene): Set<string> {
+  const foldersIn = (home: ViewSource) => new Set(filesOf(home, scene).flatMap(foldersAbove));
+  const [seeded, ended] = [foldersIn(seed), foldersIn(end)];
+  const replayed = replays.map((replay) => foldersIn(replay).difference(seeded));
+  const isReplaced = (folder: string, theirs: Set<string>): boolean =>
+    !theirs.has(folder) && [...theirs].some((other) => !ended.has(other) && dirname(other) === dirname(folder));
+  const added = replays.length > 0 ? [...ended.difference(seeded)] : [];
+  return new Set(added.filter((folder) => replayed.every((theirs) => isReplaced(folder, theirs))));
+}
+
 /** Every file of the seed and of the demonstration's home that a task may speak of, documents first. */
 export function subjectsOf(runs: Runs, scene: Scene): Subject[] {
   const { seed, end, idles } = runs;
   const [seeded, ended] = [new Set(filesOf(seed, scene)), new Set(filesOf(end, scene))];
+  const madeUp = madeUpFolders(runs, scene);
   const changeOf = (path: string): Subject["change"] => {
     if (seeded.has(path) !== ended.has(path)) return seeded.has(path) ? "deleted" : "new";
     return differs(seed, path, end) ? "changed" : "none";
@@ -141,7 +157,8 @@ export function subjectsOf(runs: Runs, scene: Scene): Subject[] {
     const role = isMail || isKeptBeside ? "document" : (scene.roleOf(path) ?? "hidden");
     const glob = change === "new" ? globOf(path, runs, scene) : undefined;
     const pathIn = (home: ViewSource): string => (glob ? counterpartOf(path, glob, home, runs) : path);
-    return { file: glob ?? path, path, role, change, pathIn };
+    const isInMadeUpFolder = role === "hidden" && foldersAbove(path).some((folder) => madeUp.has(folder));
+    return { file: glob ?? path, path, role, change, isInMadeUpFolder, pathIn };
   });
   const edited = subjects
     .filter(({ change, file, path }) => change !== "none" && file === path)

@@ -1,5 +1,5 @@
 import { fitsPattern } from "../../checks/sameness/patterns";
-import { isSwitch } from "../../checks/sameness/preferences";
+import { isBookkeeping, isSwitch } from "../../checks/sameness/preferences";
 import { canonicalJson, type Json } from "../../core/json";
 import { isResaved } from "../../views/numerals";
 import { textOf } from "../../views/pointer/match";
@@ -138,7 +138,8 @@ export function tabulateSettings(versions: SettingsVersions, beside: Beside, sce
         hasIdles: idles.length > 0,
         looksGenerated: generated.length > 0 && !hasSteadyPart,
         fileIsBusy,
-        isObscure: beside.hasEditedDocument && !isPlain(text),
+        isObscure:
+          beside.hasEditedDocument && (!isPlain(text) || (/^\d+$/.test(text) && isBookkeeping(setting.names, text))),
         isDigest:
           /^(?=.*\d)[A-Za-z\d+/]{40,}=*$/.test(text) && !/^\/|\/[a-z]{3,}\//.test(text) && !seedText.includes(text),
         echoesDocument: !isSwitch(text) && beside.echoes(text),
