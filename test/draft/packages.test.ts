@@ -1,5 +1,6 @@
 import { test } from "bun:test";
 import { strToU8, zipSync } from "fflate";
+import { bytesOf } from "../checks/support";
 import { type Case, expectFair } from "../support/drafting";
 
 // Office files say much by reference. Here equal references stand for different things, and the other way round.
@@ -177,3 +178,25 @@ const CASES: Record<string, Case> = {
 };
 
 test.each(Object.entries(CASES))("%s", (_, each) => expectFair(each));
+
+test("a chart keeps its size although the rows under it were fitted anew", () => {
+  const sheet = (drawing: string) =>
+    bytesOf({
+      office: {
+        xlsx: '<sheetData><row><c><v>1</v></c></row></sheetData><drawing r:id="d"/>',
+        entries: { "d/_rels/one.xml.rels": { d: "drawing shapes.xml" }, "d/shapes.xml": `<wsDr>${drawing}</wsDr>` },
+      },
+    });
+  const chart = (lastRow: number, height: number) =>
+    sheet(`<twoCellAnchor><from><col>4</col></from><to><col>11</col><row>${lastRow}</row></to>
+      <graphicFrame><xfrm><off x="9" y="9"/><ext cx="5000000" cy="${height}"/></xfrm><graphic>Sales</graphic></graphicFrame>
+    </twoCellAnchor>`);
+  expectFair({
+    prompt: "Add a chart.",
+    file: "a.xlsx",
+    seed: sheet(""),
+    end: chart(17, 3_000_000),
+    right: [chart(18, 3_000_000), chart(17, 0)],
+    wrong: [chart(22, 4_000_000), chart(17, 4_000_000), chart(22, 0)],
+  });
+});

@@ -26,6 +26,9 @@ const BARE_LENGTHS: readonly (readonly [RegExp, number])[] = [
 ];
 const PLACE_OR_SIZE = /(?:^|[.-])(?:[xy][12]?|width|height)$/;
 
+const SIZE = ["ext.cx", "ext.cy"];
+const FAR_CORNER = ["to.col", "to.colOff", "to.row", "to.rowOff"];
+
 /** NaN for what is no length with a unit. */
 export function millimetresIn(value: string): number {
   const [, number, unit = ""] = /^(-?[0-9.]+)(mm|cm|in|pt|pc)$/.exec(value) ?? [];
@@ -72,6 +75,12 @@ export function spelledLike(left: XmlElement, right: XmlElement, isAnyFormula = 
   for (const key of Object.keys({ ...left.attributes, ...right.attributes })) {
     const [one, other] = [own(left.attributes, key), own(right.attributes, key)];
     if (one !== other && areNear(left.name, key, one, other)) adopt(key);
+  }
+  if (left.name === "twoCellAnchor") {
+    // The far corner follows from the size and from the rows' heights, which an application fits by itself.
+    const isSized = [left, right].every((each) => SIZE.every((key) => own(each.attributes, key) !== undefined));
+    const hasSameSize = SIZE.every((key) => own(left.attributes, key) === own(attributes, key));
+    for (const key of !isSized ? SIZE : hasSameSize ? FAR_CORNER : []) adopt(key);
   }
   const [formula, other] = [left.attributes.formula, right.attributes.formula];
   if (

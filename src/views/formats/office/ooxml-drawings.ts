@@ -103,6 +103,15 @@ function withPlaceLifted(node: XmlElement): XmlElement {
   return element(node.name, { ...withoutKeys(node.attributes, /^id$/), ...departures(attributes) }, children);
 }
 
+/** A sheet's anchor says where its frame is. Of the frame's own box it takes the size, which stays when a row grows. */
+function withFrameSize(anchor: XmlElement): XmlElement {
+  const size = firstIn(firstIn(firstIn(anchor, "graphicFrame"), "xfrm"), "ext");
+  const settled = rewritten(anchor, (node) =>
+    node.name === "graphicFrame" ? { ...node, children: elementsIn(node).filter(({ name }) => name !== "xfrm") } : node,
+  );
+  return size && anchor.name === "twoCellAnchor" ? { ...settled, children: [size, ...settled.children] } : settled;
+}
+
 /** A rule for `rewritten`: a shape, a picture, a chart or their text, without ids and defaults. */
 export function settledDrawing(given: XmlElement, isInWorkbook: boolean): XmlElement | XmlNode[] {
   const { name, children } = given;
@@ -126,9 +135,7 @@ export function settledDrawing(given: XmlElement, isInWorkbook: boolean): XmlEle
   }
   if (name === "cNvPr" || name === "docPr") return element(name, withoutKeys(attributes, /^id$/), children);
   if (name === "chart" && firstIn(node, "chart")) return settledChart(node, isInWorkbook);
-  // A sheet's anchor has already said where the frame is.
-  if (name === "graphicFrame" && isInWorkbook)
-    return { ...node, children: elementsIn(node).filter((each) => each.name !== "xfrm") };
+  if (isInWorkbook && name.endsWith("Anchor")) return withPlaceLifted(withFrameSize(node));
   return /^(?:anchor|inline|[a-z]+CellAnchor|absoluteAnchor)$/.test(name) ? withPlaceLifted(node) : node;
 }
 
