@@ -90,3 +90,32 @@ test("the prompt's wording changes no check", () => {
   for (const prompt of prompts)
     expect(drafted({ ...ROOM_AND_SETTING, prompt }).checks).toEqual(drafted(ROOM_AND_SETTING).checks);
 });
+
+test("defaults that a dialog writes out, whichever field is left out, may be missing but not other", () => {
+  const palette = (red: string) => `[colors]\nred=${red}\nblue=b2\ngreen=c3\nblack=d4\nwhite=e5\n`;
+  const home = (lines: number, away: string, colors = palette("a1")) => ({
+    ".config/app/app.conf": `[main]\nlines=${lines}\naway=${away}\n${colors}`,
+  });
+  const lesson = {
+    prompt: 'Keep 900 lines, and say "Soon".',
+    seed: home(500, "Busy", ""),
+    end: home(900, "Soon"),
+    omits: [home(500, "Soon"), home(900, "Busy")],
+  };
+  const homes = [home(900, "Soon", ""), home(900, "Soon", palette("f6")), home(900, "Busy", "")];
+  expect(homes.map(drafted({ ...lesson, omitsEveryGroup: true }).scoreOf)).toEqual([1, 0, 0.5]);
+  // A group whose probe went astray may have chosen those colours.
+  expect(drafted(lesson).verdictOn(homes[0])).toBe("fail");
+});
+
+test("a dialog's option is remembered state when leaving it out changes too much of the document", () => {
+  const home = (text: string, scope: string) => ({
+    "Documents/a.txt": text,
+    ".config/app/app.conf": `[dialog]\nscope=${scope}\n`,
+  });
+  const [seed, end] = [home("a\nb\n", "all"), home("a\nB\n", "selection")];
+  const lesson = { prompt: "Capitalise the second line.", seed, end, replays: [end] };
+  const otherWay = home("a\nB\n", "all");
+  expect(drafted({ ...lesson, omits: [home("A\nB\n", "all")] }).verdictOn(otherWay)).toBe("pass");
+  expect(drafted({ ...lesson, omits: [otherWay] }).verdictOn(otherWay)).toBe("fail");
+});
