@@ -1,6 +1,7 @@
 // Ends the compiled rea's commands at random moments, fills their disk, and kills their application or display.
 // RUNS sets how many faults strike (default 1,000) and SEED which ones (default 1). FIRST starts at a later run, COMMANDS
-// is a regular expression that selects commands, and MINUTES ends the benchmark early. One desktop runs at a time.
+// is a regular expression that selects commands, and MINUTES ends the benchmark early. VERBOSE names each run.
+// One desktop runs at a time.
 import { COMMANDS, makeInputs } from "../../test/support/faults/commands";
 import { FAULTS, type Outcome, type Plan, PROMISES, Trials } from "../../test/support/faults/trial";
 import { report } from "./measure";
@@ -49,6 +50,7 @@ for (let run = first, misses = 0; run < first + runs && performance.now() < dead
   for (const { promise, what } of outcome.broken)
     console.error(`run ${run}, ${JSON.stringify(plan)}: ${promise}: ${what}`);
   if (outcome.struck || outcome.broken.length > 0) {
+    if (process.env.VERBOSE) console.error(`run ${run}: ${plan.command}, ${plan.fault}: ${outcome.finishedBy}`);
     played.push({ ...plan, ...outcome });
     [run, misses] = [run + 1, 0];
   } else misses++;

@@ -1,5 +1,6 @@
-import { closeSync, constants, mkdtempSync, openSync, rmSync } from "node:fs";
+import { closeSync, constants, openSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
+import { makeTemporaryFolder } from "./unpublished";
 
 /**
  * The two ends of a real pipe, or undefined when none can be made. What Bun calls a pipe is a socket, and a script
@@ -9,7 +10,7 @@ export function openPipe(): { reading: number; writing: number } | undefined {
   let folder: string | undefined;
   let reading: number | undefined;
   try {
-    folder = mkdtempSync(`${tmpdir()}/rea-pipe-`);
+    folder = makeTemporaryFolder(tmpdir(), "pipe");
     const path = `${folder}/pipe`;
     Bun.spawnSync(["mkfifo", path], { env: { PATH: "/usr/bin:/bin" } });
     reading = openSync(path, constants.O_RDONLY | constants.O_NONBLOCK);

@@ -1,4 +1,4 @@
-import { readlinkSync, rmSync } from "node:fs";
+import { mkdtempSync, readlinkSync, rmSync } from "node:fs";
 import { hostname } from "node:os";
 import { tryLock } from "./folder-lock";
 import { basename, dirname, join } from "./path";
@@ -34,7 +34,7 @@ export function writerSignature(): string {
 /** False also when that cannot be known, because the writer ran on another machine or in another container. */
 export function hasEnded(signature: string): boolean {
   const [id, place] = signature.split("-");
-  if (place !== whereLocksAreSeen()) return false;
+  if (place === undefined || place !== whereLocksAreSeen()) return false;
   using lock = tryLock(`writer ${id}`);
   return lock !== undefined;
 }
@@ -58,4 +58,14 @@ export function removeAmong(folder: string, isLitter: (name: string) => boolean)
     for (const name of listNames(folder).filter(isLitter))
       rmSync(systemPath(join(folder, name)), { recursive: true, force: true });
   } catch {}
+}
+
+const TEMPORARY = /^rea-[a-z]+-([0-9a-f]{8}-[0-9a-f]+)-\w{6}$/;
+const tidied = new Set<string>();
+
+/** A private folder in `place` for a moment's work. It may hold copies of a user's files, so those of killed processes go first. */
+export function makeTemporaryFolder(place: string, purpose: string): string {
+  if (!tidied.has(place)) removeAmong(place, (name) => hasEnded(TEMPORARY.exec(name)?.[1] ?? ""));
+  tidied.add(place);
+  return mkdtempSync(join(place, `rea-${purpose}-${writerSignature()}-`));
 }

@@ -1,7 +1,8 @@
-import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { failure } from "../core/errors";
 import { scratchPlace } from "../host/free-space";
 import { join } from "../host/path";
+import { makeTemporaryFolder } from "../host/unpublished";
 
 /** The one database in which every application keeps its dconf keys, relative to the home. */
 export const DCONF_PATH = ".config/dconf/user";
@@ -13,7 +14,7 @@ export function compileDconf(keyfile: string): Uint8Array {
     const message = `dconf keys cannot be written: ${program} was not found.`;
     throw failure("dconf_missing", message, "Install the package dconf-cli, or set REA_DCONF_COMMAND.");
   }
-  const folder = mkdtempSync(join(scratchPlace(), "rea-dconf-"));
+  const folder = makeTemporaryFolder(scratchPlace(), "dconf");
   try {
     mkdirSync(join(folder, "keys"));
     writeFileSync(join(folder, "keys/application"), keyfile);

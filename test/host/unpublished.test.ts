@@ -1,8 +1,9 @@
 import { expect, test } from "bun:test";
 import { readdirSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { basename, join } from "node:path";
 import { fillOutputFolder } from "../../src/host/output-folder";
 import { publishPrivateFolder } from "../../src/host/private-files";
+import { makeTemporaryFolder } from "../../src/host/unpublished";
 import { scratchFolder } from "../support/scratch";
 
 const HOST = join(import.meta.dir, "../../src/host");
@@ -13,6 +14,7 @@ async function startWriter(call: string) {
     import { writeFileSync } from "node:fs";
     import { fillOutputFolder } from ${JSON.stringify(`${HOST}/output-folder`)};
     import { publishPrivateFolder } from ${JSON.stringify(`${HOST}/private-files`)};
+    import { makeTemporaryFolder } from ${JSON.stringify(`${HOST}/unpublished`)};
     const stall = (folder) => (writeFileSync(folder + "/half", ""), console.log("writing"), Bun.sleep(1e6));
     await ${call};`;
   const child = Bun.spawn([process.execPath, "-e", program]);
@@ -51,4 +53,15 @@ test("a folder that was being filled is taken over only when its writer is dead 
   await fill("half");
   expect(readdirSync(output)).toEqual(["whole"]);
   await expect(fill("whole")).rejects.toThrow("not empty");
+});
+
+test("a killed process's temporary folder goes with the next one that is made there, and a living one's stays", async () => {
+  const place = scratchFolder();
+  const call = `stall(makeTemporaryFolder(${JSON.stringify(place)}, "view"))`;
+  await using _living = await startWriter(call);
+  const living = readdirSync(place);
+  await (await startWriter(call)).kill();
+  expect(readdirSync(place)).toHaveLength(2);
+  const own = makeTemporaryFolder(place, "view");
+  expect(readdirSync(place).sort()).toEqual([...living, basename(own)].sort());
 });

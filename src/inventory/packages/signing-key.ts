@@ -1,7 +1,8 @@
-import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { errnoOf, messageOf } from "../../core/errors";
 import { join } from "../../host/path";
+import { makeTemporaryFolder } from "../../host/unpublished";
 import { bytesOf, namesIn } from "../files";
 import { ask, asNoAnswer, type Tools } from "../tools";
 import { type PublicKey, splitKeyring } from "./keyring";
@@ -59,7 +60,7 @@ export async function findSigningKey(
   let folder: string | undefined;
   try {
     const { keyrings, fingerprints } = await trustOf(tools, signedBy);
-    folder = mkdtempSync(join(tmpdir(), "rea-gpgv-"));
+    folder = makeTemporaryFolder(tmpdir(), "gpgv");
     for (const key of keyrings.flatMap(splitKeyring)) {
       const signers = await verify(tools, folder, key, signedFiles);
       const primary = signers.at(-1);

@@ -57,7 +57,7 @@ async function stepTo(setting: Setting, wanted: number): Promise<void> {
     return shown.find((each) => Math.fround(each) === held) ?? held;
   };
   const from = await read();
-  if (from === wanted || !(await action.connections.display()) || !action.subject.window.active) return;
+  if (from === wanted) return;
   const keyboard = await takeKeyboard(action);
   await focusPart(setting, element);
   const [toward, back] = wanted > from ? ["Up", "Down"] : ["Down", "Up"];
@@ -85,7 +85,9 @@ async function typeNumber(setting: Setting): Promise<ActionOutcome> {
 
 export async function setNumber(setting: Setting): Promise<ActionOutcome> {
   const { action, application, element } = setting;
-  if (element.inPage && isTextField(element)) return typeNumber(setting);
+  const hasKeyboard = action.subject.window.client?.active === true;
+  const isExact = setting.value !== "" && Math.fround(Number(setting.value)) === Number(setting.value);
+  if (element.inPage && isTextField(element) && (hasKeyboard || !isExact)) return typeNumber(setting);
   const wanted = await requireInRange(setting);
   return judge(
     action,
@@ -95,7 +97,7 @@ export async function setNumber(setting: Setting): Promise<ActionOutcome> {
     async () => {
       action.dispatch();
       await application.setNumber(element.ref, "Value", "CurrentValue", wanted).catch(unlessRefused);
-      if (element.inPage) await stepTo(setting, wanted);
+      if (element.inPage && hasKeyboard) await stepTo(setting, wanted);
     },
   );
 }
