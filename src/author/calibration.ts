@@ -97,7 +97,9 @@ export async function playRun(
       },
       { ...job, signal },
     );
-    const astray = run.steps && error?.code === "replay_astray" ? error.message : undefined;
+    // Steps also miss an application that has crashed, and such a run is tried again.
+    const isAstray = run.steps && error?.code === "replay_astray" && !(await environment.application.fault(signal));
+    const astray = isAstray ? error.message : undefined;
     const record = { home_spelling: end?.homeSpelling, quit: end?.quit, astray };
     publishPrivateFile(join(folder, RECORD_FILE), `${JSON.stringify(record)}\n`);
     return astray ? undefined : error;

@@ -31,7 +31,7 @@ function demonstrator({ prompt = "" }: Recipe): Actor {
 }
 
 /** A checkpoint comes before the window is closed, so that what is written only on exit can be told apart. */
-async function finishCapture(live: LiveCapture, lastScreenshot: string, signal: AbortSignal): Promise<void> {
+async function finishCapture(live: LiveCapture, lastScreenshot: string, signal: AbortSignal): Promise<Capture> {
   const { application, desktop } = live.environment;
   const endedByItself = desktop.processes.application().length === 0;
   if (!endedByItself) {
@@ -43,6 +43,7 @@ async function finishCapture(live: LiveCapture, lastScreenshot: string, signal: 
   const capture = await live.finish(signal);
   const crash = endedByItself && crashOf(capture, lastScreenshot);
   if (crash) throw crash;
+  return capture;
 }
 
 /**
@@ -66,7 +67,10 @@ export async function captureDemonstration(
       return [];
     });
     if (steps.length > 0) writeActionLog(places.log, steps);
-    await finishCapture(live, join(folder, "after.png"), job.signal);
+    const { result } = await finishCapture(live, join(folder, "after.png"), job.signal);
+    // A script can be played again, and every later build would otherwise go on from a capture that lacks files.
+    if (recipe.demonstration && result.state.omissions.some(({ reason }) => reason === "disk_full"))
+      throw failure("disk_full", "Some of the demonstration's files did not fit on the disk.", "Free some space.");
   };
   const { error } = await play(
     live.environment,

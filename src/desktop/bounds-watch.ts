@@ -86,6 +86,10 @@ export class BoundsWatch {
     return this.excess;
   }
 
+  bytesWritten(enough: number): number {
+    return bytesWritten(this.watched.folders, this.launchedAtMs, enough);
+  }
+
   private look(countsFiles: boolean): void {
     this.excess ??= this.excessOfProcesses() ?? (countsFiles ? this.excessOfFiles() : undefined);
     if (this.excess) this.killApplication();
@@ -131,7 +135,7 @@ export class BoundsWatch {
   private excessOfFiles(): Excess | undefined {
     const { diskMb } = this.bounds;
     this.lostSinceCount = 0;
-    if (bytesWritten(this.watched.folders, this.launchedAtMs, diskMb * MEGABYTE) < diskMb * MEGABYTE) return undefined;
+    if (this.bytesWritten(diskMb * MEGABYTE) < diskMb * MEGABYTE) return undefined;
     return { what: `wrote ${diskMb} MB of files or more`, variable: BOUND_VARIABLES.diskMb };
   }
 

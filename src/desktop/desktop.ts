@@ -46,6 +46,8 @@ export interface Desktop extends AsyncDisposable {
   launch(launch: Launch): Program;
   /** The bound on memory, disk or processes that the program has passed, and was killed for. */
   passedBound(): Excess | undefined;
+  /** The size of the files that the program has written. Counting stops at `enough`. */
+  bytesWritten(enough: number): number;
   /** Ends every process and removes the desktop's folder. */
   close(): Promise<void>;
 }
@@ -160,6 +162,7 @@ async function boot(keeper: Keeper, options: DesktopOptions, bounds: Bounds): Pr
       return session.launch(launch);
     },
     passedBound: () => watch.passed(),
+    bytesWritten: (enough) => watch.bytesWritten(enough),
     close,
     [Symbol.asyncDispose]: close,
   };

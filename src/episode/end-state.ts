@@ -1,6 +1,7 @@
 import { rmSync } from "node:fs";
 import type { Ending } from "../core/ending";
 import type { ReaError } from "../core/errors";
+import { diskFilledByOthers } from "../desktop/full-disk";
 import { copyHome } from "../desktop/home-files";
 import { givenEnding } from "../driver/ending-file";
 import { systemPath } from "../host/path-bytes";
@@ -48,6 +49,8 @@ export async function readEndState(environment: Environment, plan: EndPlan, sign
   if (fault && !plan.toleratesFault?.(fault)) throw fault;
   const conclusion = await environment.conclude(plan.readAfter, signal, plan.atRest);
   await plan.afterRest?.();
+  const noRoom = diskFilledByOthers(environment.desktop);
+  if (noRoom) throw noRoom;
   const { home, homeSpelling, endingFile } = environment.desktop;
   if (plan.keepHome !== undefined) keepWhole(home, plan.keepHome);
   return { ...conclusion, home: plan.keepHome ?? home, homeSpelling, ending: givenEnding(endingFile), fault };

@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import { asReaError, type ReaError } from "../core/errors";
 import type { Job } from "../core/progress";
+import { diskFilledByOthers } from "../desktop/full-disk";
 import { join } from "../host/path";
 import { publishPrivateFile } from "../host/private-files";
 import { type EndPlan, type EndState, readEndState } from "./end-state";
@@ -62,7 +63,8 @@ export async function play(environment: Environment, plan: EpisodePlan, job: Job
       return { screenshots, timingsMs, end };
     } catch (error) {
       if (!screenshots.after) await photograph("after");
-      throw error;
+      // A step goes astray when the application complains of the disk, and that is not the step's fault.
+      throw diskFilledByOthers(environment.desktop) ?? error;
     }
   } catch (thrown) {
     signal.throwIfAborted();

@@ -32,6 +32,14 @@ test.each<[string, Plan["fault"], Plan["moment"]]>([
   expect(outcome).toMatchObject({ struck: true, broken: [], finishedBy: "the same command" });
 });
 
+test("a disk that something else has filled gives no verdict, and the episode is played again", async () => {
+  const moment = ({ place, output }: Setting) =>
+    [...new Bun.Glob("episodes/**/*.png").scanSync(place.seen(output))].length > 0;
+  const plan = { command: "eval", fault: "full disk", small: "temporary files", solves: true } as const;
+  const outcome = await trials.play({ ...plan, moment: (setting) => holds("episodes")(setting) && moment(setting) });
+  expect(outcome).toMatchObject({ struck: true, broken: [], finishedBy: "the same command" });
+});
+
 test("a rebuild that is killed in its export leaves no earlier proof, and the next one removes its partial bundle", async () => {
   const output = join(scratchFolder(), "built");
   cpSync(inputs.at("built"), output, { recursive: true });

@@ -60,6 +60,7 @@ export class Studio implements AsyncDisposable {
   private readonly home: string;
   private recorder: Recorder | undefined;
   private hasTypedPassword = false;
+  private hasWarnedOfLog = false;
 
   constructor(
     private readonly recipe: Recipe,
@@ -80,10 +81,22 @@ export class Studio implements AsyncDisposable {
   }
 
   private keep(steps: readonly LogStep[]): void {
-    this.steps = steps;
     const log = join(this.recipe.folder, LOG_FILE);
     if (steps.length > 0) writeActionLog(log, steps);
     else rmSync(log, { force: true });
+    this.steps = steps;
+    this.hasWarnedOfLog = false;
+  }
+
+  /** The person can still make room: the steps are written once more when the take ends. */
+  private keepMeanwhile(steps: readonly LogStep[]): void {
+    try {
+      this.keep(steps);
+    } catch (error) {
+      if (!this.hasWarnedOfLog)
+        this.say("note", `Your steps cannot be saved: ${messageOf(error)}. Mend that before you finish.`);
+      this.hasWarnedOfLog = true;
+    }
   }
 
   /** Begins before the application does, because a person clicks as soon as they see its window. */
@@ -97,7 +110,7 @@ export class Studio implements AsyncDisposable {
       "That is a password field, so what you type there is not recorded. The build will need it from you.";
     this.hasTypedPassword = false;
     this.recorder = await startRecorder(desktop, {
-      onSteps: (steps) => this.keep(steps),
+      onSteps: (steps) => this.keepMeanwhile(steps),
       onPassword: () => {
         this.hasTypedPassword = true;
         this.say("password", message);
