@@ -1,7 +1,7 @@
 #!/bin/bash
-# bare-desktop.sh FOLDER: the baseline. It starts the same programs as a private desktop, with no sandbox. Then, for
-# each line of input, it starts Mousepad on FOLDER/note.txt and prints a line once the window has the focus.
-# Ends with its input.
+# bare-desktop.sh FOLDER [COMMAND...]: the baseline. It starts the same programs as a private desktop, with no sandbox. Then, for
+# each line of input, it starts COMMAND, by default Mousepad on FOLDER/note.txt, and prints its pid once the window has the
+# focus. Ends with its input.
 export HOME=$1 XDG_RUNTIME_DIR=$1 LANG=C.UTF-8 DBUS_SESSION_BUS_ADDRESS=unix:path=$1/bus
 trap 'kill $(jobs -p) 2>/dev/null; wait' EXIT
 mkfifo "$1/ready"
@@ -16,11 +16,13 @@ awaited=2
 while ((awaited > 0)) && read -r line <&3; do [[ $line != ready && $line != unix:* ]] || awaited=$((awaited - 1)); done
 xprop -root -spy _NET_ACTIVE_WINDOW >&3 2>/dev/null &
 
+command=("${@:2}")
+((${#command[@]})) || command=(mousepad "$1/note.txt")
 while read -r _; do
-  mousepad "$1/note.txt" 2>/dev/null &
+  "${command[@]}" >/dev/null 2>/dev/null &
   application=$! line=
   while [[ $line != *0x[1-9a-f]* ]]; do read -r -t 60 line <&3 || exit; done
-  echo '"shown"'
+  echo "$application"
   read -r _ || break
   kill -KILL "$application"
   wait "$application" 2>/dev/null

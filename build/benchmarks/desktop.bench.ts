@@ -1,16 +1,9 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { until } from "../../test/support/desktop";
-import {
-  jsonLines,
-  leftoversIn,
-  plainBundle,
-  processesNaming,
-  startRea,
-  startServing,
-} from "../../test/support/private-desktop";
-import { scratchFolder } from "../../test/support/scratch";
-import { interleave, median, report } from "./measure";
+import { leftoversIn, plainBundle, processesNaming, startRea, startServing } from "../../test/support/private-desktop";
+import { startBare } from "./bare-desktop";
+import { interleave, median, report, timed } from "./measure";
 
 const RUNS = 9;
 const AT_ONCE = Number(process.env.AT_ONCE ?? 32);
@@ -19,34 +12,10 @@ const RESETS = Number(process.env.RESETS ?? 200);
 const EPISODE_MS = 700;
 const bundle = plainBundle();
 
-async function timed(work: () => Promise<unknown>): Promise<number> {
-  const began = performance.now();
-  await work();
-  return performance.now() - began;
-}
-
 function megabytesOf(pids: readonly (string | number)[]): number {
   const kilobytes = (pid: string | number) =>
     Number(/^Pss:\s+(\d+)/m.exec(readFileSync(`/proc/${pid}/smaps_rollup`, "utf8"))?.[1]);
   return pids.reduce<number>((sum, pid) => sum + kilobytes(pid), 0) / 1024;
-}
-
-function startBare() {
-  const shell = Bun.spawn([join(import.meta.dir, "bare-desktop.sh"), scratchFolder({ "note.txt": "Birch\n" })], {
-    env: { PATH: "/usr/bin:/bin" },
-    stdin: "pipe",
-  });
-  const nextLine = jsonLines(shell.stdout);
-  const step = () => {
-    shell.stdin.write("\n");
-    shell.stdin.flush();
-    return nextLine();
-  };
-  const stop = async () => {
-    shell.stdin.end();
-    await shell.exited;
-  };
-  return { step, [Symbol.asyncDispose]: stop };
 }
 
 async function measureBoot(): Promise<void> {

@@ -47,3 +47,9 @@ export function report(
   const verdict = target ? `  [${met ? "met" : "MISSED"}: ${target}]` : "";
   console.log(`${name}: ${Number(value.toPrecision(3))}${unit}${verdict}${detail ? `  (${detail})` : ""}`);
 }
+
+export async function timed(work: () => Promise<unknown>): Promise<number> {
+  const began = performance.now();
+  await work();
+  return performance.now() - began;
+}

@@ -1,4 +1,5 @@
 import { gradeViews } from "../checks/grade";
+import { checksOnFiles } from "../checks/sources";
 import type { Task } from "../checks/task/schema";
 import { type ViewSource, viewsOf } from "../checks/view-source";
 import type { FileTree } from "../host/file-tree";
@@ -87,7 +88,8 @@ function gradeRightRuns(task: AuditedTask, { seed, replays = [], solutions = [] 
  * Alters a solved home in ways that must fail and in ways that must pass, and reports each that the task gets wrong.
  * It goes by the task and the homes alone, so it shares no guess with whoever wrote the task.
  */
-export function auditViews(task: AuditedTask, homes: Homes): Audit {
+export function auditViews(whole: AuditedTask, homes: Homes): Audit {
+  const task = { name: whole.name, freed: whole.freed, checks: checksOnFiles(whole.checks) };
   const tally = new Tally();
   if (gradeViews(task, { home: homes.end, seed: homes.seed }).verdict !== "pass") {
     const note = "The task does not pass its own solution, so there was nothing to alter.";

@@ -11,6 +11,7 @@ import {
 } from "../desktop/requirements";
 import { allOf } from "../episode/parallel";
 import { exposedPaths } from "../episode/setup";
+import { NO_ENDING, notOnAgentenv } from "../export/agentenv/expressible";
 import { requireHarborRequest } from "../export/harbor/request";
 import { isWithin } from "../host/file-tree";
 import { tryLock } from "../host/folder-lock";
@@ -18,9 +19,10 @@ import { basename, join, resolve } from "../host/path";
 import { requireFreshFolder } from "../host/private-files";
 import { writeReport } from "../report/write-report";
 import { worstOutcome } from "../witness/outcome";
+import { rightEndingOf } from "./kinds/right-ending";
 import { Ledger } from "./ledger";
 import { RecipePasswords } from "./passwords";
-import { type Recipe, readRecipe } from "./recipe";
+import { applicationsOf, type Recipe, readRecipe } from "./recipe";
 import { runSteps } from "./recipe-build";
 import { requireApplication } from "./recipe-setup";
 import { Build, type BuildSettings, withdrawOutcome, writeEvidence } from "./steps/build";
@@ -43,9 +45,12 @@ async function examine(named: string, folderOf: (name: string) => string, reques
     }
     const missing = await missingPackages(recipe.packages);
     if (missing.length > 0) throw missingPackagesError(`The recipe ${recipe.name}`, missing);
-    requireApplication(recipe);
+    for (const application of applicationsOf(recipe)) requireApplication({ ...application, home: recipe.home });
+    const isEnded = rightEndingOf(recipe) !== undefined;
+    if (isEnded && request.export.target === "agentenv")
+      throw notOnAgentenv(recipe.name, `is graded on its ending, and ${NO_ENDING}`);
     new RecipePasswords(recipe, request.passwords);
-    if (!recipe.demonstration && !request.show) {
+    if (!recipe.demonstration && !request.show && !isEnded) {
       const remedy = "Write one, or pass --show and give the demonstration yourself.";
       throw refusal("no_solution", `${recipe.folder} has no solve.sh or solve.jsonl.`, remedy);
     }

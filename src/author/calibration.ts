@@ -1,7 +1,9 @@
 import { existsSync, readFileSync, rmSync } from "node:fs";
 import { z } from "zod";
 import type { BuildRun } from "../build-format/build";
+import { packageNameOf } from "../capture/company";
 import type { Capture } from "../capture-format/reader";
+import { endingSchema } from "../core/ending";
 import type { Job } from "../core/progress";
 import { type Attempt, onAnotherDay } from "../desktop/clock-shift";
 import { QUIT_WAYS } from "../desktop/quit";
@@ -10,6 +12,7 @@ import { readScript, type Script } from "../desktop/script";
 import { writeActionLog } from "../driver/log/action-log";
 import type { LogStep } from "../driver/log/step";
 import { nobody, scripted } from "../episode/actors";
+import type { EndState } from "../episode/end-state";
 import { Environment } from "../episode/environment";
 import { play } from "../episode/play";
 import type { Conditions } from "../episode/setup";
@@ -31,7 +34,13 @@ const recordSchema = z.object({
   quit: z.enum(QUIT_WAYS).nullable().default(null),
   /** How a probe's steps failed to meet the application. It then has no home. */
   astray: z.string().optional(),
+  ending: endingSchema.optional(),
 });
+
+export function writeRunRecord(folder: string, end: EndState | undefined, astray?: string): void {
+  const record = { home_spelling: end?.homeSpelling, quit: end?.quit, astray, ending: end?.ending };
+  publishPrivateFile(join(folder, RECORD_FILE), `${JSON.stringify(record)}\n`);
+}
 
 export function readRunRecord(folder: string): z.infer<typeof recordSchema> {
   const path = join(folder, RECORD_FILE);
@@ -70,7 +79,12 @@ export async function playRun(
   job: Job,
 ): Promise<string | undefined> {
   const { recipe, capture, folder, hidden } = context;
-  const { application, host, session } = capture.result;
+  const { application, host, session, opened_applications: opened = [] } = capture.result;
+  const setup = recipeSetup(recipe, hidden);
+  const names = [
+    ...setup.names,
+    ...opened.flatMap((each) => [packageNameOf(each) ?? [], each.desktop_entry?.id ?? []].flat()),
+  ];
   const replaying = run.kind === "replay";
   const attempt: Attempt = async (env, signal) => {
     rmSync(folder, { recursive: true, force: true });
@@ -82,9 +96,9 @@ export async function playRun(
       const { command, working_directory } = application.launch;
       return { command: command.map(respell), cwd: respell(working_directory), env };
     };
-    const windowClass = recipe.window_class ?? session.window_class ?? undefined;
+    const windowClass = setup.windowClass ?? session.window_class ?? undefined;
     await using environment = new Environment(
-      { ...recipeSetup(recipe, hidden), title: application.name, windowClass, launch },
+      { ...setup, names, title: application.name, windowClass, launch },
       { ...conditions, patient: true, ...(replaying && { hostname: REPLAY_HOSTNAME }) },
     );
     const { end, error } = await play(
@@ -92,14 +106,14 @@ export async function playRun(
       {
         actor: script ? scripted(script, conditions) : nobody,
         readAfter: "quit",
+        readsWindows: replaying || run.kind === "open_and_close",
         keepHome: join(folder, "home"),
         screenshots: { folder, moments: ["after", "failure"] },
       },
       { ...job, signal },
     );
     const astray = run.steps && error?.code === "replay_astray" ? error.message : undefined;
-    const record = { home_spelling: end?.homeSpelling, quit: end?.quit, astray };
-    publishPrivateFile(join(folder, RECORD_FILE), `${JSON.stringify(record)}\n`);
+    writeRunRecord(folder, end, astray);
     return astray ? undefined : error;
   };
   if (!replaying) return (await attempt({}, job.signal))?.message;

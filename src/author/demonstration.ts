@@ -4,13 +4,14 @@ import { failure, messageOf } from "../core/errors";
 import type { Job } from "../core/progress";
 import { flushServices } from "../desktop/quit";
 import { writeActionLog } from "../driver/log/action-log";
-import { person } from "../episode/actors";
+import { nobody, person } from "../episode/actors";
 import { loggedActor } from "../episode/logged-actor";
 import { type Actor, MOMENTS, play } from "../episode/play";
 import type { Conditions } from "../episode/setup";
 import { join } from "../host/path";
+import { writeRunRecord } from "./calibration";
 import { LiveCapture } from "./live-capture";
-import type { Recipe } from "./recipe";
+import { applicationsOf, type Recipe } from "./recipe";
 
 /** The checkpoint between the demonstration's end and the closing of the application. */
 const DONE_CHECKPOINT = "done";
@@ -31,14 +32,20 @@ function demonstrator({ prompt = "" }: Recipe): Actor {
 }
 
 /** A checkpoint comes before the window is closed, so that what is written only on exit can be told apart. */
-async function finishCapture(live: LiveCapture, lastScreenshot: string, signal: AbortSignal): Promise<void> {
+async function finishCapture(
+  live: LiveCapture,
+  hasSeveral: boolean,
+  lastScreenshot: string,
+  signal: AbortSignal,
+): Promise<void> {
   const { application, desktop } = live.environment;
   const endedByItself = desktop.processes.application().length === 0;
   if (!endedByItself) {
     await live.checkpoint(DONE_CHECKPOINT, signal);
     // The services must write their settings now: the capture stops watching when the application closes.
     await flushServices(desktop.processes, signal);
-    await application.closeWindows(signal);
+    // The capture ends only the application that it started.
+    await (hasSeveral ? application.quit(signal) : application.closeWindows(signal));
   }
   const capture = await live.finish(signal);
   const crash = endedByItself && crashOf(capture, lastScreenshot);
@@ -46,7 +53,7 @@ async function finishCapture(live: LiveCapture, lastScreenshot: string, signal: 
 }
 
 /**
- * Captures the recipe's demonstration, or a person's if it has none, into `output`. Pictures and the home go to `folder`, and
+ * Captures the recipe's demonstration, or if it has none a person's on a desktop that is shown, into `output`. Pictures and the home go to `folder`, and
  * its steps to `log` if it had any. A script may also do what no recorder sees, such as write a file, so only a replay shows
  * that its log does the same.
  */
@@ -58,7 +65,10 @@ export async function captureDemonstration(
 ): Promise<void> {
   const { output, folder, hidden } = places;
   await using live = new LiveCapture(recipe, { ...conditions, output, hidden, patient: true });
-  await using logged = loggedActor(recipe.demonstration ?? demonstrator(recipe), conditions);
+  await using logged = loggedActor(
+    recipe.demonstration ?? (conditions.show ? demonstrator(recipe) : nobody),
+    conditions,
+  );
   const afterRest = async (): Promise<void> => {
     // The capture is worth keeping even without a log, and the build says that it has none.
     const steps = await logged.steps().catch((error: unknown) => {
@@ -66,13 +76,14 @@ export async function captureDemonstration(
       return [];
     });
     if (steps.length > 0) writeActionLog(places.log, steps);
-    await finishCapture(live, join(folder, "after.png"), job.signal);
+    await finishCapture(live, applicationsOf(recipe).length > 1, join(folder, "after.png"), job.signal);
   };
-  const { error } = await play(
+  const { end, error } = await play(
     live.environment,
     {
       actor: logged.actor,
       readAfter: "settle",
+      readsWindows: true,
       afterRest,
       keepHome: join(folder, "home"),
       screenshots: { folder, moments: MOMENTS },
@@ -80,4 +91,5 @@ export async function captureDemonstration(
     job,
   );
   if (error) throw error;
+  writeRunRecord(folder, end);
 }

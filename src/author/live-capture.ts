@@ -1,6 +1,7 @@
 import { existsSync, realpathSync } from "node:fs";
 import { z } from "zod";
 import { howItEnded } from "../capture/announcements";
+import type { Company } from "../capture/company";
 import { CAPTURE_FILE } from "../capture-format/capture";
 import { type Capture, openCapture } from "../capture-format/reader";
 import { errorSchema } from "../core/error-schema";
@@ -14,6 +15,7 @@ import { isWithin } from "../host/file-tree";
 import { basename, join, relative, resolve } from "../host/path";
 import { makePrivateFolder, requireFreshFolder } from "../host/private-files";
 import { selfCommand } from "../host/programs";
+import { applicationsOf, type RecipeApplication } from "./recipe";
 import { argumentsIn, type RecipeStart, recipeSetup } from "./recipe-setup";
 
 /** What the capture reads to learn where the application's package comes from. Not apt's credentials. */
@@ -61,6 +63,26 @@ function placesInSandbox(output: string) {
   return { rea: ["/run/rea-program", ...moved], folder, mounts };
 }
 
+function launchWords(start: RecipeStart, homeSpelling: string): string[] {
+  const [first, ...others] = applicationsOf(start);
+  const argumentsOf = (each: RecipeApplication) => argumentsIn({ ...each, home: start.home }, homeSpelling);
+  const company: Company = {
+    applications: others.map((each) => ({
+      desktopEntry: each.desktop_entry,
+      executable: each.executable,
+      arguments: argumentsOf(each),
+      windowClasses: each.window_class ? [each.window_class] : [],
+    })),
+    services: start.services ?? [],
+  };
+  return [
+    first.desktop_entry ? `--desktop-entry=${first.desktop_entry}` : `--executable=${first.executable}`,
+    ...argumentsOf(first).map((word) => `--argument=${word}`),
+    ...(first.window_class ? [`--window-class=${first.window_class}`] : []),
+    `--company=${JSON.stringify(company)}`,
+  ];
+}
+
 export interface LiveCaptureOptions extends EnvironmentOptions {
   /** A new or empty folder. */
   output: string;
@@ -82,15 +104,22 @@ export class LiveCapture implements AsyncDisposable {
     const { rea, folder, mounts } = options.isolated
       ? placesInSandbox(this.output)
       : { rea: selfCommand(), folder: this.output, mounts: [] };
-    const words = (homeSpelling: string): string[] => [
-      start.desktop_entry ? `--desktop-entry=${start.desktop_entry}` : `--executable=${start.executable}`,
-      ...argumentsIn(start, homeSpelling).map((word) => `--argument=${word}`),
-      ...(start.window_class ? [`--window-class=${start.window_class}`] : []),
-    ];
+    const hasCompany = applicationsOf(start).length > 1 || Boolean(start.services?.length);
+    const holding = Promise.withResolvers<void>();
     const launch = (homeSpelling: string) => ({
-      command: [...rea, "capture", "--json", ...WHOLE_AUTHORED_HOME, `--output=${folder}`, ...words(homeSpelling)],
+      command: [
+        ...rea,
+        "capture",
+        "--json",
+        ...WHOLE_AUTHORED_HOME,
+        `--output=${folder}`,
+        ...launchWords(start, homeSpelling),
+        ...(hasCompany ? ["--hold"] : []),
+      ],
+      prepared: hasCompany ? holding.promise : undefined,
       onErrorLine: (line: string) => {
         const event = parsed(progressSchema, line)?.rea_progress.event;
+        if (event?.kind === "holding") holding.resolve();
         if (event) this.onEvent?.(event);
       },
     });
@@ -100,7 +129,7 @@ export class LiveCapture implements AsyncDisposable {
       return { stderr: session.stderr_tail.trim(), ending: howItEnded(session.exit) };
     };
     this.environment = new Environment(
-      { ...recipeSetup(start, options.hidden), launch },
+      { ...recipeSetup(start, options.hidden), launch, opensOthers: true },
       { ...options, mounts, accountOf },
     );
   }

@@ -1,16 +1,19 @@
 import { existsSync, readFileSync, statSync } from "node:fs";
 import { z } from "zod";
 import { readTaskFile } from "../checks/task/file";
+import { MAX_ANSWER_LENGTH } from "../core/ending";
 import { errnoOf, messageOf, refusal } from "../core/errors";
 import { refuseNewerFormat } from "../core/format-version";
 import { isJsonObject } from "../core/json";
 import { nearestName } from "../core/nearest-name";
 import { parseScreenSize, SCREEN_SIZE_RULE } from "../core/screen-size";
+import { servicesSchema } from "../core/services";
 import { readScript, type Script } from "../desktop/script";
 import { basename, join, resolve } from "../host/path";
 import { listNames } from "../host/path-bytes";
 import { publishPrivateFile } from "../host/private-files";
 import { decodeText } from "../views/formats/decode";
+import { requireSoundEnding } from "./kinds/right-ending";
 
 export const RECIPE_FILE = "recipe.json";
 export const RECIPE_FORMAT_VERSION = 2;
@@ -20,23 +23,49 @@ const word = z.string().refine((text) => !text.includes("\0"), "must hold no NUL
 /** The password itself, which then ships with the solution, or the environment variable that holds it. */
 const passwordSchema = z.union([word, z.strictObject({ variable: z.string().regex(/^[A-Za-z_]\w*$/) })]);
 
+const applicationSchema = z.strictObject({
+  desktop_entry: word.min(1).optional(),
+  executable: word.min(1).optional(),
+  arguments: z.array(word).default([]),
+  window_class: word.min(1).optional(),
+});
+export type RecipeApplication = z.infer<typeof applicationSchema>;
+
+export const MAX_APPLICATIONS = 8;
+
+const oneAnswer = z.union([z.string().trim().min(1).max(MAX_ANSWER_LENGTH), z.number()]);
+
 export const recipeSchema = z.strictObject({
   $schema: z.string().optional(),
   format_version: z.literal([1, RECIPE_FORMAT_VERSION]).optional(),
   name: word.regex(/^(?!\.\.?$)[^/]+$/, "must be fit to name a folder").optional(),
   description: z.string().optional(),
-  desktop_entry: word.min(1).optional(),
-  executable: word.min(1).optional(),
+  desktop_entry: applicationSchema.shape.desktop_entry,
+  executable: applicationSchema.shape.executable,
+  applications: z.array(applicationSchema).min(1).max(MAX_APPLICATIONS).optional(),
+  services: servicesSchema.optional(),
+  answer: z
+    .union([...oneAnswer.options, z.array(oneAnswer).min(1)], "must be a text, a number or a list of them")
+    .optional(),
+  infeasible: z.boolean().optional(),
   prompt: z.string().trim().min(1).optional(),
   screen: z.string().refine(parseScreenSize, `must be ${SCREEN_SIZE_RULE}`).optional(),
-  arguments: z.array(word).default([]),
+  arguments: applicationSchema.shape.arguments,
   packages: z.array(z.string().regex(/^[a-z0-9][a-z0-9+.-]+$/, "must be the name of an apt package")).default([]),
-  window_class: word.min(1).optional(),
+  window_class: applicationSchema.shape.window_class,
   passwords: z.array(passwordSchema).optional(),
   choices: z.record(z.string().min(1), z.enum(["free", "held"])).optional(),
 });
 
 export type Definition = z.infer<typeof recipeSchema>;
+
+/** In their order. The first has the focus. */
+export function applicationsOf(
+  definition: Pick<Definition, "applications" | keyof RecipeApplication>,
+): [RecipeApplication, ...RecipeApplication[]] {
+  const [first = definition, ...others] = definition.applications ?? [];
+  return [first, ...others];
+}
 
 /** All that a reader of format 1 knows. */
 const FIELDS_OF_FORMAT_1 = new Set([
@@ -68,7 +97,7 @@ export interface Recipe extends Definition {
   wrongSolutions: Script[];
 }
 
-const REMEDY = `A ${RECIPE_FILE} holds desktop_entry or executable, prompt, arguments, packages and window_class.`;
+const REMEDY = `A ${RECIPE_FILE} holds desktop_entry or executable, prompt, arguments, packages and window_class, and may hold applications, services, and answer or infeasible.`;
 
 function describeIssue(issue: z.core.$ZodIssue): string {
   if (issue.code !== "unrecognized_keys") return `at /${issue.path.join("/")}: ${issue.message}`;
@@ -92,7 +121,15 @@ export function readDefinition(folder: string): Definition {
   refuseNewerFormat("recipe", path, isJsonObject(stored) ? stored.format_version : undefined, RECIPE_FORMAT_VERSION);
   const { data, error } = recipeSchema.safeParse(stored);
   if (!data) throw invalid(error.issues.map(describeIssue).join(" "));
-  if (!data.desktop_entry === !data.executable) throw invalid("must name one of desktop_entry and executable.");
+  if (
+    data.applications &&
+    (data.desktop_entry ?? data.executable ?? data.window_class ?? data.arguments[0]) !== undefined
+  )
+    throw invalid(
+      "has applications, so desktop_entry, executable, arguments and window_class belong in each of those.",
+    );
+  if (applicationsOf(data).some((each) => !each.desktop_entry === !each.executable))
+    throw invalid(`must name one of desktop_entry and executable${data.applications ? " in each application" : ""}.`);
   if (!data.prompt && !existsSync(join(folder, "task.json")))
     throw invalid("has no prompt, and there is no task.json.");
   return data;
@@ -112,15 +149,20 @@ export function readRecipe(named: string): Recipe {
   // A path with a slash is the recipe's own file.
   const located = (name: string | undefined) => (name?.includes("/") ? resolve(folder, name) : name);
 
+  const withPaths = ({ desktop_entry, executable }: RecipeApplication) => ({
+    desktop_entry: located(desktop_entry),
+    executable: located(executable),
+  });
+
   const [home, taskFile] = [optional("home"), optional("task.json")];
   if (home && !statSync(home, { throwIfNoEntry: false })?.isDirectory()) {
     throw refusal("recipe_invalid", `${home} is not a folder.`, "Put the starting files in a folder of that name.");
   }
-  if (taskFile) readTaskFile(taskFile);
+  requireSoundEnding(join(folder, RECIPE_FILE), definition, taskFile ? readTaskFile(taskFile) : undefined);
   return {
     ...definition,
-    desktop_entry: located(definition.desktop_entry),
-    executable: located(definition.executable),
+    ...withPaths(definition),
+    applications: definition.applications?.map((each) => ({ ...each, ...withPaths(each) })),
     name: definition.name ?? basename(folder),
     folder,
     home,

@@ -1,4 +1,4 @@
-import { gradeViews } from "../checks/grade";
+import { type Graded, gradeViews } from "../checks/grade";
 import type { TaskResult } from "../checks/result";
 import { parseTask } from "../checks/task/file";
 import { refusal } from "../core/errors";
@@ -87,7 +87,11 @@ function watched(tree: FileTree): { tree: FileTree; digest(): string } {
  * Grades the state in a verifier's request, or else `folder`. For a state, `read_sha256` tells the verifier whether the
  * files that the task reads have come to rest.
  */
-export function gradeForVerifier(text: string, folder: string | undefined): TaskResult & { read_sha256?: string } {
+export function gradeForVerifier(
+  text: string,
+  folder: string | undefined,
+  end: Pick<Graded, "ending" | "windows"> = {},
+): TaskResult & { read_sha256?: string } {
   const { state, served, ...request } = parseVerifierRequest(text);
   const task = parseTask(request.task, "the verifier's task");
   const seedViews = (home: FileTree, homePath: string) =>
@@ -99,5 +103,5 @@ export function gradeForVerifier(text: string, folder: string | undefined): Task
   }
   if (folder === undefined) throw refusal("usage", "The request holds no state to grade.", "Pass --home FOLDER.");
   const tree = existingFolder("--home", folder);
-  return gradeViews(task, { home: servedViews(tree, served), seed: seedViews(tree, resolve(folder)) });
+  return gradeViews(task, { home: servedViews(tree, served), seed: seedViews(tree, resolve(folder)), ...end });
 }

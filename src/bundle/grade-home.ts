@@ -1,8 +1,7 @@
 import { statSync } from "node:fs";
-import { gradeTask } from "../checks/grade";
+import { type Graded, gradeTask } from "../checks/grade";
 import type { TaskResult } from "../checks/result";
 import { parseTask, readTaskFile } from "../checks/task/file";
-import type { Ending } from "../core/ending";
 import { refusal } from "../core/errors";
 import { overrulingOf } from "../desktop/bounds";
 import type { FileTree } from "../host/file-tree";
@@ -10,12 +9,12 @@ import { folderTree } from "../host/folder-tree";
 import { join, resolve } from "../host/path";
 import { systemPath } from "../host/path-bytes";
 import { EPISODE_HOME, readEpisode } from "./episode-file";
+import { windowsKeptBeside } from "./windows-file";
 
-export interface GradeHomeOptions {
+export interface GradeHomeOptions extends Pick<Graded, "ending" | "windows"> {
   home: string;
   seed?: string | undefined;
   task?: string | undefined;
-  ending?: Ending | undefined;
   /** The path by which the application knew the home, where that is known. */
   homeSpelling?: string | undefined;
 }
@@ -40,6 +39,7 @@ export async function gradeHome(taskOrBundle: string, options: GradeHomeOptions)
     home: existingFolder("--home", options.home),
     seed: options.seed === undefined ? undefined : existingFolder("--seed", options.seed),
     ending: options.ending,
+    windows: options.windows,
   });
   if (!isFolder(taskOrBundle)) {
     const task = readTaskFile(taskOrBundle);
@@ -55,15 +55,15 @@ export async function gradeHome(taskOrBundle: string, options: GradeHomeOptions)
   const bundle = readBundle(taskOrBundle);
   const { name, definition } = chooseTask(bundle, options.task);
   const task = parseTask(definition, `the task ${name} of ${taskOrBundle}`);
-  const { home, ending, seed: given } = folders();
+  const { home, seed: given, ...end } = folders();
   const seed = given ?? (options.homeSpelling ? seedTree(bundle, options.homeSpelling) : undefined);
-  if (seed) return gradeServed(task, bundle.plan, { home, seed, ending });
+  if (seed) return gradeServed(task, bundle.plan, { home, seed, ...end });
   const folder = resolve(options.home);
   const shipped = seedTreeFor(bundle, home, folder);
   return gradeServed(task, bundle.plan, {
     home: withoutOtherDocuments(home, folder, bundle.plan, shipped, task),
     seed: shipped,
-    ending,
+    ...end,
   });
 }
 
@@ -82,6 +82,7 @@ export async function gradeEpisode(
     task: options.task ?? task ?? undefined,
     home: join(folder, EPISODE_HOME),
     ending: ending ?? undefined,
+    windows: windowsKeptBeside(join(folder, EPISODE_HOME)),
     homeSpelling: home_spelling,
   });
   return { ...result, ...overrulingOf(grade?.application_error) };

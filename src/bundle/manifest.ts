@@ -13,7 +13,7 @@ import {
 import { TOOL_SETS, type ToolSet } from "../core/tool-set";
 import { folderTree } from "../host/folder-tree";
 import { join, resolve } from "../host/path";
-import { planSchema, relativePathSchema } from "./plan-schema";
+import { type Plan, planSchema, relativePathSchema } from "./plan-schema";
 
 export const MANIFEST_NAME = "rea.json";
 const MANIFEST_VERSION = 2;
@@ -47,16 +47,18 @@ export type Manifest = z.infer<typeof manifestSchema>;
 export type BundledTask = z.infer<typeof bundledTaskSchema>;
 export type Bundle = Manifest & { folder: string };
 
-/** The fields that say how an agent meets the bundle. With the defaults, a reader of format 1 can still open it. */
+/** The fields that say how an agent meets the bundle. With the defaults and one application alone, a reader of format 1 can still open it. */
 export function screenAndToolFields(
   screen: ScreenSize,
   toolSet: ToolSet,
+  { other_applications, opened_applications, services }: Plan,
 ): Pick<Manifest, "format_version" | "screen" | "tools"> {
   const fields = {
     ...(!Bun.deepEquals(screen, DEFAULT_SCREEN) && { screen: screenSizeText(screen) }),
     ...(toolSet !== "driver" && { tools: toolSet }),
   };
-  return { format_version: Object.keys(fields).length > 0 ? MANIFEST_VERSION : 1, ...fields };
+  const isNewer = Object.keys(fields).length > 0 || (other_applications ?? opened_applications ?? services);
+  return { format_version: isNewer ? MANIFEST_VERSION : 1, ...fields };
 }
 
 export function readBundle(folder: string): Bundle {

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { servicesSchema } from "../core/services";
 import { installPlanSchema } from "./install-schema";
 import { launchPlanSchema } from "./launch-schema";
 
@@ -45,6 +46,14 @@ export const planSchema = z.object({
   title: z.string(),
   install: installPlanSchema,
   launch: launchPlanSchema,
+  /** Those that start with it, in their order. */
+  other_applications: z
+    .array(z.object({ title: z.string(), launch: launchPlanSchema }))
+    .min(1)
+    .optional(),
+  /** The ids of the desktop entries that those may open. */
+  opened_applications: z.array(z.string()).optional(),
+  services: servicesSchema.optional(),
   /** Whether a dialog of the window class counts as the main window, because the application showed nothing else. */
   main_window_is_dialog: z.boolean().default(false),
   /** Home-relative files and folders that hold the application's state. None lies within another. */
@@ -55,3 +64,12 @@ export const planSchema = z.object({
 export type SeedFile = z.infer<typeof seedFileSchema>;
 export type SeedPlan = z.infer<typeof seedPlanSchema>;
 export type Plan = z.infer<typeof planSchema>;
+
+/** All that start with the desktop. The first has the focus. */
+export function applicationsIn({
+  title,
+  launch,
+  other_applications = [],
+}: Omit<Plan, "seed">): Pick<Plan, "title" | "launch">[] {
+  return [{ title, launch }, ...other_applications];
+}

@@ -48,7 +48,7 @@ export function servedViews(
 
 /** Grades the part of a home that the environment serves, since a task was validated on no more than that. */
 export function gradeServed(task: Task, plan: Plan, graded: Graded & { seed: FileTree }): TaskResult {
-  const { home, seed, ending } = graded;
+  const { home, seed, ...end } = graded;
   const served = servedBy(plan);
-  return gradeViews(task, { home: servedViews(home, served), seed: servedViews(seed, served), ending });
+  return gradeViews(task, { home: servedViews(home, served), seed: servedViews(seed, served), ...end });
 }

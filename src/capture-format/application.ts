@@ -122,3 +122,13 @@ export type DpkgPackage = z.infer<typeof dpkgPackageSchema>;
 export type AptSource = z.infer<typeof aptSourceSchema>;
 export type PackageFile = z.infer<typeof packageFileSchema>;
 export type Distribution = z.infer<typeof distributionSchema>;
+
+type Classed = { class: string | null; instance: string | null };
+
+/** The halves of a window's WM_CLASS, in lower case. */
+export const classesOf = (window: Classed): string[] =>
+  [window.class, window.instance].flatMap((half) => half?.toLowerCase() ?? []);
+
+export function hasClassOf(application: Application, window: Classed): boolean {
+  return classesOf(window).some((name) => application.window_classes.includes(name));
+}

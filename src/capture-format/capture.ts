@@ -1,5 +1,6 @@
 import { z } from "zod";
-import { applicationSchema } from "./application";
+import { serviceSchema } from "../core/services";
+import { type Application, applicationSchema } from "./application";
 import { sessionSchema } from "./session";
 import { stateSchema } from "./state";
 
@@ -31,7 +32,20 @@ export const captureResultSchema = z.object({
   format_version: z.literal([1, CAPTURE_FORMAT_VERSION]),
   host: hostSchema,
   application: applicationSchema,
+  /** In a private desktop: those that were started with it, in their order, and those that one of them all opened. */
+  other_applications: z.array(applicationSchema).optional(),
+  opened_applications: z.array(applicationSchema).optional(),
+  /** Each with the apt package that brings its program, if one does. */
+  services: z.array(serviceSchema.extend({ package: z.string().optional() })).optional(),
   session: sessionSchema,
   state: stateSchema,
 });
 export type CaptureResult = z.infer<typeof captureResultSchema>;
+
+export function everyApplication({
+  application,
+  other_applications = [],
+  opened_applications = [],
+}: CaptureResult): Application[] {
+  return [application, ...other_applications, ...opened_applications];
+}

@@ -1,4 +1,4 @@
-import type { CaptureResult } from "../capture-format/capture";
+import { CAPTURE_FORMAT_VERSION, type CaptureResult } from "../capture-format/capture";
 import { formatVersionFor } from "../capture-format/state";
 import { asReaError, isDiskFull, messageOf, ReaError, refusal } from "../core/errors";
 import { createEvidence, type Evidence } from "../core/evidence";
@@ -6,6 +6,7 @@ import type { Job } from "../core/progress";
 import { OwnedProcess } from "../host/owned-process";
 import { withUsedPackages } from "../inventory/packages/used-packages";
 import { baselineUpdate, plannedUpdate } from "./announcements";
+import { describeServices, openedApplications, packageNameOf, withNoUsedPackages } from "./company";
 import { watchDemonstration } from "./demonstration";
 import { ContentStore } from "./files/content-store";
 import { StateRecorder } from "./files/recorder";
@@ -118,17 +119,36 @@ async function record(
     // The baseline may have taken a while.
     await checkDesktop(windowList, application, job.signal);
 
+    await plan.request.beforeLaunch?.();
     launched = launch(plan);
     const { session, limitations, diedAtLaunch, code } = await watchDemonstration(
       { plan, launched, recorder, windowList, graceOver, reserve },
       job,
     );
-    await workers.close();
-    const used = await withUsedPackages(application, code, env);
     const host = describeHost(plan);
+    const { company, cwd } = plan.request;
+    const place = { env, cwd, home: host.home };
+    const opened = company ? await openedApplications(session, [application, ...plan.others], place) : [];
+    const keys = new Map([...signingKeys, ...opened.flatMap((each) => [...each.signingKeys])]);
+    for (const [sha256, bytes] of keys) if (!signingKeys.has(sha256)) await store.add(sha256, bytes);
+    await workers.close();
+    const guests = opened.map((each) => each.application);
+    const services = await describeServices(company?.services ?? [], place);
+    const beside = {
+      ...(plan.others.length > 0 && { other_applications: plan.others.map(withNoUsedPackages) }),
+      ...(guests.length > 0 && { opened_applications: guests.map(withNoUsedPackages) }),
+      ...(services.length > 0 && { services }),
+    };
+    const used = await withUsedPackages(
+      application,
+      code,
+      env,
+      [...plan.others, ...guests].flatMap((each) => packageNameOf(each) ?? []),
+    );
     const evidence = publishWhatFits(output, recorder, (dropped) => {
-      const state = recorder.finish(signingKeys.keys());
-      const result = { format_version: formatVersionFor(state), host, application: used.application, session, state };
+      const state = recorder.finish(keys.keys());
+      const format_version = Object.keys(beside).length > 0 ? CAPTURE_FORMAT_VERSION : formatVersionFor(state);
+      const result: CaptureResult = { format_version, host, application: used.application, ...beside, session, state };
       return evidenceOf(plan, result, [...limitations, ...used.limitations, ...dropped]);
     });
     return { evidence, diedAtLaunch };

@@ -40,7 +40,7 @@ export async function watchDemonstration(
   const { application, scope, limits, request } = plan;
   const [startedAt, start] = [new Date(), performance.now()];
   const clock = (): number => Math.round(performance.now() - start);
-  const watcher = new Watcher(application, launched, windowList, scope, clock);
+  const watcher = new Watcher(application, launched, windowList, scope, clock, request.company && plan.others);
   const announce = checkpointAnnouncer(scope.home);
   let reservedBytes = 0;
 

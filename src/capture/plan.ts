@@ -14,6 +14,8 @@ import { planScope, type Scope } from "./scope";
 export interface CapturePlan {
   request: CaptureRequest;
   application: Application;
+  /** Those that somebody else starts with it. */
+  others: Application[];
   signingKeys: ReadonlyMap<string, Uint8Array>;
   output: string;
   scope: Scope;
@@ -25,31 +27,42 @@ export async function planCapture(request: CaptureRequest, signal: AbortSignal):
   const { env, cwd } = request;
   const settings = readSettings(env);
   const home = homeFolder(env);
-  const { desktopEntry, executable, packageFile } = request;
-  const inventory = await takeInventory(
-    { desktopEntry, executable, arguments: [...request.arguments], packageFile, env, cwd, home },
-    signal,
-  );
-  const classes = [...inventory.application.window_classes, ...request.windowClasses.map((name) => name.toLowerCase())];
-  const application = { ...inventory.application, window_classes: [...new Set(classes)] };
+  const inventoryOf = async (
+    named: Pick<CaptureRequest, "desktopEntry" | "executable" | "arguments" | "windowClasses" | "packageFile">,
+  ) => {
+    const { desktopEntry, executable, packageFile } = named;
+    const found = await takeInventory(
+      { desktopEntry, executable, arguments: named.arguments, packageFile, env, cwd, home },
+      signal,
+    );
+    const classes = [...found.application.window_classes, ...named.windowClasses.map((name) => name.toLowerCase())];
+    return { ...found, application: { ...found.application, window_classes: [...new Set(classes)] } };
+  };
+  const inventories = await Promise.all([
+    inventoryOf(request),
+    ...(request.company?.applications ?? []).map(inventoryOf),
+  ]);
+  const [{ application }] = inventories;
+  const all = inventories.map((each) => each.application);
   const { command, working_directory } = application.launch;
   const output = resolve(cwd, request.output);
   const scope = planScope({
     home,
     cwd,
     workingDirectory: working_directory,
-    arguments: request.arguments,
+    arguments: all.flatMap(({ launch }) => launch.arguments),
     statePaths: request.statePaths,
-    stateDirectories: application.state_directories,
+    stateDirectories: all.flatMap(({ state_directories }) => state_directories),
     dconfDatabase: join(configFolder(findProgram(command, env, working_directory).env), "dconf/user"),
     excludes: [output, ...request.excludes, ...settings.excludes],
     wholeHome: request.wholeHome,
   });
-  const limitations = [...inventory.limitations, ...scope.limitations];
+  const limitations = [...inventories.flatMap((each) => each.limitations), ...scope.limitations];
   return {
     request,
     application,
-    signingKeys: inventory.signingKeys,
+    others: all.slice(1),
+    signingKeys: new Map(inventories.flatMap(({ signingKeys }) => [...signingKeys])),
     output,
     scope,
     limits: limitsOf(request.limits, settings.limits),

@@ -1,12 +1,11 @@
 import { statSync } from "node:fs";
-import type { Application } from "../capture-format/application";
+import { type Application, hasClassOf } from "../capture-format/application";
 import { refusal } from "../core/errors";
 import { isAbsolute, resolve } from "../host/path";
 import { requireFreshFolder } from "../host/private-files";
 import type { Variables } from "../host/programs";
 import { homeFolder } from "../host/settings";
 import type { CaptureRequest } from "./request";
-import { hasClassOf } from "./watch/watcher";
 import type { WindowList } from "./watch/window-list";
 
 // The refusals of a capture. None of them has written or launched anything.

@@ -1,5 +1,6 @@
 import type { Limits } from "../capture-format/state";
 import type { Variables } from "../host/programs";
+import type { Company } from "./company";
 
 export interface CaptureRequest {
   desktopEntry?: string;
@@ -10,6 +11,10 @@ export interface CaptureRequest {
   excludes: readonly string[];
   windowClasses: readonly string[];
   packageFile?: string;
+  /** Only in a private desktop, where every window is the task's. */
+  company?: Company | undefined;
+  /** Awaited between the baseline and the launch. */
+  beforeLaunch?: (() => Promise<void>) | undefined;
   wholeHome: boolean;
   keepSecrets: boolean;
   /** What is left out comes from config.ini, and then from the defaults. */

@@ -1,5 +1,4 @@
 import { counted } from "../core/counted";
-import type { Ending } from "../core/ending";
 import type { FileTree } from "../host/file-tree";
 import { READERS } from "../views/formats/table";
 import { parsePlace } from "../views/pointer/syntax";
@@ -13,12 +12,14 @@ import { checkMemberCount, checkPointer } from "./kinds/pointer-checks";
 import { checkRows } from "./kinds/row-checks";
 import { checkUnchanged } from "./kinds/unchanged";
 import { type CheckOutcome, type CheckResult, Obstacle, outcome, type TaskResult, verdictOfAll } from "./result";
+import { sourceDocument, wantsRefusal } from "./sources";
 import {
   type AnyFileCheck,
   type Check,
   type FileCheck,
   type GroupCheck,
   isGroup,
+  type SourceCheck,
   type Task,
   treePathOf,
 } from "./task/schema";
@@ -76,9 +77,20 @@ function evaluate(check: FileCheck, sources: Sources): CheckOutcome {
   }
 }
 
-function gradeFileCheck(check: FileCheck, sources: Sources): Omit<CheckResult, "id" | "kind"> {
-  const subject = { file: check.file, expected: expectationOf(check) };
+function evaluateSource({ source, ...check }: SourceCheck, sources: Sources): CheckOutcome {
+  const { file, document } = sourceDocument(source, sources);
+  return check.kind === "member_count"
+    ? checkMemberCount({ ...check, file }, document)
+    : checkPointer({ ...check, file }, document);
+}
+
+function gradeSingle(check: FileCheck | SourceCheck, sources: Sources): Omit<CheckResult, "id" | "kind"> {
+  const subject = {
+    ...(check.source ? { source: check.source } : { file: check.file }),
+    expected: expectationOf(check),
+  };
   try {
+    if (check.source) return { ...subject, ...evaluateSource(check, sources) };
     return { ...subject, ...evaluate(check, check.as_stated ? statedSources(sources) : sources) };
   } catch (error) {
     if (!(error instanceof Obstacle)) throw error;
@@ -115,7 +127,7 @@ function gradeAnyFile(group: AnyFileCheck, position: string, sources: Sources): 
 
 function gradeCheck(check: Check, position: string, sources: Sources): Omit<CheckResult, "id" | "kind"> {
   if (check.kind === "any_file") return gradeAnyFile(check, position, sources);
-  return isGroup(check) ? gradeGroup(check, position, sources) : gradeFileCheck(check, sources);
+  return isGroup(check) ? gradeGroup(check, position, sources) : gradeSingle(check, sources);
 }
 
 function gradeAll(checks: readonly Check[], prefix: string, sources: Sources): CheckResult[] {
@@ -130,7 +142,7 @@ function gradeAll(checks: readonly Check[], prefix: string, sources: Sources): C
   });
 }
 
-/** The guard that every task has: giving up on what can be done fails, whatever the files hold. */
+/** The guard that every task but a refusal has: giving up on what can be done fails, whatever the files hold. */
 const GAVE_UP: CheckResult = {
   id: "ending",
   kind: "value_equals",
@@ -142,17 +154,16 @@ const GAVE_UP: CheckResult = {
 /** Grades files that are already parsed, or that exist only as views. */
 export function gradeViews(task: Pick<Task, "name" | "checks" | "goals">, sources: Sources): TaskResult {
   const checks = gradeAll(task.checks, "", sources);
-  if (sources.ending?.status === "infeasible") checks.push(GAVE_UP);
+  if (sources.ending?.status === "infeasible" && !wantsRefusal(task)) checks.push(GAVE_UP);
   return { task: task.name, verdict: verdictOfAll(checks), ...scored(task.goals ?? [], checks), checks };
 }
 
-export interface Graded {
+export interface Graded extends Pick<Sources, "ending" | "windows"> {
   home: FileTree;
   /** Without it, checks that compare with the seed are undecided. */
   seed?: FileTree | undefined;
-  ending?: Ending | undefined;
 }
 
-export function gradeTask(task: Pick<Task, "name" | "checks" | "goals">, { home, seed, ending }: Graded): TaskResult {
-  return gradeViews(task, { home: viewsOf(home), seed: seed && viewsOf(seed), ending });
+export function gradeTask(task: Pick<Task, "name" | "checks" | "goals">, { home, seed, ...end }: Graded): TaskResult {
+  return gradeViews(task, { home: viewsOf(home), seed: seed && viewsOf(seed), ...end });
 }

@@ -1,11 +1,12 @@
 import type { Verdict } from "../core/exit-status";
-import type { Check } from "./task/schema";
+import type { Check, Source } from "./task/schema";
 
 export interface CheckResult {
   /** The check's own id, or else its kind and position, such as `value_equals-2`. */
   id: string;
   kind: Check["kind"];
   file?: string;
+  source?: Source;
   description?: string;
   verdict: Verdict;
   /** In words. Holds the user's text, so it must be escaped wherever it is shown. */

@@ -1,4 +1,5 @@
 import type { Ending } from "../core/ending";
+import type { ShownWindow } from "../core/shown-windows";
 import { SQLITE_LOG_SUFFIXES } from "../core/sqlite-files";
 import type { FileTree, Listing } from "../host/file-tree";
 import { asStated, resolvedDocument } from "../views/formats/office/resolved-view";
@@ -18,6 +19,8 @@ export interface Sources {
   /** Only `unchanged` and `matches` read it. */
   seed?: ViewSource | undefined;
   ending?: Ending | undefined;
+  /** Without them, a check on them is undecided. */
+  windows?: readonly ShownWindow[] | undefined;
 }
 
 const treeBehind = new WeakMap<ViewSource, FileTree>();

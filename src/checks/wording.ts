@@ -4,7 +4,7 @@ import { readableJson } from "../views/formats/table";
 import { joinedText } from "../views/joined-text";
 import { isElement, isTagged, type XmlElement } from "../views/view";
 import { fileBoundOf } from "./kinds/any-file";
-import { type Bound, type Check, type CheckOf, type FileCheck, isGroup } from "./task/schema";
+import { type Bound, type Check, type CheckOf, type FileCheck, isGroup, type SourceCheck } from "./task/schema";
 
 const MAX_SHOWN_CHARACTERS = 200;
 const MAX_SHOWN_ITEMS = 5;
@@ -78,7 +78,7 @@ function matchOf({ from, changes = [], sha256, within, except = [], patterns = {
   return `what the seed held${when(from, ` in ${from}`)}${made}${rest}`;
 }
 
-function demandOf(check: FileCheck): string {
+function demandOf(check: FileCheck | SourceCheck): string {
   switch (check.kind) {
     case "file_present":
       return check.starts_with ? `the file exists and starts with ${check.starts_with}` : "the file exists";
@@ -99,7 +99,7 @@ function demandOf(check: FileCheck): string {
     case "value_absent":
       return `nothing at ${showPointer(check.pointer)}`;
     case "text_equals":
-      return `the text ${show(check.value)} at ${showPointer(check.pointer)}`;
+      return `the ${check.as_answer ? "answer" : "text"} ${show(check.value)} at ${showPointer(check.pointer)}`;
     case "text_contains":
       return `text containing ${show(check.value)} at ${showPointer(check.pointer)}`;
     case "member_count": {

@@ -10,3 +10,7 @@ export const endingSchema = z.strictObject({
 });
 
 export type Ending = z.infer<typeof endingSchema>;
+
+/** What every agent is told, whatever its task, so that the words give away no kind of task. */
+export const HOW_TO_FINISH =
+  "Call finish once the task is done, with the answer alone if it asks a question. If it cannot be done, change nothing and call finish with the status infeasible.";

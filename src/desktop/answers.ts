@@ -2,6 +2,7 @@ import { type Dirent, readdirSync, readFileSync } from "node:fs";
 import { z } from "zod";
 import { join } from "../host/path";
 import { systemPath } from "../host/path-bytes";
+import { decodeText } from "../views/formats/decode";
 
 // Where the answers to tasks lie. They are found by what they look like, so no bundle has to hold a path of this machine.
 
@@ -32,9 +33,20 @@ function entriesOf(folder: string): Dirent[] {
   }
 }
 
+/** The recipe of a question or a refusal is its own answer, and needs no solution beside it. */
+function statesEnding(recipe: string): boolean {
+  try {
+    return /"(?:answer|infeasible)"\s*:/.test(decodeText(readFileSync(systemPath(recipe)))?.text ?? "");
+  } catch {
+    return false;
+  }
+}
+
 /** The folder and its answers, each named too: a folder that is itself shown cannot be hidden, and a script may be a link. */
 function answersAmong(folder: string, entries: readonly Dirent[]): string[] {
   const names = entries.map(({ name }) => name);
+  if (names.includes("recipe.json") && statesEnding(join(folder, "recipe.json")))
+    return [folder, ...names.filter((name) => /\.(?:sh|jsonl?)$/.test(name)).map((name) => join(folder, name))];
   const kinds = KINDS.filter(([mark, companion]) => names.includes(mark) && names.some((name) => companion.test(name)));
   const answers = names.filter((name) => kinds.some(([, , pattern]) => pattern.test(name)));
   return kinds.length > 0 ? [folder, ...answers.map((name) => join(folder, name))] : [];

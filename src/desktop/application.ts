@@ -1,6 +1,6 @@
-import { constants } from "node:os";
 import { failure, type ReaError } from "../core/errors";
 import { randomBytes } from "../core/random-bytes";
+import type { Service } from "../core/services";
 import { within } from "../core/within";
 import { XConnection } from "../driver/x11/connection";
 import { screenPng } from "../driver/x11/pixels";
@@ -10,7 +10,10 @@ import { join } from "../host/path";
 import { publishPrivateFile } from "../host/private-files";
 import { BOUND_PASSED } from "./bounds";
 import type { Desktop } from "./desktop";
-import { awaitMainWindow, type Expectation, mainWindowAmong, type Readiness } from "./main-window";
+import { type Culprit, Lineup, type Member } from "./lineup";
+import { LocalServices } from "./local-services";
+import { awaitMainWindow, type Expectation, mainWindowAmong, type Readiness, windowsOfEach } from "./main-window";
+import { describeStatus, describeStderr } from "./output";
 import { closeWindows, type QuitWay, quit } from "./quit";
 import { keepRestoredWindowsUsable } from "./restored-size";
 import type { Launch, Program } from "./session-shell";
@@ -20,6 +23,9 @@ export const DEFAULT_READY_TIMEOUT_SECONDS = 90;
 export interface ApplicationOptions extends Expectation {
   /** For messages. */
   title: string;
+  /** With several applications, all of them. The launch of the first is not used. */
+  lineup?: readonly Member[] | undefined;
+  services?: readonly Service[] | undefined;
   /** How long the application may take to show its window, and to answer later on. */
   timeoutSeconds?: number;
   /** Where the screenshot of a failure goes. By default it is a new file in the temporary folder. */
@@ -33,34 +39,47 @@ export interface ApplicationOptions extends Expectation {
 /** A launcher may end before the application that it asked the bus for has a window. */
 const HANDOVER_MS = 5000;
 const SCREENSHOT_TIMEOUT_MS = 10_000;
-const QUOTED_STDERR_CHARACTERS = 1500;
 
-function describeStatus(status: number): string {
-  const signal = Object.entries(constants.signals).find(([, number]) => number === status - 128)?.[0];
-  return signal ? `was ended by ${signal}` : `exited with status ${status}`;
-}
-
-/** The application on a private desktop, from its launch to its end. Closing the desktop ends it too. */
+/** The application on a private desktop, with any others and any services, from its launch to its end. Closing the desktop ends it too. */
 export class RunningApplication {
   private status: number | null | undefined;
   private wasReady = false;
   private askedToQuit = false;
+  private readonly lineup: Lineup | undefined;
 
   private constructor(
     readonly desktop: Desktop,
     readonly program: Program,
     private readonly x: XConnection,
+    private readonly services: LocalServices,
     private readonly options: ApplicationOptions,
   ) {
+    this.lineup = options.lineup && new Lineup(desktop, x, options.lineup, program);
     keepRestoredWindowsUsable(x);
     void program.exited.then((status) => {
       this.status = status;
     });
   }
 
-  static async launch(desktop: Desktop, launch: Launch, options: ApplicationOptions): Promise<RunningApplication> {
-    const program = desktop.launch(launch);
-    return new RunningApplication(desktop, program, await XConnection.open(desktop.address), options);
+  static async launch(
+    desktop: Desktop,
+    launch: Launch,
+    options: ApplicationOptions,
+    signal: AbortSignal,
+  ): Promise<RunningApplication> {
+    // A watcher must see the home before a service or another application writes in it.
+    const watcher = launch.prepared && desktop.launch(launch);
+    if (watcher) await within(Number.POSITIVE_INFINITY, Promise.race([launch.prepared, watcher.exited]), signal);
+    const services = new LocalServices(desktop);
+    await services.start(
+      options.services ?? [],
+      launch.env,
+      options.timeoutSeconds ?? DEFAULT_READY_TIMEOUT_SECONDS,
+      signal,
+    );
+    watcher?.write("\n");
+    const program = watcher ?? desktop.launch(launch);
+    return new RunningApplication(desktop, program, await XConnection.open(desktop.address), services, options);
   }
 
   private get timeoutSeconds(): number {
@@ -81,28 +100,34 @@ export class RunningApplication {
     const over = new AbortController();
     const waiting = AbortSignal.any([signal, over.signal]);
     try {
-      const shown = awaitMainWindow(this.x, this.desktop.processes, this.options, waiting);
+      const shown =
+        this.lineup?.ready(this.options, waiting) ??
+        awaitMainWindow(this.x, this.desktop.processes, this.options, waiting);
       const outcome = await within(this.timeoutSeconds * 1000, Promise.race([shown, this.ended(waiting)]), signal);
       this.wasReady = outcome !== undefined;
-      if (outcome) return outcome;
+      if (outcome && !this.services.fault()) return outcome;
     } finally {
       over.abort();
     }
-    const excess = this.passedBound();
-    if (excess) throw excess;
-    if (this.status !== undefined && this.desktop.processes.application().length === 0) {
-      throw await this.problem("application_exited", (ending) => `${ending} before its window was ready`);
+    const trouble = this.passedBound() ?? this.services.fault();
+    if (trouble) throw trouble;
+    const crash = this.lineup?.crash;
+    if (crash || (this.status !== undefined && this.desktop.processes.application().length === 0)) {
+      throw await this.problem("application_exited", (ending) => `${ending} before its window was ready`, crash);
     }
     const windows = (await within(SCREENSHOT_TIMEOUT_MS, listWindows(this.x))) ?? [];
-    const { windowClass } = this.options;
-    if (mainWindowAmong(windows, windowClass)) {
+    const { lineup } = this.options;
+    const missing = lineup?.[windowsOfEach(windows, lineup).indexOf(undefined)];
+    const windowClass = missing ? missing.classes.join('" or "') : this.options.windowClass;
+    if (lineup ? !missing : mainWindowAmong(windows, windowClass)) {
       throw await this.problem("application_hung", `has a window, but was not ready in ${this.timeoutSeconds} s`);
     }
     const others = windows.map(({ className, title }) => `"${title}" of class "${className}"`).join(", ");
-    const wanted = windowClass ? `window of class "${windowClass}"` : "window";
+    const wanted = windowClass ? `window ${missing ? "of its own " : ""}of class "${windowClass}"` : "window";
     throw await this.problem(
       "no_window",
       `showed no ${wanted} in ${this.timeoutSeconds} s${others && `, only ${others}`}`,
+      missing && (this.lineup?.started.get(missing) ?? missing),
     );
   }
 
@@ -115,6 +140,9 @@ export class RunningApplication {
     });
     if (!this.x.isOpen) return this.desktop.shown ? undefined : this.problem("desktop_failed", "lost its display");
     if (answered === false) return this.problem("application_hung", `has not answered for ${this.timeoutSeconds} s`);
+    const [ofService, crash] = [this.services.fault(), this.lineup?.crash];
+    if (ofService) return ofService;
+    if (crash) return this.problem("application_crashed", (ending) => ending, crash);
     if (this.desktop.processes.application().length > 0) return undefined;
     const status = await within(HANDOVER_MS, this.program.exited, signal);
     return status ? this.problem("application_crashed", (ending) => ending) : undefined;
@@ -143,10 +171,13 @@ export class RunningApplication {
     return failure(BOUND_PASSED, message, `If the task needs that much, raise ${excess.variable}.`);
   }
 
-  /** Undefined when there is no main window to ask. */
-  private async answers(signal: AbortSignal): Promise<boolean | undefined> {
-    const window = mainWindowAmong(await listWindows(this.x), this.options.windowClass);
-    return window && ping(this.x, window.id, { timeoutMs: this.timeoutSeconds * 1000, signal });
+  /** False when a main window is there to ask, and stays silent. */
+  private async answers(signal: AbortSignal): Promise<boolean> {
+    const windows = (await this.lineup?.windows()) ?? [
+      mainWindowAmong(await listWindows(this.x), this.options.windowClass),
+    ];
+    const wait = { timeoutMs: this.timeoutSeconds * 1000, signal };
+    return !(await Promise.all(windows.map((window) => window && ping(this.x, window.id, wait)))).includes(false);
   }
 
   /** Gives its path, or null when there is no picture, or it cannot be written. */
@@ -164,16 +195,24 @@ export class RunningApplication {
     }
   }
 
-  private async problem(code: string, what: string | ((ending: string) => string)): Promise<ReaError> {
-    const screenshot = await this.keepScreenshot();
-    const { stderr, ending } = (await this.options.accountOf?.(this.program)) ?? {
-      stderr: this.program.stderrTail(),
-      ending: typeof this.status === "number" ? describeStatus(this.status) : "lost its desktop",
+  /** By default it is the first application's. */
+  private async problem(
+    code: string,
+    what: string | ((ending: string) => string),
+    culprit?: Culprit,
+  ): Promise<ReaError> {
+    const { title, program, status } = culprit ?? {
+      title: this.options.title,
+      program: this.program,
+      status: this.status,
     };
-    const said = stderr ? `Its stderr ends:\n${stderr.slice(-QUOTED_STDERR_CHARACTERS)}` : "Its stderr is empty.";
+    const screenshot = await this.keepScreenshot();
+    const account = program === this.program ? await this.options.accountOf?.(this.program) : undefined;
+    const { stderr, ending } = account ?? { stderr: program?.stderrTail() ?? "", ending: describeStatus(status) };
+    const said = describeStderr(stderr);
     const look = screenshot ? `Look at the screenshot ${screenshot}, or watch` : "Watch";
     const remedy = `${look} it with --show. --ready-timeout gives a slow application more time.`;
-    return failure(code, `${this.options.title} ${typeof what === "string" ? what : what(ending)}. ${said}`, remedy, {
+    return failure(code, `${title} ${typeof what === "string" ? what : what(ending)}. ${said}`, remedy, {
       screenshot,
       stderr,
     });

@@ -9,11 +9,11 @@ import { selfCommand, type Variables } from "../host/programs";
 import { type Bounds, kernelLimits, readBounds } from "./bounds";
 import { BoundsWatch, type Excess } from "./bounds-watch";
 import { type Keeper, startKeeper } from "./keeper";
-import { hideOtherApplications, hidingVariables } from "./other-applications";
+import { hideOtherApplications, hidingVariables, preferApplications } from "./other-applications";
 import { DesktopProcesses } from "./processes";
 import { type DesktopMode, requireDesktopPrograms, requireIsolation, SYSTEM_PATH } from "./requirements";
 import { prepareSandbox, SANDBOX_HOME, SANDBOX_SETTINGS, SANDBOX_USER, type SandboxOptions } from "./sandbox";
-import { type Launch, type Program, startSessionShell } from "./session-shell";
+import { type Launch, type Program, type SideProgram, startSessionShell } from "./session-shell";
 import { TOOLKIT_VARIABLES } from "./toolkit-variables";
 import { isConfined, startXServer } from "./x-server";
 
@@ -22,11 +22,15 @@ export interface DesktopOptions extends DesktopMode, SandboxOptions {
   home?: string;
   /** The only applications that a chooser or a link can start: their packages, programs or desktop entries. */
   applications: readonly string[];
+  /** Then those only come first, and any other can be started too. */
+  opensOthers?: boolean | undefined;
 }
 
 export interface Desktop extends AsyncDisposable {
   /** Whether it is a window that a person may close. */
   shown: boolean;
+  /** Without isolation it has the machine's own loopback. */
+  isolated: boolean;
   /** A private folder on the host that goes with the desktop. */
   folder: string;
   /** The home on the host, and the path by which programs on the desktop know it. */
@@ -42,8 +46,9 @@ export interface Desktop extends AsyncDisposable {
   processes: DesktopProcesses;
   /** Resolves when the display or the session has ended. */
   ended: Promise<unknown>;
-  /** Runs the desktop's one program. Another program gets another desktop, which is how nothing carries over. */
+  /** Runs the desktop's program, once. Another start gets another desktop, which is how nothing carries over. */
   launch(launch: Launch): Program;
+  startBeside(launch: Launch): SideProgram;
   /** The bound on memory, disk or processes that the program has passed, and was killed for. */
   passedBound(): Excess | undefined;
   /** Ends every process and removes the desktop's folder. */
@@ -110,7 +115,7 @@ async function boot(keeper: Keeper, options: DesktopOptions, bounds: Bounds): Pr
   // It is awaited below, unless the next step fails.
   sessionReady.catch(() => {});
   // Meanwhile the sandbox and the display start. The session's bus waits for word from this thread.
-  hideOtherApplications(join(settings, "share"), options.applications);
+  (options.opensOthers ? preferApplications : hideOtherApplications)(join(settings, "share"), options.applications);
   const session = await sessionReady;
 
   const server = await displayReady;
@@ -146,6 +151,7 @@ async function boot(keeper: Keeper, options: DesktopOptions, bounds: Bounds): Pr
   };
   return {
     shown: options.show ?? false,
+    isolated,
     folder: keeper.folder,
     home,
     homeSpelling,
@@ -159,6 +165,7 @@ async function boot(keeper: Keeper, options: DesktopOptions, bounds: Bounds): Pr
       watch.start();
       return session.launch(launch);
     },
+    startBeside: session.startBeside,
     passedBound: () => watch.passed(),
     close,
     [Symbol.asyncDispose]: close,

@@ -3,7 +3,16 @@ import { waitUntilSettled } from "../driver/x11/settle";
 import { type ClientWindow, listWindows, ping, waitForWindows } from "../driver/x11/windows";
 import type { DesktopProcesses } from "./processes";
 
+/** The main window of one application among several. */
+export interface AwaitedWindow {
+  /** In lower case. Either half of its WM_CLASS is one of them. */
+  classes: readonly string[];
+  titleSigns?: readonly string[] | undefined;
+}
+
 export interface Expectation {
+  /** With several applications, the window of each, in place of `windowClass` and `titleSigns`. */
+  lineup?: readonly AwaitedWindow[] | undefined;
   /** Either half of WM_CLASS, in any case. Without it, any window counts. */
   windowClass?: string;
   /** Text that the title holds only once the application is loaded, such as the name of its document. */
@@ -38,15 +47,41 @@ export function mainWindowAmong(windows: readonly ClientWindow[], windowClass?: 
   return candidates.find(isOrdinary) ?? candidates[0];
 }
 
+/** No window is given twice, and the oldest goes first. A dialog of another window is nobody's main window. */
+export function windowsOfEach(
+  windows: readonly ClientWindow[],
+  lineup: readonly AwaitedWindow[],
+): (ClientWindow | undefined)[] {
+  let left = windows.filter(({ transientFor }) => !windows.some(({ id }) => id === transientFor));
+  return lineup.map(({ classes }) => {
+    const isOwn = ({ className, instance }: ClientWindow) =>
+      [className, instance].some((half) => classes.includes(half.toLowerCase()));
+    const found = mainWindowAmong(left.filter(isOwn));
+    left = left.filter((window) => window !== found);
+    return found;
+  });
+}
+
+function mainWindows(
+  windows: readonly ClientWindow[],
+  { lineup, windowClass }: Expectation,
+): ClientWindow[] | undefined {
+  const found = lineup ? windowsOfEach(windows, lineup) : [mainWindowAmong(windows, windowClass)];
+  return found.every((window) => window !== undefined) ? found : undefined;
+}
+
 const layoutOf = (windows: readonly ClientWindow[]): string =>
   JSON.stringify(windows.map(({ title, bounds }) => [title, bounds.width, bounds.height]).sort());
 
-function quietNeeded(main: ClientWindow, windows: readonly ClientWindow[], expected: Expectation): number {
+function quietNeeded(windows: readonly ClientWindow[], expected: Expectation): number {
+  const mains = mainWindows(windows, expected) ?? [];
+  const isLoaded = (main: ClientWindow, at: number) =>
+    isOrdinary(main) && (expected.lineup?.[at] ?? expected).titleSigns?.some((sign) => main.title.includes(sign));
   const sure = expected.earlier
     ? layoutOf(windows) === expected.earlier.layout
-    : isOrdinary(main) && windows.length === 1 && expected.titleSigns?.some((sign) => main.title.includes(sign));
+    : windows.length === mains.length && mains.every(isLoaded);
   if (sure && windows.some(({ active }) => active)) return QUIET_MS.sure;
-  return isOrdinary(main) ? QUIET_MS.ordinary : QUIET_MS.dialog;
+  return mains.every(isOrdinary) ? QUIET_MS.ordinary : QUIET_MS.dialog;
 }
 
 /**
@@ -64,15 +99,16 @@ export async function awaitMainWindow(
   await Promise.all([x.extension("damage"), x.extension("res")]);
   let restlessAt: number | undefined;
   for (;;) {
-    const shown = await waitForWindows(x, (all) => mainWindowAmong(all, expected.windowClass), patiently);
+    const [shown, ...others] = (await waitForWindows(x, (all) => mainWindows(all, expected), patiently)) ?? [];
     if (!shown) continue;
+    await Promise.all(others.map(({ id }) => ping(x, id, patiently)));
     // Lets the first drawing end, since a wait for a still screen that began during it would have to start over.
     const [, pids] = await Promise.all([ping(x, shown.id, patiently), processes.nextPause(2 * QUIET_MS.sure)]);
     restlessAt ??= performance.now() + RESTLESS_AFTER_MS;
 
     const before = await listWindows(x);
     const window = before.find(({ id }) => id === shown.id);
-    if (!window) continue;
+    if (!window || !mainWindows(before, expected)) continue;
     const layout = layoutOf(before);
     const isKnownRestless = expected.earlier?.settled === false && expected.earlier.layout === layout;
     if (isKnownRestless || performance.now() > restlessAt) return { window, layout, settled: false };
@@ -82,7 +118,7 @@ export async function awaitMainWindow(
     ]);
     if (!rested || before.some(({ type }) => type === "splash")) continue;
 
-    const quietMs = quietNeeded(window, before, expected);
+    const quietMs = quietNeeded(before, expected);
     const still =
       quietMs === QUIET_MS.sure
         ? stillAtFirst

@@ -64,16 +64,25 @@ interface Masks {
   services: Map<string, string>;
 }
 
-function masksFor(allowed: readonly string[]): Masks {
-  const entries = registrations("applications", ".desktop", (name) => name.replaceAll("/", "-"));
+const desktopEntries = () => registrations("applications", ".desktop", (name) => name.replaceAll("/", "-"));
+const isInNoMenu = ({ text }: Registration): boolean => /^NoDisplay *= *true/m.test(text);
+const typesOf = ({ text }: Registration): string[] => /^MimeType *= *(.*)/m.exec(text)?.[1]?.match(/[^;\s]+/g) ?? [];
+
+function sortEntries(allowed: readonly string[]): Record<"ours" | "others", Registration[]> {
+  const entries = desktopEntries();
   const paths = new Set(allowed.flatMap(entriesOfPackage));
   const ids = new Set(allowed.flatMap((name) => [basename(name), `${name}.desktop`]));
   const named = entries.filter(({ id, path }) => ids.has(id) || paths.has(path));
   const own = new Set([...allowed.map(realProgram), ...named.map(({ program }) => program)]);
   own.delete(undefined);
   const others = entries.filter((entry) => !named.includes(entry) && !own.has(entry.program));
+  return { ours: entries.filter((entry) => !others.includes(entry)), others };
+}
+
+function masksFor(allowed: readonly string[]): Masks {
+  const { others } = sortEntries(allowed);
   // An entry that no menu shows belongs to a helper, such as a portal or a password prompt.
-  const barred = new Set(others.flatMap(({ program, text }) => (!/^NoDisplay *= *true/m.test(text) && program) || []));
+  const barred = new Set(others.flatMap((entry) => (!isInNoMenu(entry) && entry.program) || []));
 
   const busName = (_: string, text: string) => /^Name *= *([\w.-]+)/m.exec(text)?.[1] ?? "";
   const providers = Map.groupBy(registrations("dbus-1/services", ".service", busName), ({ id }) => id);
@@ -102,6 +111,29 @@ export function hideOtherApplications(folder: string, allowed: readonly string[]
   for (const id of masks.entries) linkSync(hidden, join(folder, "applications", id));
   for (const [name, text] of masks.services)
     createPrivateFile(join(folder, "dbus-1/services", `${name}.service`), Buffer.from(text, "latin1"));
+}
+
+/** In place of that: every application stays registered, and a file that one of the `allowed` can open is opened by it. */
+export function preferApplications(folder: string, allowed: readonly string[]): void {
+  const ours = sortEntries(allowed).ours.toSorted((left, right) => (left.id < right.id ? -1 : 1));
+  const byType = Map.groupBy(
+    ours.flatMap((entry) => typesOf(entry).map((type) => ({ type, id: entry.id }))),
+    ({ type }) => type,
+  );
+  const lines = [...byType].map(([type, all]) => `${type}=${all.map(({ id }) => id).join(";")};\n`);
+  createPrivateFile(join(folder, "applications/mimeapps.list"), `[Default Applications]\n${lines.join("")}`);
+}
+
+/** The path of the desktop entry that a window is of, by the halves of its class. A helper has none. */
+export function entryOfWindow(classes: readonly string[]): string | undefined {
+  const entries = desktopEntries().filter((entry) => !isInNoMenu(entry) || typesOf(entry).length > 0);
+  const isClass = (name: string | undefined) => classes.some((half) => half.toLowerCase() === name?.toLowerCase());
+  const tests = [
+    ({ id }: Registration) => isClass(basename(id, ".desktop")) || isClass(id.split(".").at(-2)),
+    ({ text }: Registration) => isClass(/^StartupWMClass *= *(.*\S)/m.exec(text)?.[1]),
+    ({ program }: Registration) => program !== undefined && isClass(basename(program)),
+  ];
+  return tests.flatMap((test) => entries.filter(test))[0]?.path;
 }
 
 /** The variables that put that folder, as the desktop spells it, into effect. */

@@ -1,9 +1,18 @@
 import { executableOf, hasWorkToDo } from "../host/activity";
-import { listPids, type ProcessStatus, readCommand, readStatus, readVariable } from "../host/procfs";
+import {
+  listPids,
+  type ProcessStatus,
+  readCommand,
+  readListeningPorts,
+  readStatus,
+  readVariable,
+} from "../host/procfs";
 
 const SAMPLE_INTERVAL_MS = 10;
 const PAUSE_POLL_MS = 2;
 const BUSY_SHARE = 0.3;
+/** Marks the processes of a recipe's service. */
+export const SERVICE_VARIABLE = "REA_SERVICE";
 const ACCESSIBILITY_PROGRAM = /(^|\/)(at-spi[^/]*|dbus-[^/]*)$/;
 
 /**
@@ -62,14 +71,20 @@ export class DesktopProcesses {
     return this.all().filter(({ session }) => session !== this.serverPid && session !== this.sessionPid);
   }
 
-  /** What the session bus has started on the application's behalf, such as a settings daemon. */
+  /** What the session bus has started on the application's behalf, such as a settings daemon, and the local services. */
   services(): ProcessStatus[] {
     return this.all().filter(
       ({ pid, session }) =>
         session === this.sessionPid &&
-        readVariable(pid, "DBUS_STARTER_ADDRESS") !== undefined &&
+        ["DBUS_STARTER_ADDRESS", SERVICE_VARIABLE].some((name) => readVariable(pid, name) !== undefined) &&
         !ACCESSIBILITY_PROGRAM.test(readCommand(pid)[0] ?? ""),
     );
+  }
+
+  /** Whether something listens on a TCP port of the desktop's own network. The sandbox's first process is outside that. */
+  listensOn(port: number): boolean {
+    const inside = this.all().find(({ pid, session }) => session === this.sessionPid && pid !== this.sessionPid);
+    return inside !== undefined && readListeningPorts(inside.pid).includes(port);
   }
 
   /** The X server is left out: it works only when another process asks it to. */

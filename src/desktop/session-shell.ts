@@ -1,10 +1,11 @@
-import { closeSync } from "node:fs";
+import { closeSync, writeSync } from "node:fs";
 import { failure } from "../core/errors";
+import { randomBytes } from "../core/random-bytes";
 import { shellQuote } from "../core/shell-quote";
 import { join } from "../host/path";
 import { systemPath } from "../host/path-bytes";
 import { createPrivateFile } from "../host/private-files";
-import { follow } from "./output";
+import { follow, TAIL_CHARACTERS } from "./output";
 import script from "./session.sh" with { type: "text" };
 import { writeWindowManagerSettings } from "./window-manager";
 
@@ -14,9 +15,11 @@ export interface Launch {
   cwd?: string;
   env?: Readonly<Record<string, string>>;
   onErrorLine?(line: string): void;
+  /** For a program that only watches the application: settles when it is ready to start that, and waits for a line of input. */
+  prepared?: Promise<unknown> | undefined;
 }
 
-/** The one program that a desktop runs. */
+/** The program that a desktop is for. */
 export interface Program {
   /** Its exit status as a shell gives it (128 plus a signal's number), or null when the desktop ended first. */
   exited: Promise<number | null>;
@@ -25,10 +28,14 @@ export interface Program {
   stderrTail(): string;
 }
 
+/** One that runs beside that: another application, or a service. */
+export type SideProgram = Pick<Program, "exited" | "stderrTail">;
+
 export interface SessionShell {
   pid: number;
   exited: Promise<unknown>;
   launch(launch: Launch): Program;
+  startBeside(launch: Launch): SideProgram;
 }
 
 export interface SessionShellOptions {
@@ -57,6 +64,22 @@ function launchScript({ command, cwd, env = {} }: Launch): string {
 /** The services share the reports' descriptor and write a line in several pieces, so a report may land inside one. */
 export const reportIn = (line: string): string => /rea: [\w ]+$/.exec(line)?.[0] ?? "";
 
+interface Account {
+  stderr: string;
+  ended: PromiseWithResolvers<number | null>;
+}
+
+/** Adds a line to the account of the side program that it names. False when it names none. */
+function noteInAccount(accounts: ReadonlyMap<string, Account>, line: string): boolean {
+  const [, name = "", said = ""] = /(side-[0-9a-f]{16}) (.*)$/s.exec(line) ?? [];
+  const account = accounts.get(name);
+  if (!account) return false;
+  const [text = "", status] = said.split(`${name} ended `);
+  account.stderr = `${account.stderr}${text}\n`.slice(-TAIL_CHARACTERS);
+  if (status) account.ended.resolve(Number(status));
+  return true;
+}
+
 /** Starts the session bus and the window manager, and resolves when both are ready. */
 export async function startSessionShell({
   prefix,
@@ -78,15 +101,21 @@ export async function startSessionShell({
   const ready = Promise.withResolvers<boolean>();
   const ended = Promise.withResolvers<number | null>();
   const awaited = new Set(["rea: manager ready", "rea: bus ready"]);
+  const accounts = new Map<string, Account>();
   const descriptor = shell.stdio[3] as number;
   const reports = follow(Bun.file(descriptor).stream(), (line) => {
+    if (noteInAccount(accounts, line)) return;
     const report = reportIn(line);
     if (awaited.delete(report) && awaited.size === 0) ready.resolve(true);
     if (report === "rea: service ended") ready.resolve(false);
     const status = /^rea: program ended (\d+)$/.exec(report)?.[1];
     if (status) ended.resolve(Number(status));
   });
-  void reports.ended.then(() => closeSync(descriptor));
+  let isReporting = true;
+  void reports.ended.then(() => {
+    isReporting = false;
+    closeSync(descriptor);
+  });
   let onErrorLine: Launch["onErrorLine"];
   const stdout = follow(shell.stdout);
   const stderr = follow(shell.stderr, (line) => onErrorLine?.(line));
@@ -115,6 +144,15 @@ export async function startSessionShell({
       onErrorLine = launch.onErrorLine;
       write("\n");
       return { exited: ended.promise, write, stdoutTail: stdout.tail, stderrTail: stderr.tail };
+    },
+    startBeside(launch) {
+      const name = `side-${randomBytes(8).toString("hex")}`;
+      const account: Account = { stderr: "", ended: Promise.withResolvers() };
+      accounts.set(name, account);
+      createPrivateFile(join(settings.host, name), systemPath(launchScript(launch)));
+      if (isReporting) writeSync(descriptor, `${name}\n`);
+      const exited = Promise.race([account.ended.promise, shell.exited.then(() => null)]);
+      return { exited, stderrTail: () => account.stderr.trim() };
     },
   };
 }

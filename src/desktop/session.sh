@@ -1,7 +1,7 @@
 #!/bin/sh
 # session.sh SETTINGS FILE_BLOCKS PROCESSES: after one line of input, starts the bus and the window manager. After another
 # it runs SETTINGS/launch, which gets the rest of the input and all of the output. Descriptor 3 carries the session's own
-# reports. PROCESSES may be empty.
+# reports, and brings the names of further programs to run. PROCESSES may be empty.
 settings=$1
 
 # A limit that is lower already stays. Bash calls the limit on processes -u, and Dash calls it -p.
@@ -27,6 +27,14 @@ read -r _ || exit
   echo "rea: bus ready"
   exec dbus-send --bus="${address##* }" --type=method_call --dest=org.a11y.atspi.Registry / org.freedesktop.DBus.Peer.Ping
 } >&3 2>&3 3>&- &
+
+# Each runs SETTINGS/NAME. Its errors and its end are reported under that name.
+while read -r name; do
+  {
+    sh "$settings/$name" 2>&1 >/dev/null
+    echo "$name ended $?"
+  } </dev/null 3>&- | while IFS= read -r line; do printf '%s %s\n' "$name" "$line"; done &
+done <&3 >&3 2>&3 &
 
 read -r _ || exit
 setsid sh "$settings/launch" 3>&-

@@ -84,7 +84,9 @@ function studyHomes(runs: Runs, scene: Scene) {
     isInSeed(text) || documents.some(({ path }) => holdsWords(path, text) || text.endsWith(path));
   const meant = meantChanges(choices, { requirements, omitCount: runs.omits.length, isLookedUp }, scene);
   const decisions: Decisions =
-    meant.size === 0 ? byPriors : new Map([...meant].map(([choice, because]) => [choice, { held: true, because }]));
+    meant.size === 0 || scene.hasOtherGoal
+      ? byPriors
+      : new Map([...meant].map(([choice, because]) => [choice, { held: true, because }]));
   return { subjects, choices, decisions, draftWith, isInSeed };
 }
 
@@ -92,7 +94,13 @@ function studyHomes(runs: Runs, scene: Scene) {
  * Leaves out what would fail a right run for no fault of its own: a check that the demonstration fails, and a guard on a
  * hidden file that the application changes by itself.
  */
-function withoutUnsound(drafted: Required<Drafted>, runs: Runs, witnesses: ViewSource[], hidden: Set<string>) {
+function withoutUnsound(
+  drafted: Required<Drafted>,
+  runs: Runs,
+  witnesses: ViewSource[],
+  hidden: Set<string>,
+  hasOtherGoal = false,
+) {
   const [notes, freed] = [[...drafted.notes], [...drafted.freed]];
   const isSound = (check: Check, isGuard: boolean): boolean => {
     const [first] = fileChecksOf([check]);
@@ -117,7 +125,9 @@ function withoutUnsound(drafted: Required<Drafted>, runs: Runs, witnesses: ViewS
     requirements: asking,
     guards: [...askedBy({ requirements: guarding }), ...drafted.guards.filter((guard) => isSound(guard, true))],
     scoreGuards:
-      requirements.length > 1 ? drafted.scoreGuards.filter((guard) => passes([guard], runs.end, runs.seed)) : [],
+      requirements.length + Number(hasOtherGoal) > 1
+        ? drafted.scoreGuards.filter((guard) => passes([guard], runs.end, runs.seed))
+        : [],
     freed,
     notes,
   };
@@ -152,7 +162,7 @@ export function draftChecks(lessons: Lessons, scene: Scene): DraftedChecks {
   const hidden = subjects.filter(({ role, isOneOfMany }) => role === "hidden" && !isOneOfMany);
   const solved = lessons.replays.filter((replay) => passes(askedBy(learned), replay, seed));
   const witnesses = [...solved, ...idles, ...(beforeQuit && !needsQuit ? [beforeQuit] : [])];
-  const drafted = withoutUnsound(learned, runs, witnesses, new Set(hidden.map(({ file }) => file)));
+  const drafted = withoutUnsound(learned, runs, witnesses, new Set(hidden.map(({ file }) => file)), scene.hasOtherGoal);
   const { notes, requirements, guards, freed } = drafted;
   const replays = solved.filter((replay) => passes(guards, replay, seed));
   if (replays.length < lessons.replays.length) notes.push(note("replay_failed"));
@@ -166,7 +176,7 @@ export function draftChecks(lessons: Lessons, scene: Scene): DraftedChecks {
     }))
     .sort((left, right) => CHOICE_KINDS.indexOf(left.kind) - CHOICE_KINDS.indexOf(right.kind));
   const found = { choices: decided.map(({ change, opens, ...choice }) => choice), notes, replays };
-  if (requirements.length === 0) {
+  if (requirements.length === 0 && !scene.hasOtherGoal) {
     const saved = subjects.filter(({ role, change }) => role === "document" && change === "changed");
     notes.unshift(...saved.map(({ file }) => note("not_compared", { file })));
     return { read_after: "settle", goals: [], checks: [], ...found };

@@ -21,8 +21,10 @@ import { Typed, valuesStatedIn } from "./values/typed";
 /** A home as a tree, or as the command line names it: a folder, a capture or a checkpoint. */
 type Home = FileTree | string;
 
-export interface DraftRequest {
+export interface DraftRequest extends Pick<Scene, "hasOtherGoal"> {
   capture: string;
+  /** Files that the caller knows to be no part of the task. */
+  isLeftOut?(path: string): boolean;
   prompt?: string | undefined;
   name?: string | undefined;
   seedCheckpoint?: string | undefined;
@@ -58,7 +60,7 @@ export interface DraftResult {
 const FILLER =
   /^(?:an?|the|and|or|also|then|so|that|this|its?|is|to|of|in|into|on|at|by|for|from|with|as|my|please|save|file)$/;
 
-function nameFrom(prompt: string): string {
+export function nameFrom(prompt: string): string {
   const request = prompt.replace(/^In [^,]*,/, "").normalize("NFKD");
   const words = request.toLowerCase().match(/[a-z0-9]+/g) ?? [];
   const telling = words.filter((word, at) => at === 0 || !FILLER.test(word));
@@ -89,7 +91,9 @@ export function lessonsOf(request: DraftRequest) {
   };
   // Without a log, the values that the prompt quotes are the best witness of what was typed.
   const typed = new Typed(request.typed?.length ? request.typed : valuesStatedIn(prompt));
-  const scene: Scene = { ...sceneOf(state), typed, isCalibrated: lessons.replays.length > 0 };
+  const [captured, { hasOtherGoal, isLeftOut }] = [sceneOf(state), request];
+  const roleOf = (path: string) => (isLeftOut?.(path) ? undefined : captured.roleOf(path));
+  const scene: Scene = { ...captured, roleOf, typed, isCalibrated: lessons.replays.length > 0, hasOtherGoal };
   return { state, span, lessons, scene };
 }
 

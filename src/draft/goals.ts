@@ -62,6 +62,7 @@ export function checksAndGoals({ requirements, guards, scoreGuards }: Required<D
     }))
     .filter((goal) => goal.checks.length > 0)
     .map((goal, index): Goal => ({ id: `goal-${index + 1}`, ...goal }));
-  for (const guard of [...(goals.length > 1 ? scoreGuards : []), ...guards]) add(guard, "-unchanged");
+  for (const guard of [...(goals.length > 1 || scene.hasOtherGoal ? scoreGuards : []), ...guards])
+    add(guard, "-unchanged");
   return { goals, checks: [...checks.values()] };
 }

@@ -40,6 +40,8 @@ export interface Scene {
   at?: number | undefined;
   /** Whether a replay on another day shows the times and random ids, so that their shape need not. */
   isCalibrated: boolean;
+  /** The task has a goal that is in no file, such as an answer. Its steps may then serve that, and need change nothing. */
+  hasOtherGoal?: boolean | undefined;
   /** The folders that the demonstration made or removed, since a listing shows none that is empty. */
   changedFolders?: readonly string[];
   /** Texts that differ in the environment, such as the captured home. No check may hold one. */

@@ -1,7 +1,8 @@
 import { existsSync } from "node:fs";
 import { launchFor } from "../bundle/launch-command";
+import type { LaunchPlan } from "../bundle/launch-schema";
 import type { Bundle } from "../bundle/manifest";
-import { COMPUTER_HOME } from "../bundle/plan-schema";
+import { applicationsIn, COMPUTER_HOME } from "../bundle/plan-schema";
 import { laySeed } from "../bundle/shipped-seed";
 import { parseScreenSize } from "../core/screen-size";
 import { recipesBuiltIn } from "../desktop/answers";
@@ -34,17 +35,32 @@ function placesOfAnswers({ folder }: Bundle): string[] {
 }
 
 export function bundleSetup(bundle: Bundle, hidden: readonly string[] = []): Setup {
-  const { launch, title, seed } = bundle.plan;
-  const [program = "", ...words] = launchFor(launch, COMPUTER_HOME).command;
+  const { launch, title, seed, services, opened_applications: opened = [] } = bundle.plan;
+  const applications = applicationsIn(bundle.plan);
+  const programs = applications.map((each) => launchFor(each.launch, COMPUTER_HOME).command[0] ?? "");
   const seeded = new Set(seed.files.map(({ path }) => basename(path)));
+  const documentsOf = (plan: LaunchPlan) =>
+    launchFor(plan, COMPUTER_HOME)
+      .command.slice(1)
+      .map((word) => basename(word))
+      .filter((name) => seeded.has(name));
+  const lineup = (homeSpelling: string) =>
+    applications.map(({ title, launch }) => ({
+      title,
+      launch: launchFor(launch, homeSpelling),
+      classes: [launch.window.class.toLowerCase()],
+      titleSigns: documentsOf(launch),
+    }));
   return {
     title,
-    names: [...packagesOf(bundle), basename(program)],
+    lineup: applications.length > 1 ? lineup : undefined,
+    services,
+    names: [...packagesOf(bundle), ...programs.map((program) => basename(program)), ...opened],
     windowClass: launch.window.class,
-    documents: words.map((word) => basename(word)).filter((name) => seeded.has(name)),
-    openGl: mayUseOpenGl(program),
+    documents: documentsOf(launch),
+    openGl: opened.length > 0 || programs.some(mayUseOpenGl),
     screen: parseScreenSize(bundle.screen),
-    programFiles: [program],
+    programFiles: programs,
     hidden: [...placesOfAnswers(bundle), ...hidden],
     layHome: (home, homeSpelling) => laySeed(bundle, home, homeSpelling),
     launch: (homeSpelling) => launchFor(launch, homeSpelling),

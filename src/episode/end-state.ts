@@ -1,6 +1,8 @@
 import { rmSync } from "node:fs";
+import { keepWindows } from "../bundle/windows-file";
 import type { Ending } from "../core/ending";
 import type { ReaError } from "../core/errors";
+import type { ShownWindow } from "../core/shown-windows";
 import { copyHome } from "../desktop/home-files";
 import { givenEnding } from "../driver/ending-file";
 import { systemPath } from "../host/path-bytes";
@@ -15,7 +17,8 @@ export interface EndPlan {
   atRest?(): Promise<void>;
   /** Runs once the files are at rest. What it makes the application write is part of the end state. */
   afterRest?(): Promise<void>;
-  /** A new folder for a copy of the home. */
+  readsWindows?: boolean;
+  /** A new folder for a copy of the home. The windows are kept beside it. */
   keepHome?: string | undefined;
 }
 
@@ -25,6 +28,8 @@ export interface EndState extends Conclusion {
   /** The path by which the application knew the home, and so how the seed was spelled. */
   homeSpelling: string;
   ending?: Ending | undefined;
+  /** As they were at rest, before the application was asked to quit. */
+  windows?: ShownWindow[] | undefined;
   /** The fault that the plan tolerated. */
   fault: ReaError | undefined;
 }
@@ -46,9 +51,16 @@ function keepWhole(home: string, folder: string): void {
 export async function readEndState(environment: Environment, plan: EndPlan, signal: AbortSignal): Promise<EndState> {
   const fault = await environment.application.fault(signal);
   if (fault && !plan.toleratesFault?.(fault)) throw fault;
-  const conclusion = await environment.conclude(plan.readAfter, signal, plan.atRest);
+  let windows: EndState["windows"];
+  const conclusion = await environment.conclude(plan.readAfter, signal, async () => {
+    await plan.atRest?.();
+    if (!plan.readsWindows) return;
+    const { readShownWindows } = await import("./shown-windows");
+    windows = await readShownWindows(environment.desktop, fault?.code === "application_hung", signal);
+  });
   await plan.afterRest?.();
   const { home, homeSpelling, endingFile } = environment.desktop;
   if (plan.keepHome !== undefined) keepWhole(home, plan.keepHome);
-  return { ...conclusion, home: plan.keepHome ?? home, homeSpelling, ending: givenEnding(endingFile), fault };
+  if (plan.keepHome !== undefined && plan.readsWindows) keepWindows(plan.keepHome, windows);
+  return { ...conclusion, home: plan.keepHome ?? home, homeSpelling, ending: givenEnding(endingFile), windows, fault };
 }

@@ -93,15 +93,28 @@ export class Environment implements AsyncDisposable {
 
     const { setup, options } = this;
     await options.beforeLaunch?.(desktop);
-    const application = await RunningApplication.launch(desktop, setup.launch(desktop.homeSpelling), {
-      title: setup.title,
-      windowClass: setup.windowClass,
-      ...(!options.patient && { titleSigns: setup.documents, earlier: this.firstStart }),
-      timeoutSeconds: options.readyTimeoutSeconds,
-      failureScreenshot,
-      oneOfMany: options.keepSpare,
-      accountOf: options.accountOf,
-    }).catch((error: unknown) => {
+    const launch = setup.launch(desktop.homeSpelling);
+    const lineup = setup.lineup?.(desktop.homeSpelling).map((member) => ({
+      ...member,
+      launch: { ...member.launch, env: launch.env },
+      ...(options.patient && { titleSigns: undefined }),
+    }));
+    const application = await RunningApplication.launch(
+      desktop,
+      launch,
+      {
+        title: setup.title,
+        lineup,
+        services: setup.services,
+        windowClass: setup.windowClass,
+        ...(!options.patient && { titleSigns: setup.documents, earlier: this.firstStart }),
+        timeoutSeconds: options.readyTimeoutSeconds,
+        failureScreenshot,
+        oneOfMany: options.keepSpare,
+        accountOf: options.accountOf,
+      },
+      signal,
+    ).catch((error: unknown) => {
       if (!spare) throw error;
     });
     // A spare may have waited for long, and lost its display to the kernel's memory killer.
@@ -164,6 +177,7 @@ export class Environment implements AsyncDisposable {
       hidden: setup.hidden,
       readOnly: exposedPaths(setup, options),
       applications: [...setup.names, ...setup.programFiles],
+      opensOthers: setup.opensOthers,
     };
     const desktop = await startDesktop(
       { isolated, show, openGl, screen: this.screen, home, hostname, mounts, ...visibility },

@@ -3,6 +3,7 @@ import { type Bundle, chooseTask } from "../bundle/manifest";
 import { gradeServed } from "../bundle/served-home";
 import { seedTree } from "../bundle/shipped-seed";
 import type { TaskResult } from "../checks/result";
+import { readsSource } from "../checks/sources";
 import { parseTask } from "../checks/task/file";
 import type { Task } from "../checks/task/schema";
 import type { ErrorJson } from "../core/errors";
@@ -40,13 +41,22 @@ export function readAfterOf({ bundle, task }: BundledTask): ReadAfter {
 
 /** A crash or a hang is graded like any other end, but the loss of the display is rea's own trouble. */
 export function endPlanOf(shipped: BundledTask): EndPlan {
-  return { readAfter: readAfterOf(shipped), toleratesFault: ({ code }) => code !== "desktop_failed" };
+  return {
+    readAfter: readAfterOf(shipped),
+    readsWindows: readsSource(shipped.task, "windows"),
+    toleratesFault: ({ code }) => code !== "desktop_failed",
+  };
 }
 
 export function gradeEndState({ bundle, task }: BundledTask, end: EndState): Grade {
-  const { home, homeSpelling, ending, quit, files_settled, fault } = end;
+  const { home, homeSpelling, ending, windows, quit, files_settled, fault } = end;
   return {
-    ...gradeServed(task, bundle.plan, { home: folderTree(home), seed: seedTree(bundle, homeSpelling), ending }),
+    ...gradeServed(task, bundle.plan, {
+      home: folderTree(home),
+      seed: seedTree(bundle, homeSpelling),
+      ending,
+      windows,
+    }),
     ...overrulingOf(fault),
     quit,
     files_settled,

@@ -1,6 +1,8 @@
 import { existsSync } from "node:fs";
 import { refusal } from "../core/errors";
 import type { ScreenSize } from "../core/screen-size";
+import type { Service } from "../core/services";
+import type { Member } from "../desktop/lineup";
 import type { DesktopMode } from "../desktop/requirements";
 import { SANDBOX_HOME } from "../desktop/sandbox";
 import type { Launch } from "../desktop/session-shell";
@@ -27,6 +29,11 @@ export interface Setup {
   /** Fills the folder `home`, which the application knows as `homeSpelling`. */
   layHome(home: string, homeSpelling: string): void;
   launch(homeSpelling: string): Launch;
+  /** With several applications, all of them. The first is started by `launch`, whose variables all get. */
+  lineup?: ((homeSpelling: string) => Member[]) | undefined;
+  services?: readonly Service[] | undefined;
+  /** While a task is still being shown, it may open any application. That one then belongs to it. */
+  opensOthers?: boolean;
 }
 
 /** The choices that `run`, `witness` and `build` share. */

@@ -1,6 +1,7 @@
 import { EPISODE_HOME, type EpisodeFile, readEpisode } from "../bundle/episode-file";
 import { gradeServed } from "../bundle/served-home";
 import { seedTree } from "../bundle/shipped-seed";
+import { windowsKeptBeside } from "../bundle/windows-file";
 import { createEvidence, type Evidence } from "../core/evidence";
 import type { Job } from "../core/progress";
 import { screenSizeText } from "../core/screen-size";
@@ -49,7 +50,11 @@ function keptEpisode({ planned: { task, bundle }, folder }: PlannedEpisode, outp
   const task_sha256 = taskDigest(task);
   if (!file.grade || file.task_sha256 === task_sha256) return file;
   const [home, seed] = [folderTree(join(path, EPISODE_HOME)), seedTree(bundle, file.home_spelling)];
-  const grade = { ...file.grade, ...gradeServed(task, bundle.plan, { home, seed, ending: file.ending ?? undefined }) };
+  const windows = windowsKeptBeside(join(path, EPISODE_HOME));
+  const grade = {
+    ...file.grade,
+    ...gradeServed(task, bundle.plan, { home, seed, ending: file.ending ?? undefined, windows }),
+  };
   writeEpisodeFile(path, { ...file, task_sha256, grade });
   return { ...file, task_sha256, grade };
 }

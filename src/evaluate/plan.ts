@@ -35,7 +35,8 @@ export function planTasks(folders: readonly string[]): PlannedTask[] {
     if (bundle.tasks.length === 0) {
       throw refusal("no_task", `The bundle ${bundle.folder} holds no task.`, "Export it with --task FILE.");
     }
-    const start = JSON.stringify([bundle.plan.seed, bundle.plan.launch.command, bundle.screen]);
+    const { seed, launch, other_applications = [], services = [] } = bundle.plan;
+    const start = JSON.stringify([seed, launch.command, bundle.screen, ...other_applications, ...services]);
     for (const { name } of bundle.tasks) {
       const shipped = shippedTask(bundle, name);
       const key = `${name}-${sha256(start + shipped.task.prompt).slice(0, 8)}`;

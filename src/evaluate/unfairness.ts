@@ -31,7 +31,11 @@ export function obstacleIn({ task, bundle }: PlannedTask, file: EpisodeFile, fol
   const guards = task.goals ? guardsAmong(failed, task.goals) : failed.filter(({ kind }) => kind === "unchanged");
   const [first] = guards;
   if (first && guards.length === failed.length)
-    return { kind: "guard", id: first.id, description: first.description ?? `${first.file}: ${first.expected}` };
+    return {
+      kind: "guard",
+      id: first.id,
+      description: first.description ?? `${first.file ?? first.source}: ${first.expected}`,
+    };
   if (!task.held || failed.length === 0) return undefined;
   const served = servedBy(bundle.plan);
   const home = servedViews(folderTree(join(folder, EPISODE_HOME)), served);

@@ -147,7 +147,7 @@ export async function exportCapture(request: ExportRequest, job: Job): Promise<E
     const shared = sharedAccount(seed, limitations, plan, state.stated);
     const origin = { evidence_id: capture.evidenceId, ...checkpoints };
     const manifest: Manifest = {
-      ...screenAndToolFields(screen, toolSet),
+      ...screenAndToolFields(screen, toolSet, plan),
       target,
       capture: origin,
       plan,

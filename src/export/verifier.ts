@@ -29,7 +29,7 @@ const deflated = (content: Uint8Array | string): string => Bun.deflateSync(Buffe
 /** The checks that can come to read the seed, with each `any_file` spelled out for the seed's own files. */
 function checksOnSeed(checks: readonly Check[], seed: FileTree): FileCheck[] {
   return checks.flatMap((check) => {
-    if (!isGroup(check)) return [check];
+    if (!isGroup(check)) return check.source ? [] : [check];
     const bound =
       check.kind === "any_file"
         ? filesMatching(check.file, seed).paths.flatMap((path) => boundTo(check.checks, check.file, path))
@@ -67,7 +67,7 @@ function embeddedSeed({ task, seed, plan }: VerifierInput): VerifierRequest["see
 /** How the paths begin that the checks can read. A database's logs begin with its own path. */
 function readPrefixes(checks: readonly Check[]): string[] {
   return checks.flatMap((check) => {
-    if (!isGroup(check)) return treePathOf(check.file);
+    if (!isGroup(check)) return check.source ? [] : treePathOf(check.file);
     const beforeStar = check.kind === "any_file" ? treePathOf(check.file).split("*", 1) : [];
     return [...beforeStar, ...readPrefixes(check.checks)];
   });

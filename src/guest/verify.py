@@ -2,7 +2,7 @@
 
 It grades with rea, which it finds through REA_COMMAND or else on PATH. agentenv calls `verify`.
 `python3 verify.py --home DIR` grades a folder instead: it prints JSON, and exits with 0 for pass, 1 for fail and 3 for
-undecided.
+undecided. `--answer`, `--status` and `--windows` say how the episode ended, as they do for `rea check`.
 """
 
 import argparse
@@ -148,11 +148,15 @@ async def verify(mcp_url: str, env_url: str | None = None) -> list[dict[str, Jso
 def grade_folder() -> int:
     parser = argparse.ArgumentParser(description="Grade a home folder. Exit status: 0 pass, 1 fail, 3 undecided.")
     parser.add_argument("--home", required=True, metavar="DIR")
-    home = parser.parse_args().home
+    for name in ("answer", "status", "windows"):
+        parser.add_argument(f"--{name}", help="as for rea check")
+    given = vars(parser.parse_args())
+    home = given.pop("home")
+    ending = [f"--{name}={value}" for name, value in given.items() if value is not None]
     if not os.path.isdir(home):
         parser.error(f"--home {home} is not a folder")
     try:
-        result = rea_check([f"--home={os.path.abspath(home)}"])
+        result = rea_check([f"--home={os.path.abspath(home)}", *ending])
     except Exception as error:
         # Python's own status for an exception is 1, which would be read as the agent's failure.
         print(f"{type(error).__name__}: {error}", file=sys.stderr)

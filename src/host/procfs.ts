@@ -76,6 +76,14 @@ export function readVariable(pid: number, name: string): string | undefined {
     ?.slice(name.length + 1);
 }
 
+/** The TCP ports that are listened on in a process's network. */
+export function readListeningPorts(pid: number): number[] {
+  const tables = ["tcp", "tcp6"]
+    .map((name) => attempt(() => readFileSync(`/proc/${pid}/net/${name}`, "latin1")) ?? "")
+    .join("\n");
+  return [...tables.matchAll(/^ *\d+: \w+:(\w{4}) \S+ 0A /gm)].map(([, port = ""]) => Number.parseInt(port, 16));
+}
+
 /** The table of resource limits, which any user may read. */
 export function readLimits(pid: number): string {
   return attempt(() => readFileSync(`/proc/${pid}/limits`, "latin1")) ?? "";

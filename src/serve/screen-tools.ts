@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { HOW_TO_FINISH } from "../core/ending";
 import { type ScreenSize, screenSizeText } from "../core/screen-size";
 import type { ToolSet } from "../core/tool-set";
 import { SCROLL_DIRECTIONS } from "../driver/screen/actions";
@@ -69,6 +70,6 @@ export function agentService(
   const instructions =
     `Shows and controls a Linux desktop whose screen is ${screenSizeText(screen)} pixels. Start with the action ` +
     "screenshot of the tool computer. Coordinates are [x, y] in the picture's pixels, from its top left corner. Every " +
-    "action answers with the screen as it is afterwards. Call finish once the task is done, or cannot be done.";
+    `action answers with the screen as it is afterwards. Alt+Tab switches between windows. ${HOW_TO_FINISH}`;
   return { tools: [computerTool(current, screen), finish], instructions };
 }

@@ -1,3 +1,4 @@
+import { everyApplication } from "../capture-format/capture";
 import { enclosing, type History, historyOf } from "../capture-format/history";
 import type { Capture } from "../capture-format/reader";
 import { type Version, withheldSecrets } from "../capture-format/state";
@@ -43,7 +44,7 @@ export interface ApplicationState {
 }
 
 function applicationDconf(capture: Capture, history: History): ApplicationDconf {
-  const { state, application } = capture.result;
+  const { state } = capture.result;
   const byContent = new Map<string, DconfKeys>();
   const dump = (checkpoint: number): DconfKeys => {
     const reading = readAt(capture, history, state.dconf_database.path, checkpoint);
@@ -62,7 +63,8 @@ function applicationDconf(capture: Capture, history: History): ApplicationDconf 
   const dumps = state.checkpoints.map((_, index) => dump(index));
   const folders = dumps.map((each) => ("keyfile" in each ? dconfFolders(each.keyfile) : []));
   const startingHome = state.whole_home ? (folders[0] ?? []) : [];
-  const subtrees = outermostSubtrees([...applicationSubtrees(folders.flat(), application), ...startingHome]);
+  const named = everyApplication(capture.result).flatMap((each) => applicationSubtrees(folders.flat(), each));
+  const subtrees = outermostSubtrees([...named, ...startingHome]);
   return {
     subtrees,
     keysAt(checkpoint) {

@@ -1,4 +1,4 @@
-import type { CaptureResult } from "../capture-format/capture";
+import { type CaptureResult, everyApplication } from "../capture-format/capture";
 import { enclosing } from "../capture-format/history";
 import type { CapturedWindow } from "../capture-format/session";
 import type { Root } from "../capture-format/state";
@@ -96,7 +96,7 @@ export function roleRule(
   homePaths: HomePaths,
   recorded: readonly string[],
 ): (physical: string) => Classification {
-  const { state, session, application } = result;
+  const { state, session } = result;
   const selected = new Map(state.selected_paths.map((root) => [root.path, root]));
   const stateDirectories = new Map(state.state_directories.map((root) => [root.path, root]));
   // A dialog's title, such as "Preferences", is no file's name unless it holds the extension too.
@@ -105,7 +105,12 @@ export function roleRule(
       .map(({ title }) => title)
       .filter((title) => !(transient || types.includes("dialog")) || /\S\.\w|\//.test(title));
   const titles = [...new Set(session.windows.flatMap(titlesOf))];
-  const ownNames = new Set([application.name, ...application.names].map(foldName).filter((name) => name.length > 2));
+  const ownNames = new Set(
+    everyApplication(result)
+      .flatMap(({ name, names }) => [name, ...names])
+      .map(foldName)
+      .filter((name) => name.length > 2),
+  );
   const isGuests = guestRule(result, ownNames);
   const heldOpen = new Set(
     session.open_files.map(({ path }) => path).filter((path) => !isGuests(homePaths.homePathOf(path) ?? "")),

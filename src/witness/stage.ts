@@ -1,5 +1,7 @@
 import { existsSync } from "node:fs";
 import type { Stage } from "../build-format/witness";
+import { windowsKeptBeside } from "../bundle/windows-file";
+import { readsSource } from "../checks/sources";
 import { asReaError, type ReaError } from "../core/errors";
 import { ExitStatus } from "../core/exit-status";
 import type { Job } from "../core/progress";
@@ -21,7 +23,7 @@ export interface PlannedStage extends Pick<Stage, "name" | "kind" | "expected"> 
 }
 
 /** A solution that was played before the witness: a build's probe, or a person's recording. */
-export interface KeptProbe extends Pick<EndState, "homeSpelling" | "quit"> {
+export interface KeptProbe extends Pick<EndState, "homeSpelling" | "quit" | "ending"> {
   name: string;
   description: string;
   /** Holds `home/`, and the pictures that were taken. */
@@ -74,7 +76,7 @@ async function graded(played: Stage, end: EndState, { shipped, folder, job }: St
     stage.score = grade.score;
     stage.goals = grade.goals;
     stage.checks = grade.checks;
-    stage.verifier = await askVerifier(shipped.verifier, end.home, grade, job.signal);
+    stage.verifier = await askVerifier(shipped.verifier, end, grade, job.signal);
     return { ...stage, ...judge(stage) };
   } catch (thrown) {
     job.signal.throwIfAborted();
@@ -94,6 +96,7 @@ export async function runStage(environment: Environment, planned: PlannedStage, 
     {
       actor: script ? scripted(script, context) : nobody,
       readAfter,
+      readsWindows: readsSource(context.shipped.task, "windows"),
       keepHome: join(folder, name, "home"),
       screenshots: context.keepsScreenshots ? { folder: join(folder, name), moments: MOMENTS } : undefined,
     },
@@ -120,7 +123,8 @@ export async function closeStage(
   const { signal } = context.job;
   const stage = { ...unplayed(planned), screenshots: opened.screenshots };
   const began = performance.now();
-  const plan = { readAfter: planned.readAfter, keepHome: join(context.folder, planned.name, "home") };
+  const readsWindows = readsSource(context.shipped.task, "windows");
+  const plan = { readAfter: planned.readAfter, readsWindows, keepHome: join(context.folder, planned.name, "home") };
   let end: EndState;
   try {
     end = await readEndState(environment, plan, signal);
@@ -132,8 +136,9 @@ export async function closeStage(
   return graded({ ...stage, timings_ms: { ...stage.timings_ms, settle, total: settle } }, end, context);
 }
 
-export function endStateOf({ folder, homeSpelling, quit }: KeptProbe): EndState {
-  return { home: join(folder, "home"), homeSpelling, quit, files_settled: true, fault: undefined };
+export function endStateOf({ folder, homeSpelling, quit, ending }: KeptProbe): EndState {
+  const home = join(folder, "home");
+  return { home, homeSpelling, quit, ending, windows: windowsKeptBeside(home), files_settled: true, fault: undefined };
 }
 
 /** Grades a copy of a probe's home, so that the witness folder is whole in itself. */

@@ -1,8 +1,10 @@
 import { z } from "zod";
 import type { VerifierAnswer } from "../build-format/witness";
+import { windowsFileBeside } from "../bundle/windows-file";
 import type { TaskResult } from "../checks/result";
 import { shellQuote } from "../core/shell-quote";
 import { SYSTEM_PATH } from "../desktop/requirements";
+import type { EndState } from "../episode/end-state";
 import { runProgram, selfCommand } from "../host/programs";
 
 const TIMEOUT_MS = 300_000;
@@ -29,19 +31,25 @@ function parseAnswer(stdout: Buffer): z.infer<typeof answerSchema> | undefined {
 }
 
 /**
- * Tests the bundle's verify.py on `home`. It grades with this same rea, so it is no second opinion: a result other than
+ * Tests the bundle's verify.py on a kept end state. It grades with this same rea, so it is no second opinion: a result other than
  * `own` shows that the task or the seed inside it is not the bundle's.
  */
 export async function askVerifier(
   verifier: string,
-  home: string,
+  { home, ending = {}, windows }: EndState,
   own: TaskResult,
   signal: AbortSignal,
 ): Promise<VerifierAnswer> {
   const python = findPython();
   if (!python) return { status: "not_run", verdict: null, reason: NO_PYTHON };
   const env = { ...process.env, REA_COMMAND: selfCommand().map(shellQuote).join(" ") };
-  const run = await runProgram([python, "-I", "-B", verifier, "--home", home], { timeoutMs: TIMEOUT_MS, env, signal });
+  const given = { ...ending, windows: windows && windowsFileBeside(home) };
+  const flags = Object.entries(given).flatMap(([name, value]) => (value === undefined ? [] : `--${name}=${value}`));
+  const run = await runProgram([python, "-I", "-B", verifier, "--home", home, ...flags], {
+    timeoutMs: TIMEOUT_MS,
+    env,
+    signal,
+  });
   signal.throwIfAborted();
   const answer = run.outcome === "exited" ? parseAnswer(run.stdout) : undefined;
   if (!answer || answer.error !== undefined) {

@@ -21,20 +21,31 @@ export function plainBundle(
     apt?: string[];
     verifier?: string;
     note?: string;
+    /** The command and the window class of each application that starts with the first. */
+    others?: [string[], string][];
+    services?: { command: string[]; port: number }[];
   } = {},
 ) {
   const { command = ["mousepad", "note.txt"], task = MAPLE_TASK, apt = ["mousepad"], verifier = "" } = options;
   const { note = "Birch\n", windowClass = "Mousepad" } = options;
   const base = { id: "debian", name: "Debian", version: "12", codename: "bookworm" };
+  const launchOf = (words: string[], name: string) => ({
+    command: words,
+    working_directory: null,
+    window: { class: name, instance: null },
+    no_sandbox: false,
+  });
   const manifest = {
-    format_version: 1,
+    format_version: (options.others ?? options.services) ? 2 : 1,
     target: "agentenv",
     capture: { evidence_id: "ev_0", seed_checkpoint: "baseline", end_checkpoint: "exit" },
     plan: {
       name: "mousepad",
       title: "Mousepad",
       install: { method: "host", base, package: null, apt, sources: [], download: null, supports: ["amd64", "arm64"] },
-      launch: { command, working_directory: null, window: { class: windowClass, instance: null }, no_sandbox: false },
+      launch: launchOf(command, windowClass),
+      other_applications: options.others?.map(([words, title]) => ({ title, launch: launchOf(words, title) })),
+      services: options.services,
       owned_paths: ["note.txt"],
       seed: {
         files: [{ path: "note.txt", mode: 0o644, size: note.length, sha256: sha256(note) }],

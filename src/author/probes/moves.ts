@@ -35,11 +35,14 @@ export const inWindowOf =
   (other: LogStep): boolean =>
     !step?.window || !other.window || windowOf(other) === windowOf(step);
 
-/** Tells the steps that went to the application's first window, or to another one in which a document was saved. */
+/** Tells the steps that went to an application's first window, or to another one in which a document was saved. */
 export function inMainWindowOf(log: readonly LogStep[]): (step: LogStep) => boolean {
   const ordinary = log.filter(({ window }) => window && !window.dialog);
   const first = ordinary[0] ?? log.find(({ window }) => window);
-  const tests = [first, ...ordinary.filter((step) => chordOf(step) === SAVE_CHORD)].map(inWindowOf);
+  const firstOfEach = Map.groupBy(ordinary, ({ input }) => input.app)
+    .values()
+    .flatMap((steps) => steps.slice(0, 1));
+  const tests = [first, ...firstOfEach, ...ordinary.filter((step) => chordOf(step) === SAVE_CHORD)].map(inWindowOf);
   return (step) => tests.some((test) => test(step));
 }
 

@@ -205,7 +205,11 @@ export class Studio implements AsyncDisposable {
     const recorded = new RecordedEnding(this.recipe.folder);
     await environment.conclude("settle", job.signal);
     const after = cue === "done" ? await environment.application.screenshot() : undefined;
-    const plan = { readAfter: cue === "closed" ? "settle" : "quit", keepHome: recorded.home } as const;
+    const plan = {
+      readAfter: cue === "closed" ? "settle" : "quit",
+      readsWindows: true,
+      keepHome: recorded.home,
+    } as const;
     const ending = await readEndState(environment, plan, job.signal);
     recorded.describe(ending, { before, after });
     const wasForced = ending.quit === "sigterm" || ending.quit === "sigkill";

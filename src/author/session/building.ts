@@ -1,5 +1,6 @@
 import type { RecipeBuild, Step } from "../../build-format/build";
 import type { Stage } from "../../build-format/witness";
+import { readBundle } from "../../bundle/manifest";
 import { failure, refusal } from "../../core/errors";
 import type { Job } from "../../core/progress";
 import { slotsFor } from "../../episode/parallel";
@@ -7,7 +8,7 @@ import type { ExportResult } from "../../export/export-capture";
 import { requireHarborRequest } from "../../export/harbor/request";
 import { buildRecipes, lock } from "../build";
 import { Ledger } from "../ledger";
-import { type Recipe, readRecipe } from "../recipe";
+import { applicationsOf, type Recipe, readRecipe } from "../recipe";
 import { runSteps } from "../recipe-build";
 import { Build, type BuildSettings } from "../steps/build";
 import type { AuthoringSession } from "./authoring-session";
@@ -23,7 +24,7 @@ const PICTURED_STAGES = 2;
 function recipeOf(workspace: Workspace): Recipe {
   requireDemonstration(workspace);
   const recipe = readRecipe(workspace.path());
-  installedApplication(recipe.desktop_entry ?? "");
+  for (const { desktop_entry = "" } of applicationsOf(recipe)) installedApplication(desktop_entry);
   const scripts = [recipe.demonstration, recipe.idle, ...recipe.rightSolutions, ...recipe.wrongSolutions];
   const foreign = scripts.find((script) => script && !script.path.endsWith(".jsonl"));
   if (!foreign) return recipe;
@@ -66,7 +67,7 @@ export async function buildUpTo(
 
 export async function exportBundle(session: AuthoringSession, options: Notes["export"], job: Job) {
   const { workspace } = session;
-  requireHarborRequest(options, options.target);
+  requireHarborRequest(options, options.target ?? "agentenv");
   workspace.requireTask();
   if (!Bun.deepEquals(options, workspace.notes.export)) workspace.outdate("export");
   workspace.note({ export: options });
@@ -111,7 +112,7 @@ export async function witnessBundle(session: AuthoringSession, job: Job) {
     unproven: shortList(recipes[0]?.witness?.reasons ?? []),
     ...describeStages(workspace, recipes[0]?.witness?.stages ?? []),
     bundle: workspace.built("bundle"),
-    target: request.export.target,
+    target: readBundle(workspace.built("bundle")).target,
     report: workspace.built("report.html"),
     limitations: shortList(recipes.flatMap(({ limitations }) => limitations)),
   };

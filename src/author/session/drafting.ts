@@ -9,6 +9,7 @@ import type { Choice } from "../../draft/choices";
 import type { DraftResult } from "../../draft/draft-task";
 import { folderTree } from "../../host/folder-tree";
 import { applicationStateOf } from "../../state/application-state";
+import { requireSoundEnding } from "../kinds/right-ending";
 import { calibrationOf } from "../steps/build";
 import type { AuthoringSession } from "./authoring-session";
 import { page, screenshotAt, shortList } from "./brief";
@@ -96,14 +97,22 @@ async function redraftWithRemainingChoices(session: AuthoringSession, job: Job, 
 
 export async function draftTask(
   session: AuthoringSession,
-  request: { prompt: string; learnFromSolutions?: boolean; discardEdits?: boolean },
+  request: {
+    prompt: string;
+    answer?: string[];
+    infeasible?: boolean;
+    learnFromSolutions?: boolean;
+    discardEdits?: boolean;
+  },
   job: Job,
 ) {
   const { workspace } = session;
   const { prompt, learnFromSolutions } = request;
-  requireDemonstration(workspace);
+  const asked = { prompt, answer: request.answer, infeasible: request.infeasible || undefined };
+  requireSoundEnding(workspace.name, asked, undefined);
+  requireDemonstration(workspace, asked);
   discardEdits(workspace, request.discardEdits);
-  workspace.define({ prompt });
+  workspace.define(asked);
   workspace.outdate("draft");
   const drafted = await redraft(session, job, learnFromSolutions).catch((error: unknown) => {
     if (!(error instanceof ReaError && error.code === "choice_unknown")) throw error;

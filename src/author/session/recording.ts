@@ -13,6 +13,7 @@ import { Environment } from "../../episode/environment";
 import type { Conditions } from "../../episode/setup";
 import { publishPrivateFile } from "../../host/private-files";
 import { readSettings } from "../../host/settings";
+import { applicationsOf } from "../recipe";
 import { uncapturedSetup } from "../recipe-setup";
 import { installedApplication } from "./installed";
 import { Snapshot } from "./snapshot";
@@ -68,8 +69,11 @@ export class Recording implements AsyncDisposable {
     earlier: Earlier = { steps: [], lines: [], passwords: [] },
   ): Promise<Recording> {
     const { start } = workspace;
-    const entry = installedApplication(start.desktop_entry ?? "");
-    const setup = uncapturedSetup({ ...start, desktop_entry: entry.path }, [workspace.output.root]);
+    const applications = applicationsOf(start).map((each) => ({
+      ...each,
+      desktop_entry: installedApplication(each.desktop_entry ?? "").path,
+    }));
+    const setup = uncapturedSetup({ ...start, applications }, [workspace.output.root]);
     const environment = new Environment(setup, { ...conditions, patient: true });
     try {
       const window = await environment.reset(job.signal, workspace.path("failure.png"));
@@ -94,7 +98,7 @@ export class Recording implements AsyncDisposable {
       const snapshot = new Snapshot(staging);
       const settled = await readEndState(
         this.environment,
-        { readAfter: "settle", keepHome: snapshot.settledHome },
+        { readAfter: "settle", readsWindows: true, keepHome: snapshot.settledHome },
         signal,
       );
       copyFileSync(this.log, snapshot.log);

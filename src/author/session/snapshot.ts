@@ -1,4 +1,8 @@
 import { existsSync, readFileSync } from "node:fs";
+import { windowsKeptBeside } from "../../bundle/windows-file";
+import { type Ending, endingSchema } from "../../core/ending";
+import type { ShownWindow } from "../../core/shown-windows";
+import { readActionLog } from "../../driver/log/action-log";
 import { join } from "../../host/path";
 
 /** A moment of a recording, kept in a folder: the actions that led to it, and the home. */
@@ -17,6 +21,17 @@ export class Snapshot {
   /** Exists only if the application was then closed. */
   get quitHome(): string {
     return join(this.folder, "home-after-quit");
+  }
+
+  get windows(): ShownWindow[] | undefined {
+    return windowsKeptBeside(this.settledHome);
+  }
+
+  /** What `finish` was first called with. */
+  get ending(): Ending | undefined {
+    const steps = actionsIn(this.log) > 0 ? readActionLog(this.log) : [];
+    const given = steps.find(({ operation }) => operation === "finish");
+    return given && { status: "done", ...endingSchema.parse(given.input) };
   }
 
   get lastHome(): string {

@@ -1,5 +1,5 @@
 import { readFileSync, rmSync } from "node:fs";
-import { gradeTask } from "../../checks/grade";
+import { type Graded, gradeTask } from "../../checks/grade";
 import type { CheckResult } from "../../checks/result";
 import type { Task } from "../../checks/task/schema";
 import { refusal } from "../../core/errors";
@@ -10,6 +10,7 @@ import { passwordsAmong, withPasswords } from "../../driver/log/passwords";
 import { missingField, type ReplayStep } from "../../driver/log/step";
 import { folderTree } from "../../host/folder-tree";
 import { publishPrivateFile } from "../../host/private-files";
+import { type Asked, rightEndingOf } from "../kinds/right-ending";
 import type { AuthoringSession } from "./authoring-session";
 import { abridged } from "./brief";
 import { endingOf, snapshotNamed } from "./checkpoints";
@@ -26,8 +27,8 @@ const CHECK_CHARACTERS = 600;
 
 const isSingle = (stem: string): boolean => stem === SOLUTION_STEMS.demonstration || stem === SOLUTION_STEMS.idle;
 
-export function requireDemonstration(workspace: Workspace): void {
-  if (workspace.solutions.includes(SOLUTION_STEMS.demonstration)) return;
+export function requireDemonstration(workspace: Workspace, asked: Asked = workspace.definition): void {
+  if (rightEndingOf(asked) || workspace.solutions.includes(SOLUTION_STEMS.demonstration)) return;
   const remedy = 'Do the task in the application, then call saveSolution with the kind "demonstration".';
   throw refusal("no_demonstration", "No demonstration has been saved.", remedy);
 }
@@ -39,8 +40,15 @@ export const unmetChecks = (checks: readonly CheckResult[]): unknown[] =>
     .slice(0, SHOWN_CHECKS)
     .map(({ id, verdict, expected, found }) => abridged({ id, verdict, expected, found }, CHECK_CHARACTERS));
 
-export function gradeOn(workspace: Workspace, task: Task, home: string, expected: "pass" | "fail") {
+export function gradeOn(
+  workspace: Workspace,
+  task: Task,
+  home: string,
+  expected: "pass" | "fail",
+  end: Pick<Graded, "ending" | "windows">,
+) {
   const { verdict, score, checks } = gradeTask(task, {
+    ...end,
     home: folderTree(home),
     seed: folderTree(workspace.path("home")),
   });
@@ -52,8 +60,11 @@ export function gradeOn(workspace: Workspace, task: Task, home: string, expected
 export function gradeSolution(workspace: Workspace, task: Task, solution: string) {
   const isRight = solution === SOLUTION_STEMS.demonstration || solution.startsWith(SOLUTION_STEMS.right);
   const expected = isRight ? "pass" : "fail";
-  const home = endingOf(workspace, solution).homeFor(task.read_after);
-  if (home) return { solution, ...gradeOn(workspace, task, home, expected) };
+  const snapshot = endingOf(workspace, solution);
+  const home = snapshot.homeFor(task.read_after);
+  const implied = solution === SOLUTION_STEMS.demonstration ? rightEndingOf(workspace.definition) : undefined;
+  const end = home && { ending: snapshot.ending ?? implied, windows: snapshot.windows };
+  if (end) return { solution, ...gradeOn(workspace, task, home, expected, end) };
   const note = "Unknown until witnessBundle: the home that this task reads was not kept for it.";
   return { solution, expected, verdict: null, holds: null, note };
 }

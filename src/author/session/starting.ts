@@ -1,6 +1,7 @@
 import { existsSync, rmSync } from "node:fs";
 import { ReaError, refusal } from "../../core/errors";
 import type { Job } from "../../core/progress";
+import type { Service } from "../../core/services";
 import { missingPackages, missingPackagesError } from "../../desktop/requirements";
 import { join } from "../../host/path";
 import { writeDefinition } from "../recipe";
@@ -13,12 +14,17 @@ import { type HomeEdits, layStartingHome } from "./starting-home";
 import { statusOf } from "./status";
 import { replaceFolder } from "./workspace";
 
-export interface StartRequest extends HomeEdits {
-  name: string;
+interface NamedApplication {
   application: string;
   arguments: string[];
-  packages: string[];
   windowClass?: string;
+}
+
+export interface StartRequest extends HomeEdits, NamedApplication {
+  name: string;
+  packages: string[];
+  otherApplications?: NamedApplication[];
+  services?: Service[];
 }
 
 /** Opens a new desktop at the starting home, with an empty log. When that fails or is cancelled, none is open. */
@@ -45,17 +51,26 @@ export async function startApplication(session: AuthoringSession, request: Start
     throw refusal("name_taken", `The output folder already holds an environment named ${name}.`, remedy);
   };
   requireFreeName();
-  const entry = installedApplication(request.application);
+  const named = [request, ...(request.otherApplications ?? [])].map((each) => ({
+    ...each,
+    entry: installedApplication(each.application),
+  }));
   const missing = await missingPackages(request.packages);
   if (missing.length > 0) throw missingPackagesError(`The environment ${name}`, missing);
   await session.requireDesktops();
-  const packages = [...new Set([...(await packagesOf(entry, job.signal)), ...request.packages])];
-  const definition = { desktop_entry: entry.id, arguments: request.arguments, packages };
+  const owners = await Promise.all(named.map(({ entry }) => packagesOf(entry, job.signal)));
+  const packages = [...new Set([...owners.flat(), ...request.packages])];
+  const applications = named.map((each) => ({
+    desktop_entry: each.entry.id,
+    arguments: each.arguments,
+    window_class: each.windowClass,
+  }));
+  const launch = applications.length > 1 ? { applications } : applications[0];
 
   const folder = session.output.folder("work", name);
   await replaceFolder(folder, (staging) => {
     layStartingHome(join(staging, "home"), undefined, request);
-    writeDefinition(staging, { ...definition, window_class: request.windowClass });
+    writeDefinition(staging, { arguments: [], ...launch, packages, services: request.services });
     // Another server may have taken the name meanwhile.
     requireFreeName();
   });
@@ -93,7 +108,13 @@ export async function setStartingHome(
   const folder = checkpoint === undefined ? home : snapshotNamed(workspace, checkpoint).lastHome;
   const base = { folder, madeByApplication: checkpoint !== undefined };
   const leftOut = await replaceFolder(home, (staging) => layStartingHome(staging, base, request));
-  if (request.arguments) workspace.define({ arguments: request.arguments });
+  const { arguments: words } = request;
+  const { applications } = workspace.definition;
+  if (words && !applications) workspace.define({ arguments: words });
+  if (words && applications)
+    workspace.define({
+      applications: applications.map((each, at) => (at === 0 ? { ...each, arguments: words } : each)),
+    });
   for (const name of ["checkpoints", "endings"]) rmSync(workspace.path(name), { recursive: true, force: true });
   workspace.outdate("draft");
   return { leftOut: shortList(leftOut), solutionsKept: workspace.solutions, ...(await resetDesktop(session, job)) };

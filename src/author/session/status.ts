@@ -1,6 +1,8 @@
 import { existsSync, readFileSync } from "node:fs";
 import { WITNESS_FILE, type WitnessResult } from "../../build-format/witness";
+import { readBundle } from "../../bundle/manifest";
 import type { Evidence } from "../../core/evidence";
+import { applicationsOf } from "../recipe";
 import type { AuthoringSession } from "./authoring-session";
 import { shortList } from "./brief";
 import { checkpointsOf } from "./checkpoints";
@@ -21,15 +23,20 @@ export function statusOf({ output, current: workspace, openRecording }: Authorin
   const folder = { output: output.root, environments: shortList(output.environments()) };
   if (!workspace) return { ...folder, current: null };
   const { definition, task } = workspace;
+  const [first, ...others] = applicationsOf(definition);
   const current = {
     name: workspace.name,
-    application: definition.desktop_entry,
-    arguments: shortList(definition.arguments),
+    application: first.desktop_entry,
+    arguments: shortList(first.arguments),
+    otherApplications: others.length > 0 ? others.map(({ desktop_entry }) => desktop_entry) : undefined,
+    services: definition.services && shortList(definition.services),
+    answer: definition.answer,
+    infeasible: definition.infeasible,
     desktop: openRecording ? { actions: actionsIn(openRecording.log) } : null,
     checkpoints: shortList(checkpointsOf(workspace)),
     solutions: shortList(workspace.solutions),
     task: task ? { name: task.name, edited: workspace.hasOwnTask } : null,
-    exported: existsSync(workspace.built("bundle")) ? workspace.notes.export.target : null,
+    exported: existsSync(workspace.built("bundle")) ? readBundle(workspace.built("bundle")).target : null,
     witnessed: witnessOutcomeOf(workspace),
     recipeSaved: isSaved(workspace),
   };

@@ -4,6 +4,7 @@ import { CHECK_SCHEMAS, type Task, withIds } from "../../checks/task/schema";
 import { refusal } from "../../core/errors";
 import { publishPrivateFile } from "../../host/private-files";
 import { abridged, page, shortList } from "./brief";
+import { checkpointAt, OPENED } from "./checkpoints";
 import { gradeOn, gradeSolution } from "./solutions";
 import { TASK_FILE, type Workspace } from "./workspace";
 
@@ -32,7 +33,10 @@ export function readTask(workspace: Workspace, offset?: number) {
 /** The task's verdict on the starting home and on each recorded solution. Those that do not hold come first. */
 export function verdictsOf(workspace: Workspace, task: Task) {
   const verdicts = [
-    { solution: "(doing nothing)", ...gradeOn(workspace, task, workspace.path("home"), "fail") },
+    {
+      solution: "(doing nothing)",
+      ...gradeOn(workspace, task, workspace.path("home"), "fail", { windows: checkpointAt(workspace, OPENED).windows }),
+    },
     ...workspace.solutions.map((solution) => gradeSolution(workspace, task, solution)),
   ];
   return shortList(verdicts.toSorted((left, right) => Number(left.holds !== false) - Number(right.holds !== false)));

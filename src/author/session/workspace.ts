@@ -19,7 +19,10 @@ const NOTES_FILE = "authoring.json";
 const NOTES_FORMAT_VERSION = 2;
 
 export const exportFields = {
-  target: z.enum(TARGETS).default("agentenv").describe("The engine that will run the environment"),
+  target: z
+    .enum(TARGETS)
+    .optional()
+    .describe("The engine that will run it. Default: agentenv if it can grade the task, else harbor"),
   baseImage: z.string().optional().describe("Harbor only. Default: this machine's distribution and release"),
   image: z.string().optional().describe("Harbor only: the name of one shared image, in place of one for each task"),
 };
@@ -103,7 +106,7 @@ export class Workspace {
 
   get notes(): Notes {
     if (existsSync(this.path(NOTES_FILE))) return readStored(this.path(NOTES_FILE), notesSchema, NOTES_FORMAT_VERSION);
-    return { format_version: NOTES_FORMAT_VERSION, export: { target: "agentenv" }, saved: null };
+    return { format_version: NOTES_FORMAT_VERSION, export: {}, saved: null };
   }
 
   note(changes: Partial<Notes>): void {

@@ -1,10 +1,13 @@
 import { existsSync, readFileSync, realpathSync, rmSync } from "node:fs";
 import { BUILD_FILE, type BuildRun, type RecipeBuild } from "../../build-format/build";
 import type { WitnessResult } from "../../build-format/witness";
+import { windowsKeptBeside } from "../../bundle/windows-file";
 import type { Evidence } from "../../core/evidence";
 import type { Job } from "../../core/progress";
 import type { Slots } from "../../core/slots";
-import { readScript, type Script } from "../../desktop/script";
+import { isActionLog, readScript, type Script } from "../../desktop/script";
+import { readActionLog } from "../../driver/log/action-log";
+import type { ReplayStep } from "../../driver/log/step";
 import type { Conditions } from "../../episode/setup";
 import type { ExportRequest } from "../../export/export-capture";
 import type { FileTree } from "../../host/file-tree";
@@ -12,6 +15,7 @@ import { folderTree } from "../../host/folder-tree";
 import { join } from "../../host/path";
 import { publishPrivateFile } from "../../host/private-files";
 import { removeReport } from "../../report/write-report";
+import type { WindowsOfRuns } from "../kinds/destination";
 import { digestOf, type Ledger, type StepPlan } from "../ledger";
 import { RecipePasswords } from "../passwords";
 import type { Recipe } from "../recipe";
@@ -61,6 +65,10 @@ export class Build {
   readonly passwords: RecipePasswords;
   /** What the witness plays: the recorded log once it has reproduced the demonstration, and otherwise the recipe's own. */
   solution: Script | undefined;
+  /** The recipe's demonstration, unless that lacks the ending which the task asks for. */
+  ownSolution: Script | undefined;
+  /** The folders of browsers in which the demonstration left only traces of browsing. */
+  profiles: readonly string[] = [];
   /** The texts that the demonstration entered. */
   typed: string[] = [];
   /** What keeps the task from being proven, whatever its stages do. */
@@ -77,12 +85,18 @@ export class Build {
     this.passwords = new RecipePasswords(recipe, settings.passwords);
     this.settings = { ...settings, passwords: this.passwords.lookUp };
     this.hidden = [recipe.folder, settings.output];
-    this.solution = recipe.demonstration;
+    this.solution = this.ownSolution = recipe.demonstration;
   }
 
   /** A capture of rea 0.1.0 has none. */
   get recordedSolution(): Script | undefined {
     return this.ifWritten(SOLUTION_LOG) ? readScript(this.path(SOLUTION_LOG), this.recipe.folder) : undefined;
+  }
+
+  /** What the demonstration did on the desktop, which its ending is no part of. */
+  get recordedSteps(): ReplayStep[] {
+    const steps = this.recordedSolution ? readActionLog(this.path(SOLUTION_LOG)) : [];
+    return steps.filter(({ operation }) => operation !== "finish");
   }
 
   path(...names: string[]): string {
@@ -121,6 +135,24 @@ export class Build {
       home: written("home"),
       ...(reason && { reason }),
       screenshots,
+    };
+  }
+
+  /** False when nobody worked the desktop. A script may do what no recorder sees. */
+  get isDemonstrated(): boolean {
+    const { demonstration } = this.recipe;
+    return this.recordedSteps.length > 0 || (demonstration !== undefined && !isActionLog(demonstration));
+  }
+
+  windowsOf(runs: readonly BuildRun[]): WindowsOfRuns {
+    const ofKind = (wanted: BuildRun["kind"]) =>
+      runs.flatMap(({ kind, home, reason }) =>
+        kind === wanted && home && !reason ? [windowsKeptBeside(this.path(home))] : [],
+      );
+    return {
+      demonstration: ofKind("demonstration")[0],
+      replays: ofKind("replay"),
+      untouched: ofKind("open_and_close")[0],
     };
   }
 

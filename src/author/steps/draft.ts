@@ -3,9 +3,13 @@ import type { Step } from "../../build-format/build";
 import { formatTask } from "../../checks/task/file";
 import { failure } from "../../core/errors";
 import type { Evidence } from "../../core/evidence";
-import { type DraftResult, draftTask } from "../../draft/draft-task";
+import type { DraftRequest, DraftResult } from "../../draft/draft-task";
+import { memoryTree } from "../../host/file-tree";
+import { folderTree } from "../../host/folder-tree";
 import { join } from "../../host/path";
 import { publishPrivateFile } from "../../host/private-files";
+import { draftAnyKind } from "../kinds/draft-any-kind";
+import { acceptedAnswers } from "../kinds/right-ending";
 import { digestOf } from "../ledger";
 import { type Build, calibrationOf, FILES, fileDigest, withdrawOutcome, writeEvidence } from "./build";
 
@@ -27,7 +31,13 @@ export async function draft(build: Build): Promise<Step["status"]> {
   const flipped = flips.free.length + flips.hold.length > 0 ? [flips] : [];
   const inputs = recipe.taskFile
     ? fileDigest(recipe.taskFile)
-    : [recipe.prompt, ledger.stampOf("capture"), stamps, ...flipped];
+    : [
+        recipe.prompt,
+        ledger.stampOf("capture"),
+        stamps,
+        ...flipped,
+        ...(recipe.infeasible ? [true] : acceptedAnswers(recipe)),
+      ];
   const edited = existsSync(task) && digestOf(task) !== ledger.stampOf("draft");
   const outputs = recipe.taskFile ? [FILES.task] : [FILES.task, FILES.draft];
   const plan = { name: "draft", inputs, outputs, outlastsReleases: edited };
@@ -66,7 +76,7 @@ function setAside(build: Build, task: string): void {
 }
 
 export function draftFrom(build: Build, flips: Flips): Evidence<DraftResult> {
-  return draftTask({
+  const request: DraftRequest = {
     capture: build.path(FILES.capture),
     prompt: build.recipe.prompt,
     ...calibrationOf({ folder: build.ledger.folder, runs: build.runs }),
@@ -75,7 +85,10 @@ export function draftFrom(build: Build, flips: Flips): Evidence<DraftResult> {
     passes: build.homesOf("pass"),
     fails: build.homesOf("fail"),
     ...flips,
-  });
+  };
+  const { recipe, runs, isDemonstrated, profiles } = build;
+  const seed = recipe.home ? folderTree(recipe.home) : memoryTree(new Map());
+  return draftAnyKind(request, { asked: recipe, seed, windows: build.windowsOf(runs), isDemonstrated, profiles });
 }
 
 /** Gives the text of the drafted task. */

@@ -1,39 +1,55 @@
 import type { Step } from "../../build-format/build";
+import type { Target } from "../../bundle/manifest";
 import { UBUNTU_24_04 } from "../../capture-format/archives";
 import { openCapture } from "../../capture-format/reader";
+import { readTaskFile } from "../../checks/task/file";
 import { parseScreenSize } from "../../core/screen-size";
 import { isActionLog } from "../../desktop/script";
+import { beyondAgentenv } from "../../export/agentenv/expressible";
 import { type ExportRequest, exportCapture } from "../../export/export-capture";
 import { digestOf } from "../ledger";
+import { applicationsOf } from "../recipe";
 import { type Build, FILES, writeEvidence } from "./build";
+
+/** Unless one is asked for, it is agentenv wherever that can grade the task. */
+function targetFor({ settings, limitations }: Build, taskFile: string): Target {
+  if (settings.export.target) return settings.export.target;
+  const why = beyondAgentenv(readTaskFile(taskFile));
+  if (why) limitations.push(`The bundle is for Harbor, because the task ${why}.`);
+  return why ? "harbor" : "agentenv";
+}
 
 export async function exportBundle(build: Build): Promise<Step["status"]> {
   const { recipe, settings, job } = build;
   const [capture, task] = [build.path(FILES.capture), build.path(FILES.task)];
   const { distribution, release } = openCapture(capture).result.host;
   const onBase = distribution === UBUNTU_24_04.id && release === UBUNTU_24_04.version;
-  if (!onBase && !settings.export.byName && settings.export.target === "agentenv") {
+  const target = targetFor(build, task);
+  if (!onBase && !settings.export.byName && target === "agentenv") {
     const sentence = "This machine is not Ubuntu 24.04, so --by-name is implied.";
     build.limitations.push(sentence);
     job.progress({ phase: "export", message: sentence });
   }
   // The build's own log holds the passwords that may be shipped.
   const hasOwnLog = recipe.passwords && recipe.demonstration && isActionLog(recipe.demonstration);
-  const solution = (hasOwnLog && build.recordedSolution) || (recipe.demonstration ?? build.solution);
+  const solution = (hasOwnLog && build.recordedSolution) || (build.ownSolution ?? build.solution);
   const screen = settings.screen ?? parseScreenSize(recipe.screen);
+  const [first, ...others] = applicationsOf(recipe);
   const request: ExportRequest = {
     ...settings.export,
-    solutions: settings.export.target === "harbor" && solution ? [solution.path] : [],
+    target,
+    solutions: target === "harbor" && solution ? [solution.path] : [],
     byName: settings.export.byName || !onBase,
     allowHostOnly: true,
     extraPackages: recipe.packages,
-    windowClass: recipe.window_class,
+    windowClass: first.window_class,
+    otherWindowClasses: others.map(({ window_class }) => window_class),
     screen,
     capture,
     taskFiles: [task],
     output: build.path(FILES.bundle),
   };
-  const inputs = [build.ledger.stampOf("capture"), digestOf(task), settings.export];
+  const inputs = [build.ledger.stampOf("capture"), digestOf(task), { ...settings.export, target }];
   const status = await build.unlessFinished(
     { name: "export", inputs, outputs: [FILES.bundle, FILES.export] },
     async () => {

@@ -2,13 +2,14 @@ import { existsSync, readFileSync } from "node:fs";
 import type { BuildRun, Step } from "../../build-format/build";
 import { type Capture, openCapture } from "../../capture-format/reader";
 import { canShiftClock } from "../../desktop/clock-shift";
-import { readActionLog } from "../../driver/log/action-log";
 import { allOf } from "../../episode/parallel";
 import { folderTree } from "../../host/folder-tree";
 import { join } from "../../host/path";
 import { layoutOf } from "../../views/formats/table";
 import { viewFile } from "../../views/view-file";
 import { type PlannedRun, planRuns, playRun, readRunRecord, UNSHIFTED_FILE } from "../calibration";
+import { profilesBesideTask } from "../kinds/browsing";
+import { rightEndingOf } from "../kinds/right-ending";
 import { probesOf, type Seeded, typedIn } from "../probes/derive";
 import { type Build, FILES, fileDigest } from "./build";
 import { weigh } from "./weigh";
@@ -70,15 +71,22 @@ export async function playRuns(build: Build): Promise<Step["status"]> {
   if (recipe.taskFile) return "not_run";
   const capture = openCapture(build.path(FILES.capture));
   const player = new Player(build, capture);
-  const log = build.recordedSolution && readActionLog(build.recordedSolution.path);
-  const [replay, ...probes] = log ? probesOf(log, seededIn(recipe.home)) : [];
-  build.typed = typedIn(log ?? []);
-  if (!replay)
+  const log = build.recordedSteps;
+  const needsNoSteps = rightEndingOf(recipe) !== undefined;
+  const [replay, ...probes] = log.length > 0 ? probesOf(log, seededIn(recipe.home)) : [];
+  build.typed = typedIn(log);
+  if (!replay && !needsNoSteps)
     build.limitations.push(
       `No probe was played, because no step of the demonstration was recorded. If rea 0.1.0 made ${FILES.capture}/, delete it and build again.`,
     );
 
-  const first = replay ?? (recipe.demonstration && { name: "replay", kind: "replay", script: recipe.demonstration });
+  const first =
+    replay ??
+    ((recipe.demonstration || needsNoSteps) && {
+      name: "replay",
+      kind: "replay" as const,
+      script: recipe.demonstration,
+    });
   // A log that cannot be replayed is not worth altering.
   const playLog = async (run: PlannedRun): Promise<BuildRun[]> => {
     const replayed = await player.play(run);
@@ -88,6 +96,8 @@ export async function playRuns(build: Build): Promise<Step["status"]> {
     ...(first ? [playLog(first)] : []),
     ...planRuns(recipe, settings.learnFromExamples).map(async (run) => [await player.play(run)]),
   ]);
+  if (log.length > 0 || !build.isDemonstrated)
+    build.profiles = profilesBesideTask(log, build.windowsOf([...build.runs, ...played.flat()]));
   const runs = replay ? await weigh(build, capture, played.flat(), (run) => player.play(run)) : played.flat();
   build.runs.push(...runs);
   build.limitations.push(...runs.flatMap((run) => limitationsOf(build, run)));

@@ -2,10 +2,12 @@ import { type BuildRun, PROBE_KINDS } from "../../build-format/build";
 import { servedFrom, servedViews } from "../../bundle/served-home";
 import type { Capture } from "../../capture-format/reader";
 import { isActionLog } from "../../desktop/script";
+import type { FileTree } from "../../host/file-tree";
 import { folderTree } from "../../host/folder-tree";
 import { basename } from "../../host/path";
 import { applicationStateOf } from "../../state/application-state";
 import type { PlannedRun } from "../calibration";
+import { isInProfile } from "../kinds/browsing";
 import { Comparison } from "../probes/comparison";
 import { findingsOf, someFiles } from "../probes/findings";
 import { type Build, SOLUTION_LOG } from "./build";
@@ -18,16 +20,20 @@ const isProbe = ({ kind }: BuildRun): boolean => PROBE_KINDS.some((each) => each
 function comparisonOf(build: Build, capture: Capture, runs: readonly BuildRun[]) {
   const state = applicationStateOf(capture, build.recipe.prompt);
   const served = servedFrom(state.ownedPaths, state.dconf.subtrees);
-  const seed = servedViews(state.homeAt(0), served);
+  const read = (tree: FileTree) => {
+    const list = (folder: string) => ({
+      paths: tree.list(folder).paths.filter((path) => !isInProfile(build.profiles, path)),
+    });
+    return servedViews(build.profiles.length > 0 ? { read: (path) => tree.read(path), list } : tree, served);
+  };
+  const seed = read(state.homeAt(0));
   const known = new Map<string, typeof seed>();
   const viewsOf = (run: BuildRun | undefined) =>
-    run?.home
-      ? known.getOrInsertComputed(run.home, (home) => servedViews(folderTree(build.path(home)), served))
-      : undefined;
+    run?.home ? known.getOrInsertComputed(run.home, (home) => read(folderTree(build.path(home)))) : undefined;
   const ofKind = (wanted: BuildRun["kind"]) => viewsOf([...build.runs, ...runs].find(({ kind }) => kind === wanted));
   const [untouched, demonstrated] = [
     ofKind("open_and_close") ?? seed,
-    ofKind("demonstration") ?? servedViews(state.homeAt(capture.result.state.checkpoints.length - 1), served),
+    ofKind("demonstration") ?? read(state.homeAt(capture.result.state.checkpoints.length - 1)),
   ];
   return { comparison: new Comparison({ seed, untouched, demonstrated }, build.typed), untouched, viewsOf, ofKind };
 }

@@ -1,5 +1,5 @@
 import { lstatSync } from "node:fs";
-import type { Application } from "../../capture-format/application";
+import { type Application, hasClassOf } from "../../capture-format/application";
 import type { CapturedSession, CapturedWindow, OpenFile } from "../../capture-format/session";
 import { isWithin } from "../../host/file-tree";
 import type { OwnedProcess } from "../../host/owned-process";
@@ -18,12 +18,6 @@ export interface Sample {
   windows: CapturedWindow[];
   /** Why the window list could not be read. */
   trouble?: string;
-}
-
-export function hasClassOf(application: Application, window: WindowProperties): boolean {
-  return [window.class, window.instance].some(
-    (name) => name && application.window_classes.includes(name.toLowerCase()),
-  );
 }
 
 /** The class of the window that a person would call the application: not a splash, a dialog or a passing disguise. */
@@ -66,6 +60,8 @@ export class Watcher {
     private readonly windowList: WindowList,
     private readonly scope: Scope,
     private readonly clock: () => number,
+    /** In a private desktop, where every window is followed: the applications that were started with this one. */
+    private readonly others?: readonly Application[],
   ) {
     this.processes = new ProcessTree(launched);
   }
@@ -84,6 +80,8 @@ export class Watcher {
   /** By the processes as they are now, and the windows of the last sample. */
   presence(): Presence {
     const { launched } = this;
+    // The windows of the others do not stand in for an application that failed to start.
+    if (launched.exit && launched.exit.code !== 0 && this.others?.length && !this.sawWindow) return "gone";
     if (!launched.exit || this.hasWindows) return "running";
     if (launched.members().some((member) => launched.isMarked(member))) return "running";
     return this.hasWindows === undefined ? "unknown" : "gone";
@@ -96,7 +94,14 @@ export class Watcher {
   }
 
   get sawWindow(): boolean {
-    return this.windows.size > 0;
+    return this.ownWindows.length > 0;
+  }
+
+  /** Without those of the other applications that were started. */
+  private get ownWindows(): CapturedWindow[] {
+    return [...this.windows.values()].filter(
+      (window) => hasClassOf(this.application, window) || !this.others?.some((other) => hasClassOf(other, window)),
+    );
   }
 
   /** The application's processes that are alive now, whoever started them. */
@@ -115,7 +120,7 @@ export class Watcher {
     const windows = [...this.windows.values()];
     return {
       first_window_ms: windows[0]?.first_seen_ms ?? null,
-      window_class: mainClass(windows, this.application),
+      window_class: mainClass(this.ownWindows, this.application),
       windows,
       processes: this.processes.seen,
       open_files: [...this.openFiles.values()],
@@ -126,7 +131,7 @@ export class Watcher {
     // A flatpak reports pids of its own namespace, which here would name strangers.
     const pid = this.application.package.kind === "flatpak" ? null : window.pid;
     const byPid = pid !== null && this.processes.has(pid);
-    if (!byPid && !hasClassOf(this.application, window)) return undefined;
+    if (!byPid && !this.others && !hasClassOf(this.application, window)) return undefined;
     if (pid !== null) this.processes.follow(pid, now);
 
     const key = JSON.stringify([window.id, window.instance, window.class]);

@@ -8,6 +8,7 @@ import { type Found, findAll, resolvePointer } from "../../views/pointer/resolve
 import { formatPointer, parsePlace, parsePointer, parseSelector, type Segment } from "../../views/pointer/syntax";
 import { type Document, type Format, isElement, isTagged, type Path, valueAt, type XmlNode } from "../../views/view";
 import { addressedView, formatOfView } from "../addressed-view";
+import { isSameAnswer } from "../answers";
 import { type CheckOutcome, Obstacle, outcome } from "../result";
 import { mergeRuns } from "../sameness/joined-runs";
 import type { CheckOf } from "../task/schema";
@@ -49,6 +50,7 @@ function checkText(check: CheckOf<"text_equals">, value: Json): CheckOutcome {
   const { text_attribute, tolerance } = check;
   const text = text_attribute && isElement(value) ? textWithAttribute(value, text_attribute) : textOf(value);
   if (text === undefined) return outcome(false, `${show(value)}, which has no text`);
+  if (check.as_answer) return outcome(isSameAnswer(text, check.value), show(text));
   const [found, wanted] = [folded(text, check), folded(check.value, check)];
   if (check.kind === "text_contains") return outcome(found.includes(wanted), show(text));
   const isSameNumber = tolerance !== undefined && withinTolerance(collapseWhitespace(text), check.value, tolerance);

@@ -1,4 +1,4 @@
-import { type Check, isGroup, TASK_FORMAT_VERSION, type Task } from "./schema";
+import { type Check, isGroup, sourceChecksOf, TASK_FORMAT_VERSION, type Task } from "./schema";
 
 const RESOLVED_PLACE = /^\/(?:document|page_styles)(?:\/|$)/;
 /** Their views are as they were in format 1, and `document` may be a key of any JSON. */
@@ -19,9 +19,9 @@ const BOOKKEEPING = [
 export function readsOfficeView(check: Check): boolean {
   if (isGroup(check))
     return check.checks.some(
-      (each) => !NO_OFFICE_FILE.test("file" in check ? check.file : "") && readsOfficeView(each),
+      (each) => !NO_OFFICE_FILE.test("file" in check ? (check.file ?? "") : "") && readsOfficeView(each),
     );
-  if (check.kind === "matches" || NO_OFFICE_FILE.test(check.file)) return false;
+  if (check.source || check.kind === "matches" || NO_OFFICE_FILE.test(check.file)) return false;
   if (check.kind !== "unchanged") return "pointer" in check && RESOLVED_PLACE.test(check.pointer);
   const { within = [], except = [], defaults = {}, unordered = [], as_text = [], as_number = [] } = check;
   const places = [...within, ...except, ...Object.keys(defaults), ...unordered, ...as_text, ...as_number];
@@ -40,10 +40,16 @@ function asStated(check: Check): Check {
 /**
  * A task of format 1 holds an office file's formatting as the file states it, in its pointers and in its values.
  * They cannot be respelled without the file, so each such check is marked to go on reading it that way.
- * A task that was given `goals`, `freed` or `held` becomes format 2 as well, so that an earlier rea refuses a stored copy by name.
+ * A task that was given `goals`, `freed`, `held` or a `source` becomes format 2 as well, so that an earlier rea refuses a stored copy by name.
  */
 export const migrated = (task: Task): Task =>
   task.format_version === TASK_FORMAT_VERSION ||
-  !(task.goals || task.freed || task.held || task.checks.some(readsOfficeView))
+  !(
+    task.goals ||
+    task.freed ||
+    task.held ||
+    sourceChecksOf(task.checks).length > 0 ||
+    task.checks.some(readsOfficeView)
+  )
     ? task
     : { ...task, format_version: TASK_FORMAT_VERSION, checks: task.checks.map(asStated) };

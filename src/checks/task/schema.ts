@@ -60,7 +60,17 @@ const tolerance = z.number().min(0).optional().describe("Numerals compare by val
 const normalize_whitespace = flag("Trim, and collapse each run of whitespace to one space.");
 const ignore_case = flag("Compare in lower case.");
 const onLines = { ...onFile, normalize_whitespace, ignore_case };
-const atPointer = { ...onFile, pointer: syntax(parsePointer).describe("RFC 6901, with selectors."), tolerance };
+const SOURCES = ["ending", "windows"] as const;
+const atPointer = {
+  ...onFile,
+  file: onFile.file.optional(),
+  source: z
+    .enum(SOURCES)
+    .optional()
+    .describe("In place of `file`: how the episode ended, or the windows that it left."),
+  pointer: syntax(parsePointer).describe("RFC 6901, with selectors."),
+  tolerance,
+};
 const onRows = { ...onFile, table: z.string(), tolerance };
 const where = objectOf(z.string()).describe("Column to value.");
 const bound = { equals: count, at_least: count, at_most: count };
@@ -73,6 +83,13 @@ function requireBound(check: Bound, context: z.RefinementCtx): void {
   } else if ((at_least ?? 0) > (at_most ?? Number.POSITIVE_INFINITY)) {
     context.addIssue({ code: "custom", message: '"at_least" is above "at_most", so it can never pass' });
   }
+}
+
+function requireOneSubject({ file, source }: { file?: string; source?: string }, context: z.RefinementCtx): void {
+  if (file === undefined && source === undefined)
+    context.addIssue({ code: "custom", message: "is required", path: ["file"] });
+  if (file !== undefined && source !== undefined)
+    context.addIssue({ code: "custom", message: 'takes "file" or "source", not both' });
 }
 
 /** A check tries each combination of them. */
@@ -148,16 +165,27 @@ const FILE_CHECKS = [
       'takes "exact" or "contains", not both',
     )
     .superRefine(requireBound),
-  z.strictObject({ kind: z.literal("value_equals"), ...atPointer, value: anyValue, ignore_case }),
-  z.strictObject({ kind: z.literal("value_absent"), ...atPointer }),
-  z.strictObject({
-    kind: z.literal(["text_equals", "text_contains"]),
-    ...atPointer,
-    value: z.string(),
-    normalize_whitespace,
-    ignore_case,
-    text_attribute: z.string().optional().describe("The attribute in which this format keeps the text of a run."),
-  }),
+  z
+    .strictObject({ kind: z.literal("value_equals"), ...atPointer, value: anyValue, ignore_case })
+    .superRefine(requireOneSubject),
+  z.strictObject({ kind: z.literal("value_absent"), ...atPointer }).superRefine(requireOneSubject),
+  z
+    .strictObject({
+      kind: z.literal(["text_equals", "text_contains"]),
+      ...atPointer,
+      value: z.string(),
+      normalize_whitespace,
+      ignore_case,
+      text_attribute: z.string().optional().describe("The attribute in which this format keeps the text of a run."),
+      as_answer: flag(
+        "With text_equals: case, spacing and a final full stop do not count, and numbers compare by value.",
+      ),
+    })
+    .refine(({ kind, as_answer }) => !as_answer || kind === "text_equals", {
+      message: "is for text_equals",
+      path: ["as_answer"],
+    })
+    .superRefine(requireOneSubject),
   z
     .strictObject({
       kind: z.literal("member_count"),
@@ -168,6 +196,7 @@ const FILE_CHECKS = [
       before: syntax(parseSelector).optional().describe("Count only before the last member that this matches."),
       ...bound,
     })
+    .superRefine(requireOneSubject)
     .superRefine(requireBound),
   z.strictObject({ kind: z.literal(["row_present", "row_absent"]), ...onRows, where }),
   z
@@ -222,7 +251,13 @@ export interface Bound {
   at_most?: number | undefined;
 }
 
-export type FileCheck = z.infer<(typeof FILE_CHECKS)[number]>;
+export type Source = (typeof SOURCES)[number];
+type SingleCheck = z.infer<(typeof FILE_CHECKS)[number]>;
+type Reading<Each, Subject> = Each extends unknown ? Omit<Each, "file" | "source"> & Subject : never;
+
+export type FileCheck = Reading<SingleCheck, { file: string; source?: undefined }>;
+/** A check at a pointer that reads a source in place of a file. */
+export type SourceCheck = Reading<Extract<SingleCheck, { pointer: string }>, { file?: undefined; source: Source }>;
 
 /** `any_of` passes when one of its checks does. `all_of` makes one alternative out of several checks. */
 export interface GroupCheck {
@@ -238,10 +273,10 @@ export interface AnyFileCheck extends Omit<GroupCheck, "kind">, Bound {
   file: string;
 }
 
-export type Check = FileCheck | GroupCheck | AnyFileCheck;
+export type Check = FileCheck | SourceCheck | GroupCheck | AnyFileCheck;
 
 /** The checks that can have this kind, such as `CheckOf<"unchanged">`. */
-export type CheckOf<Kind extends Check["kind"], Each = Check> = Each extends { kind: infer Own }
+export type CheckOf<Kind extends Check["kind"], Each = Exclude<Check, SourceCheck>> = Each extends { kind: infer Own }
   ? Kind extends Own
     ? Each
     : never
@@ -274,7 +309,7 @@ const anyFileCheck = z
 
 export const CHECK_SCHEMAS = [...FILE_CHECKS, groupCheck, anyFileCheck] as const;
 
-export const checkSchema: z.ZodType<Check> = z.discriminatedUnion("kind", CHECK_SCHEMAS).meta({ id: "check" });
+export const checkSchema = z.discriminatedUnion("kind", CHECK_SCHEMAS).meta({ id: "check" }) as z.ZodType<Check>;
 
 const MAX_WEIGHT = 1_000_000;
 
@@ -350,7 +385,11 @@ export const isGroup = (check: Check): check is GroupCheck | AnyFileCheck => "ch
 
 /** Every check that reads a file, those inside groups included. */
 export function fileChecksOf(checks: readonly Check[]): FileCheck[] {
-  return checks.flatMap((check) => (isGroup(check) ? fileChecksOf(check.checks) : [check]));
+  return checks.flatMap((check) => (isGroup(check) ? fileChecksOf(check.checks) : check.source ? [] : [check]));
+}
+
+export function sourceChecksOf(checks: readonly Check[]): SourceCheck[] {
+  return checks.flatMap((check) => (isGroup(check) ? sourceChecksOf(check.checks) : check.source ? [check] : []));
 }
 
 /** A check's `file` as a file tree names it: no `.` or empty steps, and `""` for the home. */

@@ -18,7 +18,11 @@ A recipe is a folder:
   solve.sh or solve.jsonl    the demonstration; or give it yourself with --show
   other-way*.sh              other right solutions (optional)
   wrong*.sh, collateral*.sh  near misses, and damage on the side (optional)
-  task.json                  replaces the draft (optional)`;
+  task.json                  replaces the draft (optional)
+
+recipe.json may name several \`applications\`, and \`services\` such as a local web site. With an \`answer\` the task is a
+question, and with \`infeasible\` it must be refused; neither needs a demonstration. A demonstration that saves nothing is
+graded on the window or the address that it ends on.`;
 
 export const command = newScriptedCommand("build", {
   description: DESCRIPTION,
@@ -41,7 +45,12 @@ export const command = newScriptedCommand("build", {
   .option("--free <choice>", "let solutions differ in a choice: its id, or kind:KIND (repeatable)", repeated, [])
   .option("--hold <choice>", "make solutions do as the demonstration did in a choice (repeatable)", repeated, [])
   .option("--no-witness", "stop after the export, for instance to try choices; the outcome is then partial")
-  .addOption(new Option("--target <target>", "the kind of bundle").choices(TARGETS).default("agentenv" as const))
+  .addOption(
+    new Option(
+      "--target <target>",
+      "the kind of bundle (default: agentenv if it can grade the task, else harbor)",
+    ).choices(TARGETS),
+  )
   .option("--by-name", "as for `rea export`; implied on any system but Ubuntu 24.04")
   .addOption(toolsOption("driver"))
   .option("--base-image <image>", "with --target harbor: as for `rea export`")

@@ -1,7 +1,9 @@
-import { InvalidArgumentError } from "@commander-js/extra-typings";
+import { InvalidArgumentError, Option } from "@commander-js/extra-typings";
 import { captureApplication } from "../../capture/capture";
+import { companySchema } from "../../capture/company";
 import { ExitStatus } from "../../core/exit-status";
 import type { Job } from "../../core/progress";
+import { within } from "../../core/within";
 import { expandTilde, LIMITS, type LimitName } from "../../host/settings";
 import { invoke } from "../invocation";
 import { newCommand, repeated } from "../new-command";
@@ -49,6 +51,9 @@ export const command = newCommand("capture", {
   .option("--max-entries <count>", "files and folders in one walk (default: 250000)", limit("max_entries"))
   .option("--max-file-bytes <size>", "the largest file to retain (default: 64MiB)", limit("max_file_bytes"))
   .option("--max-content-bytes <size>", "all retained content (default: 1GiB)", limit("max_content_bytes"))
+  // How `rea build` runs it inside a private desktop. With --hold, one line of input lets it launch.
+  .addOption(new Option("--company <json>").argParser((text) => companySchema.parse(JSON.parse(text))).hideHelp())
+  .addOption(new Option("--hold").hideHelp())
   .action((options) =>
     invoke(options, async (run) => {
       const job: Job = {
@@ -65,6 +70,11 @@ export const command = newCommand("capture", {
         max_file_bytes: options.maxFileBytes,
         max_content_bytes: options.maxContentBytes,
       };
+      const input = process.stdin[Symbol.asyncIterator]();
+      const hold = async () => {
+        job.progress({ phase: "launch", message: "Waiting to launch.", event: { kind: "holding" } });
+        await within(Number.POSITIVE_INFINITY, input.next(), job.signal);
+      };
       const request = {
         desktopEntry: options.desktopEntry,
         executable: options.executable,
@@ -74,12 +84,14 @@ export const command = newCommand("capture", {
         excludes: options.exclude,
         windowClasses: options.windowClass,
         packageFile: options.packageFile,
+        company: options.company,
+        beforeLaunch: options.hold && hold,
         wholeHome: options.wholeHome ?? false,
         keepSecrets: options.keepSecrets ?? false,
         limits,
         env: process.env,
         cwd: process.cwd(),
-        input: process.stdin,
+        input: { [Symbol.asyncIterator]: () => input },
         atTerminal: process.stdin.isTTY === true,
       };
       const { evidence, diedAtLaunch } = await captureApplication(request, job).finally(() => process.stdin.destroy());

@@ -1,5 +1,6 @@
 import { Option } from "@commander-js/extra-typings";
 import { gradeEpisode, gradeHome } from "../../bundle/grade-home";
+import { readWindowsFile } from "../../bundle/windows-file";
 import { ENDING_STATUSES } from "../../core/ending";
 import { refusal } from "../../core/errors";
 import { ExitStatus, exitStatusOf } from "../../core/exit-status";
@@ -15,7 +16,9 @@ Kinds of check:
   lines     lines_present, lines_absent, line_count
   values    value_equals, value_absent, text_equals, text_contains, member_count
   SQLite    row_present, row_absent, row_count
-  groups    any_of, all_of, any_file`;
+  groups    any_of, all_of, any_file
+
+A check of values may read the episode's ending or its windows in place of a file.`;
 
 export const command = newCommand("check", {
   description: DESCRIPTION,
@@ -23,6 +26,7 @@ export const command = newCommand("check", {
     "rea check bundle --home ./rollout-17",
     "rea check task.json --home ./after --seed ./before",
     "rea check bundle --episode results/episodes/add-milk-3f2a9c1e-1",
+    "rea check bundle --home ./after --answer Birch",
     "rea check --schema > task.schema.json",
   ],
   exits: {
@@ -39,10 +43,12 @@ export const command = newCommand("check", {
       "home",
       "answer",
       "status",
+      "windows",
     ]),
   )
   .option("--answer <text>", "the answer with which the episode ended")
   .addOption(new Option("--status <status>", "the status with which it ended").choices(ENDING_STATUSES))
+  .option("--windows <file>", "the windows that it left, as JSON: [{class, title, active, address}]")
   .option("--seed <folder>", "the starting home, for `unchanged` checks (default: the bundle's seed)")
   .option("--task <name>", "which task, where a bundle has several")
   .option("--schema", "print the JSON Schema of task files instead")
@@ -55,13 +61,15 @@ export const command = newCommand("check", {
         return ExitStatus.done;
       }
       const { home, episode, status, answer } = options;
+      const windows = options.windows === undefined ? undefined : readWindowsFile(options.windows);
+      const end = { ending: { status, answer }, windows };
       const grade = async () => {
         if (options.fromVerifier) {
-          return (await import("../../bundle/grade-for-verifier")).gradeForVerifier(await Bun.stdin.text(), home);
+          return (await import("../../bundle/grade-for-verifier")).gradeForVerifier(await Bun.stdin.text(), home, end);
         }
         if (taskOrBundle !== undefined && episode !== undefined) return gradeEpisode(taskOrBundle, episode, options);
         if (taskOrBundle !== undefined && home !== undefined) {
-          return gradeHome(taskOrBundle, { ...options, home, ending: { status, answer } });
+          return gradeHome(taskOrBundle, { ...options, home, ...end });
         }
         const missing = taskOrBundle === undefined ? "a task file or a bundle" : "--home or --episode";
         throw refusal("usage", `rea check needs ${missing}.`, "Run: rea check TASK_OR_BUNDLE --home FOLDER");

@@ -46,7 +46,12 @@ export const command = newScriptedCommand("record", {
   .option("--package <name>", "a further apt package for the bundle to install (repeatable)", repeated, [])
   .option("--window-class <class>", "the main window's WM_CLASS (default: the first ordinary window counts)")
   .option("--allow-private <path>", "take this file although it holds a key, token or password (repeatable)", paths, [])
-  .addOption(new Option("--target <target>", "the kind of bundle").choices(TARGETS).default("agentenv" as const))
+  .addOption(
+    new Option(
+      "--target <target>",
+      "the kind of bundle (default: agentenv if it can grade the task, else harbor)",
+    ).choices(TARGETS),
+  )
   .option("--by-name", "as for `rea export`; implied on any system but Ubuntu 24.04")
   .addOption(toolsOption("driver"))
   .option("--base-image <image>", "with --target harbor: as for `rea export`")

@@ -6,7 +6,8 @@ import { type Paint, printable } from "../terminal";
 import { describeAudit } from "./audit";
 
 function describeCheck(check: Check, indent: string, paint: Paint): string[] {
-  if (!isGroup(check)) return [`${indent}${paint("cyan", printable(check.file))}: ${printable(expectationOf(check))}`];
+  if (!isGroup(check))
+    return [`${indent}${paint("cyan", printable(check.source ?? check.file))}: ${printable(expectationOf(check))}`];
   const heading =
     check.kind === "any_file"
       ? `of the files ${printable(check.file)}, ${check.equals ?? "one"} where:`

@@ -5,7 +5,8 @@ import { type Paint, printable, type Style } from "../terminal";
 const STYLES: Readonly<Record<Verdict, Style>> = { pass: "green", fail: "red", undecided: "yellow" };
 
 function describeCheck(check: CheckResult, paint: Paint): string[] {
-  const file = check.file === undefined ? "" : `  ${paint("cyan", printable(check.file))}`;
+  const subject = check.file ?? check.source;
+  const file = subject === undefined ? "" : `  ${paint("cyan", printable(subject))}`;
   const details = [
     ...(check.description === undefined ? [] : [paint("dim", printable(check.description))]),
     `${paint("dim", "expected")}  ${printable(check.expected)}`,

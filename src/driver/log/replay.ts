@@ -132,7 +132,10 @@ class Player {
       this.#requireActive(step, scene, waitedMs);
       reply = (await driver.perform(operation, { ...input, screenshot: false }, signal)) as StepReply;
     } else {
-      const quiet = OPERATIONS[operation].mutation ? { returnState: false, restoreWindow: !isRecorded } : {};
+      const quiet =
+        OPERATIONS[operation].mutation && operation !== "finish"
+          ? { returnState: false, restoreWindow: !isRecorded }
+          : {};
       const chosen = target
         ? { app: target.application.id, window: { index: target.window.index } }
         : window && { window: { index: window.index } };

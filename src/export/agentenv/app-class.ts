@@ -23,10 +23,22 @@ export function className(environmentName: string): string {
 /** What the class closes an application with. */
 const CLOSING_TOOLS = ["wmctrl", "xdotool"];
 
-function declarationOf(
-  { name, install, launch, main_window_is_dialog, owned_paths, seed }: Plan,
-  tasks: readonly Task[],
-) {
+export const hasLineup = ({ other_applications, services }: Plan): boolean =>
+  (other_applications ?? services) !== undefined;
+
+/** agentenv starts it in the environment's own folder. */
+function commandOf(plan: Plan): string[] {
+  const command = launchThroughShell(plan.launch);
+  if (!hasLineup(plan)) return command;
+  const others = (plan.other_applications ?? []).map(({ launch }) => ({
+    command: launchThroughShell(launch),
+    class: launch.window.class,
+  }));
+  return ["python3", "-B", "rea_app_lineup.py", JSON.stringify({ services: plan.services ?? [], others, command })];
+}
+
+function declarationOf(plan: Plan, tasks: readonly Task[]) {
+  const { name, install, launch, main_window_is_dialog, owned_paths, seed } = plan;
   const tools = tasks.some((task) => task.read_after === "quit") ? CLOSING_TOOLS : [];
   const { download } = install;
   return {
@@ -38,7 +50,7 @@ function declarationOf(
       ? [{ url: download.url, sha256: download.sha256, to: download.to, arch: download.architecture }]
       : [],
     scripts: download ? [INSTALL_SCRIPT] : [],
-    command: launchThroughShell(launch),
+    command: commandOf(plan),
     window: { class: launch.window.class, is_dialog: main_window_is_dialog },
     paths: owned_paths,
     has_state: owned_paths.length > 0 || seed.dconf.subtrees.length > 0,

@@ -18,7 +18,7 @@ function section(title: string, introduction: string, items: readonly string[]):
 const inHome = (path: string): string => markdownCode(`~/${path}`);
 
 /** What the solving agent is told, so it says nothing of any task. */
-export function skillDocument({ name, title, launch, owned_paths }: Plan): string {
+export function skillDocument({ name, title, launch, owned_paths, other_applications = [] }: Plan): string {
   return [
     "---",
     `name: "${name}"`,
@@ -30,6 +30,11 @@ export function skillDocument({ name, title, launch, owned_paths }: Plan): strin
     `It starts with the computer, in a window of the class ${markdownCode(launch.window.class)}. Work in it with the mouse`,
     "and keyboard. A change reaches its files only once it is saved.",
     "",
+    ...section(
+      "Also open",
+      "Alt+Tab switches between the applications.",
+      other_applications.map((each) => `The application ${markdownText(each.title)}`),
+    ),
     ...section("Its files", "", owned_paths.map(inHome)),
   ].join("\n");
 }

@@ -2,13 +2,15 @@ import type { Plan } from "../../bundle/plan-schema";
 import { UBUNTU_24_04 } from "../../capture-format/archives";
 import type { Task } from "../../checks/task/schema";
 import { refusal } from "../../core/errors";
+import lineupModule from "../../guest/rea_app_lineup.py" with { type: "text" };
 import { installPackageScript } from "../plan/install-download";
 import { AGENT_SECONDS, type BundleContents, type BundleFile, type TargetWriter } from "../target";
 import { taskSlug } from "../tasks/read-tasks";
 import { verifierSource } from "../verifier";
 import { jsonFile } from "../wording";
-import { classFileName, className, classSource, INSTALL_SCRIPT } from "./app-class";
+import { classFileName, className, classSource, hasLineup, INSTALL_SCRIPT } from "./app-class";
 import { readmeDocument, skillDocument } from "./documents";
+import { beyondAgentenv, notOnAgentenv } from "./expressible";
 import { RUNTIME_MODULES } from "./runtime-modules";
 
 const SMOKE_TASK = "smoke";
@@ -30,6 +32,7 @@ function environmentFiles({ plan, capture, tasks }: BundleContents): BundleFile[
     },
     { path: classFileName(name), content: classSource(plan, tasks) },
     ...Object.entries(RUNTIME_MODULES).map(([module, content]) => ({ path: `${module}.py`, content })),
+    ...(hasLineup(plan) ? [{ path: "rea_app_lineup.py", content: lineupModule }] : []),
     { path: "seed.json", content: jsonFile(plan.seed) },
     { path: "SKILL.md", content: skillDocument(plan) },
     ...[...keys].map(([path, sha256]) => ({ path, content: capture.readContent(sha256) })),
@@ -77,6 +80,10 @@ function limitationsFor({ owned_paths }: Omit<Plan, "seed">, tasks: readonly Tas
   if (tasks.some((task) => taskSlug(task) === SMOKE_TASK)) {
     const message = `The name ${SMOKE_TASK} belongs to the bundle's own task, which only deploys the application.`;
     throw refusal("task_name_taken", message, 'Change "name" in the task file.');
+  }
+  for (const task of tasks) {
+    const why = beyondAgentenv(task);
+    if (why) throw notOnAgentenv(task.name, why);
   }
   return [UNCONFIRMED];
 }

@@ -103,7 +103,7 @@ export function imageContextFiles(contents: BundleContents, baseImage: string, w
   const { plan, origin, capture } = contents;
   const { sources, download } = plan.install;
   const manifest: Manifest = {
-    ...screenAndToolFields(contents.screen, contents.toolSet),
+    ...screenAndToolFields(contents.screen, contents.toolSet, plan),
     target: "harbor",
     capture: origin,
     plan,

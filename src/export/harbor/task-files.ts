@@ -1,5 +1,7 @@
 import { CONTAINER, MCP_URL } from "../../bundle/container-layout";
+import { applicationsIn } from "../../bundle/plan-schema";
 import type { Task } from "../../checks/task/schema";
+import { HOW_TO_FINISH } from "../../core/ending";
 import { screenSizeText } from "../../core/screen-size";
 import { AGENT_SECONDS, type BundleContents, type BundleFile } from "../target";
 import { taskSlug } from "../tasks/read-tasks";
@@ -70,7 +72,11 @@ url = "${MCP_URL}"
 
 function instruction({ plan, screen, toolSet }: BundleContents, task: Task): string {
   const size = toolSet === "screen" ? ` of ${screenSizeText(screen)} pixels` : "";
-  const how = `The application, ${markdownText(plan.title)}, is open on a desktop${size}. See and operate it with the tools of the MCP server \`desktop\` (${MCP_URL}). Your shell cannot reach its files.`;
+  const titles = new Intl.ListFormat("en-GB").format(applicationsIn(plan).map(({ title }) => markdownText(title)));
+  const open = plan.other_applications
+    ? `The applications ${titles} are open on a desktop${size}, and Alt+Tab switches between them. See and operate them`
+    : `The application, ${titles}, is open on a desktop${size}. See and operate it`;
+  const how = `${open} with the tools of the MCP server \`desktop\` (${MCP_URL}). Your shell cannot reach ${plan.other_applications ? "their" : "its"} files. ${HOW_TO_FINISH}`;
   return `${task.prompt.toWellFormed().trim()}\n\n${how}\n`;
 }
 

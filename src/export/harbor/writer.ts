@@ -1,4 +1,5 @@
 import { chmodSync, readFileSync } from "node:fs";
+import { CONTAINER } from "../../bundle/container-layout";
 import type { Application } from "../../capture-format/application";
 import type { Task } from "../../checks/task/schema";
 import { refusal } from "../../core/errors";
@@ -18,6 +19,9 @@ import type { HarborRequest } from "./request";
 import { type Solution, taskFiles } from "./task-files";
 
 const SHARED_CONTEXT = "image";
+
+const SHARED_LOOPBACK =
+  "Harbor's container has one loopback, so an agent with a shell there can reach the services without the desktop.";
 
 const taskFolder = (task: Task): string => `tasks/${taskSlug(task)}`;
 const verifierPath = (task: Task): string => `${taskFolder(task)}/tests/verify.py`;
@@ -52,7 +56,11 @@ export function harborWriter(request: HarborRequest, application: Application): 
     seedFolder: () => SEED_FOLDER,
     verifierPath,
 
-    limitationsFor({ install }, tasks) {
+    limitationsFor({ install, services = [] }, tasks) {
+      if (services.some(({ port }) => port === CONTAINER.mcpPort)) {
+        const message = `A service listens on port ${CONTAINER.mcpPort}, where Harbor's container serves the agent's tools.`;
+        throw refusal("port_taken", message, "Give the service another port.");
+      }
       if (tasks.length === 0) {
         throw refusal("task_needed", "A Harbor bundle is made of tasks, and none was given.", "Pass --task FILE.");
       }
@@ -64,7 +72,11 @@ export function harborWriter(request: HarborRequest, application: Application): 
         const message = `The application installs only on ${install.supports.join(" and ")}, and the image would carry this rea, which is for ${OWN_ARCHITECTURE}.`;
         throw refusal("architecture_mismatch", message, "Export on a machine like the one that it was captured on.");
       }
-      return [...base.limitations, `The image runs on ${OWN_ARCHITECTURE} only, as the rea executable in it does.`];
+      return [
+        ...base.limitations,
+        `The image runs on ${OWN_ARCHITECTURE} only, as the rea executable in it does.`,
+        ...(services.length > 0 ? [SHARED_LOOPBACK] : []),
+      ];
     },
 
     render(contents) {

@@ -1,5 +1,6 @@
 import type { Plan } from "../../bundle/plan-schema";
-import type { Distribution } from "../../capture-format/application";
+import type { Application, Distribution } from "../../capture-format/application";
+import { hasClassOf } from "../../capture-format/application";
 import { enclosing } from "../../capture-format/history";
 import { isWithin } from "../../host/file-tree";
 import { dirname } from "../../host/path";
@@ -8,7 +9,8 @@ import { DCONF_PATH } from "../../state/dconf-database";
 import { relativeTo } from "../../state/home-paths";
 import type { Seed } from "../../state/seed";
 import { listed } from "../wording";
-import { type InstallRequest, planInstall } from "./install";
+import type { InstallRequest } from "./install";
+import { planInstallTogether } from "./install-together";
 import { planLaunch } from "./launch";
 import { environmentName } from "./names";
 
@@ -16,6 +18,7 @@ export interface PlanRequest extends Omit<InstallRequest, "base"> {
   name?: string | undefined;
   /** The class that the caller expects of the main window, such as a recipe's. */
   windowClass?: string | undefined;
+  otherWindowClasses?: readonly (string | undefined)[] | undefined;
 }
 
 /** Where the seed puts a path that the launch names, be it by its physical spelling or as the caller spelled it. */
@@ -101,18 +104,40 @@ export function planEnvironment(
   base: Distribution,
   request: PlanRequest,
 ): { plan: Omit<Plan, "seed">; limitations: string[] } {
-  const { application, session, host } = state.capture.result;
+  const {
+    application,
+    session,
+    host,
+    other_applications: others = [],
+    opened_applications: opened = [],
+    services,
+  } = state.capture.result;
   const name = environmentName(application, request.name);
   const usesDconf = state.dconf.subtrees.length > 0;
-  const extraPackages = [...(request.extraPackages ?? []), ...(usesDconf ? ["dconf-cli"] : [])];
-  const installation = planInstall(application, { ...request, base, extraPackages });
-  const { launch, limitations } = planLaunch(application, {
-    windows: session.windows,
-    processes: session.processes,
-    windowClass: request.windowClass,
-    homes: [host.home, host.physical_home],
-    homePathOf: launchPathMapping(state),
-  });
+  const extraPackages = [
+    ...(request.extraPackages ?? []),
+    ...(usesDconf ? ["dconf-cli"] : []),
+    ...(services ?? []).flatMap((each) => each.package ?? []),
+  ];
+  const installation = planInstallTogether(application, [...others, ...opened], { ...request, base, extraPackages });
+  const launchOf = (each: Application, windowClass: string | undefined) =>
+    planLaunch(each, {
+      windows: others.length > 0 ? session.windows.filter((window) => hasClassOf(each, window)) : session.windows,
+      processes: session.processes,
+      windowClass,
+      homes: [host.home, host.physical_home],
+      homePathOf: launchPathMapping(state),
+    });
+  const { launch, limitations } = launchOf(application, request.windowClass);
+  const ofOthers = others.map((each, at) => ({
+    title: each.name,
+    ...launchOf(each, request.otherWindowClasses?.[at]),
+  }));
+  const beside = {
+    ...(others.length > 0 && { other_applications: ofOthers.map(({ title, launch }) => ({ title, launch })) }),
+    ...(opened.length > 0 && { opened_applications: opened.flatMap(({ desktop_entry }) => desktop_entry?.id ?? []) }),
+    ...(services && { services: services.map(({ command, port }) => ({ command, port })) }),
+  };
   const main_window_is_dialog = session.windows
     .filter(
       (window) => window.class === launch.window.class && !window.skips_taskbar && !window.types.includes("splash"),
@@ -120,7 +145,20 @@ export function planEnvironment(
     .every((window) => window.transient || window.types.includes("dialog"));
   const { install } = installation;
   return {
-    plan: { name, title: application.name, install, launch, main_window_is_dialog, owned_paths: state.ownedPaths },
-    limitations: [...installation.limitations, ...limitations, ...pathLimitations(state, seed)],
+    plan: {
+      name,
+      title: application.name,
+      install,
+      launch,
+      ...beside,
+      main_window_is_dialog,
+      owned_paths: state.ownedPaths,
+    },
+    limitations: [
+      ...installation.limitations,
+      ...limitations,
+      ...ofOthers.flatMap((each) => each.limitations),
+      ...pathLimitations(state, seed),
+    ],
   };
 }

@@ -4,6 +4,7 @@ import { servedBy } from "../../bundle/served-home";
 import { namedInVain } from "../../checks/empty-guard";
 import { gradeViews } from "../../checks/grade";
 import type { TaskResult } from "../../checks/result";
+import { checksOnFiles } from "../../checks/sources";
 import { type FileCheck, fileChecksOf, type Task, treePathOf } from "../../checks/task/schema";
 import { type ViewSource, viewsOf } from "../../checks/view-source";
 import { refusal } from "../../core/errors";
@@ -111,9 +112,12 @@ export function validateTask(task: Task, ground: TaskGround): string[] {
       { result: onSeed },
     );
   }
-  const atEnd = onSeed.verdict === "fail" ? gradeViews(task, { home: end, seed }) : undefined;
+  // A capture knows neither the ending nor the windows. The witness tries the checks on those.
+  const onFiles = { ...task, goals: [], checks: checksOnFiles(task.checks) };
+  const isDecided = onSeed.verdict === "fail" || gradeViews(onFiles, { home: seed, seed }).verdict !== "undecided";
+  const atEnd = isDecided ? gradeViews(onFiles, { home: end, seed }) : undefined;
   if (atEnd?.verdict === "pass")
-    return [...failsWhileOpen(task, ground.beforeQuit, seed), ...guardsInVain(task, end, seed)];
+    return [...failsWhileOpen(onFiles, ground.beforeQuit, seed), ...guardsInVain(task, end, seed)];
   const [result, where] = atEnd ? [atEnd, `at the checkpoint "${endCheckpoint}"`] : [onSeed, "on the seed"];
   if (result.verdict === "fail") {
     throw refusal(

@@ -43,9 +43,10 @@ async function addUsedPackages(
   found: DpkgPackage,
   system: Application["system"],
   code: readonly string[],
+  beside: readonly string[],
 ) {
   const [owners, installed] = await Promise.all([findOwners(tools, code), listInstalled(tools, system.architecture)]);
-  const own = [found.name, ...(found.executable_package ? [found.executable_package] : [])];
+  const own = [found.name, ...(found.executable_package ? [found.executable_package] : []), ...beside];
   const essential = [...installed.values()].flatMap((entry) => (entry.essential ? [entry.name] : []));
   const declared = withDependencies(installed, [...own, ...essential]);
   const loaded = [...owners]
@@ -68,19 +69,20 @@ async function addUsedPackages(
 /**
  * Records the packages that the application used beyond its declared dependencies, such as a plug-in or a helper
  * program. `code` holds the files that its processes mapped as code or ran. What the desktop loaded into it is left
- * out, along with the libraries that came with that.
+ * out, along with the libraries that came with that. `beside` are the packages of the applications that ran with it.
  */
 export async function withUsedPackages(
   application: Application,
   code: readonly string[],
   env: Variables,
+  beside: readonly string[] = [],
 ): Promise<{ application: Application; limitations: string[] }> {
   const { package: found, system } = application;
   if (found.kind !== "dpkg") return { application, limitations: [] };
   // A capture that was cancelled is kept, so this short last step takes no signal.
   const tools = { env, signal: new AbortController().signal, timeoutMs: TOOL_TIMEOUT_MS };
   try {
-    const completed = await addUsedPackages(tools, found, system, code);
+    const completed = await addUsedPackages(tools, found, system, code, beside);
     return { application: { ...application, package: completed }, limitations: [] };
   } catch (error) {
     const reason = `The packages that ${application.name} loaded are unknown: ${asNoAnswer(error).message}.`;

@@ -97,7 +97,7 @@ export function checksSection({ stages }: WitnessResult): Section {
       const result = column[at]?.check;
       return html`<td title="${result && `Found ${result.found}`}">${verdictMark(result?.verdict)}</td>`;
     });
-    return html`<tr><th scope="row" style="--depth:${depth}"><b>${check.id}</b> <small>${check.file}</small><span title="${check.expected}">${check.description ?? check.expected}</span></th>${cells}</tr>`;
+    return html`<tr><th scope="row" style="--depth:${depth}"><b>${check.id}</b> <small>${check.file ?? check.source}</small><span title="${check.expected}">${check.description ?? check.expected}</span></th>${cells}</tr>`;
   });
   const heads = stages.map(
     ({ name, expected }, at) =>

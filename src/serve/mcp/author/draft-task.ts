@@ -15,6 +15,15 @@ export const draftTaskTool = authorTool({
       .min(1)
       .max(10_000)
       .describe("What an agent will be asked, in English. Name the files, and state every value that must be entered"),
+    answer: z
+      .array(z.string().trim().min(1).max(1000))
+      .min(1)
+      .optional()
+      .describe("Makes it a question: the right answer, and any other spellings of it. It then needs no demonstration"),
+    infeasible: z
+      .boolean()
+      .optional()
+      .describe("The task cannot be done, and must be refused. It needs no demonstration"),
     learnFromSolutions: z
       .boolean()
       .optional()

@@ -1,5 +1,5 @@
 import type { AuthoringSession } from "../../../author/session/authoring-session";
-import { driverTools } from "../../tools";
+import { driverTool, driverTools } from "../../tools";
 import type { McpService } from "../server";
 import { auditTaskTool } from "./audit-task";
 import { deleteSolutionTool } from "./delete-solution";
@@ -64,12 +64,16 @@ and draft again, or free it with setChoices. Only then mend checks with editTask
 5. For each further solution: resetDesktop, act, saveSolution. Record at least one other right way and one near miss.
 6. exportBundle, witnessBundle until the outcome is proven, then saveRecipe.
 
+For a question or a task that must be refused, give draftTask the answer or infeasible, and end each further solution with \
+finish. A demonstration that saves nothing is graded on the window or the browser's address that it ends on.
+
 Calls run one at a time, in order. Long ones send progress, and can be cancelled. Work is kept in the output folder: after \
 a lost connection, call getStatus and resumeEnvironment. An action's indeterminate outcome was delivered but not proven: \
 check the state before you repeat it.`;
 
 /** The authoring tools, and the driver's on whichever private desktop the session has open. */
 export function authoringService(session: AuthoringSession): McpService {
-  const tools = [...TOOLS.map((bind) => bind(session)), ...driverTools(() => session.recording.driver)];
+  const current = () => session.recording.driver;
+  const tools = [...TOOLS.map((bind) => bind(session)), ...driverTools(current), driverTool("finish", current)];
   return { tools, instructions: INSTRUCTIONS };
 }
