@@ -84,9 +84,7 @@ function studyHomes(runs: Runs, scene: Scene) {
     isInSeed(text) || documents.some(({ path }) => holdsWords(path, text) || text.endsWith(path));
   const meant = meantChanges(choices, { requirements, omitCount: runs.omits.length, isLookedUp }, scene);
   const decisions: Decisions =
-    meant.size === 0 || scene.hasOtherGoal
-      ? byPriors
-      : new Map([...meant].map(([choice, because]) => [choice, { held: true, because }]));
+    meant.size === 0 ? byPriors : new Map([...meant].map(([choice, because]) => [choice, { held: true, because }]));
   return { subjects, choices, decisions, draftWith, isInSeed };
 }
 

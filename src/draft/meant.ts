@@ -12,7 +12,7 @@ export interface Grounds {
 }
 
 /** The changes that a prior would free although they are the task, each with the reason to hold it. */
-export function meantChanges(choices: readonly OpenChoice[], grounds: Grounds, { typed }: Scene) {
+export function meantChanges(choices: readonly OpenChoice[], grounds: Grounds, { typed, hasOtherGoal }: Scene) {
   const { requirements, omitCount, isLookedUp } = grounds;
   const freed = choices.filter(({ held, change }) => !held && change);
   const meant = new Map<OpenChoice, string>();
@@ -34,6 +34,8 @@ export function meantChanges(choices: readonly OpenChoice[], grounds: Grounds, {
     if (whole.length + partly.length > 0 && (isNumber || !isLookedUp(text)))
       hold(whole.length > 0 ? whole : partly, "it holds a typed value that is checked nowhere else");
   }
+
+  if (hasOtherGoal) return meant;
 
   for (let omit = 0; omit < omitCount; omit++) {
     const isUndone = ({ change }: OpenChoice): boolean => change?.undoneIn.includes(omit) === true;
