@@ -1,9 +1,9 @@
-import { readFileSync } from "node:fs";
 import type { TaskResult } from "../checks/result";
 import type { Ending } from "../core/ending";
-import { type ErrorJson, errnoOf, messageOf, refusal } from "../core/errors";
+import { type ErrorJson, refusal } from "../core/errors";
 import { refuseNewerFormat } from "../core/format-version";
 import { isJsonObject } from "../core/json";
+import { readRecord } from "../host/input-file";
 import { join } from "../host/path";
 
 export const EPISODE_FILE = "episode.json";
@@ -39,17 +39,11 @@ export interface EpisodeFile {
 
 export function readEpisode(folder: string): EpisodeFile {
   const path = join(folder, EPISODE_FILE);
-  const invalid = (cause: string) =>
-    refusal("episode_invalid", `${path} ${cause}`, "Name one folder of those that --episodes or `rea eval` wrote.");
-  let stored: unknown;
-  try {
-    stored = JSON.parse(readFileSync(path, "utf8"));
-  } catch (error) {
-    throw invalid(errnoOf(error) === "ENOENT" ? "does not exist." : `cannot be read: ${messageOf(error)}`);
-  }
+  const kind = { code: "episode_invalid", remedy: "Name one folder of those that --episodes or `rea eval` wrote." };
+  const stored = readRecord(path, kind);
   if (isJsonObject(stored)) refuseNewerFormat("episode", path, stored.format_version, EPISODE_FORMAT_VERSION);
   if (!isJsonObject(stored) || typeof stored.home_spelling !== "string" || !isJsonObject(stored.timings_ms)) {
-    throw invalid("is not an episode's.");
+    throw refusal(kind.code, `${path} is not an episode's.`, kind.remedy);
   }
   return stored as unknown as EpisodeFile;
 }

@@ -1,6 +1,6 @@
-import { existsSync, readFileSync, rmSync } from "node:fs";
-import { messageOf, refusal } from "../core/errors";
+import { existsSync, rmSync } from "node:fs";
 import { type ShownWindow, shownWindowsSchema } from "../core/shown-windows";
+import { invalidInput, readRecord } from "../host/input-file";
 import { dirname, join } from "../host/path";
 import { publishPrivateFile } from "../host/private-files";
 
@@ -12,13 +12,16 @@ export function keepWindows(home: string, windows: readonly ShownWindow[] | unde
   else rmSync(windowsFileBeside(home), { force: true });
 }
 
+const WINDOWS_INPUT = {
+  code: "windows_invalid",
+  remedy: 'Name a JSON file such as [{"class": "Mousepad", "title": "Preferences", "active": true}].',
+  mayBePipe: true,
+};
+
 export function readWindowsFile(path: string): ShownWindow[] {
-  try {
-    return shownWindowsSchema.parse(JSON.parse(new TextDecoder().decode(readFileSync(path))));
-  } catch (error) {
-    const remedy = 'Name a JSON file such as [{"class": "Mousepad", "title": "Preferences", "active": true}].';
-    throw refusal("windows_invalid", `${path} holds no list of windows: ${messageOf(error)}`, remedy);
-  }
+  const { data } = shownWindowsSchema.safeParse(readRecord(path, WINDOWS_INPUT));
+  if (data) return data;
+  throw invalidInput(path, WINDOWS_INPUT, "this is no list of windows.");
 }
 
 /** Undefined when they were not read, or not kept. */

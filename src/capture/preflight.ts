@@ -5,6 +5,7 @@ import { isAbsolute, resolve } from "../host/path";
 import { requireFreshFolder } from "../host/private-files";
 import type { Variables } from "../host/programs";
 import { homeFolder } from "../host/settings";
+import { killedCaptureIn } from "./output-folder";
 import type { CaptureRequest } from "./request";
 import type { WindowList } from "./watch/window-list";
 
@@ -37,7 +38,8 @@ export function checkRequest(request: CaptureRequest): void {
       "Set HOME to the folder that the application keeps its files in.",
     );
   }
-  requireFreshFolder(resolve(request.cwd, request.output));
+  const output = resolve(request.cwd, request.output);
+  requireFreshFolder(output, killedCaptureIn(output));
 }
 
 export function findXprop(env: Variables): string {

@@ -1,8 +1,8 @@
 import { type Dirent, readdirSync, readFileSync } from "node:fs";
 import { z } from "zod";
+import { readInput } from "../host/input-file";
 import { join } from "../host/path";
 import { systemPath } from "../host/path-bytes";
-import { decodeText } from "../views/formats/decode";
 
 // Where the answers to tasks lie. They are found by what they look like, so no bundle has to hold a path of this machine.
 
@@ -36,7 +36,7 @@ function entriesOf(folder: string): Dirent[] {
 /** The recipe of a question or a refusal is its own answer, and needs no solution beside it. */
 function statesEnding(recipe: string): boolean {
   try {
-    return /"(?:answer|infeasible)"\s*:/.test(decodeText(readFileSync(systemPath(recipe)))?.text ?? "");
+    return /"(?:answer|infeasible)"\s*:/.test(readInput(recipe, { code: "recipe_invalid", remedy: "" }));
   } catch {
     return false;
   }

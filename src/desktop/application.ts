@@ -38,6 +38,7 @@ export interface ApplicationOptions extends Expectation {
 
 /** A launcher may end before the application that it asked the bus for has a window. */
 const HANDOVER_MS = 5000;
+const LEAST_SILENCE_SECONDS = 5;
 const SCREENSHOT_TIMEOUT_MS = 10_000;
 
 /** The application on a private desktop, with any others and any services, from its launch to its end. Closing the desktop ends it too. */
@@ -54,6 +55,7 @@ export class RunningApplication {
     private readonly services: LocalServices,
     private readonly options: ApplicationOptions,
   ) {
+    x.closeWhenSilentFor(Math.max(LEAST_SILENCE_SECONDS, this.timeoutSeconds));
     this.lineup = options.lineup && new Lineup(desktop, x, options.lineup, program);
     keepRestoredWindowsUsable(x);
     void program.exited.then((status) => {
@@ -161,7 +163,9 @@ export class RunningApplication {
 
   quit(signal: AbortSignal): Promise<QuitWay> {
     this.askedToQuit = true;
-    return quit(this.x, this.desktop.processes, signal);
+    return quit(this.x, this.desktop.processes, signal).catch(async (error: unknown) => {
+      throw this.x.isOpen || signal.aborted ? error : await this.problem("desktop_failed", "lost its display");
+    });
   }
 
   private passedBound(): ReaError | undefined {

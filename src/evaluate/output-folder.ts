@@ -1,9 +1,11 @@
-import { existsSync, readFileSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { messageOf, refusal } from "../core/errors";
 import { tryLock } from "../host/folder-lock";
+import { readRecord } from "../host/input-file";
 import { join } from "../host/path";
 import { listNames } from "../host/path-bytes";
 import { publishPrivateFile, requireFreshFolder } from "../host/private-files";
+import { isAbandoned, removeAmong } from "../host/unpublished";
 import type { Shard } from "./plan";
 
 const SETTINGS_FILE = "settings.json";
@@ -12,12 +14,7 @@ const SETTINGS_FILE = "settings.json";
 export type Settings = Record<"--agent" | "--tools" | "--max-steps" | "--timeout" | "--screen", string | number | null>;
 
 function requireSameSettings(path: string, settings: Settings): void {
-  let stored: Partial<Settings>;
-  try {
-    stored = JSON.parse(readFileSync(path, "utf8"));
-  } catch (error) {
-    throw refusal("output_invalid", `${path} cannot be read: ${messageOf(error)}`, "Name another folder.");
-  }
+  const stored = readRecord(path, { code: "output_invalid", remedy: "Name another folder." }) as Partial<Settings>;
   for (const [flag, given] of Object.entries(settings)) {
     const earlier = stored?.[flag as keyof Settings] ?? null;
     if (earlier === given) continue;
@@ -39,6 +36,7 @@ export function openOutput(folder: string, settings: Settings, shard: Shard): Di
   if (existsSync(path)) requireSameSettings(path, settings);
   const lock = tryLock(`${folder}\0${shard.index}/${shard.count}`);
   if (!lock) throw refusal("output_in_use", `Another evaluation is writing ${folder}.`, "Let it finish.");
+  removeAmong(folder, (name) => isAbandoned(name));
   try {
     publishPrivateFile(path, `${JSON.stringify(settings, null, 2)}\n`);
   } catch (error) {

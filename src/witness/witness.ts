@@ -20,12 +20,15 @@ import { bundleSetup, requireInstalled } from "../episode/bundle-setup";
 import { Environment, type ReadAfter } from "../episode/environment";
 import { readAfterOf, type ShippedTask, shippedTask } from "../episode/grading";
 import { allOf } from "../episode/parallel";
+import { MOMENTS } from "../episode/play";
 import { type Conditions, exposedPaths, limitationsOf } from "../episode/setup";
 import type { FileTree } from "../host/file-tree";
 import { folderTree } from "../host/folder-tree";
 import { fillOutputFolder } from "../host/output-folder";
 import { basename, extname, join, resolve } from "../host/path";
-import { publishPrivateFile } from "../host/private-files";
+import { listNames } from "../host/path-bytes";
+import { occupantOf, publishPrivateFile } from "../host/private-files";
+import { isUnpublished } from "../host/unpublished";
 import { outcomeOf } from "./outcome";
 import { closeStage, type KeptProbe, keptStage, notRun, type PlannedStage, runStage } from "./stage";
 import { findPython, NO_PYTHON } from "./verifier";
@@ -201,6 +204,12 @@ async function witnessInto(
   });
 }
 
+function isStageFolder(path: string): boolean {
+  const written = ["home", ...MOMENTS.map((moment) => `${moment}.png`)];
+  const isWritten = (name: string): boolean => written.includes(name) || isUnpublished(name);
+  return occupantOf(path)?.isDirectory() === true && listNames(path).every(isWritten);
+}
+
 /** Proves a bundle's task live. A stage that does not hold is a result; only a refusal or an interruption is thrown. */
 export async function witnessTask(options: WitnessOptions, job: Job): Promise<Evidence<WitnessResult>> {
   const shipped = shippedTask(readBundle(options.bundle), options.task);
@@ -212,9 +221,13 @@ export async function witnessTask(options: WitnessOptions, job: Job): Promise<Ev
     return witnessInto(scratch.folder, shipped, options, job).finally(scratch.release);
   }
   const folder = resolve(options.output);
-  return fillOutputFolder(folder, async () => {
-    const evidence = await witnessInto(folder, shipped, options, job);
-    publishPrivateFile(join(folder, WITNESS_FILE), `${JSON.stringify(evidence, null, 2)}\n`);
-    return evidence;
-  });
+  return fillOutputFolder(
+    folder,
+    (name) => isStageFolder(join(folder, name)),
+    async () => {
+      const evidence = await witnessInto(folder, shipped, options, job);
+      publishPrivateFile(join(folder, WITNESS_FILE), `${JSON.stringify(evidence, null, 2)}\n`);
+      return evidence;
+    },
+  );
 }

@@ -1,5 +1,6 @@
 import { expect, test } from "bun:test";
 import { join } from "node:path";
+import { isInProfile, profilesBesideTask } from "../../src/author/kinds/browsing";
 import { destinationOf } from "../../src/author/kinds/destination";
 import { readRecipe } from "../../src/author/recipe";
 import { answersIn } from "../../src/desktop/answers";
@@ -48,4 +49,40 @@ test("a destination is where the demonstration and its replay ended, and the sta
   expect(ending(shown("Monday"), [], shown("Friday")).doubt).toContain("no replay");
   expect(ending(shown("Save As"), ["Maple"]).doubt).toContain('does not show the "Maple"');
   expect(ending(shown("Error", "chrome-error://chromewebdata/")).doubt).toContain("did not load");
+});
+
+const click = (role: string, name: string, more = {}) => ({
+  operation: "click",
+  input: { app: "chromium" },
+  hit: { role, name },
+  ...more,
+});
+const press = (key: string, app = "chromium") => ({ operation: "pressKey", input: { app, key } });
+const type = (text: string) => ({ operation: "typeText", input: { app: "chromium", text } });
+
+test.each([
+  [
+    [
+      click("link", "Help"),
+      click("push button", "Send"),
+      press("ctrl+l"),
+      type("shop/\n"),
+      press("ctrl+s", "mousepad"),
+    ],
+    true,
+  ],
+  [[press("ctrl+d")], false],
+  [[type("chrome://settings\n")], false],
+  [[click("push button", "Bookmark this tab")], false],
+  [[click("menu item", "Zoom", { popup: "under" })], false],
+])("a browser's profile is left out only when just its pages were used: %j", (steps, isLeftOut) => {
+  const from = (start: string) => ({
+    demonstration: shown("B", "http://shop/b"),
+    replays: [],
+    untouched: shown("A", start),
+  });
+  const profiles = profilesBesideTask(steps, from("about:blank"));
+  expect(isInProfile(profiles, ".config/chromium/Default/Preferences")).toBe(isLeftOut);
+  expect(isInProfile(profiles, ".config/chromium/Default/Bookmarks")).toBe(false);
+  expect(profilesBesideTask(steps, from("chrome://settings/"))).toEqual([]);
 });

@@ -1,10 +1,11 @@
-import { existsSync, readFileSync, rmSync } from "node:fs";
+import { existsSync, rmSync } from "node:fs";
 import { z } from "zod";
-import { messageOf, refusal } from "../../core/errors";
+import { refusal } from "../../core/errors";
 import { refuseNewerFormat } from "../../core/format-version";
 import { isJsonObject } from "../../core/json";
 import { QUIT_WAYS } from "../../desktop/quit";
 import type { EndState } from "../../episode/end-state";
+import { readRecord } from "../../host/input-file";
 import { join } from "../../host/path";
 import { publishPrivateFile } from "../../host/private-files";
 import type { KeptProbe } from "../../witness/stage";
@@ -51,12 +52,7 @@ export class RecordedEnding {
   /** As a stage that must pass. Undefined when the recipe has no such ending. */
   asStage(): KeptProbe | undefined {
     if (!existsSync(this.notes)) return undefined;
-    let stored: unknown;
-    try {
-      stored = JSON.parse(readFileSync(this.notes, "utf8"));
-    } catch (error) {
-      throw this.damaged(messageOf(error));
-    }
+    const stored = readRecord(this.notes, { code: "recipe_invalid", remedy: `Delete ${this.folder}.` });
     refuseNewerFormat(
       "recording",
       this.notes,

@@ -1,5 +1,5 @@
 import { randomBytes } from "node:crypto";
-import { existsSync, readFileSync, renameSync, rmSync } from "node:fs";
+import { existsSync, renameSync, rmSync } from "node:fs";
 import { z } from "zod";
 import { BUILD_FILE, runSchema } from "../../build-format/build";
 import { TARGETS } from "../../bundle/manifest";
@@ -8,6 +8,7 @@ import type { Task } from "../../checks/task/schema";
 import { messageOf, refusal } from "../../core/errors";
 import { refuseNewerFormat } from "../../core/format-version";
 import { isJsonObject } from "../../core/json";
+import { readRecord } from "../../host/input-file";
 import { dirname, join } from "../../host/path";
 import { makePrivateFolder, publishPrivateFile } from "../../host/private-files";
 import { type Definition, RECIPE_FILE, RECIPE_FORMAT_VERSION, recipeSchema, writeDefinition } from "../recipe";
@@ -61,14 +62,9 @@ export async function replaceFolder<T>(path: string, fill: (staging: string) => 
 }
 
 function readStored<T>(path: string, schema: z.ZodType<T>, version: number): T {
-  const damaged = (error: unknown) =>
-    refusal("work_damaged", `${path} cannot be read: ${messageOf(error)}`, "Start again under another name.");
-  let stored: unknown;
-  try {
-    stored = JSON.parse(readFileSync(path, "utf8"));
-  } catch (error) {
-    throw damaged(error);
-  }
+  const kind = { code: "work_damaged", remedy: "Start again under another name." };
+  const damaged = (error: unknown) => refusal(kind.code, `${path} cannot be read: ${messageOf(error)}`, kind.remedy);
+  const stored = readRecord(path, kind);
   refuseNewerFormat("authoring folder", path, isJsonObject(stored) ? stored.format_version : undefined, version);
   const { data, error } = schema.safeParse(stored);
   if (error) throw damaged(z.prettifyError(error));

@@ -1,8 +1,10 @@
-import { chmodSync, mkdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { chmodSync, mkdirSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { CONTAINER } from "../../bundle/container-layout";
+import { TASK_INPUT } from "../../checks/task/file";
 import { asReaError } from "../../core/errors";
 import { TRAIL_FILE } from "../../driver/trail/trail";
 import type { Grade } from "../../episode/grading";
+import { readInput } from "../../host/input-file";
 import { join } from "../../host/path";
 import { CONTROL_SOCKET, request } from "./channel";
 import { desktopNotRunning, requireContainerRoot } from "./ready";
@@ -44,7 +46,7 @@ export async function gradeForHarbor(taskFile: string, logs: string): Promise<Gr
   const write = (name: string, value: unknown) =>
     writeFileSync(join(logs, name), `${JSON.stringify(value)}\n`, { flag: "wx" });
   try {
-    const grade = await request<Grade>(CONTROL_SOCKET, { operation: "grade", task: readFileSync(taskFile, "utf8") });
+    const grade = await request<Grade>(CONTROL_SOCKET, { operation: "grade", task: readInput(taskFile, TASK_INPUT) });
     if (!grade) throw desktopNotRunning();
     const reward = rewardOf(grade);
     write(REASONS_FILE, grade);
