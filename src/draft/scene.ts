@@ -42,6 +42,8 @@ export interface Scene {
   isCalibrated: boolean;
   /** Whether each group of steps has its omit probe. Only then is what they all wrote no group's own doing. */
   omitsEveryGroup?: boolean | undefined;
+  /** The task has a goal that is in no file, such as an answer. Its steps may then serve that, and need change nothing. */
+  hasOtherGoal?: boolean | undefined;
   /** The folders that the demonstration made or removed, since a listing shows none that is empty. */
   changedFolders?: readonly string[];
   /** Texts that differ in the environment, such as the captured home. No check may hold one. */
