@@ -9,7 +9,9 @@ export const LOCATOR =
 export const HISTORY = /recent|histor|mru|pick.?list|last.?(?:open|file|doc)|open(?:ed)?.?(?:files|doc)|\btabs\b/i;
 /** Below such a name, even a bare file name is a document that was once open. */
 const LISTS_DOCUMENTS =
-  /recent|mru(?![a-z])|(?<![a-z])mru|pick.?list|last.?(?:open|file|doc)|open(?:ed)?.?(?:file|doc|document)s|(?:file|doc\w*).?histor/i;
+  /recent|mru(?![a-z])|(?<![a-z])mru|pick.?list|(?:last|previous).?(?:open|file|doc)|\b(?:last|previous)\b.*\b(?:file|doc)|open(?:ed)?.?(?:file|doc|document)s|(?:file|doc\w*).?histor/i;
+/** A group or an element whose keys may complete such a name, as `[last]` does with `file=`. */
+const MAY_LEAD_LIST = /\b(?:last|previous)\b/i;
 /** Below such a name lies text that was copied from, or sought in, whatever document was open. */
 const LISTS_TEXT =
   /(?:clipboard[ _./-]?(?:history|ring|entries|items)|(?:search|find|replace|replacement)[ _./-]?(?:history|terms|for.entry|with.entry)|(?:history|recent|last|previous)[ _.-]?(?:search(?:es)?|finds?|replaces?|replacements?|clips?)(?:.for|.with)?)(?:[ _.-]?(?:list|item|entry|text))?(?![_-]?[a-z])/i;
@@ -40,7 +42,9 @@ export class Judge {
 
   /** Whether any record of a whole file could have to go. Far cheaper than taking the file apart. */
   suspects(text: string, fileName: string): boolean {
-    const hasLists = [LISTS_DOCUMENTS, LISTS_TEXT].some((label) => label.test(fileName) || label.test(text));
+    const hasLists = [LISTS_DOCUMENTS, MAY_LEAD_LIST, LISTS_TEXT].some(
+      (label) => label.test(fileName) || label.test(text),
+    );
     return (this.reach === "text" && hasLists) || this.names(text, "file");
   }
 }

@@ -30,11 +30,14 @@ const LONGEST_PATH = 1024;
 const SYSTEM_FOLDER =
   /^\/(usr|etc|opt|s?bin|lib\w*|snap|app|nix|dev|proc|sys|var(?!\/(tmp|www|home|mail)\/)|run)(\/|$)/;
 const USERS_FOLDER = /^\/(home|root|media|mnt|srv|net|nfs|data|tmp|var\/\w+|run\/(media|user\/\d+\/(gvfs|doc)))\/./;
+/** People also keep their work in /opt, beside the programs that are installed there. */
+const DOCUMENT_IN_OPT = /^\/opt\/.*\.(?:f?od[tspgb]|docx?|xlsx?|pptx?|pdf|rtf|[ct]sv|txt|md|epub|xcf|psd|kdbx)$/i;
 const MOUNT_IN_RUN = /^\/run\/(media|user\/\d+\/(gvfs|doc))\/./;
 export const EXTENSION = /[^/]\.[A-Za-z]\w{0,8}$/;
 // biome-ignore lint/suspicious/noControlCharactersInRegex: they end a path in binary data
 const PAST_ANY_PATH = /[\x00-\x1f"<>\ufffd]|(?<=[;,|] ?)(?:\/|file:)|$/;
 const MAY_END_PATH = /[';,|:\])}?#&=*`\\]|\.?(?: |$)/g;
+const ANOTHER_NAME = /^ (?:[^/';,|:]*[^\s/';,|:.])\.[A-Za-z]\w{1,4}\s*(?:$|[';,|])/;
 const HOME_VARIABLE = /(?:^|[^\w/])(?:~|\$HOME|\$[{(](?:home|work|userHome|user\.home)[})]|\$USER_HOME\$|%HOME%)$/i;
 const REMOTE_SCHEME =
   /\b(?:smb|sftp|ftps?|davs?|nfs|afp|fish|mtp|google-drive|ssh|webdavs?|gphoto2|[\w-]*remote):\/$|\b(?:trash|recent|admin):\/\/$/;
@@ -93,7 +96,8 @@ function possiblePaths(rest: string): string[] {
   const paths: string[] = [];
   for (const { 0: end, index } of line.matchAll(MAY_END_PATH)) {
     const path = line.slice(0, index);
-    // `Documents old/a.txt` does not name `Documents`.
+    // `a.txt b.txt` does not name `a.txt` alone, nor `Documents old/a.txt` the folder `Documents`.
+    if (end === " " && ANOTHER_NAME.test(line.slice(index))) continue;
     if (end !== " " || EXTENSION.test(path) || /^ ($|[\d/~'(-][^/]*$|[/~])/.test(line.slice(index))) paths.push(path);
   }
   return paths.map((path) => path.replace(/\/+$/, ""));
@@ -113,7 +117,9 @@ function leadOf(text: string, at: number): "variable" | "remote" | "url" | "noth
 function isDocumentOutside(paths: readonly string[], isUrl: boolean, reach: Reach): boolean {
   const [path = ""] = paths;
   const longest = paths.at(-1) ?? "";
-  if (reach === "home" || (SYSTEM_FOLDER.test(path) && !MOUNT_IN_RUN.test(longest))) return false;
+  if (reach === "home") return false;
+  if (reach !== "data" && paths.some((each) => DOCUMENT_IN_OPT.test(each))) return true;
+  if (SYSTEM_FOLDER.test(path) && !MOUNT_IN_RUN.test(longest)) return false;
   if (USERS_FOLDER.test(longest)) return true;
   if (!/^\/[\p{L}\p{N}_ -]+\/./u.test(longest)) return false;
   return isUrl || ((reach === "label" || reach === "history") && paths.some((each) => EXTENSION.test(each)));
