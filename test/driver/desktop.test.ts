@@ -3,6 +3,7 @@ import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { desktopAccessOf } from "../../src/driver/desktop-access";
 import { Driver } from "../../src/driver/driver";
+import { until } from "../support/desktop";
 import {
   type DrivenDesktop,
   element,
@@ -102,8 +103,8 @@ test("a covered window is pictured without its cover, and gets no input until it
   await desktop.must("typeText", { app, target: NAME, text: "raised", restoreWindow: true });
   expect(await formState(desktop)).toMatchObject({ name: "raised", agree: true });
 
-  await desktop.tool("xdotool", "getactivewindow", "windowminimize", "--sync");
-  expect((await desktop.must("listWindows", { app })).windows[0].minimized).toBe(true);
+  await desktop.tool("xdotool", "getactivewindow", "windowminimize");
+  await until("the window is minimized", async () => (await desktop.must("listWindows", { app })).windows[0].minimized);
   expect((await desktop.must("getAppState", { app })).screenshot).toBeNull();
   expect((await desktop.must("getAppState", { app, restoreWindow: true })).screenshot.width).toBe(520);
 });

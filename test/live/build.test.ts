@@ -79,6 +79,8 @@ test("without isolation or faketime it still builds, learns from examples when a
 test("a probe that goes astray is a limitation, and its home is no evidence", async () => {
   const window = (title: string, dialog = false) => ({ window: { title, dialog } });
   const steps = [
+    { operation: "typeText", input: { text: "Ash\n" }, ...window("~/note.txt - Mousepad") },
+    { operation: "pressKey", input: { key: "ctrl+s" }, ...window("~/note.txt - Mousepad") },
     { operation: "pressKey", input: { key: "ctrl+o" }, ...window("~/note.txt - Mousepad") },
     { operation: "typeText", input: { text: "/home/user/other.txt\n" }, ...window("Open File", true) },
     { operation: "typeText", input: { text: "Maple\n" }, ...window("~/other.txt - Mousepad") },
@@ -88,6 +90,6 @@ test("a probe that goes astray is a limitation, and its home is no evidence", as
   const recipe = recipeWith({ "solve.jsonl": log, "home/other.txt": "Oak\n" });
   const { json } = await rea(["build", recipe, "--output", newFolder(), "--no-witness"]);
   const homes = Object.fromEntries(buildOf(json).runs.map(({ name, home }) => [name, home]));
-  expect(homes).toMatchObject({ "omit-1": null, "omit-2": "runs/omit-2/home", cancel: "runs/cancel/home" });
-  expect(json.limitations.join()).toMatch(/omit-1 probe went astray.*unknown.*Open File.*other\.txt/);
+  expect(homes).toMatchObject({ "omit-1": "runs/omit-1/home", "omit-2": null, cancel: "runs/cancel/home" });
+  expect(json.limitations.join()).toMatch(/omit-2 probe went astray.*unknown.*Open File.*other\.txt/);
 });

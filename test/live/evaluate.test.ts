@@ -109,7 +109,9 @@ test("a guard or a held choice that fails right work is flagged and shown step b
     file: "note.txt",
     changes: [{ insert: ["Maple"], before: "/lines/0" }],
   };
-  const held = [{ id: "place", description: "Maple is first", file: "note.txt", as: "anywhere", places: ["/lines/0"] }];
+  const held = [
+    { id: "place", description: "Maple is first", file: "note.txt", as: "anywhere", places: ["/lines/[.=Maple]"] },
+  ];
   const placed = plainBundle({ task: { ...task, checks: [first], held } });
   expect((await evaluated(placed, agent, ["--attempts", "2"], {}, output)).result.tasks[0].looks_unfair).toEqual([
     { kind: "choice", id: "place", description: "Maple is first", attempts: [1, 2] },
