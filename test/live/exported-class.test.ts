@@ -1,5 +1,5 @@
 import { expect, test } from "bun:test";
-import { cpSync, existsSync, readFileSync, readlinkSync, writeFileSync } from "node:fs";
+import { cpSync, existsSync, mkdirSync, readFileSync, readlinkSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { XConnection } from "../../src/driver/x11/connection";
 import { waitUntilSettled } from "../../src/driver/x11/settle";
@@ -38,6 +38,13 @@ const CHECKS = {
   ],
 };
 
+/** A file manager's title holds the home's name, which was `user` when the logs were recorded. */
+function startUsersDesktop() {
+  const home = join(scratchFolder(), "user");
+  mkdirSync(home);
+  return startTestDesktop({ home });
+}
+
 async function play(name: string, desktop: TestDesktop) {
   await settle(desktop);
   expect((await rea(["computer", "replay", recordedLog(name)], desktop)).json.error).toBeUndefined();
@@ -55,7 +62,7 @@ async function windowTitles(desktop: TestDesktop) {
 
 async function demonstrate(name: string, saved?: (desktop: TestDesktop) => Promise<unknown>) {
   const recipe = JSON.parse(readFileSync(join(FIXTURES, "recipes", name, "recipe.json"), "utf8"));
-  await using desktop = await startTestDesktop();
+  await using desktop = await startUsersDesktop();
   cpSync(join(FIXTURES, "recipes", name, "home"), desktop.home, { recursive: true });
   const [document] = recipe.arguments;
   const opened = document ? ["--argument", join(desktop.home, document)] : [];
@@ -202,7 +209,7 @@ test("a reset leaves nothing of an episode in xfconfd or in Thunar's daemon, and
   expect(error).toBeUndefined();
   expect(result.owned_paths).toContain(file);
 
-  await using desktop = await startTestDesktop();
+  await using desktop = await startUsersDesktop();
   const xfconf = async (...words: string[]) => (await run(["xfconf-query", ...words], desktop)).stdout.trim();
   await using host = await hostApplication(bundle, desktop.env);
   // As XFCE's session does. The launched Thunar then only hands its window over, and ends.

@@ -221,7 +221,7 @@ describe("the image's install.sh", () => {
   });
 });
 
-test("rea build --target harbor proves the task and ships the log of the recipe's script", async () => {
+test("rea build --target harbor proves the task and ships the recipe's script", async () => {
   const files = ["recipe.json", "solve.sh", "home/Documents/meeting.txt"];
   const recipe = scratchFolder(Object.fromEntries(files.map((path) => [path, readFileSync(join(RECIPE, path))])));
   const output = join(scratchFolder(), "built");
@@ -229,7 +229,7 @@ test("rea build --target harbor proves the task and ships the log of the recipe'
   expect((await rea(["build", recipe, RECIPE, ...words])).json.error.code).toBe("harbor_option");
   expect((await rea(["build", recipe, ...words])).exitCode).toBe(0);
   const [task] = readdirSync(join(output, "bundle/tasks"));
-  const shipped = readFileSync(join(output, "bundle/tasks", task, "solution/demonstration.jsonl"));
-  expect(shipped).toEqual(readFileSync(join(output, "solve.jsonl")));
+  const shipped = readFileSync(join(output, "bundle/tasks", task, "solution/demonstration.sh"));
+  expect(shipped).toEqual(readFileSync(join(RECIPE, "solve.sh")));
   expect(existsSync(join(output, "bundle/image/Dockerfile"))).toBe(true);
 });

@@ -8,6 +8,7 @@ import { note } from "../notes";
 import type { Row } from "../row";
 import { type Runs, readProbes, type Scene } from "../scene";
 import { holdsSettings } from "../settings/flatten";
+import { forgottenPlaces } from "../settings/forgotten";
 import { studySettings } from "../settings/settings-study";
 import type { Beside } from "../settings/table";
 import { type Drafted, indexesWhere, type Study, settled } from "../study";
@@ -37,7 +38,8 @@ function studyAsSettings(subject: Subject, { runs, scene, ...beside }: Surroundi
   const read = (document?: Document) => (document?.format === model?.format && !document?.error ? document : undefined);
   if (seed && !read(seed) && seed.text?.trim() !== "") return undefined;
   const probes = readProbes(runs, (home) => read(documentAt(home, path)));
-  return studySettings({ file, seed: read(seed), end, ...probes }, beside, scene);
+  const forgotten = forgottenPlaces(scene.uncleaned && read(documentAt(scene.uncleaned, path)), end);
+  return studySettings({ file, seed: read(seed), end, forgotten, ...probes }, beside, scene);
 }
 
 /** The checks on a file with a made-up name are asked of whichever file fits its glob. */

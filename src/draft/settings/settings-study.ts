@@ -157,6 +157,10 @@ export function studySettings(versions: SettingsVersions, beside: Beside, scene:
         if (seeded !== undefined) declare("run", "some runs leave it out", place);
       }
     }
+    for (const place of versions.forgotten) {
+      except.add(place);
+      declare("prior", "the seed lost it for naming a private folder, and the application writes it anew", place);
+    }
     const settings = held.map(({ setting }) => setting);
     const frames = [versions.seed, versions.end].flatMap((each) => elementsWithout(each, settings));
     for (const place of new Set(frames.map((segments) => formatPlace(withoutLocalTexts(segments, scene.localTexts)))))

@@ -17,6 +17,8 @@ export interface SettingsVersions extends Probes<Document | undefined> {
   file: string;
   seed: Document | undefined;
   end: Document | undefined;
+  /** The places that the cleaning of a real home took out. */
+  forgotten: readonly string[];
 }
 
 /** One setting, tabulated against the runs. */
