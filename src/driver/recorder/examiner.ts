@@ -80,6 +80,8 @@ export class Examiner {
       )
         return true;
     }
+    // A busy browser announces only the last of several moves of the focus, so any password field of the page may have had it.
+    if (inBrowser && this.#wasOrdinary) this.#wasOrdinary = (await focus.search(this.window)).length === 0;
     return this.#wasOrdinary;
   }
 
