@@ -158,3 +158,12 @@ test("typed values are one for each field, without passwords and the letters tha
     JSON.stringify(probesOf([...log, save(), key("ctrl+b")], seeded).map(({ description }) => description)),
   ).not.toContain("hunter2");
 });
+
+test("a save that sets an option in its dialog gets no save-only probe, which would free that option's effect", () => {
+  const options = [click("combo box", "LF"), key("Down", inMenu), key("Return", inMenu)];
+  const confirm = click("push button", "Save", wrote("notes.txt"));
+  const saveAs = (...steps) => derived([type("21"), key("ctrl+shift+s"), ...inDialog(...steps)]);
+  expect(saveAs(...options, confirm)["save-only"]).toBeUndefined();
+  expect(saveAs(...options, confirm)["omit-1"]).toBe("ctrl+shift+s|LF|Down|Return|Save");
+  expect(saveAs(confirm)["save-only"]).toBe("ctrl+shift+s|Save");
+});

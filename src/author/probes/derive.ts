@@ -26,7 +26,7 @@ interface Demonstration {
   prelude: LogStep[];
   moves: Move[];
   saves: ReadonlyMap<Move, readonly string[]>;
-  /** Those of the saves that wrote a document of the starting home, unlike an export or a "Save as". */
+  /** Those of the saves that wrote a document of the starting home and chose nothing, unlike an export or a "Save as". */
   plainSaves: Move[];
   groups: Group[];
   seeded: Seeded;
@@ -37,6 +37,10 @@ const stepsOf = (moves: readonly Move[]): LogStep[] => moves.flatMap(({ steps })
 /** Whether a move typed or clicked a file's name in its dialog. */
 const names = ({ inDialog }: Move, name: string): boolean =>
   inDialog.some((step) => [...textsOf(step), elementOf(step).name].some((text) => text?.endsWith(name)));
+
+/** What a save's dialog is told, such as a name, an encoding or line ends, is the demonstrator's doing and not the application's. */
+const choosesAnything = (move: Move): boolean =>
+  move.steps.flatMap(textsOf).length > 0 || groupsInDialog(move).length > 0;
 
 function study(log: readonly LogStep[], seeded: Seeded): Demonstration {
   const inMainWindow = inMainWindowOf(log);
@@ -56,7 +60,7 @@ function study(log: readonly LogStep[], seeded: Seeded): Demonstration {
   const opensDocument = first?.retitles && !saves.has(first) && saved.some((path) => names(first, basename(path)));
   const [prelude, moves] = opensDocument ? [[...dismissal, ...first.steps], all.slice(1)] : [dismissal, all];
   const plainSaves = [...saves]
-    .filter(([{ steps }, written]) => (written.length === 0 || written.some(seeded)) && !steps.flatMap(textsOf).length)
+    .filter(([move, written]) => (written.length === 0 || written.some(seeded)) && !choosesAnything(move))
     .map(([move]) => move);
   return { log, prelude, moves, saves, plainSaves, groups: groupsOf(moves, (move) => saves.has(move)), seeded };
 }
