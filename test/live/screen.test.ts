@@ -168,11 +168,12 @@ describe("on a user's own desktop", () => {
 
     await using _form = await open(FORM_COMMANDS.gtk3, "Form");
     expect((await desktop.computer(["replay", log])).json.error.message).toContain("password field");
-    const env = { REA_PASSWORD: "swordfish" };
+    // The form shows its fields in its title, so another password would lead the replay astray.
+    const env = { REA_PASSWORD: "hunter2" };
     const elsewhere = join(scratchFolder({ "a.jsonl": text.replaceAll("1280x800", "1920x1080") }), "a.jsonl");
     expect((await desktop.computer(["replay", elsewhere], { env })).json.error.remediation).toContain("1920x1080");
-    expect((await desktop.computer(["replay", log], { env })).exitCode).toBe(0);
-    const secret = Buffer.from("swordfish").toString("hex");
+    expect((await desktop.computer(["replay", log], { env })).json.error).toBeUndefined();
+    const secret = Buffer.from("hunter2").toString("hex");
     expect(await formState(desktop)).toMatchObject({ name: "Ada", secret, key: "F3" });
   });
 
