@@ -6,7 +6,7 @@ import { lessonsOf } from "../../src/draft/draft-task";
 import { folderTree } from "../../src/host/folder-tree";
 import { CASES, CORPUS, type LabelledTask, openCase, openRecipe } from "../support/corpus";
 
-/** Right solutions that the drafted task fails with no choice flipped. Each is counted in docs/benchmarks.md. */
+/** Right solutions that the drafted task fails with no choice flipped. */
 const KNOWN_WRONG_FAILURES: Record<string, string[]> = {
   // The prompt leaves a place, a size, a shade, a name or a wording open, and the draft holds the demonstration's.
   "background-open-shade-pptx": ["pass-next-swatch"],
