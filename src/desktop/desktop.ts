@@ -104,7 +104,6 @@ async function boot(keeper: Keeper, options: DesktopOptions, bounds: Bounds): Pr
       ...TOOLKIT_VARIABLES,
       ...hidingVariables(join(inside, "share")),
       ...shared,
-      PATH: SYSTEM_PATH,
       HOME: homeSpelling,
       USER: SANDBOX_USER,
       LOGNAME: SANDBOX_USER,

@@ -1,4 +1,4 @@
-import { linkSync, readdirSync, readFileSync, realpathSync } from "node:fs";
+import { linkSync, readdirSync, readFileSync, realpathSync, symlinkSync } from "node:fs";
 import { basename, isAbsolute, join } from "../host/path";
 import { createPrivateFile, makePrivateFolder } from "../host/private-files";
 import { SYSTEM_PATH } from "./requirements";
@@ -109,6 +109,9 @@ export function hideOtherApplications(folder: string, allowed: readonly string[]
   createPrivateFile(hidden, HIDDEN_ENTRY);
   makePrivateFolder(join(folder, "applications"));
   for (const id of masks.entries) linkSync(hidden, join(folder, "applications", id));
+  // xdg-open falls back on mimeopen, which reads the machine's entries past the hidden ones.
+  makePrivateFolder(join(folder, "bin"));
+  symlinkSync("/bin/false", join(folder, "bin/mimeopen"));
   for (const [name, text] of masks.services)
     createPrivateFile(join(folder, "dbus-1/services", `${name}.service`), Buffer.from(text, "latin1"));
 }
@@ -138,6 +141,7 @@ export function entryOfWindow(classes: readonly string[]): string | undefined {
 
 /** The variables that put that folder, as the desktop spells it, into effect. */
 export const hidingVariables = (folder: string) => ({
+  PATH: `${join(folder, "bin")}:${SYSTEM_PATH}`,
   XDG_DATA_DIRS: [folder, ...DATA_FOLDERS].join(":"),
   // Where no application is registered for a file or an address, xdg-open and its like try these.
   MAILCAPS: "/dev/null",

@@ -80,7 +80,7 @@ test.each([[[]], [["--no-isolation"]]])("a chooser or a link starts no other app
     `/usr/bin/python3 -c 'from gi.repository import Gio; print(*sorted(a.get_executable() for a in Gio.AppInfo.get_all()))' >known`,
     "touch done",
   ].join("\n");
-  expect(["thunar", "chromium", "xdg-open"].filter((program) => !Bun.which(program))).toEqual([]);
+  expect(["thunar", "chromium", "xdg-open", "mimeopen"].filter((program) => !Bun.which(program))).toEqual([]);
   const home = join(scratchFolder(), "home");
   const wait = `await '[ -e "$REA_DESKTOP_HOME/done" ]'; [ "$(wmctrl -l | wc -l)" = 1 ]`;
   await play(beside(script), wait, [...words, "--keep-home", home]);
@@ -149,8 +149,11 @@ test("an episode that fills the disk and crashes gets fail, and the next reset w
 });
 
 test("the picture of a crash goes with its desktop", async () => {
-  await using served = await serve(plainBundle(), {});
-  process.kill((await served.ask("listApps")).apps[0].pid, "SIGSEGV");
+  // The signal comes from inside, because a pid that the driver reports is one of the desktop's own namespace.
+  await using served = await serve(beside("until grep -q Maple note.txt; do sleep 0.05; done; kill -SEGV $$"), {});
+  const quietly = { app: "mousepad", returnState: false };
+  await served.ask("typeText", { ...quietly, text: "Maple\n" });
+  await served.request("pressKey", { ...quietly, key: "ctrl+s" });
   while ((await served.ask("listApps")).apps.length > 0) await Bun.sleep(100);
   expect(existsSync((await served.ask("grade")).application_error.details.screenshot)).toBe(true);
   served.child.stdin.end();
