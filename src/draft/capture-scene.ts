@@ -1,7 +1,9 @@
 import { existsSync, statSync } from "node:fs";
 import { checkpointIndex } from "../capture-format/history";
 import { looksLikeCapture, openCapture } from "../capture-format/reader";
+import { viewsOf } from "../checks/view-source";
 import { refusal } from "../core/errors";
+import { SQLITE_LOG_SUFFIXES } from "../core/sqlite-files";
 import type { FileTree } from "../host/file-tree";
 import { folderTree } from "../host/folder-tree";
 import { basename } from "../host/path";
@@ -29,7 +31,23 @@ function changedFolders({ capture, homePaths, ownedPaths, stated }: ApplicationS
   return [...new Set(paths)].filter((path) => isOwned(path, ownedPaths) && isOwn(path));
 }
 
-export function sceneOf(state: ApplicationState): Omit<Scene, "typed" | "isCalibrated"> {
+/** A file's time may lag this much behind the clock that timed the capture. */
+const FILE_CLOCK_LAG_MS = 20;
+
+function writtenOnStarting({ capture, history, homePaths }: ApplicationState, checkpoint: number) {
+  const { started_at, windows } = capture.result.session;
+  const shownAfter = windows.flatMap(({ types, first_seen_ms }) => (types.includes("splash") ? [] : first_seen_ms));
+  const from = Date.parse(started_at) - FILE_CLOCK_LAG_MS;
+  const until = from + (shownAfter.length > 0 ? Math.min(...shownAfter) : 0);
+  return (path: string): boolean =>
+    ["", ...SQLITE_LOG_SUFFIXES].every((suffix) => {
+      const seen = history.at(homePaths.physicalOf(path + suffix), checkpoint);
+      if (seen.state !== "present" || seen.version.type !== "file") return suffix !== "" && seen.state === "absent";
+      return seen.version.mtime_ms >= from && seen.version.mtime_ms < until;
+    });
+}
+
+export function sceneOf(state: ApplicationState, { end }: CheckpointSpan): Omit<Scene, "typed" | "isCalibrated"> {
   const { host, session, state: captured } = state.capture.result;
   const { isBystander } = state;
   const given = captured.selected_paths.filter(({ origin }) => origin === "argument");
@@ -47,6 +65,8 @@ export function sceneOf(state: ApplicationState): Omit<Scene, "typed" | "isCalib
     isWhole: (folder) => state.homeAt(0).list(folder).incomplete === undefined,
     roleOf,
     at: Date.parse(session.started_at),
+    wasWrittenOnStarting: writtenOnStarting(state, end.index),
+    uncleaned: isAuthored(state.capture.result) ? undefined : viewsOf(state.homeAt(end.index)),
     changedFolders: changedFolders(state).filter((path) => !isBystander(path)),
     localTexts: [...new Set([host.home, host.physical_home])].filter((home) => home.length > 1),
   };

@@ -4,12 +4,10 @@ import { servedFrom, servedViews } from "../bundle/served-home";
 import { openCapture } from "../capture-format/reader";
 import { parseTask } from "../checks/task/file";
 import { PLACEHOLDER_PROMPT, TASK_FORMAT_VERSION, type Task, taskSchema } from "../checks/task/schema";
-import { viewsOf } from "../checks/view-source";
 import { refusal } from "../core/errors";
 import { createEvidence, type Evidence } from "../core/evidence";
 import type { FileTree } from "../host/file-tree";
 import { applicationStateOf } from "../state/application-state";
-import { isAuthored } from "../state/authored";
 import { homeBeforeQuit } from "../state/before-quit";
 import { checkpointSpan } from "../state/checkpoint-span";
 import { environmentTree } from "../state/seed";
@@ -95,11 +93,10 @@ export function lessonsOf(request: DraftRequest) {
   };
   // Without a log, the values that the prompt quotes are the best witness of what was typed.
   const typed = new Typed(request.typed?.length ? request.typed : valuesStatedIn(prompt));
-  const [captured, { hasOtherGoal, isLeftOut, omitsEveryGroup }] = [sceneOf(state), request];
+  const [captured, { hasOtherGoal, isLeftOut, omitsEveryGroup }] = [sceneOf(state, span), request];
   const roleOf = (path: string) => (isLeftOut?.(path) ? undefined : captured.roleOf(path));
   const isCalibrated = lessons.replays.length > 0;
-  const uncleaned = isAuthored(state.capture.result) ? undefined : viewsOf(state.homeAt(span.end.index));
-  const scene: Scene = { ...captured, roleOf, typed, isCalibrated, omitsEveryGroup, hasOtherGoal, uncleaned };
+  const scene: Scene = { ...captured, roleOf, typed, isCalibrated, omitsEveryGroup, hasOtherGoal };
   return { state, span, lessons, scene };
 }
 

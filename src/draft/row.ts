@@ -30,11 +30,11 @@ export interface Row extends Naming {
     echoesDocument?: boolean;
     /** It looks like a hash that the seed does not hold. */
     isDigest?: boolean;
-    /** A list, a serialized value or what is named as a count, in a demonstration that edited a document too. */
+    /** A list, a serialized value, a class or what is named as a count, in a demonstration that edited a document too. */
     isObscure?: boolean;
     /** The application writes many keys of its own into this file of settings. */
     fileIsBusy?: boolean;
-    /** The seed lacks the file, and a run without the task wrote it. */
+    /** The seed lacks the file, and the application wrote it without the task. */
     isMadeOnStarting?: boolean;
     /** A time of modification in this file changed with the save. */
     fileIsStamped?: boolean;

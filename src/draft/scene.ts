@@ -46,6 +46,8 @@ export interface Scene {
   hasOtherGoal?: boolean | undefined;
   /** The folders that the demonstration made or removed, since a listing shows none that is empty. */
   changedFolders?: readonly string[];
+  /** Whether a file was last written before the application showed a window, and so before any step. */
+  wasWrittenOnStarting?(path: string): boolean;
   /** A real home at the demonstration's end, before its settings lost the records that name other documents. */
   uncleaned?: ViewSource | undefined;
   /** Texts that differ in the environment, such as the captured home. No check may hold one. */

@@ -116,3 +116,13 @@ test("a count among an application's many own keys is not required beside a docu
   const { verdictOn } = drafted({ prompt: "Download it.", seed: {}, end, replays: [end], idles: [settings("")] });
   expect(verdictOn({ ...ticket, ...settings("") })).toBe("pass");
 });
+
+test("without an idle run, a file from before the first window is not required, and a later one is", () => {
+  const [stock, later] = [".config/app/samples.txt", ".config/app/words.txt"];
+  const end = { "Documents/a.txt": "Maple\n", [stock]: "one\ntwo\n", [later]: "quince\n" };
+  const seed = { "Documents/a.txt": "Birch\n" };
+  const { verdictOn } = drafted({ prompt: "Change it.", seed, end, writtenOnStarting: [stock] });
+  expect(verdictOn({ ...end, [stock]: null })).toBe("pass");
+  expect(verdictOn({ ...end, [later]: null })).toBe("fail");
+  expect(drafted({ prompt: "Change it.", seed, end }).verdictOn({ ...end, [stock]: null })).toBe("fail");
+});

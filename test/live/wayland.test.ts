@@ -10,6 +10,8 @@ import { FIXTURES, rea } from "../support/rea";
 import { scratchFolder } from "../support/scratch";
 import { startWaylandSession } from "../support/wayland";
 
+const TO_HARBOR = ["--target", "harbor", "--base-image", BASE_IMAGE];
+
 describe("in a Wayland session", () => {
   let session: Awaited<ReturnType<typeof startWaylandSession>>;
   beforeAll(async () => {
@@ -106,28 +108,39 @@ async function demonstrateAndExport(name: string, task?: { prompt: string; scrip
   const { exit, cleanup } = (await capture.stop()).result.session;
   expect([exit, cleanup.killed, cleanup.remaining]).toEqual([{ code: 0, signal: null }, [], []]);
 
-  const target = ["--target", "harbor", "--base-image", BASE_IMAGE];
   for (const words of [
     ["draft", capture.output, "--prompt", task?.prompt ?? prompt, "--output", "task.json"],
-    ["export", capture.output, "bundle", "--task", "task.json", "--by-name", ...target, "--solution", solution],
+    ["export", capture.output, "bundle", "--task", "task.json", "--by-name", ...TO_HARBOR, "--solution", solution],
   ]) {
     const { exitCode, stdout } = await session.rea(words);
     expect(exitCode, stdout).toBe(0);
   }
-  return { bundle: join(session.work, "bundle"), solution, home };
+  return { bundle: join(session.work, "bundle"), capture: capture.output, solution, home };
 }
 
 test("a Chromium task passes its own solution, because the capture closed the browser as an episode does", async () => {
-  const { bundle, solution, home } = await demonstrateAndExport("chromium", {
-    prompt: 'In Chromium, bookmark the open page as "Scratch paper".',
+  const prompt = 'In Chromium, bookmark the open page as "Scratch paper".';
+  const { bundle, capture, solution, home } = await demonstrateAndExport("chromium", {
+    prompt,
     script: 'xdotool key ctrl+d sleep 3 type "Scratch paper"; xdotool key Return sleep 3',
   });
   const profile = (name: string) => readFileSync(join(home, ".config/chromium/Default", name), "utf8");
   expect(profile("Bookmarks")).toContain("Scratch paper");
   expect(JSON.parse(profile("Preferences")).profile.exit_type).toBe("Normal");
-  const solved = await rea(["run", bundle, "--", solution]);
+
+  // One capture cannot tell the task from all else that a browser writes, so two runs calibrate the draft.
+  const [idle, replay, task, calibrated] = ["idle", "replay", "task.json", "bundle"].map((name) =>
+    join(scratchFolder(), name),
+  );
+  await rea(["run", bundle, "--keep-home", idle, "--", "true"]);
+  await rea(["run", bundle, "--keep-home", replay, "--", solution]);
+  const runs = ["--idle", idle, "--replay", replay, "--pass", replay];
+  await rea(["draft", capture, "--prompt", prompt, ...runs, "--output", task]);
+  const exported = await rea(["export", capture, calibrated, "--task", task, "--by-name", ...TO_HARBOR]);
+  expect(exported.json.error).toBeUndefined();
+  const solved = await rea(["run", calibrated, "--", solution]);
   expect(solved.exitCode, solved.stdout).toBe(0);
-  expect((await rea(["run", bundle, "--", "true"])).exitCode).toBe(1);
+  expect((await rea(["run", calibrated, "--", "true"])).exitCode).toBe(1);
 });
 
 describe("from a Wayland session to Harbor", () => {

@@ -28,6 +28,7 @@ export interface Lesson {
   replays?: Files[];
   omits?: Files[];
   omitsEveryGroup?: boolean;
+  writtenOnStarting?: string[];
   typed?: string[];
   free?: string[];
   hold?: string[];
@@ -55,6 +56,7 @@ export function drafted(lesson: Lesson) {
     isWhole: () => true,
     isCalibrated: lesson.replays !== undefined,
     omitsEveryGroup: lesson.omitsEveryGroup,
+    wasWrittenOnStarting: (path: string) => lesson.writtenOnStarting?.includes(path) === true,
     localTexts: ["/home/someone"],
     at: lesson.day === undefined ? undefined : Date.parse(lesson.day),
   };

@@ -5,6 +5,7 @@ import type { Document } from "../../views/view";
 import { choiceId, type OpenChoice } from "../choices";
 import { classify } from "../classify";
 import { note } from "../notes";
+import { namesSettings } from "../priors";
 import type { Row } from "../row";
 import { type Runs, readProbes, type Scene } from "../scene";
 import { holdsSettings } from "../settings/flatten";
@@ -130,7 +131,7 @@ function studyInside(subject: Subject, around: Surroundings): Study {
   if (role === "document")
     return change === "changed" && study.table?.edits.length === 0 ? withSpelling(whole, subject, around) : whole;
   if (change === "new" && (study.table?.rewritten.size ?? 0) > 0) {
-    const { because } = classify({ ...rowOf(subject, runs), shows: { isMadeOnStarting: true } });
+    const { because } = classify({ ...rowOf(subject, around), shows: { isMadeOnStarting: true } });
     return freeUnlessHeld(subject, "prior", because, () => whole, around);
   }
   // Each run writes such a file in its own way, unless the replay failed and left it alone.
@@ -141,7 +142,7 @@ function studyInside(subject: Subject, around: Surroundings): Study {
   return freeUnlessHeld(subject, "run", "a replay wrote it quite differently", () => whole, around);
 }
 
-function rowOf(subject: Subject, { seed, end, replays, idles }: Runs): Row {
+function rowOf(subject: Subject, { runs: { seed, end, replays, idles }, scene }: Surroundings): Row {
   const { path, role, change, isCompanion, isOneOfMany } = subject;
   const isHidden = role === "hidden";
   const isAsInDemonstration = (home: ViewSource): boolean => exists(home, subject.pathIn(home)) === (change === "new");
@@ -149,6 +150,9 @@ function rowOf(subject: Subject, { seed, end, replays, idles }: Runs): Row {
   const document = isHidden && !isOneOfMany ? (documentAt(end, path) ?? documentAt(seed, path)) : undefined;
   const isByIdle = comesOrGoes && idles.some(isAsInDemonstration);
   const isLostInReplays = comesOrGoes && replays.length > 0 && !replays.some(isAsInDemonstration);
+  // Without an idle run, only its time shows this. A file of settings stays, so that its preferences are guarded.
+  const mayBeStock = isHidden && !isOneOfMany && change === "new" && !namesSettings(basename(path));
+  const isMadeOnStarting = idles.length === 0 && mayBeStock && scene.wasWrittenOnStarting?.(path) === true;
   return {
     area: "file",
     names: path.split("/"),
@@ -157,7 +161,7 @@ function rowOf(subject: Subject, { seed, end, replays, idles }: Runs): Row {
     change: change === "deleted" ? "changed" : change,
     differsInRightRun: isHidden && !isOneOfMany && isLostInReplays && !holdsPreferences(path, document),
     differsInIdleRuns: isByIdle && (subject.file !== path || (change === "deleted" && document?.format !== "dconf")),
-    shows: { isHidden, isCompanion, isOpaque: document?.view === null },
+    shows: { isHidden, isCompanion, isOpaque: document?.view === null, isMadeOnStarting },
   };
 }
 
@@ -167,7 +171,7 @@ export function studyFile(subject: Subject, around: Surroundings): Study {
     const unchecked = () => settled({ notes: [note("made_up_folder", { file: subject.file })] });
     return freeUnlessHeld(subject, "run", "its folder has another name in each run", unchecked, around);
   }
-  const ruling = classify(rowOf(subject, around.runs));
+  const ruling = classify(rowOf(subject, around));
   if (ruling.is !== "free") return studyInside(subject, around);
   if (!ruling.prior) return settled({ freed: [{ file: subject.file, by: "run", because: ruling.because }] });
   return freeUnlessHeld(subject, "prior", ruling.because, () => studyInside(subject, around), around);

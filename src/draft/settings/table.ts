@@ -66,6 +66,9 @@ const FEWEST_SHUFFLED_KEYS = 5;
 /** Fewer new keys than this may be the work of a step that no probe left out. */
 const FEWEST_KEYS_OF_A_ROUTE = 5;
 
+/** Such as `org.example.SpellChecker`: which of the installed components the application found. */
+const CLASS_NAME = /^[a-z]+(?:\.[a-z]\w*)+\.[A-Z]\w+$/;
+
 const unnumbered = (place: string): string => place.replace(/\d+/g, "#");
 
 export function tabulateSettings(versions: SettingsVersions, beside: Beside, scene: Scene): SettingRow[] {
@@ -141,7 +144,8 @@ export function tabulateSettings(versions: SettingsVersions, beside: Beside, sce
         looksGenerated: generated.length > 0 && !hasSteadyPart,
         fileIsBusy,
         isObscure:
-          beside.hasEditedDocument && (!isPlain(text) || (/^\d+$/.test(text) && isBookkeeping(setting.names, text))),
+          beside.hasEditedDocument &&
+          (!isPlain(text) || CLASS_NAME.test(text) || (/^\d+$/.test(text) && isBookkeeping(setting.names, text))),
         isDigest:
           /^(?=.*\d)[A-Za-z\d+/]{40,}=*$/.test(text) && !/^\/|\/[a-z]{3,}\//.test(text) && !seedText.includes(text),
         echoesDocument: !isSwitch(text) && beside.echoes(text),
