@@ -6,6 +6,7 @@ import { startCapture } from "./live-capture";
 import { REA, run } from "./rea";
 import { scratchFolder } from "./scratch";
 
+const X_SOCKETS = "/tmp/.X11-unix";
 const NOBODY = 65534;
 const IS_ROOT = process.getuid() === 0;
 const AS_USER = IS_ROOT ? ["setpriv", `--reuid=${NOBODY}`, `--regid=${NOBODY}`, "--clear-groups"] : [];
@@ -19,6 +20,8 @@ export async function startWaylandSession(home: string) {
   const executable = join(work, "rea");
   copyFileSync(REA, executable);
   if (IS_ROOT) await mustRun(["chown", "-R", `${NOBODY}:${NOBODY}`, home, runtime, work]);
+  // systemd makes this folder at boot. Where it is missing, Mutter makes one that it then refuses.
+  if (!existsSync(X_SOCKETS)) await mustRun(["mkdir", "--mode=1777", X_SOCKETS]);
   const login = { PATH: "/usr/bin:/bin", LANG: "C.UTF-8", HOME: home, XDG_RUNTIME_DIR: runtime };
   const mutter = "mutter --headless --wayland --virtual-monitor 1280x800 --sm-disable".split(" ");
   const terminal = [
