@@ -140,7 +140,9 @@ export class Recording {
   async #readScene(x: XConnection, old: Scene): Promise<Scene> {
     const scene = await readScene(this.connections);
     const unwatched = scene.windows.filter(({ id }) => !old.windows.some((known) => known.id === id));
-    for (const { id } of unwatched) x.send("ChangeWindowAttributes", id, { eventMask: EventMask.propertyChange });
+    // The root tells only of frames, and a window manager may resize a frame before the window inside it.
+    const eventMask = EventMask.propertyChange | EventMask.structureNotify;
+    for (const { id } of unwatched) x.send("ChangeWindowAttributes", id, { eventMask });
     return unwatched.length > 0 ? this.#readScene(x, scene) : scene;
   }
 
