@@ -5,10 +5,10 @@ import type { LogStep } from "../log/step";
 import { WrittenFiles } from "../log/written-files";
 import { ContextStore } from "../observing/contexts";
 import { activeWindow, readScene, type Scene, type SceneWindow } from "../observing/scene";
-import { EventMask, type XConnection } from "../x11/connection";
+import type { XConnection } from "../x11/connection";
 import { required } from "../x11/input";
 import { Keymap } from "../x11/keymap";
-import { watchRoot } from "../x11/windows";
+import { watchRoot, watchWindow } from "../x11/windows";
 import { type Announcement, announcementIn } from "./announcements";
 import { Examiner } from "./examiner";
 import { FocusWatch } from "./focus-watch";
@@ -140,9 +140,7 @@ export class Recording {
   async #readScene(x: XConnection, old: Scene): Promise<Scene> {
     const scene = await readScene(this.connections);
     const unwatched = scene.windows.filter(({ id }) => !old.windows.some((known) => known.id === id));
-    // The root tells only of frames, and a window manager may resize a frame before the window inside it.
-    const eventMask = EventMask.propertyChange | EventMask.structureNotify;
-    for (const { id } of unwatched) x.send("ChangeWindowAttributes", id, { eventMask });
+    for (const { id } of unwatched) watchWindow(x, id);
     return unwatched.length > 0 ? this.#readScene(x, scene) : scene;
   }
 

@@ -198,7 +198,7 @@ export async function waitForWindows<T>(
       changed = false;
       const windows = await listWindows(x);
       for (const { id } of windows.filter((window) => !watched.has(window.id))) {
-        x.send("ChangeWindowAttributes", id, { eventMask: EventMask.propertyChange });
+        watchWindow(x, id);
         watched.add(id);
         changed = true;
       }
@@ -210,6 +210,11 @@ export async function waitForWindows<T>(
   } finally {
     stop();
   }
+}
+
+/** The root tells only of frames, and a window manager may resize a frame before the window inside it. */
+export function watchWindow(x: XConnection, id: number): void {
+  x.send("ChangeWindowAttributes", id, { eventMask: EventMask.propertyChange | EventMask.structureNotify });
 }
 
 export function watchRoot(x: XConnection): void {
