@@ -4,8 +4,8 @@ import { identityOf } from "../../views/diff/identity";
 import { pairMembers } from "../../views/diff/pair-members";
 import { UNPAIRED } from "../../views/diff/pairing";
 import { isElement, isTagged, type Path } from "../../views/view";
-import { traitsOf } from "./normal-form";
 import { inSpellingOf, kindOf, leftOver, memberOf, type Side, sameContent, splitByOrder } from "./same-content";
+import { traitsOf } from "./traits";
 import { asWritten } from "./verbatim";
 
 interface Node {

@@ -1,6 +1,6 @@
 import type { Json } from "../../core/json";
 import { type Document, type Path, type Unviewed, valueAt } from "../../views/view";
-import { traitsOf } from "./normal-form";
+import { traitsOf } from "./traits";
 
 const indexesByOrigin = new WeakMap<number[], Map<string | number, number>>();
 

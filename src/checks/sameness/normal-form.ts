@@ -7,8 +7,7 @@ import { type Shape, shapeBelow } from "../../views/formats/reader";
 import { plainStyle } from "../../views/formats/style-attribute";
 import { numeralsOf, READERS } from "../../views/formats/table";
 import { joinedText } from "../../views/joined-text";
-import { type Numerals, numeralOf, plainNumeral, type SameNumeral, sameAcrossSaves } from "../../views/numerals";
-import { findAll } from "../../views/pointer/resolve";
+import { type Numerals, numeralOf, plainNumeral, sameAcrossSaves } from "../../views/numerals";
 import type { Segment } from "../../views/pointer/syntax";
 import {
   asData,
@@ -16,136 +15,14 @@ import {
   isElement,
   isTagged,
   type Layout,
-  type Path,
   valueAt,
   type XmlElement,
   type XmlNode,
 } from "../../views/view";
-import { equalValues } from "../kinds/compare";
 import { mergeRuns } from "./joined-runs";
-import { fitsPattern } from "./patterns";
+import { type Marks, marksOf, type Rules } from "./marks";
+import { traitsOf, withTraits } from "./traits";
 import { rejoined, verbatim } from "./verbatim";
-
-/** The parsed places of an `unchanged` check. */
-export interface Rules {
-  except: Segment[][];
-  defaults: [Segment[], Json][];
-  unordered: Segment[][];
-  ordered?: Segment[][];
-  anywhere?: Segment[][];
-  patterns?: [Segment[], string][];
-  anyBut?: [Segment[], Json][];
-  asFormula?: Segment[][];
-  asText: Segment[][];
-  asNumber: Segment[][];
-  newKeys: "any" | "digits" | "switches" | "none" | undefined;
-  /** Set inside the resolved view of an office file. */
-  isOffice?: boolean;
-}
-
-/** What a comparison must know about a container of a normal form. */
-export interface Traits {
-  /** For an array, the index in the original view of each member. */
-  origins?: number[];
-  unordered?: boolean;
-  /** Its order is content, whatever its members are. */
-  ordered?: boolean;
-  /** The elements whose order is content even though each has a name of its own. */
-  sequences?: readonly string[];
-  /** The fields by which two versions of a member are recognised, where the format says so. */
-  pairBy?: string[];
-  /** Everything in it was left out, so it equals its own absence. */
-  hollow?: boolean;
-  /** Set where the check has `new_keys`: the keys that are no damage if the seed lacks them, those of objects aside. */
-  harmlessKeys?: ReadonlySet<string>;
-  /** It is there only as the way to a `within` place. */
-  partial?: boolean;
-  /** Its inside has no counterpart in the original view. */
-  rewritten?: boolean;
-  /** An element of an office file, whose lengths and formula may be stored otherwise and look the same. */
-  isOffice?: boolean;
-  /** A cell whose formula may be any that reads the same cells and has the same result. */
-  isAnyFormula?: boolean;
-}
-
-const traits = new WeakMap<object, Traits>();
-const NO_TRAITS: Traits = {};
-
-export const traitsOf = (value: Json | undefined): Traits =>
-  (typeof value === "object" && value !== null && traits.get(value)) || NO_TRAITS;
-
-function withTraits<Value extends object>(value: Value, own: Traits): Value {
-  traits.set(value, own);
-  return value;
-}
-
-export const withTraitsOf = <Value extends object>(model: Json, value: Value): Value =>
-  withTraits(value, traitsOf(model));
-
-/** What the places say about one node, and about the nodes below it. */
-interface Marks {
-  below: Map<string | number, Marks>;
-  drop?: boolean;
-  unordered?: boolean;
-  ordered?: boolean;
-  anywhere?: boolean;
-  asFormula?: boolean;
-  /** What is compared in its place, such as the pattern that it fits. */
-  standIn?: string | undefined;
-  asText?: boolean;
-  asNumber?: boolean;
-  within?: boolean;
-  leadsWithin?: boolean;
-  /** It holds another value than its default. */
-  unusual?: boolean;
-  leadsUnusual?: boolean;
-}
-
-function marksOf(view: Json, rules: Rules, within: Segment[] | undefined, same: SameNumeral): Marks {
-  const root: Marks = { below: new Map() };
-  type Flag = Exclude<keyof Marks, "below" | "standIn">;
-  const mark = (
-    place: Segment[],
-    choice: Flag | ((value: Json, path: Path) => Flag),
-    standIn?: (value: Json) => string | undefined,
-  ): void => {
-    for (const { path, value } of findAll(view, place, same, choice === "within" ? undefined : root)) {
-      const flag = typeof choice === "string" ? choice : choice(value, path);
-      let marks = root;
-      for (const step of path) {
-        if (flag === "within") marks.leadsWithin = true;
-        if (flag === "unusual") marks.leadsUnusual = true;
-        const next = marks.below.get(step) ?? { below: new Map() };
-        marks.below.set(step, next);
-        marks = next;
-      }
-      if (standIn) marks.standIn = standIn(value) ?? marks.standIn;
-      else marks[flag] = true;
-    }
-  };
-  // First, so that the other places are looked for only there.
-  mark(within ?? [], "within");
-  for (const place of rules.except) mark(place, "drop");
-  for (const [place, usual] of rules.defaults)
-    mark(place, (held, path) =>
-      same(held, usual, path) || equalValues(held, usual, {}, same, path) ? "drop" : "unusual",
-    );
-  for (const place of rules.unordered) mark(place, "unordered");
-  for (const place of rules.ordered ?? []) mark(place, "ordered");
-  for (const place of rules.anywhere ?? []) mark(place, "anywhere");
-  for (const place of rules.asFormula ?? []) mark(place, "asFormula");
-  for (const [place, pattern] of rules.patterns ?? [])
-    mark(place, "drop", (value) =>
-      typeof value === "string" && fitsPattern(value, pattern) ? verbatim(pattern) : undefined,
-    );
-  for (const [place, old] of rules.anyBut ?? [])
-    mark(place, "drop", (value) =>
-      value === null || value === "" || Bun.deepEquals(value, old) ? undefined : "any new value",
-    );
-  for (const place of rules.asText) mark(place, "asText");
-  for (const place of rules.asNumber) mark([...place, { type: "descend" }], "asNumber");
-  return root;
-}
 
 /** The part that a node plays in its view. */
 type Role =

@@ -5,7 +5,7 @@ import { spelledLike } from "../../views/formats/office/alike";
 import { areAlike } from "../../views/formats/table";
 import { canonicalNumeral, isResaved, numeralOf, resavedKey, sameNumber } from "../../views/numerals";
 import { isElement } from "../../views/view";
-import { traitsOf, withTraitsOf } from "./normal-form";
+import { traitsOf, withTraitsOf } from "./traits";
 
 const MAX_SPELLED_FINGERPRINT = 512;
 const PARAGRAPH = /(?:^|:)p$/;
