@@ -1,9 +1,8 @@
-import { Option } from "@commander-js/extra-typings";
 import { buildRecipes } from "../../author/build";
-import { TARGETS } from "../../bundle/manifest";
 import { ExitStatus } from "../../core/exit-status";
 import { slotsFor } from "../../episode/parallel";
 import { EXIT_STATUS_OF } from "../../witness/outcome";
+import { bundleOptionsOf, targetOption } from "../bundle-options";
 import { conditionsOf, newScriptedCommand, toolsOption } from "../desktop-options";
 import { invoke } from "../invocation";
 import { repeated } from "../new-command";
@@ -45,12 +44,7 @@ export const command = newScriptedCommand("build", {
   .option("--free <choice>", "let solutions differ in a choice: its id, or kind:KIND (repeatable)", repeated, [])
   .option("--hold <choice>", "make solutions do as the demonstration did in a choice (repeatable)", repeated, [])
   .option("--no-witness", "stop after the export, for instance to try choices; the outcome is then partial")
-  .addOption(
-    new Option(
-      "--target <target>",
-      "the kind of bundle (default: agentenv if it can grade the task, else harbor)",
-    ).choices(TARGETS),
-  )
+  .addOption(targetOption())
   .option("--by-name", "as for `rea export`; implied on any system but Ubuntu 24.04")
   .addOption(toolsOption("driver"))
   .option("--base-image <image>", "with --target harbor: as for `rea export`")
@@ -65,13 +59,7 @@ export const command = newScriptedCommand("build", {
         free: options.free,
         hold: options.hold,
         lastStep: options.witness ? ("witness" as const) : ("export" as const),
-        export: {
-          target: options.target,
-          byName: options.byName,
-          baseImage: options.baseImage,
-          image: options.image,
-          tools: options.tools,
-        },
+        export: bundleOptionsOf(options),
         slots: slotsFor(options),
       };
       const evidence = await buildRecipes(request, run);

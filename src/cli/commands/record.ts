@@ -1,10 +1,9 @@
-import { Option } from "@commander-js/extra-typings";
 import { recordAndBuild } from "../../author/record/record";
-import { TARGETS } from "../../bundle/manifest";
 import { ExitStatus } from "../../core/exit-status";
 import { slotsFor } from "../../episode/parallel";
 import { expandTilde } from "../../host/settings";
 import { EXIT_STATUS_OF } from "../../witness/outcome";
+import { bundleOptionsOf, targetOption } from "../bundle-options";
 import { conditionsOf, newScriptedCommand, toolsOption } from "../desktop-options";
 import { invoke } from "../invocation";
 import { repeated } from "../new-command";
@@ -46,12 +45,7 @@ export const command = newScriptedCommand("record", {
   .option("--package <name>", "a further apt package for the bundle to install (repeatable)", repeated, [])
   .option("--window-class <class>", "the main window's WM_CLASS (default: the first ordinary window counts)")
   .option("--allow-private <path>", "take this file although it holds a key, token or password (repeatable)", paths, [])
-  .addOption(
-    new Option(
-      "--target <target>",
-      "the kind of bundle (default: agentenv if it can grade the task, else harbor)",
-    ).choices(TARGETS),
-  )
+  .addOption(targetOption())
   .option("--by-name", "as for `rea export`; implied on any system but Ubuntu 24.04")
   .addOption(toolsOption("driver"))
   .option("--base-image <image>", "with --target harbor: as for `rea export`")
@@ -71,13 +65,7 @@ export const command = newScriptedCommand("record", {
         windowClass: options.windowClass,
         allowPrivate: options.allowPrivate,
         learnFromExamples: false,
-        export: {
-          target: options.target,
-          byName: options.byName,
-          baseImage: options.baseImage,
-          image: options.image,
-          tools: options.tools,
-        },
+        export: bundleOptionsOf(options),
         slots: slotsFor(options),
         buildFlags: givenBuildFlags(),
       };
