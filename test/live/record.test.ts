@@ -116,14 +116,16 @@ test("a person with a German keyboard prepares the start, slips, does the task, 
 
 test("a terminal asks before it finishes too early, and Ctrl-C keeps the recording", async () => {
   const { output, words, log } = mousepadOn("note.txt");
-  await using person = atTerminal(words);
+  // The answer is then due before the recorder has reported its steps by itself.
+  await using person = atTerminal([...words, "--settle", "0.2"]);
   await person.sees("Recording.");
   person.type("\n");
   await person.sees("Nothing has been recorded yet");
   await focus();
   await hands("type", "Maple");
   person.type("\n");
-  await person.sees("No document has changed");
+  await until("the answer", () => person.shown().match(/No document has changed|(Nothing has been recorded.*){2}/s));
+  expect(person.shown()).toContain("No document has changed");
   person.type("\x03");
   await person.sees(`rea build '${output}/recipe' --output '${output}'`);
   expect([await person.child.exited, typedIn(log)]).toEqual([130, ["Maple"]]);

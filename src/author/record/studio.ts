@@ -156,13 +156,17 @@ export class Studio implements AsyncDisposable {
       const cue = CUES.get(line.trim().toLowerCase());
       const doubt = cue && (await this.doubtAbout(cue, signal));
       // Asking twice overrules a doubt, but there is nothing to build from no steps.
-      if (cue && (!doubt || (doubt === lastDoubt && this.steps.length > 0))) return cue;
+      if (cue && (!doubt || (doubt === lastDoubt && (await this.hasSteps())))) return cue;
       lastDoubt = doubt;
       this.say("still_recording", doubt ?? `Still recording. ${HOW_TO_FINISH}`);
     }
     this.say("input_ended", "The input has ended, so finish by quitting the application or by closing its window.");
     await within(Number.POSITIVE_INFINITY, new Promise(() => {}), signal);
     return "done";
+  }
+
+  private async hasSteps(): Promise<boolean> {
+    return ((await this.recorder?.countSteps()) ?? 0) > 0;
   }
 
   /** The slips that can still be mended while the window is open. */
@@ -172,7 +176,7 @@ export class Studio implements AsyncDisposable {
     if (cue !== "done" || !this.terminal.isAttended) return undefined;
     await this.environment.conclude("settle", signal);
     if (changedDocuments(this.home, this.environment.desktop.home).length > 0) return undefined;
-    if (this.steps.length === 0)
+    if (!(await this.hasSteps()))
       return "Nothing has been recorded yet. Do the task in the window, or give up with Ctrl-C.";
     if (this.request.files.length === 0) return undefined;
     return "No document has changed. Save it in the window, and then press Enter. If the task changes no document, just press Enter.";

@@ -24,6 +24,8 @@ export interface RecorderOptions {
 }
 
 export interface Recorder extends AsyncDisposable {
+  /** How many steps there are by now. `onSteps` lags behind, the more so while typed text is being judged. */
+  countSteps(): Promise<number>;
   /** Gives the steps, also after the display was lost. It may be called again. */
   stop(): Promise<LogStep[]>;
 }
@@ -38,6 +40,7 @@ export async function startRecorder(desktop: PrivateDesktop, options: RecorderOp
   const order = (message: Order): void => worker.postMessage(message);
   const started = Promise.withResolvers<void>();
   const stopped = Promise.withResolvers<LogStep[]>();
+  const awaitingCount: ((count: number) => void)[] = [];
   const fail = (message: string): void => {
     const error = failure("recorder_failed", `The demonstration could not be recorded: ${message}`, "Try again.");
     for (const { reject } of [started, stopped]) reject(error);
@@ -47,6 +50,7 @@ export async function startRecorder(desktop: PrivateDesktop, options: RecorderOp
     if (data.kind === "started") started.resolve();
     else if (data.kind === "password") options.onPassword?.();
     else if (data.kind === "steps") options.onSteps?.(data.steps);
+    else if (data.kind === "counted") awaitingCount.shift()?.(data.count);
     else if (data.kind === "stopped") stopped.resolve(data.steps);
     else fail(data.message);
   };
@@ -61,6 +65,11 @@ export async function startRecorder(desktop: PrivateDesktop, options: RecorderOp
     return stopping;
   };
   return {
+    countSteps() {
+      const counted = new Promise<number>((resolve) => awaitingCount.push(resolve));
+      if (!stopping) order({ kind: "count" });
+      return Promise.race([counted, stopped.promise.then((steps) => steps.length)]);
+    },
     stop,
     [Symbol.asyncDispose]: () =>
       stop().then(

@@ -25,6 +25,8 @@ async function obey(order: Order): Promise<void> {
     recording = await Recording.start(order.access, order.home, () => report({ kind: "password" }));
     if (order.reportsSteps) reportChanges(recording);
     report({ kind: "started" });
+  } else if (order.kind === "count") {
+    report({ kind: "counted", count: (await recording?.countSteps()) ?? 0 });
   } else {
     clearTimeout(reporting);
     report({ kind: "stopped", steps: (await recording?.stop()) ?? [] });

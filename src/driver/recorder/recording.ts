@@ -97,6 +97,13 @@ export class Recording {
     return this.#unfinished.size === 0;
   }
 
+  async countSteps(): Promise<number> {
+    // The server hands over what it has recorded when it next answers.
+    await this.desktop.x.sync().catch(() => {});
+    await this.#understood;
+    return this.steps.length;
+  }
+
   async stop(): Promise<LogStep[]> {
     await this.#tap?.close();
     await this.#understood;
