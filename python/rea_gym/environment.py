@@ -87,21 +87,28 @@ class ReaEnv(gymnasium.Env[Screen, Any]):
         self._timeout = timeout
         self._server: Server | None = None
         self._task = self.tasks[0]
+        self._variant = 0
+        self._prompt = self._task.prompt
         self._steps_left = 0
         self._screen: Screen | None = None
         self._cursor = (0, 0)
 
     def reset(self, *, seed: int | None = None, options: Info | None = None) -> tuple[Screen, Info]:
-        """Starts the task that the seed draws, or `options["task"]`: a name, a bundle, or a position in `tasks`."""
+        """Starts the task that the seed draws, or `options["task"]`: a name, a bundle, or a position in `tasks`.
+
+        Of a family, the seed also draws the variant, unless `options["variant"]` gives its number.
+        """
         super().reset(seed=seed)
-        task = self._choose(options or {})
+        task, variant = self._choose(options or {})
         self._steps_left = 0
+        self._variant = variant
         if not (task == self._task and self._restarted()):
             self.close()
             self._task = task
             rea = os.environ.get("REA_COMMAND") or "rea"
             command = [rea, "run", str(task.bundle), "--serve", f"--task={task.name}", *self._flags]
-            self._server = Server(command, self._timeout)
+            self._server = Server([*command, *([f"--variant={variant}"] if variant else [])], self._timeout)
+            self._prompt = self._server.handshake["task"]["prompt"]
         self._act({"actions": []})
         self._steps_left = self._max_steps
         return self._observation(), self._info()
@@ -143,20 +150,25 @@ class ReaEnv(gymnasium.Env[Screen, Any]):
             self._server.close()
         self._server = None
 
-    def _choose(self, options: Info) -> Task:
+    def _choose(self, options: Info) -> tuple[Task, int]:
         unknown = [name for name in options if name not in ("task", "variant")]
         if unknown:
             raise ValueError(f"reset has no option {unknown[0]!r}. It takes 'task' and 'variant'.")
         wanted = options.get("task")
         task = find_task(self.tasks, int(self.np_random.integers(len(self.tasks))) if wanted is None else wanted)
-        if options.get("variant") not in (None, 0):
-            raise ValueError(f"The task {task.name!r} has no variant {options['variant']!r}. Its only variant is 0.")
-        return task
+        variant = options.get("variant")
+        if variant is None:
+            return task, int(self.np_random.integers(task.variants)) if task.variants > 1 else 0
+        if isinstance(variant, int | np.integer) and 0 <= variant < task.variants:
+            return task, int(variant)
+        known = f"They run from 0 to {task.variants - 1}." if task.variants > 1 else "Its only variant is 0."
+        raise ValueError(f"The task {task.name!r} has no variant {variant!r}. {known}")
 
     def _restarted(self) -> bool:
         """Whether the running rea could reset. If not, a new one gets its turn, and reports what is wrong."""
         try:
-            self._ask("reset", {})
+            wanted = {"variant": self._variant} if self._task.variants > 1 else {}
+            self._prompt = self._ask("reset", wanted)["task"]["prompt"]
         except ReaError:
             return False
         return True
@@ -180,7 +192,7 @@ class ReaEnv(gymnasium.Env[Screen, Any]):
 
     def _info(self) -> Info:
         task = self._task
-        about = {"task": task.name, "bundle": str(task.bundle), "variant": 0, "prompt": task.prompt}
+        about = {"task": task.name, "bundle": str(task.bundle), "variant": self._variant, "prompt": self._prompt}
         return {**about, "cursor": np.array(self._cursor)}
 
     def _undecided(self, reason: str, remarks: Info) -> tuple[Screen, float, bool, bool, Info]:

@@ -64,6 +64,7 @@ class Server:
             first = self._read()
             if "error" in first:
                 raise ReaError.from_json(first["error"])
+            self.handshake = first
         except BaseException:
             self.close()
             raise

@@ -18,6 +18,7 @@ class Task:
     name: str
     prompt: str
     screen: str
+    variants: int = 1
 
 
 def read_tasks(bundle: BundlePath) -> list[Task]:
@@ -25,7 +26,10 @@ def read_tasks(bundle: BundlePath) -> list[Task]:
     try:
         manifest = json.loads((folder / "rea.json").read_text(encoding="utf-8-sig"))
         screen = manifest.get("screen", _DEFAULT_SCREEN)
-        tasks = [Task(folder, task["name"], task["definition"]["prompt"], screen) for task in manifest["tasks"]]
+        tasks = [
+            Task(folder, task["name"], task["definition"]["prompt"], screen, task.get("family", {}).get("variants", 1))
+            for task in manifest["tasks"]
+        ]
     except (OSError, ValueError, LookupError, TypeError, AttributeError) as error:
         inner = folder / "bundle"
         remedy = f"Name {inner}." if (inner / "rea.json").exists() else "Name a folder that `rea export` wrote."

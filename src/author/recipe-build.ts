@@ -6,16 +6,22 @@ import { exportBundle } from "./steps/export";
 import { prove } from "./steps/prove";
 import { capture } from "./steps/record";
 import { playRuns } from "./steps/runs";
+import { vary, withdrawFamily } from "./steps/vary";
 
-const STEPS = ["capture", "runs", "draft", "export", "witness"] as const;
+const STEPS = ["capture", "runs", "draft", "vary", "export", "witness"] as const;
 /** Each step is skipped when the ledger has it from the same inputs. */
-const WORK = { capture, runs: playRuns, draft, export: exportBundle, witness: prove };
+const WORK = { capture, runs: playRuns, draft, vary, export: exportBundle, witness: prove };
 
 /** Builds up to the step `last`. A step that fails ends the build with an `error`. Only an interruption is thrown. */
 export async function runSteps(build: Build, last: Step["name"] = "witness"): Promise<RecipeBuild> {
   const steps: Step[] = [];
   let error: RecipeBuild["error"];
+  const varies = build.settings.vary || build.recipe.parameters !== undefined;
   for (const name of STEPS) {
+    if (name === "vary" && !varies) {
+      if (!error && STEPS.indexOf(last) > STEPS.indexOf(name)) withdrawFamily(build);
+      continue;
+    }
     const began = performance.now();
     let status: Step["status"] = "not_run";
     try {
@@ -45,6 +51,7 @@ export async function runSteps(build: Build, last: Step["name"] = "witness"): Pr
     runs: build.runs,
     task_source: build.taskSource,
     files: Object.fromEntries(files) as RecipeBuild["files"],
+    ...(build.family && { family: build.family }),
     witness: build.witness,
     ...(error && { error }),
     limitations: [...new Set(build.limitations)],

@@ -14,6 +14,7 @@ import { basename, join, resolve } from "../host/path";
 import { listNames } from "../host/path-bytes";
 import { publishPrivateFile } from "../host/private-files";
 import { parseWrittenJson } from "../host/written-json";
+import { parameterProblem, parametersSchema } from "./family/recipe-parameters";
 import { requireSoundEnding } from "./kinds/right-ending";
 
 export const RECIPE_FILE = "recipe.json";
@@ -56,6 +57,7 @@ export const recipeSchema = z.strictObject({
   window_class: applicationSchema.shape.window_class,
   passwords: z.array(passwordSchema).optional(),
   choices: z.record(z.string().min(1), z.enum(["free", "held"])).optional(),
+  parameters: parametersSchema.optional(),
 });
 
 export type Definition = z.infer<typeof recipeSchema>;
@@ -98,11 +100,13 @@ export interface Recipe extends Definition {
   wrongSolutions: Script[];
 }
 
-const REMEDY = `A ${RECIPE_FILE} holds desktop_entry or executable, prompt, arguments, packages and window_class, and may hold applications, services, and answer or infeasible.`;
+const REMEDY = `A ${RECIPE_FILE} holds desktop_entry or executable, prompt, arguments, packages and window_class, and may hold applications, services, parameters, and answer or infeasible.`;
 
 function describeIssue(issue: z.core.$ZodIssue): string {
   if (issue.code !== "unrecognized_keys") return `at /${issue.path.join("/")}: ${issue.message}`;
   const [key = ""] = issue.keys;
+  if (issue.path[0] === "parameters")
+    return `at /${issue.path.join("/")}: has the unknown field "${key}". It takes demonstrated, typed, and values or min, max and decimals.`;
   const nearest = nearestName(key, Object.keys(recipeSchema.shape));
   return `has the unknown field "${key}"${nearest ? `; did you mean "${nearest}"?` : "."}`;
 }
@@ -144,6 +148,19 @@ export function readDefinition(folder: string): Definition {
     throw invalid(`must name one of desktop_entry and executable${data.applications ? " in each application" : ""}.`);
   if (!data.prompt && !existsSync(join(folder, "task.json")))
     throw invalid("has no prompt, and there is no task.json.");
+  const taskFile = join(folder, "task.json");
+  const problem =
+    data.parameters &&
+    parameterProblem(data.parameters, existsSync(taskFile) ? readTaskFile(taskFile).prompt : (data.prompt ?? ""));
+  if (problem) {
+    const remedy = "A parameter is {demonstrated, values} or {demonstrated, min, max, decimals}, and may add typed.";
+    throw invalidInput(
+      path,
+      { ...kind, remedy },
+      `at /${problem.path.join("/")}: ${problem.cause}`,
+      placeOf(problem.path, true),
+    );
+  }
   return data;
 }
 

@@ -1,12 +1,13 @@
 import { z } from "zod";
 import { errorSchema } from "../core/error-schema";
+import { familyResultSchema } from "./family";
 import { OUTCOMES, witnessResultSchema } from "./witness";
 
 export const BUILD_FORMAT_VERSION = 2;
 export const BUILD_FILE = "build.json";
 
 export const stepSchema = z.object({
-  name: z.enum(["capture", "runs", "draft", "export", "witness"]),
+  name: z.enum(["capture", "runs", "draft", "vary", "export", "witness"]),
   /** `kept`: an earlier build had finished it from the same inputs. */
   status: z.enum(["done", "kept", "failed", "not_run"]),
   /** For a step that was kept, what it took in the build that finished it. */
@@ -50,6 +51,8 @@ export const recipeBuildSchema = z.object({
     bundle: z.string().nullable(),
     witness: z.string().nullable(),
   }),
+  /** Only a build that was asked for a family has it, and the step `vary`. */
+  family: familyResultSchema.optional(),
   /** Its own paths are relative to `files.witness`. */
   witness: witnessResultSchema.nullable(),
   /** What stopped the build. */

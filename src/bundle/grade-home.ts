@@ -1,7 +1,7 @@
 import { statSync } from "node:fs";
 import { type Graded, gradeTask } from "../checks/grade";
 import type { TaskResult } from "../checks/result";
-import { parseTask, readTaskFile } from "../checks/task/file";
+import { readTaskFile } from "../checks/task/file";
 import { refusal } from "../core/errors";
 import { overrulingOf } from "../desktop/bounds";
 import type { FileTree } from "../host/file-tree";
@@ -15,6 +15,7 @@ export interface GradeHomeOptions extends Pick<Graded, "ending" | "windows"> {
   home: string;
   seed?: string | undefined;
   task?: string | undefined;
+  variant?: number | undefined;
   /** The path by which the application knew the home, where that is known. */
   homeSpelling?: string | undefined;
 }
@@ -43,6 +44,10 @@ export async function gradeHome(taskOrBundle: string, options: GradeHomeOptions)
   });
   if (!isFolder(taskOrBundle)) {
     const task = readTaskFile(taskOrBundle);
+    if (options.variant) {
+      const message = `${taskOrBundle} is one task, and has no variant ${options.variant}.`;
+      throw refusal("variant_not_found", message, "Name the bundle in its place.");
+    }
     if ((options.task ?? task.name) === task.name) return gradeTask(task, folders());
     throw refusal(
       "task_not_found",
@@ -50,11 +55,15 @@ export async function gradeHome(taskOrBundle: string, options: GradeHomeOptions)
       "Leave out --task.",
     );
   }
-  const [{ chooseTask, readBundle }, { seedTree, seedTreeFor }, { gradeServed }, { withoutOtherDocuments }] =
-    await Promise.all([import("./manifest"), import("./shipped-seed"), import("./served-home"), import("./own-home")]);
-  const bundle = readBundle(taskOrBundle);
-  const { name, definition } = chooseTask(bundle, options.task);
-  const task = parseTask(definition, `the task ${name} of ${taskOrBundle}`);
+  const [{ readBundle }, { chooseVariant }, { seedTree, seedTreeFor }, { gradeServed }, { withoutOtherDocuments }] =
+    await Promise.all([
+      import("./manifest"),
+      import("./variants/variant"),
+      import("./shipped-seed"),
+      import("./served-home"),
+      import("./own-home"),
+    ]);
+  const { bundle, task } = chooseVariant(readBundle(taskOrBundle), options.task, options.variant);
   const { home, seed: given, ...end } = folders();
   const seed = given ?? (options.homeSpelling ? seedTree(bundle, options.homeSpelling) : undefined);
   if (seed) return gradeServed(task, bundle.plan, { home, seed, ...end });
@@ -73,13 +82,14 @@ export async function gradeEpisode(
   folder: string,
   options: Pick<GradeHomeOptions, "seed" | "task">,
 ): Promise<TaskResult> {
-  const { task, ending, home_spelling, grade, error } = readEpisode(folder);
+  const { task, variant, ending, home_spelling, grade, error } = readEpisode(folder);
   if (error) {
     throw refusal("episode_invalid", `The episode ${folder} has no home to grade: ${error.message}`, "Play it again.");
   }
   const result = await gradeHome(taskOrBundle, {
     seed: options.seed,
     task: options.task ?? task ?? undefined,
+    variant,
     home: join(folder, EPISODE_HOME),
     ending: ending ?? undefined,
     windows: windowsKeptBeside(join(folder, EPISODE_HOME)),

@@ -15,9 +15,10 @@ import { folderTree } from "../host/folder-tree";
 import { readRecord } from "../host/input-file";
 import { join, resolve } from "../host/path";
 import { type Plan, planSchema, relativePathSchema } from "./plan-schema";
+import type { Start } from "./variants/start";
 
 export const MANIFEST_NAME = "rea.json";
-const MANIFEST_VERSION = 2;
+export const MANIFEST_VERSION = 2;
 export const TARGETS = ["agentenv", "harbor"] as const;
 
 const bundledTaskSchema = z.object({
@@ -26,6 +27,10 @@ const bundledTaskSchema = z.object({
   definition: z.record(z.string(), z.unknown()),
   /** The one-file Python verifier, relative to the bundle. */
   verifier: relativePathSchema,
+  /** What its variants are computed from, for the family's own parser. */
+  family: z.record(z.string(), z.unknown()).optional(),
+  /** Those of the variants that are also written out as plain tasks, by their numbers. */
+  variant_verifiers: z.array(relativePathSchema).optional(),
 });
 
 export const manifestSchema = z.object({
@@ -46,7 +51,8 @@ export const manifestSchema = z.object({
 export type Target = (typeof TARGETS)[number];
 export type Manifest = z.infer<typeof manifestSchema>;
 export type BundledTask = z.infer<typeof bundledTaskSchema>;
-export type Bundle = Manifest & { folder: string };
+/** With `start`, its seed and its window are a variant's. */
+export type Bundle = Manifest & { folder: string; start?: Start | undefined };
 
 /** The fields that say how an agent meets the bundle. With the defaults and one application alone, a reader of format 1 can still open it. */
 export function screenAndToolFields(

@@ -5,13 +5,14 @@ import { type FileReading, type FileTree, isWithin } from "../host/file-tree";
 import { folderTree } from "../host/folder-tree";
 import { dirname, join } from "../host/path";
 import { systemPath } from "../host/path-bytes";
-import { createPrivateFile, makePrivateFolder } from "../host/private-files";
+import { createPrivateFile, makePrivateFolder, publishPrivateFile } from "../host/private-files";
 import { compileDconf, DCONF_PATH } from "../state/dconf-database";
 import { type HomeEncoding, homeOffsets, respellHome, respellHomeInText } from "./home-spelling";
 import type { Bundle } from "./manifest";
 import { COMPUTER_HOME, type SeedFile } from "./plan-schema";
+import { renamedFile } from "./variants/renamed-file";
 
-type Seeded = Pick<Bundle, "folder" | "seed_folder" | "plan">;
+type Seeded = Pick<Bundle, "folder" | "seed_folder" | "plan" | "start">;
 
 const MAX_LINKS = 40;
 
@@ -25,8 +26,10 @@ function readSeedFile(bundle: Seeded, file: SeedFile, homeSpelling: string): Fil
   if (reading.state !== "file" || sha256(reading.bytes) !== file.sha256) {
     return { state: "unknown", reason: `${storedPath(bundle, file)} is not the file that was exported` };
   }
-  if (!file.home_encoding) return reading;
-  return { state: "file", bytes: respellHome(reading.bytes, COMPUTER_HOME, homeSpelling, file.home_encoding) };
+  const { start } = bundle;
+  const bytes = start?.files.includes(file.path) ? renamedFile(reading.bytes, start.renames) : reading.bytes;
+  if (!file.home_encoding) return { state: "file", bytes };
+  return { state: "file", bytes: respellHome(bytes, COMPUTER_HOME, homeSpelling, file.home_encoding) };
 }
 
 function dconfDatabase(bundle: Seeded, homeSpelling: string): Uint8Array {
@@ -86,12 +89,24 @@ export function seedTreeFor(bundle: Seeded, home: FileTree, folder: string): Fil
   return { list: shipped.list, read: (path) => (spellsFolder(path) ? respelled : shipped).read(path) };
 }
 
+const damagedSeed = ({ folder }: Seeded, cause: string) =>
+  refusal("bundle_invalid", `The seed of ${folder} is damaged: ${cause}.`, "Export the capture again.");
+
+/** Turns a home that holds the demonstration's seed into one that holds the variant's. */
+export function layRenamedFiles(bundle: Seeded, home: string, homeSpelling: string): void {
+  for (const file of bundle.plan.seed.files.filter(({ path }) => bundle.start?.files.includes(path))) {
+    const reading = readSeedFile(bundle, file, homeSpelling);
+    if (reading.state !== "file") throw damagedSeed(bundle, `${storedPath(bundle, file)} cannot be read`);
+    publishPrivateFile(join(home, file.path), reading.bytes);
+    chmodSync(systemPath(join(home, file.path)), file.mode);
+  }
+}
+
 /** Fills the new or empty folder `home` with the seed. `homeSpelling` is the path by which the application knows it. */
 export function laySeed(bundle: Seeded, home: string, homeSpelling = COMPUTER_HOME): void {
   const { seed } = bundle.plan;
   const inHome = (path: string) => systemPath(join(home, path));
-  const damaged = (cause: string) =>
-    refusal("bundle_invalid", `The seed of ${bundle.folder} is damaged: ${cause}.`, "Export the capture again.");
+  const damaged = (cause: string) => damagedSeed(bundle, cause);
   makePrivateFolder(home);
   for (const folder of seed.folders) mkdirSync(inHome(folder.path), { recursive: true });
   for (const file of seed.files) {

@@ -10,6 +10,7 @@ import { missingPackages, missingPackagesError, requireDesktopPrograms } from ".
 import { basename, dirname, join } from "../host/path";
 import { mayUseOpenGl } from "./opengl";
 import type { Conditions, Setup } from "./setup";
+import { startChangesOf } from "./variant-start";
 
 const BESIDE_A_BUNDLE = "task.json draft.json export.json build.json report.html capture runs witness".split(" ");
 
@@ -62,7 +63,8 @@ export function bundleSetup(bundle: Bundle, hidden: readonly string[] = []): Set
     screen: parseScreenSize(bundle.screen),
     programFiles: programs,
     hidden: [...placesOfAnswers(bundle), ...hidden],
-    layHome: (home, homeSpelling) => laySeed(bundle, home, homeSpelling),
+    layHome: (home, homeSpelling) => laySeed({ ...bundle, start: undefined }, home, homeSpelling),
+    startChanges: startChangesOf(bundle),
     launch: (homeSpelling) => launchFor(launch, homeSpelling),
   };
 }

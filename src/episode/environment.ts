@@ -9,7 +9,7 @@ import type { QuitWay } from "../desktop/quit";
 import { restoreReadAccess } from "../desktop/read-access";
 import type { ClientWindow } from "../driver/x11/windows";
 import { isNearlyFull } from "../host/free-space";
-import { type Conditions, exposedPaths, type Setup } from "./setup";
+import { type Conditions, exposedPaths, type Setup, type StartChanges } from "./setup";
 
 export interface EnvironmentOptions
   extends Conditions,
@@ -44,6 +44,8 @@ export interface Conclusion {
 
 /** An application on a private desktop, at its starting state. A reset replaces the whole desktop. */
 export class Environment implements AsyncDisposable {
+  /** Those of the next reset. They are made after the seed is laid, so that one spare desktop serves every variant. */
+  startChanges: StartChanges | undefined;
   private current: { desktop: Desktop; application?: RunningApplication } | undefined;
   private spare: Promise<Desktop | undefined> | undefined;
   private readonly closing = new Set<Promise<void>>();
@@ -53,7 +55,9 @@ export class Environment implements AsyncDisposable {
   constructor(
     private readonly setup: Setup,
     private readonly options: EnvironmentOptions,
-  ) {}
+  ) {
+    this.startChanges = setup.startChanges;
+  }
 
   get application(): RunningApplication {
     if (this.current?.application) return this.current.application;
@@ -91,7 +95,8 @@ export class Environment implements AsyncDisposable {
     const desktop = spare ?? (await this.seededDesktop(signal));
     this.current = { desktop };
 
-    const { setup, options } = this;
+    const { setup, options, startChanges } = this;
+    startChanges?.alterHome?.(desktop.home, desktop.homeSpelling);
     await options.beforeLaunch?.(desktop);
     const launch = setup.launch(desktop.homeSpelling);
     const lineup = setup.lineup?.(desktop.homeSpelling).map((member) => ({
@@ -121,6 +126,10 @@ export class Environment implements AsyncDisposable {
     if (!application) return this.reset(signal, failureScreenshot);
     const readiness = await application.ready(signal);
     this.firstStart ??= readiness;
+    if (startChanges?.window) {
+      const { placeWindow } = await import("./window-place");
+      await placeWindow(desktop, readiness, startChanges.window, signal);
+    }
     this.current.application = application;
     // The next spare starts a moment later, so that it does not delay the answer to this reset.
     if (options.keepSpare && !options.show) this.prepare(new Promise(setImmediate));

@@ -2,9 +2,9 @@ import { readsLateSaves } from "../bundle/late-saves";
 import { type Bundle, chooseTask } from "../bundle/manifest";
 import { gradeServed } from "../bundle/served-home";
 import { seedTree } from "../bundle/shipped-seed";
+import { type ChosenVariant, chooseVariant } from "../bundle/variants/variant";
 import type { TaskResult } from "../checks/result";
 import { readsSource } from "../checks/sources";
-import { parseTask } from "../checks/task/file";
 import type { Task } from "../checks/task/schema";
 import type { ErrorJson } from "../core/errors";
 import { overrulingOf } from "../desktop/bounds";
@@ -19,9 +19,9 @@ export interface BundledTask {
   task: Task;
 }
 
-export interface ShippedTask extends BundledTask {
-  /** The absolute path of its Python verifier. */
-  verifier: string;
+export interface ShippedTask extends ChosenVariant {
+  /** The absolute path of its Python verifier. A variant has one only where it was written out as a plain task. */
+  verifier: string | undefined;
 }
 
 export interface Grade extends TaskResult, Conclusion {
@@ -29,10 +29,10 @@ export interface Grade extends TaskResult, Conclusion {
   application_error?: ErrorJson;
 }
 
-export function shippedTask(bundle: Bundle, name: string | undefined): ShippedTask {
-  const chosen = chooseTask(bundle, name);
-  const task = parseTask(chosen.definition, `the task ${chosen.name} of ${bundle.folder}`);
-  return { bundle, task, verifier: join(bundle.folder, chosen.verifier) };
+export function shippedTask(bundle: Bundle, name: string | undefined, variant = 0): ShippedTask {
+  const { verifier, variant_verifiers } = chooseTask(bundle, name);
+  const own = variant === 0 ? verifier : variant_verifiers?.[variant];
+  return { ...chooseVariant(bundle, name, variant), verifier: own && join(bundle.folder, own) };
 }
 
 export function readAfterOf({ bundle, task }: BundledTask): ReadAfter {

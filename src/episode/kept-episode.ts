@@ -40,16 +40,17 @@ export class KeptEpisode implements Disposable {
     readonly folder: string,
     /** The trajectory's name for who acts. */
     private readonly actor: string,
+    private readonly variant = 0,
   ) {
     this.home = join(folder, EPISODE_HOME);
     this.#trail = new Trail(folder);
   }
 
   /** One under a new name in `folder`. Names sort by task and then by time, and several runs may share the folder. */
-  static within(folder: string, task: Task | undefined, actor: string): KeptEpisode {
+  static within(folder: string, task: Task | undefined, actor: string, variant = 0): KeptEpisode {
     const time = new Date().toISOString().replace(/[-:]|\..*/g, "");
     const name = `${task?.name ?? "episode"}-${time}-${crypto.randomUUID().slice(0, 8)}`;
-    return new KeptEpisode(join(resolve(folder), name), actor);
+    return new KeptEpisode(join(resolve(folder), name), actor, variant);
   }
 
   get isWritten(): boolean {
@@ -83,7 +84,7 @@ export class KeptEpisode implements Disposable {
     const episode: EpisodeFile = {
       format_version: EPISODE_FORMAT_VERSION,
       task: task?.name ?? null,
-      variant: 0,
+      variant: this.variant,
       prompt,
       task_sha256: task ? taskDigest(task) : null,
       home_spelling: this.#desktop?.homeSpelling ?? "",

@@ -1,5 +1,5 @@
 import { accessSync, constants, existsSync } from "node:fs";
-import { readBundle } from "../bundle/manifest";
+import { type Bundle, readBundle } from "../bundle/manifest";
 import { messageOf, ReaError, refusal } from "../core/errors";
 import { ExitStatus } from "../core/exit-status";
 import type { Job, ProgressUpdate } from "../core/progress";
@@ -13,10 +13,12 @@ import { Environment } from "./environment";
 import type { Grade, ShippedTask } from "./grading";
 import { type Actor, play } from "./play";
 import { type Conditions, limitationsOf } from "./setup";
+import { startChangesOf } from "./variant-start";
 
 export interface RunOptions extends Conditions {
   bundle: string;
   task?: string | undefined;
+  variant?: number | undefined;
   /** A new folder that receives the home as it was graded. */
   keepHome?: string | undefined;
   /** A new file that receives the result. */
@@ -30,6 +32,8 @@ export interface RunOptions extends Conditions {
 /** A bundle without a task can be run, but not graded. */
 export type RunResult = (Grade | { task: null; verdict: null; score: null; goals: []; checks: [] }) & {
   timings_ms: { boot: number; work: number; grade: number };
+  /** Only a family's task has it. */
+  variant?: number;
   /** The folder in which it was kept. */
   episode?: string;
   limitations: string[];
@@ -38,6 +42,7 @@ export type RunResult = (Grade | { task: null; verdict: null; score: null; goals
 /** A bundle's environment before its first reset, with the chosen task. */
 export interface OpenBundle extends AsyncDisposable {
   environment: Environment;
+  bundle: Bundle;
   shipped: ShippedTask | undefined;
 }
 
@@ -53,12 +58,10 @@ export async function openBundle(options: RunOptions & { keepSpare?: boolean }):
     environment.prepare();
     // The evaluator and the X11 client load while the display starts.
     const { shippedTask } = await import("./grading");
-    const hasTask = bundle.tasks.length > 0 || options.task !== undefined;
-    return {
-      environment,
-      shipped: hasTask ? shippedTask(bundle, options.task) : undefined,
-      [Symbol.asyncDispose]: close,
-    };
+    const hasTask = bundle.tasks.length > 0 || options.task !== undefined || Boolean(options.variant);
+    const shipped = hasTask ? shippedTask(bundle, options.task, options.variant) : undefined;
+    environment.startChanges = shipped && startChangesOf(shipped.bundle);
+    return { environment, bundle, shipped, [Symbol.asyncDispose]: close };
   } catch (error) {
     await close();
     throw error;
@@ -106,6 +109,7 @@ async function playAndGrade(options: RunOptions, actorFor: ActorFor, job: Job): 
     options.episodes ?? "",
     shipped?.task,
     options.untrusted ? "agent" : "script",
+    shipped?.variant,
   );
   const actor: Actor = async () => {
     await kept?.begin(environment);
@@ -135,6 +139,7 @@ async function playAndGrade(options: RunOptions, actorFor: ActorFor, job: Job): 
   }
   return {
     ...(grade ?? { task: null, verdict: null, score: null, goals: [], checks: [] }),
+    ...(shipped?.oracle && { variant: shipped.variant }),
     timings_ms,
     ...(kept && { episode: kept.folder }),
     limitations: limitationsOf(options),

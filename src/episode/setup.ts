@@ -1,4 +1,5 @@
 import { existsSync } from "node:fs";
+import type { WindowPlace } from "../bundle/variants/start";
 import { refusal } from "../core/errors";
 import type { ScreenSize } from "../core/screen-size";
 import type { Service } from "../core/services";
@@ -9,6 +10,12 @@ import type { Launch } from "../desktop/session-shell";
 import type { Passwords } from "../driver/log/passwords";
 import { isWithin } from "../host/file-tree";
 import { isAbsolute, resolve } from "../host/path";
+
+/** What makes a seeded desktop a variant's. */
+export interface StartChanges {
+  alterHome?(home: string, homeSpelling: string): void;
+  window?: WindowPlace | undefined;
+}
 
 /** What makes an empty desktop an application's: a bundle is one source of it, and a recipe another. */
 export interface Setup {
@@ -28,6 +35,7 @@ export interface Setup {
   hidden: readonly string[];
   /** Fills the folder `home`, which the application knows as `homeSpelling`. */
   layHome(home: string, homeSpelling: string): void;
+  startChanges?: StartChanges | undefined;
   launch(homeSpelling: string): Launch;
   /** With several applications, all of them. The first is started by `launch`, whose variables all get. */
   lineup?: ((homeSpelling: string) => Member[]) | undefined;

@@ -5,7 +5,7 @@ import type { EpisodeFile } from "../bundle/episode-file";
 import { asReaError, refusal } from "../core/errors";
 import type { Job } from "../core/progress";
 import { readScript, type Script } from "../desktop/script";
-import { scripted } from "../episode/actors";
+import { replayed, scripted } from "../episode/actors";
 import type { Environment } from "../episode/environment";
 import { dirname, join } from "../host/path";
 import { listNames } from "../host/path-bytes";
@@ -22,6 +22,7 @@ export type Agent = (
 export const nop: Agent = async () => ({ stopped_by: "exit" });
 
 function shippedSolution({ verifier }: PlannedTask): string | undefined {
+  if (!verifier) return undefined;
   // The verifier is tests/verify.py in a Harbor task's folder.
   const folder = join(dirname(dirname(verifier)), "solution");
   const name = existsSync(folder) && listNames(folder).find((each) => each.startsWith(`${CONTAINER.solutionStem}.`));
@@ -51,11 +52,14 @@ function solutionOf(planned: PlannedTask): Script {
 
 /** Plays each task's own solution. Refuses now if a task has none. */
 export function oracle(tasks: readonly PlannedTask[], timeoutSeconds: number): Agent {
-  const solutions = new Map(tasks.map((planned) => [planned.key, solutionOf(planned)]));
+  const terms = { scriptTimeoutSeconds: timeoutSeconds };
+  const solverOf = (planned: PlannedTask) =>
+    planned.oracle ? replayed(planned.oracle, terms) : scripted(solutionOf(planned), terms);
+  const solvers = new Map(tasks.map((planned) => [planned.key, solverOf(planned)]));
   return async ({ environment, planned }, job) => {
-    const solution = solutions.get(planned.key) ?? solutionOf(planned);
+    const solve = solvers.get(planned.key) ?? solverOf(planned);
     try {
-      await scripted(solution, { scriptTimeoutSeconds: timeoutSeconds })(environment, job);
+      await solve(environment, job);
       return { stopped_by: "exit" };
     } catch (thrown) {
       job.signal.throwIfAborted();

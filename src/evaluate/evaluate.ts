@@ -19,6 +19,7 @@ import { openOutput } from "./output-folder";
 import { inShard, type PlannedEpisode, type PlannedTask, planEpisodes, planTasks, type Shard } from "./plan";
 import { playEpisodes } from "./play-episodes";
 import { type Attempt, attemptOf, EVAL_FILE, type EvalResult, summarize } from "./summary";
+import { labelOf } from "./wording";
 
 export interface EvalRequest {
   bundles: readonly string[];
@@ -28,6 +29,8 @@ export interface EvalRequest {
   agentFor(tasks: readonly PlannedTask[]): Agent;
   tools: ToolSet;
   attempts: number;
+  /** How many of each family. */
+  variants?: number;
   jobs: number;
   maxSteps: number;
   timeoutSeconds: number;
@@ -60,12 +63,13 @@ function keptEpisode({ planned: { task, bundle }, folder }: PlannedEpisode, outp
 }
 
 function publish(request: EvalRequest, output: string, result: EvalResult): Evidence<EvalResult> {
-  const { tools, attempts, maxSteps, timeoutSeconds, shard, conditions } = request;
+  const { tools, attempts, variants = 1, maxSteps, timeoutSeconds, shard, conditions } = request;
   const evidence = createEvidence("evaluate_agent", {
     subject: { name: request.agentText, local_path: output },
     parameters: {
       tools,
       attempts,
+      ...(variants > 1 && { variants }),
       max_steps: maxSteps,
       timeout: timeoutSeconds,
       shard: `${shard.index}/${shard.count}`,
@@ -83,9 +87,9 @@ function publish(request: EvalRequest, output: string, result: EvalResult): Evid
 /** Plays the shard's episodes that the output folder lacks, and sums up all of the shard's that it then holds. */
 export async function evaluate(request: EvalRequest, job: Job): Promise<Evidence<EvalResult>> {
   const { agentText, conditions, shard, jobs } = request;
-  const tasks = planTasks(request.bundles);
+  const tasks = planTasks(request.bundles, request.variants);
   const agent = request.agentFor(tasks);
-  const bundles = [...new Set(tasks.map(({ bundle }) => bundle))];
+  const bundles = [...new Map(tasks.map(({ bundle }) => [bundle.folder, bundle])).values()];
   for (const bundle of bundles) await requireInstalled(bundle, conditions);
   if (conditions.isolated) await requireIsolation();
   const output = request.output && resolve(request.output);
@@ -117,7 +121,7 @@ export async function evaluate(request: EvalRequest, job: Job): Promise<Evidence
     attempts.set(episode, attempt);
     [done, passed] = [done + 1, passed + Number(verdict === "pass")];
     const trouble = file.error?.message ?? file.agent_error;
-    const message = `${episode.planned.task.name} ${episode.attempt}: ${verdict}${trouble ? `. ${trouble}` : ""}`;
+    const message = `${labelOf({ ...episode.planned, name: episode.planned.task.name })} ${episode.attempt}: ${verdict}${trouble ? `. ${trouble}` : ""}`;
     job.progress({ phase: "eval", message, event: { kind: "graded", episode: folder, verdict, score } });
   };
 

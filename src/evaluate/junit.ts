@@ -1,5 +1,6 @@
 import { xmlText } from "../core/xml-text";
 import type { Attempt, EvalResult } from "./summary";
+import { labelOf } from "./wording";
 
 /** XML has no way to write most control characters, or half of a surrogate pair. */
 const writable = (text: string): string => text.replace(/(?![\t\n])[\p{Cc}\p{Cs}\ufffe\uffff]/gu, "\ufffd");
@@ -30,10 +31,10 @@ function testCase(task: string, attempt: Attempt) {
 
 /** A suite for each task, and a case for each episode. An undecided one is an error. */
 export function junitXml({ tasks }: EvalResult): string {
-  const testsuite = tasks.map(({ name, attempts }) => ({
-    "@name": name,
-    ...totals(attempts),
-    testcase: attempts.map((attempt) => testCase(name, attempt)),
+  const testsuite = tasks.map((task) => ({
+    "@name": labelOf(task),
+    ...totals(task.attempts),
+    testcase: task.attempts.map((attempt) => testCase(labelOf(task), attempt)),
   }));
   return xmlText({
     testsuites: { "@name": "rea eval", ...totals(tasks.flatMap(({ attempts }) => attempts)), testsuite },

@@ -1,4 +1,5 @@
 import { readBundle } from "../bundle/manifest";
+import { plainTaskName } from "../bundle/variants/variant";
 import { refusal } from "../core/errors";
 import { sha256 } from "../core/sha256";
 import { type ShippedTask, shippedTask } from "../episode/grading";
@@ -28,8 +29,8 @@ export interface Shard {
   count: number;
 }
 
-/** Every task of every bundle. */
-export function planTasks(folders: readonly string[]): PlannedTask[] {
+/** Every task of every bundle, and of each family the first `variants`. */
+export function planTasks(folders: readonly string[], variants = 1): PlannedTask[] {
   const tasks = new Map<string, PlannedTask>();
   for (const bundle of folders.map(readBundle)) {
     if (bundle.tasks.length === 0) {
@@ -37,9 +38,14 @@ export function planTasks(folders: readonly string[]): PlannedTask[] {
     }
     const { seed, launch, other_applications = [], services = [] } = bundle.plan;
     const start = JSON.stringify([seed, launch.command, bundle.screen, ...other_applications, ...services]);
-    for (const { name } of bundle.tasks) {
-      const shipped = shippedTask(bundle, name);
-      const key = `${name}-${sha256(start + shipped.task.prompt).slice(0, 8)}`;
+    const variantsOf = ({ name }: { name: string }) => {
+      const length = Math.min(variants, shippedTask(bundle, name).variants);
+      return Array.from({ length }, (_, variant) => shippedTask(bundle, name, variant));
+    };
+    for (const shipped of bundle.tasks.flatMap(variantsOf)) {
+      const { name, prompt } = shipped.task;
+      const met = start + prompt + (JSON.stringify(shipped.bundle.start) ?? "");
+      const key = `${plainTaskName(name, shipped.variant)}-${sha256(met).slice(0, 8)}`;
       const twin = tasks.get(key)?.bundle.folder;
       if (twin) {
         const message = `${twin} and ${bundle.folder} hold the same task, ${name}.`;

@@ -11,6 +11,7 @@ import { KeptEpisode } from "../episode/kept-episode";
 import { allOf } from "../episode/parallel";
 import { type Actor, play } from "../episode/play";
 import type { Conditions } from "../episode/setup";
+import { startChangesOf } from "../episode/variant-start";
 import { tryLock } from "../host/folder-lock";
 import { join } from "../host/path";
 import { systemPath } from "../host/path-bytes";
@@ -42,7 +43,8 @@ async function playOne(environment: Environment, episode: PlannedEpisode, playin
   const { planned } = episode;
   const folder = join(playing.output, episode.folder);
   rmSync(systemPath(folder), { recursive: true, force: true });
-  using kept = new KeptEpisode(folder, playing.agentName);
+  using kept = new KeptEpisode(folder, playing.agentName, planned.variant);
+  environment.startChanges = startChangesOf(planned.bundle);
   let stop: Stop | undefined;
   let hasStarted = false;
   const actor: Actor = async () => {
@@ -67,7 +69,7 @@ async function playOne(environment: Environment, episode: PlannedEpisode, playin
 /** Plays the episodes, `jobs` at a time. Each is whole on the disk before `onPlayed` hears of it. */
 export async function playEpisodes(episodes: readonly PlannedEpisode[], playing: Playing, job: Job): Promise<void> {
   const waiting = episodes.toReversed();
-  const failedStarts = new Map<Bundle, number>();
+  const failedStarts = new Map<string, number>();
   const trouble = new AbortController();
   const shared = { ...job, signal: AbortSignal.any([job.signal, trouble.signal]) };
   const seenBefore = new Set(episodes.filter(({ folder }) => existsSync(join(playing.output, folder, EPISODE_FILE))));
@@ -76,16 +78,16 @@ export async function playEpisodes(episodes: readonly PlannedEpisode[], playing:
     const options = { ...playing.conditions, keepSpare: waiting.length > playing.jobs };
     let environment: Environment | undefined;
     await using stack = new AsyncDisposableStack();
-    while (waiting.at(-1)?.planned.bundle === bundle) {
+    while (waiting.at(-1)?.planned.bundle.folder === bundle.folder) {
       const episode = waiting.pop() as PlannedEpisode;
       // Shards of different counts overlap, and another of them may have this episode, or have played it by now.
       using lock = tryLock(join(playing.output, episode.folder));
       const isTaken =
         !lock || (!seenBefore.has(episode) && existsSync(join(playing.output, episode.folder, EPISODE_FILE)));
-      if (isTaken || (failedStarts.get(bundle) ?? 0) >= MOST_FAILED_STARTS) continue;
+      if (isTaken || (failedStarts.get(bundle.folder) ?? 0) >= MOST_FAILED_STARTS) continue;
       environment ??= stack.use(new Environment(bundleSetup(bundle, playing.hidden), options));
       const { hasStarted, file } = await playOne(environment, episode, playing, shared);
-      failedStarts.set(bundle, hasStarted ? 0 : (failedStarts.get(bundle) ?? 0) + 1);
+      failedStarts.set(bundle.folder, hasStarted ? 0 : (failedStarts.get(bundle.folder) ?? 0) + 1);
       playing.onPlayed(episode, file);
     }
   };

@@ -37,11 +37,20 @@ interface Counts extends Rate {
 
 export interface TaskSummary extends Counts {
   name: string;
+  /** Only a family's task has it. */
+  variant?: number;
   bundle: string;
   prompt: string;
   goals: ({ id: string; description: string; passed: number } & Rate)[];
   looks_unfair: Unfairness[];
   attempts: Attempt[];
+}
+
+/** All the variants of one task that were played. */
+export interface FamilySummary extends Counts {
+  name: string;
+  bundle: string;
+  variants: number;
 }
 
 export interface EvalResult extends Counts {
@@ -50,6 +59,8 @@ export interface EvalResult extends Counts {
   missing: number;
   stopped_by: Partial<Record<StopReason, number>>;
   tasks: TaskSummary[];
+  /** Absent when no task is a family. */
+  families?: FamilySummary[];
 }
 
 const described = ({ id, description, found }: CheckResult): string => `${description ?? id}: found ${found}`;
@@ -90,7 +101,7 @@ function countsOf(byTask: readonly (readonly Attempt[])[]): Counts {
   };
 }
 
-function taskSummary({ task, bundle }: PlannedTask, attempts: Attempt[]): TaskSummary {
+function taskSummary({ task, bundle, variant, variants }: PlannedTask, attempts: Attempt[]): TaskSummary {
   const decided = attempts.filter(isDecided);
   const goals = (task.goals ?? []).map(({ id, description }) => {
     const passed = decided.filter(({ goals_met }) => goals_met.includes(id)).length;
@@ -99,6 +110,7 @@ function taskSummary({ task, bundle }: PlannedTask, attempts: Attempt[]): TaskSu
   const { name, prompt } = task;
   return {
     name,
+    ...(variants > 1 && { variant }),
     bundle: bundle.folder,
     prompt,
     ...countsOf([attempts]),
@@ -106,6 +118,14 @@ function taskSummary({ task, bundle }: PlannedTask, attempts: Attempt[]): TaskSu
     looks_unfair: unfairnessOf(attempts),
     attempts,
   };
+}
+
+function familiesOf(tasks: readonly TaskSummary[]): FamilySummary[] {
+  const variants = tasks.filter(({ variant }) => variant !== undefined);
+  return [...Map.groupBy(variants, ({ name, bundle }) => `${bundle}\0${name}`).values()].map((members) => {
+    const [{ name, bundle }] = members as [TaskSummary];
+    return { name, bundle, variants: members.length, ...countsOf(members.map(({ attempts }) => attempts)) };
+  });
 }
 
 /** `played` is in the order of the plan. A task none of whose episodes was played is left out. */
@@ -119,5 +139,13 @@ export function summarize(played: readonly (readonly [PlannedTask, Attempt])[], 
   const stopped_by: EvalResult["stopped_by"] = {};
   for (const [, { stopped_by: reason }] of played) if (reason) stopped_by[reason] = (stopped_by[reason] ?? 0) + 1;
   const counts = countsOf(tasks.map(({ attempts }) => attempts));
-  return { format_version: EVAL_FORMAT_VERSION, ...counts, missing, stopped_by, tasks };
+  const families = familiesOf(tasks);
+  return {
+    format_version: EVAL_FORMAT_VERSION,
+    ...counts,
+    missing,
+    stopped_by,
+    tasks,
+    ...(families.length > 0 && { families }),
+  };
 }

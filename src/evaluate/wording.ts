@@ -37,3 +37,7 @@ export function caveatsOf({ undecided, missing, stopped_by }: EvalResult): strin
     ...cutShort,
   ];
 }
+
+/** A task's name, with its number if it is a variant other than the demonstration. */
+export const labelOf = ({ name, variant }: { name: string; variant?: number }): string =>
+  variant ? `${name}, variant ${variant}` : name;

@@ -1,6 +1,6 @@
 import type { Audit } from "../audit/schema";
 import { homeRespellings } from "../bundle/home-spelling";
-import { MANIFEST_NAME, type Manifest, screenAndToolFields, type Target } from "../bundle/manifest";
+import { MANIFEST_NAME, MANIFEST_VERSION, type Manifest, screenAndToolFields, type Target } from "../bundle/manifest";
 import type { Plan } from "../bundle/plan-schema";
 import { servedBy, servedViews } from "../bundle/served-home";
 import { seedTree } from "../bundle/shipped-seed";
@@ -28,11 +28,12 @@ import { shipSeed } from "./seed/seed-plan";
 import { forgettingLimitations, sharedAccount, sharedLaunch } from "./seed/shared-account";
 import type { TargetWriter } from "./target";
 import { auditWithoutRefusing } from "./tasks/audit";
+import { type FamilyRequest, readFamilies, writtenVariants } from "./tasks/families";
 import { readTasks, taskLimitations } from "./tasks/read-tasks";
 import { validateTask } from "./tasks/validate-task";
 import { jsonFile } from "./wording";
 
-export interface ExportRequest extends PlanRequest, HarborRequest {
+export interface ExportRequest extends PlanRequest, HarborRequest, FamilyRequest {
   /** The capture's folder. */
   capture: string;
   output: string;
@@ -47,6 +48,8 @@ export interface ExportRequest extends PlanRequest, HarborRequest {
 export interface ExportedTask extends Pick<Task, "name" | "read_after"> {
   verifier: string;
   audit: Audit;
+  /** Of a family: how many variants it has, and how many of them were written as plain tasks. */
+  variants?: { count: number; written: number };
 }
 
 /** Paths are relative: those of the seed to the home, and `written_files` to the bundle. */
@@ -76,6 +79,9 @@ const WRITERS: Record<Target, (request: ExportRequest, application: Application)
 };
 
 const SCREEN_ON_AGENTENV = "The screen's size holds where rea runs the bundle. agentenv's computer has its own.";
+
+const WINDOW_ON_AGENTENV =
+  "A variant's window has its place where rea runs the bundle, and not on agentenv's computer.";
 
 /** Lets a signal's handler run. */
 async function stopIfInterrupted(job: Job): Promise<void> {
@@ -109,6 +115,11 @@ export async function exportCapture(request: ExportRequest, job: Job): Promise<E
     if (!isAuthored(capture.result)) refuseSecrets(shipped.privateData, request.allowPrivate ?? [], host);
     const plan: Plan = { ...planned.plan, launch, seed: shipped.plan };
     const seedAsShipped = seedTree({ folder, seed_folder, plan });
+    const families = readFamilies(request, tasks, { folder, seed_folder, plan });
+    const written = writtenVariants(families, tasks, { folder, seed_folder, plan }, request.variants);
+    const variants = new Map([...written.values()].flat().map((each) => [each.task.name, each]));
+    const plainTasks = [...tasks, ...variants.values().flatMap(({ task, number }) => (number > 0 ? [task] : []))];
+    const variantsOf = ({ name }: Task) => written.get(name) ?? [];
 
     const exportedTasks: ExportedTask[] = [];
     const ofTasks: string[] = [];
@@ -127,11 +138,13 @@ export async function exportCapture(request: ExportRequest, job: Job): Promise<E
       ofTasks.push(...cautions, ...taskLimitations(task, seed));
       const read = (home: FileTree) => servedViews(home, servedBy(plan));
       const audit = await auditWithoutRefusing({ task, seed: seedAsShipped, end, read });
+      const family = families.get(task.name);
       exportedTasks.push({
         name: task.name,
         read_after: task.read_after ?? "settle",
         verifier: writer.verifierPath(task),
         audit,
+        ...(family && { variants: { count: family.variants, written: variantsOf(task).length } }),
       });
       await stopIfInterrupted(job);
     }
@@ -143,23 +156,43 @@ export async function exportCapture(request: ExportRequest, job: Job): Promise<E
       ...ofTasks,
       ...targetLimitations,
       ...(target === "agentenv" && request.screen ? [SCREEN_ON_AGENTENV] : []),
+      ...(target === "agentenv" && variants.values().some(({ start }) => start?.window) ? [WINDOW_ON_AGENTENV] : []),
     ];
     const shared = sharedAccount(seed, limitations, plan, state.stated);
     const origin = { evidence_id: capture.evidenceId, ...checkpoints };
     const manifest: Manifest = {
       ...screenAndToolFields(screen, toolSet, plan),
+      ...(families.size > 0 && { format_version: MANIFEST_VERSION }),
       target,
       capture: origin,
       plan,
       seed_folder,
-      tasks: tasks.map((task) => ({ name: task.name, definition: { ...task }, verifier: writer.verifierPath(task) })),
+      tasks: tasks.map((task) => ({
+        name: task.name,
+        definition: { ...task },
+        verifier: writer.verifierPath(task),
+        ...(families.has(task.name) && {
+          family: families.get(task.name),
+          variant_verifiers: variantsOf(task).map((each) => writer.verifierPath(each.task)),
+        }),
+      })),
       limitations: shared.limitations,
     };
-    const files = writer.render({ plan, screen, toolSet, capture, origin, tasks, seedAsShipped, ...shared });
+    const files = writer.render({
+      plan,
+      screen,
+      toolSet,
+      capture,
+      origin,
+      tasks: plainTasks,
+      variants,
+      seedAsShipped,
+      ...shared,
+    });
     files.push({ path: MANIFEST_NAME, content: jsonFile(manifest) });
     for (const { path, content, executable } of files)
       createPrivateFile(join(folder, path), content, executable ? 0o700 : 0o600);
-    const linked = (await writer.finish?.(folder, { plan, tasks }, job)) ?? [];
+    const linked = (await writer.finish?.(folder, { plan, tasks: plainTasks, variants }, job)) ?? [];
     await stopIfInterrupted(job);
 
     const storedSeed = plan.seed.files.map((file) => `${seed_folder}/${file.stored_as ?? file.path}`);

@@ -1,5 +1,6 @@
 import type { Manifest } from "../bundle/manifest";
 import type { Plan } from "../bundle/plan-schema";
+import type { Variant } from "../bundle/variants/variant";
 import type { Application, Distribution } from "../capture-format/application";
 import type { Capture } from "../capture-format/reader";
 import type { Task } from "../checks/task/schema";
@@ -12,6 +13,12 @@ import type { Seed } from "../state/seed";
 /** How long an agent has for a task, on every target. */
 export const AGENT_SECONDS = 900;
 
+/** A variant of a family as a plain task. */
+export interface WrittenVariant extends Variant {
+  number: number;
+  seed: FileTree;
+}
+
 /** All that a target renders. The seed's files are in place already, and rea.json follows. */
 export interface BundleContents {
   plan: Plan;
@@ -19,8 +26,10 @@ export interface BundleContents {
   toolSet: ToolSet;
   capture: Capture;
   origin: Manifest["capture"];
-  /** Validated. */
+  /** Validated. Those that were given come first, and then the variants of their families. */
   tasks: readonly Task[];
+  /** Of each of those that belongs to a family, by its name. */
+  variants: ReadonlyMap<string, WrittenVariant>;
   seedAsShipped: FileTree;
   leftOut: Pick<Seed, "transient" | "unseeded">;
   limitations: readonly string[];
@@ -45,5 +54,5 @@ export interface TargetWriter {
   limitationsOfPlace?(path: string): string[];
   render(contents: BundleContents): BundleFile[];
   /** Once the files are in `folder`: adds what cannot be rendered, such as hard links, and gives their paths. */
-  finish?(folder: string, contents: Pick<BundleContents, "plan" | "tasks">, job: Job): Promise<string[]>;
+  finish?(folder: string, contents: Pick<BundleContents, "plan" | "tasks" | "variants">, job: Job): Promise<string[]>;
 }

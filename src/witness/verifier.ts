@@ -18,6 +18,8 @@ const answerSchema = z.object({
 
 export const NO_PYTHON = "python3 is not installed, so the bundle's own verifier was not run.";
 
+export const NO_VERIFIER = "This variant was not written out as a plain task, so it has no verify.py to test.";
+
 export function findPython(): string | undefined {
   return Bun.which("python3", { PATH: process.env.PATH ?? SYSTEM_PATH }) ?? undefined;
 }
@@ -35,11 +37,12 @@ function parseAnswer(stdout: Buffer): z.infer<typeof answerSchema> | undefined {
  * `own` shows that the task or the seed inside it is not the bundle's.
  */
 export async function askVerifier(
-  verifier: string,
+  verifier: string | undefined,
   { home, ending = {}, windows }: EndState,
   own: TaskResult,
   signal: AbortSignal,
 ): Promise<VerifierAnswer> {
+  if (!verifier) return { status: "not_run", verdict: null, reason: NO_VERIFIER };
   const python = findPython();
   if (!python) return { status: "not_run", verdict: null, reason: NO_PYTHON };
   const env = { ...process.env, REA_COMMAND: selfCommand().map(shellQuote).join(" ") };

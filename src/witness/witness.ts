@@ -31,11 +31,12 @@ import { occupantOf, publishPrivateFile } from "../host/private-files";
 import { isUnpublished } from "../host/unpublished";
 import { outcomeOf } from "./outcome";
 import { closeStage, type KeptProbe, keptStage, notRun, type PlannedStage, runStage } from "./stage";
-import { findPython, NO_PYTHON } from "./verifier";
+import { findPython, NO_PYTHON, NO_VERIFIER } from "./verifier";
 
 export interface WitnessOptions extends Conditions {
   bundle: string;
   task?: string | undefined;
+  variant?: number | undefined;
   /** Without one, the stages that need it are reported as not run. */
   demonstration: Script | undefined;
   /** The script from which `demonstration` was recorded. It is played if that log goes astray. */
@@ -177,6 +178,7 @@ async function witnessInto(
     parameters: {
       bundle: bundle.folder,
       task: task.name,
+      ...(shipped.oracle && { variant: shipped.variant }),
       solution: options.demonstration?.path ?? null,
       pass: pathsOf(options.rightSolutions),
       fail: pathsOf(options.wrongSolutions),
@@ -195,6 +197,7 @@ async function witnessInto(
       "The stages ran with the application that is installed on this machine, not on the bundle's own base system.",
       ...limitationsOf(options),
       ...(findPython() ? [] : [NO_PYTHON]),
+      ...(shipped.verifier ? [] : [NO_VERIFIER]),
       ...(options.demonstration ? [] : ["No solution script was given, so nothing shows that the task can be passed."]),
       ...(kept ? [] : ["Screenshots and homes were not kept: pass --output."]),
     ],
@@ -212,7 +215,7 @@ function isStageFolder(path: string): boolean {
 
 /** Proves a bundle's task live. A stage that does not hold is a result; only a refusal or an interruption is thrown. */
 export async function witnessTask(options: WitnessOptions, job: Job): Promise<Evidence<WitnessResult>> {
-  const shipped = shippedTask(readBundle(options.bundle), options.task);
+  const shipped = shippedTask(readBundle(options.bundle), options.task, options.variant);
   exposedPaths({ programFiles: [] }, options);
   await requireInstalled(shipped.bundle, options);
   if (options.isolated) await requireIsolation();

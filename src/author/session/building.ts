@@ -34,7 +34,8 @@ function recipeOf(workspace: Workspace): Recipe {
 
 function settingsOf({ workspace, conditions }: AuthoringSession): BuildSettings {
   const places = { output: workspace.output.root, slots: slotsFor({}) };
-  return { ...conditions, ...places, learnFromExamples: false, export: workspace.notes.export };
+  const { export: options, vary } = workspace.notes;
+  return { ...conditions, ...places, learnFromExamples: false, export: options, vary };
 }
 
 function requireNoError(workspace: Workspace, { error, steps }: RecipeBuild): void {
@@ -69,6 +70,8 @@ export async function exportBundle(session: AuthoringSession, options: Notes["ex
   const { workspace } = session;
   requireHarborRequest(options, options.target ?? "agentenv");
   workspace.requireTask();
+  if (options.variants && !workspace.notes.vary)
+    throw refusal("family_needed", "variants needs a family, and the task is none.", "Call varyTask first.");
   if (!Bun.deepEquals(options, workspace.notes.export)) workspace.outdate("export");
   workspace.note({ export: options });
   await buildUpTo(session, "export", job);
@@ -77,6 +80,7 @@ export async function exportBundle(session: AuthoringSession, options: Notes["ex
     bundle: result.bundle,
     target: result.target,
     install: result.install.method,
+    variants: result.tasks[0]?.variants,
     seedFiles: shortList(result.seed_files),
     privateData: shortList(result.private_data),
     limitations: shortList(limitations),

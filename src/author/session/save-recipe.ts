@@ -41,9 +41,17 @@ export async function saveRecipe(workspace: Workspace) {
     for (const name of files) copyFileSync(workspace.path(name), join(staging, name));
   });
   workspace.note({ saved: digestOf(folder) });
-  const { target, baseImage, image } = workspace.notes.export;
-  const flags = Object.entries({ "--target": target, "--base-image": baseImage, "--image": image });
+  const {
+    vary,
+    export: { target, baseImage, image, variants },
+  } = workspace.notes;
+  const flags = Object.entries({
+    "--target": target,
+    "--base-image": baseImage,
+    "--image": image,
+    "--variants": vary && variants?.toString(),
+  });
   const words = ["rea", "build", folder, ...flags.flatMap(([flag, value]) => (value ? [flag, value] : []))];
-  const rebuild = [...words, "--output", workspace.name].map(shellQuote).join(" ");
+  const rebuild = [...words, ...(vary ? ["--vary"] : []), "--output", workspace.name].map(shellQuote).join(" ");
   return { recipe: folder, files: ["home/", ...files], rebuild };
 }

@@ -26,12 +26,15 @@ export const exportFields = {
     .describe("The engine that will run it. Default: agentenv if it can grade the task, else harbor"),
   baseImage: z.string().optional().describe("Harbor only. Default: this machine's distribution and release"),
   image: z.string().optional().describe("Harbor only: the name of one shared image, in place of one for each task"),
+  variants: z.int().min(1).max(100_000).optional().describe("After varyTask: how many to write as plain tasks"),
 };
 
 const notesSchema = z.object({
   format_version: z.literal([1, NOTES_FORMAT_VERSION]),
   /** Of the latest export, which is what gets witnessed. */
   export: z.object(exportFields),
+  /** Whether the task is to be a family. */
+  vary: z.boolean().optional(),
   /** The digest of the recipe as it was last saved. */
   saved: z.string().nullable(),
   /** What the latest draft learned from. A build of an edited task plays no probes, and its audit needs them. */

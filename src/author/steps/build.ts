@@ -1,5 +1,6 @@
 import { existsSync, readFileSync, realpathSync, rmSync } from "node:fs";
 import { BUILD_FILE, type BuildRun, type RecipeBuild } from "../../build-format/build";
+import type { FamilyResult } from "../../build-format/family";
 import type { WitnessResult } from "../../build-format/witness";
 import { windowsKeptBeside } from "../../bundle/windows-file";
 import type { Evidence } from "../../core/evidence";
@@ -25,7 +26,9 @@ export interface BuildSettings extends Conditions {
   /** Ids of choices, or `kind:KIND`. They go before the recipe's `choices`. */
   free?: readonly string[];
   hold?: readonly string[];
-  export: Pick<ExportRequest, "target" | "byName" | "baseImage" | "image" | "tools">;
+  export: Pick<ExportRequest, "target" | "byName" | "baseImage" | "image" | "tools" | "variants">;
+  /** Makes the task a family, as a recipe's `parameters` do. */
+  vary?: boolean;
   slots: Slots;
   /** The folder that holds every recipe's output. */
   output: string;
@@ -42,6 +45,8 @@ export const FILES = {
 
 /** The demonstration as it was recorded, whoever gave it. */
 export const SOLUTION_LOG = "solve.jsonl";
+
+export const FAMILY_FILE = "family.json";
 
 export const fileDigest = (path: string | undefined) => digestOf(path && realpathSync(path));
 
@@ -74,6 +79,7 @@ export class Build {
   /** What keeps the task from being proven, whatever its stages do. */
   readonly unproven: string[] = [];
   taskSource: RecipeBuild["task_source"] = null;
+  family: FamilyResult | undefined;
   witness: WitnessResult | null = null;
 
   constructor(

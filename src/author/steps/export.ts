@@ -9,7 +9,7 @@ import { beyondAgentenv } from "../../export/agentenv/expressible";
 import { type ExportRequest, exportCapture } from "../../export/export-capture";
 import { digestOf } from "../ledger";
 import { applicationsOf } from "../recipe";
-import { type Build, FILES, writeEvidence } from "./build";
+import { type Build, FAMILY_FILE, FILES, writeEvidence } from "./build";
 
 /** Unless one is asked for, it is agentenv wherever that can grade the task. */
 function targetFor({ settings, limitations }: Build, taskFile: string): Target {
@@ -19,7 +19,8 @@ function targetFor({ settings, limitations }: Build, taskFile: string): Target {
   return why ? "harbor" : "agentenv";
 }
 
-export async function exportBundle(build: Build): Promise<Step["status"]> {
+/** With the build's family, once it has one. */
+export async function writeBundle(build: Build): Promise<Step["status"]> {
   const { recipe, settings, job } = build;
   const [capture, task] = [build.path(FILES.capture), build.path(FILES.task)];
   const { distribution, release } = openCapture(capture).result.host;
@@ -35,8 +36,11 @@ export async function exportBundle(build: Build): Promise<Step["status"]> {
   const solution = (hasOwnLog && build.recordedSolution) || (build.ownSolution ?? build.solution);
   const screen = settings.screen ?? parseScreenSize(recipe.screen);
   const [first, ...others] = applicationsOf(recipe);
+  const familyFiles = build.ifWritten(FAMILY_FILE) ? [build.path(FAMILY_FILE)] : [];
+  const options = { ...settings.export, variants: familyFiles.length > 0 ? settings.export.variants : undefined };
   const request: ExportRequest = {
-    ...settings.export,
+    ...options,
+    familyFiles,
     target,
     solutions: target === "harbor" && solution ? [solution.path] : [],
     byName: settings.export.byName || !onBase,
@@ -49,15 +53,21 @@ export async function exportBundle(build: Build): Promise<Step["status"]> {
     taskFiles: [task],
     output: build.path(FILES.bundle),
   };
-  const inputs = [build.ledger.stampOf("capture"), digestOf(task), { ...settings.export, target }];
-  const status = await build.unlessFinished(
-    { name: "export", inputs, outputs: [FILES.bundle, FILES.export] },
-    async () => {
-      build.ledger.clear({ name: "witness", outputs: [FILES.witness] });
-      writeEvidence(build.path(FILES.export), await exportCapture(request, job));
-      return true;
-    },
-  );
+  const inputs = [
+    build.ledger.stampOf("capture"),
+    digestOf(task),
+    { ...options, target },
+    ...familyFiles.map(digestOf),
+  ];
+  return build.unlessFinished({ name: "export", inputs, outputs: [FILES.bundle, FILES.export] }, async () => {
+    build.ledger.clear({ name: "witness", outputs: [FILES.witness] });
+    writeEvidence(build.path(FILES.export), await exportCapture(request, job));
+    return true;
+  });
+}
+
+export async function exportBundle(build: Build): Promise<Step["status"]> {
+  const status = await writeBundle(build);
   build.adopt(FILES.export);
   return status;
 }

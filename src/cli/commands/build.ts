@@ -7,6 +7,7 @@ import { conditionsOf, newScriptedCommand, toolsOption } from "../desktop-option
 import { invoke } from "../invocation";
 import { repeated } from "../new-command";
 import { describeBuild } from "../render/build";
+import { variantsOption } from "../variant-options";
 
 const DESCRIPTION = `Go from a recipe to a proven bundle: capture, probe, draft, export and witness, in private desktops.
 Building again into the same folder skips what is finished, so --free and --hold replay no probe.
@@ -21,7 +22,10 @@ A recipe is a folder:
 
 recipe.json may name several \`applications\`, and \`services\` such as a local web site. With an \`answer\` the task is a
 question, and with \`infeasible\` it must be refused; neither needs a demonstration. A demonstration that saves nothing is
-graded on the window or the address that it ends on.`;
+graded on the window or the address that it ends on.
+
+With --vary, or with \`parameters\` in recipe.json, the task becomes a family: each variant has other values in its prompt,
+its checks, its oracle and its seed.`;
 
 export const command = newScriptedCommand("build", {
   description: DESCRIPTION,
@@ -29,6 +33,8 @@ export const command = newScriptedCommand("build", {
     "rea build recipes/mousepad --output built",
     "rea build recipes/* --output built --jobs 4",
     "rea build recipes/mousepad --output built --free kind:position",
+    "rea build recipes/mousepad --output built --vary",
+    "rea build recipes/mousepad --output built --target harbor --variants 200",
     "rea build my-recipe --output built --show",
   ],
   exits: {
@@ -43,6 +49,8 @@ export const command = newScriptedCommand("build", {
   .option("--learn-from-examples", "also draft from the other scripts, which are then no independent test")
   .option("--free <choice>", "let solutions differ in a choice: its id, or kind:KIND (repeatable)", repeated, [])
   .option("--hold <choice>", "make solutions do as the demonstration did in a choice (repeatable)", repeated, [])
+  .option("--vary", "find the task's parameters, and make it a family of variants")
+  .addOption(variantsOption("also write the first variants as plain tasks; implies --vary"))
   .option("--no-witness", "stop after the export, for instance to try choices; the outcome is then partial")
   .addOption(targetOption())
   .option("--by-name", "as for `rea export`; implied on any system but Ubuntu 24.04")
@@ -59,7 +67,8 @@ export const command = newScriptedCommand("build", {
         free: options.free,
         hold: options.hold,
         lastStep: options.witness ? ("witness" as const) : ("export" as const),
-        export: bundleOptionsOf(options),
+        vary: options.vary || options.variants !== undefined,
+        export: { ...bundleOptionsOf(options), ...(options.variants && { variants: options.variants }) },
         slots: slotsFor(options),
       };
       const evidence = await buildRecipes(request, run);

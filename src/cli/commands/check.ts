@@ -7,6 +7,7 @@ import { ExitStatus, exitStatusOf } from "../../core/exit-status";
 import { invoke } from "../invocation";
 import { newCommand } from "../new-command";
 import { describeTaskResult } from "../render/task-result";
+import { variantOption } from "../variant-options";
 
 const DESCRIPTION = `Grade a home folder against a task, and say for each check what was expected and what was found.
 Nothing in the home is changed, and no link is followed out of it.
@@ -24,6 +25,7 @@ export const command = newCommand("check", {
   description: DESCRIPTION,
   examples: [
     "rea check bundle --home ./rollout-17",
+    "rea check bundle --variant 17 --home ./rollout",
     "rea check task.json --home ./after --seed ./before",
     "rea check bundle --episode results/episodes/add-milk-3f2a9c1e-1",
     "rea check bundle --home ./after --answer Birch",
@@ -51,6 +53,7 @@ export const command = newCommand("check", {
   .option("--windows <file>", "the windows that it left, as JSON: [{class, title, active, address}]")
   .option("--seed <folder>", "the starting home, for `unchanged` checks (default: the bundle's seed)")
   .option("--task <name>", "which task, where a bundle has several")
+  .addOption(variantOption().conflicts("episode"))
   .option("--schema", "print the JSON Schema of task files instead")
   .option("--from-verifier", "read the task and its seed from stdin, as a bundle's verify.py sends them")
   .action((taskOrBundle, options) =>

@@ -21,16 +21,18 @@ export const command = newCommand("container", {
   .addArgument(new Argument("<step>").choices(["ready", "grade", "solve", "serve"] as const))
   .option("--task <file>", "the task to grade", "/tests/task.json")
   .option("--logs <folder>", "where the reward goes", "/logs/verifier")
+  .option("--start <word>", "how a variant's seed and window differ from the image's, as its task.toml has it")
   .action((step, options) =>
     invoke(options, async (run) => {
-      if (step === "serve") return (await import("../../serve/container/server")).serveContainer(run.signal);
+      if (step === "serve")
+        return (await import("../../serve/container/server")).serveContainer(options.start, run.signal);
       if (step === "grade") {
         const grade = await gradeForHarbor(options.task, options.logs);
         const reward = rewardOf(grade);
         run.print(grade, () => [`${grade.verdict}: the reward is ${reward ?? "undecided"}`]);
         return reward === undefined ? ExitStatus.undecided : reward ? ExitStatus.done : ExitStatus.verdictFail;
       }
-      if (step === "ready") await ensureReady();
+      if (step === "ready") await ensureReady(options.start);
       else if (!(await request(SOLVE_SOCKET, {}))) throw desktopNotRunning();
       run.print({ step, done: true }, () => ["Done."]);
       return ExitStatus.done;

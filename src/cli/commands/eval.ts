@@ -9,6 +9,7 @@ import { commandAgent } from "../../serve/mcp/command-agent";
 import { conditionsOf, newDesktopCommand, positiveNumber, toolsOption, wholeNumber } from "../desktop-options";
 import { invoke } from "../invocation";
 import { describeEvaluation } from "../render/evaluation";
+import { variantsOption } from "../variant-options";
 
 const DESCRIPTION = `Run an agent on every task of some bundles, keep each episode, and report how it did.
 Run again into the same folder, it plays only what is missing.
@@ -35,6 +36,7 @@ export const command = newDesktopCommand("eval", {
   description: DESCRIPTION,
   examples: [
     "rea eval built/bundle --agent oracle --output checked",
+    "rea eval built/bundle --agent oracle --variants 50 --output checked",
     "rea eval built/*/bundle --agent 'python examples/anthropic_agent.py' --attempts 8 --output results",
   ],
   exits: {
@@ -47,13 +49,14 @@ export const command = newDesktopCommand("eval", {
   .requiredOption("--output <folder>", "a new folder, or one to go on with")
   .addOption(toolsOption("screen"))
   .option("--attempts <count>", "episodes for each task", attemptCount, 1)
+  .addOption(variantsOption("play the first variants of each family, the demonstration included (default: 1)"))
   .option("--max-steps <count>", "tool calls in an episode, beside finish", wholeNumber, 100)
   .option("--timeout <seconds>", "the agent's time in an episode", positiveNumber, 1800)
   .option("--jobs <count>", "desktops at once (default: one for each processor, up to 8)", wholeNumber)
   .option("--shard <I/N>", "play only the Ith of N equal parts", shardOf)
   .action((bundles, options) =>
     invoke(options, async (run) => {
-      const { agent: agentText, output, attempts, shard = { index: 1, count: 1 } } = options;
+      const { agent: agentText, output, attempts, variants = 1, shard = { index: 1, count: 1 } } = options;
       const limits = { tools: options.tools ?? "screen", maxSteps: options.maxSteps, timeoutSeconds: options.timeout };
       const agentFor = (tasks: readonly PlannedTask[]) => {
         if (agentText === "nop") return nop;
@@ -61,7 +64,7 @@ export const command = newDesktopCommand("eval", {
       };
       const how = { jobs: desktopsAtOnce(options), conditions: conditionsOf(options), onResult: writeEvaluationPages };
       const evidence = await evaluate(
-        { bundles, output, agentText, agentFor, attempts, shard, ...limits, ...how },
+        { bundles, output, agentText, agentFor, attempts, variants, shard, ...limits, ...how },
         run,
       );
       const result = evidence.normalized_result;

@@ -5,6 +5,7 @@ import { screenOption, toolsOption } from "../desktop-options";
 import { invoke } from "../invocation";
 import { newCommand, repeated } from "../new-command";
 import { describeExport } from "../render/export";
+import { variantsOption } from "../variant-options";
 
 const DESCRIPTION = `Write a capture as a bundle: the real application, installed and launched on a fresh computer, and seeded with
 the files it started with. Nothing is run. The seed is your real data, so keep the bundle local.
@@ -18,12 +19,20 @@ export const command = newCommand("export-desktop-application", {
     "rea export capture bundle --by-name --seed-checkpoint drawn --end-checkpoint recoloured",
     "rea export capture bundle --package-url https://files.example.com/editor_2.0_amd64.deb",
     "rea export capture bundle --target harbor --task task.json --solution solve.sh",
+    "rea export built/capture bundle --target harbor --task built/task.json --family built/family.json --variants 200",
   ],
 })
   .argument("<capture>", "a folder that `rea capture` wrote")
   .argument("<directory>", "where to write the bundle: a new or empty folder")
   .option("--name <name>", "the environment's name (default: from the desktop entry or the program)")
   .option("--task <file>", "add a task; may be repeated", repeated, [] as string[])
+  .option(
+    "--family <file>",
+    "the family.json that `rea build --vary` wrote for a task; may be repeated",
+    repeated,
+    [] as string[],
+  )
+  .addOption(variantsOption("also write the first variants of each family as plain tasks"))
   .option("--package-url <url>", "where the computer downloads the .deb file that the capture recorded")
   .option("--by-name", "install the package of the same name from the computer's archive, if nothing else installs it")
   .addOption(new Option("--target <target>", "the kind of bundle").choices(TARGETS).default("agentenv" as const))
@@ -44,7 +53,14 @@ export const command = newCommand("export-desktop-application", {
   .action((capture, output, options) =>
     invoke(options, async (run) => {
       const evidence = await exportCapture(
-        { ...options, capture, output, taskFiles: options.task, solutions: options.solution },
+        {
+          ...options,
+          capture,
+          output,
+          taskFiles: options.task,
+          familyFiles: options.family,
+          solutions: options.solution,
+        },
         run,
       );
       run.print(evidence, (paint) => describeExport(evidence, output, paint));

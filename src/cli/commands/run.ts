@@ -8,6 +8,7 @@ import { actAsFront, isBehindFront } from "../../serve/mcp/front";
 import { conditionsOf, newDesktopCommand, toolsOption } from "../desktop-options";
 import { invoke } from "../invocation";
 import { describeRun } from "../render/run";
+import { variantOption } from "../variant-options";
 
 const DESCRIPTION = `Boot a bundle in a private desktop, let something work on it, and grade the result.
 
@@ -34,6 +35,7 @@ export const command = newDesktopCommand("run", {
   examples: [
     "rea run bundle -- ./solve.sh",
     "rea run bundle --show",
+    "rea run bundle --variant 17 --show",
     "rea run bundle --mcp --tools screen",
     "rea run bundle --serve",
   ],
@@ -47,6 +49,7 @@ export const command = newDesktopCommand("run", {
   .argument("<bundle>", "a folder that `rea export` or `rea build` wrote")
   .argument("[command...]", "after --, the command and its arguments")
   .option("--task <name>", "which task, where a bundle has several")
+  .addOption(variantOption())
   .option("--keep-home <folder>", "copy the graded home to this new folder")
   .option("--episodes <folder>", "keep each episode there: its steps, pictures, home and grade")
   .option("--result <file>", "also write the result to this new file")
@@ -55,12 +58,12 @@ export const command = newDesktopCommand("run", {
   .option("--serve", "serve reset, the driver's operations and grade as JSON lines")
   .action((bundle, words, options) =>
     invoke(options, async (run) => {
-      const { task, keepHome, episodes, result: resultFile, mcp, serve } = options;
+      const { task, variant, keepHome, episodes, result: resultFile, mcp, serve } = options;
       if ([words.length > 0, mcp, serve].filter(Boolean).length > 1) {
         throw refusal("usage", "A command, --mcp and --serve exclude each other.", "Give one of them.");
       }
       if (options.tools && !mcp) throw refusal("usage", "--tools is for --mcp.", "Add --mcp, or leave it out.");
-      const request = { ...conditionsOf(options), bundle, task, keepHome, resultFile, episodes };
+      const request = { ...conditionsOf(options), bundle, task, variant, keepHome, resultFile, episodes };
       if (serve) {
         if (keepHome ?? resultFile)
           throw refusal(

@@ -2,6 +2,7 @@ import type { BuildResult, RecipeBuild } from "../../build-format/build";
 import { shellQuote } from "../../core/shell-quote";
 import { join, relative } from "../../host/path";
 import { type Paint, printable, printableLines, table } from "../terminal";
+import { describeFamily } from "./family";
 import { describeLimitations, describeOutcome, describeStages } from "./witness";
 
 function shortPath(folder: string, name: string): string {
@@ -19,6 +20,7 @@ function describeRecipe(build: RecipeBuild, paint: Paint): string[] {
     "",
     paint("bold", printable(witness ? `${build.name}: ${witness.task.prompt}` : build.name)),
     ...(witness ? describeStages(witness, paint) : []),
+    ...(build.family ? describeFamily(build.family, paint) : []),
     ...(error
       ? [`${paint("red", `error (${error.code}):`)} ${printableLines(`${error.message}\n${error.remediation}`)}`]
       : []),

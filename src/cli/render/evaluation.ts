@@ -1,10 +1,11 @@
-import type { EvalResult, TaskSummary } from "../../evaluate/summary";
-import { caveatsOf, intervalWords, percent, scoreWords, unfairnessWords } from "../../evaluate/wording";
+import { counted } from "../../core/counted";
+import type { EvalResult, FamilySummary, TaskSummary } from "../../evaluate/summary";
+import { caveatsOf, intervalWords, labelOf, percent, scoreWords, unfairnessWords } from "../../evaluate/wording";
 import { join } from "../../host/path";
 import { type Paint, printable, table } from "../terminal";
 import { describeLimitations } from "./witness";
 
-const row = (name: string, counts: EvalResult | TaskSummary): string[] => [
+const row = (name: string, counts: EvalResult | FamilySummary | TaskSummary): string[] => [
   name,
   `${counts.passed}/${counts.episodes - counts.undecided}`,
   counts.rate === null ? "-" : percent(counts.rate),
@@ -13,12 +14,16 @@ const row = (name: string, counts: EvalResult | TaskSummary): string[] => [
 ];
 
 export function describeEvaluation(result: EvalResult, output: string, paint: Paint): string[] {
-  const { tasks } = result;
+  const { tasks, families = [] } = result;
   const header = ["task", "passed", "rate", "95% interval", "score"].map((word) => paint("dim", word));
-  const rows = [...tasks.map((task) => row(task.name, task)), ...(tasks.length > 1 ? [row("all", result)] : [])];
+  const each = [
+    ...families.map((family) => row(`${family.name} (${counted(family.variants, "variant")})`, family)),
+    ...tasks.flatMap((task) => (task.variant === undefined ? [row(task.name, task)] : [])),
+  ];
+  const rows = [...each, ...(each.length > 1 ? [row("all", result)] : [])];
   const atK = Object.entries(result.pass_at_k).map(([k, rate]) => `pass@${k} ${percent(rate)}`);
-  const unfair = tasks.flatMap(({ name, looks_unfair }) =>
-    looks_unfair.map((each) => `${name} looks unfair. ${unfairnessWords(each)}`),
+  const unfair = tasks.flatMap((task) =>
+    task.looks_unfair.map((each) => `${labelOf(task)} looks unfair. ${unfairnessWords(each)}`),
   );
   return [
     ...table([header, ...rows]),

@@ -31,9 +31,11 @@ function lineOf(step: LogStep, format = LOG_FORMAT): string {
   return `${JSON.stringify({ format_version: format, ...stepSchema.parse(step) })}\n`;
 }
 
+export const actionLogText = (steps: readonly LogStep[]): string => steps.map((step) => lineOf(step)).join("");
+
 /** Writes a whole log at once, in place of any that is there. */
 export function writeActionLog(path: string, steps: readonly LogStep[]): void {
-  publishPrivateFile(path, steps.map((step) => lineOf(step)).join(""));
+  publishPrivateFile(path, actionLogText(steps));
 }
 
 /** A file of JSON lines, one for each action that was dispatched. Several commands may append to one in turn. */

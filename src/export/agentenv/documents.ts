@@ -39,7 +39,7 @@ export function skillDocument({ name, title, launch, owned_paths, other_applicat
   ].join("\n");
 }
 
-export function readmeDocument({ plan, origin, tasks, leftOut, limitations }: BundleContents): string {
+export function readmeDocument({ plan, origin, tasks, variants, leftOut, limitations }: BundleContents): string {
   const { install, seed } = plan;
   const installed = install.package
     ? `${markdownCode(install.package.name)} ${markdownText(install.package.version)}`
@@ -52,7 +52,7 @@ export function readmeDocument({ plan, origin, tasks, leftOut, limitations }: Bu
     "",
     "```sh",
     "agent-env run . --dry-run --task smoke",
-    ...tasks.map(({ name }) => `rea check . --task ${name} --home FOLDER`),
+    ...tasks.flatMap(({ name }) => (variants.get(name)?.number ? [] : `rea check . --task ${name} --home FOLDER`)),
     "```",
     "",
     ...(tasks.length > 0 ? [NEEDS_REA, ""] : []),

@@ -4,7 +4,7 @@ import type { Task } from "../../checks/task/schema";
 import { refusal } from "../../core/errors";
 import lineupModule from "../../guest/rea_app_lineup.py" with { type: "text" };
 import { installPackageScript } from "../plan/install-download";
-import { AGENT_SECONDS, type BundleContents, type BundleFile, type TargetWriter } from "../target";
+import { AGENT_SECONDS, type BundleContents, type BundleFile, type TargetWriter, type WrittenVariant } from "../target";
 import { taskSlug } from "../tasks/read-tasks";
 import { verifierSource } from "../verifier";
 import { jsonFile } from "../wording";
@@ -12,6 +12,7 @@ import { classFileName, className, classSource, hasLineup, INSTALL_SCRIPT } from
 import { readmeDocument, skillDocument } from "./documents";
 import { beyondAgentenv, notOnAgentenv } from "./expressible";
 import { RUNTIME_MODULES } from "./runtime-modules";
+import { ownEnvironmentOf } from "./variant-environment";
 
 const SMOKE_TASK = "smoke";
 const UNCONFIRMED =
@@ -19,6 +20,7 @@ const UNCONFIRMED =
 
 const artifactName = (task: Task): string => `check-${taskSlug(task)}`;
 const verifierPath = (task: Task): string => `artifacts/${artifactName(task)}/verify.py`;
+const seedFolder = (name: string): string => `envs/${name}/seed`;
 const deployStep = (environment: string) => ({ id: "env", type: "deploy_env", env_id: environment });
 
 function environmentFiles({ plan, capture, tasks }: BundleContents): BundleFile[] {
@@ -71,6 +73,14 @@ function taskFiles(task: Task, { plan, seedAsShipped }: BundleContents): BundleF
   ];
 }
 
+/** A variant's task, with an environment of its own where its seed differs. */
+function variantFiles(variant: WrittenVariant, contents: BundleContents, isOnlyFamily: boolean): BundleFile[] {
+  const { plan = contents.plan, seedFiles } = ownEnvironmentOf(contents.plan, variant, isOnlyFamily) ?? {};
+  const own = { ...contents, plan, tasks: [variant.task], seedAsShipped: variant.seed };
+  const seed = seedFiles?.map((file) => ({ ...file, path: `${seedFolder(plan.name)}/${file.path}` }));
+  return [...(seed ? [...environmentFiles(own), ...seed] : []), ...taskFiles(variant.task, own)];
+}
+
 function limitationsFor({ owned_paths }: Omit<Plan, "seed">, tasks: readonly Task[]): string[] {
   const unnameable = owned_paths.find((path) => path.includes("\\") || !path.isWellFormed());
   if (unnameable !== undefined) {
@@ -97,17 +107,21 @@ function limitationsOfPlace(path: string): string[] {
 
 export const agentenvWriter: TargetWriter = {
   base: () => UBUNTU_24_04,
-  seedFolder: (name) => `envs/${name}/seed`,
+  seedFolder,
   verifierPath,
   limitationsFor,
   limitationsOfPlace,
   render(contents) {
-    const { plan, tasks } = contents;
+    const { plan, tasks, variants } = contents;
+    const isOnlyFamily = [...variants.values()].filter(({ number }) => number === 0).length === 1;
     const evaluation = `tasks = [${tasks.map(({ name }) => JSON.stringify(name)).join(", ")}]\n`;
     return [
       ...environmentFiles(contents),
       { path: `tasks/${SMOKE_TASK}.json`, content: jsonFile([deployStep(plan.name)]) },
-      ...tasks.flatMap((task) => taskFiles(task, contents)),
+      ...tasks.flatMap((task) => {
+        const variant = variants.get(task.name);
+        return variant ? variantFiles(variant, contents, isOnlyFamily) : taskFiles(task, contents);
+      }),
       ...(tasks.length > 0 ? [{ path: `evals/${plan.name}.toml`, content: evaluation }] : []),
       { path: "README.md", content: readmeDocument(contents) },
     ];

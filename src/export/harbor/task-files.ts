@@ -1,5 +1,6 @@
 import { CONTAINER, MCP_URL } from "../../bundle/container-layout";
 import { applicationsIn } from "../../bundle/plan-schema";
+import { startAsWord } from "../../bundle/variants/start-word";
 import type { Task } from "../../checks/task/schema";
 import { HOW_TO_FINISH } from "../../core/ending";
 import { screenSizeText } from "../../core/screen-size";
@@ -29,7 +30,8 @@ const NOTHING_IGNORED = `# While this file exists, \`harbor publish\` keeps the 
 /** A line with no control characters is the same string in JSON and in TOML. */
 const tomlString = (text: string): string => JSON.stringify(oneLine(text));
 
-function taskToml({ plan, origin }: BundleContents, task: Task, image: string | undefined): string {
+function taskToml({ plan, origin, variants }: BundleContents, task: Task, image: string | undefined): string {
+  const { start } = variants.get(task.name) ?? {};
   return `schema_version = "1.4"
 
 [task]
@@ -59,7 +61,7 @@ cpus = 1
 memory_mb = 2048
 
 [environment.healthcheck]
-command = "${CONTAINER.rea} container ready"
+command = "${CONTAINER.rea} container ready${start ? ` --start ${startAsWord(start)}` : ""}"
 timeout_sec = 300.0
 retries = 2
 

@@ -5,10 +5,10 @@ import type { Task } from "../../checks/task/schema";
 import { refusal } from "../../core/errors";
 import { DEFAULT_SCREEN, type ScreenSize, screenSizeText } from "../../core/screen-size";
 import { readScript } from "../../desktop/script";
-import { readActionLog } from "../../driver/log/action-log";
+import { actionLogText, readActionLog } from "../../driver/log/action-log";
 import { extname, join } from "../../host/path";
 import { listNames, systemPath } from "../../host/path-bytes";
-import type { BundleFile, TargetWriter } from "../target";
+import type { BundleContents, BundleFile, TargetWriter } from "../target";
 import { taskSlug } from "../tasks/read-tasks";
 import { verifierSource } from "../verifier";
 import { chooseBase } from "./base-image";
@@ -17,6 +17,8 @@ import { imageContextFiles, SEED_FOLDER } from "./image-context";
 import { readme } from "./readme";
 import type { HarborRequest } from "./request";
 import { type Solution, taskFiles } from "./task-files";
+
+type Shipped = Pick<BundleContents, "plan" | "tasks" | "variants">;
 
 const SHARED_CONTEXT = "image";
 
@@ -45,11 +47,16 @@ function readSolution(named: string, screen: ScreenSize): Solution {
 }
 
 export function harborWriter(request: HarborRequest, application: Application): TargetWriter {
-  const { image } = request;
   const base = chooseBase(application.system.distribution, request.baseImage);
   const solutions = (request.solutions ?? []).map((named) => readSolution(named, request.screen ?? DEFAULT_SCREEN));
-  const contextsOf = (tasks: readonly Task[]): string[] =>
-    image === undefined ? tasks.map((task) => `${taskFolder(task)}/environment`) : [SHARED_CONTEXT];
+  const imageOf = ({ plan, variants }: Shipped): string | undefined =>
+    request.image ?? (variants.values().some(({ number }) => number > 0) ? `rea-${plan.name}` : undefined);
+  const contextsOf = (shipped: Shipped): string[] =>
+    imageOf(shipped) === undefined ? shipped.tasks.map((task) => `${taskFolder(task)}/environment`) : [SHARED_CONTEXT];
+  const solutionOf = ({ variants }: Shipped, task: Task, index: number): Solution | undefined => {
+    const oracle = variants.get(task.name)?.oracle;
+    return solutions[index] ?? (oracle && { extension: ".jsonl", bytes: Buffer.from(actionLogText(oracle)) });
+  };
 
   return {
     base: () => base.distribution,
@@ -80,19 +87,20 @@ export function harborWriter(request: HarborRequest, application: Application): 
     },
 
     render(contents) {
-      const { plan, tasks, seedAsShipped } = contents;
+      const { plan, tasks, variants, seedAsShipped } = contents;
+      const image = imageOf(contents);
       const context = imageContextFiles(contents, base.image, solutions.length > 0);
       return [
         { path: "README.md", content: readme(contents, base.image, image) },
-        ...contextsOf(tasks).flatMap((folder) => within(folder, context)),
+        ...contextsOf(contents).flatMap((folder) => within(folder, context)),
         ...tasks.flatMap((task, index) => [
-          ...within(taskFolder(task), taskFiles(contents, task, solutions[index], image)),
+          ...within(taskFolder(task), taskFiles(contents, task, solutionOf(contents, task, index), image)),
           {
             path: verifierPath(task),
             content: verifierSource({
               task,
               environmentName: plan.name,
-              seed: seedAsShipped,
+              seed: variants.get(task.name)?.seed ?? seedAsShipped,
               plan,
             }),
           },
@@ -100,18 +108,18 @@ export function harborWriter(request: HarborRequest, application: Application): 
       ];
     },
 
-    async finish(bundle, { plan, tasks }, job) {
+    async finish(bundle, shipped, job) {
+      const { plan, tasks } = shipped;
       // Harbor keeps modes when it uploads a solution, which the agent's user runs. The folders above stay private.
-      for (const folder of solutions.length > 0
-        ? tasks.map((task) => join(bundle, taskFolder(task), "solution"))
-        : []) {
+      for (const task of tasks.filter(({ name }, index) => solutions[index] ?? shipped.variants.has(name))) {
+        const folder = join(bundle, taskFolder(task), "solution");
         for (const name of ["", ...listNames(folder)]) chmodSync(join(folder, name), 0o755);
       }
       const seedFiles = plan.seed.files.map((file) => `${SEED_FOLDER}/${file.stored_as ?? file.path}`);
-      const [executable = "", ...further] = contextsOf(tasks).map((context) => join(bundle, context, "rea"));
+      const [executable = "", ...further] = contextsOf(shipped).map((context) => join(bundle, context, "rea"));
       await placeExecutable(executable, job);
       for (const path of further) linkOrCopy(executable, path);
-      return contextsOf(tasks).flatMap((context) => {
+      return contextsOf(shipped).flatMap((context) => {
         for (const path of seedFiles) linkOrCopy(join(bundle, path), join(bundle, context, "bundle", path));
         return [`${context}/rea`, ...seedFiles.map((path) => `${context}/bundle/${path}`)];
       });

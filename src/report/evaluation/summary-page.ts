@@ -2,7 +2,7 @@ import { counted } from "../../core/counted";
 import type { Evidence } from "../../core/evidence";
 import type { Rate } from "../../evaluate/statistics";
 import type { Attempt, EvalResult, TaskSummary } from "../../evaluate/summary";
-import { caveatsOf, intervalWords, percent, scoreWords, unfairnessWords } from "../../evaluate/wording";
+import { caveatsOf, intervalWords, labelOf, percent, scoreWords, unfairnessWords } from "../../evaluate/wording";
 import { type Html, html } from "../html";
 import type { Figure, Page, Section } from "../page";
 import { badge, bulleted, numeral, portioned, SIGNS, tally } from "../widgets";
@@ -29,7 +29,7 @@ function rateCells(passed: number, decided: number, rate: Rate): Html {
 function taskRows(task: TaskSummary): Html {
   const decided = task.episodes - task.undecided;
   const goals = task.goals.length > 1 || task.goals[0]?.passed !== task.passed ? task.goals : [];
-  return html`<tbody><tr><th scope="row"><b title="${task.bundle}">${task.name}</b> ${task.looks_unfair.length > 0 && badge("warn", "looks unfair")}<br><small>${task.prompt}</small>${attemptLinks(task.attempts)}</th>${rateCells(task.passed, decided, task)}<td>${scoreWords(task.mean_score)}</td></tr>
+  return html`<tbody><tr><th scope="row"><b title="${task.bundle}">${labelOf(task)}</b> ${task.looks_unfair.length > 0 && badge("warn", "looks unfair")}<br><small>${task.prompt}</small>${attemptLinks(task.attempts)}</th>${rateCells(task.passed, decided, task)}<td>${scoreWords(task.mean_score)}</td></tr>
 ${goals.map((goal) => html`<tr class="goal"><th scope="row">${goal.description}</th>${rateCells(goal.passed, decided, goal)}<td></td></tr>`)}</tbody>`;
 }
 
@@ -41,11 +41,21 @@ function tasksSection({ tasks }: EvalResult): Section {
   return { id: "tasks", title: "Tasks", lead, body: portioned(rows, SHOWN.tasks, table) };
 }
 
+function familiesSection({ families }: EvalResult): Section | undefined {
+  if (!families) return undefined;
+  const rows = families.map(
+    (family) =>
+      html`<tbody><tr><th scope="row"><b title="${family.bundle}">${family.name}</b><br><small>${counted(family.variants, "variant")}</small></th>${rateCells(family.passed, family.episodes - family.undecided, family)}<td>${scoreWords(family.mean_score)}</td></tr></tbody>`,
+  );
+  const body = html`<table class="rates"><thead><tr><th scope="col">Family</th><th scope="col">Passed</th><th scope="col">95% interval</th><th scope="col">Mean score</th></tr></thead>${rows}</table>`;
+  return { id: "families", title: "Families", lead: "The episodes of all variants of a task, taken together.", body };
+}
+
 function unfairSection({ tasks }: EvalResult): Section | undefined {
-  const items = tasks.flatMap(({ name, looks_unfair, attempts }) =>
+  const items = tasks.flatMap(({ name, variant, looks_unfair, attempts }) =>
     looks_unfair.map((each) => {
       const failed = new Set(each.attempts);
-      return html`<b>${name}</b>: ${unfairnessWords(each)}${attemptLinks(attempts.filter(({ attempt }) => failed.has(attempt)))}`;
+      return html`<b>${labelOf({ name, variant })}</b>: ${unfairnessWords(each)}${attemptLinks(attempts.filter(({ attempt }) => failed.has(attempt)))}`;
     }),
   );
   const lead =
@@ -84,7 +94,7 @@ export function summaryPage({
       `${numeral(passed)} of ${counted(episodes - undecided, "episode")}. On these tasks, the 95% interval is ${intervalWords(result)}.`,
     problems: [...caveatsOf(result), ...limitations].map((sentence) => html`${sentence}`),
     figures,
-    sections: [unfairSection(result), passAtKSection(result), tasksSection(result)],
+    sections: [unfairSection(result), familiesSection(result), passAtKSection(result), tasksSection(result)],
     evidenceId: evidence_id,
   };
 }

@@ -8,10 +8,11 @@ import { Pictures } from "../pictures";
 import { type BuildRecord, readDraft } from "../records";
 import { choicesBrief, goalsBrief } from "../sections/brief";
 import { auditSection, limitationsSection } from "../sections/caveats";
+import { familySection } from "../sections/family";
 import { probesSection } from "../sections/probes";
 import { checksOf, checksSection, flattened, HEADLINES, proofFigures, stageProblems } from "../sections/proof";
 import { screensSection, stagesSection } from "../sections/stages";
-import { badge, bulleted, duration, remark } from "../widgets";
+import { badge, bulleted, duration, remark, tally } from "../widgets";
 import { studyCapture } from "./capture";
 
 const TASK_SOURCES: Readonly<Record<NonNullable<RecipeBuild["task_source"]>, string>> = {
@@ -21,8 +22,12 @@ const TASK_SOURCES: Readonly<Record<NonNullable<RecipeBuild["task_source"]>, str
   edited_draft: "The checks were drafted, and then edited.",
 };
 
-export function buildFigures({ witness, duration_ms }: RecipeBuild): Figure[] {
-  return [...(witness ? proofFigures(witness) : []), [duration(duration_ms), "to build"]];
+export function buildFigures({ witness, family, duration_ms }: RecipeBuild): Figure[] {
+  return [
+    ...(witness ? proofFigures(witness) : []),
+    ...(family?.reason === undefined && family ? [tally(family.variants, "variant")] : []),
+    [duration(duration_ms), "to build"],
+  ];
 }
 
 function stopOf({ error, steps }: RecipeBuild): Html[] {
@@ -72,6 +77,7 @@ export async function buildPage(folder: string, record: BuildRecord, build: Reci
     problems: [...stopOf(build), ...(witness ? stageProblems(witness) : [])],
     figures: buildFigures(build),
     sections: [
+      build.family && familySection(folder, build.family, pictures),
       captured?.timeline,
       screensSection(demonstration && pictures.pair(folder, demonstration)),
       captured?.changes,

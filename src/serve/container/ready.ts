@@ -32,12 +32,13 @@ export function desktopNotRunning(): ReaError {
   );
 }
 
-function startServer(): Bun.Subprocess {
+function startServer(startWord: string | undefined): Bun.Subprocess {
   const { applicationUser: user, privateFolder, rea } = CONTAINER;
   const asUser = ["setpriv", "--reuid", user, "--regid", user, "--init-groups"];
   const alone = ["flock", "--nonblock", "--close", `--conflict-exit-code=${ALREADY_STARTING}`, privateFolder];
+  const start = startWord ? [`--start=${startWord}`] : [];
   const log = openSync(SERVER_LOG, "a", 0o600);
-  const server = Bun.spawn([...asUser, ...alone, rea, "container", "serve", "--format=text"], {
+  const server = Bun.spawn([...asUser, ...alone, rea, "container", "serve", "--format=text", ...start], {
     // Nothing of the caller's environment goes along: Harbor may have put an agent's API keys there.
     env: { PATH: SYSTEM_PATH, HOME: privateFolder, LANG: "C.UTF-8" },
     cwd: "/",
@@ -61,11 +62,11 @@ function startFailure(): ReaError {
 }
 
 /** Starts the desktop unless it runs already, and resolves once the application is ready and MCP is served. */
-export async function ensureReady(): Promise<void> {
+export async function ensureReady(startWord?: string): Promise<void> {
   requireContainerRoot();
   let server: Bun.Subprocess | undefined;
   while (!(await request(CONTROL_SOCKET, { operation: "ready" }))) {
-    if (!server || server.exitCode === ALREADY_STARTING) server = startServer();
+    if (!server || server.exitCode === ALREADY_STARTING) server = startServer(startWord);
     else if (server.exitCode !== null || server.signalCode !== null) {
       throw startFailure();
     }

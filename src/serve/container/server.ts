@@ -3,6 +3,8 @@ import { z } from "zod";
 import { CONTAINER } from "../../bundle/container-layout";
 import { type Bundle, readBundle } from "../../bundle/manifest";
 import { COMPUTER_HOME } from "../../bundle/plan-schema";
+import { laySeed } from "../../bundle/shipped-seed";
+import { startFromWord } from "../../bundle/variants/start-word";
 import { parseTaskText } from "../../checks/task/file";
 import { failure } from "../../core/errors";
 import { within } from "../../core/within";
@@ -29,22 +31,22 @@ const controlRequestSchema = z.discriminatedUnion("operation", [
 
 /** A desktop that is started again, as after a back end restores a snapshot, keeps the work done so far. */
 function seedingOnce(bundle: Bundle): Setup {
-  const setup = bundleSetup(bundle);
   return {
-    ...setup,
+    ...bundleSetup(bundle),
+    startChanges: { window: bundle.start?.window },
     layHome(home, homeSpelling) {
       if (existsSync(SEEDED_MARKER)) return;
-      setup.layHome(home, homeSpelling);
+      laySeed(bundle, home, homeSpelling);
       writeFileSync(SEEDED_MARKER, "");
     },
   };
 }
 
 /** Runs as the application's user for as long as the desktop lives: the container is its isolation. */
-export async function serveContainer(signal: AbortSignal): Promise<never> {
+export async function serveContainer(startWord: string | undefined, signal: AbortSignal): Promise<never> {
   // The application's temporary copies of a document must be as private as its home.
   process.umask(0o077);
-  const bundle = readBundle(CONTAINER.bundle);
+  const bundle = { ...readBundle(CONTAINER.bundle), start: startWord ? startFromWord(startWord) : undefined };
   await using environment = new Environment(seedingOnce(bundle), {
     isolated: false,
     home: COMPUTER_HOME,

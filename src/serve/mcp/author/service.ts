@@ -21,6 +21,7 @@ import { setStartingHomeTool } from "./set-starting-home";
 import { showChangesTool } from "./show-changes";
 import { startApplicationTool } from "./start-application";
 import { undoActionsTool } from "./undo-actions";
+import { varyTaskTool } from "./vary-task";
 import { viewFileTool } from "./view-file";
 import { witnessBundleTool } from "./witness-bundle";
 
@@ -42,6 +43,7 @@ const TOOLS = [
   describeChecksTool,
   editTaskTool,
   auditTaskTool,
+  varyTaskTool,
   exportBundleTool,
   witnessBundleTool,
   saveRecipeTool,
@@ -62,7 +64,7 @@ After a slip, call undoActions.
 4. draftTask with the prompt. Read its goals and its choices. For each held choice, either add its statement to the prompt \
 and draft again, or free it with setChoices. Only then mend checks with editTask, and test them with auditTask.
 5. For each further solution: resetDesktop, act, saveSolution. Record at least one other right way and one near miss.
-6. exportBundle, witnessBundle until the outcome is proven, then saveRecipe.
+6. exportBundle, witnessBundle until the outcome is proven, then saveRecipe. For many tasks from this one, call varyTask first.
 
 For a question or a task that must be refused, give draftTask the answer or infeasible, and end each further solution with \
 finish. A demonstration that saves nothing is graded on the window or the browser's address that it ends on.

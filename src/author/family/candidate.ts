@@ -1,0 +1,37 @@
+import type { Parameter } from "../../bundle/variants/family-schema";
+import type { Spelling } from "../../bundle/variants/spellings";
+
+/** A value of the prompt that may become a parameter. */
+export interface Candidate extends Pick<Parameter, "name" | "kind" | "demonstrated"> {
+  /** As the prompt has it, and how it would have another value. */
+  stated: string;
+  spelling: Spelling;
+  /** The position of the first step that entered it. Undefined when only the seed holds it. */
+  typedAt: number | undefined;
+  /** The recipe's word for what the demonstration typed. */
+  typed?: string | undefined;
+  /** The files of the seed that hold it. Only a text has any. */
+  seedFiles: string[];
+  /** The recipe's values for it. */
+  given?: string[] | undefined;
+}
+
+/** A candidate with the values to try for it, the widest choice first. Each choice is a parameter's `parts`. */
+export interface Ranged extends Candidate {
+  choices: string[][][];
+}
+
+export interface Dropped {
+  name: string;
+  demonstrated: string;
+  reason: string;
+}
+
+export const dropped = ({ name, stated }: Pick<Candidate, "name" | "stated">, reason: string): Dropped => ({
+  name,
+  demonstrated: stated,
+  reason,
+});
+
+/** The agent must enter it, and can learn it only from the prompt. */
+export const isAsked = ({ typedAt, seedFiles }: Candidate): boolean => typedAt !== undefined && seedFiles.length === 0;

@@ -1,0 +1,116 @@
+import { dayNumberOf } from "../../bundle/variants/spellings";
+import { valueAtIndex } from "../../bundle/variants/values";
+import { holdsWhole } from "../../bundle/variants/whole-words";
+import { datesIn, daysCountedBy } from "../../draft/values/dates";
+import { isHidden } from "../../state/transient";
+import { type Candidate, type Dropped, dropped, isAsked, type Ranged } from "./candidate";
+import { dateChoices, numberChoices, type Share } from "./figure-values";
+import type { SeedStudy } from "./seed-study";
+import { textChoices } from "./text-values";
+
+/** All that a new value must not be. */
+export interface Surroundings {
+  prompt: string;
+  seed: SeedStudy;
+  /** What the places that the task changes hold while it is not done, defaults included. */
+  undone: readonly string[];
+}
+
+const MS_PER_DAY = 86_400_000;
+
+const numbersOf = (texts: readonly string[]): number[] =>
+  texts.flatMap((text) => text.match(/(?<![\p{L}\d.])\d+(?:\.\d+)?/gu) ?? []).map(Number);
+
+const daysOf = (texts: readonly string[]): number[] =>
+  texts
+    .flatMap((text) =>
+      /^\d+$/.test(text) ? daysCountedBy(Number(text)) : datesIn(text).flatMap(({ readings }) => readings),
+    )
+    .flatMap(({ year, month, day }) => (year ? Date.UTC(year, month - 1, day) / MS_PER_DAY : []));
+
+function shareAmong(candidate: Candidate, rivals: readonly Candidate[]): Share {
+  return { index: rivals.indexOf(candidate), count: rivals.length };
+}
+
+/** A value that is no plain words, by what makes it so: each sign in it, and the sign that starts it. */
+export const odditiesOf = (value: string): string[] =>
+  [...value.matchAll(/[^A-Za-z ]/g)].map(({ 0: sign, index }) => {
+    const kind = /\d/.test(sign) ? "0" : /[\p{L}\p{Cs}]/u.test(sign) ? "é" : sign;
+    return index === 0 ? `^${kind}` : kind;
+  });
+
+/** Gives each candidate its values. They collide with nothing in the surroundings, and with no other candidate's. */
+export function chooseValues(
+  candidates: readonly Candidate[],
+  { prompt, seed, undone }: Surroundings,
+): { ranged: Ranged[]; dropped: Dropped[] } {
+  const documents = seed.paths.filter((path) => !isHidden(path)).flatMap((path) => seed.textsOf(path));
+  const near = [prompt, ...documents, ...undone];
+  const [numbers, days] = [new Set(numbersOf(near)), [...new Set(daysOf(near))]];
+  const everything = [prompt, ...seed.texts, ...undone].join("\n").toLowerCase();
+  const words = new Set(everything.match(/[\p{L}\p{N}]+/gu));
+  const isFree = (text: string) =>
+    /^[\p{L}\p{N}]+$/u.test(text) ? !words.has(text.toLowerCase()) : !holdsWhole(everything, text.toLowerCase());
+
+  const listed = (candidate: Candidate, given: readonly string[]): string[] => {
+    const { kind } = candidate;
+    const isOwn = (value: string, at: number) => {
+      const rivals = candidates.filter((each) => each.given?.includes(value));
+      return rivals.length === 1 || rivals[(rivals[0]?.given?.indexOf(value) ?? at) % rivals.length] === candidate;
+    };
+    const collides = (value: string) =>
+      kind === "text"
+        ? !isFree(value)
+        : kind === "date"
+          ? days.includes(dayNumberOf(value))
+          : numbers.has(Number(value));
+    const unique = [
+      ...new Map(given.map((value) => [kind === "number" ? Number(value) : value.toLowerCase(), value])).values(),
+    ];
+    const order = (left: string, right: string) =>
+      kind === "number" ? Number(left) - Number(right) : left.localeCompare(right, "en");
+    return unique.filter((value, at) => !collides(value) && isOwn(value, at)).sort(order);
+  };
+  const choicesOf = (candidate: Candidate): string[][][] => {
+    const { kind, given, stated, demonstrated } = candidate;
+    if (given) return [[listed(candidate, given)]];
+    const decimalsOf = (each: Candidate) => (kind === "number" ? each.demonstrated.split(".")[1]?.length : 0);
+    const share = shareAmong(
+      candidate,
+      candidates.filter((each) => each.kind === kind && decimalsOf(each) === decimalsOf(candidate)),
+    );
+    if (kind === "date") return dateChoices(candidate, days, share);
+    if (kind === "number")
+      return numberChoices(
+        candidate,
+        new RegExp(`${RegExp.escape(stated)} ?(?:%|per ?cent)`).test(prompt),
+        share,
+        numbers,
+      );
+    const all = textChoices(demonstrated, (list) => list.filter((_, at) => at % share.count === share.index), isFree);
+    return isAsked(candidate) ? all : all.slice(0, 1);
+  };
+  const obstacleOf = ({ choices: [parts], seedFiles, stated: from, given }: Ranged): string | undefined => {
+    if (!parts) return "Each of its values collides with the seed, the prompt or another parameter.";
+    const odd = new Map(given && parts.flat().map((value) => [odditiesOf(value).sort().join(), value]));
+    for (const to of [valueAtIndex({ parts }, 0), ...odd.values()]) {
+      const obstacle = seedFiles
+        .values()
+        .map((path) => seed.obstacleTo({ from, to }, path))
+        .find(Boolean);
+      if (obstacle) return obstacle;
+    }
+    return undefined;
+  };
+  const judged = candidates.map((candidate) => {
+    const each = {
+      ...candidate,
+      choices: choicesOf(candidate).filter((parts) => parts.every((part) => part.length > 0)),
+    };
+    return [each, obstacleOf(each)] as const;
+  });
+  return {
+    ranged: judged.flatMap(([each, obstacle]) => (obstacle ? [] : each)),
+    dropped: judged.flatMap(([each, obstacle]) => (obstacle ? dropped(each, obstacle) : [])),
+  };
+}
