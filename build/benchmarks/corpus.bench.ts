@@ -1,4 +1,4 @@
-import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, rmSync } from "node:fs";
+import { mkdirSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { buildResultSchema, PROBE_KINDS } from "../../src/build-format/build";
 import { readBundle } from "../../src/bundle/manifest";
@@ -10,6 +10,7 @@ import { folderTree } from "../../src/host/folder-tree";
 import { CORPUS } from "../../test/support/corpus";
 import { FIXTURES, rea } from "../../test/support/rea";
 import { scratchFolder } from "../../test/support/scratch";
+import { bareRecipe } from "./bare-recipe";
 import { report } from "./measure";
 
 // Builds each recipe of a set from its demonstration alone, and grades the recorded end states with the bundle.
@@ -36,27 +37,12 @@ const names = RECIPES?.trim().split(/\s+/) ?? recipesOfSet();
 const MUST_FAIL = /^(wrong|collateral|half)/;
 const MUST_PASS = /^other-way/;
 
-/** The recipe without the scripts whose end states are graded, and without `idle.sh`. */
-function bareRecipe(name: string): string {
-  const [from, to] = [join(ROOT, "recipes", name), join(KEEP, ".recipes", name)];
-  // A kept build stays with the demonstration that it was made from.
-  if (existsSync(join(KEEP, name, "capture/capture.json")) && existsSync(to)) return to;
-  rmSync(to, { recursive: true, force: true });
-  const log = join(ROOT, "logs", `${name}.jsonl`);
-  if (existsSync(log)) cpSync(log, join(to, "solve.jsonl"));
-  for (const file of ["recipe.json", "home", ...(existsSync(log) ? [] : ["solve.sh"])].filter((file) =>
-    existsSync(join(from, file)),
-  ))
-    cpSync(join(from, file), join(to, file), { recursive: true });
-  return to;
-}
-
 async function measure(name: string, free: readonly string[] = []) {
   const output = join(KEEP, name);
   if (REDRAFT) for (const file of ["task.json", "draft.json"]) rmSync(join(output, file), { force: true });
   const flags = ["--output", output, "--jobs", JOBS, ...free.flatMap((choice) => ["--free", choice])];
   if (WITNESS === "0" || free.length > 0) flags.push("--no-witness");
-  const { json } = await rea(["build", bareRecipe(name), ...flags]);
+  const { json } = await rea(["build", bareRecipe(ROOT, name, KEEP), ...flags]);
   const build = json.error ? undefined : buildResultSchema.parse(json.normalized_result).recipes[0];
   const error: string | undefined = (json.error ?? build?.error)?.message;
   if (!build?.files.bundle) return { name, build, error, states: [], probes: [], goals: 0, hasTwoParts: false };

@@ -30,9 +30,10 @@ export interface Grade extends TaskResult, Conclusion {
 }
 
 export function shippedTask(bundle: Bundle, name: string | undefined, variant = 0): ShippedTask {
-  const { verifier, variant_verifiers } = chooseTask(bundle, name);
-  const own = variant === 0 ? verifier : variant_verifiers?.[variant];
-  return { ...chooseVariant(bundle, name, variant), verifier: own && join(bundle.folder, own) };
+  const chosen = chooseVariant(bundle, name, variant);
+  const { verifier, variant_verifiers } = chooseTask(bundle, chosen.task.name);
+  const own = chosen.variant === 0 ? verifier : variant_verifiers?.[chosen.variant];
+  return { ...chosen, verifier: own && join(bundle.folder, own) };
 }
 
 export function readAfterOf({ bundle, task }: BundledTask): ReadAfter {

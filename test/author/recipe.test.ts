@@ -55,6 +55,25 @@ test.each([
   expect(`${json.error.message} ${json.error.remediation}`).toContain(said);
 });
 
+test.each([
+  [{}, "/parameters: must not be empty"],
+  [{ room: { demonstrated: "Oak", values: ["Elm"] } }, '/parameters/room/demonstrated: the prompt does not hold "Oak"'],
+  [{ room: { demonstrated: "Map", values: ["Elm"] } }, "/parameters/room/demonstrated"],
+  [{ room: { demonstrated: "Maple", values: [] } }, "/parameters/room/values: must not be empty"],
+  [{ room: { demonstrated: "Maple", values: ["Maple"] } }, "/parameters/room/values: leaves no value"],
+  [{ room: { demonstrated: "Maple", values: ["a\nb"] } }, "/parameters/room/values/0"],
+  [{ room: { demonstrated: "Maple", value: ["Elm"] } }, '/parameters/room: has the unknown field "value"'],
+  [{ room: { demonstrated: "Maple" } }, "/parameters/room/values: is missing"],
+  [{ room: { demonstrated: "Maple", min: 1, max: 2 } }, "/parameters/room/demonstrated: is no number"],
+  [{ seats: { demonstrated: 40, min: 9, max: 2 } }, "/parameters/seats/min: is above max"],
+  [{ seats: { demonstrated: 40, min: 9 } }, "/parameters/seats/max: is missing"],
+  [{ seats: { demonstrated: 40, min: 1, max: 9, values: [3] } }, "/parameters/seats/values: excludes"],
+  [{ seats: { demonstrated: 40, min: 1, max: 9, typed: "forty" } }, "/parameters/seats/typed"],
+])("the parameters %j are refused by field", (parameters, said) => {
+  const recipe = recipeWith({ ...VALID, prompt: "Give the room Maple 40 seats.", parameters });
+  expect(() => readRecipe(recipe)).toThrow(said);
+});
+
 test("a folder that no build wrote is left alone", async () => {
   const output = scratchFolder({ "task.json": "mine" });
   const { exitCode, json } = await rea(["build", recipeWith(VALID), "--output", output]);

@@ -17,7 +17,7 @@ import { SeedStudy } from "./seed-study";
 import { selectParameters } from "./select-parameters";
 import { SlotTable } from "./slot-table";
 import { taskTemplate } from "./task-sites";
-import { type Ground, type Proposal, parametersOf, type Trial, tryProposal } from "./trial";
+import { type Ground, type Proposal, parametersOf, type Trial, tryProposal, type Varied } from "./trial";
 
 export interface FamilyRequest extends Ground {
   /** They replace the search. */
@@ -53,15 +53,18 @@ function assemble({ varied, variesWindow }: Proposal, fit: Fit, { shipped, log }
     task,
     oracle: oracle.map((step) => ({ ...step })),
   };
-  const described = varied.map((each) => ({
-    name: each.name,
-    kind: each.kind,
-    demonstrated: each.stated,
-    values: sizeOf(each),
-    lowest: spell(valueAtIndex(each, 0), each.spelling),
-    highest: spell(valueAtIndex(each, sizeOf(each) - 1), each.spelling),
-    lands: [...table.landingsOf(each.name), ...each.seedFiles.map((path) => `the seed's ${path}`)],
-  }));
+  const placeOf = ({ stated }: Varied): number => shipped.task.prompt.indexOf(stated);
+  const described = varied
+    .toSorted((left, right) => placeOf(left) - placeOf(right))
+    .map((each) => ({
+      name: each.name,
+      kind: each.kind,
+      demonstrated: each.stated,
+      values: sizeOf(each),
+      lowest: spell(valueAtIndex(each, 0), each.spelling),
+      highest: spell(valueAtIndex(each, sizeOf(each) - 1), each.spelling),
+      lands: [...table.landingsOf(each.name), ...each.seedFiles.map((path) => `the seed's ${path}`)],
+    }));
   return { family, described };
 }
 

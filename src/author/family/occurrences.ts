@@ -61,8 +61,8 @@ function numberSpellings(value: string, numeral: string): Spelling[] {
     const styles = [
       ...(factor === 1 ? (["given"] as const) : []),
       "fewest",
-      Math.min(20, fraction.length),
       "binary",
+      Math.min(20, fraction.length),
     ] as const;
     const all = [false, true].flatMap((grouped) =>
       styles.map((decimals): Spelling => ({ as: "number", factor, decimals, point, grouped })),

@@ -50,8 +50,12 @@ export interface ChosenVariant {
 
 const parsed = new WeakMap<object, { task: Task; family: Family | undefined }>();
 
-/** What `--task NAME` and `--variant N` mean. */
+/** What `--task NAME` and `--variant N` mean. A variant also goes by the name that it has as a plain task. */
 export function chooseVariant(bundle: Bundle, name: string | undefined, variant = 0): ChosenVariant {
+  const number = Number(/-v([1-9]\d*)$/.exec(name ?? "")?.[1]);
+  const owner = bundle.tasks.find((each) => each.family && plainTaskName(each.name, number) === name);
+  if (owner && variant === 0 && bundle.tasks.every((each) => each.name !== name))
+    return chooseVariant(bundle, owner.name, number);
   const { task, family } = parsed.getOrInsertComputed(chooseTask(bundle, name), () => {
     const chosen = chooseTask(bundle, name);
     const origin = `the task ${chosen.name} of ${bundle.folder}`;
