@@ -154,6 +154,21 @@ test("a number that the demonstrator worked out keeps the other numbers from var
   expect([made.family, reasons(made)["12"]]).toEqual([undefined, expect.stringContaining('also typed "36"')]);
 });
 
+test("an alternative that no probe took cannot let the demonstration's value pass", async () => {
+  const line = (text: string) => ({ kind: "lines_present", file: "note.txt", lines: [text] });
+  const either = (...lines: string[]) => ({ kind: "any_of", checks: lines.map(line) });
+  const made = await familyOf({
+    prompt: 'Pay 12 to "Maple".',
+    note: "payments\n",
+    typed: ["12", "Maple"],
+    application: (note, [amount, name]) => `${note}pounds ${amount}\nto ${name}\n`,
+    checks: [either("pounds 12", "pence 1200", "a dozen"), either("to Maple", "for Maple")],
+  });
+  const { task, oracle } = made.variant(8);
+  const [amount, name] = oracle.map(({ input }) => input.text);
+  expect(task.checks).toEqual([either(`pounds ${amount}`), either(`to ${name}`, `for ${name}`)]);
+});
+
 test("a value that no check asks for is dropped", async () => {
   const made = await familyOf({
     prompt: 'Add the line "Maple".',

@@ -33,5 +33,22 @@ export const dropped = ({ name, stated }: Pick<Candidate, "name" | "stated">, re
   reason,
 });
 
+export interface Sifted<Kept> {
+  kept: Kept[];
+  dropped: Dropped[];
+}
+
+/** `obstacleOf` gives the reason for which a candidate is dropped. */
+export function sifted<Kept extends Candidate>(
+  all: readonly Kept[],
+  obstacleOf: (candidate: Kept) => string | undefined,
+): Sifted<Kept> {
+  const obstacles = all.map(obstacleOf);
+  return {
+    kept: all.filter((_, at) => !obstacles[at]),
+    dropped: all.flatMap((each, at) => (obstacles[at] ? dropped(each, obstacles[at]) : [])),
+  };
+}
+
 /** The agent must enter it, and can learn it only from the prompt. */
 export const isAsked = ({ typedAt, seedFiles }: Candidate): boolean => typedAt !== undefined && seedFiles.length === 0;

@@ -3,10 +3,10 @@ import { valueAtIndex } from "../../bundle/variants/values";
 import { holdsWhole } from "../../bundle/variants/whole-words";
 import { datesIn, daysCountedBy } from "../../draft/values/dates";
 import { isHidden } from "../../state/transient";
-import { type Candidate, type Dropped, dropped, isAsked, type Ranged } from "./candidate";
+import { type Candidate, isAsked, type Ranged, type Sifted, sifted } from "./candidate";
 import { dateChoices, numberChoices, type Share } from "./figure-values";
 import type { SeedStudy } from "./seed-study";
-import { textChoices } from "./text-values";
+import { aboutAsLong, textChoices } from "./text-values";
 
 /** All that a new value must not be. */
 export interface Surroundings {
@@ -23,9 +23,10 @@ const numbersOf = (texts: readonly string[]): number[] =>
 
 const daysOf = (texts: readonly string[]): number[] =>
   texts
-    .flatMap((text) =>
-      /^\d+$/.test(text) ? daysCountedBy(Number(text)) : datesIn(text).flatMap(({ readings }) => readings),
-    )
+    .flatMap((text) => [
+      ...datesIn(text).flatMap(({ readings }) => readings),
+      ...numbersOf([text]).filter(Number.isInteger).flatMap(daysCountedBy),
+    ])
     .flatMap(({ year, month, day }) => (year ? Date.UTC(year, month - 1, day) / MS_PER_DAY : []));
 
 function shareAmong(candidate: Candidate, rivals: readonly Candidate[]): Share {
@@ -40,10 +41,7 @@ export const odditiesOf = (value: string): string[] =>
   });
 
 /** Gives each candidate its values. They collide with nothing in the surroundings, and with no other candidate's. */
-export function chooseValues(
-  candidates: readonly Candidate[],
-  { prompt, seed, undone }: Surroundings,
-): { ranged: Ranged[]; dropped: Dropped[] } {
+export function chooseValues(candidates: readonly Candidate[], { prompt, seed, undone }: Surroundings): Sifted<Ranged> {
   const documents = seed.paths.filter((path) => !isHidden(path)).flatMap((path) => seed.textsOf(path));
   const near = [prompt, ...documents, ...undone];
   const [numbers, days] = [new Set(numbersOf(near)), [...new Set(daysOf(near))]];
@@ -88,7 +86,8 @@ export function chooseValues(
         numbers,
       );
     const all = textChoices(demonstrated, (list) => list.filter((_, at) => at % share.count === share.index), isFree);
-    return isAsked(candidate) ? all : all.slice(0, 1);
+    if (isAsked(candidate)) return all;
+    return all.slice(0, 1).map((parts) => (candidate.typedAt === undefined ? aboutAsLong(parts, demonstrated) : parts));
   };
   const obstacleOf = ({ choices: [parts], seedFiles, stated: from, given }: Ranged): string | undefined => {
     if (!parts) return "Each of its values collides with the seed, the prompt or another parameter.";
@@ -102,15 +101,9 @@ export function chooseValues(
     }
     return undefined;
   };
-  const judged = candidates.map((candidate) => {
-    const each = {
-      ...candidate,
-      choices: choicesOf(candidate).filter((parts) => parts.every((part) => part.length > 0)),
-    };
-    return [each, obstacleOf(each)] as const;
-  });
-  return {
-    ranged: judged.flatMap(([each, obstacle]) => (obstacle ? [] : each)),
-    dropped: judged.flatMap(([each, obstacle]) => (obstacle ? dropped(each, obstacle) : [])),
-  };
+  const isFilled = (parts: string[][]) => parts.every((part) => part.length > 0);
+  return sifted(
+    candidates.map((each) => ({ ...each, choices: choicesOf(each).filter(isFilled) })),
+    obstacleOf,
+  );
 }

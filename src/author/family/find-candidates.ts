@@ -7,7 +7,7 @@ import { numbersIn } from "../../draft/values/numbers";
 import { valuesStatedIn } from "../../draft/values/typed";
 import type { LogStep } from "../../driver/log/step";
 import { textsOf } from "../probes/nature";
-import { type Candidate, type Dropped, dropped, isAsked } from "./candidate";
+import { type Candidate, isAsked, type Sifted, sifted } from "./candidate";
 import { occurrencesIn, withoutOverlaps, writtenIn } from "./occurrences";
 import { type GivenParameters, readingOf, readParameter } from "./recipe-parameters";
 import type { SeedStudy } from "./seed-study";
@@ -16,11 +16,6 @@ export interface Demonstrated {
   task: Task;
   log: readonly LogStep[];
   seed: SeedStudy;
-}
-
-export interface Found {
-  candidates: Candidate[];
-  dropped: Dropped[];
 }
 
 /** Words with capitals, such as Mill Hall, unless they start a sentence. */
@@ -54,7 +49,7 @@ function located(value: Omit<Candidate, "typedAt" | "seedFiles">, { log, seed }:
 }
 
 /** The recipe's own parameters. One that was never typed can only be a text of the seed. */
-export function givenCandidates(parameters: GivenParameters, demonstrated: Demonstrated): Found {
+export function givenCandidates(parameters: GivenParameters, demonstrated: Demonstrated): Sifted<Candidate> {
   const all = Object.entries(parameters).map(([name, parameter]) => {
     const read = { name, ...readParameter(parameter, demonstrated.task.prompt), typed: parameter.typed?.toString() };
     const candidate = located(read, demonstrated);
@@ -62,12 +57,14 @@ export function givenCandidates(parameters: GivenParameters, demonstrated: Demon
     const given = parameter.values.map(String);
     return located({ ...read, kind: "text", demonstrated: read.stated, spelling: PLAIN, given }, demonstrated);
   });
-  const isPlaced = ({ typedAt, seedFiles }: Candidate) => typedAt !== undefined || seedFiles.length > 0;
-  const reason = "The demonstration did not type it, and the seed does not hold it as a text.";
-  return {
-    candidates: all.filter(isPlaced),
-    dropped: all.flatMap((each) => (isPlaced(each) ? [] : dropped(each, reason))),
-  };
+  const typedTexts = demonstrated.log.flatMap(textsOf);
+  return sifted(all, (each) => {
+    if (each.typedAt === undefined && each.seedFiles.length === 0)
+      return "The demonstration did not type it, and the seed does not hold it as a text.";
+    const timesTyped = typedTexts.flatMap((text) => occurrencesIn(text, each)).length;
+    const isRepeated = each.kind === "number" && writtenIn(demonstrated.task.prompt, each).length > timesTyped;
+    return isRepeated ? "The prompt states it more often than the demonstration typed it." : undefined;
+  });
 }
 
 /** The stretches of a prompt that could be one value each. */
@@ -122,7 +119,7 @@ function obstacleOf(candidate: Candidate, { task: { prompt } }: Demonstrated, wo
 }
 
 /** The values that the prompt states and the demonstration typed, and the names in the seed that the task goes by. */
-export function findCandidates(demonstrated: Demonstrated): Found {
+export function findCandidates(demonstrated: Demonstrated): Sifted<Candidate> {
   const { task, log } = demonstrated;
   const names = new Set<string>();
   const nameFor = (stated: string): string => {
@@ -150,9 +147,5 @@ export function findCandidates(demonstrated: Demonstrated): Found {
     .filter((each) => each.typedAt !== undefined || isNameInSeed(each))
     .sort((left, right) => Number(isAsked(right)) - Number(isAsked(left)));
   const worked = workedOut(demonstrated);
-  const judged = all.map((each) => [each, obstacleOf(each, demonstrated, worked)] as const);
-  return {
-    candidates: judged.flatMap(([each, obstacle]) => (obstacle ? [] : each)),
-    dropped: judged.flatMap(([each, obstacle]) => (obstacle ? dropped(each, obstacle) : [])),
-  };
+  return sifted(all, (each) => obstacleOf(each, demonstrated, worked));
 }

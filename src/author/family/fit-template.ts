@@ -11,6 +11,7 @@ import type { EndState } from "../../episode/end-state";
 import type { BundledTask } from "../../episode/grading";
 import { folderTree } from "../../host/folder-tree";
 import { contentOf } from "../probes/departures";
+import { withSafeAlternatives } from "./alternatives";
 import type { Candidate } from "./candidate";
 import { throughFormulas } from "./formula-results";
 import { isAsWritten } from "./occurrences";
@@ -125,8 +126,12 @@ export function fitTemplate(
         .values()
         .map(({ values, sources }) => grade(values, sources))
         .find(({ verdict }) => verdict !== "pass");
-      if (!failed) return { fit };
       miss ??= failed;
+      if (failed) continue;
+      const graded = observations.map(({ values, sources }) => grade(values, sources).checks);
+      return {
+        fit: { ...fit, task: { ...base.task, checks: withSafeAlternatives(base.task.checks, graded, candidates) } },
+      };
     }
   }
   return { miss };

@@ -80,12 +80,12 @@ export async function makeFamily(request: FamilyRequest): Promise<MadeFamily> {
     return noFamily("The task holds U+FDD0, which rea keeps for its own marks.");
   const demonstrated = { task, log, seed: new SeedStudy(seedTree(bundle)) };
   const found = request.parameters ? givenCandidates(request.parameters, demonstrated) : findCandidates(demonstrated);
-  const chosen = chooseValues(found.candidates, { prompt: task.prompt, seed: demonstrated.seed, undone });
+  const chosen = chooseValues(found.kept, { prompt: task.prompt, seed: demonstrated.seed, undone });
   const mayVaryWindow = !bundle.plan.other_applications && !bundle.plan.main_window_is_dialog;
 
   const more: Trial[] = [];
   for (let proofs = 1; ; proofs++) {
-    const selection = await selectParameters(chosen.ranged, mayVaryWindow, (proposal) =>
+    const selection = await selectParameters(chosen.kept, mayVaryWindow, (proposal) =>
       tryProposal(proposal, more, request),
     );
     const { fit, varied } = selection;

@@ -48,3 +48,14 @@ export function textChoices(text: string, deal: Dealer, isFree: (word: string) =
   const extended = /[@/]/.test(text) ? [] : [[[head], ...partsLike(stem ? "name" : "Name", deal, isFree), [tail]]];
   return [partsLike(text, deal, isFree), ...extended];
 }
+
+const SHORT_WORD = 4;
+
+/** A name in the seed has a column or a box of its old size, in which a much longer one could not be read. */
+export function aboutAsLong(parts: readonly string[][], text: string): string[][] {
+  const each = Math.max(SHORT_WORD, Math.ceil(text.length / parts.filter(({ length }) => length > 1).length));
+  return parts.map((part) => {
+    const short = part.filter(({ length }) => length <= each);
+    return short.length > 1 ? short : part;
+  });
+}
