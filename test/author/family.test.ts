@@ -148,10 +148,24 @@ test("a number that the demonstrator worked out keeps the other numbers from var
   const made = await familyOf({
     prompt: "Enter 12 boxes, and their total weight at three pounds each.",
     note: "boxes\n",
-    typed: ["12", "36"],
+    typed: ["12", "weight 36"],
     application: appended,
   });
   expect([made.family, reasons(made)["12"]]).toEqual([undefined, expect.stringContaining('also typed "36"')]);
+});
+
+test("a word that the agent must correct by itself is not renamed in the seed", async () => {
+  const made = await familyOf({
+    prompt: 'Correct "sumit", and add the title "Walks".',
+    note: "one summit\nanother sumit\n",
+    typed: ["summit", "Walks"],
+    application: (note, [word, title]) => `${note.replace(/another \w+/, `another ${word}`)}${title}\n`,
+    checks: [
+      { kind: "lines_present", file: "note.txt", lines: ["another summit", "Walks"] },
+      { kind: "lines_absent", file: "note.txt", lines: ["another sumit"] },
+    ],
+  });
+  expect([kept(made), reasons(made).sumit]).toEqual([["Walks"], expect.stringContaining('also typed "summit"')]);
 });
 
 test("an alternative that no probe took cannot let the demonstration's value pass", async () => {

@@ -83,30 +83,42 @@ function statedValues({ task: { prompt }, log }: Demonstrated): string[] {
 }
 
 /**
- * What the demonstration typed and the checks ask for, though neither the prompt nor the seed has it. The demonstrator
- * worked it out, perhaps from a value of the prompt, and no replay would work it out again.
+ * What the demonstration typed and the checks ask for, though the prompt does not state it. The demonstrator worked it out,
+ * perhaps from a value of the prompt, and no replay would work it out again. A `newWord` is not in the seed either.
  */
-function workedOut({ task, log, seed }: Demonstrated): { words?: string; number?: string } {
-  const typed = log.flatMap(textsOf).filter((text) => !text.startsWith("="));
+function workedOut({ task, log, seed }: Demonstrated): Record<"word" | "newWord" | "figure", string | undefined> {
+  const { prompt } = task;
+  const typed = log.flatMap(textsOf).filter((text) => !text.startsWith("=") && !holdsWhole(prompt, text));
   const wanted = textsOfTask(task, ["wanted", "pattern", "path"]);
-  const known = [task.prompt, ...seed.texts].join("\n").toLowerCase();
-  const stated = new Set(numbersIn(task.prompt).map(({ readings }) => readings[0]));
+  const seeded = seed.texts.join("\n").toLowerCase();
   const words = typed
     .flatMap((text) => text.match(/\p{L}{3,}/gu) ?? [])
-    .find((word) => !holdsWhole(known, word.toLowerCase()) && wanted.some((text) => holdsWhole(text, word)));
-  const number = typed
-    .map((text) => readingOf(text.replace(/^[-+]/, "")))
-    .filter(({ kind, demonstrated }) => kind !== "text" && !stated.has(Number(demonstrated)))
-    .find(
-      (value) =>
-        writtenIn(task.prompt, value).length === 0 && wanted.some((text) => occurrencesIn(text, value).length > 0),
+    .filter(
+      (word) => !holdsWhole(prompt.toLowerCase(), word.toLowerCase()) && wanted.some((text) => holdsWhole(text, word)),
     );
-  return { words, number: number?.demonstrated };
+  const stated = new Set(numbersIn(prompt).map(({ readings }) => readings[0]));
+  const figure = typed
+    .flatMap((text) => {
+      const dates = datesIn(text).map(({ spelled }) => spelled);
+      const rest = dates.reduce((left, date) => left.replace(date, " "), text);
+      return [...dates, ...numbersIn(rest).map(({ spelled }) => spelled)].map(readingOf);
+    })
+    .filter(
+      (value) =>
+        value.kind !== "text" && !stated.has(Number(value.demonstrated)) && writtenIn(prompt, value).length === 0,
+    )
+    .find((value) => wanted.some((text) => occurrencesIn(text, value).length > 0));
+  return {
+    word: words[0],
+    newWord: words.find((word) => !holdsWhole(seeded, word.toLowerCase())),
+    figure: figure?.demonstrated,
+  };
 }
 
 function obstacleOf(candidate: Candidate, { task: { prompt } }: Demonstrated, worked: ReturnType<typeof workedOut>) {
   const { kind, stated } = candidate;
-  const derived = kind === "text" ? worked.words : worked.number;
+  // A misspelt word that is renamed in the seed would no longer tell what its correction is.
+  const derived = kind !== "text" ? worked.figure : isAsked(candidate) ? worked.newWord : worked.word;
   if (derived !== undefined)
     return `The demonstration also typed ${JSON.stringify(derived)}, which the prompt does not state and which may follow from this value.`;
   if (kind === "date" && WEEKDAY.test(prompt)) return "The prompt also names a day of the week.";
