@@ -1,12 +1,6 @@
 import type { XConnection } from "../driver/x11/connection";
-import {
-  type ClientWindow,
-  listWindows,
-  requestActivation,
-  requestPlace,
-  unlessGone,
-  waitForWindows,
-} from "../driver/x11/windows";
+import { type ClientWindow, listWindows, waitForWindows } from "../driver/x11/windows";
+import { arrange, isArranged } from "./arrangement";
 import type { Desktop } from "./desktop";
 import { type AwaitedWindow, awaitMainWindow, type Expectation, type Readiness, windowsOfEach } from "./main-window";
 import type { Launch, SideProgram } from "./session-shell";
@@ -25,28 +19,12 @@ export interface Culprit {
 }
 
 const FOREVER_MS = 2 ** 30;
-const FOCUS_MS = 5000;
+/** An application may move or resize its window while it loads. One that keeps doing so has its way. */
+const ARRANGING_ROUNDS = 3;
 
 /** Two starts of one program race for its profile, and two windows of one class can be told apart only by their age. */
 const mustTakeTurns = (one: Member, other: Member): boolean =>
   one.launch.command[0] === other.launch.command[0] || one.classes.some((name) => other.classes.includes(name));
-
-/** Spreads the windows from the top left to the bottom right, and stacks them with the first on top. */
-async function arrange(x: XConnection, windows: readonly ClientWindow[]): Promise<void> {
-  const screen = await x.screen();
-  for (const [at, { id, bounds, states }] of windows.entries()) {
-    if (states.some((state) => /^(maximized|fullscreen)/.test(state))) continue;
-    const [left = 0, right = 0, top = 0, bottom = 0] =
-      (await x.numbers(id, "_NET_FRAME_EXTENTS").catch(unlessGone)) ?? [];
-    const along = (room: number) => Math.round((Math.max(0, room) * at) / (windows.length - 1));
-    const place = {
-      x: along(screen.width - bounds.width - left - right),
-      y: along(screen.height - bounds.height - top - bottom),
-    };
-    await requestPlace(x, id, place);
-  }
-  for (const { id } of windows.toReversed()) await requestActivation(x, id);
-}
 
 /** Several applications on one desktop. They start at once, and end up in the same places whichever is quicker. */
 export class Lineup {
@@ -95,15 +73,17 @@ export class Lineup {
       this.follow(member, desktop.startBeside({ ...member.launch, command: ["setsid", ...member.launch.command] }));
     };
     await Promise.all(members.map((member, at) => at > 0 && start(member, at)));
-    const earlier = await awaitMainWindow(x, desktop.processes, expected, signal);
-    await arrange(
-      x,
-      (await this.windows()).filter((window) => window !== undefined),
-    );
-    const { id } = earlier.window;
-    const hasFocus = (all: ClientWindow[]) =>
-      all.some((each) => each.active && [each.id, each.transientFor].includes(id));
-    await waitForWindows(x, hasFocus, { timeoutMs: FOCUS_MS, signal });
-    return awaitMainWindow(x, desktop.processes, { ...expected, earlier }, signal);
+    const ofAll = (all: ClientWindow[]) => {
+      const found = windowsOfEach(all, members);
+      return found.every((window) => window !== undefined) && found;
+    };
+    for (let round = 1; ; round++) {
+      // Arranged at once, so that the loading, the moving and the change of focus are all waited out together.
+      await arrange(x, (await waitForWindows(x, ofAll, { timeoutMs: FOREVER_MS, signal })) ?? [], signal);
+      const readiness = await awaitMainWindow(x, desktop.processes, expected, signal);
+      const windows = await listWindows(x);
+      const mains = ofAll(windows);
+      if (round === ARRANGING_ROUNDS || (mains && (await isArranged(x, mains, windows)))) return readiness;
+    }
   }
 }
