@@ -32,7 +32,7 @@ export interface EpisodeFile {
   /** How the agent crashed, in words. */
   agent_error?: string;
   /** Null when nobody asked for one, or when `error` says why there is none. */
-  grade: (TaskResult & { application_error?: ErrorJson }) | null;
+  grade: (TaskResult & { application_error?: ErrorJson; other_version?: string }) | null;
   error?: ErrorJson;
   timings_ms: { boot: number; work: number; grade: number };
 }

@@ -9,6 +9,7 @@ import { folderTree } from "../host/folder-tree";
 import { join, resolve } from "../host/path";
 import { systemPath } from "../host/path-bytes";
 import { EPISODE_HOME, readEpisode } from "./episode-file";
+import { gradeAllowingForVersion } from "./other-version";
 import { windowsKeptBeside } from "./windows-file";
 
 export interface GradeHomeOptions extends Pick<Graded, "ending" | "windows"> {
@@ -17,6 +18,8 @@ export interface GradeHomeOptions extends Pick<Graded, "ending" | "windows"> {
   task?: string | undefined;
   /** The path by which the application knew the home, where that is known. */
   homeSpelling?: string | undefined;
+  /** The version of the application that left the home, where the task was made with another. */
+  otherVersion?: string | undefined;
 }
 
 function isFolder(path: string): boolean {
@@ -57,14 +60,14 @@ export async function gradeHome(taskOrBundle: string, options: GradeHomeOptions)
   const task = parseTask(definition, `the task ${name} of ${taskOrBundle}`);
   const { home, seed: given, ...end } = folders();
   const seed = given ?? (options.homeSpelling ? seedTree(bundle, options.homeSpelling) : undefined);
-  if (seed) return gradeServed(task, bundle.plan, { home, seed, ...end });
+  const grade = (homes: { home: FileTree; seed: FileTree }) =>
+    gradeAllowingForVersion(task, bundle.plan, options.otherVersion, (asked) =>
+      gradeServed(asked, bundle.plan, { ...homes, ...end }),
+    );
+  if (seed) return grade({ home, seed });
   const folder = resolve(options.home);
   const shipped = seedTreeFor(bundle, home, folder);
-  return gradeServed(task, bundle.plan, {
-    home: withoutOtherDocuments(home, folder, bundle.plan, shipped, task),
-    seed: shipped,
-    ...end,
-  });
+  return grade({ home: withoutOtherDocuments(home, folder, bundle.plan, shipped, task), seed: shipped });
 }
 
 /** Grades a kept episode again, with the ending that it had. Its folder is not changed. */
@@ -84,6 +87,7 @@ export async function gradeEpisode(
     ending: ending ?? undefined,
     windows: windowsKeptBeside(join(folder, EPISODE_HOME)),
     homeSpelling: home_spelling,
+    otherVersion: grade?.other_version,
   });
   return { ...result, ...overrulingOf(grade?.application_error) };
 }

@@ -1,5 +1,6 @@
 import { readsLateSaves } from "../bundle/late-saves";
 import { type Bundle, chooseTask } from "../bundle/manifest";
+import { gradeAllowingForVersion, otherVersionOf } from "../bundle/other-version";
 import { gradeServed } from "../bundle/served-home";
 import { seedTree } from "../bundle/shipped-seed";
 import type { TaskResult } from "../checks/result";
@@ -12,7 +13,6 @@ import { folderTree } from "../host/folder-tree";
 import { join } from "../host/path";
 import type { EndPlan, EndState } from "./end-state";
 import type { Conclusion, ReadAfter } from "./environment";
-import { gradeAllowingForVersion } from "./other-version";
 
 export interface BundledTask {
   bundle: Bundle;
@@ -27,6 +27,8 @@ export interface ShippedTask extends BundledTask {
 export interface Grade extends TaskResult, Conclusion {
   /** Set when the application had crashed or hung. Its files are graded all the same: an agent must not escape a fail so. */
   application_error?: ErrorJson;
+  /** The version of the application that ran, where the task was made with another. */
+  other_version?: string;
 }
 
 export function shippedTask(bundle: Bundle, name: string | undefined): ShippedTask {
@@ -52,11 +54,13 @@ export function endPlanOf(shipped: BundledTask): EndPlan {
 export function gradeEndState({ bundle, task }: BundledTask, end: EndState): Grade {
   const { home, homeSpelling, ending, windows, quit, files_settled, fault } = end;
   const graded = { home: folderTree(home), seed: seedTree(bundle, homeSpelling), ending, windows };
+  const other_version = otherVersionOf(bundle.plan);
   return {
-    ...gradeAllowingForVersion(task, bundle.plan, (asked) => gradeServed(asked, bundle.plan, graded)),
+    ...gradeAllowingForVersion(task, bundle.plan, other_version, (asked) => gradeServed(asked, bundle.plan, graded)),
     ...overrulingOf(fault),
     quit,
     files_settled,
     ...(fault && { application_error: fault.toJSON() }),
+    ...(other_version && { other_version }),
   };
 }
