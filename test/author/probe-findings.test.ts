@@ -98,3 +98,10 @@ test("a replay is in doubt for a lost change, a lost text, or a difference that 
   expect(doubted({ tab: "third" }, { tab: "third" })).toEqual([".config/app.json"]);
   expect(comparison.losses(home(DONE))).not.toBeEmpty();
 });
+
+test("a window's place that the replay has as if untouched is no loss, once the wander has moved it", () => {
+  const at = (place: string, state: object = DONE) => home(state, { ".config/frame.json": `{"frame":"${place}"}` });
+  const comparison = new Comparison({ seed: home(), untouched: at("0,19", {}), demonstrated: at("57,50") }, []);
+  expect(comparison.doubts(at("0,19"), at("20,30"))).toEqual([]);
+  expect(comparison.doubts(at("0,19"), at("57,50"))).not.toBeEmpty();
+});

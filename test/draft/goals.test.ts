@@ -119,3 +119,16 @@ test("a dialog's option is remembered state when leaving it out changes too much
   expect(drafted({ ...lesson, omits: [home("A\nB\n", "all")] }).verdictOn(otherWay)).toBe("pass");
   expect(drafted({ ...lesson, omits: [otherWay] }).verdictOn(otherWay)).toBe("fail");
 });
+
+test("where each run writes another selection of defaults, they may be missing but not other, and a setting elsewhere counts", () => {
+  const home = (keys: string, wrap: boolean, value = "on") => ({
+    [SETTINGS]: `[main]\nwrap=${wrap}\n[builtin]\n${[...keys].map((key) => `${key}${key}=${value}\n`).join("")}`,
+  });
+  const lesson = { prompt: "Wrap long lines.", seed: home("", false), end: home("abcdefg", true) };
+  const { verdictOn } = drafted({ ...lesson, replays: [home("ghijklm", true)] });
+  expect([home("ahm", true), home("ahm", true, "off"), home("abcdefg", false)].map(verdictOn)).toEqual([
+    "pass",
+    "fail",
+    "fail",
+  ]);
+});

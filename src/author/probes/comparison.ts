@@ -41,6 +41,9 @@ function isOfContent({ difference }: Departure): boolean {
 /** Of all switches, only this one goes with the size of a window. */
 const isMaximization = (place: string): boolean => /maximi[sz]ed/i.test(place);
 
+const isGeometry = ({ difference, inDocument }: Departure): boolean =>
+  !inDocument && /^\W*\d+(?:[ ,;x+-]+\d+)+\W*$/.test(String(difference?.before));
+
 const flipsSwitch = ({ difference }: Departure): boolean =>
   [difference?.before, difference?.after].some((value) => /^(true|false)$/i.test(String(value)));
 
@@ -90,12 +93,22 @@ export class Comparison {
     return [...new Set(places.flatMap((place) => this.departures(home).get(place)?.file ?? []))];
   }
 
-  /** Where the demonstration had an effect and `home` shows none, or has lost a text that was typed. */
-  losses(home: ViewSource): Places {
+  /**
+   * Where the demonstration had an effect and `home` shows none, or has lost a text that was typed. A window's place may
+   * be as if untouched by chance, and is known by the `wander` giving it a third value.
+   */
+  losses(home: ViewSource, wander?: ViewSource): Places {
     const { untouched } = this.homes;
+    const followsWindow = (found: Departure, place: string): boolean =>
+      isGeometry(found) &&
+      wander !== undefined &&
+      this.departures(wander).has(place) &&
+      !this.agree(wander, home, place);
     return this.placesOf(
       home,
-      (found, place) => (!found.isReplaced && this.agree(home, untouched, place)) || this.losesTypedText(found),
+      (found, place) =>
+        (!found.isReplaced && this.agree(home, untouched, place) && !followsWindow(found, place)) ||
+        this.losesTypedText(found),
     );
   }
 
@@ -107,7 +120,7 @@ export class Comparison {
     const repeated = wander
       ? this.placesOf(replay, (found, place) => !found.isReplaced && this.agree(replay, wander, place))
       : [];
-    return [...new Set([...this.losses(replay), ...repeated])];
+    return [...new Set([...this.losses(replay, wander), ...repeated])];
   }
 
   /** Those of `places` at which `home` is as the demonstration left it. */

@@ -50,11 +50,12 @@ async function checkLog(
 ): Promise<{ fault: string | undefined; second?: BuildRun }> {
   const script = build.recipe.demonstration;
   const home = viewsOf(replay);
-  const doubts = home ? (script ? comparison.doubts(home, ofKind("wander")) : comparison.losses(home)) : [];
+  const losses = home ? comparison.losses(home, ofKind("wander")) : [];
+  const doubts = home && script ? comparison.doubts(home, ofKind("wander")) : losses;
   if (home && doubts.length === 0) return { fault: undefined };
   const second = script && (await play({ name: "second-replay", kind: "replay", script }));
   const secondHome = viewsOf(second);
-  const missed = secondHome ? comparison.reproduced(secondHome, doubts) : home ? comparison.losses(home) : [];
+  const missed = secondHome ? comparison.reproduced(secondHome, doubts) : losses;
   const files = home ? comparison.filesOf(home, missed) : [];
   const fault = home ? (files.length > 0 ? `It differs in ${someFiles(files)}.` : undefined) : replay.reason;
   return { fault, ...(second && { second }) };

@@ -34,7 +34,7 @@ export interface SettingRow {
   mayBeMissing: boolean;
   /** A list, or a text with a piece that differs from run to run: it is compared as a document is. */
   isCompound: boolean;
-  /** One of the many defaults that the application wrote out on the demonstration's route. */
+  /** One of the many defaults that the application wrote out on the demonstration's route, or by chance. */
   comesWithRoute: boolean;
   /** The omit probes that hold something else, and those that hold what was there without the task. */
   lostIn: number[];
@@ -71,6 +71,17 @@ const CLASS_NAME = /^[a-z]+(?:\.[a-z]\w*)+\.[A-Z]\w+$/;
 
 const unnumbered = (place: string): string => place.replace(/\d+/g, "#");
 
+const sectionOf = (place: string): string => place.slice(0, place.lastIndexOf("/"));
+
+/** The sections of which a replay lacks many keys and has many others: which defaults are written there is chance. */
+function chanceSections(end: Map<string, Setting>, replays: Map<string, Setting>[]): Set<string> {
+  const beyond = (one: Map<string, Setting>, other: Map<string, Setting>): Set<string> => {
+    const groups = Map.groupBy(new Set(one.keys()).difference(other), sectionOf);
+    return new Set([...groups].flatMap(([section, { length }]) => (length >= FEWEST_KEYS_OF_A_ROUTE ? section : [])));
+  };
+  return new Set(replays.flatMap((replay) => [...beyond(end, replay).intersection(beyond(replay, end))]));
+}
+
 export function tabulateSettings(versions: SettingsVersions, beside: Beside, scene: Scene): SettingRow[] {
   const [seed, end] = [settingsIn(versions.seed), settingsIn(versions.end)];
   const [replays, idles] = [versions.replays.map(settingsIn), versions.idles.map(settingsIn)];
@@ -87,6 +98,7 @@ export function tabulateSettings(versions: SettingsVersions, beside: Beside, sce
     scene.typed.in(spelled(value)).length === 0 &&
     omits.every((omit) => same(omit.get(place)?.value, value));
   const ofRoute = new Map(scene.omitsEveryGroup && omits.length > 1 ? [...end].filter(isInEveryOmit) : []);
+  const byChance = chanceSections(end, replays);
   return [...all].map(([place, setting]): SettingRow => {
     const at = (settings: Map<string, Setting>): Json | undefined => settings.get(place)?.value;
     const [seeded, value] = [at(seed), at(end)];
@@ -116,7 +128,9 @@ export function tabulateSettings(versions: SettingsVersions, beside: Beside, sce
     const isTrusted = isTyped || (inIdles.length === 0 && pieces.every(Boolean));
     const hasSteadyPart = isChanged && (isList || (isOwnPattern && isTrusted));
 
-    const comesWithRoute = ofRoute.size >= FEWEST_KEYS_OF_A_ROUTE && ofRoute.has(place);
+    const comesWithRoute =
+      (ofRoute.size >= FEWEST_KEYS_OF_A_ROUTE && ofRoute.has(place)) ||
+      (byChance.has(sectionOf(place)) && seeded === undefined && !isTyped);
     const isMadeByIdleRun =
       comesWithRoute || (isChanged && idles.some((idle) => idle.size > 0 && same(at(idle), value)));
     const differsInRightRun = isChanged
