@@ -41,7 +41,7 @@ const saysChecksum = saying("checksum digest etag");
 const saysVersions = saying("history versions revisions");
 const saysStateFile =
   saying(`recent(?:ly|s)? history\\w* sessions? states? metadata last\\w* mru stats metrics cookies favicons
-  visited top_sites journal index accels storage\\w* thumbnails? geometry layout persistence salt`);
+  visited top_sites journal index accels storage\\w* thumbnails? geometry layout persistence salt ukm telemetry`);
 
 const BACKUP = /~$|[._-](?:bak|backup|old|orig|tmp)\d*$|(?:^|\/)backups?\//i;
 const TIME = /^(?:0|\d{9,}(?:\.\d+)?)$|\d:\d\d:\d\d|\d{4}-\d\d-\d\d|\dT\d{6}/;
@@ -67,6 +67,9 @@ export const namesFolding = (name: string): boolean => saysFolded(name);
 export const namesOwnId = (name: string): boolean => /^(?:\w+:)?_?(?:[uox]?id|uuid|guid|key|rowid|pk)$/i.test(name);
 
 export const isBackup = (path: string): boolean => BACKUP.test(path);
+
+/** LevelDB numbers its files anew at each start. None has a view, although one that is empty or short may read as text. */
+export const isOfLevelDb = (path: string): boolean => /\/(?:\d{6}\.(?:log|ldb)|MANIFEST-\d{6}|CURRENT)$/.test(path);
 
 /** What editors leave beside a document on one route and not on another. */
 export const BY_PRODUCTS = ["**/.*", "**/*~", "**/*.bak", "**/*.lock", "**/#*#", "**/~$*"];
@@ -100,7 +103,8 @@ export const PRIORS: readonly Prior[] = [
   {
     kind: "file",
     because: "it is a hidden file that has no view",
-    applies: ({ area, shows }) => area === "file" && shows.isHidden === true && shows.isOpaque === true,
+    applies: ({ area, names, shows }) =>
+      area === "file" && shows.isHidden === true && (shows.isOpaque === true || isOfLevelDb(names.join("/"))),
   },
   {
     kind: "file",

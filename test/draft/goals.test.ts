@@ -132,3 +132,17 @@ test("where each run writes another selection of defaults, they may be missing b
     "fail",
   ]);
 });
+
+test("the files of a LevelDB are no notes, unless one alone holds what was typed", () => {
+  const store = (number: number, text = "") => ({
+    [`.config/app/db/00000${number}.log`]: text,
+    ".config/app/db/CURRENT": `MANIFEST-00000${number}\n`,
+  });
+  const lesson = { prompt: 'Change the room to "Maple".', seed: { ...note("Birch"), ...store(3) } };
+  const beside = drafted({ ...lesson, end: { ...note("Maple"), ...store(6) } });
+  expect(beside.verdictOn({ ...note("Maple"), ...store(8, "other") })).toBe("pass");
+  const inside = drafted({ ...lesson, end: { ...note("Birch"), ...store(6, "room Maple") } });
+  expect(
+    [store(6, "room Maple"), store(6, "room Oak")].map((each) => inside.verdictOn({ ...note("Birch"), ...each })),
+  ).toEqual(["pass", "fail"]);
+});

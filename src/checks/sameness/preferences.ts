@@ -23,7 +23,9 @@ const FILLS_SCREEN = anyOf("maximi[sz]ed? minimi[sz]ed fullscreen iconified");
 const FRAME = anyOf(
   "\\w*win(?:dows?)? wnd \\w?pane[ds]? panels? splitter sash docks? columns? cols? sidebar dlg layout views",
 );
-const MEASURE = anyOf("[wh] \\w*widths? \\w*heights? sizes? [xy]?pos positions? left top order offset percent");
+const MEASURE = anyOf(
+  "[wh] \\w*widths? \\w*heights? sizes? [xy]?pos positions? left top right bottom order offset percent",
+);
 const SIZES_CONTENT = anyOf(
   "font tabs? icons? indent margin wrap lines? cache buffer image thumbnails? page paper file",
 );

@@ -9,7 +9,7 @@ import { matchesGlob, textOf } from "../../views/pointer/match";
 import { leavesAt } from "../../views/tree/leaves";
 import { holdsRandomId } from "../../views/tree/values";
 import type { Document } from "../../views/view";
-import { isBackup, namesSettings } from "../priors";
+import { isBackup, isOfLevelDb, namesSettings } from "../priors";
 import type { FileRole, Runs, Scene } from "../scene";
 import { stampPieces } from "../values/pieces";
 
@@ -178,7 +178,7 @@ export function subjectsOf(runs: Runs, scene: Scene): Subject[] {
     const isByIdle = idles.some((idle) => exists(idle, subject.pathIn(idle)) === (change === "new"));
     const hasSeededSibling = siblings.some((other) => other !== subject && other.change !== "new");
     const isOfKind = file !== path || (extname(path) !== "" && !namesSettings(name) && hasSeededSibling);
-    if (role === "hidden" && isOfKind && !isByIdle && !isBackup(path))
+    if (role === "hidden" && isOfKind && !isByIdle && !isBackup(path) && !isOfLevelDb(path))
       for (const each of siblings) each.isOneOfMany = true;
     if (change !== "new" || file !== path) continue;
     const kin = role === "document" ? subjects.filter((each) => each.role === role) : subject.isOneOfMany && siblings;
