@@ -146,3 +146,9 @@ test("the files of a LevelDB are no notes, unless one alone holds what was typed
     [store(6, "room Maple"), store(6, "room Oak")].map((each) => inside.verdictOn({ ...note("Birch"), ...each })),
   ).toEqual(["pass", "fail"]);
 });
+
+test("a mark that the application has not yet exited is no damage", () => {
+  const home = (room: string, exit_type: string) => ({ ...note(room), ...settings({ exit_type }) });
+  const lesson = { prompt: "Change the room to Maple.", seed: home("Birch", "Normal"), end: home("Maple", "Normal") };
+  expect(drafted(lesson).verdictOn(home("Maple", "Crashed"))).toBe("pass");
+});

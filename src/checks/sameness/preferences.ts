@@ -30,7 +30,8 @@ const SIZES_CONTENT = anyOf(
   "font tabs? icons? indent margin wrap lines? cache buffer image thumbnails? page paper file",
 );
 const BOOKKEEPING = anyOf(`metrics usage stats counter count seen shown first version migrat\\w+ timestamp engagement
-  impressions promo tips? checksum hash salt updated modified accessed next initiali[sz]ed`);
+  impressions promo tips? checksum hash salt updated modified accessed next initiali[sz]ed exit\\stype
+  exited crashed`);
 
 const NUMBERS = /^[[(]?(?:u?int\d\d )?-?\d[\d.]*(?:[ ,;:x+]+-?\d[\d.]*)*[ ;]*[\])]?$/;
 const SERIALIZED_LAYOUT = /^"?@(?:ByteArray|Point|Size|Rect|Invalid)\(/;
