@@ -10,11 +10,12 @@ import { QUIT_WAYS } from "../desktop/quit";
 import { SANDBOX_HOME } from "../desktop/sandbox";
 import { readScript, type Script } from "../desktop/script";
 import { writeActionLog } from "../driver/log/action-log";
-import type { LogStep } from "../driver/log/step";
+import { type LogStep, stepSchema } from "../driver/log/step";
 import { nobody, scripted } from "../episode/actors";
 import type { EndState } from "../episode/end-state";
 import { Environment } from "../episode/environment";
-import { play } from "../episode/play";
+import { loggedActor } from "../episode/logged-actor";
+import { type Actor, play } from "../episode/play";
 import type { Conditions } from "../episode/setup";
 import { basename, extname, join } from "../host/path";
 import { createPrivateFile, publishPrivateFile } from "../host/private-files";
@@ -35,10 +36,13 @@ const recordSchema = z.object({
   /** How a probe's steps failed to meet the application. It then has no home. */
   astray: z.string().optional(),
   ending: endingSchema.optional(),
+  /** What a log's replay wrote after each step. */
+  writes: z.array(stepSchema.pick({ written: true, writtenAfterMs: true })).optional(),
 });
 
-export function writeRunRecord(folder: string, end: EndState | undefined, astray?: string): void {
-  const record = { home_spelling: end?.homeSpelling, quit: end?.quit, astray, ending: end?.ending };
+export function writeRunRecord(folder: string, end: EndState | undefined, astray?: string, steps?: LogStep[]): void {
+  const writes = steps?.map(({ written, writtenAfterMs }) => ({ written, writtenAfterMs }));
+  const record = { home_spelling: end?.homeSpelling, quit: end?.quit, astray, ending: end?.ending, writes };
   publishPrivateFile(join(folder, RECORD_FILE), `${JSON.stringify(record)}\n`);
 }
 
@@ -101,10 +105,16 @@ export async function playRun(
       { ...setup, names, title: application.name, windowClass, launch },
       { ...conditions, patient: true, ...(replaying && { hostname: REPLAY_HOSTNAME }) },
     );
+    const logged = replaying && run.steps && script ? loggedActor(script, conditions) : undefined;
+    let played: LogStep[] | undefined;
+    const actor: Actor = async (...context) => {
+      await (logged?.actor ?? (script ? scripted(script, conditions) : nobody))(...context);
+      played = await logged?.steps();
+    };
     const { end, error } = await play(
       environment,
       {
-        actor: script ? scripted(script, conditions) : nobody,
+        actor,
         readAfter: "quit",
         readsWindows: replaying || run.kind === "open_and_close",
         keepHome: join(folder, "home"),
@@ -115,7 +125,7 @@ export async function playRun(
     // Steps also miss an application that has crashed, and such a run is tried again.
     const isAstray = run.steps && error?.code === "replay_astray" && !(await environment.application.fault(signal));
     const astray = isAstray ? error.message : undefined;
-    writeRunRecord(folder, end, astray);
+    writeRunRecord(folder, end, astray, played);
     return astray ? undefined : error;
   };
   if (!replaying) return (await attempt({}, job.signal))?.message;

@@ -3,6 +3,7 @@ import { randomBytes } from "../core/random-bytes";
 import type { Service } from "../core/services";
 import { within } from "../core/within";
 import { XConnection } from "../driver/x11/connection";
+import { idleMs, noteInput } from "../driver/x11/idle-time";
 import { screenPng } from "../driver/x11/pixels";
 import { listWindows, ping } from "../driver/x11/windows";
 import { scratchPlace } from "../host/free-space";
@@ -148,6 +149,16 @@ export class RunningApplication {
     if (this.desktop.processes.application().length > 0) return undefined;
     const status = await within(HANDOVER_MS, this.program.exited, signal);
     return status ? this.problem("application_crashed", (ending) => ending) : undefined;
+  }
+
+  /** How long the desktop has had no input. It is 0 when the display is gone. */
+  idleMs(): Promise<number> {
+    return idleMs(this.x).catch(() => 0);
+  }
+
+  /** For an actor that may have worked past the display until now. */
+  noteInput(): Promise<void> {
+    return noteInput(this.x).catch(() => {});
   }
 
   /** The whole screen as a PNG, or undefined when the display is gone or does not answer. */

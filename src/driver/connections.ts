@@ -6,6 +6,7 @@ import { DriverError } from "./errors";
 import type { ContextStore } from "./observing/contexts";
 import { Clipboard } from "./x11/clipboard";
 import { XConnection } from "./x11/connection";
+import { noteInput } from "./x11/idle-time";
 import { HeldInput } from "./x11/input";
 import { InputLock } from "./x11/lock";
 import { ownerPid } from "./x11/windows";
@@ -117,6 +118,12 @@ export class Connections {
     if (!this.#closed) return connection;
     connection.close();
     throw new DriverError("session_unavailable", "The driver has been closed.");
+  }
+
+  /** Tells a private desktop that it has just had input, since a grade's wait counts from then. */
+  async noteInput(): Promise<void> {
+    const display = this.access.endingFile && (await this.display());
+    if (display) await noteInput(display.x);
   }
 
   async releaseHeld(): Promise<void> {

@@ -85,6 +85,8 @@ export class Driver {
     };
     const answer = async (): Promise<Reply> => {
       const reply = await attempt().catch(failed);
+      // A display that is lost has no episode left to grade.
+      if (dispatched && name !== "finish") await this.connections.noteInput().catch(() => {});
       for (const listener of listeners) await listener.after?.(heard, reply);
       return reply;
     };

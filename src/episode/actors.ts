@@ -19,7 +19,10 @@ type Hearers = Pick<DriverOptions, "listeners"> & Pick<ReplayOptions, "onSent">;
 /** A trusted script, which runs as a process of its own, or an action log. */
 export function scripted(script: Script, terms: Terms, hearers: Hearers = {}): Actor {
   return async (environment, job) => {
-    if (!isActionLog(script)) return runScript(environment.desktop, script, job.signal, terms.scriptTimeoutSeconds);
+    if (!isActionLog(script)) {
+      await runScript(environment.desktop, script, job.signal, terms.scriptTimeoutSeconds);
+      return environment.application.noteInput();
+    }
     const { readActionLog } = await import("../driver/log/action-log");
     return replayed(readActionLog(script.path), terms, hearers)(environment, job);
   };
@@ -81,7 +84,7 @@ export function command(words: readonly string[]): (prompt: string | undefined) 
         await within(2000, child.exited);
       }
       signal.throwIfAborted();
-      if (child.exitCode === 0) return;
+      if (child.exitCode === 0) return environment.application.noteInput();
       const how = child.signalCode ? `was ended by ${child.signalCode}` : `exited with status ${child.exitCode}`;
       const cause = await environment.application.fault(signal);
       throw cause ?? failure("command_failed", `${program} ${how}, so nothing was graded.`, "Make it exit with 0.");

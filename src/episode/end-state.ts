@@ -50,15 +50,18 @@ function keepWhole(home: string, folder: string): void {
  * its client decides when an episode ends, and may ask more than once.
  */
 export async function readEndState(environment: Environment, plan: EndPlan, signal: AbortSignal): Promise<EndState> {
+  // Asked first: the time that a busy application takes to answer may be time in which it has not yet read that input.
+  const idleMs = await environment.application.idleMs();
   const fault = await environment.application.fault(signal);
   if (fault && !plan.toleratesFault?.(fault)) throw fault;
   let windows: EndState["windows"];
-  const conclusion = await environment.conclude(plan.readAfter, signal, async () => {
+  const atRest = async (): Promise<void> => {
     await plan.atRest?.();
     if (!plan.readsWindows) return;
     const { readShownWindows } = await import("./shown-windows");
     windows = await readShownWindows(environment.desktop, fault?.code === "application_hung", signal);
-  });
+  };
+  const conclusion = await environment.conclude(plan.readAfter, signal, atRest, idleMs);
   await plan.afterRest?.();
   const noRoom = diskFilledByOthers(environment.desktop);
   if (noRoom) throw noRoom;

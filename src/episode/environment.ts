@@ -1,12 +1,13 @@
+import { USUAL_SAVE_MS } from "../bundle/late-saves";
 import { failure } from "../core/errors";
 import { DEFAULT_SCREEN, type ScreenSize } from "../core/screen-size";
 import { within } from "../core/within";
 import type { ApplicationOptions, RunningApplication } from "../desktop/application";
 import { type Desktop, type DesktopOptions, startDesktop } from "../desktop/desktop";
-import { settleFiles } from "../desktop/home-files";
 import type { Readiness } from "../desktop/main-window";
 import type { QuitWay } from "../desktop/quit";
 import { restoreReadAccess } from "../desktop/read-access";
+import { type Rest, settleFiles } from "../desktop/settling";
 import type { ClientWindow } from "../driver/x11/windows";
 import { isNearlyFull } from "../host/free-space";
 import { type Conditions, exposedPaths, type Setup } from "./setup";
@@ -23,16 +24,14 @@ export interface EnvironmentOptions
   beforeLaunch?(desktop: Desktop): Promise<void>;
 }
 
-/** Many applications save a moment after the last change. */
-const DEFAULT_SETTLE_SECONDS = 1;
 /** The wait before and after a quit. Quitting makes the application save now, so only writes under way have to end. */
-const BRIEF_REST_MS = 200;
+const BRIEF_REST: Rest = { waitMs: 200, quietMs: 200 };
 
 /**
- * When the home is read: once its files have stopped changing (`settle`), after first waiting for an application that saves
- * seconds late (`timers`), or after closing the application (`quit`).
+ * When the home is read: once its files have stopped changing (`settle`), the same after a wait for the application's
+ * saves, or after closing the application (`quit`).
  */
-export type ReadAfter = "settle" | "timers" | "quit";
+export type ReadAfter = "settle" | { waitMs: number; fromLastInput: boolean } | "quit";
 
 /** How the home came to rest. */
 export interface Conclusion {
@@ -129,33 +128,43 @@ export class Environment implements AsyncDisposable {
 
   /**
    * Brings the home to the state in which it is read: its files at rest and readable, after quitting if that is asked.
-   * `atRest` runs when the application has finished its work and has not yet been asked to quit.
+   * `atRest` runs when the application has finished its work and has not yet been asked to quit. `idleMs` is how long the
+   * application is known to have had no input.
    */
-  async conclude(readAfter: ReadAfter, signal: AbortSignal, atRest?: () => Promise<void>): Promise<Conclusion> {
-    const conclusion = await this.comeToRest(readAfter, signal, atRest);
+  async conclude(
+    readAfter: ReadAfter,
+    signal: AbortSignal,
+    atRest?: () => Promise<void>,
+    idleMs = 0,
+  ): Promise<Conclusion> {
+    const conclusion = await this.comeToRest(readAfter, signal, atRest, idleMs);
     restoreReadAccess(this.desktop.home);
     return conclusion;
+  }
+
+  private restAfter(readAfter: Exclude<ReadAfter, "quit">, idleMs: number): Rest {
+    const { settleSeconds } = this.options;
+    if (settleSeconds !== undefined) return { waitMs: settleSeconds * 1000, quietMs: settleSeconds * 1000 };
+    if (readAfter === "settle") return { waitMs: USUAL_SAVE_MS, quietMs: USUAL_SAVE_MS };
+    const { waitMs, fromLastInput } = readAfter;
+    return { waitMs: waitMs - (fromLastInput ? idleMs : 0), quietMs: Math.min(waitMs, USUAL_SAVE_MS) };
   }
 
   private async comeToRest(
     readAfter: ReadAfter,
     signal: AbortSignal,
-    atRest?: () => Promise<void>,
+    atRest: (() => Promise<void>) | undefined,
+    idleMs: number,
   ): Promise<Conclusion> {
-    if (readAfter === "timers" && this.options.settleSeconds === undefined) {
-      const { LATE_SAVE_SECONDS } = await import("../bundle/late-saves");
-      await within(LATE_SAVE_SECONDS * 1000, this.desktop.ended, signal);
-    }
     if (readAfter !== "quit") {
-      const quietMs = (this.options.settleSeconds ?? DEFAULT_SETTLE_SECONDS) * 1000;
-      const files_settled = await settleFiles(this.desktop, quietMs, signal);
+      const files_settled = await settleFiles(this.desktop, this.restAfter(readAfter, idleMs), signal);
       await atRest?.();
       return { quit: null, files_settled };
     }
-    await settleFiles(this.desktop, BRIEF_REST_MS, signal);
+    await settleFiles(this.desktop, BRIEF_REST, signal);
     await atRest?.();
     const quit = await this.application.quit(signal);
-    const files_settled = await settleFiles(this.desktop, BRIEF_REST_MS, signal);
+    const files_settled = await settleFiles(this.desktop, BRIEF_REST, signal);
     const { flushServices } = await import("../desktop/quit");
     await flushServices(this.desktop.processes, signal);
     return { quit, files_settled };

@@ -1,4 +1,4 @@
-import { readsLateSaves } from "../bundle/late-saves";
+import { saveWaitMs } from "../bundle/late-saves";
 import { type Bundle, chooseTask } from "../bundle/manifest";
 import { gradeAllowingForVersion, otherVersionOf } from "../bundle/other-version";
 import { gradeServed } from "../bundle/served-home";
@@ -39,7 +39,7 @@ export function shippedTask(bundle: Bundle, name: string | undefined): ShippedTa
 
 export function readAfterOf({ bundle, task }: BundledTask): ReadAfter {
   if (task.read_after === "quit") return "quit";
-  return readsLateSaves(task, bundle.plan.owned_paths) ? "timers" : "settle";
+  return { waitMs: saveWaitMs(task, bundle.plan.owned_paths), fromLastInput: task.saved_within_ms !== undefined };
 }
 
 /** A crash or a hang is graded like any other end, but the loss of the display is rea's own trouble. */

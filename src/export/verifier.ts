@@ -1,4 +1,4 @@
-import { LATE_SAVE_SECONDS, readsLateSaves } from "../bundle/late-saves";
+import { saveWaitMs, USUAL_SAVE_MS } from "../bundle/late-saves";
 import type { Plan } from "../bundle/plan-schema";
 import { servedBy } from "../bundle/served-home";
 import type { SeedEntry, VerifierRequest } from "../bundle/verifier-request";
@@ -82,7 +82,8 @@ export function verifierSource(input: VerifierInput): string {
     served: plan ? servedBy(plan) : null,
     seed: embeddedSeed(input),
   };
-  const wait_seconds = readsLateSaves(task, plan?.owned_paths ?? []) ? LATE_SAVE_SECONDS : 0;
+  // The verifier's two reads, which must agree, stand for the last second of the wait.
+  const wait_seconds = Math.max(0, saveWaitMs(task, plan?.owned_paths ?? []) - USUAL_SAVE_MS) / 1000;
   const reading = { wait_seconds, close: task.read_after === "quit", reads: [...new Set(readPrefixes(task.checks))] };
   return withJson(template, { environment: input.environmentName, ...reading, grading });
 }

@@ -32,6 +32,32 @@ const LAZY_COMMANDER_IMPORTS: Bun.BunPlugin = {
   },
 };
 
+/**
+ * What of Bun is left out, beside its own command line, to stay under the 100 MB that GitHub accepts for a file. A program
+ * that asks for another locale ends at once. Bun's published types do not know this option yet.
+ */
+const TRIMMED = {
+  trim: {
+    locales: ["en", "en-GB"],
+    remove: [
+      ...[
+        "bundler",
+        "plugin",
+        "test",
+        "inspector",
+        "profiler",
+        "native-addons",
+        "shell",
+        "terminal",
+        "cron",
+        "webview",
+      ],
+      ...["sql", "redis", "s3", "http2", "http3", "udp", "fs-router", "html-rewriter", "url-pattern", "markdown"],
+      ...["password", "secrets", "csrf", "cookie"],
+    ],
+  },
+};
+
 /** Compiles the source that this file is part of. The same source, runtime and working directory give the same bytes. */
 export async function compileExecutable(outfile: string, runtime: Runtime): Promise<void> {
   const workers = [...new Bun.Glob("**/*.worker.ts").scanSync(SOURCE)].sort();
@@ -49,6 +75,7 @@ export async function compileExecutable(outfile: string, runtime: Runtime): Prom
       // Otherwise values from the caller's folder would reach rea and the applications that it launches.
       autoloadDotenv: false,
       autoloadBunfig: false,
+      ...TRIMMED,
     },
   });
 }

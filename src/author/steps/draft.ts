@@ -8,9 +8,11 @@ import { memoryTree } from "../../host/file-tree";
 import { folderTree } from "../../host/folder-tree";
 import { join } from "../../host/path";
 import { publishPrivateFile } from "../../host/private-files";
+import { readRunRecord } from "../calibration";
 import { draftAnyKind } from "../kinds/draft-any-kind";
 import { acceptedAnswers } from "../kinds/right-ending";
 import { digestOf } from "../ledger";
+import { withSaveTimes } from "../save-times";
 import { type Build, calibrationOf, FILES, fileDigest, withdrawOutcome, writeEvidence } from "./build";
 
 type Flips = Record<"free" | "hold", readonly string[]>;
@@ -96,7 +98,9 @@ export function draftFrom(build: Build, flips: Flips): Evidence<DraftResult> {
 function keepDraft(build: Build, evidence: Evidence<DraftResult>): string {
   writeEvidence(build.path(FILES.draft), evidence);
   const { task, notes } = evidence.normalized_result;
-  if (task) return formatTask(task);
+  const replay = build.runs.find(({ name, reason }) => name === "replay" && !reason);
+  const writes = replay && readRunRecord(build.path("runs", replay.name)).writes;
+  if (task) return formatTask(withSaveTimes(task, build.recordedSteps, writes));
   const remedy = "Look at runs/demonstration/after.png, and mend the demonstration or give the recipe a task.json.";
   throw failure("nothing_to_check", notes.map(({ message }) => message).join(" "), remedy);
 }

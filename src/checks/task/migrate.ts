@@ -40,7 +40,7 @@ function asStated(check: Check): Check {
 /**
  * A task of format 1 holds an office file's formatting as the file states it, in its pointers and in its values.
  * They cannot be respelled without the file, so each such check is marked to go on reading it that way.
- * A task that was given `goals`, `freed`, `held` or a `source` becomes format 2 as well, so that an earlier rea refuses a stored copy by name.
+ * A task that was given `goals`, `freed`, `held`, `saved_within_ms` or a `source` becomes format 2 as well, so that an earlier rea refuses a stored copy by name.
  */
 export const migrated = (task: Task): Task =>
   task.format_version === TASK_FORMAT_VERSION ||
@@ -48,6 +48,7 @@ export const migrated = (task: Task): Task =>
     task.goals ||
     task.freed ||
     task.held ||
+    task.saved_within_ms ||
     sourceChecksOf(task.checks).length > 0 ||
     task.checks.some(readsOfficeView)
   )

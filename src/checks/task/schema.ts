@@ -369,6 +369,10 @@ export const taskSchema = z.strictObject({
     .enum(["settle", "quit"])
     .optional()
     .describe("Grade once the files have settled (default), or once the application has quit."),
+  saved_within_ms: z
+    .record(z.string(), z.int().min(0).max(600_000))
+    .optional()
+    .describe("By file: how long after the last input it has been written, at the latest. `rea build` measures it."),
   goals: z.array(goalSchema).optional().describe("Earn the score. A check that is in no goal is a guard."),
   checks: z.array(checkSchema).min(1),
   freed: z.array(freedSchema).optional().describe("What the checks leave open on purpose. Only the audit reads it."),

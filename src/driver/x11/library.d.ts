@@ -63,6 +63,7 @@ declare module "x11" {
       values: { eventMask: number },
     ): undefined;
     DeleteProperty(window: number, name: number): undefined;
+    ForceScreenSaver(activate: false): undefined;
     FreePixmap(pixmap: number): undefined;
     GetAtomName(atom: number): string;
     GetGeometry(window: number): { xPos: number; yPos: number; width: number; height: number };
@@ -110,6 +111,7 @@ declare module "x11" {
       DisableContext(context: number): void;
     };
     xtest: { FakeInput(type: number, detail: number, delay: number, root: number, x: number, y: number): void };
+    "screen-saver": { QueryInfo(window: number, done: Callback<{ idle: number }>): void };
     damage: { Create(id: number, window: number, level: number): void; Destroy(id: number): void };
     res: { QueryClientIds(specs: { client: number; mask: number }[], done: Callback<{ value: number[] }[]>): void };
     composite: {

@@ -66,6 +66,7 @@ export async function serveContainer(signal: AbortSignal): Promise<never> {
   );
   const solving = await listen(SOLVE_SOCKET, { mode: 0o666, maxRequestLength: 100 }, async () => {
     await runScript(desktop, uploadedSolution(), signal);
+    await environment.application.noteInput();
     return { solved: true };
   });
   agentAccess.defer(() => void solving.close());

@@ -1,0 +1,49 @@
+import { unmeasuredWaitMs } from "../bundle/late-saves";
+import { fileChecksOf, type Task, treePathOf, withIds } from "../checks/task/schema";
+import { SQLITE_LOG_SUFFIXES } from "../core/sqlite-files";
+import type { LogStep } from "../driver/log/step";
+
+/** What one run wrote after each of its steps. */
+export type Writes = readonly Pick<LogStep, "written" | "writtenAfterMs">[];
+
+/** A write this soon after a step is that step's own doing. */
+const PROMPT_MS = 400;
+/** The added part covers a button's animation, on a route that the demonstration did not take. */
+const withMargin = (ms: number): number => Math.ceil((1.5 * ms + 300) / 50) * 50;
+
+/** The steps after which a run wrote the file, and how long each write took. */
+function writesOf(path: string, run: Writes): { step: number; afterMs: number }[] {
+  const names = ["", ...SQLITE_LOG_SUFFIXES].map((suffix) => path + suffix);
+  return run.flatMap(({ written = [], writtenAfterMs = 0 }, step) =>
+    written.some((name) => names.includes(name)) ? { step, afterMs: writtenAfterMs } : [],
+  );
+}
+
+/**
+ * A timer's write is noted after whichever step came last, so one run can make it look prompt. Runs at different paces
+ * cannot: a file is saved at once only if each of them wrote it soon after the same step. Any other file gets at least
+ * the wait of one that was never measured.
+ */
+function waitFor(path: string, runs: readonly Writes[]): number {
+  const writes = runs.map((run) => writesOf(path, run));
+  const slowest = writes.flat().reduce((most, { afterMs }) => Math.max(most, afterMs), 0);
+  const lastSteps = new Set(writes.map((each) => each.at(-1)?.step));
+  const isPrompt = slowest <= PROMPT_MS && lastSteps.size === 1 && !lastSteps.has(undefined);
+  return Math.max(withMargin(slowest), isPrompt ? 0 : unmeasuredWaitMs(path));
+}
+
+/** Adds `saved_within_ms`, for the files of the task's goals and for the other graded files that the steps wrote. */
+export function withSaveTimes(task: Task, demonstration: Writes, replay: Writes | undefined): Task {
+  if (replay?.length !== demonstration.length || task.read_after === "quit") return task;
+  const runs = [demonstration, replay];
+  const earning = new Set(task.goals?.flatMap((goal) => goal.checks));
+  const paths = withIds(task.checks).flatMap((check) =>
+    fileChecksOf([check])
+      .map(({ file }) => treePathOf(file))
+      .filter((path) => earning.has(check.id) || runs.some((run) => writesOf(path, run).length > 0)),
+  );
+  if (paths.length === 0) return task;
+  const { goals, checks, freed, held, ...heading } = task;
+  const saved_within_ms = Object.fromEntries(paths.map((path) => [path, waitFor(path, runs)]));
+  return { ...heading, saved_within_ms, goals, checks, ...(freed && { freed }), ...(held && { held }) };
+}
