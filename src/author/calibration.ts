@@ -21,6 +21,7 @@ import { basename, extname, join } from "../host/path";
 import { createPrivateFile, publishPrivateFile } from "../host/private-files";
 import type { Recipe } from "./recipe";
 import { recipeSetup } from "./recipe-setup";
+import type { TimedReplay } from "./save-times";
 
 /** A probe has `steps`, and one of the recipe's own runs has a `script` or nothing to play. */
 export interface PlannedRun extends Pick<BuildRun, "name" | "kind" | "description"> {
@@ -36,13 +37,14 @@ const recordSchema = z.object({
   /** How a probe's steps failed to meet the application. It then has no home. */
   astray: z.string().optional(),
   ending: endingSchema.optional(),
-  /** What a log's replay wrote after each step. */
-  writes: z.array(stepSchema.pick({ written: true, writtenAfterMs: true })).optional(),
+  /** What a log's replay wrote after each step, and how long it took. */
+  timed: z
+    .object({ writes: z.array(stepSchema.pick({ written: true, writtenAfterMs: true })), took_ms: z.number() })
+    .optional(),
 });
 
-export function writeRunRecord(folder: string, end: EndState | undefined, astray?: string, steps?: LogStep[]): void {
-  const writes = steps?.map(({ written, writtenAfterMs }) => ({ written, writtenAfterMs }));
-  const record = { home_spelling: end?.homeSpelling, quit: end?.quit, astray, ending: end?.ending, writes };
+export function writeRunRecord(folder: string, end: EndState | undefined, astray?: string, timed?: TimedReplay): void {
+  const record = { home_spelling: end?.homeSpelling, quit: end?.quit, astray, ending: end?.ending, timed };
   publishPrivateFile(join(folder, RECORD_FILE), `${JSON.stringify(record)}\n`);
 }
 
@@ -111,7 +113,7 @@ export async function playRun(
       await (logged?.actor ?? (script ? scripted(script, conditions) : nobody))(...context);
       played = await logged?.steps();
     };
-    const { end, error } = await play(
+    const { end, error, timingsMs } = await play(
       environment,
       {
         actor,
@@ -125,7 +127,8 @@ export async function playRun(
     // Steps also miss an application that has crashed, and such a run is tried again.
     const isAstray = run.steps && error?.code === "replay_astray" && !(await environment.application.fault(signal));
     const astray = isAstray ? error.message : undefined;
-    writeRunRecord(folder, end, astray, played);
+    const writes = played?.map(({ written, writtenAfterMs }) => ({ written, writtenAfterMs }));
+    writeRunRecord(folder, end, astray, writes && { writes, took_ms: timingsMs.act });
     return astray ? undefined : error;
   };
   if (!replaying) return (await attempt({}, job.signal))?.message;

@@ -1,4 +1,4 @@
-import { closeSync, openSync, readSync, realpathSync, statSync } from "node:fs";
+import { closeSync, existsSync, openSync, readSync, realpathSync, statSync } from "node:fs";
 import { errnoOf, messageOf, refusal } from "../core/errors";
 import { type FileTree, MAX_FILE_BYTES, memoryTree } from "../host/file-tree";
 import { folderTree } from "../host/folder-tree";
@@ -44,6 +44,9 @@ export function openPath(given: string, streamName = "-"): Side {
     if (found.isDirectory()) return { tree: folderTree(real), path: "", folder: real };
     if (found.isFile()) return { tree: folderTree(dirname(real)), path: basename(real) };
   } catch (error) {
+    // Bun resolves a path through /proc.
+    if (!existsSync("/proc/self"))
+      throw refusal("proc_missing", "/proc is not mounted.", "Run: mount -t proc proc /proc");
     if (errnoOf(error) === "ENOENT") throw refusal("path_not_found", `${given} does not exist.`, "Check the path.");
     throw refusal(
       "path_unreadable",

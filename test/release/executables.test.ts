@@ -26,9 +26,21 @@ test("BUN_OPTIONS adds no words to rea's command line", async () => {
   expect(json.view.lines).toEqual(["a"]);
 });
 
-test("the executable needs only glibc", async () => {
+test("the executable needs only glibc, and reads a legacy encoding on a root that has nothing else", async () => {
   const libraries = (await run(["readelf", "--dynamic", REA])).stdout.match(/(?<=Shared library: \[)[^.]+/g);
   expect(libraries.filter((name) => !/^(lib(c|m|dl|pthread)|ld-linux.*)$/.test(name))).toEqual([]);
+
+  const glibc = (await run(["ldd", REA])).stdout.match(/\/\S+/g).flatMap((path) => ["--ro-bind", path, path]);
+  const xml = Buffer.from('<?xml version="1.0" encoding="Shift_JIS"?><a>\x82\xa0</a>', "latin1");
+  const root = ["bwrap", ...glibc, "--ro-bind", REA, "/rea", "--ro-bind", scratchFolder({ "a.xml": xml }), "/work"];
+  const view = ["/rea", "view", "/work/a.xml"];
+  const { stdout } = await run([...root, "--proc", "/proc", "--dev", "/dev", ...view]);
+  expect(JSON.parse(stdout).view.root.children).toEqual(["あ"]);
+  expect(JSON.parse((await run([...root, ...view])).stdout).error.code).toBe("proc_missing");
+});
+
+test.each(["x64", "arm64"])("the %s executable is small enough for a repository on GitHub", (architecture) => {
+  expect(Bun.file(join(PROJECT, `dist/rea-linux-${architecture}`)).size).toBeLessThan(100_000_000);
 });
 
 test("the arm64 executable runs, and compares two files as this machine's does", async () => {

@@ -99,8 +99,8 @@ function keepDraft(build: Build, evidence: Evidence<DraftResult>): string {
   writeEvidence(build.path(FILES.draft), evidence);
   const { task, notes } = evidence.normalized_result;
   const replay = build.runs.find(({ name, reason }) => name === "replay" && !reason);
-  const writes = replay && readRunRecord(build.path("runs", replay.name)).writes;
-  if (task) return formatTask(withSaveTimes(task, build.recordedSteps, writes));
+  const timed = replay && readRunRecord(build.path("runs", replay.name)).timed;
+  if (task) return formatTask(withSaveTimes(task, build.recordedSteps, timed));
   const remedy = "Look at runs/demonstration/after.png, and mend the demonstration or give the recipe a task.json.";
   throw failure("nothing_to_check", notes.map(({ message }) => message).join(" "), remedy);
 }

@@ -357,6 +357,9 @@ export const ENTRY_FIELDS: ReadonlyMap<unknown, [string, string[]]> = new Map([
   ["held", ["a held choice", Object.keys(heldSchema.shape)]],
 ]);
 
+/** It leaves room for the grade within the 300 s that a verifier has on Harbor. */
+export const MAX_SAVE_MS = 120_000;
+
 export const taskSchema = z.strictObject({
   $schema: z.string().optional(),
   format_version: z.literal([1, TASK_FORMAT_VERSION]).optional(),
@@ -370,7 +373,7 @@ export const taskSchema = z.strictObject({
     .optional()
     .describe("Grade once the files have settled (default), or once the application has quit."),
   saved_within_ms: z
-    .record(z.string(), z.int().min(0).max(600_000))
+    .record(z.string(), z.int().min(0).max(MAX_SAVE_MS))
     .optional()
     .describe("By file: how long after the last input it has been written, at the latest. `rea build` measures it."),
   goals: z.array(goalSchema).optional().describe("Earn the score. A check that is in no goal is a guard."),

@@ -49,7 +49,7 @@ function* partlyRetained(state: ApplicationState): Generator<string> {
   );
   const folders = [...new Set(heldOpen.map(({ path }) => dirname(path)))].sort();
   if (folders.length > 0) {
-    yield `The application held files open in folders whose starting content the capture did not retain: ${listed(folders.map(spell))}. If it needs them, capture again with --state-path for each.`;
+    yield `The seed lacks what was in ${listed(folders.map(spell))}, although the application used files there. If the task depends on them, add each folder with --state-path and capture again.`;
   }
   const partial = state.ownedPaths.map(homePaths.physicalOf).filter((path) => {
     const observation = history.at(path, 0);
