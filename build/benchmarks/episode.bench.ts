@@ -23,6 +23,8 @@ const OWN_STARTS: Record<string, (home: string) => string[]> = {
     "chromium",
     ...BROWSER_FLAGS,
     "--no-first-run",
+    "--disable-gpu",
+    "--disable-background-networking",
     "--host-resolver-rules=MAP * ~NOTFOUND",
     "about:blank",
   ],

@@ -182,7 +182,7 @@ test("files whose starting bytes were not retained are listed, and so are folder
     unseeded_files: [".config/notes/big"],
   });
   expect(text("README.md")).toContain("`~/.config/notes/big`: it is larger than");
-  expect(limitations).toContain("did not retain: ~/.local/share/Vendor.");
+  expect(limitations).toContain("lacks what was in ~/.local/share/Vendor,");
   expect(limitations).toContain("Of ~/Documents, only the files that the capture retained");
   expect(text("rea.json")).not.toContain("Diary");
 });
