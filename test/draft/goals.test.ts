@@ -152,3 +152,10 @@ test("a mark that the application has not yet exited is no damage", () => {
   const lesson = { prompt: "Change the room to Maple.", seed: home("Birch", "Normal"), end: home("Maple", "Normal") };
   expect(drafted(lesson).verdictOn(home("Maple", "Crashed"))).toBe("pass");
 });
+
+test("a default that every idle run writes is not required for equalling a typed key", () => {
+  const stock = settings({ mass: "3.00" });
+  const idle = { ...note("Birch"), ...stock };
+  const lesson = { prompt: "Change the room.", typed: ["3", "Maple"], seed: note("Birch"), idles: [idle, idle] };
+  expect(drafted({ ...lesson, end: { ...note("Maple"), ...stock } }).verdictOn(note("Maple"))).toBe("pass");
+});

@@ -35,7 +35,7 @@ function choiceOf(file: string, each: SettingRow, scene: Scene): OpenChoice | un
   const isTyped = scene.typed.in(row.value).length > 0;
   const isOpen =
     ruling.is === "rewritten"
-      ? isTyped
+      ? isTyped && !each.isStock
       : row.change !== "none" && (prior !== undefined || (ruling.is === "required" && !isTyped));
   if (!isOpen) return undefined;
   const kind = prior?.kind ?? (ruling.is === "rewritten" ? "rewriting" : "setting");

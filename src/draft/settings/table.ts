@@ -36,6 +36,8 @@ export interface SettingRow {
   isCompound: boolean;
   /** One of the many defaults that the application wrote out on the demonstration's route, or by chance. */
   comesWithRoute: boolean;
+  /** Several runs without the task all wrote this value, so it equals a typed one only by chance. */
+  isStock: boolean;
   /** The omit probes that hold something else, and those that hold what was there without the task. */
   lostIn: number[];
   undoneIn: number[];
@@ -182,6 +184,7 @@ export function tabulateSettings(versions: SettingsVersions, beside: Beside, sce
         value !== undefined &&
         (!isScalar(value) || blanks !== undefined || scene.localTexts.some((home) => text.includes(home))),
       comesWithRoute,
+      isStock: idles.length > 1 && idles.every((idle) => same(at(idle), value)),
       lostIn: isScalar(value) ? indexesWhere(omits, (omit) => !fits(at(omit))) : undoneIn,
       undoneIn,
     };
