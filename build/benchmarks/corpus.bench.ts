@@ -14,7 +14,7 @@ import { report } from "./measure";
 
 // Builds each recipe of a set from its demonstration alone, and grades the recorded end states with the bundle.
 // The drafter is given none of those states.
-//   SET=corpus     is the default. first-batch, second-batch and third-batch are the recipes of fixtures/unseen.
+//   SET=corpus     is the default. first-batch to fourth-batch are the recipes of fixtures/unseen.
 //   RECIPES="a b"  picks some. JOBS sets how many desktops run at once.
 //   KEEP=FOLDER    keeps the builds. Another run then plays nothing again, and with REDRAFT=1 drafts anew.
 //   WITNESS=0      leaves out the witness, and so the count of proven recipes.
@@ -28,7 +28,7 @@ function recipesOfSet(): string[] {
   if (SET === "corpus") return CORPUS;
   const sections = readFileSync(join(ROOT, "README.md"), "utf8").split(/^## /m);
   const batch = sections.find((section) => section.toLowerCase().startsWith(`${SET.replace("-", " ")}\n`));
-  if (!batch) throw new Error(`There is no set ${SET}. Use corpus, first-batch, second-batch or third-batch.`);
+  if (!batch) throw new Error(`There is no set ${SET}. Use corpus, or one of first-batch to fourth-batch.`);
   return [...batch.matchAll(/^\| ([a-z][\w-]*) \|/gm)].map(([, name = ""]) => name);
 }
 const names = RECIPES?.trim().split(/\s+/) ?? recipesOfSet();

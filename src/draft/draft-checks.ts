@@ -4,8 +4,8 @@ import { expectationOf } from "../checks/wording";
 import { basename } from "../host/path";
 import { CHOICE_KINDS, type Choice, flipsOf } from "./choices";
 import { askedBy, type Decisions, heldIn, learn, passes } from "./examples";
-import { contentOf, studyFile, withCounts } from "./files/file-study";
-import { emptyFolders, folderGuards } from "./files/folders";
+import { contentOf, studyFile } from "./files/file-study";
+import { emptyFolders, folderGuards, withCounts } from "./files/folders";
 import { documentAt, type Subject, subjectsOf } from "./files/subjects";
 import { checksAndGoals } from "./goals";
 import { meantChanges } from "./meant";
@@ -69,7 +69,12 @@ function studyHomes(runs: Runs, scene: Scene) {
   const drafts = new WeakMap<Decisions, Required<Drafted>>();
   const draftWith = (decisions: Decisions): Required<Drafted> =>
     drafts.getOrInsertComputed(decisions, () =>
-      withCounts(joined(studies.map((study) => study.draft((choice) => heldIn(decisions, choice)))), subjects, runs),
+      withCounts(
+        joined(studies.map((study) => study.draft((choice) => heldIn(decisions, choice)))),
+        subjects,
+        runs,
+        scene,
+      ),
     );
 
   const byPriors: Decisions = new Map();

@@ -105,3 +105,9 @@ test("a window's place that the replay has as if untouched is no loss, once the 
   expect(comparison.doubts(at("0,19"), at("20,30"))).toEqual([]);
   expect(comparison.doubts(at("0,19"), at("57,50"))).not.toBeEmpty();
 });
+
+test("an omit is wrong when it spoils a hidden file that the idle runs lack altogether", () => {
+  const saved = (host: string) => home({}, { ".sessions/office.json": `{"host":"${host}"}` });
+  const comparison = new Comparison({ seed: home(), untouched: home(), demonstrated: saved("office") }, []);
+  expect(comparison.shortfall(saved(""), [saved("office")])).toHaveLength(1);
+});

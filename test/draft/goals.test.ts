@@ -159,3 +159,12 @@ test("a default that every idle run writes is not required for equalling a typed
   const lesson = { prompt: "Change the room.", typed: ["3", "Maple"], seed: note("Birch"), idles: [idle, idle] };
   expect(drafted({ ...lesson, end: { ...note("Maple"), ...stock } }).verdictOn(note("Maple"))).toBe("pass");
 });
+
+test("one more file in a hidden folder of like files is damage, whether the task adds one or changes one", () => {
+  const session = (name: string, host: string) => ({ [`.config/app/sessions/${name}`]: `Host=${host}\nPort=22\n` });
+  const end = session("office", "office.example");
+  for (const seed of [note("Birch"), session("office", "old.example")]) {
+    const { verdictOn } = drafted({ prompt: 'Save "office.example".', seed, end, replays: [end] });
+    expect([end, { ...end, ...session("Default", "office.example") }].map(verdictOn)).toEqual(["pass", "fail"]);
+  }
+});

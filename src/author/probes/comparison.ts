@@ -135,8 +135,9 @@ export class Comparison {
   shortfall(home: ViewSource, replays: readonly ViewSource[], idles: readonly ViewSource[] = []): Places {
     const { untouched } = this.homes;
     return this.placesOf(home, (departure, place) => {
-      const { inDocument } = departure;
-      if (!inDocument && ![untouched, ...idles].every((idle) => this.departures(idle).has(place))) return false;
+      const { file, inDocument } = departure;
+      const lacks = (idle: ViewSource) => [place, JSON.stringify([file])].some((at) => this.departures(idle).has(at));
+      if (!inDocument && ![untouched, ...idles].every(lacks)) return false;
       const isUndone = this.agree(home, untouched, place);
       if (replays.length === 0) return isUndone && inDocument;
       if (isUndone) return replays.every((replay) => !this.agree(replay, untouched, place));

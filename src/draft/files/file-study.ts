@@ -1,6 +1,6 @@
 import type { Check, Freed } from "../../checks/task/schema";
 import type { ViewSource } from "../../checks/view-source";
-import { basename, dirname, extname } from "../../host/path";
+import { basename } from "../../host/path";
 import type { Document } from "../../views/view";
 import { choiceId, type OpenChoice } from "../choices";
 import { classify } from "../classify";
@@ -12,9 +12,9 @@ import { holdsSettings } from "../settings/flatten";
 import { forgottenPlaces } from "../settings/forgotten";
 import { studySettings } from "../settings/settings-study";
 import type { Beside } from "../settings/table";
-import { type Drafted, indexesWhere, type Study, settled } from "../study";
+import { indexesWhere, type Study, settled } from "../study";
 import { onWholeFile, studyContent } from "./content-study";
-import { differs, documentAt, exists, filesFitting, type Subject } from "./subjects";
+import { differs, documentAt, exists, type Subject } from "./subjects";
 
 export interface Surroundings extends Beside {
   runs: Runs;
@@ -175,22 +175,4 @@ export function studyFile(subject: Subject, around: Surroundings): Study {
   if (ruling.is !== "free") return studyInside(subject, around);
   if (!ruling.prior) return settled({ freed: [{ file: subject.file, by: "run", because: ruling.because }] });
   return freeUnlessHeld(subject, "prior", ruling.because, () => studyInside(subject, around), around);
-}
-
-/** In a folder of notes or the like, one file more or less is damage. The count joins the last goal that changes it. */
-export function withCounts(drafted: Required<Drafted>, subjects: readonly Subject[], { end }: Runs): Required<Drafted> {
-  const globOf = ({ file, path, isOneOfMany }: Subject): string =>
-    isOneOfMany ? `${dirname(path)}/*${extname(path)}` : file;
-  const counted = subjects.filter(
-    (each) => (each.isOneOfMany || each.file !== each.path) && each.change !== "none" && each.change !== "changed",
-  );
-  const requirements = [...drafted.requirements];
-  for (const [glob, alike] of Map.groupBy(counted, globOf)) {
-    const at = requirements.findLastIndex(({ file }) => alike.some((subject) => subject.file === file));
-    const last = requirements[at];
-    const equals = filesFitting(glob, end).length;
-    const count: Check = { kind: "any_file", file: glob, checks: [{ kind: "file_present", file: glob }], equals };
-    if (last) requirements[at] = { ...last, checks: [...last.checks, count] };
-  }
-  return { ...drafted, requirements };
 }

@@ -1,15 +1,15 @@
 import { guardedNames } from "../../checks/guarded-files";
 import { unchangedDifferences } from "../../checks/kinds/unchanged";
-import type { CheckOf, Freed } from "../../checks/task/schema";
+import type { Check, CheckOf, Freed } from "../../checks/task/schema";
 import type { ViewSource } from "../../checks/view-source";
 import { isWithin } from "../../host/file-tree";
-import { basename } from "../../host/path";
+import { basename, dirname, extname } from "../../host/path";
 import { isHidden } from "../../state/transient";
 import { holdsRandomId } from "../../views/tree/values";
-import { BY_PRODUCTS } from "../priors";
+import { BY_PRODUCTS, isBackup } from "../priors";
 import type { Runs, Scene } from "../scene";
-import { indexesWhere, type Requirement } from "../study";
-import { differs, type Subject } from "./subjects";
+import { type Drafted, indexesWhere, type Requirement } from "../study";
+import { differs, filesFitting, type Subject } from "./subjects";
 
 type Guard = CheckOf<"unchanged">;
 
@@ -101,4 +101,38 @@ export function folderGuards(subjects: readonly Subject[], { seed, end, replays,
       });
   }
   return { guards, freed, covered };
+}
+
+/**
+ * In a hidden folder of like files, such as notes or saved connections, one file more or less is damage. Where the task
+ * adds or removes one, the count joins the last goal that does. Where it only needs one of them, the count is a guard.
+ */
+export function withCounts(drafted: Required<Drafted>, subjects: readonly Subject[], runs: Runs, scene: Scene) {
+  const [requirements, guards] = [[...drafted.requirements], [...drafted.guards]];
+  const hidden = subjects.filter(({ role, file, path }) => (role === "hidden" && !isBackup(path)) || file !== path);
+  const globOf = ({ file, path, isOneOfMany }: Subject): string =>
+    file !== path && !isOneOfMany ? file : `${dirname(path)}/*${extname(path)}`;
+  for (const [file, alike] of Map.groupBy(hidden, globOf)) {
+    const lastAbout = (some: Subject[]) =>
+      requirements.findLastIndex((each) => some.some((one) => one.file === each.file));
+    const comers = alike.filter(
+      (each) => (each.isOneOfMany || each.file !== each.path) && /new|deleted/.test(each.change),
+    );
+    const [folder, at] = [dirname(file), lastAbout(comers)];
+    const count = { kind: "any_file", file, checks: [{ kind: "file_present", file }] } satisfies Check;
+    const last = requirements[at];
+    if (last)
+      requirements[at] = {
+        ...last,
+        checks: [...last.checks, { ...count, equals: filesFitting(file, runs.end).length }],
+      };
+    if (last || lastAbout(alike) < 0 || hidden.some((each) => dirname(each.path) === folder && !alike.includes(each)))
+      continue;
+    const counts = [runs.seed, runs.end, ...runs.replays, ...runs.idles, ...runs.others].map(
+      (home) => filesFitting(file, home).length,
+    );
+    if (scene.roots.some((root) => isWithin(folder, root)) && scene.isWhole(folder))
+      guards.push({ ...count, at_most: Math.max(...counts) });
+  }
+  return { ...drafted, requirements, guards };
 }
