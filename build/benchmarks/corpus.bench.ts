@@ -33,7 +33,7 @@ function recipesOfSet(): string[] {
 }
 const names = RECIPES?.trim().split(/\s+/) ?? recipesOfSet();
 
-const MUST_FAIL = /^(wrong|collateral|half)/;
+const MUST_FAIL = /^(wrong|collateral)/;
 const MUST_PASS = /^other-way/;
 
 /** The recipe without the scripts whose end states are graded, and without `idle.sh`. */
@@ -77,7 +77,7 @@ async function measure(name: string, free: readonly string[] = []) {
       states.push(await graded(state, join(recorded, state)));
   for (const run of build.runs) if (run.must_fail) probes.push(await graded(run.name, join(output, run.home)));
   const goals = JSON.parse(readFileSync(join(output, "task.json"), "utf8")).goals?.length ?? 0;
-  return { name, build, error, states, probes, goals, hasTwoParts: states.some(({ state }) => /^half/.test(state)) };
+  return { name, build, error, states, probes, goals, hasTwoParts: states.some(({ state }) => /half/.test(state)) };
 }
 
 const isMiss = ({ state, verdict }) => verdict !== (state === "solve" || MUST_PASS.test(state) ? "pass" : "fail");

@@ -64,14 +64,12 @@ export const choiceId = (file: string, kind: ChoiceKind, place: string): string 
 /** The author's word on each choice that it names. An id counts before a kind, and holding before freeing. */
 export function flipsOf<Each extends Choice>(choices: Each[], free: readonly string[], hold: readonly string[]) {
   const known = [...choices.map(({ id }) => id), ...CHOICE_KINDS.map((kind) => `kind:${kind}`)];
+  const remedy = "Draft without it to see the choices, and name one by its id or as kind:KIND.";
   for (const name of [...free, ...hold]) {
     if (!known.includes(name)) {
       const nearest = nearestName(name, known);
-      throw refusal(
-        "choice_unknown",
-        `The draft has no choice "${name}".${nearest ? ` Did you mean "${nearest}"?` : ""}`,
-        "Draft without it to see the choices, and name one by its id or as kind:KIND.",
-      );
+      const hint = nearest ? ` Did you mean "${nearest}"?` : "";
+      throw refusal("choice_unknown", `The draft has no choice "${name}".${hint}`, remedy);
     }
     if (free.includes(name) && hold.includes(name))
       throw refusal("choice_conflict", `"${name}" cannot be both free and held.`, "Name it only once.");

@@ -21,7 +21,7 @@ import { Typed, valuesStatedIn } from "./values/typed";
 /** A home as a tree, or as the command line names it: a folder, a capture or a checkpoint. */
 type Home = FileTree | string;
 
-export interface DraftRequest extends Pick<Scene, "hasOtherGoal"> {
+export interface DraftRequest extends Pick<Scene, "hasOtherGoal" | "omitsEveryGroup"> {
   capture: string;
   /** Files that the caller knows to be no part of the task. */
   isLeftOut?(path: string): boolean;
@@ -33,8 +33,6 @@ export interface DraftRequest extends Pick<Scene, "hasOtherGoal"> {
   idles?: readonly Home[] | undefined;
   replays?: readonly Home[] | undefined;
   omits?: readonly Home[] | undefined;
-  /** As in `Scene`. */
-  omitsEveryGroup?: boolean;
   /** The texts that the demonstration typed or pasted, one for each field or stretch of typing. */
   typed?: readonly string[] | undefined;
   /** Ids of choices, or `kind:KIND`. */

@@ -103,36 +103,24 @@ export function folderGuards(subjects: readonly Subject[], { seed, end, replays,
   return { guards, freed, covered };
 }
 
-/**
- * In a hidden folder of like files, such as notes or saved connections, one file more or less is damage. Where the task
- * adds or removes one, the count joins the last goal that does. Where it only needs one of them, the count is a guard.
- */
+/** In a hidden folder of like files, such as notes, one file more is damage. The count joins the last goal on them. */
 export function withCounts(drafted: Required<Drafted>, subjects: readonly Subject[], runs: Runs, scene: Scene) {
-  const [requirements, guards] = [[...drafted.requirements], [...drafted.guards]];
+  const requirements = [...drafted.requirements];
   const hidden = subjects.filter(({ role, file, path }) => (role === "hidden" && !isBackup(path)) || file !== path);
   const globOf = ({ file, path, isOneOfMany }: Subject): string =>
     file !== path && !isOneOfMany ? file : `${dirname(path)}/*${extname(path)}`;
+  const byFolder = Map.groupBy(hidden, ({ path }) => dirname(path));
   for (const [file, alike] of Map.groupBy(hidden, globOf)) {
-    const lastAbout = (some: Subject[]) =>
-      requirements.findLastIndex((each) => some.some((one) => one.file === each.file));
-    const comers = alike.filter(
-      (each) => (each.isOneOfMany || each.file !== each.path) && /new|deleted/.test(each.change),
-    );
-    const [folder, at] = [dirname(file), lastAbout(comers)];
-    const count = { kind: "any_file", file, checks: [{ kind: "file_present", file }] } satisfies Check;
-    const last = requirements[at];
-    if (last)
-      requirements[at] = {
-        ...last,
-        checks: [...last.checks, { ...count, equals: filesFitting(file, runs.end).length }],
-      };
-    if (last || lastAbout(alike) < 0 || hidden.some((each) => dirname(each.path) === folder && !alike.includes(each)))
-      continue;
-    const counts = [runs.seed, runs.end, ...runs.replays, ...runs.idles, ...runs.others].map(
-      (home) => filesFitting(file, home).length,
-    );
-    if (scene.roots.some((root) => isWithin(folder, root)) && scene.isWhole(folder))
-      guards.push({ ...count, at_most: Math.max(...counts) });
+    const many = alike.filter((each) => each.isOneOfMany || each.file !== each.path);
+    const [comers, folder] = [many.filter(({ change }) => change === "new" || change === "deleted"), dirname(file)];
+    const isOfOneKind = byFolder.get(folder)?.length === alike.length && scene.roots.some((at) => isWithin(folder, at));
+    const about = new Set((comers.length > 0 || !isOfOneKind ? comers : alike).map((each) => each.file));
+    const last = requirements.findLast((each) => about.has(each.file));
+    if (!last) continue;
+    const counts = [runs.end, ...runs.replays, ...runs.idles].map((home) => filesFitting(file, home).length);
+    const bound = comers.length > 0 ? { equals: counts[0] } : { at_most: Math.max(...counts) };
+    const count: Check = { kind: "any_file", file, checks: [{ kind: "file_present", file }], ...bound };
+    requirements[requirements.indexOf(last)] = { ...last, checks: [...last.checks, count] };
   }
-  return { ...drafted, requirements, guards };
+  return { ...drafted, requirements };
 }
