@@ -15,7 +15,7 @@ import { report } from "./measure";
 
 // Builds each recipe of a set from its demonstration alone, and grades the recorded end states with the bundle.
 // The drafter is given none of those states.
-//   SET=corpus     is the default. first-batch and second-batch are the recipes of fixtures/unseen.
+//   SET=corpus     is the default. first-batch to fourth-batch are the recipes of fixtures/unseen.
 //   RECIPES="a b"  picks some. JOBS sets how many desktops run at once.
 //   KEEP=FOLDER    keeps the builds. Another run then plays nothing again, and with REDRAFT=1 drafts anew.
 //   WITNESS=0      leaves out the witness, and so the count of proven recipes.
@@ -29,12 +29,12 @@ function recipesOfSet(): string[] {
   if (SET === "corpus") return CORPUS;
   const sections = readFileSync(join(ROOT, "README.md"), "utf8").split(/^## /m);
   const batch = sections.find((section) => section.toLowerCase().startsWith(`${SET.replace("-", " ")}\n`));
-  if (!batch) throw new Error(`There is no set ${SET}. Use corpus, first-batch or second-batch.`);
+  if (!batch) throw new Error(`There is no set ${SET}. Use corpus, or one of first-batch to fourth-batch.`);
   return [...batch.matchAll(/^\| ([a-z][\w-]*) \|/gm)].map(([, name = ""]) => name);
 }
 const names = RECIPES?.trim().split(/\s+/) ?? recipesOfSet();
 
-const MUST_FAIL = /^(wrong|collateral|half)/;
+const MUST_FAIL = /^(wrong|collateral)/;
 const MUST_PASS = /^other-way/;
 
 async function measure(name: string, free: readonly string[] = []) {
@@ -63,7 +63,7 @@ async function measure(name: string, free: readonly string[] = []) {
       states.push(await graded(state, join(recorded, state)));
   for (const run of build.runs) if (run.must_fail) probes.push(await graded(run.name, join(output, run.home)));
   const goals = JSON.parse(readFileSync(join(output, "task.json"), "utf8")).goals?.length ?? 0;
-  return { name, build, error, states, probes, goals, hasTwoParts: states.some(({ state }) => /^half/.test(state)) };
+  return { name, build, error, states, probes, goals, hasTwoParts: states.some(({ state }) => /half/.test(state)) };
 }
 
 const isMiss = ({ state, verdict }) => verdict !== (state === "solve" || MUST_PASS.test(state) ? "pass" : "fail");

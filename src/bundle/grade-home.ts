@@ -9,6 +9,7 @@ import { folderTree } from "../host/folder-tree";
 import { join, resolve } from "../host/path";
 import { systemPath } from "../host/path-bytes";
 import { EPISODE_HOME, readEpisode } from "./episode-file";
+import { gradeAllowingForVersion } from "./other-version";
 import { windowsKeptBeside } from "./windows-file";
 
 export interface GradeHomeOptions extends Pick<Graded, "ending" | "windows"> {
@@ -18,6 +19,8 @@ export interface GradeHomeOptions extends Pick<Graded, "ending" | "windows"> {
   variant?: number | undefined;
   /** The path by which the application knew the home, where that is known. */
   homeSpelling?: string | undefined;
+  /** The version of the application that left the home, where the task was made with another. */
+  otherVersion?: string | undefined;
 }
 
 function isFolder(path: string): boolean {
@@ -66,14 +69,14 @@ export async function gradeHome(taskOrBundle: string, options: GradeHomeOptions)
   const { bundle, task } = chooseVariant(readBundle(taskOrBundle), options.task, options.variant);
   const { home, seed: given, ...end } = folders();
   const seed = given ?? (options.homeSpelling ? seedTree(bundle, options.homeSpelling) : undefined);
-  if (seed) return gradeServed(task, bundle.plan, { home, seed, ...end });
+  const grade = (homes: { home: FileTree; seed: FileTree }) =>
+    gradeAllowingForVersion(task, bundle.plan, options.otherVersion, (asked) =>
+      gradeServed(asked, bundle.plan, { ...homes, ...end }),
+    );
+  if (seed) return grade({ home, seed });
   const folder = resolve(options.home);
   const shipped = seedTreeFor(bundle, home, folder);
-  return gradeServed(task, bundle.plan, {
-    home: withoutOtherDocuments(home, folder, bundle.plan, shipped, task),
-    seed: shipped,
-    ...end,
-  });
+  return grade({ home: withoutOtherDocuments(home, folder, bundle.plan, shipped, task), seed: shipped });
 }
 
 /** Grades a kept episode again, with the ending that it had. Its folder is not changed. */
@@ -94,6 +97,7 @@ export async function gradeEpisode(
     ending: ending ?? undefined,
     windows: windowsKeptBeside(join(folder, EPISODE_HOME)),
     homeSpelling: home_spelling,
+    otherVersion: grade?.other_version,
   });
   return { ...result, ...overrulingOf(grade?.application_error) };
 }

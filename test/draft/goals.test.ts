@@ -119,3 +119,52 @@ test("a dialog's option is remembered state when leaving it out changes too much
   expect(drafted({ ...lesson, omits: [home("A\nB\n", "all")] }).verdictOn(otherWay)).toBe("pass");
   expect(drafted({ ...lesson, omits: [otherWay] }).verdictOn(otherWay)).toBe("fail");
 });
+
+test("where each run writes another selection of defaults, they may be missing but not other, and a setting elsewhere counts", () => {
+  const home = (keys: string, wrap: boolean, value = "on") => ({
+    [SETTINGS]: `[main]\nwrap=${wrap}\n[builtin]\n${[...keys].map((key) => `${key}${key}=${value}\n`).join("")}`,
+  });
+  const lesson = { prompt: "Wrap long lines.", seed: home("", false), end: home("abcdefg", true) };
+  const { verdictOn } = drafted({ ...lesson, replays: [home("ghijklm", true)] });
+  expect([home("ahm", true), home("ahm", true, "off"), home("abcdefg", false)].map(verdictOn)).toEqual([
+    "pass",
+    "fail",
+    "fail",
+  ]);
+});
+
+test("the files of a LevelDB are no notes, unless one alone holds what was typed", () => {
+  const store = (number: number, text = "") => ({
+    [`.config/app/db/00000${number}.log`]: text,
+    ".config/app/db/CURRENT": `MANIFEST-00000${number}\n`,
+  });
+  const lesson = { prompt: 'Change the room to "Maple".', seed: { ...note("Birch"), ...store(3) } };
+  const beside = drafted({ ...lesson, end: { ...note("Maple"), ...store(6) } });
+  expect(beside.verdictOn({ ...note("Maple"), ...store(8, "other") })).toBe("pass");
+  const inside = drafted({ ...lesson, end: { ...note("Birch"), ...store(6, "room Maple") } });
+  expect(
+    [store(6, "room Maple"), store(6, "room Oak")].map((each) => inside.verdictOn({ ...note("Birch"), ...each })),
+  ).toEqual(["pass", "fail"]);
+});
+
+test("a mark that the application has not yet exited is no damage", () => {
+  const home = (room: string, exit_type: string) => ({ ...note(room), ...settings({ exit_type }) });
+  const lesson = { prompt: "Change the room to Maple.", seed: home("Birch", "Normal"), end: home("Maple", "Normal") };
+  expect(drafted(lesson).verdictOn(home("Maple", "Crashed"))).toBe("pass");
+});
+
+test("a default that every idle run writes is not required for equalling a typed key", () => {
+  const stock = settings({ mass: "3.00" });
+  const idle = { ...note("Birch"), ...stock };
+  const lesson = { prompt: "Change the room.", typed: ["3", "Maple"], seed: note("Birch"), idles: [idle, idle] };
+  expect(drafted({ ...lesson, end: { ...note("Maple"), ...stock } }).verdictOn(note("Maple"))).toBe("pass");
+});
+
+test("one more file in a hidden folder of like files is damage, whether the task adds one or changes one", () => {
+  const session = (name: string, host: string) => ({ [`.config/app/sessions/${name}`]: `Host=${host}\nPort=22\n` });
+  const end = session("office", "office.example");
+  for (const seed of [note("Birch"), session("office", "old.example")]) {
+    const { verdictOn } = drafted({ prompt: 'Save "office.example".', seed, end, replays: [end] });
+    expect([end, { ...end, ...session("Default", "office.example") }].map(verdictOn)).toEqual(["pass", "fail"]);
+  }
+});

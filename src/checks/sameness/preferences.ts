@@ -23,12 +23,15 @@ const FILLS_SCREEN = anyOf("maximi[sz]ed? minimi[sz]ed fullscreen iconified");
 const FRAME = anyOf(
   "\\w*win(?:dows?)? wnd \\w?pane[ds]? panels? splitter sash docks? columns? cols? sidebar dlg layout views",
 );
-const MEASURE = anyOf("[wh] \\w*widths? \\w*heights? sizes? [xy]?pos positions? left top order offset percent");
+const MEASURE = anyOf(
+  "[wh] \\w*widths? \\w*heights? sizes? [xy]?pos positions? left top right bottom order offset percent",
+);
 const SIZES_CONTENT = anyOf(
   "font tabs? icons? indent margin wrap lines? cache buffer image thumbnails? page paper file",
 );
 const BOOKKEEPING = anyOf(`metrics usage stats counter count seen shown first version migrat\\w+ timestamp engagement
-  impressions promo tips? checksum hash salt updated modified accessed next initiali[sz]ed`);
+  impressions promo tips? checksum hash salt updated modified accessed next initiali[sz]ed exit\\stype
+  exited crashed`);
 
 const NUMBERS = /^[[(]?(?:u?int\d\d )?-?\d[\d.]*(?:[ ,;:x+]+-?\d[\d.]*)*[ ;]*[\])]?$/;
 const SERIALIZED_LAYOUT = /^"?@(?:ByteArray|Point|Size|Rect|Invalid)\(/;

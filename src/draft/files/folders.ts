@@ -1,15 +1,15 @@
 import { guardedNames } from "../../checks/guarded-files";
 import { unchangedDifferences } from "../../checks/kinds/unchanged";
-import type { CheckOf, Freed } from "../../checks/task/schema";
+import type { Check, CheckOf, Freed } from "../../checks/task/schema";
 import type { ViewSource } from "../../checks/view-source";
 import { isWithin } from "../../host/file-tree";
-import { basename } from "../../host/path";
+import { basename, dirname, extname } from "../../host/path";
 import { isHidden } from "../../state/transient";
 import { holdsRandomId } from "../../views/tree/values";
-import { BY_PRODUCTS } from "../priors";
+import { BY_PRODUCTS, isBackup } from "../priors";
 import type { Runs, Scene } from "../scene";
-import { indexesWhere, type Requirement } from "../study";
-import { differs, type Subject } from "./subjects";
+import { type Drafted, indexesWhere, type Requirement } from "../study";
+import { differs, filesFitting, type Subject } from "./subjects";
 
 type Guard = CheckOf<"unchanged">;
 
@@ -101,4 +101,26 @@ export function folderGuards(subjects: readonly Subject[], { seed, end, replays,
       });
   }
   return { guards, freed, covered };
+}
+
+/** In a hidden folder of like files, such as notes, one file more is damage. The count joins the last goal on them. */
+export function withCounts(drafted: Required<Drafted>, subjects: readonly Subject[], runs: Runs, scene: Scene) {
+  const requirements = [...drafted.requirements];
+  const hidden = subjects.filter(({ role, file, path }) => (role === "hidden" && !isBackup(path)) || file !== path);
+  const globOf = ({ file, path, isOneOfMany }: Subject): string =>
+    file !== path && !isOneOfMany ? file : `${dirname(path)}/*${extname(path)}`;
+  const byFolder = Map.groupBy(hidden, ({ path }) => dirname(path));
+  for (const [file, alike] of Map.groupBy(hidden, globOf)) {
+    const many = alike.filter((each) => each.isOneOfMany || each.file !== each.path);
+    const [comers, folder] = [many.filter(({ change }) => change === "new" || change === "deleted"), dirname(file)];
+    const isOfOneKind = byFolder.get(folder)?.length === alike.length && scene.roots.some((at) => isWithin(folder, at));
+    const about = new Set((comers.length > 0 || !isOfOneKind ? comers : alike).map((each) => each.file));
+    const last = requirements.findLast((each) => about.has(each.file));
+    if (!last) continue;
+    const counts = [runs.end, ...runs.replays, ...runs.idles].map((home) => filesFitting(file, home).length);
+    const bound = comers.length > 0 ? { equals: counts[0] } : { at_most: Math.max(...counts) };
+    const count: Check = { kind: "any_file", file, checks: [{ kind: "file_present", file }], ...bound };
+    requirements[requirements.indexOf(last)] = { ...last, checks: [...last.checks, count] };
+  }
+  return { ...drafted, requirements };
 }

@@ -68,6 +68,7 @@ export async function serveContainer(startWord: string | undefined, signal: Abor
   );
   const solving = await listen(SOLVE_SOCKET, { mode: 0o666, maxRequestLength: 100 }, async () => {
     await runScript(desktop, uploadedSolution(), signal);
+    await environment.application.noteInput();
     return { solved: true };
   });
   agentAccess.defer(() => void solving.close());
