@@ -144,6 +144,20 @@ test("a value is no syntax in a place or a pattern, and a number stays a number"
   }
 });
 
+test("a file's name is one text wherever a task has it", () => {
+  const named = (name: string) => ({
+    name: "t",
+    prompt: `Save it as ${name}.`,
+    saved_within_ms: { [`Documents/${name}`]: 300 },
+    checks: [
+      { kind: "file_present", file: `Documents/${name}` },
+      { kind: "unchanged", file: "Documents", except_files: [name] },
+    ],
+    freed: [{ file: `Documents/${name}`, by: "choice", because: "any content will do" }],
+  });
+  expect(mapTaskTexts(named("lease.txt"), (text) => text.replace("lease", "quote"))).toEqual(named("quote.txt"));
+});
+
 function database(...statements: string[]): Uint8Array {
   using made = new Database();
   for (const statement of ["CREATE TABLE parts (name TEXT, note TEXT)", ...statements]) made.run(statement);

@@ -114,6 +114,8 @@ export function mapTaskTexts(task: Task, map: TextMap): Task {
   return mapEntries(task as unknown as JsonObject, (field, value) => {
     if (field === "prompt" || field === "description")
       return [field, mapValue(value, { role: field === "prompt" ? field : "prose", file: "", place: "" }, map)];
+    if (field === "saved_within_ms" && isJsonObject(value))
+      return [field, mapEntries(value, (file, wait) => [String(map(file, { role: "path", file, place: "" })), wait])];
     return [field, Array.isArray(value) ? value.map((each) => mapEntry(each as JsonObject, "", map)) : value];
   }) as unknown as Task;
 }
