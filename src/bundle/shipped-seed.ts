@@ -1,11 +1,11 @@
-import { chmodSync, constants, copyFileSync, lstatSync, mkdirSync, symlinkSync } from "node:fs";
+import { chmodSync, constants, copyFileSync, lstatSync, mkdirSync, symlinkSync, writeFileSync } from "node:fs";
 import { messageOf, refusal } from "../core/errors";
 import { sha256 } from "../core/sha256";
 import { type FileReading, type FileTree, isWithin } from "../host/file-tree";
 import { folderTree } from "../host/folder-tree";
 import { dirname, join } from "../host/path";
 import { systemPath } from "../host/path-bytes";
-import { createPrivateFile, makePrivateFolder, publishPrivateFile } from "../host/private-files";
+import { createPrivateFile, makePrivateFolder } from "../host/private-files";
 import { compileDconf, DCONF_PATH } from "../state/dconf-database";
 import { type HomeEncoding, homeOffsets, respellHome, respellHomeInText } from "./home-spelling";
 import type { Bundle } from "./manifest";
@@ -97,8 +97,11 @@ export function layRenamedFiles(bundle: Seeded, home: string, homeSpelling: stri
   for (const file of bundle.plan.seed.files.filter(({ path }) => bundle.start?.files.includes(path))) {
     const reading = readSeedFile(bundle, file, homeSpelling);
     if (reading.state !== "file") throw damagedSeed(bundle, `${storedPath(bundle, file)} cannot be read`);
-    publishPrivateFile(join(home, file.path), reading.bytes);
-    chmodSync(systemPath(join(home, file.path)), file.mode);
+    // In place, since the file or its folder may be seeded as read-only.
+    const path = systemPath(join(home, file.path));
+    chmodSync(path, 0o600);
+    writeFileSync(path, reading.bytes);
+    chmodSync(path, file.mode);
   }
 }
 
