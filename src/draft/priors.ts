@@ -35,7 +35,7 @@ const saysStamp =
   last_(?:used|saved?|seen|changed?|edited|opened|visited|modified)`);
 const saysCreation = saying("created? creation added entered inserted");
 const saysCounter = saying(
-  "next\\w*_\\w*id (?:max|last)_\\w*id \\w*id_(?:max|counter|seq) edit(?:ing)?_(?:time|duration|cycles)",
+  "next\\w*_\\w*id (?:max|last|top)_\\w*id \\w*id_(?:max|counter|seq) edit(?:ing)?_(?:time|duration|cycles)",
 );
 const saysChecksum = saying("checksum digest etag");
 const saysVersions = saying("history versions revisions");
@@ -48,6 +48,7 @@ const TIME = /^(?:0|\d{9,}(?:\.\d+)?)$|\d:\d\d:\d\d|\d{4}-\d\d-\d\d|\dT\d{6}/;
 
 const inContent = ({ area }: Row): boolean => area === "document" || area === "store";
 const isSetting = ({ area, isInRecord }: Row): boolean => area === "settings" || (area === "store" && !isInRecord);
+const isInUsersRecord = ({ isInRecord, names }: Row): boolean => isInRecord && !saysVersions(...names);
 const lastNames = ({ names }: Row): string[] => names.slice(-2);
 
 /** Whether a place is named as what says where the cursor, the selection or the view stood. */
@@ -137,7 +138,7 @@ export const PRIORS: readonly Prior[] = [
     isByName: true,
     applies: (row) =>
       inContent(row) &&
-      ((!row.isInRecord && saysCounter(ownName(row.names)) && /^\d+$|^PT/.test(row.value)) ||
+      ((!isInUsersRecord(row) && saysCounter(ownName(row.names)) && /^\d+$|^PT/.test(row.value)) ||
         (!row.isInRecord && row.change === "changed" && saysChecksum(ownName(row.names))) ||
         (row.shows.growsOnSaving === true && saysVersions(...row.names))),
   },

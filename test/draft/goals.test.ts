@@ -168,3 +168,16 @@ test("one more file in a hidden folder of like files is damage, whether the task
     expect([end, { ...end, ...session("Default", "office.example") }].map(verdictOn)).toEqual(["pass", "fail"]);
   }
 });
+
+test("a new key that says it has the default is not required, unless leaving out some steps loses it", () => {
+  const [both, style] = [{ numbers: true, wrap: true }, "System's default"];
+  const lesson = {
+    prompt: "Number and wrap.",
+    seed: settings({}),
+    end: settings({ ...both, style }),
+    omitsEveryGroup: true,
+  };
+  const omits = [settings({ numbers: true, style }), settings({ wrap: true, style })];
+  expect(drafted({ ...lesson, omits }).verdictOn(settings(both))).toBe("pass");
+  expect(drafted({ ...lesson, omits: [...omits, settings(both)] }).verdictOn(settings(both))).toBe("fail");
+});

@@ -84,7 +84,7 @@ export function isLabel(view: Json, path: Path): boolean {
 }
 
 /** A key that was not there and says this has the value that it had before. */
-const SAYS_DEFAULT = /^['"]?(?:any|default|unset)['"]?$/i;
+export const SAYS_DEFAULT = /^['"]?(?:any|(?:system(?:'s)? )?default|unset)['"]?$/i;
 
 export const isPreference = (names: readonly string[], value: string): boolean =>
   !SAYS_DEFAULT.test(value) && ![isLayout, isRemembered, isBookkeeping].some((is) => is(names, value));

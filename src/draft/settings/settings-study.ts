@@ -140,7 +140,7 @@ export function studySettings(versions: SettingsVersions, beside: Beside, scene:
       };
       const usual = value ?? each.setting.value;
       const isKnown = each.comesWithRoute ? !each.isCompound : isPlain(spelled(usual));
-      if (each.comesWithRoute) declare("prior", "it is one of many defaults that the application writes out", place);
+      if (each.comesWithRoute) declare("prior", "it is a default that the application writes out", place);
       const isApplications = seeded === undefined ? !isKnown : ruling.is === "rewritten";
       if (isLocal(each.place) && ruling.is !== "free") free("format", "its name holds the home's own path");
       else if ((choice ? isHeld(choice) : ruling.is === "required") && !isLocal(each.place)) {

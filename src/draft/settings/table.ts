@@ -1,5 +1,5 @@
 import { fitsPattern } from "../../checks/sameness/patterns";
-import { isBookkeeping, isSwitch } from "../../checks/sameness/preferences";
+import { isBookkeeping, isSwitch, SAYS_DEFAULT } from "../../checks/sameness/preferences";
 import { canonicalJson, type Json } from "../../core/json";
 import { isResaved } from "../../views/numerals";
 import { textOf } from "../../views/pointer/match";
@@ -34,7 +34,7 @@ export interface SettingRow {
   mayBeMissing: boolean;
   /** A list, or a text with a piece that differs from run to run: it is compared as a document is. */
   isCompound: boolean;
-  /** One of the many defaults that the application wrote out on the demonstration's route, or by chance. */
+  /** A default that the application wrote out on the demonstration's route, or by chance. */
   comesWithRoute: boolean;
   /** Several runs without the task all wrote this value, so it equals a typed one only by chance. */
   isStock: boolean;
@@ -131,7 +131,7 @@ export function tabulateSettings(versions: SettingsVersions, beside: Beside, sce
     const hasSteadyPart = isChanged && (isList || (isOwnPattern && isTrusted));
 
     const comesWithRoute =
-      (ofRoute.size >= FEWEST_KEYS_OF_A_ROUTE && ofRoute.has(place)) ||
+      (ofRoute.has(place) && (ofRoute.size >= FEWEST_KEYS_OF_A_ROUTE || SAYS_DEFAULT.test(text))) ||
       (byChance.has(sectionOf(place)) && seeded === undefined && !isTyped);
     const isMadeByIdleRun =
       comesWithRoute || (isChanged && idles.some((idle) => idle.size > 0 && same(at(idle), value)));
