@@ -62,8 +62,10 @@ function guardOf({ from, within, except = [], except_files = [] }: CheckOf<"unch
   return `what the seed held${when(from, ` in ${from}`)}${scope}${apart && `, apart from ${apart}`}`;
 }
 
-function matchOf({ from, changes = [], sha256, within, except = [], patterns = {} }: CheckOf<"matches">): string {
-  if (sha256 !== undefined) return `the bytes whose SHA-256 starts with ${sha256.slice(0, 12)}`;
+function matchOf(check: CheckOf<"matches">): string {
+  const { from, changes = [], sha256, except_bytes, within, except = [], patterns = {} } = check;
+  const apart = except_bytes ? `, apart from ${counted(except_bytes.length, "free range")}` : "";
+  if (sha256 !== undefined) return `the bytes whose SHA-256 starts with ${sha256.slice(0, 12)}${apart}`;
   const free = except.length + Object.keys(patterns).length;
   const rest =
     when(within, ` within ${listed(within?.map(showPointer) ?? [])}`) +

@@ -181,3 +181,12 @@ test("a new key that says it has the default is not required, unless leaving out
   expect(drafted({ ...lesson, omits }).verdictOn(settings(both))).toBe("pass");
   expect(drafted({ ...lesson, omits: [...omits, settings(both)] }).verdictOn(settings(both))).toBe("fail");
 });
+
+test("a file without a view is held to its bytes, apart from a time that the replay wrote otherwise", () => {
+  const data = (time: string, value: string) => ({ "Documents/a.dat": `\0\x01${time}${"\0".repeat(200)}${value}` });
+  const lesson = { prompt: "Correct it.", seed: data("09:00:00", "250"), end: data("10:15:07", "125") };
+  const { verdictOn, notes } = drafted({ ...lesson, replays: [data("17:16:27", "125")] });
+  const homes = [data("23:59:59", "125"), data("23:59:59", "126"), data("23:59:59", "1250")];
+  expect(homes.map(verdictOn)).toEqual(["pass", "fail", "fail"]);
+  expect(notes.map(({ code }) => code)).toContain("binary_file");
+});

@@ -1,10 +1,10 @@
 import { isJsonObject, type Json } from "../../core/json";
-import { sha256 } from "../../core/sha256";
 import { resolvedDocument } from "../../views/formats/office/resolved-view";
 import { READERS } from "../../views/formats/table";
 import { textView } from "../../views/formats/text";
 import { asData, type Document, type Format, isElement, valueAt } from "../../views/view";
 import { type CheckOutcome, Obstacle, outcome } from "../result";
+import { digestApartFrom } from "../sameness/byte-ranges";
 import { type Patch, patchesOf, unpacked, withPatches } from "../sameness/changes";
 import { type CheckOf, treePathOf } from "../task/schema";
 import { describeFile, obstacleOf, type Sources } from "../view-source";
@@ -90,7 +90,8 @@ export function checkMatches(check: Matches, sources: Sources): CheckOutcome {
   if (file.state !== "file") return outcome(false, describeFile(file));
   if (file.document.error?.code === "unknown") throw obstacleOf(file.document.error);
   if (check.sha256 !== undefined) {
-    const isSame = file.document.bytes !== undefined && sha256(file.document.bytes) === check.sha256;
+    const { bytes } = file.document;
+    const isSame = bytes !== undefined && digestApartFrom(bytes, check.except_bytes) === check.sha256;
     return outcome(isSame, isSame ? "no difference" : "its bytes differ");
   }
   const storage = storageOf(file.document);

@@ -14,7 +14,7 @@ const ASKS = anyOf(`prefs? show hide enabled? disabled? use remember restore sav
 const SETS_A_BOUND = anyOf("max maximum limit default");
 const REMEMBERS =
   anyOf(`last\\w* recents? recently history mru sessions? states? search find replace(?:ment)? dialogs? chooser
-  tab\\spages filedialog previous visited remembered`);
+  tab\\s(?:pages|index) filedialog previous visited remembered`);
 const STATE_SECTION = anyOf("states? dialogs (?:search|find)\\soptions");
 const POINTS_AT_VIEW =
   /\b(?:active|current|selected|open|opened) (?:tab|sheet|page|view|node|item|pane|panel|file|dir|folder|path|row|index|account)/;

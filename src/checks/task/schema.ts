@@ -224,6 +224,10 @@ const FILE_CHECKS = [
         .regex(/^[0-9a-f]{64}$/, "must be 64 hexadecimal digits")
         .optional()
         .describe("Of a file that has no view."),
+      except_bytes: z
+        .array(z.tuple([z.int().min(0), z.int().min(0)]))
+        .optional()
+        .describe("With `sha256`: ranges of offsets, each without its end, whose bytes count as zeros."),
       stored_as: z.string().optional().describe("A text's encoding and line ends, such as `utf-8 CRLF`."),
       ...comparison,
       ordered: places("Arrays whose order counts even though their members have ids or names."),

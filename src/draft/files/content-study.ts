@@ -1,13 +1,13 @@
 import { comparedDocument, storageOf } from "../../checks/kinds/matches";
+import { differingRanges, digestApartFrom } from "../../checks/sameness/byte-ranges";
 import type { Check } from "../../checks/task/schema";
 import { haveSameBytes, type ViewSource } from "../../checks/view-source";
-import { sha256 } from "../../core/sha256";
 import { commentsOf, layoutOf } from "../../views/formats/table";
 import type { Document, Format } from "../../views/view";
 import { type Framing, studyDocument } from "../documents/document-study";
 import { haveSameContent } from "../documents/edits";
 import type { Table } from "../documents/table";
-import { type Note, note } from "../notes";
+import { note } from "../notes";
 import { type Runs, readProbes, type Scene } from "../scene";
 import { type Drafted, indexesWhere, type Requirement, type Study, settled } from "../study";
 import { differs, documentAt, exists, type Subject } from "./subjects";
@@ -17,31 +17,31 @@ export function onWholeFile({ file, role }: Subject, check: Check, words: string
   return { file, checks: [check], lostIn, words: [words], values: [], isInDocument: role === "document" };
 }
 
-/** A file without a view must have the demonstration's bytes, unless a replay shows that no two runs write the same. */
-function studyBytes(subject: Subject, { bytes, error }: Document, { end, replays, idles, omits }: Runs): Drafted {
-  const { file, path, change } = subject;
-  const isAlike = (home: ViewSource): boolean => !differs(end, path, home, subject.pathIn(home));
-  const lostIn = indexesWhere(omits, (omit) => !isAlike(omit));
+/** A file without a view must have the demonstration's bytes, apart from the few that a replay wrote otherwise. */
+function studyBytes(subject: Subject, { bytes, error }: Document, { replays, idles, omits }: Runs): Drafted {
+  const { file, change } = subject;
+  const bytesIn = (home: ViewSource) => documentAt(home, subject.pathIn(home))?.bytes;
   const why = error ? error.message.replace(/\.$/, "") : "it is binary data";
-  const noted = (more: string): Note[] => [
-    note(error ? "unreadable_file" : "binary_file", { file, what: `${why}. ${more}` }),
-  ];
-  if (bytes && replays.every(isAlike)) {
-    const check: Check = { kind: "matches", file, sha256: sha256(bytes) };
+  const noted = (more: string) => [note(error ? "unreadable_file" : "binary_file", { file, what: `${why}. ${more}` })];
+  const ranges = bytes && differingRanges(bytes, replays.map(bytesIn));
+  if (bytes && ranges) {
+    const [sha256, isExact] = [digestApartFrom(bytes, ranges), ranges.length === 0];
+    const isAlike = (home: ViewSource) => [bytesIn(home)].some((own) => own && digestApartFrom(own, ranges) === sha256);
+    const check: Check = { kind: "matches", file, sha256, ...(!isExact && { except_bytes: ranges }) };
     if (idles.some(isAlike)) return { guards: [{ kind: "any_of", checks: [{ kind: "unchanged", file }, check] }] };
-    const doubt = replays.length > 0 ? "" : ", and no replay shows that another run writes them";
+    const unsure = replays.length > 0 ? "" : ", and no replay shows that another run writes them";
+    const doubt = isExact ? unsure : ", apart from a few that a replay wrote otherwise";
     const notes = doubt || error ? noted(`It must have the demonstration's very bytes${doubt}.`) : [];
+    const lostIn = indexesWhere(omits, (omit) => !isAlike(omit));
     return { requirements: [onWholeFile(subject, check, "it has the demonstration's bytes", lostIn)], notes };
   }
   const start = error ? "" : Buffer.from(bytes?.subarray(0, 3) ?? []).toString("hex");
   const present: Check = { kind: "file_present", file, ...(start && { starts_with: start }) };
   const missingIn = indexesWhere(omits, (omit) => !exists(omit, subject.pathIn(omit)));
-  const notes = noted(
-    `${bytes ? "A replay wrote other bytes, so its" : "Its"} content is not checked. Save in a format that \`rea view\` reads.`,
-  );
-  return change === "new"
-    ? { requirements: [onWholeFile(subject, present, "it exists", missingIn)], notes }
-    : { guards: [present], notes };
+  const whose = bytes ? "A replay wrote other bytes, so its" : "Its";
+  const notes = noted(`${whose} content is not checked. Save in a format that \`rea view\` reads.`);
+  if (change !== "new") return { guards: [present], notes };
+  return { requirements: [onWholeFile(subject, present, "it exists", missingIn)], notes };
 }
 
 /** What a text holds that its view does not show. */
