@@ -3,9 +3,9 @@ import { type Bundle, chooseTask } from "../bundle/manifest";
 import { gradeAllowingForVersion, otherVersionOf } from "../bundle/other-version";
 import { gradeServed } from "../bundle/served-home";
 import { seedTree } from "../bundle/shipped-seed";
+import { type ChosenVariant, chooseVariant } from "../bundle/variants/variant";
 import type { TaskResult } from "../checks/result";
 import { readsSource } from "../checks/sources";
-import { parseTask } from "../checks/task/file";
 import type { Task } from "../checks/task/schema";
 import type { ErrorJson } from "../core/errors";
 import { overrulingOf } from "../desktop/bounds";
@@ -19,9 +19,9 @@ export interface BundledTask {
   task: Task;
 }
 
-export interface ShippedTask extends BundledTask {
-  /** The absolute path of its Python verifier. */
-  verifier: string;
+export interface ShippedTask extends ChosenVariant {
+  /** The absolute path of its Python verifier. A variant has one only where it was written out as a plain task. */
+  verifier: string | undefined;
 }
 
 export interface Grade extends TaskResult, Conclusion {
@@ -31,10 +31,11 @@ export interface Grade extends TaskResult, Conclusion {
   other_version?: string;
 }
 
-export function shippedTask(bundle: Bundle, name: string | undefined): ShippedTask {
-  const chosen = chooseTask(bundle, name);
-  const task = parseTask(chosen.definition, `the task ${chosen.name} of ${bundle.folder}`);
-  return { bundle, task, verifier: join(bundle.folder, chosen.verifier) };
+export function shippedTask(bundle: Bundle, name: string | undefined, variant = 0): ShippedTask {
+  const chosen = chooseVariant(bundle, name, variant);
+  const { verifier, variant_verifiers } = chooseTask(bundle, chosen.task.name);
+  const own = chosen.variant === 0 ? verifier : variant_verifiers?.[chosen.variant];
+  return { ...chosen, verifier: own && join(bundle.folder, own) };
 }
 
 export function readAfterOf({ bundle, task }: BundledTask): ReadAfter {
