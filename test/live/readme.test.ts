@@ -19,8 +19,8 @@ function pathWithRea() {
 
 test("the README has no example but those tested here and the two build scripts", () => {
   expect(BLOCKS.map((text) => text.split(/\s+/, 2).join(" "))).toEqual([
-    "./build/demo #",
     "rea record",
+    "./build/demo #",
     "rea build",
     "rea capture",
   ]);
