@@ -1,14 +1,7 @@
 import { expect, test } from "bun:test";
 import { database, drafted } from "../support/drafting";
+import { NUMBERS, note, settings } from "../support/meeting-home";
 
-const [NOTE, SETTINGS] = ["Documents/meeting.txt", ".config/app/app.conf"];
-const note = (room: string, time = "ten") => ({ [NOTE]: `Meeting\nRoom: ${room}\nAt ${time}\n` });
-const settings = (keys: Record<string, unknown>) => ({
-  [SETTINGS]: `[main]\n${Object.entries({ numbers: false, wrap: false, ...keys })
-    .map((pair) => pair.join("="))
-    .join("\n")}\n`,
-});
-const NUMBERS = settings({ numbers: true });
 const ROOM_AND_SETTING = {
   prompt: "Change the room to Maple, and turn on line numbers.",
   typed: ["Maple"],
@@ -118,75 +111,4 @@ test("a dialog's option is remembered state when leaving it out changes too much
   const otherWay = home("a\nB\n", "all");
   expect(drafted({ ...lesson, omits: [home("A\nB\n", "all")] }).verdictOn(otherWay)).toBe("pass");
   expect(drafted({ ...lesson, omits: [otherWay] }).verdictOn(otherWay)).toBe("fail");
-});
-
-test("where each run writes another selection of defaults, they may be missing but not other, and a setting elsewhere counts", () => {
-  const home = (keys: string, wrap: boolean, value = "on") => ({
-    [SETTINGS]: `[main]\nwrap=${wrap}\n[builtin]\n${[...keys].map((key) => `${key}${key}=${value}\n`).join("")}`,
-  });
-  const lesson = { prompt: "Wrap long lines.", seed: home("", false), end: home("abcdefg", true) };
-  const { verdictOn } = drafted({ ...lesson, replays: [home("ghijklm", true)] });
-  expect([home("ahm", true), home("ahm", true, "off"), home("abcdefg", false)].map(verdictOn)).toEqual([
-    "pass",
-    "fail",
-    "fail",
-  ]);
-});
-
-test("the files of a LevelDB are no notes, unless one alone holds what was typed", () => {
-  const store = (number: number, text = "") => ({
-    [`.config/app/db/00000${number}.log`]: text,
-    ".config/app/db/CURRENT": `MANIFEST-00000${number}\n`,
-  });
-  const lesson = { prompt: 'Change the room to "Maple".', seed: { ...note("Birch"), ...store(3) } };
-  const beside = drafted({ ...lesson, end: { ...note("Maple"), ...store(6) } });
-  expect(beside.verdictOn({ ...note("Maple"), ...store(8, "other") })).toBe("pass");
-  const inside = drafted({ ...lesson, end: { ...note("Birch"), ...store(6, "room Maple") } });
-  expect(
-    [store(6, "room Maple"), store(6, "room Oak")].map((each) => inside.verdictOn({ ...note("Birch"), ...each })),
-  ).toEqual(["pass", "fail"]);
-});
-
-test("a mark that the application has not yet exited is no damage", () => {
-  const home = (room: string, exit_type: string) => ({ ...note(room), ...settings({ exit_type }) });
-  const lesson = { prompt: "Change the room to Maple.", seed: home("Birch", "Normal"), end: home("Maple", "Normal") };
-  expect(drafted(lesson).verdictOn(home("Maple", "Crashed"))).toBe("pass");
-});
-
-test("a default that every idle run writes is not required for equalling a typed key", () => {
-  const stock = settings({ mass: "3.00" });
-  const idle = { ...note("Birch"), ...stock };
-  const lesson = { prompt: "Change the room.", typed: ["3", "Maple"], seed: note("Birch"), idles: [idle, idle] };
-  expect(drafted({ ...lesson, end: { ...note("Maple"), ...stock } }).verdictOn(note("Maple"))).toBe("pass");
-});
-
-test("one more file in a hidden folder of like files is damage, whether the task adds one or changes one", () => {
-  const session = (name: string, host: string) => ({ [`.config/app/sessions/${name}`]: `Host=${host}\nPort=22\n` });
-  const end = session("office", "office.example");
-  for (const seed of [note("Birch"), session("office", "old.example")]) {
-    const { verdictOn } = drafted({ prompt: 'Save "office.example".', seed, end, replays: [end] });
-    expect([end, { ...end, ...session("Default", "office.example") }].map(verdictOn)).toEqual(["pass", "fail"]);
-  }
-});
-
-test("a new key that says it has the default is not required, unless leaving out some steps loses it", () => {
-  const [both, style] = [{ numbers: true, wrap: true }, "System's default"];
-  const lesson = {
-    prompt: "Number and wrap.",
-    seed: settings({}),
-    end: settings({ ...both, style }),
-    omitsEveryGroup: true,
-  };
-  const omits = [settings({ numbers: true, style }), settings({ wrap: true, style })];
-  expect(drafted({ ...lesson, omits }).verdictOn(settings(both))).toBe("pass");
-  expect(drafted({ ...lesson, omits: [...omits, settings(both)] }).verdictOn(settings(both))).toBe("fail");
-});
-
-test("a file without a view is held to its bytes, apart from a time that the replay wrote otherwise", () => {
-  const data = (time: string, value: string) => ({ "Documents/a.dat": `\0\x01${time}${"\0".repeat(200)}${value}` });
-  const lesson = { prompt: "Correct it.", seed: data("09:00:00", "250"), end: data("10:15:07", "125") };
-  const { verdictOn, notes } = drafted({ ...lesson, replays: [data("17:16:27", "125")] });
-  const homes = [data("23:59:59", "125"), data("23:59:59", "126"), data("23:59:59", "1250")];
-  expect(homes.map(verdictOn)).toEqual(["pass", "fail", "fail"]);
-  expect(notes.map(({ code }) => code)).toContain("binary_file");
 });
