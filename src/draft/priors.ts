@@ -72,6 +72,8 @@ export const isBackup = (path: string): boolean => BACKUP.test(path);
 /** LevelDB numbers its files anew at each start. None has a view, although one that is empty or short may read as text. */
 export const isOfLevelDb = (path: string): boolean => /\/(?:\d{6}\.(?:log|ldb)|MANIFEST-\d{6}|CURRENT)$/.test(path);
 
+export const namesLastTimer = (text: string): boolean => /timer.?last|last.?timer/i.test(text);
+
 /** What editors leave beside a document on one route and not on another. */
 export const BY_PRODUCTS = ["**/.*", "**/*~", "**/*.bak", "**/*.lock", "**/#*#", "**/~$*"];
 
@@ -111,6 +113,11 @@ export const PRIORS: readonly Prior[] = [
     kind: "file",
     because: "the application makes it by itself, and the demonstration added nothing",
     applies: ({ area, shows }) => area === "file" && shows.isMadeOnStarting === true,
+  },
+  {
+    kind: "file",
+    because: "it notes when a timer last fired, and no replay shows another day",
+    applies: ({ area, change, shows }) => area === "file" && change === "none" && shows.notesTimer === true,
   },
   {
     kind: "id",

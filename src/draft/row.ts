@@ -21,6 +21,8 @@ export interface Row extends Naming {
     isHidden?: boolean;
     /** It has no view. */
     isOpaque?: boolean;
+    /** In an uncalibrated draft, a hidden file of records that has a field for a timer's last firing. */
+    notesTimer?: boolean;
     /** A new file whose name is another's with a date or the like. */
     isCompanion?: boolean;
     /** A new record's own id, which nothing in the seed had, or an edited one's in a file that counts its ids. */
@@ -28,9 +30,9 @@ export interface Row extends Naming {
     /** Some piece of it is the time of the demonstration, or looks like a new random id. */
     looksGenerated?: boolean;
     echoesDocument?: boolean;
-    /** It looks like a hash that the seed does not hold. */
+    /** It looks like a hash that the seed does not hold, or like one that no idle run shows to last. */
     isDigest?: boolean;
-    /** A list, a serialized value, a class or what is named as a count, in a demonstration that edited a document too. */
+    /** A list, a serialized value, a class or what is named as a count, beside an edited document. Or a new, empty key. */
     isObscure?: boolean;
     /** The application writes many keys of its own into this file of settings. */
     fileIsBusy?: boolean;

@@ -1,5 +1,5 @@
 import { expect, test } from "bun:test";
-import { drafted } from "../support/drafting";
+import { database, drafted } from "../support/drafting";
 import { note, SETTINGS, settings } from "../support/meeting-home";
 
 // What an application writes beside the task: defaults, marks, times and files of its own.
@@ -73,4 +73,24 @@ test("a file without a view is held to its bytes, apart from a time that the rep
   const homes = [data("23:59:59", "125"), data("23:59:59", "126"), data("23:59:59", "1250")];
   expect(homes.map(verdictOn)).toEqual(["pass", "fail", "fail"]);
   expect(notes.map(({ code }) => code)).toContain("binary_file");
+});
+
+test("without runs, a timer's stamp and a serialized value may change on another day, but a preference may not", () => {
+  const STAMPS = ".config/app/bounces";
+  const home = (room: string, day: number, wrap = true) => ({
+    ...note(room),
+    ...settings({ wrap, model: `ClIKDXNob3BwaW5nX3VzZXISQQo2DQAAAAAQ0uyZh${day}` }),
+    [STAMPS]: database(`create table config(key, at); insert into config values('timer_last_fired', ${day})`),
+  });
+  const lesson = { prompt: "Change the room to Maple.", seed: home("Birch", 1), end: home("Maple", 1) };
+  expect([home("Maple", 2), home("Maple", 2, false)].map(drafted(lesson).verdictOn)).toEqual(["pass", "fail"]);
+  const measured = drafted({ ...lesson, idles: [{}], replays: [lesson.end] });
+  expect(measured.verdictOn(home("Maple", 2))).toBe("fail");
+});
+
+test("among the many keys of a first start, an empty one may be missing, but a switch may not", () => {
+  const stock = Object.fromEntries(Array.from({ length: 50 }, (_, at) => [`part${at}`, "on"]));
+  const home = (more: object) => settings({ ...stock, ...more });
+  const { verdictOn } = drafted({ prompt: "Wrap lines.", seed: settings({}), end: home({ arch: "", wrap: true }) });
+  expect([home({ wrap: true }), home({ arch: "" })].map(verdictOn)).toEqual(["pass", "fail"]);
 });

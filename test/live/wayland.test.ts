@@ -115,12 +115,12 @@ async function demonstrateAndExport(name: string, task?: { prompt: string; scrip
     const { exitCode, stdout } = await session.rea(words);
     expect(exitCode, stdout).toBe(0);
   }
-  return { bundle: join(session.work, "bundle"), capture: capture.output, solution, home };
+  return { bundle: join(session.work, "bundle"), solution, home };
 }
 
 test("a Chromium task passes its own solution, because the capture closed the browser as an episode does", async () => {
   const prompt = 'In Chromium, bookmark the open page as "Scratch paper".';
-  const { bundle, capture, solution, home } = await demonstrateAndExport("chromium", {
+  const { bundle, solution, home } = await demonstrateAndExport("chromium", {
     prompt,
     script: 'xdotool key ctrl+d sleep 3 type "Scratch paper"; xdotool key Return sleep 3',
   });
@@ -128,19 +128,9 @@ test("a Chromium task passes its own solution, because the capture closed the br
   expect(profile("Bookmarks")).toContain("Scratch paper");
   expect(JSON.parse(profile("Preferences")).profile.exit_type).toBe("Normal");
 
-  // One capture cannot tell the task from all else that a browser writes, so two runs calibrate the draft.
-  const [idle, replay, task, calibrated] = ["idle", "replay", "task.json", "bundle"].map((name) =>
-    join(scratchFolder(), name),
-  );
-  await rea(["run", bundle, "--keep-home", idle, "--", "true"]);
-  await rea(["run", bundle, "--keep-home", replay, "--", solution]);
-  const runs = ["--idle", idle, "--replay", replay, "--pass", replay];
-  await rea(["draft", capture, "--prompt", prompt, ...runs, "--output", task]);
-  const exported = await rea(["export", capture, calibrated, "--task", task, "--by-name", ...TO_HARBOR]);
-  expect(exported.json.error).toBeUndefined();
-  const solved = await rea(["run", calibrated, "--", solution]);
+  const solved = await rea(["run", bundle, "--", solution]);
   expect(solved.exitCode, solved.stdout).toBe(0);
-  expect((await rea(["run", calibrated, "--", "true"])).exitCode).toBe(1);
+  expect((await rea(["run", bundle, "--", "true"])).exitCode).toBe(1);
 });
 
 describe("from a Wayland session to Harbor", () => {

@@ -5,7 +5,7 @@ import type { Document } from "../../views/view";
 import { choiceId, type OpenChoice } from "../choices";
 import { classify } from "../classify";
 import { note } from "../notes";
-import { namesSettings } from "../priors";
+import { namesLastTimer, namesSettings } from "../priors";
 import type { Row } from "../row";
 import { type Runs, readProbes, type Scene } from "../scene";
 import { holdsSettings } from "../settings/flatten";
@@ -153,6 +153,7 @@ function rowOf(subject: Subject, { runs: { seed, end, replays, idles }, scene }:
   // Without an idle run, only its time shows this. A file of settings stays, so that its preferences are guarded.
   const mayBeStock = isHidden && !isOneOfMany && change === "new" && !namesSettings(basename(path));
   const isMadeOnStarting = idles.length === 0 && mayBeStock && scene.wasWrittenOnStarting?.(path) === true;
+  const notesTimer = !scene.isCalibrated && !holdsPreferences(path, document) && namesLastTimer(contentOf(document));
   return {
     area: "file",
     names: path.split("/"),
@@ -161,7 +162,7 @@ function rowOf(subject: Subject, { runs: { seed, end, replays, idles }, scene }:
     change: change === "deleted" ? "changed" : change,
     differsInRightRun: isHidden && !isOneOfMany && isLostInReplays && !holdsPreferences(path, document),
     differsInIdleRuns: isByIdle && (subject.file !== path || (change === "deleted" && document?.format !== "dconf")),
-    shows: { isHidden, isCompanion, isOpaque: document?.view === null, isMadeOnStarting },
+    shows: { isHidden, isCompanion, isOpaque: document?.view === null, isMadeOnStarting, notesTimer },
   };
 }
 

@@ -2,6 +2,7 @@ import { isPreference, isSwitch } from "../../checks/sameness/preferences";
 import type { Check, CheckOf, Freed } from "../../checks/task/schema";
 import type { Json } from "../../core/json";
 import { basename } from "../../host/path";
+import { defaultChoices } from "../../state/dconf-defaults";
 import { formatPlace, formatPointer, keySegment } from "../../views/pointer/syntax";
 import { isScalar, ownName } from "../../views/tree/leaves";
 import type { Document } from "../../views/view";
@@ -14,7 +15,6 @@ import type { Row } from "../row";
 import type { Scene } from "../scene";
 import { type Drafted, joined, type Study } from "../study";
 import { elementsWithout, narrowed, settingsIn } from "./flatten";
-import { defaultChoices } from "./schema-defaults";
 import { type Beside, isPlain, type SettingRow, type SettingsVersions, spelled, tabulateSettings } from "./table";
 
 const SECRET = /pass|secret|token|credential/i;

@@ -71,6 +71,8 @@ const FEWEST_KEYS_OF_A_ROUTE = 5;
 /** Such as `org.example.SpellChecker`: which of the installed components the application found. */
 const CLASS_NAME = /^[a-z]+(?:\.[a-z]\w*)+\.[A-Z]\w+$/;
 
+const DIGEST = /^(?!\/|.*\/[a-z]{3,}\/)(?=.*\d)[A-Za-z\d+/]{40,}=*$/;
+
 const unnumbered = (place: string): string => place.replace(/\d+/g, "#");
 
 const sectionOf = (place: string): string => place.slice(0, place.lastIndexOf("/"));
@@ -160,10 +162,10 @@ export function tabulateSettings(versions: SettingsVersions, beside: Beside, sce
         looksGenerated: generated.length > 0 && !hasSteadyPart,
         fileIsBusy,
         isObscure:
-          beside.hasEditedDocument &&
-          (!isPlain(text) || CLASS_NAME.test(text) || (/^\d+$/.test(text) && isBookkeeping(setting.names, text))),
-        isDigest:
-          /^(?=.*\d)[A-Za-z\d+/]{40,}=*$/.test(text) && !/^\/|\/[a-z]{3,}\//.test(text) && !seedText.includes(text),
+          (text === "" && seeded === undefined && idles.length === 0) ||
+          (beside.hasEditedDocument &&
+            (!isPlain(text) || CLASS_NAME.test(text) || (/^\d+$/.test(text) && isBookkeeping(setting.names, text)))),
+        isDigest: DIGEST.test(text) && (!seedText.includes(text) || (!isChanged && idles.length === 0)),
         echoesDocument: !isSwitch(text) && beside.echoes(text),
       },
     };

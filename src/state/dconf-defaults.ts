@@ -1,7 +1,7 @@
-import { folderTree } from "../../host/folder-tree";
-import { joinedText } from "../../views/joined-text";
-import { isElement, type XmlElement } from "../../views/view";
-import { viewFile } from "../../views/view-file";
+import { folderTree } from "../host/folder-tree";
+import { joinedText } from "../views/joined-text";
+import { isElement, type XmlElement } from "../views/view";
+import { viewFile } from "../views/view-file";
 
 const childrenNamed = (element: XmlElement, name: string): XmlElement[] =>
   element.children.filter(isElement).filter((child) => child.name === name);
