@@ -37,6 +37,8 @@ export const captureResultSchema = z.object({
   opened_applications: z.array(applicationSchema).optional(),
   /** Each with the apt package that brings its program, if one does. */
   services: z.array(serviceSchema.extend({ package: z.string().optional() })).optional(),
+  /** Changed files, in their physical spelling, that were written while none of the application's processes wrote. */
+  written_by_others: z.array(z.string()).optional(),
   session: sessionSchema,
   state: stateSchema,
 });

@@ -19,6 +19,7 @@ import { checkDesktop, checkRequest, findXprop } from "./preflight";
 import { relevanceIn } from "./relevance";
 import type { CaptureRequest } from "./request";
 import { missingPathNotes } from "./scope";
+import { writtenByOthers } from "./watch/quiet-spans";
 import { WindowList } from "./watch/window-list";
 import { Xprop } from "./watch/xprop";
 import { onX11 } from "./x11-only";
@@ -121,7 +122,7 @@ async function record(
 
     await plan.request.beforeLaunch?.();
     launched = launch(plan);
-    const { session, limitations, diedAtLaunch, code } = await watchDemonstration(
+    const { session, limitations, diedAtLaunch, code, quiet } = await watchDemonstration(
       { plan, launched, recorder, windowList, graceOver, reserve },
       job,
     );
@@ -147,8 +148,12 @@ async function record(
     );
     const evidence = publishWhatFits(output, recorder, (dropped) => {
       const state = recorder.finish(keys.keys());
-      const format_version = Object.keys(beside).length > 0 ? CAPTURE_FORMAT_VERSION : formatVersionFor(state);
-      const result: CaptureResult = { format_version, host, application: used.application, ...beside, session, state };
+      // A private desktop has no other programs, and a portal writes a snap's or a flatpak's documents for it.
+      const writesItself = !company && application.package.kind !== "snap" && application.package.kind !== "flatpak";
+      const written_by_others = writesItself ? writtenByOthers(state, quiet) : [];
+      const added = { ...beside, ...(written_by_others.length > 0 && { written_by_others }) };
+      const format_version = Object.keys(added).length > 0 ? CAPTURE_FORMAT_VERSION : formatVersionFor(state);
+      const result: CaptureResult = { format_version, host, application: used.application, ...added, session, state };
       return evidenceOf(plan, result, [...limitations, ...used.limitations, ...dropped]);
     });
     return { evidence, diedAtLaunch };

@@ -10,6 +10,7 @@ import type { CapturePlan } from "./plan";
 import { relevanceIn } from "./relevance";
 import { NO_WINDOW_MS, runSession, type SessionParts } from "./sampling";
 import { adoptNewTwins } from "./scope";
+import type { QuietSpans } from "./watch/quiet-spans";
 import { Watcher } from "./watch/watcher";
 import type { WindowList } from "./watch/window-list";
 
@@ -30,6 +31,7 @@ export interface Demonstration {
   diedAtLaunch: boolean;
   /** The files that the application's processes mapped as code or ran. */
   code: string[];
+  quiet: QuietSpans;
 }
 
 /** From the launch to the `exit` checkpoint. A cancelled session is a result like any other. */
@@ -125,6 +127,7 @@ export async function watchDemonstration(
   return {
     session,
     code: watcher.loadedCode.paths,
+    quiet: watcher.quiet,
     diedAtLaunch: died,
     limitations: sessionLimitations(session, { windowTroubles, died, strangers, ...how }),
   };

@@ -109,6 +109,12 @@ export function readOpenPaths(pid: number, wanted: (path: string) => boolean): {
   });
 }
 
+/** How much the process, with the children that it has waited for, has written to files on disks. */
+export function readWrittenBytes(pid: number): number | undefined {
+  const count = /^write_bytes: (\d+)$/m.exec(attempt(() => readFileSync(`/proc/${pid}/io`, "latin1")) ?? "")?.[1];
+  return count === undefined ? undefined : Number(count);
+}
+
 /** The size of the process's address space, which changes when it maps something. */
 export function readMappedSize(pid: number): string | undefined {
   return attempt(() => readFileSync(`/proc/${pid}/statm`, "latin1").split(" ")[0]);

@@ -53,13 +53,16 @@ function exportsAmong(session: Session, changed: readonly string[], documents: r
 }
 
 /**
- * In a selected folder, a change is the application's unless the session's work shows in an open document, the prompt
- * is not about many files, and nothing ties the change to either.
+ * In a selected folder, a change is the application's if something ties it to the prompt or to an open document. It needs
+ * such a tie when it was made while the application wrote nothing, or when the session's work shows in an open document
+ * and the prompt is not about many files.
  */
 function straysAmong(session: Session, changed: readonly string[], isTied: (path: string) => boolean): Set<string> {
   const { capture, history, homePaths, prompt, classify } = session;
   const { state } = capture.result;
-  if (prompt === "" || isAuthored(capture.result) || speaksOfManyFiles(prompt)) return new Set();
+  if (isAuthored(capture.result)) return new Set();
+  const byOthers = new Set(capture.result.written_by_others);
+  const isByOthers = (path: string): boolean => byOthers.has(homePaths.physicalOf(path));
   const selected = new Set(state.selected_paths.map(({ path }) => path));
   const isOpened = (path: string): boolean =>
     selected.has(homePaths.physicalOf(path)) ||
@@ -69,7 +72,9 @@ function straysAmong(session: Session, changed: readonly string[], isTied: (path
     (path) => classify(path).role === "document" && versionsOf(path).every(({ type }) => type === "file"),
   );
   const opened = files.filter(isOpened);
-  if (opened.length === 0) return new Set();
+  const isAboutOpened = opened.length > 0 && prompt !== "" && !speaksOfManyFiles(prompt);
+  const doubtful = isAboutOpened ? files : files.filter(isByOthers);
+  if (doubtful.length === 0) return new Set();
 
   const holders = new Map<string, Set<string>>();
   for (const path of homePaths.recorded.keys()) {
@@ -90,9 +95,10 @@ function straysAmong(session: Session, changed: readonly string[], isTied: (path
   const showsValue = (path: string): boolean =>
     new Set(state.checkpoints.map((_, index) => valueCounts(path, index))).size > 1;
   const isCompanion = (path: string): boolean =>
+    !isByOthers(path) &&
     opened.some((each) => dirname(each) === dirname(path) && basename(path).startsWith(stemOf(each)));
   return new Set(
-    files.filter(
+    doubtful.filter(
       (path) =>
         !isOpened(path) &&
         !isTied(path) &&

@@ -164,7 +164,7 @@ export function environmentTree(
 ): FileTree {
   const { history, homePaths } = state;
   const seed = seedOf(state, seedCheckpoint);
-  const home = state.homeAt(checkpoint);
+  const [homeAsSeeded, home] = [state.homeAt(seedCheckpoint), state.homeAt(checkpoint)];
   const isOwned = ownership(state);
   const since = state.capture.result.state.checkpoints.slice(seedCheckpoint + 1, checkpoint + 1);
   const { forgetting } = seed;
@@ -172,8 +172,10 @@ export function environmentTree(
   const changed = new Set(
     since
       .flatMap(({ changes }) => changes.flatMap(({ path }) => homePaths.homePathOf(path) ?? []))
-      .filter((path) => isOwned(path) && (seeded.has(path) || !state.isBystander(path))),
+      .filter((path) => isOwned(path) && !state.isBystander(path)),
   );
+  // No other program runs in an environment, so a seeded file that one changed stays as it was.
+  const momentOf = (path: string): number => (state.isBystander(path) ? seedCheckpoint : checkpoint);
   const changedDatabases = new Set(changed.values().map(databaseOf));
   const isChanged = (path: string): boolean => changedDatabases.has(databaseOf(path));
   const held = new Set([...seeded, ...changed, ...[...(forgetting?.merged ?? [])].filter(isChanged)]).difference(
@@ -192,7 +194,7 @@ export function environmentTree(
     if (isChanged(path))
       return forgetful && settingsPathOf(state, path) !== undefined ? forgetful(path) : home.read(path);
     const bytes = forgetting?.rewritten.get(path);
-    return bytes ? { state: "file", bytes } : home.read(path);
+    return bytes ? { state: "file", bytes } : (momentOf(path) === checkpoint ? home : homeAsSeeded).read(path);
   };
   const folders = new Set(["", ...seed.folders.map(({ path }) => path)]);
   const captured = checkpoint === seedCheckpoint ? seed.dconf : state.dconf.keysAt(checkpoint);
@@ -225,7 +227,7 @@ export function environmentTree(
     };
   };
   const paths = [...held].filter((path) => {
-    const observation = history.at(homePaths.physicalOf(path), checkpoint);
+    const observation = history.at(homePaths.physicalOf(path), momentOf(path));
     if (observation.state !== "present" || observation.version.type === "directory") return false;
     return (
       !isChanged(path) ||

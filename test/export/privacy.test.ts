@@ -157,6 +157,9 @@ test.each([{ statePaths: ["Documents"] }, { wholeHome: true }])(
     });
     expect(everything.match(/okapi|zebra/g)).toBeNull();
     expect(new Set(requiredBy(draft))).toEqual(new Set(["Documents/meeting.txt", "Documents/index.txt"]));
+    // A file that no check names is covered by its folder's guard.
+    expect(JSON.stringify(draft.task).match(/diary|gone/g)).toBeNull();
+    expect(draft.task.checks).toContainEqual(expect.objectContaining({ kind: "unchanged", file: "Documents" }));
     expect(draft.notes).toContainEqual(
       expect.objectContaining({ code: "unrelated_change", file: "Documents/gone.txt" }),
     );

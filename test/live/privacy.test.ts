@@ -1,6 +1,8 @@
 import { expect, test } from "bun:test";
-import { readFileSync, writeFileSync } from "node:fs";
+import { appendFileSync, existsSync, mkdtempDisposableSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { untilAtRest } from "../capture/support";
+import { put } from "../support/apt-root";
 import { startTestDesktop, until } from "../support/desktop";
 import { exported } from "../support/exported";
 import { startCapture } from "../support/live-capture";
@@ -37,3 +39,33 @@ test("Geany's bundle names no document that was opened earlier, and is proven fr
   writeFileSync(solution, SOLUTION);
   expect((await rea(["witness", bundle, "--solution", solution])).json.normalized_result.outcome).toBe("proven");
 }, 300_000);
+
+test("in the folder of a file manager's task, what another program wrote meanwhile is neither required nor shipped", async () => {
+  // The kernel counts no writes to a folder in memory, which /tmp may be.
+  using home = mkdtempDisposableSync("/var/tmp/rea-test-");
+  const inFolder = (name: string) => join(home.path, "Documents", name);
+  put(inFolder("draft.txt"), "Room: Birch\n");
+  put(inFolder("sync/diary.txt"), "Monday\n");
+  await using desktop = await startTestDesktop({ home: home.path });
+  await using capture = startCapture(["--executable", "thunar", "--argument", inFolder("")], desktop);
+  const { id } = await capture.event("window_open");
+  await untilAtRest(capture);
+  put(inFolder("antelope.txt"), "okapi\n");
+  appendFileSync(inFolder("sync/diary.txt"), "okapi\n");
+  await untilAtRest(capture);
+  await run(["xdotool", "windowactivate", "--sync", id, "key", "End", "F2"], desktop);
+  await run(["xdotool", "search", "--sync", "--onlyvisible", "--name", "Rename", "windowactivate", "--sync"], desktop);
+  await untilAtRest(capture);
+  await run(["sh", "-c", "xdotool key ctrl+a type final.txt; xdotool key Return"], desktop);
+  await until("the new name", () => existsSync(inFolder("final.txt")));
+  await capture.stop();
+
+  const task = join(scratchFolder(), "task.json");
+  await rea(["draft", capture.output, "--prompt", "Rename the file draft.txt to final.txt.", "--output", task]);
+  const { bundle, files, text } = await exported(capture.output, ["--task", task, "--by-name"]);
+  expect(files.filter((path) => /antelope|okapi/.test(path + text(path)))).toEqual([]);
+  const solved = { "Documents/final.txt": "Room: Birch\n", "Documents/sync/diary.txt": "Monday\n" };
+  const statusOn = async (files) => (await rea(["check", bundle, "--home", scratchFolder(files)])).exitCode;
+  expect(await statusOn(solved)).toBe(0);
+  expect(await statusOn({ ...solved, "Documents/sync/diary.txt": "" })).toBe(1);
+});

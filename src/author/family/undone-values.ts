@@ -1,7 +1,7 @@
 import { fileChecksOf, type Task } from "../../checks/task/schema";
 import type { ViewSource } from "../../checks/view-source";
-import { defaultChoices } from "../../draft/settings/schema-defaults";
 import { DCONF_PATH } from "../../state/dconf-database";
+import { defaultChoices } from "../../state/dconf-defaults";
 import { parsePlace } from "../../views/pointer/syntax";
 import { departuresOf } from "../probes/departures";
 import { textsIn } from "./seed-study";

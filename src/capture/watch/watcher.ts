@@ -8,6 +8,7 @@ import { type ProcessStatus, readMappings, readOpenPaths, readStatus } from "../
 import { LoadedCode } from "../../inventory/program/loaded-code";
 import type { Scope } from "../scope";
 import { ProcessTree } from "./process-tree";
+import { QuietSpans } from "./quiet-spans";
 import type { WindowList } from "./window-list";
 import type { WindowProperties } from "./xprop";
 
@@ -49,6 +50,7 @@ export class Watcher {
   readonly titles = new Set<string>();
   readonly openFiles = new Map<string, OpenFile>();
   readonly loadedCode = new LoadedCode();
+  readonly quiet = new QuietSpans();
   private readonly windows = new Map<string, CapturedWindow>();
   private readonly mapped = new Set<string>();
   private readonly processes: ProcessTree;
@@ -74,6 +76,8 @@ export class Watcher {
     this.hasWindows = reading.state === "read" ? windows.length > 0 : undefined;
     this.sampleOpenFiles(now);
     this.loadedCode.sample(this.processes.pids());
+    // Only a window shows that the program which does the work is among the processes.
+    this.quiet.sample(windows.some(({ pid }) => pid !== null && this.processes.has(pid)) ? this.processes.pids() : []);
     return { presence: this.presence(), windows, trouble: reading.state === "read" ? undefined : reading.reason };
   }
 
