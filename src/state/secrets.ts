@@ -6,6 +6,7 @@ export const SECRET_KINDS = {
   key_store: "a store of keys or passwords",
   credentials: "credentials",
   browser_logins: "a browser's logins or cookies",
+  visited_pages: "a history of visited web pages",
   history: "a history of commands",
 } as const;
 export type SecretKind = keyof typeof SECRET_KINDS;

@@ -210,11 +210,20 @@ describe("secrets", () => {
     ".config/notes/credentials": "ann hunter2\n",
     ".config/notes/sync.ini": "[sync]\npassword=hunter2\n",
   };
+  const pages = (...rows: string[]) => database(`CREATE TABLE urls(url, visit_count); INSERT INTO urls VALUES ${rows}`);
   const harmless = {
+    ".config/notes/places": pages("('https://example.org/bookmarked', 0)", "('http://localhost:8000/', 3)"),
     ".config/notes/Login Data": database("CREATE TABLE logins(origin, password_value)"),
     ".config/notes/notes.ini": "remember_password=false\n",
   };
   const before = { ...secrets, ...harmless };
+
+  test("a browser's history stops the export too", async () => {
+    const { error } = await exported({
+      before: { ".config/notes/History": pages("('https://example.org/okapi', 1)") },
+    });
+    expect(error.message).toEndWith("~/.config/notes/History (a history of visited web pages).");
+  });
 
   test("from a real home stop the export, until each file is let through", async () => {
     const { exitCode, error, parent, stdout } = await exported({ before });

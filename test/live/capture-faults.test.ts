@@ -117,6 +117,15 @@ test("an application that ignores SIGTERM in a session of its own is killed", as
   expect(limitations).toContain("SIGTERM did not end");
 });
 
+test("an application that dies at its launch for the loss of the display ends the capture", async () => {
+  await using own = await startTestDesktop();
+  await using capture = captureScript(own, "while xprop -root >/dev/null; do sleep 0.1; done; exit 1");
+  await capture.event("launched");
+  own.server.kill("SIGTERM");
+  const { exitCode, result } = await capture.finished();
+  expect([exitCode, result.session.end_reason]).toEqual([4, "exit"]);
+});
+
 test.each(["server", "manager"])(
   "when the X %s dies the windows are unknown, so the application has not exited",
   async (victim) => {

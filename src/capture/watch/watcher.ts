@@ -88,7 +88,8 @@ export class Watcher {
     if (launched.exit && launched.exit.code !== 0 && this.others?.length && !this.sawWindow) return "gone";
     if (!launched.exit || this.hasWindows) return "running";
     if (launched.members().some((member) => launched.isMarked(member))) return "running";
-    return this.hasWindows === undefined ? "unknown" : "gone";
+    const diedAtLaunch = launched.exit.code !== 0 && !this.sawWindow;
+    return this.hasWindows === undefined && !diedAtLaunch ? "unknown" : "gone";
   }
 
   mappedFiles(): Iterable<string> {

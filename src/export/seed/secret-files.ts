@@ -20,6 +20,7 @@ const EMPTY_BYTES = 4;
 const TOKEN_NAME = /(?:^|[_. -]|access|refresh|auth)(?:token|secret|api_?key|private_?key)$/i;
 const BROWSER_SECRET =
   /^(?:logins\.password_value|cookies\.(?:encrypted_)?value|moz_cookies\.value|credit_cards\.card_number_encrypted)$/;
+const WEB_ADDRESS = /^https?:\/\/(?!(?:localhost|127\.[\d.]+|\[::1\])(?:[:/]|$))/;
 const ASSET = /\.(?:[cm]?js|css|html?|svg|png|py|lua)$/;
 
 function isDatabase(path: string): boolean {
@@ -35,11 +36,19 @@ const textOf = (value: SqlValue | undefined): string =>
 const isSecret = (name: string, value: string): boolean =>
   (namesPassword(name) && mayBePassword(value)) || (TOKEN_NAME.test(name) && /^(?=.*\d)\S{16,}$/.test(value));
 
+/**
+ * A browser spreads what it has visited all over its profile, from icons to preferences, so that cannot be taken out record
+ * by record. Its history stands for all of it.
+ */
+const isVisit = (table: string, row: Record<string, SqlValue>): boolean =>
+  WEB_ADDRESS.test(textOf(row.url)) && (Number(row.visit_count) > 0 || /history/i.test(table));
+
 /** A database stores a column's name apart from its values, so no search of its bytes would join the two. */
 function secretInRows(folder: string, path: string): SecretKind | undefined {
   const file = viewFile(folderTree(folder), path);
   if (file.state !== "file" || file.document.format !== "sqlite" || !file.document.view) return secretByPath(path);
   for (const [table, { columns, rows }] of Object.entries(file.document.view.tables)) {
+    if (rows.some((row) => isVisit(table, row))) return "visited_pages";
     for (const column of columns) {
       const isBrowsers = BROWSER_SECRET.test(`${table}.${column}`);
       if (isBrowsers && rows.some((row) => textOf(row[column]) !== "")) return "browser_logins";
