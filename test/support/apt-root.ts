@@ -29,18 +29,24 @@ export function putLink(path: string, target: string) {
   return path;
 }
 
-/** A .deb that holds `files`, which exist at those absolute paths. `fields` go into its control file. */
-export async function buildDeb(name: string, files: string[] = [], fields: Record<string, string> = {}) {
+/** A .deb that holds `files`, which exist at those absolute paths. `fields` go into its control file, and `tree` is what it holds besides. */
+export async function buildDeb(
+  name: string,
+  files: string[] = [],
+  fields: Record<string, string> = {},
+  tree = scratchFolder(),
+) {
   const control = { Package: name, Version: "1.0", Architecture: ARCHITECTURE, Description: name, ...fields };
   const folder = scratchFolder();
   const lines = Object.entries({ ...control, Maintainer: "Tests <tests@example.com>" }).map((field) =>
     field.join(": "),
   );
-  put(join(folder, "tree/DEBIAN/control"), `${lines.join("\n")}\n`);
-  chmodSync(join(folder, "tree/DEBIAN"), 0o755);
-  for (const file of files) cpSync(file, join(folder, "tree", file), { verbatimSymlinks: true });
+  put(join(tree, "DEBIAN/control"), `${lines.join("\n")}\n`);
+  chmodSync(join(tree, "DEBIAN"), 0o755);
+  chmodSync(tree, 0o755);
+  for (const file of files) cpSync(file, join(tree, file), { verbatimSymlinks: true });
   const deb = join(folder, `${name}_${control.Version.replace(/^\d+:/, "")}_${control.Architecture}.deb`);
-  await mustRun(["dpkg-deb", "--root-owner-group", "-Znone", "--build", join(folder, "tree"), deb]);
+  await mustRun(["dpkg-deb", "--root-owner-group", "-Znone", "--build", tree, deb]);
   return deb;
 }
 
