@@ -1,4 +1,5 @@
 import { expect, test } from "bun:test";
+import { fieldsIn, logWithReadings } from "../../src/author/family/field-values";
 import { type MadeFamily, makeFamily } from "../../src/author/family/make-family";
 import type { GivenParameters } from "../../src/author/family/recipe-parameters";
 import type { PlayOn } from "../../src/author/family/variant-player";
@@ -6,6 +7,7 @@ import { readBundle } from "../../src/bundle/manifest";
 import { gradeServed } from "../../src/bundle/served-home";
 import { seedTree } from "../../src/bundle/shipped-seed";
 import { variantOf } from "../../src/bundle/variants/variant";
+import { viewsOf } from "../../src/checks/view-source";
 import { shippedTask } from "../../src/episode/grading";
 import { folderTree } from "../../src/host/folder-tree";
 import { plainBundle } from "../support/private-desktop";
@@ -22,17 +24,20 @@ interface Scenario {
   checks?: object[];
   parameters?: GivenParameters;
   undone?: string[];
+  /** What the application's fields show before anything is typed. */
+  fields?: string[];
 }
 
-async function familyOf({ prompt, note, typed, application, checks, parameters, undone = [] }: Scenario) {
+async function familyOf({ prompt, note, typed, application, checks, parameters, undone = [], fields = [] }: Scenario) {
   const lines = application(note, typed).trimEnd().split("\n");
   const whole = [{ kind: "matches", file: "note.txt", changes: [{ set: "/lines", to: lines }], within: ["/lines"] }];
   const task = { format_version: 2, name: "note", prompt, checks: checks ?? whole };
   const shipped = shippedTask(readBundle(plainBundle({ note, task })), undefined);
   const homeAfter = (start, steps) => {
     const { bytes } = seedTree({ ...shipped.bundle, start }).read("note.txt");
-    const texts = steps.map(({ input }) => input.text);
-    return scratchFolder({ "note.txt": application(Buffer.from(bytes).toString(), texts) });
+    const texts = steps.flatMap(({ input }) => input.text ?? []);
+    const written = application(Buffer.from(bytes).toString(), texts);
+    return scratchFolder({ "note.txt": written, ".settings": written });
   };
   const play: PlayOn = async (start, steps) => {
     const end = {
@@ -42,14 +47,16 @@ async function familyOf({ prompt, note, typed, application, checks, parameters, 
       files_settled: true,
       fault: undefined,
     };
-    return { end, astray: undefined, screenshot: null };
+    const reads = steps.some(({ operation }) => operation === "getAppState");
+    return { end, astray: undefined, screenshot: null, fields: reads ? fields : [] };
   };
   const log = typed.map((text, at) => ({
     operation: "typeText" as const,
     input: { app: "notes", text },
     line: at + 1,
   }));
-  const made = await makeFamily({ shipped, log, play, parameters, undone });
+  const demonstrated = viewsOf(folderTree(homeAfter(undefined, log)));
+  const made = await makeFamily({ shipped, log, demonstrated, play, parameters, undone });
   const variant = (number: number) => variantOf(made.family, shipped.task, number);
   /** Of variant `number`, after the oracle of variant `solver`. */
   const verdict = (number: number, solver: number) => {
@@ -57,7 +64,14 @@ async function familyOf({ prompt, note, typed, application, checks, parameters, 
     const home = folderTree(homeAfter(start, variant(solver).oracle));
     return gradeServed(asked, shipped.bundle.plan, { home, seed: seedTree({ ...shipped.bundle, start }) }).verdict;
   };
-  return { ...made, variant, verdict };
+  const all = () => Array.from({ length: made.family.variants - 1 }, (_, at) => variant(at + 1));
+  /** Of variant `number`, on a note that someone wrote by hand. */
+  const verdictOn = (number: number, written: string) => {
+    const { task: asked, start } = variant(number);
+    const home = folderTree(scratchFolder({ "note.txt": written }));
+    return gradeServed(asked, shipped.bundle.plan, { home, seed: seedTree({ ...shipped.bundle, start }) }).verdict;
+  };
+  return { ...made, variant, verdict, verdictOn, all };
 }
 
 const kept = ({ result }: MadeFamily) => result.parameters.map(({ demonstrated }) => demonstrated);
@@ -132,26 +146,186 @@ test("a field with a bound gets values near the demonstration's, and never its d
   expectSound(made);
 });
 
-test("a result that follows from a value and has no formula drops that value, and only that", async () => {
+const ORDER = { prompt: 'Order 12 of "Hinges".', note: "orders\n", typed: ["Hinges", "12"] };
+const valuesOf = ({ family }: MadeFamily, demonstrated: string) =>
+  family.parameters.find((each) => each.demonstrated === demonstrated).parts.flat();
+
+test("a result that has no formula is found by replaying each of a few values, and no other result passes", async () => {
+  const totalOf = (count: string) => (Number(count) * 3.7 + 1).toFixed(2);
   const made = await familyOf({
-    prompt: 'Order 12 of "Hinges".',
-    note: "orders\n",
-    typed: ["Hinges", "12"],
-    application: (note, [item, count]) => `${note}${item} ${count} total ${Number(count) * 3.7 + 1}\n`,
+    ...ORDER,
+    application: (note, [item, count]) => `${note}${item} ${count} total ${totalOf(count)}\n`,
   });
-  expect(kept(made)).toEqual(["Hinges"]);
-  expect(reasons(made)["12"]).toContain("the result is not the demonstration's");
+  expect([kept(made), valuesOf(made, "12").length]).toEqual([["12", "Hinges"], 5]);
+  expect(reasons(made)["Further values for 12"]).toContain("the result is not the demonstration's");
+  for (const number of [1, 2, 3, 4, 5, 999]) {
+    const [item, count] = made.variant(number).oracle.map(({ input }) => input.text);
+    const totals = [totalOf(count), totalOf("12"), totalOf(count + 1), ""];
+    const verdicts = totals.map((total) => made.verdictOn(number, `orders\n${item} ${count} total ${total}\n`));
+    expect(verdicts).toEqual(["pass", "fail", "fail", "fail"]);
+  }
   expectSound(made);
 });
 
-test("a number that the demonstrator worked out keeps the other numbers from varying", async () => {
+test.each([
+  ["follows from another parameter too", (item, count) => `${count} total ${count * 3.7 + item.length}`],
+  ["is no number", (_, count) => `${count} ${"x".repeat(count)}`],
+  ["is all that is left of the value", (_, count) => `total ${count * 3.7 + 1}`],
+  ["is the value, but changed", (_, count) => `${Math.max(12, Math.round(count / 100))} total ${count * 3.7 + 1}`],
+])("a result that %s is not taken from a replay", async (_, line) => {
   const made = await familyOf({
-    prompt: "Enter 12 boxes, and their total weight at three pounds each.",
-    note: "boxes\n",
-    typed: ["12", "weight 36"],
-    application: appended,
+    ...ORDER,
+    application: (note, [item, count]) => `${note}${item}\n${line(item, count)}\n`,
   });
-  expect([made.family, reasons(made)["12"]]).toEqual([undefined, expect.stringContaining('also typed "36"')]);
+  expect(kept(made).length).toBe(1);
+  expect(JSON.stringify(made.family.slots).includes("replayed") && kept(made).includes("Hinges")).toBe(false);
+  expectSound(made);
+});
+
+test("a field whose bound is below the double keeps the values that were played", async () => {
+  const made = await familyOf({
+    prompt: "Set the tab width to 6.",
+    note: "\n",
+    typed: ["6"],
+    application: (_, [width]) => `width ${Number(width) > 10 ? 4 : width}\n`,
+    fields: [" Tab width 4"],
+  });
+  expect(valuesOf(made, "6")).toEqual(["5", "7", "8", "9", "10"]);
+  expectSound(made);
+});
+
+const BOXES = { count: { demonstrated: 12, min: 13, max: 20 } };
+const PEOPLE = { name: { demonstrated: "Ines Varga", values: ["Tom Reed", "Ada Marsh"] } };
+
+test.each([
+  ["Enter 12 boxes, and their weight at three pounds each.", ["12", "weight 36"], "36", BOXES],
+  ["Enter 12, and a formula that adds so many percent.", ["12", "=$A$2*1.12"], "1.12", BOXES],
+  ["Enter 12, and its double.", ["12", "24"], "24", { count: { demonstrated: 12, values: [-5, 7] } }],
+  ["Enter 12, and spell it out.", ["12", "twelve"], "twelve", BOXES],
+  ['Add "Ines Varga" and her initials.', ["Ines Varga", "IV"], "IV", PEOPLE],
+  ['Add "Ines Varga", and her surname in lower case.', ["Ines Varga", "varga"], "varga", PEOPLE],
+  ['Add "Ines Varga", and the same in capitals.', ["Ines Varga", "INES VARGA"], "INES", PEOPLE],
+  ['Add "V-104", and its number.', ["V-104", "no 104"], "104", { id: { demonstrated: "V-104", values: ["V-7"] } }],
+])("%p is no family, found or given, since the demonstrator worked a text out", async (prompt, typed, text, given) => {
+  for (const parameters of [undefined, given]) {
+    const made = await familyOf({ prompt, note: "no varga\n", typed, application: appended, parameters });
+    expect([made.family, made.result.dropped[0].reason]).toEqual([
+      undefined,
+      expect.stringContaining(`also typed "${text}"`),
+    ]);
+  }
+});
+
+test("a given date does not vary beside its day of the week", async () => {
+  const made = await familyOf({
+    prompt: "Book Friday, 15 March 2024.",
+    note: "days\n",
+    typed: ["2024-03-15"],
+    application: appended,
+    parameters: { day: { demonstrated: "15 March 2024", values: ["2024-03-19"] } },
+  });
+  expect([made.family, reasons(made)["15 March 2024"]]).toEqual([undefined, expect.stringContaining("of the week")]);
+});
+
+test("a number that was typed twice varies only where the recipe names it", async () => {
+  const twice = {
+    prompt: "Enter 12, and the months in a year.",
+    note: "a\n",
+    typed: ["12", "12"],
+    application: appended,
+  };
+  expect(reasons(await familyOf(twice))["12"]).toContain("more than once");
+  expect(kept(await familyOf({ ...twice, prompt: "Enter 12 twice.", parameters: BOXES }))).toEqual(["12"]);
+});
+
+test("a check that the old line is gone keeps a number that only looks like the typed one", async () => {
+  const made = await familyOf({
+    prompt: "Replace the limit by a count of 40.",
+    note: "limit 40\n",
+    typed: ["40"],
+    application: (_, [count]) => `count ${count}\n`,
+    checks: [
+      { kind: "lines_present", file: "note.txt", lines: ["count 40"] },
+      { kind: "lines_absent", file: "note.txt", lines: ["limit 40"] },
+    ],
+  });
+  const line = `count ${made.variant(9).oracle[0].input.text}\n`;
+  expect([made.verdictOn(9, line), made.verdictOn(9, `limit 40\n${line}`)]).toEqual(["pass", "fail"]);
+});
+
+test.each([
+  ["in cents", "1255", (price) => Math.round(price * 100)],
+  ["with a comma", "12,55", (price) => price.replace(".", ",")],
+  ["as a double", "12.550000000000001", (price) => Number(price).toPrecision(17).replace(/0+$/, "")],
+])("no variant asks for the old value, which the seed holds %s", async (_, old, stored) => {
+  const made = await familyOf({
+    prompt: "Set the price to 14.75.",
+    note: `price ${old}\n`,
+    typed: ["14.75"],
+    application: (_, [price]) => `price ${stored(price)}\n`,
+    undone: [`price ${old}`],
+  });
+  expect(valuesOf(made, "14.75").filter((value) => /^12\.(55|66)$/.test(value))).toEqual(["12.66"]);
+});
+
+const SCROLLBACK = {
+  prompt: "Keep 1200 lines.",
+  note: "\n",
+  typed: ["1200"],
+  application: (_, [lines]) => (lines === "1000" ? "\n" : `lines ${lines}\n`),
+  checks: [{ kind: "lines_present", file: ".settings", lines: ["lines 1200"] }],
+};
+
+test("no variant asks for a default that is stored nowhere, since its field shows it", async () => {
+  const values = valuesOf(await familyOf({ ...SCROLLBACK, fields: [" Scrollback, Value: 1000"] }), "1200");
+  expect([values.length > 1000, values.includes("999"), values.includes("1000")]).toEqual([true, true, false]);
+});
+
+test("a setting whose field cannot be read keeps only values that were played", async () => {
+  const made = await familyOf(SCROLLBACK);
+  expect([made.family.variants, made.result.samples.length]).toEqual([6, 5]);
+  expect(reasons(made)["Further values for 1200"]).toContain("No field showed");
+});
+
+test("a field is read before the keys that clear it, and a scroll bar is no field", () => {
+  const step = (operation: string, input: object) => ({ operation, input: { app: "notes", ...input }, line: 1 });
+  const log = [
+    step("pressKey", { key: "Tab" }),
+    step("pressKey", { key: "End" }),
+    step("pressKey", { key: "BackSpace" }),
+    step("typeText", { text: "6" }),
+    step("typeText", { text: "other" }),
+  ];
+  const read = logWithReadings(log, [{ kind: "number", demonstrated: "6" }]);
+  expect(read.flatMap(({ operation }, at) => (operation === "getAppState" ? at : []))).toEqual([1]);
+  const tree =
+    "0 dialog 3\n\t1 spin button Width:, Value: 8, States: focused\n\t2 scroll bar, Value: 5\n\t3 text Sans 10";
+  expect(fieldsIn(tree)).toEqual([" Width:, Value: 8", " Sans 10"]);
+});
+
+test("a field that cuts long texts gets short ones", async () => {
+  const made = await familyOf({
+    prompt: 'Add "Maple".',
+    note: "rooms\n",
+    typed: ["Maple"],
+    application: (note, [name]) => appended(note, [name.slice(0, 10)]),
+  });
+  expect(Math.max(...made.all().map(({ oracle }) => oracle[0].input.text.length))).toBeLessThanOrEqual(10);
+  expectSound(made);
+});
+
+test("an amount that ends in a zero is played, though neither end of its range does", async () => {
+  const made = await familyOf({
+    prompt: "Pay 23.45.",
+    note: "payments\n",
+    typed: ["23.45"],
+    application: (note, [amount]) => `${note}paid ${Number(amount)}\n`,
+    parameters: {
+      amount: { demonstrated: 23.45, values: [5.01, 5.5, ...Array.from({ length: 60 }, (_, at) => at + 6.25)] },
+    },
+  });
+  const number = made.all().findIndex(({ task }) => task.prompt === "Pay 5.50.") + 1;
+  expect([number > 5, made.verdict(number, number)]).toEqual([true, "pass"]);
 });
 
 test("a word that the agent must correct by itself is not renamed in the seed", async () => {

@@ -69,8 +69,14 @@ test.each([
   [{ seats: { demonstrated: 40, min: 9 } }, "/parameters/seats/max: is missing"],
   [{ seats: { demonstrated: 40, min: 1, max: 9, values: [3] } }, "/parameters/seats/values: excludes"],
   [{ seats: { demonstrated: 40, min: 1, max: 9, typed: "forty" } }, "/parameters/seats/typed"],
+  [
+    { a: { demonstrated: "2.50", values: [3] }, b: { demonstrated: 2.5, values: [4] } },
+    "/b/demonstrated: is also that",
+  ],
+  [{ day: { demonstrated: "15 March 2024", values: ["2024-02-31"] } }, '/day/values: "2024-02-31" is no day'],
+  [{ day: { demonstrated: "15 March 2024", values: ["03/04/2024"] } }, '/day/values: "03/04/2024" is no day'],
 ])("the parameters %j are refused by field", (parameters, said) => {
-  const recipe = recipeWith({ ...VALID, prompt: "Give the room Maple 40 seats.", parameters });
+  const recipe = recipeWith({ ...VALID, prompt: "Give the room Maple 40 seats at 2.50 on 15 March 2024.", parameters });
   expect(() => readRecipe(recipe)).toThrow(said);
 });
 

@@ -7,6 +7,7 @@ import { occurrencesIn } from "../../src/author/family/occurrences";
 import { readingOf } from "../../src/author/family/recipe-parameters";
 import { SeedStudy } from "../../src/author/family/seed-study";
 import { textChoices } from "../../src/author/family/text-values";
+import { mapLogTexts } from "../../src/bundle/variants/log-texts";
 import { filledTask, markOf } from "../../src/bundle/variants/marks";
 import { renamedFile } from "../../src/bundle/variants/renamed-file";
 import { PLAIN, spell } from "../../src/bundle/variants/spellings";
@@ -144,6 +145,15 @@ test("a value is no syntax in a place or a pattern, and a number stays a number"
   }
 });
 
+test("what an action on the screen types is entered, and the name of its key is no text", () => {
+  const actions = [
+    { action: "key", text: "Home" },
+    { action: "type", text: "Home" },
+  ];
+  const [{ input }] = mapLogTexts([{ operation: "act", input: { actions } }], (text, { role }) => `${role} ${text}`);
+  expect(input.actions.map(({ text }) => text)).toEqual(["Home", "entered Home"]);
+});
+
 test("a file's name is one text wherever a task has it", () => {
   const named = (name: string) => ({
     name: "t",
@@ -215,6 +225,8 @@ test("through its formula any result passes, and a constant or another input doe
     return gradeTask(task, { home, seed }).verdict;
   };
   expect([...results]).toEqual(["90"]);
+  const partial = [{ kind: "matches", file: "a.ods", changes, within: [cell("Hinges", "D")] }];
+  expect(throughFormulas({ name: "t", prompt: "", checks: partial }, viewsOf(seed)).task.checks).toEqual(partial);
   expect([
     verdictWith(["2.25", "9.75"], ["27", "117"]),
     verdictWith(["2.25", "9.5"], ["27", "114"]),

@@ -1,9 +1,12 @@
 import { beforeAll, expect, test } from "bun:test";
 import { cpSync, existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { Client } from "@modelcontextprotocol/client";
+import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
 import { buildResultSchema } from "../../src/build-format/build";
 import { startAuthor } from "../support/author-client";
 import { usingBrowser } from "../support/browser";
+import { until } from "../support/desktop";
 import { BASE_IMAGE, CONFINED, harborHost, LIMITS } from "../support/harbor";
 import { startServing } from "../support/private-desktop";
 import { FIXTURES, PROJECT, REA, rea, run } from "../support/rea";
@@ -123,6 +126,30 @@ test("the demonstration's own log fails a variant that its oracle proves", async
   ]);
   const ran = await rea(["run", bundle, "--variant", "901", "--", "sh", "-c", 'printf %s "$REA_PROMPT" >&2']);
   expect([ran.json.variant, ran.json.verdict, ran.stderr.includes(task.prompt)]).toEqual([901, "fail", true]);
+});
+
+test("an MCP agent works on the variant of --variant, and is shown nothing of the new value", async () => {
+  const [, from, to] = VARIED.exec(first.family.samples[2].prompt);
+  const result = join(scratchFolder(), "result.json");
+  const args = ["run", bundle, "--mcp", "--variant", "3", "--result", result];
+  const client = new Client({ name: "test", version: "1" });
+  const env = { PATH: "/usr/bin:/bin", HOME: scratchFolder() };
+  await client.connect(new StdioClientTransport({ command: REA, args, env, stderr: "ignore" }));
+  const call = (name: string, input: object) =>
+    client.callTool({ name, arguments: { app: "mousepad", captureScreenshot: false, ...input } });
+  const seen = JSON.stringify([client.getInstructions(), await client.listTools(), await call("getAppState", {})]);
+  expect([`Room: ${from}`, "Birch", to].map((text) => seen.includes(text))).toEqual([true, false, false]);
+  for (const line of LOG.split("\n")) {
+    const { operation, input } = JSON.parse(line.replace("Maple", to));
+    await call(operation, input);
+  }
+  await client.close();
+  const grade = await until("the result", () =>
+    Bun.file(result)
+      .json()
+      .catch(() => undefined),
+  );
+  expect(grade).toMatchObject({ verdict: "pass", variant: 3 });
 });
 
 test("rea eval plays variants, and reports by family", async () => {

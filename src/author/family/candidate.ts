@@ -1,5 +1,6 @@
 import type { Parameter } from "../../bundle/variants/family-schema";
 import type { Spelling } from "../../bundle/variants/spellings";
+import { type Occurrence, occurrencesIn, writtenIn } from "./occurrences";
 
 /** A value of the prompt that may become a parameter. */
 export interface Candidate extends Pick<Parameter, "name" | "kind" | "demonstrated"> {
@@ -19,6 +20,8 @@ export interface Candidate extends Pick<Parameter, "name" | "kind" | "demonstrat
 /** A candidate with the values to try for it, the widest choice first. Each choice is a parameter's `parts`. */
 export interface Ranged extends Candidate {
   choices: string[][][];
+  /** The values of which a few may be kept, each of them played, where no choice holds as a whole. */
+  singles: string[];
 }
 
 export interface Dropped {
@@ -52,3 +55,9 @@ export function sifted<Kept extends Candidate>(
 
 /** The agent must enter it, and can learn it only from the prompt. */
 export const isAsked = ({ typedAt, seedFiles }: Candidate): boolean => typedAt !== undefined && seedFiles.length === 0;
+
+/** Where a text that the demonstration entered holds the value. */
+export function enteredIn(text: string, value: Pick<Candidate, "kind" | "demonstrated" | "typed">): Occurrence[] {
+  if (value.typed === undefined) return writtenIn(text, value);
+  return text.includes(value.typed) ? occurrencesIn(text, value) : [];
+}

@@ -1,4 +1,4 @@
-import { dayNumberOf } from "../../bundle/variants/spellings";
+import { dayNumberOf, type Spelling, spell } from "../../bundle/variants/spellings";
 import { valueAtIndex } from "../../bundle/variants/values";
 import { holdsWhole } from "../../bundle/variants/whole-words";
 import { datesIn, daysCountedBy } from "../../draft/values/dates";
@@ -7,6 +7,7 @@ import { type Candidate, isAsked, type Ranged, type Sifted, sifted } from "./can
 import { dateChoices, numberChoices, type Share } from "./figure-values";
 import type { SeedStudy } from "./seed-study";
 import { aboutAsLong, textChoices } from "./text-values";
+import { odditiesOf } from "./unusual-values";
 
 /** All that a new value must not be. */
 export interface Surroundings {
@@ -14,6 +15,8 @@ export interface Surroundings {
   seed: SeedStudy;
   /** What the places that the task changes hold while it is not done, defaults included. */
   undone: readonly string[];
+  /** Those whose default is unknown. Only a value that was played is then known not to be it. */
+  unread: readonly Candidate[];
 }
 
 const MS_PER_DAY = 86_400_000;
@@ -33,15 +36,35 @@ function shareAmong(candidate: Candidate, rivals: readonly Candidate[]): Share {
   return { index: rivals.indexOf(candidate), count: rivals.length };
 }
 
-/** A value that is no plain words, by what makes it so: each sign in it, and the sign that starts it. */
-export const odditiesOf = (value: string): string[] =>
-  [...value.matchAll(/[^A-Za-z ]/g)].map(({ 0: sign, index }) => {
-    const kind = /\d/.test(sign) ? "0" : /[\p{L}\p{Cs}]/u.test(sign) ? "é" : sign;
-    return index === 0 ? `^${kind}` : kind;
-  });
+export const orderOf =
+  ({ kind }: Candidate) =>
+  (left: string, right: string): number =>
+    kind === "number" ? Number(left) - Number(right) : left.localeCompare(right, "en");
+
+/** Spread over the values, from their middle outwards, since the ends are the likeliest to meet a bound. */
+const SINGLES_AT = [4, 2, 6, 3, 5, 1, 7, 0, 8].map((eighths) => eighths / 8);
+
+function singlesOf(candidate: Candidate, [values = []]: readonly string[][] = []): string[] {
+  if (candidate.kind === "text" || !isAsked(candidate)) return [];
+  return [...new Set(SINGLES_AT.flatMap((share) => values[Math.round(share * (values.length - 1))] ?? []))];
+}
+
+/**
+ * The values of a list, apart from those that the task's places hold undone in one of the spellings in which it lands. An
+ * old price of 1250 cents is no collision until a probe has shown that 12.50 is stored so.
+ */
+export function withoutUndone(values: readonly string[], spellings: readonly Spelling[], undone: readonly string[]) {
+  const rounded = (number: number) => Number(number.toPrecision(12));
+  const numbers = new Set(numbersOf(undone).map(rounded));
+  const text = undone.join("\n");
+  const collides = (spelled: string) =>
+    /^\d+(?:\.\d+)?$/.test(spelled) ? numbers.has(rounded(Number(spelled))) : holdsWhole(text, spelled);
+  return values.filter((value) => !spellings.some((spelling) => collides(spell(value, spelling))));
+}
 
 /** Gives each candidate its values. They collide with nothing in the surroundings, and with no other candidate's. */
-export function chooseValues(candidates: readonly Candidate[], { prompt, seed, undone }: Surroundings): Sifted<Ranged> {
+export function chooseValues(candidates: readonly Candidate[], surroundings: Surroundings): Sifted<Ranged> {
+  const { prompt, seed, undone, unread } = surroundings;
   const documents = seed.paths.filter((path) => !isHidden(path)).flatMap((path) => seed.textsOf(path));
   const near = [prompt, ...documents, ...undone];
   const [numbers, days] = [new Set(numbersOf(near)), [...new Set(daysOf(near))]];
@@ -65,9 +88,7 @@ export function chooseValues(candidates: readonly Candidate[], { prompt, seed, u
     const unique = [
       ...new Map(given.map((value) => [kind === "number" ? Number(value) : value.toLowerCase(), value])).values(),
     ];
-    const order = (left: string, right: string) =>
-      kind === "number" ? Number(left) - Number(right) : left.localeCompare(right, "en");
-    return unique.filter((value, at) => !collides(value) && isOwn(value, at)).sort(order);
+    return unique.filter((value, at) => !collides(value) && isOwn(value, at)).sort(orderOf(candidate));
   };
   const choicesOf = (candidate: Candidate): string[][][] => {
     const { kind, given, stated, demonstrated } = candidate;
@@ -86,10 +107,12 @@ export function chooseValues(candidates: readonly Candidate[], { prompt, seed, u
         numbers,
       );
     const all = textChoices(demonstrated, (list) => list.filter((_, at) => at % share.count === share.index), isFree);
-    if (isAsked(candidate)) return all;
+    // Short values come last, for a field or a box that takes no long one.
+    if (isAsked(candidate)) return [...all, aboutAsLong(all[0] ?? [], demonstrated)];
     return all.slice(0, 1).map((parts) => (candidate.typedAt === undefined ? aboutAsLong(parts, demonstrated) : parts));
   };
-  const obstacleOf = ({ choices: [parts], seedFiles, stated: from, given }: Ranged): string | undefined => {
+  const obstacleOf = ({ choices: [parts], singles, seedFiles, stated: from, given }: Ranged): string | undefined => {
+    if (singles.length > 0) return undefined;
     if (!parts) return "Each of its values collides with the seed, the prompt or another parameter.";
     const odd = new Map(given && parts.flat().map((value) => [odditiesOf(value).sort().join(), value]));
     for (const to of [valueAtIndex({ parts }, 0), ...odd.values()]) {
@@ -102,8 +125,10 @@ export function chooseValues(candidates: readonly Candidate[], { prompt, seed, u
     return undefined;
   };
   const isFilled = (parts: string[][]) => parts.every((part) => part.length > 0);
-  return sifted(
-    candidates.map((each) => ({ ...each, choices: choicesOf(each).filter(isFilled) })),
-    obstacleOf,
-  );
+  const ranged = (candidate: Candidate): Ranged => {
+    const choices = choicesOf(candidate).filter(isFilled);
+    const singles = singlesOf(candidate, choices.at(-1));
+    return { ...candidate, singles, choices: unread.includes(candidate) ? [] : choices };
+  };
+  return sifted(candidates.map(ranged), obstacleOf);
 }

@@ -7,10 +7,11 @@ import { numbersIn } from "../../draft/values/numbers";
 import { valuesStatedIn } from "../../draft/values/typed";
 import type { LogStep } from "../../driver/log/step";
 import { textsOf } from "../probes/nature";
-import { type Candidate, isAsked, type Sifted, sifted } from "./candidate";
-import { occurrencesIn, withoutOverlaps, writtenIn } from "./occurrences";
+import { type Candidate, enteredIn, isAsked, type Sifted, sifted } from "./candidate";
+import { withoutOverlaps, writtenIn } from "./occurrences";
 import { type GivenParameters, readingOf, readParameter } from "./recipe-parameters";
 import type { SeedStudy } from "./seed-study";
+import { workedOutFrom } from "./worked-out";
 
 export interface Demonstrated {
   task: Task;
@@ -38,14 +39,39 @@ function textsOfTask(task: Task, roles: readonly Spot["role"][]): string[] {
 }
 
 function located(value: Omit<Candidate, "typedAt" | "seedFiles">, { log, seed }: Demonstrated): Candidate {
-  const { typed } = value;
-  const holds = (text: string) =>
-    typed === undefined
-      ? writtenIn(text, value).length > 0
-      : text.includes(typed) && occurrencesIn(text, value).length > 0;
-  const position = log.findIndex((step) => textsOf(step).some(holds));
+  const position = log.findIndex((step) => textsOf(step).some((text) => enteredIn(text, value).length > 0));
   const seedFiles = value.kind === "text" ? seed.filesHolding(value.stated) : [];
   return { ...value, typedAt: position < 0 ? undefined : position, seedFiles };
+}
+
+/** Drops the candidates whose other values would give a prompt that the log and the checks no longer fit. No replay shows that. */
+function sensible(all: readonly Candidate[], { task, log, seed }: Demonstrated): Sifted<Candidate> {
+  const { prompt } = task;
+  const typed = log.flatMap(textsOf);
+  const wanted = textsOfTask(task, ["wanted", "pattern", "path"]);
+  const seeded = seed.texts.join("\n").toLowerCase();
+  return sifted(all, (candidate) => {
+    const { stated, given, typedAt, seedFiles } = candidate;
+    // A number whose given values are texts still means a number to the demonstrator.
+    const { kind } = readingOf(stated);
+    if (typedAt === undefined && seedFiles.length === 0)
+      return "The demonstration did not type it, and the seed does not hold it as a text.";
+    const derived = workedOutFrom(candidate, all, { prompt, typed, wanted, seeded });
+    if (derived !== undefined)
+      return `The demonstration also typed ${JSON.stringify(derived)}, which the prompt does not state and which may follow from this value.`;
+    if (kind === "date" && WEEKDAY.test(prompt)) return "The prompt also names a day of the week.";
+    if (kind === "number" && typedAt !== undefined) {
+      const timesStated = writtenIn(prompt, candidate).length;
+      const timesTyped = typed.flatMap((text) => enteredIn(text, candidate)).length;
+      if (given && timesStated > timesTyped) return "The prompt states it more often than the demonstration typed it.";
+      if (!given && Math.max(timesStated, timesTyped) > 1)
+        return "It is stated or typed more than once, perhaps with different meanings. If it has one, name it in the recipe's parameters.";
+    }
+    const inAnyCase = prompt.match(wholeWords([stated], "i")) ?? [];
+    if (seedFiles.length > 0 && inAnyCase.some((each) => each !== stated))
+      return "The prompt also spells it in another case, which would no longer fit the seed.";
+    return undefined;
+  });
 }
 
 /** The recipe's own parameters. One that was never typed can only be a text of the seed. */
@@ -57,14 +83,7 @@ export function givenCandidates(parameters: GivenParameters, demonstrated: Demon
     const given = parameter.values.map(String);
     return located({ ...read, kind: "text", demonstrated: read.stated, spelling: PLAIN, given }, demonstrated);
   });
-  const typedTexts = demonstrated.log.flatMap(textsOf);
-  return sifted(all, (each) => {
-    if (each.typedAt === undefined && each.seedFiles.length === 0)
-      return "The demonstration did not type it, and the seed does not hold it as a text.";
-    const timesTyped = typedTexts.flatMap((text) => occurrencesIn(text, each)).length;
-    const isRepeated = each.kind === "number" && writtenIn(demonstrated.task.prompt, each).length > timesTyped;
-    return isRepeated ? "The prompt states it more often than the demonstration typed it." : undefined;
-  });
+  return sensible(all, demonstrated);
 }
 
 /** The stretches of a prompt that could be one value each. */
@@ -80,54 +99,6 @@ function statedValues({ task: { prompt }, log }: Demonstrated): string[] {
     [...prompt.matchAll(wholeWords([text]))].map(({ index }) => ({ at: index, text })),
   );
   return [...new Set(withoutOverlaps(stretches).map(({ text }) => text))];
-}
-
-/**
- * What the demonstration typed and the checks ask for, though the prompt does not state it. The demonstrator worked it out,
- * perhaps from a value of the prompt, and no replay would work it out again. A `newWord` is not in the seed either.
- */
-function workedOut({ task, log, seed }: Demonstrated): Record<"word" | "newWord" | "figure", string | undefined> {
-  const { prompt } = task;
-  const typed = log.flatMap(textsOf).filter((text) => !text.startsWith("=") && !holdsWhole(prompt, text));
-  const wanted = textsOfTask(task, ["wanted", "pattern", "path"]);
-  const seeded = seed.texts.join("\n").toLowerCase();
-  const words = typed
-    .flatMap((text) => text.match(/\p{L}{3,}/gu) ?? [])
-    .filter(
-      (word) => !holdsWhole(prompt.toLowerCase(), word.toLowerCase()) && wanted.some((text) => holdsWhole(text, word)),
-    );
-  const stated = new Set(numbersIn(prompt).map(({ readings }) => readings[0]));
-  const figure = typed
-    .flatMap((text) => {
-      const dates = datesIn(text).map(({ spelled }) => spelled);
-      const rest = dates.reduce((left, date) => left.replace(date, " "), text);
-      return [...dates, ...numbersIn(rest).map(({ spelled }) => spelled)].map(readingOf);
-    })
-    .filter(
-      (value) =>
-        value.kind !== "text" && !stated.has(Number(value.demonstrated)) && writtenIn(prompt, value).length === 0,
-    )
-    .find((value) => wanted.some((text) => occurrencesIn(text, value).length > 0));
-  return {
-    word: words[0],
-    newWord: words.find((word) => !holdsWhole(seeded, word.toLowerCase())),
-    figure: figure?.demonstrated,
-  };
-}
-
-function obstacleOf(candidate: Candidate, { task: { prompt } }: Demonstrated, worked: ReturnType<typeof workedOut>) {
-  const { kind, stated } = candidate;
-  // A misspelt word that is renamed in the seed would no longer tell what its correction is.
-  const derived = kind !== "text" ? worked.figure : isAsked(candidate) ? worked.newWord : worked.word;
-  if (derived !== undefined)
-    return `The demonstration also typed ${JSON.stringify(derived)}, which the prompt does not state and which may follow from this value.`;
-  if (kind === "date" && WEEKDAY.test(prompt)) return "The prompt also names a day of the week.";
-  if (kind === "number" && writtenIn(prompt, candidate).length > 1)
-    return "The prompt states it more than once, perhaps with different meanings.";
-  const inAnyCase = prompt.match(wholeWords([stated], "i")) ?? [];
-  if (candidate.seedFiles.length > 0 && inAnyCase.some((each) => each !== stated))
-    return "The prompt also spells it in another case, which would no longer fit the seed.";
-  return undefined;
 }
 
 /** The values that the prompt states and the demonstration typed, and the names in the seed that the task goes by. */
@@ -158,6 +129,5 @@ export function findCandidates(demonstrated: Demonstrated): Sifted<Candidate> {
     .map((value) => located({ name: nameFor(value.stated), ...value }, demonstrated))
     .filter((each) => each.typedAt !== undefined || isNameInSeed(each))
     .sort((left, right) => Number(isAsked(right)) - Number(isAsked(left)));
-  const worked = workedOut(demonstrated);
-  return sifted(all, (each) => obstacleOf(each, demonstrated, worked));
+  return sensible(all, demonstrated);
 }

@@ -4,20 +4,19 @@ import { filledTask, type Values } from "../../bundle/variants/marks";
 import { type Spelling, spell } from "../../bundle/variants/spellings";
 import type { Start } from "../../bundle/variants/start";
 import { gradeViews } from "../../checks/grade";
-import type { TaskResult } from "../../checks/result";
+import type { CheckResult, TaskResult } from "../../checks/result";
 import type { Task } from "../../checks/task/schema";
-import type { Sources } from "../../checks/view-source";
+import type { Sources, ViewSource } from "../../checks/view-source";
 import type { EndState } from "../../episode/end-state";
 import type { BundledTask } from "../../episode/grading";
 import { folderTree } from "../../host/folder-tree";
 import { contentOf } from "../probes/departures";
 import { withSafeAlternatives } from "./alternatives";
-import type { Candidate } from "./candidate";
 import { throughFormulas } from "./formula-results";
 import { isAsWritten } from "./occurrences";
 import { textsIn } from "./seed-study";
 import { SlotTable } from "./slot-table";
-import { type Landings, type Marking, type Site, sitesOf, taskTemplate } from "./task-sites";
+import { type Landings, type Marking, type Site, sitesOf, type Traced, taskTemplate } from "./task-sites";
 
 /** What the application left when the demonstration was played with other values. */
 export interface Observation {
@@ -74,7 +73,9 @@ function optionsAt(
   );
   if (candidate.seedFiles.length > 0) return distinct.slice(0, 1);
   const [first] = distinct;
-  const isLikely = first && (candidate.kind !== "number" || (isAsWritten(first) && spot.role !== "selector"));
+  const hasMoved = spellings.some(({ as }) => as === "replayed");
+  const isLikely =
+    first && (hasMoved || candidate.kind !== "number" || (isAsWritten(first) && spot.role !== "selector"));
   return isLikely ? [...distinct, undefined] : [undefined, ...distinct];
 }
 
@@ -101,17 +102,25 @@ export function graderOf(fit: Fit): (values: Values, sources: Sources) => TaskRe
   return (values, sources) => gradeViews(filledTask(template, table.slots, values), sources);
 }
 
+const verdictsIn = (checks: readonly CheckResult[] = []): string[] =>
+  checks.flatMap(({ verdict, checks: members }) => [verdict, ...verdictsIn(members)]);
+
+const untouched = (seed: ViewSource): Sources => ({ home: seed, seed, windows: [] });
+
 /**
- * Finds where the values land in the checks: the first guess with which the task passes each observation. If there is
- * none, gives the grade of the likeliest guess.
+ * Finds where the values land in the checks: the first guess with which the task passes each observation, and with which
+ * each check says of the seed what it says in the demonstration's task. A check that something is gone passes an
+ * observation with any value, so only the seed tells. If no guess passes, gives the grade of the likeliest one.
  */
 export function fitTemplate(
   { bundle, task: demonstrated }: BundledTask,
-  candidates: readonly Candidate[],
+  candidates: readonly Traced[],
   observations: readonly Observation[],
 ): { fit: Fit } | { miss: TaskResult | undefined } {
   const asDrafted = { task: demonstrated, results: new Set<string>() };
-  const computed = throughFormulas(demonstrated, servedViews(seedTree(bundle), servedBy(bundle.plan)));
+  const seed = servedViews(seedTree(bundle), servedBy(bundle.plan));
+  const computed = throughFormulas(demonstrated, seed);
+  const onSeed = verdictsIn(gradeViews(demonstrated, untouched(seed)).checks);
   // A result that two probes left alone may still follow from a third number.
   const hasFigures = candidates.some(({ kind }) => kind !== "text");
   const bases = computed.results.size === 0 ? [asDrafted] : hasFigures ? [computed] : [asDrafted, computed];
@@ -127,7 +136,9 @@ export function fitTemplate(
         .map(({ values, sources }) => grade(values, sources))
         .find(({ verdict }) => verdict !== "pass");
       miss ??= failed;
-      if (failed) continue;
+      const keepsSeedVerdicts = ({ values, sources }: Observation) =>
+        Bun.deepEquals(verdictsIn(grade(values, untouched(sources.seed ?? seed)).checks), onSeed);
+      if (failed || !observations.every(keepsSeedVerdicts)) continue;
       const graded = observations.map(({ values, sources }) => grade(values, sources).checks);
       return {
         fit: { ...fit, task: { ...base.task, checks: withSafeAlternatives(base.task.checks, graded, candidates) } },

@@ -48,7 +48,8 @@ export function throughFormulas(task: Task, seed: ViewSource): { task: Task; res
   const results = new Set<string>();
   const mapCheck = (check: Check): Check => {
     if (isGroup(check)) return { ...check, checks: check.checks.map(mapCheck) };
-    if (check.kind !== "matches" || check.changes === undefined) return check;
+    // A check of some places may not hold the cells that a formula reads, and its result would then be free.
+    if (check.kind !== "matches" || check.changes === undefined || check.within) return check;
     const file = seed.view(treePathOf(check.from ?? check.file));
     const document = file.state === "file" ? resolvedDocument(file.document) : undefined;
     if ((check.format ?? document?.format) !== "zip") return check;

@@ -1,6 +1,6 @@
 import { mapLogTexts } from "../../bundle/variants/log-texts";
 import type { ReplayStep } from "../../driver/log/step";
-import type { Candidate } from "./candidate";
+import { type Candidate, enteredIn } from "./candidate";
 import { isAsWritten, occurrencesIn, replaced, withoutOverlaps, writtenIn } from "./occurrences";
 import type { SlotTable } from "./slot-table";
 
@@ -12,9 +12,9 @@ export function logTemplate(
 ): ReplayStep[] {
   return mapLogTexts(log, (text, { role, position, isNumber }) => {
     const stretchesOf = (candidate: Candidate) => {
-      const { kind, typed, typedAt = -1, seedFiles } = candidate;
-      if (role === "entered" && typed !== undefined) return text.includes(typed) ? occurrencesIn(text, candidate) : [];
-      if (role === "entered" || seedFiles.length > 0) return writtenIn(text, candidate);
+      const { kind, typedAt = -1, seedFiles } = candidate;
+      if (role === "entered") return enteredIn(text, candidate);
+      if (seedFiles.length > 0) return writtenIn(text, candidate);
       if (kind !== "text" || position < typedAt) return [];
       // A file may be named after the value, in a spelling of its own.
       return occurrencesIn(text, candidate).filter(

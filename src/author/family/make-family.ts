@@ -6,8 +6,10 @@ import { spell } from "../../bundle/variants/spellings";
 import { sizeOf, valueAtIndex, valuesOf, variantCountOf, windowPlaceOf } from "../../bundle/variants/values";
 import { digestsOf } from "../../bundle/variants/variant";
 import { readsSource } from "../../checks/sources";
-import type { Dropped } from "./candidate";
-import { chooseValues } from "./choose-values";
+import { isHidden } from "../../state/transient";
+import { type Candidate, type Dropped, isAsked } from "./candidate";
+import { chooseValues, orderOf, withoutUndone } from "./choose-values";
+import { logWithReadings } from "./field-values";
 import { findCandidates, givenCandidates } from "./find-candidates";
 import type { Fit } from "./fit-template";
 import { logTemplate } from "./log-template";
@@ -16,7 +18,7 @@ import type { GivenParameters } from "./recipe-parameters";
 import { SeedStudy } from "./seed-study";
 import { selectParameters } from "./select-parameters";
 import { SlotTable } from "./slot-table";
-import { taskTemplate } from "./task-sites";
+import { sitesOf, taskTemplate } from "./task-sites";
 import { type Ground, type Proposal, parametersOf, type Trial, tryProposal, type Varied } from "./trial";
 
 export interface FamilyRequest extends Ground {
@@ -39,9 +41,33 @@ export function noFamily(reason: string, dropped: Dropped[] = []): MadeFamily {
   return { result: { variants: 1, reason, ...nothing, dropped } };
 }
 
-function assemble({ varied, variesWindow }: Proposal, fit: Fit, { shipped, log }: Ground) {
+/** What the fields showed before the demonstration typed over them. A made-up text is no default, and a date's is today. */
+async function defaultsOf(candidates: readonly Candidate[], { shipped, log, play }: Ground) {
+  const open = candidates.filter(
+    (each) => isAsked(each) && (each.kind === "text" ? each.given : each.kind === "number"),
+  );
+  if (open.length === 0) return { fields: [], unread: [] };
+  const played = await play(undefined, logWithReadings(log, open), "the demonstration, to read its fields");
+  const fields = "end" in played ? played.fields : [];
+  const isSetting = (each: Candidate) =>
+    each.kind === "number" &&
+    sitesOf(shipped.task, [each]).some(({ spot }) => spot.role === "wanted" && isHidden(spot.file));
+  return { fields, unread: fields.length === 0 ? open.filter(isSetting) : [] };
+}
+
+function assemble(proposal: Proposal, fit: Fit, undone: readonly string[], { shipped, log }: Ground) {
+  const { variesWindow } = proposal;
   const table = new SlotTable();
-  const [task, oracle] = [taskTemplate(fit.task, fit, table), logTemplate(log, varied, table)];
+  const [task, oracle] = [taskTemplate(fit.task, fit, table), logTemplate(log, proposal.varied, table)];
+  const varied = proposal.varied.map((each): Varied => {
+    if (!isAsked(each) || each.parts.length > 1) return each;
+    const [values = []] = each.parts;
+    if (each.isReplayed) return { ...each, parts: [values.toSorted(orderOf(each))] };
+    const spellings = table.slots.flatMap(({ parameter, spelling }) => (parameter === each.name ? spelling : []));
+    const left = withoutUndone(values, spellings, undone);
+    // With none left, the proof says what is wrong with them.
+    return left.length > 0 ? { ...each, parts: [left] } : each;
+  });
   const parameters = parametersOf(varied);
   const family: Family = {
     format_version: FAMILY_FORMAT_VERSION,
@@ -70,7 +96,7 @@ function assemble({ varied, variesWindow }: Proposal, fit: Fit, { shipped, log }
 
 /** Finds the parameters of a task by playing its demonstration with other values, and proves the family by sample. */
 export async function makeFamily(request: FamilyRequest): Promise<MadeFamily> {
-  const { shipped, log, undone } = request;
+  const { shipped, log } = request;
   const { bundle, task } = shipped;
   if (readsSource(task, "ending"))
     return noFamily(
@@ -80,7 +106,9 @@ export async function makeFamily(request: FamilyRequest): Promise<MadeFamily> {
     return noFamily("The task holds U+FDD0, which rea keeps for its own marks.");
   const demonstrated = { task, log, seed: new SeedStudy(seedTree(bundle)) };
   const found = request.parameters ? givenCandidates(request.parameters, demonstrated) : findCandidates(demonstrated);
-  const chosen = chooseValues(found.kept, { prompt: task.prompt, seed: demonstrated.seed, undone });
+  const { fields, unread } = await defaultsOf(found.kept, request);
+  const undone = [...request.undone, ...fields];
+  const chosen = chooseValues(found.kept, { prompt: task.prompt, seed: demonstrated.seed, undone, unread });
   const mayVaryWindow = !bundle.plan.other_applications && !bundle.plan.main_window_is_dialog;
 
   const more: Trial[] = [];
@@ -97,7 +125,7 @@ export async function makeFamily(request: FamilyRequest): Promise<MadeFamily> {
           : "The demonstration typed no value that the prompt states";
       return noFamily(`${cause}, so its own steps would solve every variant.`, dropped);
     }
-    const { family, described } = assemble(selection, fit, request);
+    const { family, described } = assemble(selection, fit, undone, request);
     const proof = await proveFamily(family, request);
     const broken = proof.find(({ reason }) => reason);
     const samples = proof.map(({ reason: _, ...sample }) => sample);
@@ -108,9 +136,12 @@ export async function makeFamily(request: FamilyRequest): Promise<MadeFamily> {
     if (broken.oracle === "pass" || proofs === MOST_PROOFS)
       return { result: { ...noFamily(`Its proof does not hold. ${broken.reason}`, dropped).result, samples } };
     const values = valuesOf(family.parameters, broken.variant);
-    more.push({
-      values: new Map(varied.map(({ name, parts }) => [parts, values.get(name) ?? ""])),
-      window: windowPlaceOf(broken.variant),
-    });
+    // A value is for one choice of values, and for any short list that has it.
+    const valueFor = ({ name, parts, isReplayed }: Varied) => {
+      const value = values.get(name) ?? "";
+      const isOwn = isReplayed ? parts.flat().includes(value) : varied.some((each) => each.parts === parts);
+      return isOwn ? value : undefined;
+    };
+    more.push({ valueFor, window: windowPlaceOf(broken.variant) });
   }
 }

@@ -1,7 +1,7 @@
+import type { Parameter } from "../../bundle/variants/family-schema";
 import { dayNumberOf, type Spelling, spell, TEXT_FORM_NAMES } from "../../bundle/variants/spellings";
 import { wholeWords } from "../../bundle/variants/whole-words";
 import { daysCountedBy } from "../../draft/values/dates";
-import type { Candidate } from "./candidate";
 
 /** A stretch of a text that may be a value. Until a probe has shown otherwise, it may be in any of the `spellings`. */
 export interface Occurrence {
@@ -11,7 +11,7 @@ export interface Occurrence {
   spellings: Spelling[];
 }
 
-type Value = Pick<Candidate, "kind" | "demonstrated">;
+type Value = Pick<Parameter, "kind" | "demonstrated">;
 
 const NUMERAL = /(?<![\p{L}\p{N}_#]|\d[.,:/-])\d+(?:[.,]\d+)*(?![\d_]|[.,:-]\d)/gu;
 const UNITS_IN_A_DAY = [1, 86_400, 86_400e3, 86_400e6];

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { PLAIN, type Spelling } from "../../bundle/variants/spellings";
+import { dayNumberOf, dayOfNumber, PLAIN, type Spelling } from "../../bundle/variants/spellings";
 import { holdsWhole } from "../../bundle/variants/whole-words";
 import { datesIn } from "../../draft/values/dates";
 import { numbersIn } from "../../draft/values/numbers";
@@ -72,10 +72,15 @@ function rangeOf(min: number, max: number, decimals: number): string[] {
   return Array.from({ length }, (_, at) => ((first + at * step) / 10 ** decimals).toFixed(decimals));
 }
 
-/** A parameter is a number or a date only if all its values are. */
-export function readParameter({ demonstrated, values, min, max, decimals }: GivenParameter, prompt: string) {
-  const asNumber = (value: number) => numbersIn(prompt).find(({ readings }) => readings[0] === value)?.spelled;
-  const stated = (typeof demonstrated === "number" && asNumber(demonstrated)) || String(demonstrated);
+function statedIn(prompt: string, { demonstrated }: GivenParameter): string {
+  const number = numbersIn(prompt).find(({ readings }) => readings[0] === demonstrated);
+  return number?.spelled ?? String(demonstrated);
+}
+
+/** A parameter is a number only if all its values are. */
+export function readParameter(parameter: GivenParameter, prompt: string) {
+  const { values, min, max, decimals } = parameter;
+  const stated = statedIn(prompt, parameter);
   const reading = readingOf(stated);
   const ownDecimals = reading.demonstrated.split(".")[1]?.length ?? 0;
   if (!values) return { ...reading, stated, given: rangeOf(min ?? 0, max ?? 0, decimals ?? ownDecimals) };
@@ -88,6 +93,11 @@ export function readParameter({ demonstrated, values, min, max, decimals }: Give
   return readings.every(({ kind }) => kind === reading.kind)
     ? { ...reading, stated, given: readings.map((each) => each.demonstrated) }
     : { kind: "text" as const, demonstrated: stated, spelling: PLAIN, stated, given: values.map(String) };
+}
+
+function isDay(text: string): boolean {
+  const { kind, demonstrated: day } = readingOf(text);
+  return kind === "date" && dayOfNumber(dayNumberOf(day) || 0) === day;
 }
 
 function problemOf(parameter: GivenParameter, prompt: string): [field: string, cause: string] | undefined {
@@ -107,6 +117,9 @@ function problemOf(parameter: GivenParameter, prompt: string): [field: string, c
       : writtenIn(prompt, read).some(({ text }) => text === read.stated);
   if (!isStated)
     return ["demonstrated", `the prompt does not hold ${JSON.stringify(read.stated)}. Spell it as the prompt does.`];
+  const noDay = readingOf(read.stated).kind === "date" && values?.find((value) => !isDay(String(value)));
+  if (noDay)
+    return ["values", `${JSON.stringify(noDay)} is no day of the calendar. Write it as 2024-03-15 is written.`];
   if (!values && read.kind !== "number") return ["demonstrated", "is no number, so it has no range. Give values."];
   if (read.given.every((value) => value === read.demonstrated))
     return [values ? "values" : "max", "leaves no value but the demonstrated one. Give others."];
@@ -122,9 +135,7 @@ function problemOf(parameter: GivenParameter, prompt: string): [field: string, c
 export function parameterProblem(parameters: GivenParameters, prompt: string) {
   const entries = Object.entries(parameters);
   for (const [at, [name, parameter]] of entries.entries()) {
-    const twin = entries
-      .slice(0, at)
-      .find(([, other]) => String(other.demonstrated) === String(parameter.demonstrated));
+    const twin = entries.slice(0, at).find(([, other]) => statedIn(prompt, other) === statedIn(prompt, parameter));
     const problem = twin
       ? ["demonstrated", `is also that of ${twin[0]}. Keep one of them.`]
       : problemOf(parameter, prompt);

@@ -10,6 +10,11 @@ export interface Selection extends Proposal {
 
 export const WINDOW = { name: "window", stated: "The window's position and size" } as const;
 
+/** As many as a proof plays, so each is played once more before it is shipped. */
+const REPLAYED = { most: 5, fewest: 2, mostMisses: 3 };
+
+const UNREAD = "No field showed this setting's default, which a value that was not played might be.";
+
 type Item = Ranged | typeof WINDOW;
 type Try = (proposal: Proposal) => Promise<{ fit: Fit } | { reason: string }>;
 
@@ -27,20 +32,39 @@ export async function selectParameters(
   attempt: Try,
 ): Promise<Selection> {
   const kept: Selection = { varied: [], variesWindow: false, fit: undefined, dropped: [] };
-  const add = async (items: readonly Item[], choice: number): Promise<string | undefined> => {
-    const added = items
-      .filter(isRanged)
-      .map(({ choices, ...each }): Varied => ({ ...each, parts: choices[choice] ?? [] }));
-    const proposal = { varied: [...kept.varied, ...added], variesWindow: kept.variesWindow || items.includes(WINDOW) };
+  const add = async (added: readonly Varied[], withWindow = false): Promise<string | undefined> => {
+    const others = kept.varied.filter(({ name }) => added.every((each) => each.name !== name));
+    const proposal = { varied: [...others, ...added], variesWindow: kept.variesWindow || withWindow };
     const outcome = await attempt(proposal);
     if ("reason" in outcome) return outcome.reason;
     Object.assign(kept, proposal, outcome);
     return undefined;
   };
+  const addChoice = (items: readonly Item[], choice: number) =>
+    add(
+      items.filter(isRanged).map((each) => ({ ...each, parts: each.choices[choice] ?? [] })),
+      items.includes(WINDOW),
+    );
+  /** Results that follow from two lists would need each pair played, so a family has one such parameter. */
+  const addSingles = async (item: Ranged): Promise<string | undefined> => {
+    if (kept.varied.some(({ isReplayed }) => isReplayed))
+      return "Each of its values would have to be played, and so are those of another parameter.";
+    const [before, held, misses] = [{ ...kept }, [] as string[], [] as string[]];
+    for (const value of item.singles) {
+      if (held.length === REPLAYED.most || misses.length === REPLAYED.mostMisses) break;
+      const reason = await add([{ ...item, parts: [[...held, value]], isReplayed: true }]);
+      if (reason) misses.push(reason);
+      else held.push(value);
+    }
+    if (held.length >= REPLAYED.fewest) return undefined;
+    Object.assign(kept, before);
+    return misses[0] ?? "It has too few values.";
+  };
   const settle = async (items: readonly Item[]): Promise<void> => {
     const [first] = items;
     if (!first || (!kept.fit && !items.some(isTyped))) return;
-    let reason = await add(items, 0);
+    const isUntried = items.some((each) => isRanged(each) && each.choices.length === 0);
+    let reason = isUntried ? UNREAD : await addChoice(items, 0);
     if (reason && items.length > 1) {
       const typed = items.filter(isTyped).length;
       const half = typed > 0 && typed < items.length ? typed : items.length >> 1;
@@ -48,8 +72,11 @@ export async function selectParameters(
       return settle(items.slice(half));
     }
     for (let choice = 1; reason && isRanged(first) && choice < first.choices.length; choice++)
-      reason = await add(items, choice);
-    if (reason) kept.dropped.push(dropped(first, reason));
+      reason = await addChoice(items, choice);
+    if (!reason) return;
+    const missed = isRanged(first) && first.singles.length > 0 ? await addSingles(first) : reason;
+    if (missed) kept.dropped.push(dropped(first, isUntried ? missed : reason));
+    else kept.dropped.push(dropped({ ...first, stated: `Further values for ${first.stated}` }, reason));
   };
   await settle([
     ...ranged.filter(isTyped),

@@ -12,6 +12,8 @@ function encodingOf(spelling: Spelling): string | undefined {
       return `as ${spelling.format}`;
     case "count":
       return spelling.per_day === 1 ? "as a count of days" : "as a timestamp";
+    case "replayed":
+      return "as a result that each value's replay gave";
   }
 }
 

@@ -4,6 +4,7 @@ import { renamed } from "../../bundle/variants/whole-words";
 import type { Task } from "../../checks/task/schema";
 import type { Candidate } from "./candidate";
 import { isAsWritten, type Occurrence, occurrencesIn, replaced, withoutOverlaps, writtenIn } from "./occurrences";
+import type { Results } from "./replayed-results";
 import type { SlotTable } from "./slot-table";
 
 /** A stretch of a check that looks like a demonstrated value. Only a probe tells whether it is that value. */
@@ -17,11 +18,36 @@ export interface Site extends Occurrence {
 /** By a site's key: how the value is spelled there, or undefined where the likeness was chance. */
 export type Landings = ReadonlyMap<string, Spelling | undefined>;
 
-function sitesIn(text: string, spot: Spot, candidates: readonly Candidate[]): Site[] {
-  const stretchesOf = (candidate: Candidate): Occurrence[] => {
+/** A candidate, with what the application computed from it if each of its values was played. */
+export interface Traced extends Candidate {
+  results?: Results | undefined;
+}
+
+const overlap = (left: Occurrence, right: Occurrence): boolean =>
+  left.at < right.at + right.text.length && right.at < left.at + left.text.length;
+
+function sitesIn(text: string, spot: Spot, candidates: readonly Traced[]): Site[] {
+  const likenessesOf = (candidate: Candidate): Occurrence[] => {
     if (candidate.seedFiles.length > 0) return writtenIn(text, candidate);
     const isFigureInName = candidate.kind === "number" && (spot.role === "key" || spot.role === "path");
     return spot.role === "standing" || isFigureInName ? [] : occurrencesIn(text, candidate);
+  };
+  // The value itself is never a result, or a field that changed what was typed would set what the variant asks for.
+  const stretchesOf = (candidate: Traced): Occurrence[] => {
+    const own = likenessesOf(candidate);
+    const results = candidate.results?.(text, spot) ?? [];
+    if (results.length === 0) return own;
+    const taken = [
+      ...own.filter(({ spellings }) => spellings.some(isAsWritten)),
+      ...candidates.flatMap((each) => (each === candidate ? [] : likenessesOf(each))),
+    ];
+    const computed = results
+      .filter((result) => !taken.some((each) => overlap(each, result)))
+      .map((result) => {
+        const multiple = own.find((each) => each.at === result.at && each.text === result.text);
+        return { ...result, spellings: [...(multiple?.spellings ?? []), ...result.spellings] };
+      });
+    return [...computed, ...own.filter((each) => !computed.some((result) => overlap(each, result)))];
   };
   return withoutOverlaps(
     candidates.flatMap((candidate) =>
@@ -36,7 +62,7 @@ function sitesIn(text: string, spot: Spot, candidates: readonly Candidate[]): Si
 
 const isForPeople = ({ role }: Spot): boolean => role === "prompt" || role === "prose";
 
-export function sitesOf({ name, checks }: Task, candidates: readonly Candidate[]): Site[] {
+export function sitesOf({ name, checks }: Task, candidates: readonly Traced[]): Site[] {
   const sites = new Map<string, Site>();
   mapTaskTexts({ name, prompt: "", checks }, (text, spot) => {
     if (!isForPeople(spot)) for (const site of sitesIn(text, spot, candidates)) sites.getOrInsert(site.key, site);
@@ -46,7 +72,7 @@ export function sitesOf({ name, checks }: Task, candidates: readonly Candidate[]
 }
 
 export interface Marking {
-  candidates: readonly Candidate[];
+  candidates: readonly Traced[];
   sites: readonly Site[];
   landings: Landings;
   /** The results of formulas that the checks no longer hold, and that the descriptions must not promise. */

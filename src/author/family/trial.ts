@@ -4,18 +4,22 @@ import { spell } from "../../bundle/variants/spellings";
 import { startWith, type WindowPlace } from "../../bundle/variants/start";
 import { sizeOf, valueAtIndex } from "../../bundle/variants/values";
 import type { TaskResult } from "../../checks/result";
+import type { ViewSource } from "../../checks/view-source";
 import type { ReplayStep } from "../../driver/log/step";
 import type { BundledTask } from "../../episode/grading";
 import { type Candidate, isAsked } from "./candidate";
-import { odditiesOf } from "./choose-values";
 import { type Fit, fitTemplate, graderOf, type Observation, observe, sourcesOf } from "./fit-template";
 import { logTemplate } from "./log-template";
+import { replayedResults } from "./replayed-results";
 import { SlotTable } from "./slot-table";
+import { unlikeTheEnds } from "./unusual-values";
 import type { PlayOn } from "./variant-player";
 
 /** A candidate with one of its choices of values. */
 export interface Varied extends Candidate {
   parts: string[][];
+  /** It has a few values, and each is played. So its results need not be predicted. */
+  isReplayed?: boolean;
 }
 
 /** What is to vary together. */
@@ -24,15 +28,17 @@ export interface Proposal {
   variesWindow: boolean;
 }
 
-/** Values with which a proposal is played. A value is for one choice, so it is kept by that choice's `parts`. */
+/** Values with which a proposal is played. A parameter for which it has none takes its lowest. */
 export interface Trial {
-  values: ReadonlyMap<string[][], string>;
+  valueFor(parameter: Varied): string | undefined;
   window: WindowPlace;
 }
 
 export interface Ground {
   shipped: BundledTask;
   log: readonly ReplayStep[];
+  /** The home that the demonstration left. */
+  demonstrated: ViewSource;
   play: PlayOn;
 }
 
@@ -47,35 +53,24 @@ export function parametersOf(varied: readonly Varied[]): Parameter[] {
   });
 }
 
-/** Enough of a recipe's texts to have each sign that is in any of them. */
-function oddValuesOf({ kind, given, parts }: Varied): string[] {
-  const met = new Set<string>();
-  const isNew = (value: string) => odditiesOf(value).filter((oddity) => !met.has(oddity) && met.add(oddity)).length > 0;
-  if (kind !== "text" || !given) return [];
-  const [values = []] = parts;
-  for (const end of [values[0], values.at(-1)]) isNew(end ?? "");
-  return values.filter(isNew);
-}
-
 /**
- * The lowest values and the highest: a bound, a sorted list or a rounding that would spoil some value between them spoils
- * one of these. Then the values with signs that an application may take for more than text.
+ * The lowest values and the highest: a bound or a sorted list that would spoil some value between them spoils one of these.
+ * Then the values that are unlike both. A replayed parameter has its first value beside both ends of the others, which
+ * shows whether its results follow from it alone.
  */
 function trialsOf(varied: readonly Varied[]): Trial[] {
-  const trial = (share: number, pick: (each: Varied) => string | undefined): Trial => ({
-    values: new Map(
-      varied.flatMap((each) =>
-        [pick(each)].flatMap((value) => (value === undefined ? [] : [[each.parts, value] as const])),
-      ),
-    ),
+  const trial = (share: number, valueFor: Trial["valueFor"]): Trial => ({
+    valueFor,
     window: { x: share, y: share, width: 1 - share, height: 1 - share },
   });
-  const odd = new Map(varied.map((each) => [each, oddValuesOf(each)]));
-  const length = Math.max(0, ...odd.values().map((values) => values.length));
+  const further = new Map(
+    varied.map((each) => [each, each.isReplayed ? each.parts.flat().slice(1) : unlikeTheEnds(each)]),
+  );
+  const length = Math.max(0, ...further.values().map((values) => values.length));
   return [
-    trial(1, (each) => valueAtIndex(each, sizeOf(each) - 1)),
+    trial(1, (each) => valueAtIndex(each, each.isReplayed ? 0 : sizeOf(each) - 1)),
     trial(0, (each) => valueAtIndex(each, 0)),
-    ...Array.from({ length }, (_, at) => trial(0.5, (each) => odd.get(each)?.[at])),
+    ...Array.from({ length }, (_, at) => trial(0.5, (each) => further.get(each)?.[at])),
   ];
 }
 
@@ -91,27 +86,28 @@ function uncheckedIn(fit: Fit, varied: readonly Varied[], observations: readonly
     observations.some(({ values, sources }) => {
       const size = sizeOf(each);
       const neighbours = [1, size - 2].filter((at) => at >= 0 && at < size).map((at) => valueAtIndex(each, at));
-      return [each.demonstrated, ...neighbours]
+      return [each.demonstrated, ...(each.isReplayed ? each.parts.flat() : neighbours)]
         .filter((other) => other !== values.get(each.name))
         .some((other) => grade(new Map(values).set(each.name, other), sources).verdict !== "fail");
     }),
   );
 }
 
+const landsItself = ({ name }: Varied, { sites, landings }: Fit): boolean =>
+  sites.some(({ candidate, key }) => candidate.name === name && (landings.get(key)?.as ?? "replayed") !== "replayed");
+
 /** Plays a proposal with each trial, until one does not land as those before it predict. `more` are trials that a proof asked for. */
 export async function tryProposal(
   { varied, variesWindow }: Proposal,
   more: readonly Trial[],
-  { shipped, log, play }: Ground,
+  { shipped, log, demonstrated, play }: Ground,
 ): Promise<{ fit: Fit } | { reason: string }> {
   const table = new SlotTable();
   const template = logTemplate(log, varied, table);
   const observations: Observation[] = [];
   let outcome: { fit: Fit } | { reason: string } = { reason: "It was not played." };
   for (const trial of [...trialsOf(varied), ...more]) {
-    const values: Values = new Map(
-      varied.map((each) => [each.name, trial.values.get(each.parts) ?? valueAtIndex(each, 0)]),
-    );
+    const values: Values = new Map(varied.map((each) => [each.name, trial.valueFor(each) ?? valueAtIndex(each, 0)]));
     const start = startWith(parametersOf(varied), values, variesWindow ? trial.window : undefined);
     const tried = varied
       .map(({ name, spelling }) => JSON.stringify(spell(values.get(name) ?? "", spelling)))
@@ -121,11 +117,18 @@ export async function tryProposal(
       return { reason: `With ${tried}, the episode failed, so what it does is unknown. ${played.trouble}` };
     if (played.astray) return { reason: `With ${tried}, the steps went astray. ${played.astray}` };
     observations.push(observe(values, sourcesOf(shipped, start, played.end)));
-    const fitted = fitTemplate(shipped, varied, observations);
-    if ("miss" in fitted)
-      return {
-        reason: `With ${tried}, the result is not the demonstration's with those values. ${unmetIn(fitted.miss)}`,
-      };
+    const traced = varied.map((each) =>
+      each.isReplayed ? { ...each, results: replayedResults(each, shipped.task, demonstrated, observations) } : each,
+    );
+    const fitted = fitTemplate(shipped, traced, observations);
+    if ("miss" in fitted) {
+      const what = fitted.miss
+        ? `the result is not the demonstration's with those values. ${unmetIn(fitted.miss)}`
+        : "a check would no longer say of the seed what it says in the demonstration's task.";
+      return { reason: `With ${tried}, ${what}` };
+    }
+    if (varied.some((each) => each.isReplayed && !landsItself(each, fitted.fit)))
+      return { reason: `With ${tried}, no check holds the value itself, so the application may have changed it.` };
     const unchecked = uncheckedIn(fitted.fit, varied, observations);
     if (unchecked) return { reason: `No check tells one value of ${JSON.stringify(unchecked.stated)} from another.` };
     outcome = fitted;

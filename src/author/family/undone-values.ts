@@ -1,4 +1,4 @@
-import { fileChecksOf, type Task } from "../../checks/task/schema";
+import { fileChecksOf, type Task, treePathOf } from "../../checks/task/schema";
 import type { ViewSource } from "../../checks/view-source";
 import { DCONF_PATH } from "../../state/dconf-database";
 import { defaultChoices } from "../../state/dconf-defaults";
@@ -20,14 +20,16 @@ function dconfDefaults(task: Task): string[] {
  * asked for one of these, such as a setting's default, would ask for nothing.
  */
 export function undoneValues(task: Task, demonstrated: ViewSource, undone: readonly ViewSource[]): string[] {
-  const checked = new Set(fileChecksOf(task.checks).flatMap(({ kind, file }) => (kind === "unchanged" ? [] : file)));
+  const checked = fileChecksOf(task.checks).flatMap(({ kind, file }) => (kind === "unchanged" ? [] : treePathOf(file)));
+  const isChecked = (path: string) =>
+    checked.some((file) => file === path || (file.includes("*") && new Bun.Glob(file).match(path)));
   const narrowed = (home: ViewSource): ViewSource => ({
     view: (path) => home.view(path),
-    list: (folder) => ({ paths: home.list(folder).paths.filter((path) => checked.has(path)) }),
+    list: (folder) => ({ paths: home.list(folder).paths.filter(isChecked) }),
   });
   const found = undone.flatMap((home) =>
     [...departuresOf(narrowed(demonstrated), narrowed(home)).values()].flatMap(({ difference }) =>
-      difference?.kind === "changed" ? textsIn(difference.after ?? null) : [],
+      textsIn(difference?.after ?? null),
     ),
   );
   return [...found, ...dconfDefaults(task)];

@@ -1,12 +1,14 @@
-import { existsSync, rmSync } from "node:fs";
+import { existsSync, readFileSync, rmSync } from "node:fs";
 import type { Start } from "../../bundle/variants/start";
 import { windowsKeptBeside } from "../../bundle/windows-file";
 import { asReaError } from "../../core/errors";
 import { ExitStatus } from "../../core/exit-status";
 import { canonicalJson } from "../../core/json";
 import { sha256 } from "../../core/sha256";
+import type { CallListener } from "../../driver/listener";
 import { writeActionLog } from "../../driver/log/action-log";
 import type { ReplayStep } from "../../driver/log/step";
+import type { AppState } from "../../driver/observing/app-state";
 import { replayed } from "../../episode/actors";
 import { bundleSetup } from "../../episode/bundle-setup";
 import type { EndState } from "../../episode/end-state";
@@ -15,14 +17,18 @@ import { type BundledTask, endPlanOf } from "../../episode/grading";
 import { type Actor, play } from "../../episode/play";
 import { join } from "../../host/path";
 import { listNames } from "../../host/path-bytes";
+import { publishPrivateFile } from "../../host/private-files";
 import { readRunRecord, writeRunRecord } from "../calibration";
 import type { Build } from "../steps/build";
+import { fieldsIn } from "./field-values";
 
 export const VARIANT_RUNS = "variants";
 const TRIES = 2;
+const FIELDS_FILE = "fields.json";
 
-/** A log that went astray still has an end state. One whose application failed has only `trouble`. */
-export type Played = { end: EndState; astray: string | undefined; screenshot: string | null } | { trouble: string };
+/** A log that went astray still has an end state. One whose application failed has only `trouble`. `fields` are what its readings showed. */
+export type Played =
+  { end: EndState; astray: string | undefined; screenshot: string | null; fields: string[] } | { trouble: string };
 
 export type PlayOn = (start: Start | undefined, steps: readonly ReplayStep[], what: string) => Promise<Played>;
 
@@ -66,7 +72,9 @@ export class VariantPlayer {
       files_settled: true,
       fault: undefined,
     };
-    return { end, astray, screenshot: build.ifWritten(join(name, "after.png")) };
+    const read = build.ifWritten(join(name, FIELDS_FILE));
+    const fields = read ? JSON.parse(readFileSync(build.path(read), "utf8")) : [];
+    return { end, astray, screenshot: build.ifWritten(join(name, "after.png")), fields };
   };
 
   /** Removes the episodes of earlier builds that this one had no use for. */
@@ -85,11 +93,14 @@ export class VariantPlayer {
       patient: true,
     });
     let astray: string | undefined;
+    const fields: string[] = [];
+    const reader: CallListener = {
+      after({ operation }, { result }) {
+        if (operation === "getAppState" && result) fields.push(...fieldsIn((result as AppState).snapshot.treeText));
+      },
+    };
     const actor: Actor = (...given) =>
-      replayed(
-        steps,
-        settings,
-      )(...given).catch((error: unknown) => {
+      replayed(steps, settings, { listeners: [reader] })(...given).catch((error: unknown) => {
         if (asReaError(error).code !== "replay_astray") throw error;
         astray = asReaError(error).message;
       });
@@ -102,6 +113,7 @@ export class VariantPlayer {
     // A refusal or a full disk says nothing about a value.
     if (error && (error.exitStatus === ExitStatus.refused || error.code === "disk_full")) throw error;
     writeRunRecord(folder, end, astray);
+    if (fields.length > 0) publishPrivateFile(join(folder, FIELDS_FILE), `${JSON.stringify(fields)}\n`);
     return error?.message;
   }
 }

@@ -20,7 +20,8 @@ const OUTPUTS = [RESULT_FILE, FAMILY_FILE];
 
 async function familyOf(build: Build): Promise<MadeFamily & { episodes: number }> {
   const replay = build.runs.find(({ name }) => name === "replay");
-  if (build.recordedSteps.length === 0 || replay?.reason) {
+  const [home] = build.homesOf("demonstration");
+  if (build.recordedSteps.length === 0 || replay?.reason || !home) {
     const reason = "No recorded log reproduces the demonstration, so it cannot be played with other values.";
     return { ...noFamily(reason), episodes: 0 };
   }
@@ -28,7 +29,7 @@ async function familyOf(build: Build): Promise<MadeFamily & { episodes: number }
   await writeBundle(build);
   const shipped = shippedTask(readBundle(build.path(FILES.bundle)), undefined);
   const read = (home: FileTree) => servedViews(home, servedBy(shipped.bundle.plan));
-  const [demonstrated] = build.homesOf("demonstration").map(read);
+  const demonstrated = read(home);
   const idle = [seedTree(shipped.bundle), ...build.homesOf("open_and_close", "idle", "cancel", "omit")].map(read);
   const player = new VariantPlayer(build, shipped);
   const made = await makeFamily({
@@ -36,7 +37,8 @@ async function familyOf(build: Build): Promise<MadeFamily & { episodes: number }
     log: readActionLog(build.path(SOLUTION_LOG)),
     play: player.play,
     parameters: build.recipe.parameters,
-    undone: demonstrated ? undoneValues(shipped.task, demonstrated, idle) : [],
+    demonstrated,
+    undone: undoneValues(shipped.task, demonstrated, idle),
   });
   player.removeUnused();
   return { ...made, episodes: player.episodes };

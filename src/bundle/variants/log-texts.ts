@@ -24,7 +24,10 @@ export function mapLogTexts<Step extends LogStep>(
         return Object.fromEntries(Object.entries(value).map(([key, member]) => [key, mapField(key, member, value)]));
       const isNumber = typeof value === "number";
       if (!SHOWN_FIELDS.has(field) || !(isNumber || typeof value === "string")) return value;
-      const role = parent === step.input && field === entered ? "entered" : "shown";
+      const action = step.operation === "act" && isJsonObject(parent) ? parent.action : undefined;
+      // Any other action's text names a key.
+      if (action !== undefined && action !== "type") return value;
+      const role = action === "type" || (parent === step.input && field === entered) ? "entered" : "shown";
       const mapped = map(String(value), { role, position, isNumber });
       return mapped === String(value) ? value : mapped;
     };

@@ -28,6 +28,8 @@ export const spellingSchema = z.discriminatedUnion("as", [
   z.object({ as: z.literal("date"), format: z.string() }),
   /** A day as a number: the units in a day, and the count on 1 January 1970. */
   z.object({ as: z.literal("count"), per_day: z.int().positive(), at_epoch: z.int() }),
+  /** By value: what the application computed from it when the build played that value. */
+  z.object({ as: z.literal("replayed"), results: z.record(z.string(), z.string()) }),
 ]);
 
 export type Spelling = z.infer<typeof spellingSchema>;
@@ -72,5 +74,7 @@ export function spell(value: string, spelling: Spelling): string {
       return writtenDay(value, spelling.format);
     case "count":
       return String(dayNumberOf(value) * spelling.per_day + spelling.at_epoch);
+    case "replayed":
+      return spelling.results[value] ?? "";
   }
 }
