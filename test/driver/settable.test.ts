@@ -1,6 +1,6 @@
 import { expect, test } from "bun:test";
 import { parseMoment } from "../../src/driver/acting/values/dates";
-import { numbersIn } from "../../src/driver/acting/values/numbers";
+import { numbersIn, standsFor } from "../../src/driver/acting/values/numbers";
 
 test.each([
   ["19.99", 19.99],
@@ -9,8 +9,14 @@ test.each([
   ["1.234,50", 1234.5],
   ["1\u202f234", 1234],
   ["−7 °C", -7],
+  ["Q1: 7 m2", 7],
 ])("a field that shows %p may hold %p", (shown, number) => {
   expect(numbersIn(shown)).toContain(number);
+});
+
+test("what a field holds decides between the two readings of 1,234", () => {
+  const reading = { held: 1234, shown: numbersIn("1,234") };
+  expect([standsFor(reading, 1234), standsFor(reading, 1.234)]).toEqual([true, false]);
 });
 
 test("a rounded number is not the one that was given, and a word is no number", () => {

@@ -1,6 +1,8 @@
 import { join } from "node:path";
 import { desktopAccessOf } from "../../src/driver/desktop-access";
 import { XConnection } from "../../src/driver/x11/connection";
+import { required } from "../../src/driver/x11/input";
+import { CORE_KEYBOARD } from "../../src/driver/x11/keymap";
 import { listPopups } from "../../src/driver/x11/windows";
 import { until } from "./desktop";
 import {
@@ -22,6 +24,9 @@ const APPS = { gtk3: "gtk3-form", gtk4: "gtk4-form", qt: "form", chromium: CHROM
 const NAME = element("textbox", "Name");
 const named = (name: string) => element(undefined, name);
 const two = (number: number) => String(number).padStart(2, "0");
+
+const only = (cases: Suite["cases"], pattern: RegExp) =>
+  Object.fromEntries(Object.entries(cases).filter(([title]) => pattern.test(title)));
 
 /** The error of an action that must be refused with nothing sent. */
 async function refused(t: Trial, operation: string, input: object, code: string) {
@@ -135,6 +140,25 @@ const FIELD_CASES: Suite["cases"] = {
     sets(t, { Wood: ["Maple", "Maple, red", "Oak"][t.round % 3], Tint: `#33${(17 + t.round).toString(16)}cc` }),
   "setValue sets texts": (t) =>
     sets(t, { Mail: `a${t.round}@b.example`, Notes: `one\ntwo ${t.round}`, Rich: `é ${t.round}` }),
+  "setValue sets lines in an editor, and a last line that is empty": (t) =>
+    sets(t, { Letter: `Dear ${t.round}\nyours`, Notes: `line ${t.round}\n` }),
+  async "setValue sets numbers that a page spells in its own way"(t) {
+    await sets(t, { Opacity: `0.${1 + (t.round % 9)}` });
+    await t.prove("setValue", { target: named("Grouped"), value: `${12_100 + t.round}` });
+    await t.formSays("field", `Grouped=12,${100 + t.round}`);
+  },
+  async "setValue leaves one choice in a list of several, and no check box mixed"(t) {
+    await sets(t, { Toppings: ["Olives", "Basil", "Onion"][t.round % 3] });
+    await t.do("click", { target: named("Some") });
+    await t.formSays("field", "All=mixed");
+    await sets(t, { All: `${t.round % 4 > 1}` });
+  },
+  async "setValue verifies a colour only once the page has kept it"(t) {
+    const rest = `${(17 + t.round).toString(16)}cc`;
+    const { outcome } = await t.do("setValue", { target: named("Brand"), value: `#ff${rest}` });
+    await t.formSays("field", `Brand=#00${rest}`);
+    if (outcome.state === "verified") throw new FalseVerified("the page takes no red");
+  },
   async "setValue verifies nothing that a field does not take"(t) {
     await refused(t, "setValue", { target: named("Born"), value: "2023-02-29" }, "value_not_settable");
     await refused(t, "setValue", { target: named("Least"), value: "4" }, "value_not_settable");
@@ -145,6 +169,13 @@ const FIELD_CASES: Suite["cases"] = {
   },
   "scroll moves an inner list by its own height": (t) =>
     scrollsOnePage(t, ["Entries", "Tall", "Low"][t.round % 3], [200, 300, 90][t.round % 3] * t.desktop.scale),
+  "scroll moves a pane and not the list in its middle": (t) => scrollsOnePage(t, "Outer", 260 * t.desktop.scale),
+  "scroll measures a list that recycles its rows": (t) => scrollsOnePage(t, "Recycled", 250 * t.desktop.scale),
+  async "drag holds a handle until it lifts"(t) {
+    const { drops } = await formState(t.desktop);
+    await t.do("drag", { from: named("Handle"), to: named("Zone") });
+    await t.formSays("drops", drops + 1);
+  },
   async "click reaches a button that is half covered"(t) {
     const { pressed } = await formState(t.desktop);
     await t.do("click", { target: named("Half covered") });
@@ -182,6 +213,28 @@ function fieldSuite(scale: number, cases: Suite["cases"]): Suite {
   return { app: CHROMIUM, start, cases };
 }
 
+const FIREFOX_FIELDS: Suite = {
+  app: "firefox-esr",
+  async start() {
+    const desktop = await startDrivenDesktop({ screen: "1280x900" });
+    const command = ["firefox-esr", "--kiosk", join(FIXTURES, "forms/fields.html")];
+    await desktop.launch(command, { app: "firefox-esr", name: "Zone" }, { GNOME_ACCESSIBILITY: "1" });
+    return desktop;
+  },
+  cases: {
+    ...only(FIELD_CASES, /dates and times/),
+    "setValue sets a text and chooses an option": (t) =>
+      sets(t, { Mail: `a${t.round}@b.example`, Wood: ["Maple", "Maple, red", "Oak"][t.round % 3] }),
+  },
+};
+
+/** Locks these modifiers and no others, as sticky keys do. */
+async function lockModifiers({ env }: DrivenDesktop, mask: number) {
+  using x = await XConnection.open(desktopAccessOf(env));
+  (await required(x, "xkb")).LatchLockState(CORE_KEYBOARD, 0xff, mask, false, 0, 0, 0, false, 0);
+  await x.sync();
+}
+
 /** Gives the mouse's first three buttons these meanings, as `xmodmap -e "pointer = 3 2 1"` does. */
 async function mapButtons({ env }: DrivenDesktop, first: number[]) {
   using x = await XConnection.open(desktopAccessOf(env));
@@ -201,6 +254,19 @@ const USER_CASES: Suite["cases"] = {
     await refused(t, operation, input, "input_held").finally(() => t.desktop.tool("xdotool", "keyup", key));
     await t.prove("typeText", { text: `hello ${t.round}` });
     await t.formSays("name", `hello ${t.round}`);
+  },
+  async "sends nothing while sticky keys lock a modifier"(t) {
+    await t.prove("setValue", { target: NAME, value: `locked ${t.round}` });
+    await t.do("click", { target: NAME });
+    const [ctrl, alt, shift] = [4, 8, 1];
+    const [mask, operation, input] = [
+      [ctrl, "typeText", { text: "ax" }],
+      [alt, "pressKey", { key: "space" }],
+      [shift, "click", { target: element("button", "Add") }],
+    ][t.round % 3];
+    await lockModifiers(t.desktop, mask);
+    await refused(t, operation, input, "input_held").finally(() => lockModifiers(t.desktop, 0));
+    await t.formSays("name", `locked ${t.round}`);
   },
   async "clicks the button that is meant on a left-handed mouse"(t) {
     await mapButtons(t.desktop, [3, 2, 1]);
@@ -277,12 +343,11 @@ const SCALES: [string, Toolkit, number[]][] = [
   ["Qt", "qt", [1.25, 1.5, 2]],
   ["Chromium", "chromium", [1.25, 2]],
 ];
-const only = (cases: Suite["cases"], pattern: RegExp) =>
-  Object.fromEntries(Object.entries(cases).filter(([title]) => pattern.test(title)));
 
 export const PITFALL_SUITES: Record<string, Suite> = {
   "A page's fields": fieldSuite(1, FIELD_CASES),
-  "A page's fields at a scale of 1.5": fieldSuite(1.5, only(FIELD_CASES, /^(scroll|click|drag)/)),
+  "A page's fields at a scale of 1.5": fieldSuite(1.5, only(FIELD_CASES, /^(scroll moves an inner|click|drag drops)/)),
+  "A page's fields in Firefox": FIREFOX_FIELDS,
   ...Object.fromEntries(
     SCALES.flatMap(([name, toolkit, scales]) =>
       scales.map((scale) => [`${name} at a scale of ${scale}`, formSuite(toolkit, SCALED_CASES, scale)]),

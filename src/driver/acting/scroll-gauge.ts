@@ -10,11 +10,14 @@ const SCROLLING_ROLES = /^(scroll pane|document .*|table|tree|tree table|list|li
 /** A browser tells of new places at most this often, so one that has stood for longer is final. */
 const PLACES_LAG_MS = 550;
 const LOOK_MS = 40;
+const ROUNDING_PIXELS = 2;
 
 /** How far something has scrolled, in pixels. Undefined when that cannot be told. */
 export interface Movement {
   /** What scrolled. */
   area: Box;
+  /** Known only in a page. */
+  element?: Element;
   pixels: number | undefined;
 }
 
@@ -140,7 +143,16 @@ export class ScrollGauge {
     this.#offsets = moved ? [offsets[at] ?? []] : offsets;
     if (!moved)
       return { area: candidates.at(-1)?.area ?? area, pixels: seen.every((each) => each === 0) ? 0 : undefined };
-    this.candidates = [byReport >= 0 ? moved : { ...moved, markers: [] }];
-    return { area: moved.area, pixels: byReport >= 0 ? reported[at] : (seen[at] ?? 0) * sign };
+    const [told = 0, shown] = [reported[at], (seen[at] ?? 0) * sign];
+    // A long list may keep its few rows in place and give them other texts, so that they move less than the picture.
+    const isTold = byReport >= 0 && told >= shown - ROUNDING_PIXELS;
+    this.candidates = [isTold ? moved : { ...moved, markers: [] }];
+    return { area: moved.area, element: moved.element, pixels: isTold ? told : shown };
+  }
+
+  /** Whether what has moved goes on without the wheel, as a ticker or a growing log does. */
+  async movesByItself(sign: number): Promise<boolean> {
+    await Bun.sleep(PLACES_LAG_MS);
+    return Boolean((await this.movement(sign)).pixels);
   }
 }

@@ -23,6 +23,7 @@ export class AccessibleApplication {
   #peer: BusConnection | undefined;
   #introduced: Promise<void> | undefined;
   toolkit: Toolkit = "other";
+  isFirefox = false;
 
   constructor(
     private readonly bus: BusConnection,
@@ -53,6 +54,7 @@ export class AccessibleApplication {
     if (/^gtk$/i.test(name ?? "") && Number.parseInt(version ?? "", 10) >= 4) this.toolkit = "gtk4";
     else if (name === "Qt") this.toolkit = "qt";
     else if (name === "Chromium" || name === "Gecko") this.toolkit = "browser";
+    this.isFirefox = name === "Gecko";
     const socket = address && socketOf(address, this.runtimeFolder);
     if (socket) this.#peer = await BusConnection.open(socket, "peer").catch(unlessRefused);
   }

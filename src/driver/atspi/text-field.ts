@@ -30,6 +30,45 @@ export async function readField(application: AccessibleApplication, ref: ObjectR
   }
 }
 
+/** Stands in a page's text for an element within it. */
+const EMBEDDED = "\ufffc";
+const MAX_EMBEDDING = 32;
+
+/** The text of a page's editor, which keeps its lines in paragraphs of their own. */
+export async function readPageText(
+  application: AccessibleApplication,
+  ref: ObjectRef,
+  depth = 0,
+): Promise<string | undefined> {
+  const text = (await readField(application, ref))?.text;
+  if (!text?.includes(EMBEDDED) || depth > MAX_EMBEDDING) return text;
+  const [first = "", ...following] = text.split(EMBEDDED);
+  const inner = following.map(async (after, index) => {
+    const link = await application.call<ObjectRef>(ref, "Hypertext", "GetLink", "i", index);
+    const child = await application.call<ObjectRef>(link, "Hyperlink", "GetObject", "i", 0);
+    const [own = EMBEDDED, { display = "inline" }] = await Promise.all([
+      readPageText(application, child, depth + 1),
+      application.attributes(child),
+    ]);
+    return { own, after, isBlock: !display.startsWith("inline") };
+  });
+  const parts = await Promise.all(inner).catch(unlessRefused);
+  if (!parts) return undefined;
+  const lines = first === "" ? [] : [first];
+  let isOpen = first !== "";
+  const add = (piece: string, isBlock: boolean): void => {
+    // A break at the end of a block only keeps it from collapsing.
+    if (isBlock) lines.push(piece.replace(/\n$/, ""));
+    else lines.push((isOpen ? lines.pop() : "") + piece);
+    isOpen = !isBlock;
+  };
+  for (const { own, after, isBlock } of parts) {
+    add(own, isBlock);
+    if (after !== "") add(after, false);
+  }
+  return lines.join("\n");
+}
+
 function textAfterTyping({ text, start, end, countsUnits }: FieldState, typed: string): string {
   if (countsUnits) return text.slice(0, start) + typed + text.slice(end);
   const characters = [...text];

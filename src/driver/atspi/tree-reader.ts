@@ -74,7 +74,7 @@ function spaceOfPage(extents: Box | undefined, { parent, space, inDocument }: Po
 }
 
 /** A page's numbers come in single precision. This is the shortest one that such a number can stand for. */
-function shortestSingle(value: number): number {
+export function shortestSingle(value: number): number {
   const candidates = Array.from({ length: 9 }, (_, digits) => Number(value.toPrecision(digits + 1)));
   return Number.isInteger(value) ? value : (candidates.find((each) => Math.fround(each) === value) ?? value);
 }

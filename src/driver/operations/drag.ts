@@ -10,6 +10,8 @@ const STEP_MS = 16;
 const MIN_STEPS = 5;
 /** Past the distance at which any toolkit takes a press for a drag. */
 const DRAG_THRESHOLD = 16;
+/** Many sortable lists start a drag only from a press that has stayed in its place, commonly for up to 250 ms. */
+const PAGE_HOLD_MS = 300;
 const CAREFUL_LAST_STEPS = 3;
 const MAX_CORNERS = 10_000;
 
@@ -52,6 +54,7 @@ export const drag = defineAction({
       pointer.button(BUTTONS[button], true);
       try {
         await action.awaitPage();
+        if (action.inBrowser) await Bun.sleep(PAGE_HOLD_MS).then(() => action.awaitPage());
         const firstFar = points.findIndex(({ x, y }) => Math.hypot(x - start.x, y - start.y) >= DRAG_THRESHOLD);
         for (const [index, point] of points.entries()) {
           const dueAt = performance.now() + durationMs / points.length;
@@ -68,6 +71,8 @@ export const drag = defineAction({
       } finally {
         pointer.button(BUTTONS[button], false);
       }
+      // Firefox asks which keys are down only when it comes to the drop.
+      if (modifiers) await action.awaitPage();
     });
     action.dispatch();
     return indeterminate("The drag was delivered. Its effect cannot be read back; see freshState.");

@@ -1,6 +1,7 @@
 import * as z from "zod";
 import { defineAction, indeterminate, verified } from "../acting/define-action";
-import { aim, approach, holderOf } from "../acting/pointing";
+import { approach, holderOf } from "../acting/pointing";
+import { aimWheel } from "../acting/scroll-aim";
 import { ScrollGauge } from "../acting/scroll-gauge";
 import { heldModifiers, pointTarget } from "../schemas";
 import { WHEEL_BUTTONS } from "../x11/input";
@@ -25,7 +26,7 @@ export const scroll = defineAction({
   },
   async act(action, { target, direction, pages = 1, notches: asked, modifiers }) {
     await action.connections.requireDisplay("scrolling");
-    const { point } = await aim(action, "target", target);
+    const { point, rivals } = await aimWheel(action, target);
     const holding = await holderOf(action, modifiers);
     const pointer = await approach(action, point, false);
     const turn = async (notches: number): Promise<void> => {
@@ -46,7 +47,9 @@ export const scroll = defineAction({
 
     // Every toolkit has its own idea of a notch, so the first one is measured.
     await turn(1);
-    const { area, pixels: pixelsPerNotch } = await gauge.movement(sign);
+    const { area, element, pixels: pixelsPerNotch } = await gauge.movement(sign);
+    if (rivals.some(({ key }) => key === element?.key))
+      return indeterminate("The target may be at its end: one notch of the wheel moved something else.");
     const page = vertical ? area.height : area.width;
     const notchPixels = Math.max(pixelsPerNotch || USUAL_NOTCH_PIXELS, 10);
     const wanted = Math.max(1, Math.floor((pages * page) / notchPixels));
@@ -58,6 +61,7 @@ export const scroll = defineAction({
     const stride = gauge.followsElements ? wanted : Math.max(1, Math.floor((page * COMPARABLE_SHARE) / notchPixels));
     let pixels: number | undefined = wanted / stride <= MOST_MEASURED_TURNS ? pixelsPerNotch : undefined;
     let notches = 1;
+    let fellShort = false;
     while (notches < wanted) {
       const more = Math.min(wanted - notches, pixels === undefined ? wanted : stride);
       await turn(more);
@@ -66,8 +70,11 @@ export const scroll = defineAction({
       const moved = (await gauge.movement(sign)).pixels;
       pixels = moved === undefined ? undefined : pixels + moved;
       // At the end, further notches would scroll what lies around it.
-      if (moved !== undefined && moved < (more * pixelsPerNotch) / 2) break;
+      fellShort = moved !== undefined && moved < (more * pixelsPerNotch) / 2;
+      if (fellShort) break;
     }
+    if ((fellShort || action.settled === false) && (await gauge.movesByItself(sign)))
+      return indeterminate("The content moves by itself, so the wheel's effect cannot be told.");
     return verified({
       readBack: "pixels",
       direction,

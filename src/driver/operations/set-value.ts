@@ -4,7 +4,7 @@ import { TOGGLE_ROLES } from "../acting/element-actions";
 import { requireNoMenuOver } from "../acting/open-menu";
 import { requireEnabled } from "../acting/pointing";
 import { isColourField, setColour, setOption, setSwitch } from "../acting/values/choices";
-import { setMoment } from "../acting/values/dates";
+import { isMomentField, setMoment } from "../acting/values/dates";
 import { setNumber } from "../acting/values/numbers";
 import { notSettable } from "../acting/values/setting";
 import { setCell, setText } from "../acting/values/texts";
@@ -25,7 +25,7 @@ export const setValue = defineAction({
     const setting = { action, application, element, target, value: String(value) };
     if (TOGGLE_ROLES.has(role) || role === "radio button") return setSwitch(setting);
     await requireNoMenuOver(action, element);
-    if (inPage && role === "date editor") return setMoment(setting);
+    if (await isMomentField(setting)) return setMoment(setting);
     if (element.value !== undefined && !/progress|level|status/.test(role)) return setNumber(setting);
     if (isTextField(element)) return setText(setting);
     if (inPage && (role === "combo box" || role === "list box")) return setOption(setting);

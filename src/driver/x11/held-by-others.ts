@@ -5,6 +5,8 @@ import { CORE_KEYBOARD } from "./keymap";
 
 /** By their bit in an event's state. The two that are missing are Caps Lock and Num Lock. */
 const KEYS = { Shift: 1, Ctrl: 4, Alt: 8, "A modifier key": 32, Super: 64, AltGr: 128 };
+/** Some layouts keep a lock of their own there, such as Scroll Lock. The other keys are locked by sticky keys. */
+const HARMLESS_LOCK = KEYS["A modifier key"];
 const BUTTONS = { "A mouse button": 0x700 };
 /** A person who starts a command with a shortcut lets go of it a moment later. */
 const GRACE_MS = 1000;
@@ -29,8 +31,11 @@ export async function requireHandsOff(
       x.request("QueryPointer", x.root),
       x.reply<{ lockedMods: number }>((done) => xkb.GetState(CORE_KEYBOARD, done)),
     ]);
-    const [name] = disturbing.find(([, bits]) => keyMask & ~lockedMods & bits) ?? [];
+    const [name, bits = 0] = disturbing.find(([, each]) => keyMask & ~(lockedMods & HARMLESS_LOCK) & each) ?? [];
     if (name === undefined) return;
-    if (performance.now() > deadline) throw new DriverError("input_held", `${name} is being held down.`);
+    if (performance.now() < deadline) continue;
+    if (lockedMods & bits)
+      throw new DriverError("input_held", `${name} is locked.`, { remediation: `Press ${name} once to unlock it.` });
+    throw new DriverError("input_held", `${name} is being held down.`);
   }
 }

@@ -1,4 +1,5 @@
 import { type Element, flatten, isDisabled } from "../../atspi/element";
+import { readField } from "../../atspi/text-field";
 import { has } from "../../atspi/vocabulary";
 import type { ActionOutcome } from "../define-action";
 import { takeKeyboard } from "../focus";
@@ -46,8 +47,17 @@ interface Part {
   wanted: number | null;
 }
 
+/** Firefox shows AM or PM as a text, where Chromium has one more spin button. */
+const isTextHalf = ({ role }: Element): boolean => role === "entry";
+
+/** Firefox gives a time no role of its own. */
+export async function isMomentField({ application, element: { inPage, role, ref } }: Setting): Promise<boolean> {
+  if (!inPage || role !== "panel") return inPage && role === "date editor";
+  return (await application.attributes(ref))["text-input-type"] === "time";
+}
+
 async function partsFor({ application, element: field, value }: Setting): Promise<Part[]> {
-  const elements = flatten(field).filter(({ role }) => role === "spin button");
+  const elements = flatten(field).filter((part) => part !== field && (part.role === "spin button" || isTextHalf(part)));
   if (value === "") return elements.map((element) => ({ element, wanted: null }));
   const moment = parseMoment(value.trim());
   if (!moment) throw notSettable("That is no date or time.", FORMATS);
@@ -76,13 +86,15 @@ export async function setMoment(setting: Setting): Promise<ActionOutcome> {
   const { action, application } = setting;
   const parts = await partsFor(setting);
   if (parts.length === 0) throw notSettable("This field shows no parts to set.");
-  const readPart = async ({ element: { ref } }: Part): Promise<number | null> => {
+  const readPart = async ({ element }: Part): Promise<number | null> => {
+    const { ref } = element;
+    if (isTextHalf(element)) return ["AM", "PM"].indexOf((await readField(application, ref))?.text ?? "") + 1 || null;
     const [held, { valuetext = "" }] = await Promise.all([
       numberOf(application, ref, "CurrentValue"),
       application.attributes(ref),
     ]);
-    // An empty part reads as "0", and one that holds a zero as "00".
-    return held || (/^00/.test(valuetext) ? 0 : null);
+    // An empty part reads as "0" or as nothing, and one that holds a zero as "00". Firefox gives only the text.
+    return held || (/^\d{2,}$/.test(valuetext) ? Number(valuetext) : null);
   };
   const read = () => Promise.all(parts.map(readPart));
   const change = async (): Promise<void> => {
@@ -96,7 +108,8 @@ export async function setMoment(setting: Setting): Promise<ActionOutcome> {
       if (wanted === null || name === "half" || has(element.states, "focused"))
         await press(action, keyboard, "BackSpace");
       if (wanted === null || name === undefined) continue;
-      if (name === "half") await press(action, keyboard, wanted === 1 ? "Up" : "Down");
+      const [morning, afternoon] = isTextHalf(element) ? ["a", "p"] : ["Up", "Down"];
+      if (name === "half") await press(action, keyboard, wanted === 1 ? morning : afternoon);
       else await type(action, keyboard, String(wanted).padStart(PARTS[name].digits, "0"), undefined);
     }
   };

@@ -1,6 +1,7 @@
 import { unlessRefused } from "../../atspi/application";
 import { isTextField } from "../../atspi/element";
 import { readField, readPageNumber } from "../../atspi/text-field";
+import { shortestSingle } from "../../atspi/tree-reader";
 import type { ActionOutcome } from "../define-action";
 import { takeKeyboard } from "../focus";
 import { focusPart, judge, notSettable, numberOf, press, type Setting } from "./setting";
@@ -8,26 +9,41 @@ import { replaceByKeyboard } from "./texts";
 
 const MOST_STEPS = 200;
 
-/** What the first number in a text, such as `€ 1.234,50`, may be: with a point before its decimals, or with a comma. */
+/** What the numbers in a text, such as `€ 1.234,50`, may be: with a point before their decimals, or with a comma. */
 export function numbersIn(text: string): number[] {
-  const [, sign, numeral] = /([-−]?)(\d(?:[.,'’\s]?\d)*)/.exec(text) ?? [];
-  if (numeral === undefined) return [];
-  const readings = [numeral.replace(/[^\d.]/g, ""), numeral.replace(/[^\d,]/g, "").replace(",", ".")];
-  return readings.map((reading) => Number(`${sign && "-"}${reading}`)).filter(Number.isFinite);
+  return [...text.matchAll(/([-−]?)(\d(?:[.,'’\s]?\d)*)/g)].flatMap(([, sign, numeral = ""]) => {
+    const readings = [numeral.replace(/[^\d.]/g, ""), numeral.replace(/[^\d,]/g, "").replace(",", ".")];
+    return readings.map((reading) => Number(`${sign && "-"}${reading}`)).filter(Number.isFinite);
+  });
 }
 
-/** What the element holds and what it shows. A page hands the first over in single precision, and a spin button rounds the second. */
-async function readNumber({ application, element }: Setting): Promise<{ held: number; shown: number[] } | undefined> {
-  const { ref, inPage, interfaces } = element;
+interface Reading {
+  /** A page hands it over in single precision. */
+  held: number;
+  /** A spin button rounds it. */
+  shown: number[];
+}
+
+/** A text such as `1,234` has two readings, and what is held tells them apart. */
+export function standsFor({ held, shown }: Reading, wanted: number): boolean {
+  return shown.length === 0 ? held === wanted : shown.includes(wanted) && Math.fround(held) === Math.fround(wanted);
+}
+
+async function readNumber({ application, element }: Setting): Promise<Reading | undefined> {
+  const { ref, role, inPage, interfaces } = element;
   const [held, text] = await Promise.all([
     numberOf(application, ref, "CurrentValue"),
     inPage
       ? application.attributes(ref).then(({ valuetext }) => valuetext)
-      : element.role === "spin button" && interfaces.includes("Text")
+      : role === "spin button" && interfaces.includes("Text")
         ? readField(application, ref).then((field) => field?.text)
         : undefined,
   ]);
-  return held === undefined ? undefined : { held, shown: numbersIn(text ?? "") };
+  if (held === undefined) return undefined;
+  const shown = numbersIn(text ?? "");
+  // A page's slider may describe its value in other terms, such as "30%" for 0.3.
+  const isDescribed = inPage && role === "slider" && !shown.some((each) => Math.fround(each) === Math.fround(held));
+  return { held, shown: isDescribed ? [shortestSingle(held)] : shown };
 }
 
 async function requireInRange({ application, element, value }: Setting): Promise<number> {
@@ -75,12 +91,19 @@ async function typeNumber(setting: Setting): Promise<ActionOutcome> {
   const { action, application, element, value: given } = setting;
   const wanted = given === "" ? undefined : await requireInRange(setting);
   const value = wanted === undefined || /^-?\d+(\.\d+)?$/.test(given) ? given : String(wanted);
-  return judge(
-    action,
-    () => readPageNumber(application, element.ref),
-    (found) => (found === "" ? wanted === undefined : Number(found.replace(",", ".")) === wanted),
-    () => replaceByKeyboard({ ...setting, value }),
-  );
+  const read = async () => {
+    const [text, held = Number.NaN] = await Promise.all([
+      readPageNumber(application, element.ref),
+      numberOf(application, element.ref, "CurrentValue"),
+    ]);
+    return text === undefined ? undefined : { text, held };
+  };
+  const isWanted = ({ text, held }: { text: string; held: number }): boolean => {
+    if (text === value || text === "" || wanted === undefined) return text === value;
+    const shown = [Number(text), ...numbersIn(text)];
+    return standsFor({ held, shown }, wanted);
+  };
+  return judge(action, read, isWanted, () => replaceByKeyboard({ ...setting, value }));
 }
 
 export async function setNumber(setting: Setting): Promise<ActionOutcome> {
@@ -92,8 +115,7 @@ export async function setNumber(setting: Setting): Promise<ActionOutcome> {
   return judge(
     action,
     () => readNumber(setting),
-    ({ held, shown }) =>
-      shown.length === 0 ? held === wanted : shown.includes(wanted) && Math.fround(held) === Math.fround(wanted),
+    (found) => standsFor(found, wanted),
     async () => {
       action.dispatch();
       await application.setNumber(element.ref, "Value", "CurrentValue", wanted).catch(unlessRefused);

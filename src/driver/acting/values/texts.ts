@@ -1,5 +1,5 @@
 import { unlessRefused } from "../../atspi/application";
-import { readField } from "../../atspi/text-field";
+import { readField, readPageText } from "../../atspi/text-field";
 import { type ActionOutcome, indeterminate } from "../define-action";
 import { takeKeyboard } from "../focus";
 import { paste, type } from "../typing";
@@ -17,16 +17,21 @@ export async function replaceByKeyboard({ action, application, element, target, 
 export async function setText(setting: Setting): Promise<ActionOutcome> {
   const { action, application, element, value } = setting;
   const change = async (): Promise<void> => {
-    if (!element.interfaces.includes("EditableText")) return replaceByKeyboard(setting);
+    // Firefox offers the interface for a page's fields, and ignores what it is given.
+    const prefersKeys = element.inPage && action.subject.window.client?.active === true;
+    if (prefersKeys || !element.interfaces.includes("EditableText")) return replaceByKeyboard(setting);
     action.dispatch();
     await application.call(element.ref, "EditableText", "SetTextContents", "s", value).catch(unlessRefused);
   };
-  const read = async () => {
-    const text = (await readField(application, element.ref))?.text;
-    // A page keeps a line break in an editable element that was emptied.
-    return element.inPage && value === "" && text === "\n" ? "" : text;
+  const read = async () =>
+    element.inPage ? readPageText(application, element.ref) : (await readField(application, element.ref))?.text;
+  const isEditor = element.inPage && !/^(input|textarea)$/.test((await application.attributes(element.ref)).tag ?? "");
+  const isWanted = (found: string): boolean => {
+    // An editor turns spaces that would collapse into no-break spaces, and a page holds an empty last line open with a break.
+    const plain = isEditor ? found.replaceAll("\u00a0", " ") : found;
+    return found === value || plain === value || (element.inPage && /(^|\n)$/.test(value) && plain === `${value}\n`);
   };
-  if (!element.secret) return judge(action, read, (found) => found === value, change);
+  if (!element.secret) return judge(action, read, isWanted, change);
   await change();
   return indeterminate("A password field is never read back.");
 }
