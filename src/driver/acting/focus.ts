@@ -23,15 +23,21 @@ export interface Focus {
   element: Element;
 }
 
+/** Where the caret should be in a field that is given the focus. */
+type Caret = "end" | "anywhere";
+
 /** Focusing leaves the caret wherever the click fell. */
-async function moveCaretToEnd(application: AccessibleApplication, element: Element): Promise<void> {
+async function moveCaretToEnd(action: Action, application: AccessibleApplication, element: Element): Promise<void> {
   const field = isTextField(element) ? await readField(application, element.ref) : undefined;
   if (!field) return;
   const end = field.countsUnits ? field.text.length : [...field.text].length;
-  if (field.start !== end) await application.call(element.ref, "Text", "SetCaretOffset", "i", end).catch(unlessRefused);
+  if (field.start === end) return;
+  await application.call(element.ref, "Text", "SetCaretOffset", "i", end).catch(unlessRefused);
+  // A page takes keys ahead of this request.
+  await action.awaitPage();
 }
 
-async function focusElement(action: Action, target: ElementTarget): Promise<void> {
+async function focusElement(action: Action, target: ElementTarget, caret: Caret): Promise<void> {
   const element = requireEnabled(await action.element("target", target));
   if (has(element.states, "focused")) return;
   const { application } = (await action.view()).tree;
@@ -55,7 +61,8 @@ async function focusElement(action: Action, target: ElementTarget): Promise<void
     action.dispatch();
     await application.call(element.ref, "Component", "GrabFocus").catch(unlessRefused);
   }
-  if (await action.readBack(isFocused)) return moveCaretToEnd(application, element);
+  if (await action.readBack(isFocused))
+    return caret === "end" ? moveCaretToEnd(action, application, element) : undefined;
   throw new DriverError(
     "action_not_supported",
     `The ${element.role} did not take the keyboard's focus, so nothing was typed.`,
@@ -63,7 +70,7 @@ async function focusElement(action: Action, target: ElementTarget): Promise<void
 }
 
 /** The keyboard, once it is certain that its keys go to the subject's window, and to `target` in it. */
-export async function takeKeyboard(action: Action, target?: PointTarget): Promise<Keyboard> {
+export async function takeKeyboard(action: Action, target?: PointTarget, caret: Caret = "end"): Promise<Keyboard> {
   const x = await action.connections.requireDisplay("keyboard input");
   const { client, title } = action.subject.window;
   if (!client?.active) {
@@ -73,7 +80,7 @@ export async function takeKeyboard(action: Action, target?: PointTarget): Promis
       throw new DriverError("window_not_focused", `"${title}" is not the active window.`);
     }
   }
-  if (target?.kind === "element") await focusElement(action, target);
+  if (target?.kind === "element") await focusElement(action, target, caret);
   return Keyboard.open(x);
 }
 

@@ -6,7 +6,7 @@ import { paste, type } from "../typing";
 import { judge, notSettable, press, type Setting } from "./setting";
 
 export async function replaceByKeyboard({ action, application, element, target, value }: Setting): Promise<void> {
-  const keyboard = await takeKeyboard(action, target);
+  const keyboard = await takeKeyboard(action, target, "anywhere");
   await press(action, keyboard, "Control_L", "a");
   if (value === "") return press(action, keyboard, "BackSpace");
   // As keys, these two would leave the field.
