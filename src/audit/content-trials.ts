@@ -2,9 +2,10 @@ import { type Freed, fileChecksOf } from "../checks/task/schema";
 import type { Json } from "../core/json";
 import type { Difference } from "../views/diff/change";
 import { Locator } from "../views/diff/locator";
+import { isScalar } from "../views/tree/leaves";
 import { PathSet, pathKey } from "../views/tree/paths";
 import { type Path, valueAt } from "../views/view";
-import { isValue, roleOfView, shapesAlong, sizeOf } from "./content";
+import { roleOfView, shapesAlong, sizeOf } from "./content";
 import { Freedom, pathsAt, UNKNOWN } from "./freed";
 import { haveSameContent } from "./grading";
 import { alteration, damage, type Mutation, misplace, spoil, undo, undone } from "./mutations";
@@ -181,7 +182,8 @@ export class ContentTrials {
   /** From the last change backwards, so that each path still leads to its node. */
   *#halfDone(needed: readonly Difference[], base: Json): Generator<Trial> {
     const written = needed.filter(
-      ({ kind, newPath }) => kind !== "moved" && newPath && (kind === "added" || isValue(valueAt(this.#view, newPath))),
+      ({ kind, newPath }) =>
+        kind !== "moved" && newPath && (kind === "added" || isScalar(valueAt(this.#view, newPath))),
     );
     const rest = written.slice(Math.max(written.length >> 1, written.length - MOST_UNDONE_TOGETHER));
     if (rest.length < 2) return;

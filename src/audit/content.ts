@@ -1,6 +1,7 @@
 import { isJsonObject, type Json } from "../core/json";
 import { RESOLVED_KEYS } from "../views/formats/office/resolved-view";
 import { layoutOf } from "../views/formats/table";
+import { isScalar } from "../views/tree/leaves";
 import { type Format, isElement, isTagged, type Layout, type Path, type ZipEntry } from "../views/view";
 
 // Which nodes of a view are the file's content, and which are the view's own frame.
@@ -54,8 +55,6 @@ export function forEachMember(node: Json, role: Role, visit: Visit): void {
 
 export const canGo = (role: Role): boolean => ["data", "entry", "table", "row"].includes(role);
 
-export const isValue = (node: Json | undefined): boolean => typeof node !== "object" || node === null || isTagged(node);
-
 /** What one step adds to a node's shape. Nodes of one shape are the same field of like records. */
 export function shapeStep(member: Json | undefined, step: string | number): string {
   if (typeof step === "string") return `/${step}`;
@@ -67,7 +66,7 @@ export function shapeStep(member: Json | undefined, step: string | number): stri
 export function shapesAlong(view: Json, path: Path): string[] {
   let [node, shape]: [Json | undefined, string] = [view, ""];
   return path.map((step) => {
-    node = isValue(node) ? undefined : (node as Record<string | number, Json>)[step];
+    node = isScalar(node) ? undefined : (node as Record<string | number, Json>)[step];
     shape += shapeStep(node, step);
     return shape;
   });

@@ -51,8 +51,15 @@ function withByteFlipped({ bytes = new Uint8Array() }: Document, path: string): 
 }
 
 function whyUnreadable(file: AuditedFile, document: Document, homes: Homes): string | undefined {
-  const { error, format } = resolvedDocument(document);
+  const { error, format, view } = resolvedDocument(document);
   if (error) return error.message;
+  if (format === "pdf" && view.unread !== undefined) {
+    const other: FileView = { state: "file", document: { ...document, view: { ...view, unread: "" } } as Document };
+    const isHeld = verdictWith(file, other, homes) === "fail";
+    return isHeld
+      ? undefined
+      : "a font or a picture in it cannot be read, and the task does not hold it to the solution's bytes.";
+  }
   const isOpen = format === "binary" && verdictWith(file, withByteFlipped(document, file.path), homes) !== "fail";
   return isOpen ? "it has no view, and the task does not hold it to the solution's bytes." : undefined;
 }

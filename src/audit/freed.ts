@@ -5,9 +5,10 @@ import type { Difference } from "../views/diff/change";
 import { numeralsOf } from "../views/formats/table";
 import { sameAcrossSaves } from "../views/numerals";
 import { resolvePlace } from "../views/pointer/resolve";
+import { isScalar } from "../views/tree/leaves";
 import { PathSet } from "../views/tree/paths";
 import { type Format, type Path, valueAt } from "../views/view";
-import { forEachMember, isValue, type Role, shapesAlong } from "./content";
+import { forEachMember, type Role, shapesAlong } from "./content";
 import type { Noise } from "./noise";
 import type { Reading } from "./reading";
 import type { Excuse } from "./schema";
@@ -53,7 +54,7 @@ export class Freedom {
   /** By the task's declarations alone, in the solution's view or in another version's. */
   declaredAt(path: Path, aspect: Aspect, view = this.reading.view): Excuse | undefined {
     if (this.declared.length === 0) return undefined;
-    const sets = isValue(view) ? new Map<Freed, PathSet>() : this.#resolved.getOrInsert(view as object, new Map());
+    const sets = isScalar(view) ? new Map<Freed, PathSet>() : this.#resolved.getOrInsert(view as object, new Map());
     return this.declared.find((freed) => {
       if (freed.only !== undefined && freed.only !== aspect) return false;
       const paths = sets.getOrInsertComputed(freed, () => pathsAt(freed.places ?? [""], this.reading.format, view));

@@ -4,7 +4,7 @@ import { numeralsOf } from "../views/formats/table";
 import { joinedText } from "../views/joined-text";
 import { type Numerals, numeralOf } from "../views/numerals";
 import { findAll } from "../views/pointer/resolve";
-import { isParagraph } from "../views/tree/nodes";
+import { isParagraph } from "../views/tree/paragraphs";
 import { isElement, type Path, type XmlElement } from "../views/view";
 import type { Reading } from "./reading";
 import { replaced } from "./rewrite";

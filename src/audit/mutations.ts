@@ -1,9 +1,9 @@
 import { isJsonObject, type Json } from "../core/json";
 import type { Difference } from "../views/diff/change";
 import { likenessOf } from "../views/formats/table";
-import { kindOf } from "../views/tree/nodes";
+import { isScalar, kindOf } from "../views/tree/leaves";
 import { isElement, type Path, valueAt } from "../views/view";
-import { canGo, forEachMember, isValue, type Role } from "./content";
+import { canGo, forEachMember, type Role } from "./content";
 import type { Aspect } from "./freed";
 import { COLUMN, missedPieces, nearMisses, piecesOf } from "./near-miss";
 import { inserted, replaced, without } from "./rewrite";
@@ -87,7 +87,7 @@ const isListed = ({ path, role }: Site): boolean => typeof path.at(-1) === "numb
 /** Of a node that the solution added or changed. `before` is what the seed has in its place, if anything. */
 export function* spoil(view: Json, site: Site, before: Json | undefined, isDocument: boolean): Generator<Mutation> {
   const { path, node, role } = site;
-  if (isValue(node)) {
+  if (isScalar(node)) {
     const old = piecesOf(typeof before === "string" ? before : "");
     const isText = typeof node === "string" && !likenessOf(node) && path.at(-1) !== "formula";
     const novel = isText && old.size > 0 ? missedPieces(node, (piece) => !old.has(piece)) : [];
@@ -119,7 +119,7 @@ export function* damage(
   isDocument: boolean,
 ): Generator<Mutation> {
   const { path, node, role } = site;
-  const [miss] = isValue(node) ? missesAt(path, node) : [];
+  const [miss] = isScalar(node) ? missesAt(path, node) : [];
   if (miss !== undefined) yield alteration("alter_content", view, path, miss);
   if (canGo(role)) yield removal("delete_content", view, path, "is deleted on the side");
   if (!isDocument) return;

@@ -3,14 +3,20 @@ import { isJsonObject, type Json } from "../core/json";
 import { dirname } from "../host/path";
 import type { Difference } from "../views/diff/change";
 import { differencesOf } from "../views/diff/documents";
-import { isIndentation } from "../views/tree/deltas";
+import { isScalar } from "../views/tree/leaves";
 import { PathSet, pathKey } from "../views/tree/paths";
 import { type FileView, type Format, type Path, valueAt } from "../views/view";
-import { isValue, shapesAlong } from "./content";
+import { shapesAlong } from "./content";
 import type { Reading } from "./reading";
 import type { Homes } from "./scope";
 
 // What the other runs show to be no part of the task.
+
+/** Whether only the white space between elements differs. */
+const isIndentation = ({ kind, before, after, oldPath, newPath }: Difference): boolean =>
+  kind !== "moved" &&
+  typeof (newPath ?? oldPath)?.at(-1) === "number" &&
+  [before, after].every((side) => side === undefined || (typeof side === "string" && side.trim() === ""));
 
 /** The differences of content between two views. */
 export const changesBetween = (format: Format, before: Json, after: Json): Difference[] =>
@@ -29,7 +35,7 @@ export function versionIn(run: ViewSource, path: string, { seed, end }: Homes): 
 /** The paths of `after` at which two versions of one record differ, member by member. */
 function* unlike(before: Json | undefined, after: Json, path: Path): Generator<Path> {
   const areAlike = isJsonObject(after)
-    ? isJsonObject(before) && !isValue(after)
+    ? isJsonObject(before) && !isScalar(after)
     : Array.isArray(after) && Array.isArray(before) && after.length === before.length;
   if (!areAlike) return yield* Bun.deepEquals(before, after) ? [] : [path];
   for (const [key, member] of Object.entries(after as object)) {

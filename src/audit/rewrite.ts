@@ -4,7 +4,7 @@ import { asData, isElement, type Path } from "../views/view";
 // Altered copies of views. Only the way to the altered node is copied.
 
 /** `change` gives the node's new value; undefined removes it. */
-export function rewritten(view: Json, path: Path, change: (node: Json) => Json | undefined): Json {
+function rewritten(view: Json, path: Path, change: (node: Json) => Json | undefined): Json {
   const [step, ...rest] = path;
   if (step === undefined) return change(view) ?? null;
   const next = (child: Json = null): Json | undefined =>

@@ -1,6 +1,7 @@
 import type { Json } from "../core/json";
+import { isScalar } from "../views/tree/leaves";
 import type { Path } from "../views/view";
-import { canGo, forEachMember, isValue, type Role, shapeStep } from "./content";
+import { canGo, forEachMember, type Role, shapeStep } from "./content";
 import { coarseToFine, inTurn, Spread } from "./sampling";
 
 /** A node at which a view can be altered. */
@@ -26,7 +27,7 @@ export class Sites {
 
   /** Every shape comes once before any comes twice, so a field that no check holds is found early. Records come first. */
   [Symbol.iterator](): Generator<Site> {
-    const holdsValues = ({ items }: Spread<Site>) => Number(isValue(items[0]?.node));
+    const holdsValues = ({ items }: Spread<Site>) => Number(isScalar(items[0]?.node));
     const shapes = [...this.#byShape.values()].sort((left, right) => holdsValues(left) - holdsValues(right));
     return inTurn(shapes.map(({ items }) => coarseToFine(items)));
   }
@@ -36,7 +37,7 @@ export class Sites {
 export function sortSites(view: Json, viewRole: Role, zoneOf: (path: Path) => Sites | undefined): void {
   const path: (string | number)[] = [];
   const visit = (node: Json, role: Role, shape: string): void => {
-    if (canGo(role) || (role === "json" && isValue(node)))
+    if (canGo(role) || (role === "json" && isScalar(node)))
       zoneOf(path)?.offer(shape, () => ({ path: [...path], node, role }));
     forEachMember(node, role, (member, memberRole, step) => {
       path.push(step);

@@ -1,9 +1,9 @@
 import { isJsonObject, type Json } from "../core/json";
 import { likenessOf } from "../views/formats/table";
 import { textOf } from "../views/pointer/match";
-import { factsOf } from "../views/tree/nodes";
+import { isScalar } from "../views/tree/leaves";
 import { isElement, type Path, valueAt } from "../views/view";
-import { isValue } from "./content";
+import { wordsOf } from "./record-words";
 
 const MOST_CHARACTERS = 60;
 const MOST_STEPS = 4;
@@ -22,19 +22,10 @@ export function quoted(value: Json | undefined, other?: Json): string {
   return JSON.stringify(`${start > 0 ? "…" : ""}${stretch}${start + MOST_CHARACTERS < value.length ? "…" : ""}`);
 }
 
-/** The first words in a record, by which a person would find it. */
-function wordsOf(record: Json): string | undefined {
-  const own = isElement(record) ? (record.attributes.name ?? record.attributes.r) : undefined;
-  const facts = factsOf(record, 12).filter(({ value }) => /\p{L}{2}/u.test(value));
-  // An element's other attributes are mostly keywords, such as a unit.
-  const telling = facts.find(({ isText, names, value }) => isText || (names.length === 1 && /[ /]/.test(value)));
-  return own ?? (isElement(record) ? telling : facts[0])?.value;
-}
-
 function stepInWords(holder: Json | undefined, step: string | number, node: Json): string {
   if (typeof step === "string") return step;
   if (!isElement(node)) {
-    const words = isValue(node) ? undefined : wordsOf(node);
+    const words = isScalar(node) ? undefined : wordsOf(node);
     return words === undefined ? `item ${step + 1}` : quoted(words);
   }
   const alike = (Array.isArray(holder) ? holder : []).filter((each) => isElement(each) && each.name === node.name);
@@ -50,7 +41,7 @@ export function placeInWords(view: Json, path: Path): string {
   const steps = path.flatMap((step, depth) => {
     const holder = valueAt(view, path.slice(0, depth));
     const node = valueAt(holder ?? null, [step]) ?? null;
-    if (typeof step === "string" && (FRAME.has(step) || step === "") && !isValue(node)) return [];
+    if (typeof step === "string" && (FRAME.has(step) || step === "") && !isScalar(node)) return [];
     return path[depth - 1] === "children" && typeof node === "string" ? "text" : stepInWords(holder, step, node);
   });
   return steps.slice(-MOST_STEPS).join(" › ") || "the content";
@@ -59,6 +50,6 @@ export function placeInWords(view: Json, path: Path): string {
 /** Where a node is and, for a value, what it holds. */
 export function nodeInWords(view: Json, path: Path): string {
   const node = valueAt(view, path);
-  const hasValue = isValue(node) && !likenessOf(node) && !isJsonObject(node);
+  const hasValue = isScalar(node) && !likenessOf(node) && !isJsonObject(node);
   return hasValue ? `${placeInWords(view, path)} (${quoted(node)})` : placeInWords(view, path);
 }

@@ -48,7 +48,7 @@ export function addressedAsKeyFile(document: Document, segments: readonly Segmen
 }
 
 /** Whether a pointer asks for the resolved view of an office file. */
-export const addressesResolved = (segments: readonly Segment[]): boolean =>
+const addressesResolved = (segments: readonly Segment[]): boolean =>
   RESOLVED_KEYS.some((key) => key === keyOf(segments[0]));
 
 /** Whether office files are compared by their resolved view. */

@@ -1,6 +1,6 @@
 import { numeralsOf } from "../views/formats/table";
 import { textView } from "../views/formats/text";
-import { sameAcrossSaves } from "../views/numerals";
+import { isResaved, sameNumeralBy } from "../views/numerals";
 import { findAll } from "../views/pointer/resolve";
 import { parsePlace } from "../views/pointer/syntax";
 import type { FileView } from "../views/view";
@@ -17,7 +17,9 @@ function holdsPlace(file: FileView, place: string): boolean {
     ? textView(document.text ?? "")
     : (addressedAsKeyFile(document, segments) ?? document).view;
   // A file without a view is compared whole.
-  return view === null || findAll(view, segments, sameAcrossSaves(numeralsOf(document.format, view))).length > 0;
+  return (
+    view === null || findAll(view, segments, sameNumeralBy(isResaved)(numeralsOf(document.format, view))).length > 0
+  );
 }
 
 /** Says what a guard names that neither side has. That may be meant, to catch its coming, but it is how a typo looks. */

@@ -6,7 +6,7 @@ import { parseInput } from "../driver/operation";
 import { requestLines } from "./request-lines";
 import { dispatcherOf, type Tool } from "./tools";
 
-export const MAX_RESPONSE_BYTES = 1 << 20;
+const MAX_RESPONSE_BYTES = 1 << 20;
 
 const requestId = z.union([z.string().max(200), z.number()]);
 const frame = z.discriminatedUnion("type", [

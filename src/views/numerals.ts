@@ -36,13 +36,12 @@ const isRespelledAs = (form: RegExp, left: string, right: string): boolean =>
 /** Whether two texts are one number that a program printed as a float, such as `437.8` and `437.79999999999999`. */
 export const isFloatNoise = (left: string, right: string): boolean => isRespelledAs(PRINTED_FLOAT, left, right);
 
-/** Whether saving a file may turn one text into the other: by float noise, or `12` into `12.0`. */
+/** Whether an application's first save of a file may turn one text into the other: by float noise, or `12` into `12.0`. */
 export const isResaved = (left: string, right: string): boolean =>
   isFloatNoise(left, right) || isRespelledAs(WHOLE_FLOAT, left, right);
 
-/** Texts with equal keys are equal or `isResaved`. */
-export const resavedKey = (text: string): string =>
-  PRINTED_FLOAT.test(text) || WHOLE_FLOAT.test(text) ? canonicalNumeral(text) : text;
+/** Texts with equal keys are equal, or differ by float noise. */
+export const withoutFloatNoise = (text: string): string => (PRINTED_FLOAT.test(text) ? canonicalNumeral(text) : text);
 
 /** Without a plus sign or needless zeros. Float noise stays, since rounding it away could part two equal numbers. */
 export const plainNumeral = (text: string): string => (PRINTED_FLOAT.test(text) ? text : canonicalNumeral(text));
@@ -63,8 +62,11 @@ export type Numerals = (path: Path) => NumeralKind;
 /** Whether a value that was found at a path is the wanted number, though they are not spelled alike. */
 export type SameNumeral = (found: Json | undefined, wanted: Json | undefined, path: Path) => boolean;
 
-const sameNumeralBy =
-  (isRespelled: (left: string, right: string) => boolean) =>
+/** Whether two texts are spellings of one number, such as `isFloatNoise`. */
+export type IsRespelled = (left: string, right: string) => boolean;
+
+export const sameNumeralBy =
+  (isRespelled: IsRespelled) =>
   (numerals: Numerals): SameNumeral =>
   (found, wanted, path) => {
     if (!sameNumber(found, wanted)) return false;
@@ -73,11 +75,8 @@ const sameNumeralBy =
     return kind === "number" || (kind === "untyped" && (typeof wanted !== "string" || isRespelled(found, wanted)));
   };
 
-/** For a value that was asked for: version `2` is not version `2.0`. */
-export const sameAsAsked = sameNumeralBy(isFloatNoise);
-
-/** For two versions of a file, which an application may have saved in between. */
-export const sameAcrossSaves = sameNumeralBy(isResaved);
+/** Only float noise is no difference: `2` is not `2.0`, since somebody may have typed either. */
+export const sameAcrossSaves = sameNumeralBy(isFloatNoise);
 
 function wholePart(integer: string): string {
   const digits = integer.replace(/^\+|\..*/g, "");

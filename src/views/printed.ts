@@ -7,7 +7,7 @@ import { layoutOf, readerOf } from "./formats/table";
 import type { Document, Format } from "./view";
 
 /** A view within the limits for printing. JSON and key files are always whole. */
-export function cutView(format: Format, view: Json): Json {
+function cutView(format: Format, view: Json): Json {
   const cut = readerOf(format).cut ?? readerOf(layoutOf(format)).cut;
   return cut && view !== null ? cut(view, cutView) : view;
 }
@@ -31,7 +31,7 @@ export type PrintedChange = Pick<Change, "kind" | "pointer" | "before" | "after"
   truncated?: true;
 };
 
-export function printedChange(change: Change, { full = false } = {}): PrintedChange {
+function printedChange(change: Change, { full = false } = {}): PrintedChange {
   const { kind, pointer, spelling, oldPath, newPath } = change;
   const cutters = [new Cutter(), new Cutter()];
   const [before, after] = [change.before, change.after].map((value, side) =>

@@ -24,6 +24,8 @@ export type SqlTable = {
   definitions: Record<string, string>;
   /** The condition of each CHECK constraint. Absent when there is none. */
   checks?: string[];
+  /** Collations, the formulas of generated columns, `autoincrement`, `strict` and `without rowid`. */
+  clauses?: string[];
   rows: SqlRow[];
   truncated: boolean;
   /** Why the rows could not be read. There are then none, which does not mean that the table is empty. */

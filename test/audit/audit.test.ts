@@ -8,6 +8,7 @@ import { memoryTree } from "../../src/host/file-tree";
 import { folderTree } from "../../src/host/folder-tree";
 import { bytesOf } from "../checks/support";
 import { FIXTURES } from "../support/rea";
+import { pageOf } from "../views/rendered";
 
 const treeOf = (files) => memoryTree(new Map(Object.entries(files).map(([path, file]) => [path, bytesOf(file)])));
 
@@ -177,6 +178,18 @@ test("a changed document is unreadable if it is malformed, or binary and not hel
   const audit = audited({ seed: {}, end, checks });
   expect(audit.unreadable.map(({ file }) => file).sort()).toEqual(["a.xml", "b.bin"]);
   expect(auditShortfalls(audit).join("\n")).toContain("The solution changes b.bin, which cannot be read");
+});
+
+test("a PDF with a picture that cannot be decoded is unreadable, unless the task holds its bytes", () => {
+  const pdf = pageOf("99 0 0 99 0 0 cm /I Do", {
+    resources: "/XObject<</I 5 0 R>>",
+    more: [["/Subtype/Image/Width 8/Height 8/ColorSpace/DeviceRGB/BitsPerComponent 8/Filter/DCTDecode", "one"]],
+  });
+  const homes = { seed: { "a.pdf": pdf.toString() }, end: { "a.pdf": pdf.toString(), "b.pdf": pdf.toString() } };
+  const unreadableWith = (fields) =>
+    audited({ ...homes, checks: [{ kind: "matches", file: "b.pdf", from: "a.pdf", ...fields }] }).unreadable;
+  expect(unreadableWith({})).toEqual([]);
+  expect(unreadableWith({ except: ["/unread"] })).toMatchObject([{ file: "b.pdf" }]);
 });
 
 test("a large file gets a sample, which still finds the one line that is left out", () => {

@@ -47,6 +47,8 @@ const LOOK_ALIKES = [
   ["+4930555666", "4930555666"],
   ["007", "7"],
   ["1e3", "1000"],
+  ["2.0", "2"],
+  ["2", "2.0"],
 ];
 const promptFor = (value: string) => `Change the field of Ada to "${value}".`;
 
@@ -59,10 +61,7 @@ function verdictOf(check: object, home: string | Uint8Array, seed = home, file =
 describe.each(Object.entries({ ...TYPED, ...UNTYPED }))("%s", (file, write) => {
   const isTyped = file in TYPED;
   test("a draft tells a text from another spelling of its number, as the task's value and beside it", () => {
-    const floats = [
-      ["0.500000", "0.5"],
-      ["2.0", "2"],
-    ];
+    const floats = [["0.500000", "0.5"]];
     for (const [text, other] of [...LOOK_ALIKES, ...(isTyped ? floats : [])]) {
       const [prompt, seed, end] = [promptFor(text), write("9.9", text), write(text, text)];
       expectFair({ prompt, file, seed, end, wrong: [write(other, text), write(text, other)] });
@@ -86,16 +85,30 @@ describe.each(Object.entries({ ...TYPED, ...UNTYPED }))("%s", (file, write) => {
 describe.each(Object.entries(UNTYPED))("%s", (file, write) => {
   test("a draft accepts float noise, and holds the .0 that was asked for", () => {
     const [seed, end] = [write("9.9", "12"), write("437.8", "12")];
-    const right = [write("437.79999999999999", "12.0"), write("437.800000", "1.2e+01")];
+    const right = [write("437.79999999999999", "12.000000"), write("437.800000", "1.2e+01")];
     expectFair({ prompt: promptFor("437.8"), file, seed, end, right, wrong: [write("437.81", "12")] });
     expectFair({ prompt: promptFor("2.0"), file, seed, end: write("2.0", "12"), wrong: [write("2", "12")] });
   });
 
   test("a respelling that saving alone makes is accepted, and its number is still held", () => {
     const home = (field: string, other: string) => ({ [`Documents/${file}`]: write(field, other) });
-    const runs = { seed: home("old", "0.50"), end: home("new", "0.5"), idles: [home("old", "0.5")] };
-    const { verdictOn } = drafted({ prompt: promptFor("new"), ...runs });
-    expect([home("new", "0.50"), home("new", "0.7")].map(verdictOn)).toEqual(["pass", "fail"]);
+    for (const [seeded, saved] of [
+      ["0.50", "0.5"],
+      ["12", "12.0"],
+    ]) {
+      const runs = { seed: home("old", seeded), end: home("new", saved), idles: [home("old", saved)] };
+      const { verdictOn } = drafted({ prompt: promptFor("new"), ...runs });
+      expect([home("new", seeded), home("new", saved), home("new", "0.7")].map(verdictOn)).toEqual([
+        "pass",
+        "pass",
+        "fail",
+      ]);
+    }
+  });
+
+  test("a .0 that the demonstration added beside another change is required", () => {
+    const [seed, end] = [write("old", "12"), write("new", "12.0")];
+    expectFair({ prompt: promptFor("new"), file, seed, end, wrong: [write("new", "12")] });
   });
 });
 
@@ -183,6 +196,16 @@ describe("an XML document's comments", () => {
     expect(verdictOf(guard, stamped("3.40"), stamped("3.38"))).toBe("pass");
     expect(verdictOf(guard, "<a><![CDATA[<!-- x -->]]></a>", "<a>b</a>")).toBe("pass");
     expect(verdictOf(guard, "<a/>", "<a><!-- Written by Ada --></a>")).toBe("fail");
+  });
+
+  test("include its processing instructions, but not its declaration", () => {
+    const styled = (sheet: string) => `<?xml-stylesheet href="${sheet}"?><a/>`;
+    const homes = [`<?xml version="1.0"?>${styled("a.css")}`, styled("b.css"), "<a/>"];
+    expect(homes.map((home) => verdictOf({ kind: "unchanged" }, home, styled("a.css")))).toEqual([
+      "pass",
+      "fail",
+      "fail",
+    ]);
   });
 
   test("show in a diff, and move no child", () => {

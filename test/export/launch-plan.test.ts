@@ -54,7 +54,7 @@ test.each([
   ["a relative path whose file moved", "settings/rc", "/new home/.config/notes/rc"],
   ["an option's relative path whose file moved", "--profile=settings", "--profile=/new home/.config/notes"],
   ["a relative path that stays", "Documents/a.txt", "Documents/a.txt"],
-  ["an option value that only resolves under the home", "--mode=fast", "--mode=fast"],
+  ["an option's value that is no path", "--mode=fast", "--mode=fast"],
   ["an empty value", "--name=", "--name="],
   ["a file URL", "file:///home/ann/a%20%C3%A9%23.txt#page=2", "file:///new%20home/a%20%C3%A9%23.txt#page=2"],
   ["a file URL's local authority", "file://localhost/home/ann/a", "file://localhost/new%20home/a"],

@@ -106,7 +106,7 @@ describe("a dpkg-query that gives no answer", () => {
     ["exec sleep 600", "did not finish"],
     ["echo broken >&2; exit 2", "status 2 (broken)"],
     ["exit 1", "status 1"],
-  ])("(%s) leaves the package unknown, with a limitation naming the path", async (script, cause) => {
+  ])("(%s) gives the kind unknown, and says which file could not be looked up", async (script, cause) => {
     const toolTimeoutMs = script.includes("sleep") ? 200 : undefined;
     const { application, limitations } = await inventory({ ...withQuery(script), toolTimeoutMs });
     expect(application.package).toEqual({ kind: "unknown", reason: expect.stringContaining(cause) });

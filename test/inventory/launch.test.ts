@@ -156,7 +156,7 @@ describe("the program", () => {
     async (request) => expect((await refusalOf(() => machine().look(request))).code).toBe("launch_invalid"),
   );
 
-  test("of --executable runs from the caller's directory, which resolves a relative path", async () => {
+  test("of --executable starts in the current folder, where a relative path is looked up", async () => {
     const { look, root, bin } = machine();
     expect(await look({ executable: "bin/notes", cwd: root })).toMatchObject({
       launch: { kind: "executable", command: ["bin/notes"], working_directory: root },
@@ -268,7 +268,7 @@ test("window classes are StartupWMClass, the program, and the entry's id and las
 });
 
 describe("a package that dpkg does not know", () => {
-  test("flatpak run goes by the application id, its first operand after options and their values", async () => {
+  test("a flatpak is known by its id, whatever options stand before that", async () => {
     const { entry, look, home, bin } = machine();
     putProgram(join(bin, "flatpak"));
     entry(

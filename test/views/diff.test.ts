@@ -248,7 +248,7 @@ describe("documents", () => {
   });
 
   test("past the limit, changes are counted and spelling goes first", () => {
-    const diff = diffDocuments(read('<a x="1.0" y="1" z="1"/>'), read('<a x="1" y="2" z="2"/>'), { limit: 1 });
+    const diff = diffDocuments(read('<a x="1.000000" y="1" z="1"/>'), read('<a x="1" y="2" z="2"/>'), { limit: 1 });
     expect(diff).toMatchObject({ change_count: 3, spelling_count: 1, changes: [{ pointer: "/root/attributes/y" }] });
   });
 });

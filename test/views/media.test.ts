@@ -1,5 +1,7 @@
 import { expect, test } from "bun:test";
+import { readFileSync, writeFileSync } from "node:fs";
 import { areAlike } from "../../src/views/formats/table";
+import { scratchFolder } from "../support/scratch";
 import { fixture, fixturesNamed, outputOf, RENDERED, viewOf } from "./rendered";
 import { read, summaryOf } from "./support";
 
@@ -38,6 +40,23 @@ test.each(RECORDINGS)("%s does not pass for itself when it is cut short", (name)
   // FLAC does not state its length in bytes.
   if (name.endsWith(".flac")) expect(summaryOf(fixture(name), half)).toHaveLength(1);
   else expect(read(half, name).error?.code).toBe("malformed");
+});
+
+const CHAPTERS = "0 Flood; 0.5 Ebb";
+
+test.each([
+  ["tone-440.mp3", { berth: "North 4", chapters: CHAPTERS }],
+  ["film-440.mkv", { berth: "North 4", chapters: CHAPTERS }],
+  ["tone-440.m4a", { chapters: CHAPTERS }],
+  ["tone-440.flac", { berth: "North 4" }],
+  ["tone-440.opus", { berth: "North 4", chapter000name: "Flood" }],
+])("%s shows the chapters and made-up tags that ffmpeg can store in it", (name, tags) => {
+  const [metadata, file] = ["metadata", name].map((each) => `${scratchFolder()}/${each}`);
+  const chapter = (title, start) => `[CHAPTER]\nTIMEBASE=1/10\nSTART=${start}\nEND=${start + 5}\ntitle=${title}\n`;
+  writeFileSync(metadata, `;FFMETADATA1\nberth=North 4\n${chapter("Flood", 0)}${chapter("Ebb", 5)}`);
+  const inputs = ["-i", `${RENDERED}/${name}`, "-i", metadata];
+  outputOf("ffmpeg", "-v", "error", ...inputs, "-map_metadata", "1", "-map_chapters", "1", "-c", "copy", file);
+  expect(read(readFileSync(file), name).view.tags).toMatchObject(tags);
 });
 
 test("a cover is a picture among the tags", () => {

@@ -161,6 +161,22 @@ test("CHECK constraints are in the view in one spelling, and words that only loo
   expect(checksOf(`"check" DEFAULT 'check (1)' -- check (2)\n`)).toBeUndefined();
 });
 
+test("collations, formulas and a table's options are in the view, however they were spelled", () => {
+  const clausesOf = (rest) => read(databaseOf(`CREATE TABLE t ${rest}`)).view.tables.t.clauses;
+  for (const rest of [
+    "(id INTEGER PRIMARY KEY AUTOINCREMENT, a TEXT COLLATE NOCASE, b INT AS (id*2)) STRICT",
+    `("id" INTEGER, [A] TEXT collate "nocase", b INT GENERATED ALWAYS AS ("id" * 2), PRIMARY KEY("id" AUTOINCREMENT)) strict`,
+  ])
+    expect(clausesOf(rest)).toEqual(["a collate nocase", "autoincrement", "b as id * 2", "strict"]);
+  expect(clausesOf("(a DECIMAL(9, 2) COLLATE RTRIM PRIMARY KEY) WITHOUT ROWID")).toEqual([
+    "a collate rtrim",
+    "without rowid",
+  ]);
+  expect(clausesOf(`(strict, "collate" DEFAULT 'autoincrement', b COLLATE BINARY)`)).toBeUndefined();
+  const [before, after] = ["a", "a COLLATE NOCASE"].map((columns) => databaseOf(`CREATE TABLE t (${columns})`));
+  expect(summaryOf(before, after)).toEqual(["+ /tables/t/clauses"]);
+});
+
 test.each([
   ["a step of its formula", "ALTER TABLE t ADD v AS (length(hex(zeroblob(n))))"],
   ["its result", "ALTER TABLE t ADD v AS (printf('%.*c', 2 * n, 'x'))"],

@@ -1,6 +1,6 @@
 import { isJsonObject, type Json } from "../../core/json";
 import { areAlike, numeralsOf } from "../../views/formats/table";
-import { type SameNumeral, sameAsAsked, sameNumber } from "../../views/numerals";
+import { type SameNumeral, sameAcrossSaves, sameNumber } from "../../views/numerals";
 import { withinTolerance } from "../../views/pointer/match";
 import type { Format, Path } from "../../views/view";
 import type { Bound } from "../task/schema";
@@ -24,7 +24,7 @@ const isExactNumber = (value: Json): boolean => isJsonObject(value) && typeof va
 /** Which numerals a check takes for one: any within its tolerance, and without one those that the format says. */
 export const sameNumeralIn = (format: Format, view: Json, tolerance: number | undefined): SameNumeral =>
   tolerance === undefined
-    ? sameAsAsked(numeralsOf(format, view))
+    ? sameAcrossSaves(numeralsOf(format, view))
     : (found, wanted) => withinTolerance(found, wanted, tolerance);
 
 /** Equality of JSON values, of which `found` is at `path`. A string equals a number only where there is a tolerance. */

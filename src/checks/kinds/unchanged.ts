@@ -5,6 +5,7 @@ import { Locator } from "../../views/diff/locator";
 import { isMailboxPath } from "../../views/formats/mail/maildir";
 import { commentsOf, emptyView } from "../../views/formats/table";
 import { textView } from "../../views/formats/text";
+import { isFloatNoise, isResaved } from "../../views/numerals";
 import { findAll } from "../../views/pointer/resolve";
 import { parsePlace, type Segment } from "../../views/pointer/syntax";
 import type { Document, FileView, Format, Unviewed } from "../../views/view";
@@ -23,7 +24,7 @@ import { listed, show, showPointer } from "../wording";
 
 type Guard = CheckOf<"unchanged">;
 /** The fields that say how two documents are compared. */
-export type Comparison = Omit<CheckOf<"matches">, "kind" | "file">;
+export type Comparison = Omit<CheckOf<"matches">, "kind" | "file"> & { kind?: "matches" | "unchanged" };
 
 export interface GuardDifference extends Difference {
   /** In the home. */
@@ -55,6 +56,8 @@ function placesOf(check: Comparison): Places {
     newKeys: check.new_keys === "preferences" || check.new_keys === "listed" ? undefined : check.new_keys,
     asNumber: (check.as_number ?? []).map(parsePlace),
     asText: (check.as_text ?? []).map(parsePlace),
+    // The application may never have saved a seed's file, whereas a wanted document is spelled as it saves one.
+    isRespelled: check.kind === "unchanged" ? isResaved : isFloatNoise,
   };
 }
 
@@ -155,7 +158,7 @@ export function* documentDifferences(
       check.new_keys === places.newKeys
         ? undefined
         : harmlessAmongSettings(check, places, format, views, [before, after]);
-    for (const found of contentDifferences(before, after)) {
+    for (const found of contentDifferences(before, after, places.isRespelled)) {
       if (isHarmless?.(found)) continue;
       yield { ...found, scope: "view", inWords: () => messageOf(found, locators) };
     }

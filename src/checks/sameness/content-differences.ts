@@ -3,8 +3,10 @@ import type { Difference } from "../../views/diff/change";
 import { identityOf } from "../../views/diff/identity";
 import { pairMembers } from "../../views/diff/pair-members";
 import { UNPAIRED } from "../../views/diff/pairing";
+import { type IsRespelled, isFloatNoise } from "../../views/numerals";
+import { kindOf } from "../../views/tree/leaves";
 import { isElement, isTagged, type Path } from "../../views/view";
-import { inSpellingOf, kindOf, leftOver, memberOf, type Side, sameContent, splitByOrder } from "./same-content";
+import { inSpellingOf, leftOver, memberOf, type Side, sameContent, splitByOrder } from "./same-content";
 import { traitsOf } from "./traits";
 import { asWritten } from "./verbatim";
 
@@ -44,10 +46,10 @@ function pairAsDiffed(left: Side, right: Side): { pairs: Pair[]; moved: Pair[] }
   };
 }
 
-function withoutCommonEnds(left: Side, right: Side): [Side, Side] {
+function withoutCommonEnds(left: Side, right: Side, by: IsRespelled): [Side, Side] {
   const shortest = Math.min(left.indexes.length, right.indexes.length);
   const agreeAt = (at: number): boolean =>
-    sameContent(left.members[left.indexes.at(at) ?? 0], right.members[right.indexes.at(at) ?? 0]);
+    sameContent(left.members[left.indexes.at(at) ?? 0], right.members[right.indexes.at(at) ?? 0], by);
   let [start, end] = [0, 0];
   while (start < shortest && agreeAt(start)) start++;
   while (start + end < shortest && agreeAt(-1 - end)) end++;
@@ -60,7 +62,13 @@ function memberAt(members: Json[], path: Path, index: number | undefined): Node 
   return { value: members[index], path: [...path, traitsOf(members).origins?.[index] ?? index] };
 }
 
-function* arrayDifferences(left: Json[], seedPath: Path, right: Json[], homePath: Path): Generator<Difference> {
+function* arrayDifferences(
+  left: Json[],
+  seedPath: Path,
+  right: Json[],
+  homePath: Path,
+  by: IsRespelled,
+): Generator<Difference> {
   let [first, second] = [splitByOrder(left), splitByOrder(right)];
   // A kind of record may have an identity on one side only. The two sides are then comparable only in order.
   const kinds = (members: Json[], indexes: number[]) => new Set(indexes.map((index) => kindOf(members[index] ?? null)));
@@ -72,6 +80,7 @@ function* arrayDifferences(left: Json[], seedPath: Path, right: Json[], homePath
   const ordered = withoutCommonEnds(
     { members: left, indexes: first.ordered },
     { members: right, indexes: second.ordered },
+    by,
   );
   const { pairs, moved } = pairAsDiffed(...ordered);
   const unordered = pairUnordered(
@@ -84,7 +93,7 @@ function* arrayDifferences(left: Json[], seedPath: Path, right: Json[], homePath
   ];
   let found = false;
   for (const pair of [...pairs, ...unordered]) {
-    for (const difference of differences(...nodesOf(pair))) {
+    for (const difference of differences(...nodesOf(pair), by)) {
       found = true;
       yield difference;
     }
@@ -102,8 +111,8 @@ function standIn(other: Json | undefined): Json | undefined {
   return isElement(other) ? { name: other.name, attributes: {}, children: [] } : {};
 }
 
-function* differences(seed: Node, home: Node): Generator<Difference> {
-  if (sameContent(seed.value, home.value)) return;
+function* differences(seed: Node, home: Node, by: IsRespelled): Generator<Difference> {
+  if (sameContent(seed.value, home.value, by)) return;
   const { harmlessKeys } = traitsOf(home.value);
   const before = seed.value === undefined ? (harmlessKeys ? {} : standIn(home.value)) : seed.value;
   const after = home.value === undefined ? standIn(seed.value) : inSpellingOf(before, home.value);
@@ -111,7 +120,8 @@ function* differences(seed: Node, home: Node): Generator<Difference> {
   if (before === undefined) yield { kind: "added", after, newPath: home.path, otherParent: seed.path.slice(0, -1) };
   else if (after === undefined)
     yield { kind: "removed", before, oldPath: seed.path, otherParent: home.path.slice(0, -1) };
-  else if (Array.isArray(before) && Array.isArray(after)) yield* arrayDifferences(before, seed.path, after, home.path);
+  else if (Array.isArray(before) && Array.isArray(after))
+    yield* arrayDifferences(before, seed.path, after, home.path, by);
   else if (isJsonObject(before) && isJsonObject(after) && !isWhole(before) && !isWhole(after)) {
     let found = false;
     for (const key of new Set([...Object.keys(before), ...Object.keys(after)])) {
@@ -120,6 +130,7 @@ function* differences(seed: Node, home: Node): Generator<Difference> {
       for (const difference of differences(
         { value: left, path: [...seed.path, key] },
         { value: right, path: [...home.path, key] },
+        by,
       )) {
         found = true;
         yield difference;
@@ -136,8 +147,12 @@ function* differences(seed: Node, home: Node): Generator<Difference> {
  * Explains why two normal forms do not hold the same content. It yields nothing exactly when they do. The values are in
  * normal form, and the paths lead into the untouched views. A move has its member in `before`.
  */
-export function* contentDifferences(seed: Json | undefined, home: Json | undefined): Generator<Difference> {
-  for (const found of differences({ value: seed, path: [] }, { value: home, path: [] })) {
+export function* contentDifferences(
+  seed: Json | undefined,
+  home: Json | undefined,
+  by: IsRespelled = isFloatNoise,
+): Generator<Difference> {
+  for (const found of differences({ value: seed, path: [] }, { value: home, path: [] }, by)) {
     const { before, after } = found;
     yield {
       ...found,

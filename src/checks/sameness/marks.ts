@@ -1,5 +1,5 @@
 import type { Json } from "../../core/json";
-import type { SameNumeral } from "../../views/numerals";
+import type { IsRespelled, SameNumeral } from "../../views/numerals";
 import { findAll } from "../../views/pointer/resolve";
 import type { Segment } from "../../views/pointer/syntax";
 import type { Path } from "../../views/view";
@@ -20,6 +20,7 @@ export interface Rules {
   asText: Segment[][];
   asNumber: Segment[][];
   newKeys: "any" | "digits" | "switches" | "none" | undefined;
+  isRespelled: IsRespelled;
   /** Set inside the resolved view of an office file. */
   isOffice?: boolean;
 }

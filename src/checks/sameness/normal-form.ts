@@ -7,7 +7,7 @@ import { type Shape, shapeBelow } from "../../views/formats/reader";
 import { plainStyle } from "../../views/formats/style-attribute";
 import { numeralsOf, READERS } from "../../views/formats/table";
 import { joinedText } from "../../views/joined-text";
-import { type Numerals, numeralOf, plainNumeral, sameAcrossSaves } from "../../views/numerals";
+import { type Numerals, numeralOf, plainNumeral, sameNumeralBy } from "../../views/numerals";
 import type { Segment } from "../../views/pointer/syntax";
 import {
   asData,
@@ -70,6 +70,12 @@ function roleOfMember(role: Role, owner: JsonObject, key: string): Role | undefi
 }
 
 const SHEETS_AND_SLIDES = ["sheet", "page", "slide"];
+
+/** In SVG, a later shape is painted over an earlier one. */
+const SVG_GROUP = /^(?:svg:)?(?:svg|g)$/;
+const SVG_SHAPES = "g path rect circle ellipse line polyline polygon text image use"
+  .split(" ")
+  .flatMap((name) => [name, `svg:${name}`]);
 
 const isFolderEntry = (entry: JsonObject): boolean => entry.size === 0 && String(entry.name).endsWith("/");
 
@@ -213,6 +219,8 @@ function normalObject(
   if (role === "table" && kept.rows) traitsOf(kept.rows).pairBy = object.primary_key as string[];
   const sections = role === "zip" && valueAt(kept, ["document", "root", "children"]);
   if (Array.isArray(sections)) withTraits(sections, { ...traitsOf(sections), sequences: SHEETS_AND_SLIDES });
+  if (role === "element" && Array.isArray(kept.children) && SVG_GROUP.test(String(object.name)))
+    withTraits(kept.children, { ...traitsOf(kept.children), sequences: SVG_SHAPES });
   if (role === "entry" && partial) kept.name = verbatim(String(object.name));
   if (role !== "element") {
     asData(kept);
@@ -252,6 +260,11 @@ export function normalForm(format: Format, view: Json, rules: Rules, within?: Se
   // Marking every node would take more memory than the view does.
   const isAllOrdered = rules.ordered?.some((place) => place.length === 1 && place[0]?.type === "descend") === true;
   const isOrdered = READERS[format].isOrdered === true || isAllOrdered;
-  const marks = marksOf(view, isAllOrdered ? { ...rules, ordered: [] } : rules, within, sameAcrossSaves(numerals));
+  const marks = marksOf(
+    view,
+    isAllOrdered ? { ...rules, ordered: [] } : rules,
+    within,
+    sameNumeralBy(rules.isRespelled)(numerals),
+  );
   return normalNode(view, roleOfView(format), marks, false, { ...rules, numerals, isOrdered, path: [] });
 }

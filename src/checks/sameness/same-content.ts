@@ -3,7 +3,8 @@ import { sha256 } from "../../core/sha256";
 import { identityFields } from "../../views/diff/identity";
 import { spelledLike } from "../../views/formats/office/alike";
 import { areAlike } from "../../views/formats/table";
-import { canonicalNumeral, isResaved, numeralOf, resavedKey, sameNumber } from "../../views/numerals";
+import { canonicalNumeral, type IsRespelled, numeralOf, sameNumber, withoutFloatNoise } from "../../views/numerals";
+import { kindOf } from "../../views/tree/leaves";
 import { isElement } from "../../views/view";
 import { traitsOf, withTraitsOf } from "./traits";
 
@@ -12,9 +13,7 @@ const PARAGRAPH = /(?:^|:)p$/;
 
 // A difference is looked for again at each level above it. Without these two, deep nesting would take minutes.
 const longFingerprints = new WeakMap<Json[], string>();
-const knownToDiffer = new WeakMap<Json[], Json[]>();
-
-export const kindOf = (member: Json): string => (isElement(member) ? member.name : "");
+const knownToDiffer = new WeakMap<Json[], { right: Json[]; by: IsRespelled }>();
 
 /** The indexes of an array's members, apart by whether their order is content. Amid text or paragraphs it always is. */
 export function splitByOrder(members: Json[]): { ordered: number[]; unordered: number[] } {
@@ -32,8 +31,8 @@ export function splitByOrder(members: Json[]): { ordered: number[]; unordered: n
 }
 
 /** Normal forms with equal fingerprints have the same content. Float noise can make the reverse untrue. */
-export function fingerprint(value: Json): string {
-  if (typeof value === "string") return JSON.stringify(resavedKey(value));
+function fingerprint(value: Json): string {
+  if (typeof value === "string") return JSON.stringify(withoutFloatNoise(value));
   const numeral = numeralOf(value);
   if (numeral !== undefined) return canonicalNumeral(numeral);
   if (Array.isArray(value)) {
@@ -66,20 +65,22 @@ export function leftOver(left: Side, right: Side): [number[], number[]] {
   return [unmatched, [...waiting.values()].flat().sort((first, second) => first - second)];
 }
 
-function sameMembers(left: Json[], right: Json[]): boolean {
+function sameMembers(left: Json[], right: Json[], by: IsRespelled): boolean {
   if (left.length !== right.length) return false;
   const [first, second] = [splitByOrder(left), splitByOrder(right)];
   if (first.ordered.length !== second.ordered.length) return false;
-  if (!first.ordered.every((index, at) => sameContent(left[index], right[second.ordered[at] ?? 0]))) return false;
+  if (!first.ordered.every((index, at) => sameContent(left[index], right[second.ordered[at] ?? 0], by))) return false;
   // Members that have not moved need no fingerprint.
-  const moved = first.unordered.findIndex((index, at) => !sameContent(left[index], right[second.unordered[at] ?? 0]));
+  const moved = first.unordered.findIndex(
+    (index, at) => !sameContent(left[index], right[second.unordered[at] ?? 0], by),
+  );
   if (moved < 0) return true;
   const [mine, theirs] = leftOver(
     { members: left, indexes: first.unordered.slice(moved) },
     { members: right, indexes: second.unordered.slice(moved) },
   );
   return mine.every((index) => {
-    const match = theirs.findIndex((other) => sameContent(left[index], right[other]));
+    const match = theirs.findIndex((other) => sameContent(left[index], right[other], by));
     return match >= 0 && theirs.splice(match, 1).length > 0;
   });
 }
@@ -96,24 +97,26 @@ export function inSpellingOf(left: Json | undefined, right: Json | undefined): J
 }
 
 /** Whether the seed's normal form (`left`) and the home's hold the same content. This alone decides an `unchanged` check. */
-export function sameContent(left: Json | undefined, written: Json | undefined): boolean {
+export function sameContent(left: Json | undefined, written: Json | undefined, by: IsRespelled): boolean {
   const right = inSpellingOf(left, written);
   if (left === right) return true;
-  if (typeof left === "string" && typeof right === "string") return isResaved(left, right) || areAlike(left, right);
+  if (typeof left === "string" && typeof right === "string") return by(left, right) || areAlike(left, right);
   if (typeof left !== "string" && typeof right !== "string" && sameNumber(left, right)) return true;
   const { hollow, harmlessKeys } = traitsOf(right);
-  if (left === undefined) return hollow === true || (harmlessKeys !== undefined && sameContent({}, right));
+  if (left === undefined) return hollow === true || (harmlessKeys !== undefined && sameContent({}, right, by));
   if (right === undefined) return traitsOf(left).hollow === true;
   if (Array.isArray(left) && Array.isArray(right)) {
-    if (knownToDiffer.get(left) !== right && sameMembers(left, right)) return true;
-    knownToDiffer.set(left, right);
+    const known = knownToDiffer.get(left);
+    if (known?.right === right && known.by === by) return false;
+    if (sameMembers(left, right, by)) return true;
+    knownToDiffer.set(left, { right, by });
     return false;
   }
   if (!isJsonObject(left) || !isJsonObject(right)) return false;
   return (
-    Object.keys(left).every((key) => sameContent(left[key], memberOf(right, key))) &&
+    Object.keys(left).every((key) => sameContent(left[key], memberOf(right, key), by)) &&
     Object.keys(right).every(
-      (key) => Object.hasOwn(left, key) || harmlessKeys?.has(key) || sameContent(undefined, right[key]),
+      (key) => Object.hasOwn(left, key) || harmlessKeys?.has(key) || sameContent(undefined, right[key], by),
     )
   );
 }

@@ -16,7 +16,7 @@ const BOOKKEEPING = [
 ];
 
 /** Whether a check reads the resolved view of what may be an office file. */
-export function readsOfficeView(check: Check): boolean {
+function readsOfficeView(check: Check): boolean {
   if (isGroup(check))
     return check.checks.some(
       (each) => !NO_OFFICE_FILE.test("file" in check ? (check.file ?? "") : "") && readsOfficeView(each),
@@ -37,20 +37,30 @@ function asStated(check: Check): Check {
   return (isGroup(check) ? { ...check, checks: check.checks.map(asStated) } : { ...check, as_stated: true }) as Check;
 }
 
+const TABLE_DEFINITION = /^\/tables\/.*\/(?:columns|definitions)(?:\/|$)/;
+const CLAUSES = "/tables/*/clauses";
+
+/** Format 1 showed no collation or formula of a column, so a guard that lets a column change does not name those. */
+function withClausesLeftOut(check: Check): Check {
+  if (isGroup(check)) return { ...check, checks: check.checks.map(withClausesLeftOut) } as Check;
+  if (check.kind !== "unchanged" || !check.except?.some((place) => TABLE_DEFINITION.test(place))) return check;
+  return { ...check, except: [...new Set([...check.except, CLAUSES])] };
+}
+
 /**
  * A task of format 1 holds an office file's formatting as the file states it, in its pointers and in its values.
  * They cannot be respelled without the file, so each such check is marked to go on reading it that way.
  * A task that was given `goals`, `freed`, `held`, `saved_within_ms` or a `source` becomes format 2 as well, so that an earlier rea refuses a stored copy by name.
  */
-export const migrated = (task: Task): Task =>
-  task.format_version === TASK_FORMAT_VERSION ||
-  !(
+export function migrated(stored: Task): Task {
+  if (stored.format_version === TASK_FORMAT_VERSION) return stored;
+  const task = { ...stored, checks: stored.checks.map(withClausesLeftOut) };
+  const needsFormat2 =
     task.goals ||
     task.freed ||
     task.held ||
     task.saved_within_ms ||
     sourceChecksOf(task.checks).length > 0 ||
-    task.checks.some(readsOfficeView)
-  )
-    ? task
-    : { ...task, format_version: TASK_FORMAT_VERSION, checks: task.checks.map(asStated) };
+    task.checks.some(readsOfficeView);
+  return needsFormat2 ? { ...task, format_version: TASK_FORMAT_VERSION, checks: task.checks.map(asStated) } : task;
+}

@@ -313,7 +313,7 @@ const anyFileCheck = z
 
 export const CHECK_SCHEMAS = [...FILE_CHECKS, groupCheck, anyFileCheck] as const;
 
-export const checkSchema = z.discriminatedUnion("kind", CHECK_SCHEMAS).meta({ id: "check" }) as z.ZodType<Check>;
+const checkSchema = z.discriminatedUnion("kind", CHECK_SCHEMAS).meta({ id: "check" }) as z.ZodType<Check>;
 
 const MAX_WEIGHT = 1_000_000;
 

@@ -56,7 +56,7 @@ export function readmeDocument({ plan, origin, tasks, variants, leftOut, limitat
     "```",
     "",
     ...(tasks.length > 0 ? [NEEDS_REA, ""] : []),
-    "**The seed is a person's real data.** Keep this bundle local and do not publish it. A remote build uploads the seed.",
+    "**The seed is a person's real data.** Share this bundle only with those who may read its files, and note that a remote build uploads them.",
     "",
     ...section(
       "Keep in mind",

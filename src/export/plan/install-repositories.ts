@@ -58,7 +58,7 @@ function keyFile(uri: string, key: NonNullable<AptSource["signing_key"]>, others
   return { path: named(isTaken ? `${host}-${key.sha256.slice(0, 8)}` : host), sha256: key.sha256 };
 }
 
-/** Declares each usable source. apt takes one key per URI and suite, so sources that share both become one. */
+/** Declares each usable source. Those with the same URI and suite are merged, since apt refuses two keys for them. */
 export function chooseRepositories(sources: readonly AptSource[], architecture: string): VendorRepositories {
   const chosen: VendorRepositories = { repositories: [], declared: [], leftOut: [] };
   for (const source of sources) {

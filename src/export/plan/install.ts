@@ -166,7 +166,7 @@ function routeFor(application: Application, request: InstallRequest): Route | Re
       download,
       supports: download.architecture ? [download.architecture] : BOTH,
       limitations: [
-        `The bundle does not contain ${file.name}: it is downloaded from --package-url and must have the captured SHA-256. Vendors' sites often turn automated downloads away, so the URL may need to point at a copy that you keep. You must be allowed to use that copy, and the package's licence is yours to check.`,
+        `The bundle does not contain ${file.name}: it is downloaded from --package-url and must have the captured SHA-256. If the vendor's site refuses scripts, host the file yourself and give that address, provided that its licence permits this.`,
         ...limitations,
       ],
     };

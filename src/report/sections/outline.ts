@@ -1,6 +1,6 @@
 import { likenessOf } from "../../views/formats/table";
 import { joinedText } from "../../views/joined-text";
-import { isParagraph } from "../../views/tree/nodes";
+import { isParagraph } from "../../views/tree/paragraphs";
 import { isElement, type XmlElement } from "../../views/view";
 
 const MOST_LINES = 16;

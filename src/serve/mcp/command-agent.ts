@@ -13,7 +13,7 @@ import { createPrivateFile } from "../../host/private-files";
 import { agentService } from "../screen-tools";
 import { serveMcpOnHttp } from "./http";
 
-export const AGENT_LOG = "agent.log";
+const AGENT_LOG = "agent.log";
 /** An agent that has finished, or has used up its steps, gets this long to write its own logs and exit. */
 const LAST_WORDS_MS = 10_000;
 const TERMINATE_MS = 2000;

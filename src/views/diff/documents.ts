@@ -9,13 +9,9 @@ import type { Change, Difference } from "./change";
 import { compareViews } from "./formats";
 import { Locator } from "./locator";
 
-/** Every difference between two whole views of one format, without pointers. `same` says which numerals are one. */
-export function differencesOf(
-  format: Format,
-  before: Json,
-  after: Json,
-  same = sameAcrossSaves(numeralsOf(format, after)),
-): Difference[] {
+/** Every difference between two whole views of one format, without pointers. */
+export function differencesOf(format: Format, before: Json, after: Json): Difference[] {
+  const same = sameAcrossSaves(numeralsOf(format, after));
   const found: Difference[] = [];
   compareViews(format, before, after, { old: [], new: [] }, found);
   for (const difference of found) {
@@ -26,7 +22,7 @@ export function differencesOf(
 }
 
 /** Gives each difference between these views its pointer. */
-export function locate(differences: readonly Difference[], before: Json, after: Json): Change[] {
+function locate(differences: readonly Difference[], before: Json, after: Json): Change[] {
   const [inOld, inNew] = [new Locator(before), new Locator(after)];
   return differences.map((difference) => {
     const { oldPath, newPath, otherParent = [] } = difference;

@@ -64,7 +64,7 @@ function countKeys(value: Json | undefined): number {
 }
 
 /** Parses one JSON document without rounding a number. Throws a `SyntaxError` for anything else. */
-export function readJsonDocument(text: string): { view: Json; repeatsKey: boolean } {
+function readJsonDocument(text: string): { view: Json; repeatsKey: boolean } {
   const { longNumbers, keys } = survey(text);
   let tags = 0;
   const tagInexact = (_key: string, value: Json, context?: { source?: string }): Json => {

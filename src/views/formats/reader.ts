@@ -31,8 +31,6 @@ export interface Source {
 export interface Shape {
   /** For an array. Without it, order is content unless the members have ids or names of their own. */
   order?: "matters" | "none";
-  /** For an array whose first member is its heading, above which nothing may be added. */
-  isHeaded?: true;
   /** For an array without order: the fields by which two versions of a member are recognised. */
   identity?: string[];
   /** It is shown, and a check may point at it, but no comparison of two files looks at it. */
@@ -82,18 +80,14 @@ export interface Reader<View> {
   cut?(view: View, cutInside: (format: Format, view: Json) => Json): Json;
   /** What a file like this one holds before anything is put in it. The layout's by default. */
   empty?(like: View): Json;
-  /** Its view is what a person sees or hears, and not records. A draft requires what changed there as it is. */
+  /** Its view is what a person sees or hears, and not records. */
   isRendered?: true;
   /** What a string that spells a number is, at a path of its view. By default it is text. */
   numerals?(path: Path, view: View): NumeralKind;
-  /** It holds nothing that an application adds of its own accord. A draft requires all of a new file. */
-  isAllContent?: true;
   /** The order of every list in it is content, even where the members have ids or names. */
   isOrdered?: true;
   /** It holds the user's own things even in a hidden folder, where other files are taken for settings. */
   isAlwaysDocument?: true;
-  /** The field of a record that is the record's point, such as a message's body. A draft requires it of a new record. */
-  body?: string;
   /** The comments of a well-formed text. They are not in the view, and are compared beside it. */
   comments?(text: string): string[];
   /** An archive's entry keeps only its view. A text of this format would lose its lines and comments, so there it stays plain. */

@@ -122,7 +122,6 @@ export const READERS: { [F in Format]: Reader<ViewByFormat[F]> } = {
     cut: cutObject,
     empty: () => ({ messages: [] }),
     isAlwaysDocument: true,
-    body: "text",
     notInArchives: true,
     shape: { fields: { messages: { order: "none", identity: ["id"] } } },
   },
@@ -136,9 +135,8 @@ export const READERS: { [F in Format]: Reader<ViewByFormat[F]> } = {
     topKeys: ["rows", "separator"],
     cut: cutObject,
     empty: ({ separator }) => ({ separator, rows: [] }),
-    isAllContent: true,
     notInArchives: true,
-    shape: { fields: { separator: { aside: true }, rows: { order: "matters", isHeaded: true } } },
+    shape: { fields: { separator: { aside: true }, rows: { order: "matters" } } },
   },
   yaml: {
     inWords: "YAML",
@@ -148,7 +146,6 @@ export const READERS: { [F in Format]: Reader<ViewByFormat[F]> } = {
     comments: (text) => (require("./yaml") as typeof import("./yaml")).yamlComments(text),
     isOrdered: true,
     layout: "json",
-    isAllContent: true,
     notInArchives: true,
   },
   toml: {
@@ -159,7 +156,6 @@ export const READERS: { [F in Format]: Reader<ViewByFormat[F]> } = {
     comments: (text) => (require("./toml") as typeof import("./toml")).tomlComments(text),
     isOrdered: true,
     layout: "json",
-    isAllContent: true,
     notInArchives: true,
   },
   prefs: {
@@ -185,7 +181,6 @@ export const READERS: { [F in Format]: Reader<ViewByFormat[F]> } = {
     isOrdered: true,
     layout: "xml",
     topKeys: ["root", "doctype"],
-    isAllContent: true,
     notInArchives: true,
   },
   xml: {

@@ -99,7 +99,13 @@ const COMMENT_OR_QUOTED = /<!--(.*?)(?:-->|$)|<!\[CDATA\[.*?(?:\]\]>|$)|<\?.*?(?
 /** Such as `Generated with glade 3.40.0`, which the next version rewrites. */
 const WRITERS_STAMP = /^(?:created|generated|written|saved|exported) (?:with|by)\b|^generator:/i;
 
-/** The comments of a well-formed document, without their indentation. The writer's stamp before the root is none. */
+/** Any but the XML declaration and the padding of XMP metadata. */
+const INSTRUCTION = /^<\?(?!xml\s|xpacket\s)/;
+
+/**
+ * The comments and processing instructions of a well-formed document, without their indentation. The writer's stamp
+ * before the root is none.
+ */
 export function xmlComments(text: string): string[] {
   const comments: string[] = [];
   let [end, isInProlog] = [0, true];
@@ -108,6 +114,7 @@ export function xmlComments(text: string): string[] {
     end = index + whole.length;
     const words = inside?.trim().replace(/\s+/g, " ");
     if (words !== undefined && !(isInProlog && WRITERS_STAMP.test(words))) comments.push(`<!-- ${words} -->`);
+    else if (INSTRUCTION.test(whole)) comments.push(whole.replace(/\s+/g, " "));
   }
   return comments;
 }

@@ -36,7 +36,9 @@ export const isScalar = (value: Json | undefined): boolean =>
   typeof value !== "object" || value === null || isTagged(value);
 
 const repeatedKinds = new WeakMap<Json[], Set<string>>();
-const kindOf = (member: Json): string => (isElement(member) ? member.name : "");
+
+/** What members must share to be records of one kind: an element's name, or nothing. */
+export const kindOf = (member: Json | undefined): string => (isElement(member) ? member.name : "");
 
 function hasLikeSiblings(members: Json[], member: Json): boolean {
   const repeated = repeatedKinds.getOrInsertComputed(members, () => {

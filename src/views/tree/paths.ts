@@ -5,9 +5,6 @@ interface Branch {
   below: Map<string | number, Branch>;
 }
 
-export const startsWith = (path: Path, prefix: Path): boolean =>
-  prefix.length <= path.length && prefix.every((step, at) => step === path[at]);
-
 export const pathKey = (path: Path): string => JSON.stringify(path);
 
 /** Marked nodes of one view. */

@@ -1,5 +1,15 @@
-import type { Tagged } from "./streams";
-import { type Contents, damaged, newDigest, OPUS_RATE, refuseIfTooMany, type Stream, slice } from "./streams";
+import {
+  type Chapter,
+  type Contents,
+  chaptersTag,
+  damaged,
+  newDigest,
+  OPUS_RATE,
+  refuseIfTooMany,
+  type Stream,
+  slice,
+  type Tagged,
+} from "./streams";
 
 // biome-ignore format: tables
 const ID = {
@@ -7,6 +17,7 @@ const ID = {
   type: 0x83, codec: 0x86, video: 0xe0, width: 0xb0, height: 0xba, audio: 0xe1, rate: 0xb5, channels: 0x9f,
   cluster: 0x1f43b675, group: 0xa0, block: 0xa1, simpleBlock: 0xa3, tags: 0x1254c367, tag: 0x7373, simpleTag: 0x67c8,
   tagName: 0x45a3, tagText: 0x4487, title: 0x7ba9, attachments: 0x1941a469, attachment: 0x61a7, attached: 0x465c,
+  chapters: 0x1043a770, edition: 0x45b9, chapter: 0xb6, chapterStart: 0x91, display: 0x80, chapterTitle: 0x85,
 };
 // biome-ignore format: a table
 const CODECS: Record<string, string> = {
@@ -22,6 +33,10 @@ const PARENTS = new Set([
   ID.audio,
   ID.cluster,
   ID.group,
+  ID.chapters,
+  ID.edition,
+  ID.chapter,
+  ID.display,
   ID.tags,
   ID.tag,
   ID.simpleTag,
@@ -74,6 +89,7 @@ export function surveyMatroska(bytes: Buffer): Contents & Tagged {
   const digests = new Map<number, Bun.CryptoHasher>();
   const tags: [string, string][] = [];
   const covers: Buffer[] = [];
+  const chapters: Chapter[] = [];
   let [nanoseconds, ticks, tagName] = [1e6, 0, ""];
   for (const [id, body] of elementsOf(bytes)) {
     if (id === ID.block || id === ID.simpleBlock) {
@@ -83,6 +99,9 @@ export function surveyMatroska(bytes: Buffer): Contents & Tagged {
     else if (id === ID.scale) nanoseconds = integer(body);
     else if (id === ID.duration) ticks = float(body);
     else if (id === ID.attached) covers.push(body);
+    else if (id === ID.chapter) chapters.push({ title: "", seconds: 0 });
+    else if (id === ID.chapterStart) Object.assign(chapters.at(-1) ?? {}, { seconds: integer(body) / 1e9 });
+    else if (id === ID.chapterTitle) Object.assign(chapters.at(-1) ?? {}, { title: String(body) });
     else if (id === ID.title) tags.push(["title", String(body)]);
     else if (id === ID.tagName) tagName = String(body).toLowerCase();
     else if (id === ID.tagText && !MUXERS_TAG.test(tagName)) tags.push([tagName, String(body)]);
@@ -91,6 +110,7 @@ export function surveyMatroska(bytes: Buffer): Contents & Tagged {
   }
   const digestOf = (fields: Map<number, Buffer>): string =>
     (digests.get(integer(fields.get(ID.number) ?? Buffer.of())) ?? newDigest()).copy().digest("hex");
+  tags.push(...Object.entries(chaptersTag(chapters)));
   const byName = [...Map.groupBy(tags, ([name]) => name)];
   return {
     streams: tracks.map((fields) => streamOf(fields, digestOf(fields))),

@@ -7,8 +7,7 @@ import { surveyMp4 } from "./mp4";
 import { surveyOgg } from "./ogg";
 import { type Container, containerOf } from "./signature";
 import { surveyFlac, surveyMp3, surveyWav } from "./sounds";
-import type { Tagged } from "./streams";
-import { type Contents, cutShort, damaged, type Stream } from "./streams";
+import { type Contents, cutShort, damaged, type Stream, type Tagged } from "./streams";
 
 export type MediaView = {
   container: Container;

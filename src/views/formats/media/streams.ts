@@ -66,3 +66,11 @@ export function withoutTrailingTags(bytes: Buffer): Buffer {
     end -= bytes.readUInt32LE(end - 20) + (bytes.readInt32LE(end - 12) < 0 ? 32 : 0);
   return bytes.subarray(0, Math.max(0, end));
 }
+
+export type Chapter = { title: string; seconds: number };
+
+/** Such as `0 Intro; 12.5 Tide`. */
+export const chaptersTag = (chapters: Chapter[]): Record<string, string> =>
+  chapters.length === 0
+    ? {}
+    : { chapters: chapters.map(({ title, seconds }) => `${Math.round(seconds * 10) / 10} ${title}`).join("; ") };

@@ -49,7 +49,7 @@ const STYLE_ALIASES: ReadonlyMap<string, string> = new Map([
 const MAIN_PROPERTIES = /^(?:rFonts\.ascii|sz|b|i|u|strike|color|jc|spacing\.(?:before|after))$/;
 
 /** The text of a list's marker, with a bullet from a symbol font as the bullet that it shows. */
-export const markerOf = (text: string): string => text.replace("\uf0b7", "•");
+const markerOf = (text: string): string => text.replace("\uf0b7", "•");
 
 /** The formatting that a text document's paragraphs and runs show, whether it is their own, a style's or a list's. */
 export class WordFormatting implements Formatting {

@@ -1,14 +1,15 @@
 import { getDocumentProxy } from "unpdf";
+import { OPS } from "unpdf/pdfjs";
 import { messageOf } from "../../../core/errors";
 import type { Json } from "../../../core/json";
 import { sha256 } from "../../../core/sha256";
 import { Unviewable } from "../../view";
 import { MAX_PIXELS, refuseIfTooLarge, refuseIfTooMany } from "../picture/stored";
-import { annotationsOf, fieldsOf, type StoredAnnotation } from "./annotations";
-import { type Matrix, rounded } from "./geometry";
+import { annotationsOf, fieldsOf, frameOf, type StoredAnnotation } from "./annotations";
+import { type Matrix, rounded, shortHash } from "./geometry";
 import { type PdfImage, pixelsOf } from "./images";
-import { MarkReader, type Resources } from "./page-marks";
-import type { Font } from "./page-text";
+import { MarkReader, type Operators, type Resources } from "./page-marks";
+import { type Font, SUBSET_PREFIX } from "./page-text";
 import type { OutlineEntry, PdfPage, PdfView } from "./pdf";
 import { refuseIfTooManyPages } from "./survey";
 
@@ -17,7 +18,8 @@ type Page = Awaited<ReturnType<Pdf["getPage"]>>;
 type Bookmark = NonNullable<Awaited<ReturnType<Pdf["getOutline"]>>>[number];
 
 const INFO_KEYS = ["Title", "Author", "Subject", "Keywords"];
-const DEPENDENCY = 1;
+/** How PDF.js names what operators refer to, such as `pattern_p0_1`. The numbers are counters. */
+const RESOURCE_NAME = /^(?:g_d\d+_\w+|(?:img|mask|pattern)_p\d+_\d+)$/;
 /** PDF.js goes on past what it cannot read, and only warns of it. */
 const LOST_CONTENT =
   /translateFont|font loading|Unable to decode|getOperatorList - ignoring|Invalid stream|Ignoring XObject/i;
@@ -29,36 +31,60 @@ interface Tally {
   /** By the name of an image that several pages share. */
   sketches: Map<string | PdfImage, string | undefined>;
   fields: [string, Json][];
+  layers: Awaited<ReturnType<Pdf["getOptionalContentConfig"]>>;
 }
 
-async function resourcesOf(page: Page, names: Set<string>, tally: Tally): Promise<Resources> {
-  const objects = new Map<string, unknown>();
-  for (const name of names) {
-    const store = name.startsWith("g_") ? page.commonObjs : page.objs;
-    objects.set(name, await new Promise((resolve) => store.get(name, resolve)));
-  }
+async function resourcesOf(page: Page, { fnArray, argsArray }: Operators, tally: Tally): Promise<Resources> {
+  const storeOf = (name: string) => (name.startsWith("g_") ? page.commonObjs : page.objs);
+  for (const name of new Set<string>(argsArray.flatMap((names, at) => (fnArray[at] === OPS.dependency && names) || [])))
+    await new Promise((resolve) => storeOf(name).get(name, resolve));
+  const named = (name: string): unknown => (storeOf(name).has(name) ? storeOf(name).get(name) : undefined);
   const sketch = (image: PdfImage | null | undefined): string | undefined => {
     if (!image?.data) return undefined;
     tally.pixels += image.width * image.height;
     refuseIfTooMany(0, tally.pixels);
     return pixelsOf(image);
   };
-  return {
-    font: (name) => (objects.get(name) ?? {}) as Font,
-    pixels: (image) =>
-      typeof image === "string"
-        ? tally.sketches.getOrInsertComputed(image, () => sketch(objects.get(image) as PdfImage | null))
-        : sketch(image),
-  };
+  const font = (name: string) => (named(name) ?? {}) as Font;
+  const pixels = (image: string | PdfImage): string | undefined =>
+    typeof image === "string"
+      ? tally.sketches.getOrInsertComputed(image, () => sketch(named(image) as PdfImage | null))
+      : sketch(image);
+  const gradients = new Map<string, string>();
+  const hashOf = (value: unknown): string =>
+    shortHash(JSON.stringify(value ?? null, (_, part) => (isResourceName(part) ? contentOf(part) : part)));
+  const contentOf = (name: string): string | undefined =>
+    name.includes("pattern_")
+      ? gradients.getOrInsertComputed(name, () => hashOf(named(name)))
+      : (pixels(name) ?? font(name).name?.replace(SUBSET_PREFIX, ""));
+  return { font, pixels, pattern: hashOf, isLayerShown: (layer) => tally.layers.isVisible(layer) };
+}
+
+const isResourceName = (value: unknown): value is string => typeof value === "string" && RESOURCE_NAME.test(value);
+
+/** The page's own operators, and then those of each annotation that draws something. */
+function splitAtAnnotations({ fnArray, argsArray }: Operators): Operators[] {
+  const starts = [0, ...fnArray.keys().filter((at) => fnArray[at] === OPS.beginAnnotation)];
+  return starts.map((start, at) => ({
+    fnArray: fnArray.slice(start, starts[at + 1]),
+    argsArray: argsArray.slice(start, starts[at + 1]),
+  }));
 }
 
 async function readPage(pdf: Pdf, page: Page, tally: Tally): Promise<PdfPage> {
   const { width, height, transform } = page.getViewport({ scale: 1 });
   const shown = { width, height, transform: transform as unknown as Matrix };
   const operators = await page.getOperatorList();
-  const names = operators.argsArray.filter((_, at) => operators.fnArray[at] === DEPENDENCY).flat();
-  const marks = new MarkReader(shown, await resourcesOf(page, new Set(names), tally)).read(operators);
+  const resources = await resourcesOf(page, operators, tally);
+  const [own = operators, ...appearances] = splitAtAnnotations(operators);
+  const marks = new MarkReader(shown, resources).read(own);
   const stored: StoredAnnotation[] = await page.getAnnotations();
+  const byId = new Map(stored.map((each) => [each.id, each]));
+  for (const appearance of appearances) {
+    marks.pictures.push(...new MarkReader(shown, resources).read(appearance).pictures);
+    const annotation = byId.get(String(appearance.argsArray[0]?.[0]));
+    if (annotation) annotation.appearance = new MarkReader(frameOf(annotation), resources).read(appearance);
+  }
   for (const link of stored) if (link.dest) link.page = await pageNumberOf(pdf, link);
   for (const field of fieldsOf(stored)) tally.fields.push(field);
   page.cleanup();
@@ -92,7 +118,7 @@ async function attachmentsOf(pdf: Pdf): Promise<Record<string, string>> {
 
 async function readOpened(pdf: Pdf): Promise<PdfView> {
   refuseIfTooManyPages(pdf.numPages);
-  const tally: Tally = { pixels: 0, sketches: new Map(), fields: [] };
+  const tally: Tally = { pixels: 0, sketches: new Map(), fields: [], layers: await pdf.getOptionalContentConfig() };
   const pages: PdfPage[] = [];
   for (let number = 1; number <= pdf.numPages; number++)
     pages.push(await readPage(pdf, await pdf.getPage(number), tally));

@@ -38,3 +38,24 @@ export function boxOf(matrix: Matrix, rectangle: ArrayLike<number> = [0, 0, 1, 1
   ];
   return [...corner(Math.min), ...corner(Math.max)];
 }
+
+/** How many numbers follow each step of a path: move, line, cubic curve, quadratic curve and close. */
+const NUMBERS_OF_STEP = [2, 2, 6, 4, 0];
+
+/** A path's count of points, and a hash of them unless its box says all, as for a rectangle or a level line. */
+export function outlineOf(path: ArrayLike<number>, [a, b, c, d, e, f]: Matrix): { points: number; hash: string } {
+  const [across, down, places] = [new Set<number>(), new Set<number>(), new Set<string>()];
+  let points = 0;
+  for (let at = 0; at < path.length; points++) {
+    const end = at + 1 + (NUMBERS_OF_STEP[path[at] ?? 0] ?? 0);
+    for (at++; at < end; at += 2) {
+      const [x = 0, y = 0] = [path[at], path[at + 1]];
+      const [left, top] = [roughly(a * x + c * y + e), roughly(b * x + d * y + f)];
+      across.add(left);
+      down.add(top);
+      places.add(`${left},${top}`);
+    }
+  }
+  const isItsBox = across.size <= 2 && down.size <= 2 && places.size === across.size * down.size;
+  return { points, hash: isItsBox ? "" : shortHash([...places].sort().join(" ")) };
+}

@@ -1,4 +1,4 @@
-import { type Box, IDENTITY, type Matrix, roughly, rounded, shortHash, within } from "./geometry";
+import { type Box, boxOf, IDENTITY, type Matrix, roughly, rounded, shortHash, within } from "./geometry";
 
 export interface Font {
   name?: string;
@@ -18,8 +18,20 @@ export interface TextState {
   stretch: number;
 }
 
-/** In font sizes: a wider gap is a space, and a longer step off the baseline is a new line. */
-const [WORD_GAP, LINE_STEP] = [0.15, 0.7];
+/** What one operator put on the page. `slant` is empty for text that is upright. */
+export interface ShownText {
+  words: number;
+  box: Box;
+  slant: string;
+}
+
+/** In font sizes: a wider gap is a space or a new column, and a longer step off the baseline is a new line. */
+const [WORD_GAP, COLUMN_GAP, LINE_STEP] = [0.15, 1, 0.7];
+const LETTER_HEIGHT = 0.7;
+/** A font that is embedded in part gets a random prefix. */
+export const SUBSET_PREFIX = /^[A-Z]{6}\+/;
+const UPRIGHT = "1,0,0,-1";
+const DATE_OR_TIME = /\b(?:19|20)\d\d\b|\d:\d\d|\d[./-]\d\d?[./-]\d/;
 const RIGHT_TO_LEFT =
   /[\p{sc=Hebrew}\p{sc=Arabic}](?:[\p{sc=Hebrew}\p{sc=Arabic}\p{M} ]*[\p{sc=Hebrew}\p{sc=Arabic}])?/gu;
 const LIGATURES = /[\ufb00-\ufb06\ufb50-\ufdff\ufe70-\ufefc]/g;
@@ -30,9 +42,10 @@ export class PageText {
   readonly styles: Record<string, number> = {};
   private text = "";
   private readonly extent: Box = [Infinity, Infinity, -Infinity, -Infinity];
-  /** Where each line starts, and each change of style in it. `from` is its place in the text. */
-  private readonly stretches: { style: string; x: number; y: number; from: number }[] = [];
-  private isNewLine = true;
+  /** Each line, cut at its columns and where its style changes. `from` is a stretch's place in the text. */
+  private readonly stretches: { style: string; x: number; y: number; end: number; from: number }[] = [];
+  private isNewStretch = true;
+  private isNewWord = true;
   private lineStart = IDENTITY;
   private advance = 0;
   private penX = 0;
@@ -51,16 +64,15 @@ export class PageText {
     this.startLine(within(this.lineStart, [1, 0, 0, 1, x, y]));
   }
 
-  show(glyphs: Glyph[], state: TextState, colour: string): void {
+  show(glyphs: Glyph[], state: TextState, colour: string): ShownText | undefined {
     const { font, fontSize, characterSpacing, wordSpacing, stretch } = state;
     const [a, b, c, d, startX, startY] = within(state.matrix, this.lineStart);
     const [stepX, stepY] = font.vertical ? [-c, -d] : [a * stretch, b * stretch];
     const [size, step] = [Math.abs(fontSize) * Math.hypot(c, d), Math.hypot(stepX, stepY) || 1];
     const unit = fontSize * (font.fontMatrix?.[0] ?? 0.001);
     const { extent } = this;
-    // A font that is embedded in part gets a random prefix.
-    const style = `${(font.name ?? "").replace(/^[A-Z]{6}\+/, "")} ${rounded(size, 2)} ${colour}`;
-    let count = 0;
+    const style = `${(font.name ?? "").replace(SUBSET_PREFIX, "")} ${rounded(size, 2)} ${colour}`;
+    let [count, words, firstAdvance, lastAdvance] = [0, 0, 0, 0];
     for (const glyph of glyphs) {
       if (typeof glyph === "number") {
         this.advance -= (glyph * fontSize) / 1000;
@@ -69,28 +81,36 @@ export class PageText {
       const x = startX + this.advance * stepX;
       const y = startY + this.advance * stepY;
       const width = glyph.width * unit;
+      const start = this.advance;
       this.advance += width + characterSpacing + (glyph.isSpace ? wordSpacing : 0);
       if (x < -size || y < -size || x > this.width + size || y > this.height + size) continue;
       const along = ((x - this.penX) * stepX + (y - this.penY) * stepY) / step;
       const across = ((y - this.penY) * stepX - (x - this.penX) * stepY) / step;
-      if (Math.abs(across) > LINE_STEP * size) {
-        this.text += "\n";
-        this.isNewLine = true;
-      } else if (along > WORD_GAP * size || along < -2 * size) this.text += " ";
-      this.text += glyph.unicode;
+      const isNewLine = Math.abs(across) > LINE_STEP * size;
+      const gap = isNewLine ? "\n" : along > WORD_GAP * size || along < -2 * size ? " " : "";
+      this.isNewStretch ||= isNewLine || Math.abs(along) > COLUMN_GAP * size;
+      this.isNewWord ||= gap !== "" || glyph.unicode === " ";
+      this.text += gap + glyph.unicode;
       this.penX = x + (width + characterSpacing) * stepX;
       this.penY = y + (width + characterSpacing) * stepY;
       if (glyph.unicode === " ") continue;
-      if (this.isNewLine || (count === 0 && this.stretches.at(-1)?.style !== style))
-        this.stretches.push({ style, x, y, from: this.text.length - glyph.unicode.length });
-      this.isNewLine = false;
-      count++;
+      const last = this.stretches.at(-1);
+      if (last?.style === style && !this.isNewStretch) last.end = this.penX;
+      else this.stretches.push({ style, x, y, end: this.penX, from: this.text.length - glyph.unicode.length });
+      if (this.isNewWord) words++;
+      this.isNewStretch = this.isNewWord = false;
+      if (count++ === 0) firstAdvance = start;
+      lastAdvance = start + width;
       extent[0] = Math.min(extent[0], x);
       extent[1] = Math.min(extent[1], y);
       extent[2] = Math.max(extent[2], this.penX);
       extent[3] = Math.max(extent[3], this.penY);
     }
-    if (count > 0) this.styles[style] = (this.styles[style] ?? 0) + count;
+    if (count === 0) return undefined;
+    this.styles[style] = (this.styles[style] ?? 0) + count;
+    const slant = [a * stretch, b * stretch, c, d].map((part) => rounded((part * fontSize) / size, 20)).join();
+    const box = boxOf([stepX, stepY, c, d, startX, startY], [firstAdvance, 0, lastAdvance, LETTER_HEIGHT * fontSize]);
+    return { words, box, slant: slant === UPRIGHT ? "" : slant };
   }
 
   /** From the start of the first baseline to the end of the last. */
@@ -98,18 +118,26 @@ export class PageText {
     return Number.isFinite(this.extent[0]) ? (this.extent.map((edge) => rounded(edge)) as Box) : undefined;
   }
 
-  /** A hash of where each line and each style starts. A line with a digit may hold the date, whose width varies, so only its height counts. */
-  layout(): string {
+  /**
+   * Hashes of where each stretch starts and ends. A date may be another one in each run, and move its line sideways. So
+   * where such lines start is hashed apart, and a replay can free that alone.
+   */
+  layout(): { text_layout: string; date_layout?: string } {
     const lines = this.text.split("\n");
-    let [line, end, hasDigit] = [0, -1, false];
-    const starts = this.stretches.map(({ style, x, y, from }) => {
-      while (from > end) {
+    const dated: number[] = [];
+    let [line, lineEnd, isDated] = [0, -1, false];
+    const places = this.stretches.map(({ style, x, y, end, from }) => {
+      while (from > lineEnd) {
         const text = lines[line++] ?? "";
-        [end, hasDigit] = [end + text.length + 1, /\d/.test(text)];
+        [lineEnd, isDated] = [lineEnd + text.length + 1, DATE_OR_TIME.test(text)];
       }
-      return `${style} ${hasDigit ? "" : roughly(x)} ${roughly(y)}`;
+      if (isDated) dated.push(roughly(x));
+      return `${style} ${(isDated ? [y] : [y, x, end]).map(roughly)}`;
     });
-    return shortHash(starts.join("\n"));
+    return {
+      text_layout: shortHash(places.join("\n")),
+      ...(dated.length > 0 && { date_layout: shortHash(dated.join()) }),
+    };
   }
 
   lines(): string[] {

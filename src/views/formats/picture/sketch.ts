@@ -3,7 +3,7 @@ import type { Loss, Raster } from "./stored";
 // A check cannot carry a whole picture, so it carries a sketch: averages over a grid of square cells, which encoding
 // hardly moves, and checksums of the exact pixels over a coarser grid of tiles.
 
-export const PIXELS_PREFIX = "pixels:1:";
+const PIXELS_PREFIX = "pixels:1:";
 export const USUAL_CELLS = 16_384;
 const TILES_ACROSS = 16;
 

@@ -2,8 +2,8 @@ import { Unviewable } from "../../view";
 
 export const MAX_PIXELS = 70_000_000;
 /** Over all the frames, pages and pictures of one file. */
-export const MAX_TOTAL_PIXELS = 500_000_000;
-export const MAX_FRAMES = 5000;
+const MAX_TOTAL_PIXELS = 500_000_000;
+const MAX_FRAMES = 5000;
 
 export type PictureType = "png" | "jpeg" | "gif" | "webp" | "bmp" | "tiff";
 export type ColourMode = "rgb" | "grey" | "indexed" | "cmyk";

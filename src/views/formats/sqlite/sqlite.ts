@@ -8,7 +8,7 @@ import type { Allowance } from "../../limits";
 import { type SqliteView, type SqlRow, type SqlTable, type SqlValue, Unviewable } from "../../view";
 import { withPrivateFolder } from "../private-copy";
 import { chargeComputed } from "./computed";
-import { checkConditions } from "./conditions";
+import { checkConditions, otherClauses } from "./conditions";
 import { failedWith } from "./errors";
 
 /** Reads the file whose name is the database's with a suffix. */
@@ -120,6 +120,8 @@ function readTable(database: Database, name: string, sql: string, allowance: All
     table.definitions = readDefinitions(database, name);
     const checks = VIRTUAL.test(sql) ? [] : checkConditions(sql);
     if (checks.length > 0) table.checks = checks;
+    const clauses = VIRTUAL.test(sql) ? [] : otherClauses(sql);
+    if (clauses.length > 0) table.clauses = clauses;
     const rowsIn = (source: Database): SqlRow[] => {
       chargeUnstored(source, name, described, allowance);
       return readRows(source, name, table.columns);
