@@ -28,7 +28,7 @@ export type SqlTable = {
   clauses?: string[];
   rows: SqlRow[];
   truncated: boolean;
-  /** Why the rows could not be read. There are then none, which does not mean that the table is empty. */
+  /** Why the rows could not be read. There are then none, or they lack their generated columns. */
   error?: string;
 };
 export type SqliteView = {

@@ -57,14 +57,16 @@ test("values that JSON cannot hold are tagged", () => {
   ]);
 });
 
-test("an application's own collations are not needed, and its own modules spoil only their tables", async () => {
+test("an application's own collations and functions are not needed, and its own modules spoil only their tables", async () => {
   const folder = scratchFolder();
   const script = `
 import sqlite3, sys
 database = sqlite3.connect(sys.argv[1])
 database.create_collation("backwards", lambda a, b: (a < b) - (a > b))
+database.create_function("fold", 1, str.lower, deterministic=True)
 database.executescript("""
 PRAGMA journal_mode = WAL;
+CREATE TABLE folded (k, sort AS (fold(k))); INSERT INTO folded VALUES ('A');
 CREATE TABLE indexed (k TEXT COLLATE backwards UNIQUE); INSERT INTO indexed VALUES ('a'), ('b');
 CREATE TABLE keyed (k TEXT COLLATE backwards PRIMARY KEY, n) WITHOUT ROWID;
 INSERT INTO keyed VALUES ('a', 9007199254740993), ('b', 2);
@@ -79,6 +81,7 @@ database.close()`;
     { k: "b", n: 2 },
     { k: "a", n: { $number: "9007199254740993" } },
   ]);
+  expect(tables.folded).toMatchObject({ rows: [{ k: "A" }], error: expect.stringContaining("fold()") });
   expect(tables.own.error).toContain("virtual table");
 });
 
@@ -204,5 +207,8 @@ test("a formula that fails spoils only its own table", () => {
   const { tables } = read(
     databaseOf("CREATE TABLE t (n); INSERT INTO t VALUES ('{'); ALTER TABLE t ADD v AS (json(n)); CREATE TABLE u (n)"),
   ).view;
-  expect([tables.t.error, tables.u.error]).toEqual(["Its rows could not be read: malformed JSON.", undefined]);
+  expect([tables.t.error, tables.u.error]).toEqual([
+    "Its generated columns could not be read: malformed JSON.",
+    undefined,
+  ]);
 });

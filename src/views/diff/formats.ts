@@ -54,7 +54,7 @@ const compareRows: Compare<SqlRow> = (before, after, at, found) => {
 const compareTables: Compare<SqlTable> = (before, after, at, found) => {
   const shape = ({ rows, truncated, ...rest }: SqlTable) => rest;
   compareJson(shape(before), shape(after), at, found);
-  if (before.error || after.error) return;
+  if (before.error !== after.error) return;
   const [first, ...others] = after.primary_key;
   const keyOf = (row: SqlRow): unknown => {
     const value = row[first ?? ""];

@@ -1,6 +1,6 @@
 import { type Plane, parseSketch, type Sketch } from "./sketch";
 
-/** How far encoding may move a sketch, in levels of 255. docs/views.md says what these were set by. */
+/** How far encoding may move a sketch, in levels of 255. docs/benchmarks.md says how these were set. */
 interface Leeway {
   /** One cell of each plane, where the picture is smooth. */
   brightness: number;

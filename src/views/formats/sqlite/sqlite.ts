@@ -42,6 +42,8 @@ const quoted = (name: string): string => `"${name.replaceAll('"', '""')}"`;
 const hex = (bytes: Uint8Array): string => Buffer.from(bytes).toString("hex");
 const isOwnTrouble = (error: unknown): boolean => failedWith(error, "IOERR", "FULL", "CANTOPEN", "NOMEM");
 const isDamage = (error: unknown): boolean => failedWith(error, "CORRUPT", "NOTADB");
+const spoilsDatabase = (error: unknown): boolean =>
+  error instanceof Unviewable || Boolean(errnoOf(error)) || isOwnTrouble(error) || isDamage(error);
 
 function plain(cell: Cell): SqlValue {
   if (typeof cell === "bigint") return Number.isSafeInteger(Number(cell)) ? Number(cell) : { $number: String(cell) };
@@ -105,6 +107,30 @@ function withoutCollations(database: Database, sql: string): Database {
   return new (sqlite().Database)(file, { readonly: true, safeIntegers: true });
 }
 
+function rowsWithoutCollations(
+  database: Database,
+  table: string,
+  sql: string,
+  columns: Column[],
+  allowance: Allowance,
+): SqlRow[] {
+  const rowsIn = (source: Database): SqlRow[] => {
+    chargeUnstored(source, table, columns, allowance);
+    return readRows(
+      source,
+      table,
+      columns.map(({ name }) => name),
+    );
+  };
+  try {
+    return rowsIn(database);
+  } catch (error) {
+    if (!/no query solution|no such collation/.test(messageOf(error))) throw error;
+    using copy = withoutCollations(database, sql);
+    return rowsIn(copy);
+  }
+}
+
 function readTable(database: Database, name: string, sql: string, allowance: Allowance): SqlTable {
   const table: SqlTable = { columns: [], primary_key: [], definitions: {}, rows: [], truncated: false };
   if (VIRTUAL.test(sql) && !STORED_MODULE.test(sql)) {
@@ -122,19 +148,16 @@ function readTable(database: Database, name: string, sql: string, allowance: All
     if (checks.length > 0) table.checks = checks;
     const clauses = VIRTUAL.test(sql) ? [] : otherClauses(sql);
     if (clauses.length > 0) table.clauses = clauses;
-    const rowsIn = (source: Database): SqlRow[] => {
-      chargeUnstored(source, name, described, allowance);
-      return readRows(source, name, table.columns);
-    };
+    const rowsOf = (columns: Column[]) => rowsWithoutCollations(database, name, sql, columns, allowance);
     try {
-      return { ...table, rows: rowsIn(database) };
+      return { ...table, rows: rowsOf(described) };
     } catch (error) {
-      if (!/no query solution|no such collation/.test(messageOf(error))) throw error;
-      using copy = withoutCollations(database, sql);
-      return { ...table, rows: rowsIn(copy) };
+      const stored = described.filter(({ hidden }) => hidden !== COMPUTED);
+      if (spoilsDatabase(error) || stored.length === described.length) throw error;
+      return { ...table, rows: rowsOf(stored), error: `Its generated columns could not be read: ${messageOf(error)}.` };
     }
   } catch (error) {
-    if (error instanceof Unviewable || errnoOf(error) || isOwnTrouble(error) || isDamage(error)) throw error;
+    if (spoilsDatabase(error)) throw error;
     return { ...table, error: `Its rows could not be read: ${messageOf(error)}.` };
   }
 }
