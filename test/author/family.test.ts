@@ -168,17 +168,17 @@ test("a result that has no formula is found by replaying each of a few values, a
 });
 
 test.each([
-  ["follows from another parameter too", (item, count) => `${count} total ${count * 3.7 + item.length}`],
+  ["follows from another parameter too", (item, count) => `${count} total ${(count - 12) * item.length + 1}`],
   ["is no number", (_, count) => `${count} ${"x".repeat(count)}`],
   ["is all that is left of the value", (_, count) => `total ${count * 3.7 + 1}`],
   ["is the value, but changed", (_, count) => `${Math.max(12, Math.round(count / 100))} total ${count * 3.7 + 1}`],
 ])("a result that %s is not taken from a replay", async (_, line) => {
   const made = await familyOf({
     ...ORDER,
+    prompt: 'Order "Hinges", 12 of them.',
     application: (note, [item, count]) => `${note}${item}\n${line(item, count)}\n`,
   });
-  expect(kept(made).length).toBe(1);
-  expect(JSON.stringify(made.family.slots).includes("replayed") && kept(made).includes("Hinges")).toBe(false);
+  expect(kept(made)).toEqual(["Hinges"]);
   expectSound(made);
 });
 
