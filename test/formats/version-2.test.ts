@@ -53,7 +53,9 @@ test("the evaluation resumes with its episodes, and plays the next variant as it
   const { json } = await rea(["eval", bundle, "--agent", "oracle", "--variants", "3", "--output", results]);
   expect(json.normalized_result).toMatchObject({ episodes: 3, passed: 3 });
   const added = readdirSync(join(results, "episodes")).find((name) => name.includes("-v2-"));
-  expect(readFileSync(join(results, "episodes", added, "home/Documents/meeting.txt"), "utf8")).toContain("Room: Willow");
+  expect(readFileSync(join(results, "episodes", added, "home/Documents/meeting.txt"), "utf8")).toContain(
+    "Room: Willow",
+  );
 });
 
 test("the action log solves the bundle's task", async () => {
