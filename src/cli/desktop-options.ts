@@ -51,7 +51,7 @@ export function newDesktopCommand(name: string, help: CommandHelp) {
     .addOption(
       option(
         "--settle <seconds>",
-        "how long files must not change before they are graded (default: 1, after 5 more for hidden files)",
+        "how long files must not change before they are graded (default: as the build measured, or else 1, and 6 for hidden files)",
       ).argParser(positiveNumber),
     );
 }

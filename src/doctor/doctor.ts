@@ -4,7 +4,7 @@ import type { Variables } from "../host/programs";
 import { probeBounds } from "./bounds-probe";
 import { type Finding, gap, installCommand, type Need, type Observation, ok, uninstalled, untried } from "./finding";
 import { probeUserNamespaces } from "./isolation-probes";
-import { probeAccessibilityBus, probeDisplay, probeWayland, THROUGH_XWAYLAND } from "./session-probes";
+import { probeAccessibilityBus, probeAtSpi, probeDisplay, probeWayland, THROUGH_XWAYLAND } from "./session-probes";
 
 const NAMES: Readonly<Record<Need, string>> = {
   display: "X11 display",
@@ -14,6 +14,7 @@ const NAMES: Readonly<Record<Need, string>> = {
   accessibility_bus: "accessibility bus",
   dconf: "dconf",
   desktop_programs: "Xvfb, Openbox, D-Bus",
+  at_spi: "AT-SPI",
   xephyr: "Xephyr",
   bubblewrap: "bubblewrap",
   user_namespaces: "user namespaces",
@@ -32,6 +33,7 @@ interface Demand {
 
 const PRIVATE_DESKTOP = ["desktop_programs", "bubblewrap", "user_namespaces", "bounds"] as const;
 const WITHOUT_DCONF = { dconf: "settings kept in dconf are unknown" };
+const ON_PRIVATE_DESKTOP = { ...WITHOUT_DCONF, at_spi: "the driver finds no elements" };
 const WITHOUT_PYTHON = { python: "the bundle's own verifier is not run" };
 
 const ON_XWAYLAND = "there are only X11 windows, and no screenshot of the whole screen";
@@ -52,16 +54,16 @@ const DEMANDS: readonly Demand[] = [
       accessibility_bus: "there are screenshots and coordinates, but no elements",
     },
   },
-  { commands: ["run", "eval"], needs: PRIVATE_DESKTOP, wants: WITHOUT_DCONF },
-  { commands: ["witness"], needs: PRIVATE_DESKTOP, wants: { ...WITHOUT_DCONF, ...WITHOUT_PYTHON } },
+  { commands: ["run", "eval"], needs: PRIVATE_DESKTOP, wants: ON_PRIVATE_DESKTOP },
+  { commands: ["witness"], needs: PRIVATE_DESKTOP, wants: { ...ON_PRIVATE_DESKTOP, ...WITHOUT_PYTHON } },
   {
     commands: ["build"],
     needs: [...PRIVATE_DESKTOP, "xprop"],
-    wants: { ...WITHOUT_DCONF, ...WITHOUT_PYTHON, faketime: "replays do not shift the clock" },
+    wants: { ...ON_PRIVATE_DESKTOP, ...WITHOUT_PYTHON, faketime: "replays do not shift the clock" },
   },
   {
     commands: ["record"],
-    needs: ["display", ...PRIVATE_DESKTOP, "xephyr", "xprop"],
+    needs: ["display", ...PRIVATE_DESKTOP, "at_spi", "xephyr", "xprop"],
     wants: { ...WITHOUT_DCONF, ...WITHOUT_PYTHON, faketime: "replays do not shift the clock" },
   },
 ];
@@ -115,6 +117,7 @@ async function observe(env: Variables): Promise<Record<Need, Observation>> {
     dconf: probeNamedProgram("dconf", "dconf-cli", "REA_DCONF_COMMAND", env),
     desktop_programs:
       absent.length === 0 ? ok("installed") : uninstalled(`${absent.join(", ")} not installed`, ...absent),
+    at_spi: probeAtSpi(),
     xephyr: probeProgram("Xephyr", "xserver-xephyr", SYSTEM_PATH),
     bubblewrap,
     user_namespaces,
@@ -147,6 +150,6 @@ export async function diagnose(commands: readonly string[], env: Variables): Pro
     .filter((id) => relevant.has(id))
     .map((id): Finding => ({ id, name: NAMES[id], ...observed[id] }));
   const packages = findings.flatMap((finding) => (finding.status === "gap" && finding.packages) || []);
-  const install = packages.length > 0 ? installCommand(packages) : null;
+  const install = packages.length > 0 ? installCommand([...new Set(packages)]) : null;
   return { format_version: 1, findings, commands: readiness, install };
 }

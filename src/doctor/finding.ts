@@ -6,6 +6,7 @@ export type Need =
   | "accessibility_bus"
   | "dconf"
   | "desktop_programs"
+  | "at_spi"
   | "xephyr"
   | "bubblewrap"
   | "user_namespaces"

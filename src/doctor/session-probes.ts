@@ -1,3 +1,4 @@
+import { existsSync } from "node:fs";
 import { messageOf } from "../core/errors";
 import { Connections } from "../driver/connections";
 import type { DesktopAccess } from "../driver/desktop-access";
@@ -52,4 +53,11 @@ export async function probeAccessibilityBus(desktop: DesktopAccess): Promise<Obs
   return registry.message.includes("ServiceUnknown")
     ? uninstalled("the session bus does not know it", "at-spi2-core")
     : gap(registry.message, "dbus-run-session -- bash");
+}
+
+const AT_SPI_SERVICE = "/usr/share/dbus-1/services/org.a11y.Bus.service";
+
+/** A private desktop's session bus starts its own accessibility bus from this file. */
+export function probeAtSpi(): Observation {
+  return existsSync(AT_SPI_SERVICE) ? ok("installed") : uninstalled("not installed", "at-spi2-core");
 }

@@ -121,7 +121,7 @@ export async function evaluate(request: EvalRequest, job: Job): Promise<Evidence
     attempts.set(episode, attempt);
     [done, passed] = [done + 1, passed + Number(verdict === "pass")];
     const trouble = file.error?.message ?? file.agent_error;
-    const message = `${labelOf({ ...episode.planned, name: episode.planned.task.name })} ${episode.attempt}: ${verdict}${trouble ? `. ${trouble}` : ""}`;
+    const message = `${labelOf({ ...episode.planned, name: episode.planned.task.name })}, attempt ${episode.attempt}: ${verdict}${trouble ? `. ${trouble}` : ""}`;
     job.progress({ phase: "eval", message, event: { kind: "graded", episode: folder, verdict, score } });
   };
 

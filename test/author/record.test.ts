@@ -47,6 +47,18 @@ test.each([
   expect(readdirSync(cwd, { recursive: true })).toEqual(before);
 });
 
+test("an entry that the desktop cannot find is sought in the user's own folders, and its path is offered", async () => {
+  const entry = ".local/share/applications/mine.desktop";
+  const HOME = scratchFolder({ [entry]: "[Desktop Entry]\nType=Application\nName=Mine\nExec=mousepad\n" });
+  const errorOf = async (id: string) => {
+    const words = ["record", "--prompt", "Do it.", "--output", join(HOME, "out"), "--desktop-entry", id];
+    return (await rea(words, { env: { HOME } })).json.error;
+  };
+  expect((await errorOf("rea-absent")).message).toContain(`${HOME}/.local/share/applications`);
+  expect((await errorOf("mine")).remediation).toEndWith(`--desktop-entry ${HOME}/${entry}`);
+  expect((await errorOf(join(HOME, entry))).code).toBe("no_display");
+});
+
 describe("the starting home", () => {
   const ownHome = process.env.HOME;
   afterEach(() => {

@@ -1,7 +1,9 @@
 import { expect, test } from "bun:test";
+import { join } from "node:path";
 import { explainDenial } from "../../src/doctor/isolation-probes";
 import { startTestDesktop } from "../support/desktop";
 import { REA, rea, run } from "../support/rea";
+import { scratchFolder } from "../support/scratch";
 
 const byKey = (list, key) => Object.fromEntries(list.map((each) => [each[key], each]));
 const summarize = ({ json, exitCode }) => ({
@@ -62,6 +64,27 @@ test("where user namespaces really are denied, the private desktop's commands ar
   const { findings, commands } = summarize(await run([...denying, REA, "doctor"]));
   expect(findings.user_namespaces).toMatchObject({ status: "gap", detail: expect.stringContaining("bwrap:") });
   for (const name of ["run", "witness", "build"]) expect(commands[name].lacks).toEqual(["user_namespaces"]);
+});
+
+test("without AT-SPI a recording is refused, since it would hold passwords, and a run is limited", async () => {
+  await using desktop = await startTestDesktop();
+  const lacking = [..."bwrap --dev-bind / / --tmpfs /usr/share/dbus-1/services".split(" "), REA];
+  const { install, commands } = summarize(await run([...lacking, "doctor", "record", "run"], desktop));
+  expect(install).toBe("sudo apt-get install at-spi2-core");
+  expect([commands.record.lacks, commands.run.limits]).toEqual([
+    expect.arrayContaining(["at_spi"]),
+    ["the driver finds no elements"],
+  ]);
+  const words = [
+    "--desktop-entry",
+    "org.xfce.mousepad",
+    "--prompt",
+    "Do it.",
+    "--output",
+    join(scratchFolder(), "out"),
+  ];
+  const { error } = (await run([...lacking, "record", ...words], desktop)).json;
+  expect([error.code, error.remediation]).toEqual(["package_missing", `Run: ${install}`]);
 });
 
 test.each([

@@ -30,6 +30,10 @@ describe.each(pages.map((page) => [page.words.join(" "), page]))("rea %s", (line
     const { stdout, exitCode } = await rea([...words, "--help"]);
     expect(exitCode).toBe(0);
     expect(stdout).toStartWith(`Usage: rea ${line}`);
+    // The help is wrapped anew, which would tear a table's row or leave half a line where the source breaks a sentence.
+    const lines = command.description().split("\n");
+    const isTorn = (text: string) => (text.startsWith("  ") ? text.length > 80 : /[^.:]$/.test(text));
+    if (lines.length > 1) expect(lines.filter(isTorn)).toEqual([]);
     expect(stdout).toMatch(/^Exit status:\n {2}0 .*(\n.*)*\n {2}2 .*(\n.*)*\n {2}4 /m);
     const examples = stdout.split("\nExamples:\n")[1].match(new RegExp(`\\brea ${line}\\b.*`, "g"));
     expect(examples.length).toBeGreaterThan(0);

@@ -1,21 +1,13 @@
 import { expect, test } from "bun:test";
-import { cpSync, existsSync, readdirSync, readFileSync, symlinkSync } from "node:fs";
+import { cpSync, existsSync, readFileSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { startTestDesktop, until } from "../support/desktop";
-import { jsonLines } from "../support/private-desktop";
-import { FIXTURES, PROJECT, REA, rea, run } from "../support/rea";
+import { examplesOf, pathWithRea } from "../support/page-examples";
+import { FIXTURES, rea, run } from "../support/rea";
 import { scratchFolder } from "../support/scratch";
 
-const BLOCKS = [...readFileSync(join(PROJECT, "README.md"), "utf8").matchAll(/^```sh\n(.*?)^```/gms)].map(
-  ([, text]) => text,
-);
+const BLOCKS = examplesOf("README.md").map(({ commands }) => commands);
 const blockStarting = (words: string) => BLOCKS.find((text) => text.startsWith(words)) ?? "exit 9";
-
-function pathWithRea() {
-  const bin = scratchFolder();
-  symlinkSync(REA, join(bin, "rea"));
-  return `${bin}:/usr/bin:/bin`;
-}
 
 test("the README has no example but those tested here and the two build scripts", () => {
   expect(BLOCKS.map((text) => text.split(/\s+/, 2).join(" "))).toEqual([
@@ -26,56 +18,9 @@ test("the README has no example but those tested here and the two build scripts"
   ]);
 });
 
-test("the README's recording example takes a person's work in Calc to a proven bundle, which its oracle passes", async () => {
-  const [cwd, temporary] = [scratchFolder(), scratchFolder()];
-  cpSync(join(FIXTURES, "recipes/libreoffice-calc-xlsx/home/Documents/orders.xlsx"), join(cwd, "sales.xlsx"));
-  await using outer = await startTestDesktop();
-  const shell = Bun.spawn(["bash", "-ec", blockStarting("rea record")], {
-    cwd,
-    env: { PATH: pathWithRea(), HOME: scratchFolder(), TMPDIR: temporary, DISPLAY: outer.env.DISPLAY },
-    stdio: ["pipe", "pipe", "pipe"],
-  });
-  const [nextResult, nextProgress] = [jsonLines(shell.stdout), jsonLines(shell.stderr)];
-  let display = "";
-  while (!display) display = (await nextProgress()).rea_progress?.event?.display;
-
-  // The eyes read the private desktop. The hands touch only the user's own display.
-  const folder = join(
-    temporary,
-    readdirSync(temporary).find((name) => name.startsWith("rea-desktop-")),
-  );
-  const inner = { ...outer.env, DISPLAY: display, XAUTHORITY: join(folder, "settings/Xauthority") };
-  const sees = (title: string) =>
-    until(title, async () =>
-      (await run(["xdotool", "getactivewindow", "getwindowname"], { env: inner })).stdout.includes(title),
-    );
-  const hands = (...words: string[]) => run(["xdotool", ...words], { env: outer.env });
-  const onWindow = ["search", "--name", "rea private desktop", "windowactivate", "--sync"];
-  const click = async (x: number, y: number) => {
-    await hands(...onWindow, "mousemove", "--window", "%1", `${x}`, `${y}`);
-    await hands("click", "1");
-  };
-  await sees("Tip of the Day");
-  await click(876, 503);
-  await sees("sales.xlsx");
-  await click(152, 260);
-  await hands("key", "4", "0", "Return", "ctrl+s");
-  await sees("Confirm File Format");
-  await hands("key", "Return");
-  const original = readFileSync(join(cwd, "sales.xlsx"));
-  await until("the save", () => !readFileSync(join(folder, "home/Documents/sales.xlsx")).equals(original));
-  shell.stdin.write("\n");
-  await shell.stdin.end();
-
-  expect((await nextResult()).normalized_result).toMatchObject({ outcome: "proven" });
-  expect((await nextResult()).normalized_result).toMatchObject({ episodes: 1, passed: 1 });
-  expect(await shell.exited).toBe(0);
-  const { json } = await rea([
-    "diff",
-    join(cwd, "sales.xlsx"),
-    join(cwd, "sales/witness/solution/home/Documents/sales.xlsx"),
-  ]);
-  expect(JSON.stringify(json)).toMatch(/B3.*40/);
+test("the README's recording example is how the tutorial begins, whose test runs it", () => {
+  const tutorial = examplesOf("docs/tutorial.md").map(({ commands }) => commands);
+  expect(tutorial.join("")).toContain(blockStarting("rea record"));
 });
 
 test("the README's recipe example builds, and its other solution passes", async () => {

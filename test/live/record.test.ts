@@ -1,6 +1,7 @@
 import { afterAll, beforeAll, expect, setDefaultTimeout, test } from "bun:test";
 import { chmodSync, existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { describeBuild } from "../../src/cli/render/build";
 import { readActionLog } from "../../src/driver/log/action-log";
 import { folderTree } from "../../src/host/folder-tree";
 import { startTestDesktop, type TestDesktop, until } from "../support/desktop";
@@ -112,6 +113,9 @@ test("a person with a German keyboard prepares the start, slips, does the task, 
   writeFileSync(join(output, "recipe/recorded/home/Documents", name), "Birch\nOak\nZäh@é\nPine");
   const again = await rea(["build", join(output, "recipe"), "--output", output]);
   expect([again.exitCode, stagesOf(again.json).recorded]).toEqual([1, "broken"]);
+  const advice = describeBuild(again.json.normalized_result, (_, text) => text).at(-1);
+  const pictures = [...advice.matchAll(/'([^']+\.png)'/g)].map(([, path]) => existsSync(path));
+  expect(pictures, advice).toEqual([true, true]);
 });
 
 test("a terminal asks before it finishes too early, and Ctrl-C keeps the recording", async () => {

@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { z } from "zod";
-import { refusal } from "../../core/errors";
+import { asReaError, refusal } from "../../core/errors";
 import { screenSizeText } from "../../core/screen-size";
 import { shellQuote } from "../../core/shell-quote";
 import {
@@ -10,17 +10,18 @@ import {
   requireIsolation,
   SYSTEM_PATH,
 } from "../../desktop/requirements";
-import { probeDisplay } from "../../doctor/session-probes";
+import { probeAtSpi, probeDisplay } from "../../doctor/session-probes";
 import { desktopAccessOf } from "../../driver/desktop-access";
 import { exposedPaths } from "../../episode/setup";
 import { requireHarborRequest } from "../../export/harbor/request";
 import { commandHoldsSecret } from "../../export/seed/private-data";
 import { LAUNCH } from "../../export/seed/secret-files";
 import { remnantsIn } from "../../host/output-folder";
-import { basename, join, resolve } from "../../host/path";
+import { basename, dirname, join, resolve } from "../../host/path";
 import { type IsRemnant, requireFreshFolder } from "../../host/private-files";
 import { homeFolder } from "../../host/settings";
 import { takeInventory } from "../../inventory/inventory";
+import { type DesktopEntry, findDesktopEntry } from "../../inventory/program/desktop-entry";
 import { LEDGER_FILE } from "../ledger";
 import { type Definition, RECIPE_FILE, recipeSchema } from "../recipe";
 import { requireApplication } from "../recipe-setup";
@@ -94,6 +95,18 @@ function launchOf({ desktopEntry, executable }: RecordRequest): Launch {
   throw refusal("launch_invalid", message, "Give exactly one of --desktop-entry and --executable.");
 }
 
+/** The private desktop looks in folders of its own, which would mean nothing to the user in an error. */
+function requireOnDesktop(launch: Launch): DesktopEntry | undefined {
+  try {
+    return requireApplication({ ...launch, home: undefined });
+  } catch (error) {
+    if (!launch.desktop_entry || asReaError(error).code !== "desktop_entry_not_found") throw error;
+    const { path } = findDesktopEntry(launch.desktop_entry, process.env, homeFolder(process.env), process.cwd());
+    const message = `The private desktop does not look for desktop entries in ${dirname(path)}.`;
+    throw refusal("desktop_entry_not_found", message, `Give its path: --desktop-entry ${shellQuote(path)}`);
+  }
+}
+
 /** Says where the application keeps its settings in the user's own home. */
 async function applicationOf({ desktop_entry: desktopEntry, executable }: Launch, signal: AbortSignal) {
   const { env } = process;
@@ -106,7 +119,7 @@ export async function planRecording(request: RecordRequest, signal: AbortSignal)
   requireNewOutput(request);
   requireHarborRequest(request.export, request.export.target ?? "agentenv");
   const launch = launchOf(request);
-  const entry = requireApplication({ ...launch, home: undefined });
+  const entry = requireOnDesktop(launch);
   if (entry?.wantsTerminal) {
     const remedy = "Name a terminal emulator, and pass this program to it with --argument.";
     throw refusal("desktop_entry_invalid", `${entry.path} runs in a terminal, and has no window of its own.`, remedy);
@@ -131,6 +144,8 @@ export async function planRecording(request: RecordRequest, signal: AbortSignal)
   await requireDisplay();
   for (const show of [true, request.show]) requireDesktopPrograms({ ...request, show });
   if (!Bun.which("xprop", { PATH: SYSTEM_PATH })) throw missingPackagesError("A capture", ["x11-utils"]);
+  // Without it no password field is known for one, and a password would go into the log.
+  if (probeAtSpi().status !== "ok") throw missingPackagesError("The recording", ["at-spi2-core"]);
   exposedPaths({ programFiles: [] }, request);
   if (request.isolated) await requireIsolation();
   return { definition, home };

@@ -10,7 +10,8 @@ import { join } from "../../host/path";
 import { publishPrivateFile } from "../../host/private-files";
 import type { KeptProbe } from "../../witness/stage";
 
-const NAME = "recorded";
+/** Also the name of its folder in a recipe. */
+export const RECORDED_STAGE = "recorded";
 const FORMAT_VERSION = 1;
 
 const notesSchema = z.object({
@@ -31,7 +32,7 @@ export class RecordedEnding {
   private readonly notes: string;
 
   constructor(recipeFolder: string) {
-    this.folder = join(recipeFolder, NAME);
+    this.folder = join(recipeFolder, RECORDED_STAGE);
     this.home = join(this.folder, "home");
     this.notes = join(this.folder, "ending.json");
   }
@@ -63,7 +64,7 @@ export class RecordedEnding {
     if (error) throw this.damaged(z.prettifyError(error));
     const description = "The files as they were when the recording ended";
     return {
-      name: NAME,
+      name: RECORDED_STAGE,
       description,
       folder: this.folder,
       homeSpelling: data.home_spelling,

@@ -10,7 +10,7 @@ import { describeBuild } from "../render/build";
 import { variantsOption } from "../variant-options";
 
 const DESCRIPTION = `Go from a recipe to a proven bundle: capture, probe, draft, export and witness, in private desktops.
-Building again into the same folder skips what is finished, so --free and --hold replay no probe.
+Building again into the same folder skips what is finished, so --free and --hold replay no probe. They and --vary count for one build, so repeat them in the next.
 
 A recipe is a folder:
   recipe.json                the application, its arguments and the prompt
@@ -20,12 +20,9 @@ A recipe is a folder:
   wrong*.sh, collateral*.sh  near misses, and damage on the side (optional)
   task.json                  replaces the draft (optional)
 
-recipe.json may name several \`applications\`, and \`services\` such as a local web site. With an \`answer\` the task is a
-question, and with \`infeasible\` it must be refused; neither needs a demonstration. A demonstration that saves nothing is
-graded on the window or the address that it ends on.
+recipe.json may name several \`applications\`, and \`services\` such as a local web site. With an \`answer\` the task is a question, and with \`infeasible\` it must be refused; neither needs a demonstration. A demonstration that saves nothing is graded on the window or the address that it ends on.
 
-With --vary, or with \`parameters\` in recipe.json, the task becomes a family: each variant has other values in its prompt,
-its checks, its oracle and its seed.`;
+With --vary, or with \`parameters\` in recipe.json, the task becomes a family: each variant has other values in its prompt, its checks, its oracle and its seed.`;
 
 export const command = newScriptedCommand("build", {
   description: DESCRIPTION,

@@ -8,7 +8,7 @@ import { newCommand } from "../new-command";
 
 const DESCRIPTION = `What a Harbor task runs inside its container.
 
-  ready  start the desktop unless it runs already, and wait for the application (root)
+  ready  start the desktop unless it runs, and wait for the application (root)
   grade  grade the task, and write its reward unless that is undecided (root)
   solve  play the demonstration that Harbor uploaded for its oracle
   serve  be the desktop; \`ready\` starts this as the application's user`;

@@ -8,8 +8,7 @@ import { invoke } from "../invocation";
 import { newCommand, repeated } from "../new-command";
 import { describeDraft } from "../render/draft";
 
-const DESCRIPTION = `Draft a task from the change between two checkpoints: a changed document must match the demonstration's, changed
-settings are required, and the rest is guarded. Read the choices and the notes before you trust it.
+const DESCRIPTION = `Draft a task from the change between two checkpoints: a changed document must match the demonstration's, changed settings are required, and the rest is guarded. Read the choices and the notes before you trust it.
 
 A HOME is a home folder, a capture folder, or the name of one of this capture's checkpoints.`;
 

@@ -16,8 +16,9 @@ Run again into the same folder, it plays only what is missing.
 
   --agent nop      does nothing, and must fail
   --agent oracle   plays each task's own solution, and must pass
-  --agent COMMAND  a command line, run once for each episode. It gets REA_PROMPT, REA_MCP_URL,
-                   REA_MCP_TOKEN, and REA_MCP_CONFIG, the path of an mcpServers file`;
+  --agent COMMAND  a command line, run once for each episode. It gets
+                   REA_PROMPT, REA_MCP_URL, REA_MCP_TOKEN, and REA_MCP_CONFIG,
+                   the path of an mcpServers file`;
 
 const MOST_ATTEMPTS = 100_000;
 
@@ -37,7 +38,7 @@ export const command = newDesktopCommand("eval", {
   examples: [
     "rea eval built/bundle --agent oracle --output checked",
     "rea eval built/bundle --agent oracle --variants 50 --output checked",
-    "rea eval built/*/bundle --agent 'python examples/anthropic_agent.py' --attempts 8 --output results",
+    "rea eval built/*/bundle --agent 'python examples/anthropic_agent.py MODEL' --attempts 8 --output results",
   ],
   exits: {
     [ExitStatus.done]: "every episode got a verdict, pass or fail",

@@ -7,8 +7,7 @@ import { newCommand, repeated } from "../new-command";
 import { describeExport } from "../render/export";
 import { variantsOption } from "../variant-options";
 
-const DESCRIPTION = `Write a capture as a bundle: the real application, installed and launched on a fresh computer, and seeded with
-the files it started with. Nothing is run. The seed is your real data, so keep the bundle local.
+const DESCRIPTION = `Write a capture as a bundle: the real application, installed and launched on a fresh computer, and seeded with the files it started with. Nothing is run. The seed is your real data, so keep the bundle local.
 
 A task is kept only if it fails on the seed and passes on the end state. A refused task writes no bundle.`;
 

@@ -8,8 +8,7 @@ import { newCommand } from "../new-command";
 
 const DESCRIPTION = `Serves the driver's operations as MCP tools, on stdio or on loopback HTTP. No tool reads or writes a file.
 
-With --author they act on a private desktop and never on yours, and further tools let a coding agent
-go from an installed application to a witnessed bundle and its recipe, all under --output.`;
+With --author they act on a private desktop and never on yours, and further tools let a coding agent go from an installed application to a witnessed bundle and its recipe, all under --output.`;
 
 function authoringFolder(options: TransportOptions & { output?: string; log?: string }): string {
   const { output, http, port, tokenFile, log } = options;

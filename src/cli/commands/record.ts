@@ -13,7 +13,7 @@ import { command as buildCommand } from "./build";
 const DESCRIPTION = `Do a task once, and get a recipe, a proven bundle and its report.
 
 The application opens in a private desktop, in a window on your display, on copies of your files. Only that window is recorded. Do the task there, save, and press Enter here. Or type a word first:
-  start   begin from the present state, for instance once first-run dialogs are dismissed
+  start   begin from the present state, such as after first-run dialogs
   again   discard what you did, and begin again`;
 
 const OUTPUT_FLAGS = ["--output", "--format", "--json", "--debug"];

@@ -14,7 +14,7 @@ const DESCRIPTION = `Boot a bundle in a private desktop, let something work on i
 
   -- COMMAND  a trusted command, run on the host with the desktop's DISPLAY
   --mcp       an untrusted agent, which gets only the tools of --tools
-  --serve     a training loop, which gets the driver's operations, act, reset and grade
+  --serve     a training loop, with the driver's operations, reset and grade
   none        you: press Enter, or quit the application, to be graded`;
 
 /** Leaves the desktop to a person at its window, or to programs that they start elsewhere. */

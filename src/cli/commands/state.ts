@@ -4,12 +4,11 @@ import { invoke } from "../invocation";
 import { newCommand, repeated } from "../new-command";
 import { describeState } from "../render/state";
 
-const DESCRIPTION = `Show what a captured session changed: each path's role and the reasons for it, a version for each checkpoint that
-changed it, and the typed changes between versions.
+const DESCRIPTION = `Show what a captured session changed: each path's role and the reasons for it, a version for each checkpoint that changed it, and the typed changes between versions.
 
 Roles:
   document           selected by the caller, or named in a window title
-  application_state  in a state directory, held open, or the application's dconf keys
+  application_state  in a state directory, held open, or its own dconf keys
   shared_desktop     recent-file lists, caches, the Trash and other services
   unrelated          changed meanwhile, with no link to the application
 

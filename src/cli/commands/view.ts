@@ -8,8 +8,8 @@ import { describeDocument } from "../render/view";
 
 export const command = newCommand("view", {
   description:
-    "Shows a file as checks see it: text, JSON, XML, a key file, dconf, SQLite, or a zip archive such as an office " +
-    "document. A check's pointer leads into the `view` of the JSON output.",
+    "Shows a file as checks see it: text, JSON, XML, a key file, dconf, SQLite, a picture, PDF, mail or a zip archive. " +
+    "For an office document's cells and paragraphs, add --resolved. A check's pointer leads into the `view` of the JSON output.",
   examples: ["rea view Documents/budget.gnumeric", "rea view Documents/stock.ods --resolved --full --json"],
   exits: { [ExitStatus.undecided]: "the file has no view: it is malformed, past a limit or unreadable" },
 })

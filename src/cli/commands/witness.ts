@@ -10,8 +10,7 @@ import { repeated } from "../new-command";
 import { describeWitness } from "../render/witness";
 import { variantOption } from "../variant-options";
 
-const DESCRIPTION = `Prove a bundle's task live. Each script gets a new private desktop, and is graded. The bundle's
-verify.py, which calls this same rea, is tested too: it must reproduce the grade.
+const DESCRIPTION = `Prove a bundle's task live. Each script gets a new private desktop, and is graded. The bundle's verify.py, which calls this same rea, is tested too: it must reproduce the grade.
 
   seed            fails as the application first shows it
   open-and-close  still fails after the application merely opens and closes

@@ -1,6 +1,7 @@
+import { RECORDED_STAGE } from "../../author/record/recorded";
 import type { BuildResult, RecipeBuild } from "../../build-format/build";
 import { shellQuote } from "../../core/shell-quote";
-import { join, relative } from "../../host/path";
+import { dirname, join, relative } from "../../host/path";
 import { type Paint, printable, printableLines, table } from "../terminal";
 import { describeFamily } from "./family";
 import { describeLimitations, describeOutcome, describeStages } from "./witness";
@@ -29,8 +30,14 @@ function describeRecipe(build: RecipeBuild, paint: Paint): string[] {
   ];
 }
 
-function nextStep({ folder, files, outcome }: RecipeBuild, paint: Paint): string[] {
-  const quoted = (name: string): string => printable(shellQuote(shortPath(folder, name)));
+function nextStep({ folder, recipe, files, outcome, witness }: RecipeBuild, paint: Paint): string[] {
+  const quoted = (name: string, within = folder): string => printable(shellQuote(shortPath(within, name)));
+  // The task was drafted from the replay, so bending it to the recording would leave an oracle that does something else.
+  if (files.witness && witness?.stages.some(({ name, status }) => name === RECORDED_STAGE && status === "broken")) {
+    const own = paint("cyan", quoted(join(RECORDED_STAGE, "after.png"), recipe));
+    const replayed = paint("cyan", quoted(join(dirname(files.witness), "solution/after.png")));
+    return [`Next: your own result fails the task. Compare ${own} with ${replayed}, and record again if they differ.`];
+  }
   if (outcome === "broken" && files.task)
     return [`Next: edit ${paint("cyan", quoted(files.task))} and build again, or pass --learn-from-examples.`];
   return files.bundle ? [`Next: ${paint("cyan", `rea run ${quoted(files.bundle)} --show`)}`] : [];

@@ -34,7 +34,9 @@ export function describeExport(evidence: Evidence<ExportResult>, output: string,
     ...tasks.flatMap(({ name, audit, variants }) => [
       `${paint("bold", `Task ${name}`)} fails on the seed and passes at ${printable(result.end_checkpoint)}`,
       ...(variants
-        ? [`It is a family of ${variants.count} variants, with ${variants.written} written as plain tasks.`]
+        ? [
+            `It is a family of ${variants.count.toLocaleString("en")} variants, with ${variants.written} written as plain tasks.`,
+          ]
         : []),
       ...describeAudit(audit, paint),
       "",

@@ -31,8 +31,12 @@ export function describeTaskResult(result: TaskResult, paint: Paint): string[] {
       `${paint(STYLES[verdict], verdict)}  goal ${paint("bold", printable(id))}  ${printable(description)}`,
   );
   const score = goals.length > 0 ? `, ${describeScore(result.score)}` : "";
+  // What did not pass comes last, so that it is still on the screen.
+  const checks = result.checks.toSorted(
+    (left, right) => Number(left.verdict !== "pass") - Number(right.verdict !== "pass"),
+  );
   return [
-    ...result.checks.flatMap((check) => describeCheck(check, paint)),
+    ...checks.flatMap((check) => describeCheck(check, paint)),
     "",
     ...(goals.length > 0 ? [...goals, ""] : []),
     `${verdict}  ${printable(result.task)}: ${passed} of ${result.checks.length} checks pass${score}`,
