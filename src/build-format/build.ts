@@ -33,7 +33,7 @@ export const runSchema = z.object({
 });
 
 /** Paths are relative to `folder`. */
-export const recipeBuildSchema = z.object({
+const recipeBuildSchema = z.object({
   name: z.string(),
   /** `recipe` and `folder` are absolute. */
   recipe: z.string(),

@@ -19,7 +19,7 @@ const checkResultSchema = z.looseObject({
 }) as unknown as z.ZodType<CheckResult>;
 
 /** A test of the bundle's verify.py, which calls the same rea. It `agrees` when it reproduces each of the verdicts. */
-export const verifierAnswerSchema = z.object({
+const verifierAnswerSchema = z.object({
   status: z.enum(["agrees", "disagrees", "error", "not_run"]),
   verdict: verdictSchema.nullable(),
   reason: z.string().optional(),

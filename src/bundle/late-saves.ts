@@ -5,7 +5,7 @@ import { DCONF_PATH } from "../state/dconf-database";
 /** Many applications save a moment after the last change. */
 export const USUAL_SAVE_MS = 1000;
 /** This outlasts the timers of Chromium's bookmarks (2.5 s) and of xfconfd (5 s). */
-export const TIMED_SAVE_MS = 6000;
+const TIMED_SAVE_MS = 6000;
 
 /**
  * The wait for a file that no build has measured. A document is written when it is saved, and dconf at once. What an

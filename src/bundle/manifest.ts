@@ -33,7 +33,7 @@ const bundledTaskSchema = z.object({
   variant_verifiers: z.array(relativePathSchema).optional(),
 });
 
-export const manifestSchema = z.object({
+const manifestSchema = z.object({
   format_version: z.literal([1, MANIFEST_VERSION]),
   target: z.enum(TARGETS),
   /** Absent for the default size. */

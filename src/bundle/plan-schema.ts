@@ -26,7 +26,7 @@ export const seedFileSchema = z.object({
   home_encoding: z.enum(["utf-8", "utf-16le", "utf-16be"]).optional(),
 });
 
-export const seedPlanSchema = z.object({
+const seedPlanSchema = z.object({
   files: z.array(seedFileSchema),
   /** Every folder, the empty ones included, parents first. */
   folders: z.array(z.object({ path: relativePathSchema, mode: modeSchema })),

@@ -13,7 +13,7 @@ export const distributionSchema = z.object({
 });
 
 /** One package index of apt that lists the installed version. */
-export const aptSourceSchema = z.object({
+const aptSourceSchema = z.object({
   /** Never holds a user name or password. */
   uri: z.string(),
   had_credentials: z.boolean().default(false),
@@ -37,7 +37,7 @@ export const aptSourceSchema = z.object({
   supplying_components: z.array(z.string()).optional(),
 });
 
-export const packageFileSchema = z.object({
+const packageFileSchema = z.object({
   name: z.string(),
   sha256,
   size: z.number(),
@@ -46,7 +46,7 @@ export const packageFileSchema = z.object({
   depends: z.array(z.string()),
 });
 
-export const dpkgPackageSchema = z.object({
+const dpkgPackageSchema = z.object({
   kind: z.literal("dpkg"),
   name: z.string(),
   version: z.string(),
@@ -75,7 +75,7 @@ export const dpkgPackageSchema = z.object({
   package_file_reason: z.string().optional(),
 });
 
-export const packageSchema = z.discriminatedUnion("kind", [
+const packageSchema = z.discriminatedUnion("kind", [
   dpkgPackageSchema,
   z.object({ kind: z.literal("snap"), name: z.string() }),
   z.object({ kind: z.literal("flatpak"), name: z.string() }),

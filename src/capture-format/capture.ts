@@ -11,7 +11,7 @@ export const CONTENT_FOLDER = "content";
 /** Lies in the folder from the start of a capture until capture.json is published. */
 export const UNFINISHED_MARKER = "capture.unfinished";
 
-export const hostSchema = z.object({
+const hostSchema = z.object({
   /** $HOME as the application saw it. */
   home: z.string().startsWith("/"),
   /** The same folder without symbolic links: the spelling of the paths in `state`. */

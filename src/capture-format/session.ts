@@ -5,7 +5,7 @@ const moment = z.number().int().nonnegative();
 const seen = { first_seen_ms: moment, last_seen_ms: moment };
 
 /** A window is recorded once for each class under which it belonged to the application. */
-export const windowSchema = z.object({
+const windowSchema = z.object({
   id: z.string(),
   /** The two halves of WM_CLASS, such as `mousepad` and `Mousepad`. */
   instance: z.string().nullable(),
@@ -21,7 +21,7 @@ export const windowSchema = z.object({
 });
 export type CapturedWindow = z.infer<typeof windowSchema>;
 
-export const processSchema = z.object({
+const processSchema = z.object({
   pid: z.number().int(),
   /** In clock ticks since boot. With `pid`, the process's identity. */
   start_time: z.number(),
@@ -34,7 +34,7 @@ export const processSchema = z.object({
 });
 export type CapturedProcess = z.infer<typeof processSchema>;
 
-export const openFileSchema = z.object({ path: z.string(), written: z.boolean(), ...seen });
+const openFileSchema = z.object({ path: z.string(), written: z.boolean(), ...seen });
 export type OpenFile = z.infer<typeof openFileSchema>;
 
 export const sessionSchema = z.object({

@@ -14,10 +14,10 @@ export const sha256Schema = z.string().regex(/^[0-9a-f]{64}$/);
 const longList = <Entry extends z.ZodType>(entry: Entry) => z.compile(z.array(entry));
 
 const REASONS_OF_FORMAT_1 = ["too_large", "content_budget", "changed_while_read", "unreadable"] as const;
-export const omissionReasonSchema = z.enum([...REASONS_OF_FORMAT_1, "secret", "disk_full"]);
+const omissionReasonSchema = z.enum([...REASONS_OF_FORMAT_1, "secret", "disk_full"]);
 export type OmissionReason = z.infer<typeof omissionReasonSchema>;
 
-export const fileVersionSchema = z.object({
+const fileVersionSchema = z.object({
   type: z.literal("file"),
   size: count,
   /** Permission bits. */
@@ -27,7 +27,7 @@ export const fileVersionSchema = z.object({
   sha256: sha256Schema.nullable(),
 });
 
-export const nonFileVersionSchema = z.object({
+const nonFileVersionSchema = z.object({
   type: z.enum(["directory", "symlink", "other"]),
   /** What a symbolic link says, verbatim. */
   target: z.string().optional(),
@@ -35,11 +35,11 @@ export const nonFileVersionSchema = z.object({
   mode: count.optional(),
 });
 
-export const versionSchema = z.discriminatedUnion("type", [fileVersionSchema, nonFileVersionSchema]);
+const versionSchema = z.discriminatedUnion("type", [fileVersionSchema, nonFileVersionSchema]);
 export type Version = z.infer<typeof versionSchema>;
 
 /** `modified` also covers a file saved again with the same bytes: compare `sha256` to tell. */
-export const changeSchema = z.object({
+const changeSchema = z.object({
   path: absolutePath,
   kind: z.enum(["created", "modified", "deleted", "retyped"]),
   before: versionSchema.nullable(),
@@ -47,7 +47,7 @@ export const changeSchema = z.object({
 });
 export type Change = z.infer<typeof changeSchema>;
 
-export const checkpointSchema = z.object({
+const checkpointSchema = z.object({
   name: z.string(),
   /** Milliseconds since the launch; 0 for the baseline. */
   at_ms: count,
@@ -63,7 +63,7 @@ export const checkpointSchema = z.object({
 });
 export type Checkpoint = z.infer<typeof checkpointSchema>;
 
-export const rootSchema = z.object({
+const rootSchema = z.object({
   /** Absolute, as the caller or the inventory spelled it. */
   named: absolutePath,
   path: absolutePath,
@@ -72,10 +72,10 @@ export const rootSchema = z.object({
 });
 export type Root = z.infer<typeof rootSchema>;
 
-export const selectedPathSchema = rootSchema.extend({ origin: z.enum(["argument", "state_path"]) });
+const selectedPathSchema = rootSchema.extend({ origin: z.enum(["argument", "state_path"]) });
 export type SelectedPath = z.infer<typeof selectedPathSchema>;
 
-export const limitsSchema = z.object({
+const limitsSchema = z.object({
   max_duration_seconds: z.number(),
   max_entries: count,
   max_file_bytes: count,

@@ -19,7 +19,7 @@ import { closeWindows, type QuitWay, quit } from "./quit";
 import { keepRestoredWindowsUsable } from "./restored-size";
 import type { Launch, Program } from "./session-shell";
 
-export const DEFAULT_READY_TIMEOUT_SECONDS = 90;
+const DEFAULT_READY_TIMEOUT_SECONDS = 90;
 
 export interface ApplicationOptions extends Expectation {
   /** For messages. */

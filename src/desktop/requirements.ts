@@ -77,7 +77,7 @@ export async function isolationProblem(): Promise<string | undefined> {
   return answer.exitCode === 0 ? undefined : answer.stderr.trim() || `bwrap exited with ${answer.exitCode}`;
 }
 
-export const ISOLATION_REMEDY =
+const ISOLATION_REMEDY =
   "Allow user namespaces (`rea doctor` gives the command for this machine; in a container, run it with --privileged), " +
   "or pass --no-isolation for only a private display, bus and home.";
 

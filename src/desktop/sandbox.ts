@@ -6,7 +6,7 @@ import { systemFolderArguments, type Visibility } from "./system-folders";
 
 export const SANDBOX_HOME = "/home/user";
 export const SANDBOX_USER = "user";
-export const SANDBOX_HOSTNAME = "computer";
+const SANDBOX_HOSTNAME = "computer";
 /** Where the sandbox sees the desktop's settings folder. */
 export const SANDBOX_SETTINGS = "/run/rea";
 

@@ -190,7 +190,8 @@ export function draftChecks(lessons: Lessons, scene: Scene): DraftedChecks {
   const found = { choices: decided.map(({ change, opens, ...choice }) => choice), notes, replays };
   if (requirements.length === 0 && !scene.hasOtherGoal) {
     const saved = subjects.filter(({ role, change }) => role === "document" && change === "changed");
-    notes.unshift(...saved.map(({ file }) => note("not_compared", { file })));
+    const unexplained = saved.filter(({ file }) => !notes.some((each) => each.file === file));
+    notes.unshift(...unexplained.map(({ file }) => note("not_compared", { file })));
     return { read_after: "settle", goals: [], checks: [], ...found };
   }
   if (needsQuit) notes.push(note("read_after_quit"));

@@ -109,7 +109,7 @@ export function draftTask(request: DraftRequest): Evidence<DraftResult> {
   const { replays, choices, notes, ...fields } = draftChecks(lessons, scene);
   notes.push(...unownedNotes(state, span));
   const isEmpty = fields.checks.length === 0;
-  if (isEmpty && !notes.some(({ code }) => code === "not_compared"))
+  if (isEmpty && !notes.some(({ code }) => ["not_compared", "binary_file", "unreadable_file"].includes(code)))
     notes.unshift(note("nothing_saved", { what: `"${span.seed.name}" and "${span.end.name}"` }));
   else if (prompt === "") notes.unshift(note("no_prompt"));
   const heading = { format_version: TASK_FORMAT_VERSION, name, prompt: prompt || PLACEHOLDER_PROMPT };

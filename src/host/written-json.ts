@@ -9,7 +9,7 @@ import {
 import type { ReaError } from "../core/errors";
 import type { Json, JsonObject } from "../core/json";
 
-export const MAX_WRITTEN_DEPTH = 100;
+const MAX_WRITTEN_DEPTH = 100;
 
 export interface Place {
   line: number;

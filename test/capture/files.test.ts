@@ -103,7 +103,7 @@ test("a database selected outside the home is captured with its logs, and its ne
   expect(paths(state.selected_paths, outside)).toEqual(["a.db"]);
 });
 
-test("a selected path is recorded as named, beside its physical spelling and its type", async () => {
+test("what was selected through a link keeps both spellings, and says whether it is a folder", async () => {
   const home = scratchFolder({ "real/rc": "rc" });
   fs.symlinkSync("real", join(home, "alias"));
   await using files = await recordFiles(home, { statePaths: ["alias", "alias/later", "never"] });
@@ -195,7 +195,7 @@ test("the limits omit files with their reason, and stored content is not charged
   expect(state.content).toEqual({ files: 3, bytes: 10 });
 });
 
-test("a file over the remaining budget is read only if stored content has its size", async () => {
+test("with the budget spent, only a file that may be a duplicate gets opened", async () => {
   const folder = scratchFolder({ stored: "123" });
   const workers = new FileWorkers(new AbortController().signal);
   const store = new ContentStore(scratchFolder(), { max_file_bytes: 9, max_content_bytes: 3 }, workers);

@@ -110,7 +110,7 @@ test("the time limit ends the session; limits and excludes come from config.ini,
   expect(result.state.checkpoints.flatMap(({ changes }) => changes)).toEqual([]);
 });
 
-test("a window belongs to the application by its owner's pid, and its titles are kept as they are", async () => {
+test("the launched process's window is claimed whatever its class, with its titles unaltered", async () => {
   await using capture = captureScript(desktop, "exec xmessage -name unrelated-name hello");
   const { pid } = await capture.event("launched");
   const id = (
@@ -143,7 +143,7 @@ test("a window that takes the class later is matched, and its owner is followed 
   expect(limitations).toContain(`Process ${stranger.child.pid} belongs to the application but lacks the run token`);
 });
 
-test("a flatpak's windows are matched by class only", async () => {
+test("the pid that a flatpak's window reports claims nothing", async () => {
   const flatpak = scriptNamed("flatpak", "xmessage -name by-pid hello & exec xmessage -name org.example.Notes hello");
   const words = ["--executable", flatpak, "--argument", "run", "--argument", "org.example.Notes"];
   await using capture = startCapture(words, desktop);
@@ -245,7 +245,7 @@ test("a terminal gets a prompt, the changed files and a hint when nothing was sa
   );
 });
 
-test("an application that already has a window open is refused", async () => {
+test("no capture starts while the application is on the screen", async () => {
   await using _open = await strangerWindow("Demo-App");
   await using capture = captureScript(desktop, "touch launched");
   const { exitCode, json } = await capture.finished();

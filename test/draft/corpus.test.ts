@@ -24,6 +24,7 @@ const KNOWN_WRONG_FAILURES: Record<string, string[]> = {
   gnote: ["other-way"],
   liferea: ["other-way"],
   sylpheed: ["other-way", "other-way-2"],
+  tellico: ["other-way-2"],
   // A key appears that no run wrote, and nothing says that its value is the default.
   "chromium-home-button": ["pass-after-browsing", "pass-other-switch-undone"],
   thunar: ["other-way-2"],

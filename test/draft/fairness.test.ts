@@ -1,5 +1,5 @@
-import { test } from "bun:test";
-import { type Case, database, expectFair } from "../support/drafting";
+import { expect, test } from "bun:test";
+import { type Case, database, drafted, expectFair } from "../support/drafting";
 
 // One demonstration and nothing else. Each case names other contents of the file that are right, and that are wrong.
 
@@ -482,3 +482,16 @@ const CASES: Record<string, Case> = {
 };
 
 test.each(Object.entries(CASES))("%s", (_, each) => expectFair(each));
+
+test("named records keep their order, although the demonstration only edited one of them", () => {
+  const list = (...names: string[]) => ({
+    "Documents/set.json": JSON.stringify({ songs: names.map((name) => ({ name, key: "C" })) }),
+  });
+  const lesson = {
+    prompt: 'Rename Fog to "Mist".',
+    seed: list("Fog", "Rain", "Sun"),
+    end: list("Mist", "Rain", "Sun"),
+  };
+  const homes = [list("Mist", "Rain", "Sun"), list("Mist", "Sun", "Rain")];
+  expect(homes.map(drafted(lesson).verdictOn)).toEqual(["pass", "fail"]);
+});

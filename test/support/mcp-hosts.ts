@@ -2,7 +2,7 @@ import { join } from "node:path";
 import { PROJECT, run } from "./rea";
 import { scratchFolder } from "./scratch";
 
-export const HOST_PROGRAMS = join(PROJECT, "dist/tools/hosts/node_modules/.bin");
+const HOST_PROGRAMS = join(PROJECT, "dist/tools/hosts/node_modules/.bin");
 const PROMPT = "Use the desktop.";
 
 export type McpServer = { command: string; args: string[]; env: object } | { url: string; token: string };

@@ -7,7 +7,7 @@ import type { Candidate } from "./candidate";
 import { occurrencesIn, writtenIn } from "./occurrences";
 
 /** A wider range is sampled at even steps. */
-export const MOST_LISTED_VALUES = 5000;
+const MOST_LISTED_VALUES = 5000;
 const MOST_DECIMALS = 6;
 const LARGEST = 1e9;
 

@@ -8,7 +8,7 @@ export interface Selection extends Proposal {
   dropped: Dropped[];
 }
 
-export const WINDOW = { name: "window", stated: "The window's position and size" } as const;
+const WINDOW = { name: "window", stated: "The window's position and size" } as const;
 
 /** As many as a proof plays, so each is played once more before it is shipped. */
 const REPLAYED = { most: 5, fewest: 2, mostMisses: 3 };

@@ -17,11 +17,11 @@ export interface Move {
   retitles: boolean;
 }
 
-export const SAVE_CHORD = "ctrl+s";
+const SAVE_CHORD = "ctrl+s";
 
 export const isWait = ({ operation }: LogStep): boolean => /^(waitFor|getAppState|screenshot|list\w+)$/.test(operation);
 
-export function documentsWrittenBy(steps: readonly LogStep[]): string[] {
+function documentsWrittenBy(steps: readonly LogStep[]): string[] {
   const paths = steps.flatMap(({ written = [] }) => written);
   return [...new Set(paths)].filter((path) => !isHidden(path) && !transientKind(path) && !SQLITE_COMPANION.test(path));
 }

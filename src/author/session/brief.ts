@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 
 /** The characters of JSON that one answer may spend on its main list or value: about 3,000 tokens. */
-export const ANSWER_CHARACTERS = 12_000;
+const ANSWER_CHARACTERS = 12_000;
 
 const sizeOf = (value: unknown): number => JSON.stringify(value)?.length ?? 0;
 

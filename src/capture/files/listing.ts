@@ -39,7 +39,7 @@ export interface Entry extends Stamp {
 const FIELDS = 5;
 const { S_IFMT, S_IFREG, S_IFDIR, S_IFLNK } = constants;
 
-export const childPath = (folder: string, name: string): string => (folder === "/" ? `/${name}` : `${folder}/${name}`);
+const childPath = (folder: string, name: string): string => (folder === "/" ? `/${name}` : `${folder}/${name}`);
 
 export function typeOf({ mode }: Pick<Stamp, "mode">): Version["type"] {
   const kind = mode & S_IFMT;

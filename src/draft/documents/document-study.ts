@@ -151,7 +151,8 @@ export function studyDocument(versions: Versions, framing: Framing, scene: Scene
       .filter(({ op }) => op === "move" || op === "insert")
       .map(({ newPath }) => newPath.slice(0, -1))
       .filter((list) => !freedoms.unordered.has(list.join()) && !["rows", "entries"].includes(String(list.at(-1))));
-    const ordered = base ? placesOf(lists) : ["/**"];
+    // An application may keep a hidden store in an order of its own, which two runs need not show.
+    const ordered = base && area === "store" ? placesOf(lists) : ["/**"];
     const { parts, shared } = partsOf(required, table, isTyped);
     const names = new Map(parts.flatMap(({ edits }, index) => edits.map((edit) => [edit, `part ${index + 1}`])));
     const isShared = new Set(shared);

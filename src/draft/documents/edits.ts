@@ -1,5 +1,5 @@
-import { documentDifferences } from "../../checks/kinds/unchanged";
 import type { Patch } from "../../checks/sameness/changes";
+import { documentDifferences } from "../../checks/sameness/document-differences";
 import { isJsonObject, type Json, type JsonObject } from "../../core/json";
 import { kindOf } from "../../views/diff/members";
 import { pairMembers } from "../../views/diff/pair-members";
@@ -9,8 +9,8 @@ import { RESOLVED_KEYS } from "../../views/formats/office/resolved-view";
 import { numeralsOf, READERS } from "../../views/formats/table";
 import { sameAcrossSaves } from "../../views/numerals";
 import { isScalar } from "../../views/tree/leaves";
+import { PathMap } from "../../views/tree/paths";
 import { type Document, isElement, type Path, valueAt } from "../../views/view";
-import { PathMap } from "./path-map";
 
 /** One step from an old view to a new one. `newPath` is where it shows there; for a member that is gone, its list. */
 export type Edit = Patch & { newPath: Path; was?: Json | undefined };

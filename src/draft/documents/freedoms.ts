@@ -5,13 +5,13 @@ import { textOf } from "../../views/pointer/match";
 import { resolvePlace } from "../../views/pointer/resolve";
 import { formatPlace, keySegment, pointerOfPath } from "../../views/pointer/syntax";
 import { isScalar, namingAt, ownName } from "../../views/tree/leaves";
+import { PathMap } from "../../views/tree/paths";
 import { type Path, valueAt } from "../../views/view";
 import type { IsHeld, OpenChoice } from "../choices";
 import { namesFolding } from "../priors";
 import type { Scene } from "../scene";
 import { type Blanks, merged, patternOf } from "../values/pieces";
 import type { OpenPoint } from "./open-points";
-import { PathMap } from "./path-map";
 import { holderOf, Places, shapeOf } from "./places";
 import type { FreePlace, Table, Versions } from "./table";
 

@@ -7,7 +7,7 @@ import { type Condition, formatPlace, keySegment, type Segment, selectorSegment 
 import { isScalar, labelOf } from "../../views/tree/leaves";
 import { type Format, isElement, type Path, valueAt } from "../../views/view";
 
-export const ANY: Segment = { type: "glob", pieces: ["", ""] };
+const ANY: Segment = { type: "glob", pieces: ["", ""] };
 
 export const named = (value: string): Condition => ({ field: "name", operator: "=", value });
 export const withAttribute = (attribute: string, value: string, steps: string[] = []): Condition => ({

@@ -4,6 +4,7 @@ import { likenessOf } from "../../views/formats/table";
 import { numeralOf } from "../../views/numerals";
 import { textOf } from "../../views/pointer/match";
 import { isScalar, leavesAt, namingAt, ownName } from "../../views/tree/leaves";
+import { PathMap } from "../../views/tree/paths";
 import { holdsRandomId } from "../../views/tree/values";
 import { type Document, isElement, type Path, valueAt } from "../../views/view";
 import { classify, type Ruling } from "../classify";
@@ -13,7 +14,6 @@ import type { Probes, Scene } from "../scene";
 import { indexesWhere } from "../study";
 import { type Blanks, differingPieces, merged, randomPieces, stampPieces } from "../values/pieces";
 import { type Edit, editsBetween, isOfMember } from "./edits";
-import { PathMap } from "./path-map";
 import { shapeOf } from "./places";
 
 /** One file in each home, read alike. Undefined where a home lacks it, or holds it in another format. */

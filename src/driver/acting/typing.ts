@@ -26,12 +26,7 @@ async function readByApplication(action: Action): Promise<void> {
 }
 
 /** Runs `press` with the keys on the keyboard, lending spare keys to those that the layout lacks. */
-export function withKeys(
-  action: Action,
-  keyboard: Keyboard,
-  keysyms: readonly number[],
-  press: () => void,
-): Promise<void> {
+function withKeys(action: Action, keyboard: Keyboard, keysyms: readonly number[], press: () => void): Promise<void> {
   return keyboard.borrowing(keysyms, async () => {
     if (keyboard.isBorrowing) await readByApplication(action);
     await requireKeysReach(action, keysyms);

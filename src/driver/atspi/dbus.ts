@@ -4,7 +4,7 @@ import { basename, dirname, join } from "../../host/path";
 import { decodeMessage, encodeCall, FIXED_HEADER_BYTES, type MethodCall, messageLength, type Signal } from "./message";
 
 const MAX_MESSAGE_BYTES = 1 << 27;
-export const CALL_TIMEOUT_MS = 5000;
+const CALL_TIMEOUT_MS = 5000;
 
 /** The other side answered with an error, or can no longer answer. */
 export class BusError extends Error {}

@@ -22,7 +22,7 @@ import { ANY_TITLE_AFTER_MS, describeWindows, WindowFinder } from "./window-find
 
 export const STEP_TIMEOUT_MS = 20_000;
 /** The code of a replay that stopped because the desktop was not as its log says. */
-export const ASTRAY = "replay_astray";
+const ASTRAY = "replay_astray";
 
 /** Before a step the application must be calm for a share of the pause that the demonstrator made there. */
 const QUIET = { share: 0.25, leastMs: 25, mostMs: 300, afterHoverMs: 300, atEndMs: 100 };

@@ -3,7 +3,7 @@ import { type CutReason, MAX_VALUE_CHARACTERS } from "../atspi/tree-reader";
 import { has } from "../atspi/vocabulary";
 import type { WindowTree } from "./window-tree";
 
-export const MAX_LISTED_ELEMENTS = 1200;
+const MAX_LISTED_ELEMENTS = 1200;
 const MAX_TREE_BYTES = 150_000;
 const MAX_LISTED_ACTIONS = 8;
 const MANY_BROWSER_TABS = 10;
@@ -48,7 +48,7 @@ export function nameOf(element: Element): string {
   return shortened(element.name || element.id.slice(element.id.lastIndexOf(".") + 1));
 }
 
-export function shownValue(element: Element): string {
+function shownValue(element: Element): string {
   if (element.secret) return "[redacted]";
   // A page's number field may be empty, and then holds a 0.
   if (element.value !== undefined && !(element.inPage && isTextField(element)))

@@ -62,7 +62,7 @@ function programName(pid: number): string {
   return basename(readExecutable(pid) ?? "");
 }
 
-export async function x11Applications(connections: Connections, { x, sharesPids }: Display): Promise<Application[]> {
+async function x11Applications(connections: Connections, { x, sharesPids }: Display): Promise<Application[]> {
   const windows = (await listWindows(x)).filter(({ type }) => !NOT_APPLICATIONS.has(type));
   const byOwner = Map.groupBy(windows, ({ pid, id }) => pid ?? `client ${id & ~x.setup.resource_mask}`);
   return [...byOwner.values()].map((owned) => {

@@ -27,7 +27,7 @@ function foldName(name: string): string {
   return folded.replace(/ ?(\.\.\.|…|:)$/, "") || folded;
 }
 
-export function textOf({ name, text, value }: Element): string {
+function textOf({ name, text, value }: Element): string {
   return collapse(`${name} ${text ?? value ?? ""}`);
 }
 

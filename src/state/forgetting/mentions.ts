@@ -33,7 +33,7 @@ const USERS_FOLDER = /^\/(home|root|media|mnt|srv|net|nfs|data|tmp|var\/\w+|run\
 /** People also keep their work in /opt, beside the programs that are installed there. */
 const DOCUMENT_IN_OPT = /^\/opt\/.*\.(?:f?od[tspgb]|docx?|xlsx?|pptx?|pdf|rtf|[ct]sv|txt|md|epub|xcf|psd|kdbx)$/i;
 const MOUNT_IN_RUN = /^\/run\/(media|user\/\d+\/(gvfs|doc))\/./;
-export const EXTENSION = /[^/]\.[A-Za-z]\w{0,8}$/;
+const EXTENSION = /[^/]\.[A-Za-z]\w{0,8}$/;
 // biome-ignore lint/suspicious/noControlCharactersInRegex: they end a path in binary data
 const PAST_ANY_PATH = /[\x00-\x1f"<>\ufffd]|(?<=[;,|] ?)(?:\/|file:)|$/;
 const MAY_END_PATH = /[';,|:\])}?#&=*`\\]|\.?(?: |$)/g;

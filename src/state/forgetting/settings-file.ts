@@ -51,7 +51,7 @@ export function* textsIn(content: Uint8Array, path: string, depth = 0): Generato
 }
 
 /** Undefined when nothing had to go, and null when something is left that must not be. */
-export function withoutTextRecords(text: string, fileName: string, judge: Judge): string | null | undefined {
+function withoutTextRecords(text: string, fileName: string, judge: Judge): string | null | undefined {
   if (!judge.suspects(text, fileName)) return undefined;
   let kept = withoutNestedRecords(text, fileName, judge);
   if (kept === undefined)

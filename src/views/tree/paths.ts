@@ -1,47 +1,54 @@
 import type { Path } from "../view";
 
-interface Branch {
-  marked: boolean;
-  below: Map<string | number, Branch>;
-}
-
 export const pathKey = (path: Path): string => JSON.stringify(path);
 
-/** Marked nodes of one view. */
-export class PathSet {
-  readonly #root: Branch = { marked: false, below: new Map() };
+/** Values by their path into a view. */
+export class PathMap<Value> {
+  #value: Value | undefined;
+  #below: Map<string | number, PathMap<Value>> | undefined;
 
+  set(path: Path, value: Value): void {
+    let node: PathMap<Value> = this;
+    for (const step of path) {
+      node.#below ??= new Map();
+      node = node.#below.getOrInsertComputed(step, () => new PathMap());
+    }
+    node.#value = value;
+  }
+
+  /** The node at a path, or the first on the way that has a value. */
+  #reach(path: Path): PathMap<Value> | undefined {
+    let node: PathMap<Value> | undefined = this;
+    for (const step of path) if (node && node.#value === undefined) node = node.#below?.get(step);
+    return node;
+  }
+
+  /** The value at this path or above it. */
+  covering(path: Path): Value | undefined {
+    const node = this.#reach(path);
+    return node === undefined ? undefined : node.#value;
+  }
+
+  /** Whether there is a value at this path, above it or below it. */
+  touches(path: Path): boolean {
+    const node = this.#reach(path);
+    return node !== undefined && (node.#value !== undefined || node.#below !== undefined);
+  }
+}
+
+/** Marked nodes of one view. */
+export class PathSet extends PathMap<true> {
   constructor(paths: Iterable<Path | undefined> = []) {
+    super();
     for (const path of paths) if (path) this.add(path);
   }
 
   add(path: Path): void {
-    let branch = this.#root;
-    for (const step of path) {
-      const next = branch.below.get(step) ?? { marked: false, below: new Map() };
-      branch.below.set(step, next);
-      branch = next;
-    }
-    branch.marked = true;
+    this.set(path, true);
   }
 
   /** Whether the node, or one that holds it, is marked. */
   covers(path: Path): boolean {
-    return this.#follow(path) === "covered";
-  }
-
-  /** Whether the node is covered or holds a marked one. */
-  touches(path: Path): boolean {
-    return this.#follow(path) !== "apart";
-  }
-
-  #follow(path: Path): "covered" | "holds" | "apart" {
-    let branch: Branch | undefined = this.#root;
-    for (const step of path) {
-      if (branch.marked) return "covered";
-      branch = branch.below.get(step);
-      if (!branch) return "apart";
-    }
-    return branch.marked ? "covered" : branch.below.size > 0 ? "holds" : "apart";
+    return this.covering(path) === true;
   }
 }

@@ -9,9 +9,9 @@ import type { Place } from "./place";
 // Every command works on one task: a line is added to a note in Mousepad. What an output claims is held against the note
 // itself, which is read here without rea.
 
-export const NOTE = "Documents/note.txt";
-export const BEFORE = "Birch\n";
-export const AFTER = "Maple\nBirch\n";
+const NOTE = "Documents/note.txt";
+const BEFORE = "Birch\n";
+const AFTER = "Maple\nBirch\n";
 const PROMPT = 'In note.txt, add the line "Maple" at the top and save.';
 /** A short wait, for files that are saved at once anyway. */
 const QUICK = ["--settle", "0.2"];

@@ -31,7 +31,7 @@ export const keyName = z
   .pipe(chord);
 
 /** A list of keys that are pressed together, as one chord. A letter names its key, in either case. */
-export const keyList = z
+const keyList = z
   .array(keyName)
   .max(LIMITS.chordKeys)
   .transform((names) => names.map((name) => (/^\p{Lu}$/u.test(name) ? name.toLowerCase() : name)).join("+"));
