@@ -1,7 +1,7 @@
 import { RECORDED_STAGE } from "../../author/record/recorded";
 import type { BuildResult, RecipeBuild } from "../../build-format/build";
 import { shellQuote } from "../../core/shell-quote";
-import { dirname, join, relative } from "../../host/path";
+import { join, relative } from "../../host/path";
 import { type Paint, printable, printableLines, table } from "../terminal";
 import { describeFamily } from "./family";
 import { describeLimitations, describeOutcome, describeStages } from "./witness";
@@ -35,7 +35,7 @@ function nextStep({ folder, recipe, files, outcome, witness }: RecipeBuild, pain
   // The task was drafted from the replay, so bending it to the recording would leave an oracle that does something else.
   if (files.witness && witness?.stages.some(({ name, status }) => name === RECORDED_STAGE && status === "broken")) {
     const own = paint("cyan", quoted(join(RECORDED_STAGE, "after.png"), recipe));
-    const replayed = paint("cyan", quoted(join(dirname(files.witness), "solution/after.png")));
+    const replayed = paint("cyan", quoted(join(files.witness, "solution/after.png")));
     return [`Next: your own result fails the task. Compare ${own} with ${replayed}, and record again if they differ.`];
   }
   if (outcome === "broken" && files.task)
