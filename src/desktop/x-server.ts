@@ -44,6 +44,8 @@ function serverCommand(number: number, authority: string, mode: DesktopMode): st
       ? ["Xephyr", "-screen", screen, "-title", "rea private desktop", "-no-host-grab"]
       : ["Xvfb", "-screen", "0", screen]),
     ...[`:${number}`, "-displayfd", "1", "-auth", authority, "-nolisten", "tcp", "-noreset", "-s", "0"],
+    // Xvfb's default. Xephyr's is 75, at which a program that scales with it has its controls elsewhere than in a replay.
+    ...["-dpi", "100"],
     // A shared-memory id from inside the sandbox would name another segment where the server runs.
     ...(mode.isolated ? ["-extension", "MIT-SHM"] : []),
     ...(mode.openGl === false ? ["-extension", "GLX"] : []),

@@ -94,3 +94,17 @@ test("among the many keys of a first start, an empty one may be missing, but a s
   const { verdictOn } = drafted({ prompt: "Wrap lines.", seed: settings({}), end: home({ arch: "", wrap: true }) });
   expect([home({ wrap: true }), home({ arch: "" })].map(verdictOn)).toEqual(["pass", "fail"]);
 });
+
+test("a first start's many keys leave a new preference guarded, unless a replay writes other keys", () => {
+  const stock = Object.fromEntries(Array.from({ length: 50 }, (_, at) => [`part${at}`, "on"]));
+  const home = (more = {}) => ({ ...note("Maple"), ...settings({ ...stock, ...more }) });
+  const lesson = { prompt: "Change the room.", seed: note("Birch"), end: home(), idles: [settings(stock)] };
+  const verdictWith = (replay: object) => drafted({ ...lesson, replays: [replay] }).verdictOn(home({ warn: false }));
+  expect([home(), home({ trial: "on" })].map(verdictWith)).toEqual(["fail", "pass"]);
+});
+
+test("a seeded file of settings that holds none must stay", () => {
+  const seed = { ...note("Birch"), ".config/app/registry.xml": "<registry/>" };
+  const { verdictOn } = drafted({ prompt: "Change the room.", seed, end: note("Maple") });
+  expect(verdictOn({ ...note("Maple"), ".config/app/registry.xml": null })).toBe("fail");
+});

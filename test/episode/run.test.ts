@@ -160,6 +160,8 @@ describe("isolation", () => {
     await using running = startRea(["run", plainBundle(), "--show"], { DISPLAY: outer.env.DISPLAY });
     const { environment } = await running.event("ready");
     expect((await run(["xdotool", "search", "--name", "rea private desktop"], { env: outer.env })).exitCode).toBe(0);
+    const resolution = "xdpyinfo | grep -q '100x100 dots per inch'";
+    expect((await run(["sh", "-c", resolution], { env: environment })).exitCode).toBe(0);
     await run(["sh", "-c", typing("Maple")], { env: environment });
     running.child.stdin.write("\n");
     running.child.stdin.flush();

@@ -132,7 +132,7 @@ test("the report holds the choices that the page quotes", () => {
   const { id, held, description, statement } = choices.find(({ kind }) => kind === "position");
   expect(held).toBe(true);
   const preferences = choices.find((choice) => choice.id.match(/^registrymodifications.*other-settings/));
-  expect(preferences.held).toBe(false);
+  expect(preferences.held).toBe(true);
   for (const quoted of [id, description, statement]) expect(PAGE).toContain(quoted);
   expect(readFileSync(join(cwd, "orders/report.html"), "utf8")).toContain(`--free ${id}`);
 });

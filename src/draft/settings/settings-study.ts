@@ -102,8 +102,14 @@ export function studySettings(versions: SettingsVersions, beside: Beside, scene:
   const choices = new Map(rows.map((each) => [each, choiceOf(file, each, scene)]));
   const format = (versions.end ?? versions.seed)?.format;
   const fromSchemas = format === "dconf" ? schemaDefaults(rows) : [];
+  // However many keys an application writes out, a new one is none of its own if a replay wrote the same ones.
+  const written = new Set(settingsIn(versions.end).keys());
+  const isSteady = (replay: Document | undefined) => written.symmetricDifference(settingsIn(replay)).size === 0;
+  const isForeseen = versions.replays.some(isSteady);
   // The schemas list every preference, so any other key is the application's own.
-  const isQuiet = !rows.some(({ row }) => row.shows.fileIsBusy) && fromSchemas.length === 0;
+  const isQuiet = (isForeseen || !rows.some(({ row }) => row.shows.fileIsBusy)) && fromSchemas.length === 0;
+  // dconf's database is gone once its last key is reset.
+  const mayGo = format === "dconf" || [versions.seed, versions.end, ...versions.idles].includes(undefined);
   const isStrict = isQuiet || rows.some(({ ruling }) => ruling.is === "required");
   const others: OpenChoice = {
     id: choiceId(file, "other_settings", ""),
@@ -169,7 +175,7 @@ export function studySettings(versions: SettingsVersions, beside: Beside, scene:
     const guard: CheckOf<"unchanged"> = {
       kind: "unchanged",
       file,
-      ...(!isSeeded && { if_absent: "pass" }),
+      ...(!isSeeded && mayGo && { if_absent: "pass" }),
       ...(own.length > 0 && { within: own }),
       new_keys: isOpen ? "listed" : "preferences",
       comments: false,
