@@ -95,12 +95,16 @@ test("among the many keys of a first start, an empty one may be missing, but a s
   expect([home({ wrap: true }), home({ arch: "" })].map(verdictOn)).toEqual(["pass", "fail"]);
 });
 
-test("a first start's many keys leave a new preference guarded, unless a replay writes other keys", () => {
+test("a first start's many keys leave a new preference guarded, unless a replay writes other keys or timers may", () => {
   const stock = Object.fromEntries(Array.from({ length: 50 }, (_, at) => [`part${at}`, "on"]));
   const home = (more = {}) => ({ ...note("Maple"), ...settings({ ...stock, ...more }) });
   const lesson = { prompt: "Change the room.", seed: note("Birch"), end: home(), idles: [settings(stock)] };
   const verdictWith = (replay: object) => drafted({ ...lesson, replays: [replay] }).verdictOn(home({ warn: false }));
   expect([home(), home({ trial: "on" })].map(verdictWith)).toEqual(["fail", "pass"]);
+
+  const times = Object.fromEntries(Array.from({ length: 10 }, (_, at) => [`job${at}`, 1_700_000_000 + at]));
+  const onTimers = drafted({ ...lesson, end: home(times), replays: [home(times)] });
+  expect(onTimers.verdictOn(home({ ...times, later: "on" }))).toBe("pass");
 });
 
 test("a seeded file of settings that holds none must stay", () => {

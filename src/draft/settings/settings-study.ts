@@ -17,6 +17,8 @@ import { type Drafted, joined, type Study } from "../study";
 import { elementsWithout, narrowed, settingsIn } from "./flatten";
 import { type Beside, isPlain, type SettingRow, type SettingsVersions, spelled, tabulateSettings } from "./table";
 
+/** A file with this many times is written on timers, which add other keys in a longer episode than any run was. */
+const FEWEST_TIMES_OF_TIMERS = 8;
 const SECRET = /pass|secret|token|credential/i;
 
 const titleOf = (file: string): string => basename(file.replace(/dconf\/user$/, "dconf"));
@@ -105,7 +107,8 @@ export function studySettings(versions: SettingsVersions, beside: Beside, scene:
   // However many keys an application writes out, a new one is none of its own if a replay wrote the same ones.
   const written = new Set(settingsIn(versions.end).keys());
   const isSteady = (replay: Document | undefined) => written.symmetricDifference(settingsIn(replay)).size === 0;
-  const isForeseen = versions.replays.some(isSteady);
+  const hasTimers = rows.filter(({ row }) => /^\d{10,}$/.test(row.value)).length >= FEWEST_TIMES_OF_TIMERS;
+  const isForeseen = !hasTimers && versions.replays.some(isSteady);
   // The schemas list every preference, so any other key is the application's own.
   const isQuiet = (isForeseen || !rows.some(({ row }) => row.shows.fileIsBusy)) && fromSchemas.length === 0;
   // dconf's database is gone once its last key is reset.
