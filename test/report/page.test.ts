@@ -40,7 +40,7 @@ test("a capture: the verdict, then the timeline, then the document's diff with t
 });
 
 test("a change of spelling is folded, and content that was not retained is called unknown", async () => {
-  const spelled = await open(await reported(editOf('<a n="1.0" m="2"/>', '<a n="1" m="3"/>', "a.xml")));
+  const spelled = await open(await reported(editOf('<a n="1.000000" m="2"/>', '<a n="1" m="3"/>', "a.xml")));
   expect(await spelled.textOf("ins:visible")).toEqual(['"3"']);
   expect(await spelled.textOf(".files details details summary")).toEqual(["1 change of spelling or bookkeeping"]);
 
