@@ -32,7 +32,7 @@ export interface Row extends Naming {
     echoesDocument?: boolean;
     /** It looks like a hash that the seed does not hold, or like one that no idle run shows to last. */
     isDigest?: boolean;
-    /** A list, a serialized value, a class or what is named as a count, beside an edited document. Or a new, empty key. */
+    /** A list, a serialized value, a class or what is named as a count, beside an edited document. Or a new key that is empty or the system's. */
     isObscure?: boolean;
     /** The application writes many keys of its own into this file of settings. */
     fileIsBusy?: boolean;

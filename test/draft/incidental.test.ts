@@ -88,10 +88,14 @@ test("without runs, a timer's stamp and a serialized value may change on another
   expect(measured.verdictOn(home("Maple", 2))).toBe("fail");
 });
 
-test("among the many keys of a first start, an empty one may be missing, but a switch may not", () => {
+test("among the many keys of a first start, an empty one or the system's may be missing, but a switch may not", () => {
   const stock = Object.fromEntries(Array.from({ length: 50 }, (_, at) => [`part${at}`, "on"]));
-  const home = (more: object) => settings({ ...stock, ...more });
-  const { verdictOn } = drafted({ prompt: "Wrap lines.", seed: settings({}), end: home({ arch: "", wrap: true }) });
+  const home = (more: object) => ({ ...note("Maple"), ...settings({ ...stock, ...more }) });
+  const { verdictOn } = drafted({
+    prompt: "Change the room, and wrap lines.",
+    seed: note("Birch"),
+    end: home({ arch: "", system_theme: 1, wrap: true }),
+  });
   expect([home({ wrap: true }), home({ arch: "" })].map(verdictOn)).toEqual(["pass", "fail"]);
 });
 

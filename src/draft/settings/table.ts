@@ -71,6 +71,8 @@ const FEWEST_KEYS_OF_A_ROUTE = 5;
 /** Such as `org.example.SpellChecker`: which of the installed components the application found. */
 const CLASS_NAME = /^[a-z]+(?:\.[a-z]\w*)+\.[A-Z]\w+$/;
 
+/** Such as `system_theme`: what a first start takes from the desktop that it finds, which an environment's is not. */
+const FOLLOWS_DESKTOP = /\/system[^/]*$/i;
 const DIGEST = /^(?!\/|.*\/[a-z]{3,}\/)(?=.*\d)[A-Za-z\d+/]{40,}=*$/;
 
 const unnumbered = (place: string): string => place.replace(/\d+/g, "#");
@@ -162,7 +164,7 @@ export function tabulateSettings(versions: SettingsVersions, beside: Beside, sce
         looksGenerated: generated.length > 0 && !hasSteadyPart,
         fileIsBusy,
         isObscure:
-          (text === "" && seeded === undefined && idles.length === 0) ||
+          (seeded === undefined && idles.length === 0 && (text === "" || FOLLOWS_DESKTOP.test(place))) ||
           (beside.hasEditedDocument &&
             (!isPlain(text) || CLASS_NAME.test(text) || (/^\d+$/.test(text) && isBookkeeping(setting.names, text)))),
         isDigest: DIGEST.test(text) && (!seedText.includes(text) || (!isChanged && idles.length === 0)),
