@@ -187,6 +187,13 @@ test.each(Object.keys(FORM_COMMANDS))(
   },
 );
 
+test("what is typed into Calc's cells is no password, although each cell's editor is gone at once", async () => {
+  await using desktop = await startDrivenDesktop({ recipe: "libreoffice-calc" });
+  await desktop.launch(["localc", "--nologo"], { app: "libreoffice", name: "B2" });
+  const steps = await record(desktop, "xdotool type --delay 0 $'Hinges\\t12\\t3\\t'");
+  expect(brief(steps)).toEqual(["Hinges", "<Tab>", "12", "<Tab>", "3", "<Tab>"]);
+});
+
 test("the steps survive the loss of the display", async () => {
   await using desktop = await startDrivenDesktop();
   await desktop.launch(FORM_COMMANDS.gtk3, { app: "form", name: "Add" });

@@ -4,6 +4,7 @@ import { afterAll, beforeAll, expect, setDefaultTimeout, test } from "bun:test";
 import { cpSync, existsSync, readdirSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { stripVTControlCharacters } from "node:util";
+import { within } from "../../src/core/within";
 import { missingPackages } from "../../src/desktop/requirements";
 import { mustRun } from "../support/apt-root";
 import { startTestDesktop, type TestDesktop, until } from "../support/desktop";
@@ -57,7 +58,8 @@ async function follow(start: string, exitCode: number, inWindow?: (calc: Calc) =
     await inWindow(await calcInWindow());
     shell.terminal.write("\n");
   }
-  await Promise.all([shell.exited, closed]);
+  // Shorter than the test's own limit, so that a question which nobody answers is shown.
+  await within(500_000, Promise.all([shell.exited, closed]));
   // A carriage return within a line begins it anew, as after a progress bar.
   const shown = stripVTControlCharacters(written())
     .replaceAll("\r\n", "\n")

@@ -107,7 +107,7 @@ export class Studio implements AsyncDisposable {
       this.say("note", `The window has a US keyboard layout, because yours could not be copied: ${messageOf(error)}`);
     });
     const message =
-      "That is a password field, so what you type there is not recorded. The build will need it from you.";
+      "That is a password field, or it closed before rea could tell. What you type there is not recorded, and the build will need it from you.";
     this.hasTypedPassword = false;
     this.recorder = await startRecorder(desktop, {
       onSteps: (steps) => this.keepMeanwhile(steps),

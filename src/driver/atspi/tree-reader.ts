@@ -16,6 +16,7 @@ const TIME_LIMIT_MS = 10_000;
 const LABELLED_BY = 2;
 const CLIPPING_ROLES = /^(scroll pane|viewport|document |table$|tree)/;
 const OPENING_ROLES = new Set(["menu", "popup menu", "combo box"]);
+const NEVER_SECRET_ROLES = new Set(["panel", "root pane", "table", "table cell", "push button", "check box"]);
 const LABELLED_ROLES = new Set(["text", "entry", "password text", "spin button", "combo box", "slider", "switch"]);
 
 export type CutReason = "element_limit" | "depth_limit" | "children_limit" | "time_limit" | "size_limit";
@@ -103,13 +104,18 @@ export class TreeReader {
     return this.#element(ref, { depth: 0, clip: area, floating, inDocument: false, space: this.options.space });
   }
 
-  /** Whether one object holds a secret, shown or not. Undefined when it has gone. */
+  /** Whether one object holds a secret, shown or not. Undefined when it has gone too soon to tell. */
   async isSecret(ref: ObjectRef): Promise<boolean | undefined> {
-    const basics = await this.#basics(ref, 0).catch(unlessRefused);
-    if (!basics) return undefined;
-    const role = ROLES[basics.role] ?? "unknown";
-    const other = role === "password text" ? undefined : await this.#otherNames(ref, role, basics);
-    return isSecret({ role, name: `${basics.name} ${other?.name ?? ""}`, id: other?.id ?? "", states: basics.states });
+    const [number, basics] = await Promise.all([
+      this.application.call<number>(ref, "Accessible", "GetRole").catch(unlessRefused),
+      this.#basics(ref, 0).catch(unlessRefused),
+    ]);
+    const role = (number !== undefined && ROLES[number]) || "unknown";
+    if (role === "password text") return true;
+    // An object that has gone may still tell its role. The editor of a spreadsheet's cell lives for only a few keys.
+    if (!basics) return NEVER_SECRET_ROLES.has(role) ? false : undefined;
+    const other = await this.#otherNames(ref, role, basics);
+    return isSecret({ role, name: `${basics.name} ${other.name}`, id: other.id, states: basics.states });
   }
 
   /** One call describes every object. That pays only when the hidden ones, which are most, are wanted too. */
