@@ -132,6 +132,47 @@ test("a text cell is text also where a guard compares an office file's entries",
   expect(verdictOf({ kind: "unchanged" }, spreadsheet("2", "x"), spreadsheet("2.0", "x"), "a.ods")).toBe("fail");
 });
 
+describe("a .0 that comes or goes", () => {
+  const verdictsOn = (guard: object, write: (text: string) => string | Uint8Array, file = "a.xml") => [
+    verdictOf({ kind: "unchanged", ...guard }, write("12.0"), write("12"), file),
+    verdictOf({ kind: "unchanged", ...guard }, write("12"), write("12.0"), file),
+  ];
+  const saved = { except: ["/root/attributes/saved"] };
+
+  test.each(Object.entries(UNTYPED))("is damage in %s where the task does not touch that file", (file, write) => {
+    const home = (list: string, field: string) => ({ "Documents/list.txt": list, [`Documents/${file}`]: write("x", field) });
+    const { verdictOn } = drafted({ prompt: 'Add "milk".', seed: home("eggs\n", "12"), end: home("eggs\nmilk\n", "12") });
+    const verdicts = ["12", "12.000000", "12.0"].map((field) => verdictOn(home("eggs\nmilk\n", field)));
+    expect(verdicts).toEqual(["pass", "pass", "fail"]);
+  });
+
+  test("is damage in an archive, but not in an office file's numbers", () => {
+    const beside = (name: string) => (text: string) =>
+      zipSync({ [name]: Buffer.from("<a/>"), "sheet.xml": Buffer.from(`<v>${text}</v>`) });
+    expect(verdictsOn({}, beside("index.xml"), "a.zip")).toEqual(["fail", "fail"]);
+    expect(verdictsOn({}, beside("[Content_Types].xml"), "a.xlsx")).toEqual(["pass", "pass"]);
+  });
+
+  test.each([
+    '<svg><g><tspan x="1">#</tspan></g></svg>',
+    '<?xml version="1.0"?><html><body><td>#</td></body></html>',
+    "<a><title>#</title></a>",
+    "<a><string>#</string></a>",
+    '<a><entry type="string">#</entry></a>',
+    '<a><property name="label" type="string" value="#"/></a>',
+    '<a><property name="app-version" value="#"/></a>',
+  ])("is damage in the text of %s, even where a save is expected", (markup) => {
+    expect(verdictsOn(saved, (text) => markup.replace("#", text))).toEqual(["fail", "fail"]);
+  });
+
+  test.each(['<svg><rect x="#"/></svg>', "<a><zoom>#</zoom></a>", '<a><property type="double" value="#"/></a>'])(
+    "is the application's in %s, where a save is expected",
+    (markup) => {
+      expect(verdictsOn(saved, (text) => markup.replace("#", text))).toEqual(["pass", "pass"]);
+    },
+  );
+});
+
 test("a default is held as it is spelled", () => {
   const guard = { kind: "unchanged", defaults: { "/root/attributes/v": "1.1" } };
   expect(["1.1", "1.100000", "1.10"].map((v) => verdictOf(guard, `<a v="${v}"/>`, "<a/>"))).toEqual([

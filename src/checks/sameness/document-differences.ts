@@ -1,9 +1,10 @@
 import type { Json } from "../../core/json";
 import type { ChangeKind, Difference } from "../../views/diff/change";
 import { Locator } from "../../views/diff/locator";
+import { hasOfficeManifest } from "../../views/formats/office/manifests";
 import { commentsOf, emptyView } from "../../views/formats/table";
 import { textView } from "../../views/formats/text";
-import { isFloatNoise, isResaved } from "../../views/numerals";
+import { type IsRespelled, isFloatNoise, isResaved } from "../../views/numerals";
 import { findAll } from "../../views/pointer/resolve";
 import { parsePlace, type Segment } from "../../views/pointer/syntax";
 import type { Document, Format, Unviewed } from "../../views/view";
@@ -41,7 +42,21 @@ export const wholeFile = (kind: ChangeKind, message: string): InFile => ({
   inWords: () => message,
 });
 
-function placesOf(check: Comparison): Places {
+/** A guard that lets a part of its file change expects the application to save that file. */
+export const expectsSave = (check: Comparison): boolean =>
+  (check.defaults ?? check.within ?? check.except ?? check.new_keys) !== undefined;
+
+const isOfficeFile = ({ format, view }: Document): boolean =>
+  format === "zip" && view !== null && ("document" in view || hasOfficeManifest(view.entries));
+
+/**
+ * An application's first save of a seed's file may turn `12` into `12.0`. That is allowed for where a save is expected, and
+ * in an office file, whose text is marked as such. A wanted document is already spelled as the application saves one.
+ */
+const respellingIn = (check: Comparison, seed: Document): IsRespelled =>
+  check.kind === "unchanged" && (expectsSave(check) || isOfficeFile(seed)) ? isResaved : isFloatNoise;
+
+function placesOf(check: Comparison, seed: Document): Places {
   return {
     within: check.within?.map(parsePlace),
     except: (check.except ?? []).map(parsePlace),
@@ -55,8 +70,7 @@ function placesOf(check: Comparison): Places {
     newKeys: check.new_keys === "preferences" || check.new_keys === "listed" ? undefined : check.new_keys,
     asNumber: (check.as_number ?? []).map(parsePlace),
     asText: (check.as_text ?? []).map(parsePlace),
-    // The application may never have saved a seed's file, whereas a wanted document is spelled as it saves one.
-    isRespelled: check.kind === "unchanged" ? isResaved : isFloatNoise,
+    isRespelled: respellingIn(check, seed),
   };
 }
 
@@ -122,7 +136,7 @@ export function* documentDifferences(
   home: Document,
   isViewOnly = false,
 ): Generator<InFile> {
-  const places = placesOf(check);
+  const places = placesOf(check, stored);
   for (const { error } of [home, stored]) if (error?.code === "unknown") throw obstacleOf(error);
   if (stored.error?.code === "limit_exceeded") {
     throw new Obstacle("undecided", `the seed's file cannot be compared: ${stored.error.message}`);

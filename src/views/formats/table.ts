@@ -4,10 +4,11 @@ import { type NumeralKind, type Numerals, numeralNamed } from "../numerals";
 import { type Document, type Format, type Layout, type Path, type ViewByFormat, valueAt, type ZipEntry } from "../view";
 import { isMailbox, isMessage } from "./mail/signature";
 import { containerOf } from "./media/signature";
-import { numeralInResolved, numeralInXml } from "./office/numerals";
+import { numeralInResolved } from "./office/numerals";
 import { pictureTypeOf } from "./picture/signature";
 import type { Likeness, Reader } from "./reader";
 import { textView } from "./text";
+import { numeralInXml } from "./xml-numerals";
 
 const startsWith = (bytes: Buffer, magic: string, at = 0): boolean =>
   bytes.toString("latin1", at, at + magic.length) === magic;

@@ -1,16 +1,15 @@
 import { sha256 } from "../../core/sha256";
 import { errorOf, type ZipEntry, type ZipView } from "../view";
+import { hasOfficeManifest } from "./office/manifests";
 import type { Source } from "./reader";
 import { listZip, unzipMember } from "./unpack";
 import { unviewedInEntry } from "./unviewed";
 
-/** Nobody sees the comments in an office file's parts, and every save drops them. */
-const OFFICE_MANIFESTS = ["[Content_Types].xml", "META-INF/manifest.xml"];
-
 export function readZip({ bytes, allowance, isInnermost, readInside, unviewed }: Source): ZipView | undefined {
   if (isInnermost) return undefined;
   const members = listZip(bytes, allowance);
-  const isOffice = members.some(({ name }) => OFFICE_MANIFESTS.includes(name));
+  // Nobody sees the comments in an office file's parts, and every save drops them.
+  const isOffice = hasOfficeManifest(members);
   const entries = members.map((member, index): ZipEntry => {
     const { name, size } = member;
     let content: Buffer;
