@@ -9,7 +9,7 @@ import { keySegment, parsePlace, type Segment } from "../views/pointer/syntax";
 import type { Document, Format, ZipEntry } from "../views/view";
 import { sameNumeralIn } from "./kinds/compare";
 import { Obstacle } from "./result";
-import type { CheckOf } from "./task/schema";
+import { type CheckOf, placesNamedBy } from "./task/schema";
 import { formatName, obstacleOf, wrongFormat } from "./view-source";
 
 /** The format that a pointer with this first key takes a file for. Only a basic format is meant whatever the name. */
@@ -53,9 +53,7 @@ const addressesResolved = (segments: readonly Segment[]): boolean =>
 
 /** Whether office files are compared by their resolved view. */
 export function comparesResolved(check: CheckOf<"unchanged">): boolean {
-  const { within = [], except = [], defaults = {}, unordered = [], as_text = [], as_number = [] } = check;
-  const places = [...within, ...except, ...Object.keys(defaults), ...unordered, ...as_text, ...as_number];
-  return check.resolved ?? places.some((place) => addressesResolved(parsePlace(place)));
+  return check.resolved ?? placesNamedBy(check).some((place) => addressesResolved(parsePlace(place)));
 }
 
 type Content = Pick<ZipEntry, "format" | "view" | "error"> & Pick<Document, "notes">;

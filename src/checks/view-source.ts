@@ -33,11 +33,7 @@ export function narrowedViewsOf(tree: FileTree, narrowed: (file: FileView, path:
   const parsed = new Map<string, FileView>();
   const source: ViewSource = {
     list: (folder) => tree.list(folder),
-    view(path) {
-      const view = parsed.get(path) ?? narrowed(viewFile(tree, path), path);
-      parsed.set(path, view);
-      return view;
-    },
+    view: (path) => parsed.getOrInsertComputed(path, () => narrowed(viewFile(tree, path), path)),
   };
   treeBehind.set(source, tree);
   return source;

@@ -4,12 +4,16 @@ import { Unviewable } from "./view";
 export const MEBIBYTE = 1024 * 1024;
 export const MAX_UNPACKED_BYTES = 256 * MEBIBYTE;
 export const MAX_DEPTH = 500;
-export const MAX_ZIP_ENTRIES = 250_000;
+const MAX_ZIP_ENTRIES = 250_000;
 /** Of lines, and of `<`, `[` and `{`, in all the text of one file. Each costs far more memory than the byte that it takes in the file. */
 export const MAX_PARTS = 10_000_000;
 
 export function tooDeep(): Unviewable {
   return new Unviewable("limit_exceeded", `It is nested more than ${MAX_DEPTH} levels deep.`);
+}
+
+export function refuseIfTooManyEntries(count: number): void {
+  if (count > MAX_ZIP_ENTRIES) throw new Unviewable("limit_exceeded", `It has more than ${MAX_ZIP_ENTRIES} entries.`);
 }
 
 export function unpacksTooLarge(): Unviewable {

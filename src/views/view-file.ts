@@ -7,7 +7,7 @@ import type { ReadBeside } from "./formats/sqlite/sqlite";
 import { commentsOf, FORMATS, READERS } from "./formats/table";
 import { gunzip } from "./formats/unpack";
 import { Allowance, MEBIBYTE } from "./limits";
-import { asData, type Document, errorOf, type FileView, type Format, type Unviewed, type ViewError } from "./view";
+import { type Document, errorOf, type FileView, type Format, markAsData, type Unviewed, type ViewError } from "./view";
 
 /** An archive inside this many archives is left as bytes. */
 const MAX_ARCHIVE_DEPTH = 3;
@@ -56,10 +56,6 @@ function* candidates(source: Source, recognition: Recognition): Generator<Format
   const zeroAt = bytes.indexOf(0);
   if (zeroAt > 8 && decodeText(bytes.subarray(0, zeroAt))?.encoding === "utf-8")
     notes.push(`Read as binary: it starts like text, but byte ${zeroAt + 1} is zero.`);
-}
-
-function markAsData(node: Json): void {
-  if (typeof node === "object" && node !== null) for (const member of Object.values(asData(node))) markAsData(member);
 }
 
 function readContent(source: Source, recognition: Recognition): Document["view"] {

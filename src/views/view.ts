@@ -110,6 +110,11 @@ export function asData<Value extends Json>(value: Value): Value {
   return value;
 }
 
+/** As `asData`, for a node and all that it holds. */
+export function markAsData(node: Json): void {
+  if (typeof node === "object" && node !== null) for (const member of Object.values(asData(node))) markAsData(member);
+}
+
 export function isElement(value: unknown): value is XmlElement {
   return (
     isJsonObject(value) &&

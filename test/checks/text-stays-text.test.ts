@@ -140,8 +140,15 @@ describe("a .0 that comes or goes", () => {
   const saved = { except: ["/root/attributes/saved"] };
 
   test.each(Object.entries(UNTYPED))("is damage in %s where the task does not touch that file", (file, write) => {
-    const home = (list: string, field: string) => ({ "Documents/list.txt": list, [`Documents/${file}`]: write("x", field) });
-    const { verdictOn } = drafted({ prompt: 'Add "milk".', seed: home("eggs\n", "12"), end: home("eggs\nmilk\n", "12") });
+    const home = (list: string, field: string) => ({
+      "Documents/list.txt": list,
+      [`Documents/${file}`]: write("x", field),
+    });
+    const { verdictOn } = drafted({
+      prompt: 'Add "milk".',
+      seed: home("eggs\n", "12"),
+      end: home("eggs\nmilk\n", "12"),
+    });
     const verdicts = ["12", "12.000000", "12.0"].map((field) => verdictOn(home("eggs\nmilk\n", field)));
     expect(verdicts).toEqual(["pass", "pass", "fail"]);
   });

@@ -70,7 +70,7 @@ function checkPresent(check: CheckOf<"lines_present">, lines: string[], original
 }
 
 export function checkLines(check: LineCheck, document: Document): CheckOutcome {
-  const original = document.format === "text" && document.view ? document.view.lines : linesOf(document);
+  const original = linesOf(document);
   if (!original) throw wrongFormat(document, "text");
   const lines = original.map((line) => folded(line, check));
   if (check.kind === "lines_present") return checkPresent(check, lines, original);

@@ -2,7 +2,7 @@ import { isJsonObject, type Json } from "../../core/json";
 import { resolvedDocument } from "../../views/formats/office/resolved-view";
 import { READERS } from "../../views/formats/table";
 import { textView } from "../../views/formats/text";
-import { asData, type Document, type Format, isElement, valueAt } from "../../views/view";
+import { type Document, type Format, isElement, markAsData, valueAt } from "../../views/view";
 import { type CheckOutcome, Obstacle, outcome } from "../result";
 import { digestApartFrom } from "../sameness/byte-ranges";
 import { type Patch, patchesOf, unpacked, withPatches } from "../sameness/changes";
@@ -21,10 +21,6 @@ export function comparedDocument(document: Document, format: Format | undefined)
   if (format !== "text" || text === undefined || (error && error.code !== "malformed"))
     return resolvedDocument(document);
   return asLines.getOrInsertComputed(document, () => ({ format, view: textView(text), error: null, text, bytes }));
-}
-
-function markAsData(node: Json): void {
-  if (typeof node === "object" && node !== null) for (const member of Object.values(asData(node))) markAsData(member);
 }
 
 /** The seed's document, unless the changes set the whole view. */

@@ -58,9 +58,7 @@ export function marksOf(view: Json, rules: Rules, within: Segment[] | undefined,
       for (const step of path) {
         if (flag === "within") marks.leadsWithin = true;
         if (flag === "unusual") marks.leadsUnusual = true;
-        const next = marks.below.get(step) ?? { below: new Map() };
-        marks.below.set(step, next);
-        marks = next;
+        marks = marks.below.getOrInsertComputed(step, () => ({ below: new Map() }));
       }
       if (standIn) marks.standIn = standIn(value) ?? marks.standIn;
       else marks[flag] = true;

@@ -1,6 +1,7 @@
 import { canonicalJson, isJsonObject, type Json, type JsonObject } from "../../core/json";
 import { hasUnorderedComponents } from "../../views/formats/content-lines";
 import { mayBeRespelled } from "../../views/formats/office/alike";
+import { sortedBy } from "../../views/formats/office/elements";
 import { asPlainChain } from "../../views/formats/office/formulas";
 import { RESOLVED_KEYS } from "../../views/formats/office/resolved-view";
 import { type Shape, shapeBelow } from "../../views/formats/reader";
@@ -119,12 +120,10 @@ function withLooseLast(members: Json[], origins: number[], marks: Marks): [Json[
   const keys = members.map((member, at) => (marks.below.get(origins[at] ?? 0)?.anywhere ? canonicalJson(member) : ""));
   // The line breaks between elements move with them.
   const isBetween = (member: Json | undefined): boolean => typeof member === "string" && /^\s*\n\s*$/.test(member);
-  const order = [...members.keys()]
-    .filter((at) => !isBetween(members[at]))
-    .sort(
-      (left, right) =>
-        Number((keys[left] ?? "") > (keys[right] ?? "")) - Number((keys[left] ?? "") < (keys[right] ?? "")),
-    );
+  const order = sortedBy(
+    [...members.keys()].filter((at) => !isBetween(members[at])),
+    (at) => keys[at] ?? "",
+  );
   return [order.map((at) => members[at] ?? null), order.map((at) => origins[at] ?? 0)];
 }
 

@@ -1,4 +1,4 @@
-import { type Check, isGroup, sourceChecksOf, TASK_FORMAT_VERSION, type Task } from "./schema";
+import { type Check, isGroup, placesNamedBy, sourceChecksOf, TASK_FORMAT_VERSION, type Task } from "./schema";
 
 const RESOLVED_PLACE = /^\/(?:document|page_styles)(?:\/|$)/;
 /** Their views are as they were in format 1, and `document` may be a key of any JSON. */
@@ -23,9 +23,7 @@ function readsOfficeView(check: Check): boolean {
     );
   if (check.source || check.kind === "matches" || NO_OFFICE_FILE.test(check.file)) return false;
   if (check.kind !== "unchanged") return "pointer" in check && RESOLVED_PLACE.test(check.pointer);
-  const { within = [], except = [], defaults = {}, unordered = [], as_text = [], as_number = [] } = check;
-  const places = [...within, ...except, ...Object.keys(defaults), ...unordered, ...as_text, ...as_number];
-  return check.resolved ?? places.some((place) => RESOLVED_PLACE.test(place));
+  return check.resolved ?? placesNamedBy(check).some((place) => RESOLVED_PLACE.test(place));
 }
 
 function asStated(check: Check): Check {

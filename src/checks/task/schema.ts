@@ -403,6 +403,11 @@ export function sourceChecksOf(checks: readonly Check[]): SourceCheck[] {
   return checks.flatMap((check) => (isGroup(check) ? sourceChecksOf(check.checks) : check.source ? [check] : []));
 }
 
+export function placesNamedBy(guard: CheckOf<"unchanged">): string[] {
+  const { within = [], except = [], defaults = {}, unordered = [], as_text = [], as_number = [] } = guard;
+  return [...within, ...except, ...Object.keys(defaults), ...unordered, ...as_text, ...as_number];
+}
+
 /** A check's `file` as a file tree names it: no `.` or empty steps, and `""` for the home. */
 export function treePathOf(file: string): string {
   return file

@@ -42,12 +42,13 @@ export class Locator {
   }
 
   private memberSegment(members: Json[], index: number, counterpart: Json | undefined, primaryKey?: string[]): Segment {
-    const known = this.arrays.get(members) ?? { selectors: new Selectors(members, primaryKey), segments: new Map() };
-    this.arrays.set(members, known);
-    if (!known.segments.has(index)) {
-      const conditions = known.selectors.of(index, counterpart);
-      known.segments.set(index, conditions ? { type: "selector", conditions } : keySegment(index));
-    }
-    return known.segments.get(index);
+    const { selectors, segments } = this.arrays.getOrInsertComputed(members, () => ({
+      selectors: new Selectors(members, primaryKey),
+      segments: new Map(),
+    }));
+    return segments.getOrInsertComputed(index, (): Segment => {
+      const conditions = selectors.of(index, counterpart);
+      return conditions ? { type: "selector", conditions } : keySegment(index);
+    });
   }
 }

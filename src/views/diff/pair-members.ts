@@ -24,11 +24,7 @@ export interface Stretch {
 /** The members of each kind that occurs on both sides. */
 function byKind(sides: Sides, { olds, news }: Stretch): Map<string, Sides> {
   const kinds = new Map<string, Sides>();
-  for (const index of sides.olds) {
-    const kind = kindOf(olds[index]);
-    if (!kinds.has(kind)) kinds.set(kind, { olds: [], news: [] });
-    kinds.get(kind)?.olds.push(index);
-  }
+  for (const index of sides.olds) kinds.getOrInsert(kindOf(olds[index]), { olds: [], news: [] }).olds.push(index);
   for (const index of sides.news) kinds.get(kindOf(news[index]))?.news.push(index);
   for (const [kind, group] of kinds) if (group.news.length === 0) kinds.delete(kind);
   return kinds;

@@ -1,6 +1,6 @@
 import type { Json } from "../../core/json";
 import { compareFeatures, featuresOf } from "./fingerprint";
-import { append, type Pairing, type Sides } from "./pairing";
+import type { Pairing, Sides } from "./pairing";
 
 /** A feature that more members share than this says little about any of them. Leaving it out keeps the work linear. */
 const COMMON = 32;
@@ -19,7 +19,7 @@ export function pairSimilar(
   const newFeatures = free.news.map((index) => featuresOf(news[index] ?? null));
   const holders = new Map<number, number[]>();
   for (const [newAt, features] of newFeatures.entries())
-    for (const feature of features) append(holders, feature, newAt);
+    for (const feature of features) holders.getOrInsert(feature, []).push(newAt);
 
   const proposals: { oldIndex: number; newIndex: number; similarity: number; offset: number }[] = [];
   for (const [oldAt, oldIndex] of free.olds.entries()) {

@@ -24,12 +24,6 @@ export function longestIncreasing(values: ArrayLike<number>): number[] {
   return chain.reverse();
 }
 
-export function append<Key, Value>(groups: Map<Key, Value[]>, key: Key, value: Value): void {
-  const group = groups.get(key);
-  if (group) group.push(value);
-  else groups.set(key, [value]);
-}
-
 /** Indexes of the old and of the new array. */
 export interface Sides {
   olds: number[];

@@ -5,7 +5,6 @@ import { type Condition, MAX_CONDITION_STEPS } from "../pointer/syntax";
 import { isElement, isTagged, valueAt } from "../view";
 import { identityFields } from "./identity";
 import { isAddress, isCell, kindOf } from "./members";
-import { append } from "./pairing";
 import { isRunningText } from "./styled-text";
 
 const MAX_VALUE_LENGTH = 160;
@@ -155,7 +154,7 @@ export class Selectors {
     for (let at = 0; at < this.members.length; at++) {
       for (const subject of subjectsOf(this.members[at] ?? null, condition)) {
         const value = canonicalNumeral(textOf(subject) ?? "");
-        if ((only ?? value) === value && index.get(value)?.at(-1) !== at) append(index, value, at);
+        if ((only ?? value) === value && index.get(value)?.at(-1) !== at) index.getOrInsert(value, []).push(at);
       }
     }
     return index;

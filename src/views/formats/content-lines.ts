@@ -1,6 +1,6 @@
 import type { Document, XmlElement } from "../view";
 import { decodeText } from "./decode";
-import { element, elementsIn } from "./office/elements";
+import { element, elementsIn, sortedBy } from "./office/elements";
 import { splitLines } from "./text";
 
 // iCalendar and vCard (RFC 5545 and 6350). Programs write their records in any order, fold long lines anywhere, and
@@ -79,12 +79,10 @@ function propertyOf(line: string): XmlElement | undefined {
 export const hasUnorderedComponents = ({ name }: { name?: unknown }): boolean => name === "VCALENDAR";
 
 /** The order of unlike members means nothing. */
-function byName(component: XmlElement): XmlElement {
-  const children = elementsIn(component).sort(
-    (left, right) => Number(left.name > right.name) - Number(left.name < right.name),
-  );
-  return { ...component, children };
-}
+const byName = (component: XmlElement): XmlElement => ({
+  ...component,
+  children: sortedBy(elementsIn(component), ({ name }) => name),
+});
 
 /** The components of a calendar or an address book, each with its `uid`. Undefined for any other text. */
 export function resolveContentLines(document: Document): XmlElement | undefined {

@@ -1,5 +1,6 @@
 import { CsvError, type Options, parse } from "csv-parse/sync";
 import { Unviewable } from "../view";
+import { columnName } from "./columns";
 import type { Source } from "./reader";
 
 /** The cells of a row that hold something, by their column's letter as in a spreadsheet. */
@@ -47,11 +48,6 @@ function separatorOf({ text, name, notes }: Source): string {
   return chosen;
 }
 
-function columnName(index: number): string {
-  const letter = String.fromCharCode(65 + (index % 26));
-  return index < 26 ? letter : columnName(Math.floor(index / 26) - 1) + letter;
-}
-
 function hasTooManyCells(text: string, separator: string): boolean {
   let cells = 0;
   for (const end of [separator, text.includes("\n") ? "\n" : "\r"])
@@ -76,7 +72,7 @@ export function readCsv(source: Source): CsvView | undefined {
   const rows = records.map((cells) => {
     const row: CsvRow = {};
     for (const [index, cell] of cells.entries()) {
-      names[index] ??= columnName(index);
+      names[index] ??= columnName(index + 1);
       if (cell !== "") row[names[index]] = cell.includes("\r") ? cell.replace(/\r\n?/g, "\n") : cell;
     }
     return row;

@@ -1,6 +1,6 @@
 import { sha256 } from "../../core/sha256";
 import { pathFromBytes } from "../../host/path-bytes";
-import { MAX_ZIP_ENTRIES } from "../limits";
+import { refuseIfTooManyEntries } from "../limits";
 import { type Document, Unviewable, type ZipEntry, type ZipView } from "../view";
 import type { Source } from "./reader";
 import { unviewedInEntry } from "./unviewed";
@@ -90,8 +90,7 @@ export function readTar({ bytes, allowance, isInnermost, readInside, unviewed }:
         KINDS[type === "1" ? "2" : type]?.concat(target && ` to ${target}`) ?? (isExecutable && "executable");
       entries.set(name, { name, size, sha256: sha256(content), format, view, error, ...(kind && { kind }) });
     }
-    if (entries.size > MAX_ZIP_ENTRIES)
-      throw new Unviewable("limit_exceeded", `It has more than ${MAX_ZIP_ENTRIES} entries.`);
+    refuseIfTooManyEntries(entries.size);
   }
   for (const [index, name] of [...entries.keys()].entries()) {
     const { document, isPrivate } = contents.get(name) ?? {};

@@ -1,7 +1,7 @@
 import { isUtf8 } from "node:buffer";
 import { messageOf } from "../../core/errors";
 import { MAX_FILE_BYTES } from "../../host/file-tree";
-import { type Allowance, MAX_ZIP_ENTRIES, unpacksTooLarge } from "../limits";
+import { type Allowance, refuseIfTooManyEntries, unpacksTooLarge } from "../limits";
 import { Unviewable } from "../view";
 
 // Loaded on first use: most files are not compressed, and node:zlib is slow to start.
@@ -84,9 +84,7 @@ function readDirectory(bytes: Buffer): ZipMember[] {
       headerAt: bytes.readUInt32LE(at + 42),
     };
     applyZip64(member, bytes.subarray(extraAt, commentAt));
-    if (members.push(member) > MAX_ZIP_ENTRIES) {
-      throw new Unviewable("limit_exceeded", `It has more than ${MAX_ZIP_ENTRIES} entries.`);
-    }
+    refuseIfTooManyEntries(members.push(member));
     at = commentAt + bytes.readUInt16LE(at + 32);
   }
   return members;

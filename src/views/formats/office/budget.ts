@@ -2,6 +2,8 @@ import { MAX_DEPTH, MAX_PARTS, tooDeep } from "../../limits";
 import { Unviewable, type XmlNode } from "../../view";
 import type { Properties } from "./elements";
 
+export const LONGEST_STYLE_CHAIN = 20;
+
 const BYTES_PER_PART = 32;
 const PARTS_PER_ELEMENT = 4;
 

@@ -1,4 +1,5 @@
-import { columnName, columnNumber, LAST_COLUMN, LAST_ROW } from "./grid";
+import { columnName, columnNumber } from "../columns";
+import { LAST_COLUMN, LAST_ROW } from "./grid";
 
 /** A text, a sheet's quoted name or a table's column, in which nothing is an address. */
 const QUOTED = String.raw`"[^"]*"|'[^']*'|\[[^[\]]*\]`;

@@ -1,4 +1,5 @@
 import type { XmlElement } from "../../view";
+import { columnName } from "../columns";
 import { type Budget, textCost } from "./budget";
 import { element, merged, type Properties } from "./elements";
 
@@ -9,13 +10,6 @@ export const LAST_COLUMN = 16_384;
 export const LAST_ROW = 1_048_576;
 /** More like columns than this are named together, as `H:XFD`. */
 const MOST_COLUMNS_NAMED_APART = 64;
-
-/** 1 is A and 27 is AA. */
-export const columnName = (number: number): string =>
-  number < 1 ? "" : columnName(Math.floor((number - 1) / 26)) + String.fromCharCode(65 + ((number - 1) % 26));
-
-export const columnNumber = (letters: string): number =>
-  [...letters].reduce((number, letter) => number * 26 + letter.charCodeAt(0) - 64, 0);
 
 /** Whether a cell is there to be seen: it holds something, or has a fill, a border or neighbours merged into it. */
 export const shows = ({ attributes, children }: XmlElement): boolean =>

@@ -1,5 +1,5 @@
 import type { XmlElement } from "../../view";
-import { type Budget, propertiesCost, textCost } from "./budget";
+import { type Budget, LONGEST_STYLE_CHAIN, propertiesCost, textCost } from "./budget";
 import {
   attributesOf,
   departures,
@@ -25,7 +25,6 @@ export interface Styles {
   use(name: string, family: string): ResolvedStyle;
 }
 
-export const LONGEST_STYLE_CHAIN = 20;
 /** Editing sessions, proofing, and the twins of a property for other scripts, which some commands set and some do not. */
 const UNSEEN =
   /rsid$|-(?:asian|complex)$|^(?:language|country|text-align-source|font-style-name|font-family-generic|font-pitch)$/;

@@ -1,5 +1,5 @@
 import type { XmlElement } from "../../view";
-import { type Budget, propertiesCost, textCost } from "./budget";
+import { type Budget, LONGEST_STYLE_CHAIN, propertiesCost, textCost } from "./budget";
 import {
   attributesOf,
   departures,
@@ -15,15 +15,7 @@ import {
 import { ADDED_BY_WRITER, BUILT_IN_CELL_STYLE, BUILT_IN_CHARACTER_STYLE } from "./named-styles";
 import { layered, shownLook, spelledLook } from "./odf-looks";
 import { codeOf } from "./odf-number-formats";
-import {
-  keyOf,
-  LONGEST_STYLE_CHAIN,
-  type Look,
-  type ResolvedStyle,
-  type Styles,
-  summaryOf,
-  unlessPlain,
-} from "./odf-styles";
+import { keyOf, type Look, type ResolvedStyle, type Styles, summaryOf, unlessPlain } from "./odf-styles";
 import type { Package } from "./package";
 import { pictureOf } from "./pictures";
 import { seenOn } from "./text-look";

@@ -1,9 +1,8 @@
 import type { XmlElement } from "../../view";
-import { type Budget, textCost } from "./budget";
+import { type Budget, LONGEST_STYLE_CHAIN, textCost } from "./budget";
 import { attributesOf, departures, elementsIn, firstIn, localName, type Properties, withoutKeys } from "./elements";
 import { paragraphDepartures } from "./paragraph";
 
-export const LONGEST_STYLE_CHAIN = 20;
 /** Editing sessions, proofing and serial numbers. */
 const UNSEEN =
   /(?:^|\.)(?:rsid[A-Za-z]*|uid|paraId|textId|lang|altLang|noProof|dirty|err|hint|extLst|cNvPr\.id)(?:\.|$)/;

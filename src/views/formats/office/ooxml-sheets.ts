@@ -1,4 +1,5 @@
 import { Unviewable, type XmlElement, type XmlNode } from "../../view";
+import { columnNumber } from "../columns";
 import { type Budget, nodesCost, textCost } from "./budget";
 import {
   attributesOf,
@@ -15,7 +16,7 @@ import {
   withoutKeys,
 } from "./elements";
 import { shifted, spelledFormula } from "./formulas";
-import { columnNumber, frozenPanes, Grid, shows } from "./grid";
+import { frozenPanes, Grid, shows } from "./grid";
 import type { CellFormats } from "./ooxml-cell-formats";
 import { isOn, type RunFormat } from "./ooxml-properties";
 import { relativeTo } from "./text-look";

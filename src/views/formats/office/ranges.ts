@@ -1,5 +1,6 @@
+import { columnName, columnNumber } from "../columns";
 import type { Budget } from "./budget";
-import { columnName, columnNumber, LAST_COLUMN, LAST_ROW } from "./grid";
+import { LAST_COLUMN, LAST_ROW } from "./grid";
 
 export interface Area {
   left: number;

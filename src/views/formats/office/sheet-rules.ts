@@ -1,8 +1,8 @@
 import type { XmlElement } from "../../view";
+import { columnName } from "../columns";
 import type { Budget } from "./budget";
 import { charactersIn, element, rewritten, signatureOf, sortedBy } from "./elements";
 import { shifted } from "./formulas";
-import { columnName } from "./grid";
 import { type Area, cornerOf, overlap, spelledAreas } from "./ranges";
 
 // Conditional formats and validations, in either format. A rule's formulas are written for the corner of its areas.

@@ -1,5 +1,5 @@
 import type { XmlElement } from "../../view";
-import type { Budget } from "./budget";
+import { type Budget, LONGEST_STYLE_CHAIN } from "./budget";
 import {
   attributesOf,
   countIn,
@@ -19,7 +19,6 @@ import {
   flattened,
   flattenedForAllScripts,
   isOn,
-  LONGEST_STYLE_CHAIN,
   type ParagraphFormat,
   paragraphProperties,
   type RunFormat,
