@@ -9,7 +9,6 @@ import {
   differencesInWords,
   documentDifferences,
   emptyDocument,
-  expectsSave,
   type GuardDifference,
   type InFile,
   SHOWN_DIFFERENCES,
@@ -59,7 +58,11 @@ function* guardDifferences(check: Guard, home: ViewSource, seed: ViewSource): Ge
   }
   const namesFiles = homePath === "" || (isMailboxPath(homePath) && check.except_files !== undefined);
   if (!namesFiles && !ends.every((end) => isFolder(end) || end.state === "absent")) {
-    return yield* compare(homePath, seedPath, expectsSave(check));
+    return yield* compare(
+      homePath,
+      seedPath,
+      (check.defaults ?? check.within ?? check.except ?? check.new_keys) !== undefined,
+    );
   }
   const [inHome, inSeed] = [home.list(homePath), seed.list(seedPath)];
   const names = comparedNames(check, [

@@ -10,7 +10,7 @@ import { parsePlace, type Segment } from "../../views/pointer/syntax";
 import type { Document, Format, Unviewed } from "../../views/view";
 import { addressedAsKeyFile, addressesLines } from "../addressed-view";
 import { Obstacle } from "../result";
-import type { CheckOf } from "../task/schema";
+import { type CheckOf, placesNamedBy } from "../task/schema";
 import { describeFile, obstacleOf } from "../view-source";
 import { listed, show, showPointer } from "../wording";
 import { contentDifferences } from "./content-differences";
@@ -42,9 +42,8 @@ export const wholeFile = (kind: ChangeKind, message: string): InFile => ({
   inWords: () => message,
 });
 
-/** A guard that lets a part of its file change expects the application to save that file. */
-export const expectsSave = (check: Comparison): boolean =>
-  (check.defaults ?? check.within ?? check.except ?? check.new_keys) !== undefined;
+/** A guard that lets anything about its file change expects the application to save that file. */
+const expectsSave = (check: Comparison): boolean => placesNamedBy(check).length > 0 || check.new_keys !== undefined;
 
 const isOfficeFile = ({ format, view }: Document): boolean =>
   format === "zip" && view !== null && ("document" in view || hasOfficeManifest(view.entries));

@@ -403,7 +403,7 @@ export function sourceChecksOf(checks: readonly Check[]): SourceCheck[] {
   return checks.flatMap((check) => (isGroup(check) ? sourceChecksOf(check.checks) : check.source ? [check] : []));
 }
 
-export function placesNamedBy(guard: CheckOf<"unchanged">): string[] {
+export function placesNamedBy(guard: Pick<CheckOf<"unchanged">, keyof typeof comparison>): string[] {
   const { within = [], except = [], defaults = {}, unordered = [], as_text = [], as_number = [] } = guard;
   return [...within, ...except, ...Object.keys(defaults), ...unordered, ...as_text, ...as_number];
 }
