@@ -216,6 +216,35 @@ test.each([
   }
 });
 
+/** The demonstrator ticks a box, which a replay does for any amount. */
+const TICKED = { note: "orders\n", typed: ["500"], application: (note, [amount]) => `${note}${amount} ticked\n` };
+
+test("what was decided from a value is asked of no variant, unless the recipe gives the values", async () => {
+  const prompt = "Enter 500, and tick Large order if it is over 100.";
+  const found = await familyOf({ ...TICKED, prompt });
+  expect([found.family, reasons(found)["500"]]).toEqual([undefined, expect.stringContaining("may depend on this")]);
+  const parameters = { amount: { demonstrated: 500, min: 101, max: 900 } };
+  expect(kept(await familyOf({ ...TICKED, prompt, parameters }))).toEqual(["500"]);
+});
+
+test.each([
+  ["Enter 500. From 400 on it goes to Assets.", 401, Infinity],
+  ["Enter 500. From a thousand on it goes to Assets.", 250, 999],
+  ["Raise the amount to 500.", 501, Infinity],
+  ["Bring the amount down to 500.", 250, 499],
+])("%p keeps its values from %p to %p", async (prompt, lowest, highest) => {
+  const values = valuesOf(await familyOf({ ...TICKED, prompt }), "500").map(Number);
+  expect(values[0]).toBe(lowest);
+  if (highest === Infinity) expect(values.length).toBeGreaterThanOrEqual(1000);
+  else expect(values.at(-1)).toBe(highest);
+});
+
+test("a date stays on its side of another that the prompt states", async () => {
+  const prompt = "Book 15 March 2024 in Winter. Spring starts on 17 March.";
+  const made = await familyOf({ prompt, note: "days\n", typed: ["2024-03-15"], application: appended });
+  expect(valuesOf(made, "2024-03-15").at(-1)).toBe("2024-03-16");
+});
+
 test("a given date does not vary beside its day of the week", async () => {
   const made = await familyOf({
     prompt: "Book Friday, 15 March 2024.",
@@ -370,7 +399,7 @@ test("a value that no check asks for is dropped", async () => {
 
 test("a name of the seed alone makes no family, since the demonstration would solve each variant", async () => {
   const made = await familyOf({
-    prompt: 'Mark "Birch" as done.',
+    prompt: 'Put a cross beside "Birch".',
     note: "Birch\n",
     typed: ["x"],
     application: (note) => `${note.trim()} x\n`,

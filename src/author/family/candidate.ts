@@ -2,6 +2,12 @@ import type { Parameter } from "../../bundle/variants/family-schema";
 import type { Spelling } from "../../bundle/variants/spellings";
 import { type Occurrence, occurrencesIn, writtenIn } from "./occurrences";
 
+/** A value lies strictly between them. Dates count in days since 1970. */
+export interface Limits {
+  above: number;
+  below: number;
+}
+
 /** A value of the prompt that may become a parameter. */
 export interface Candidate extends Pick<Parameter, "name" | "kind" | "demonstrated"> {
   /** As the prompt has it, and how it would have another value. */
@@ -15,6 +21,8 @@ export interface Candidate extends Pick<Parameter, "name" | "kind" | "demonstrat
   seedFiles: string[];
   /** The recipe's values for it. */
   given?: string[] | undefined;
+  /** Where the prompt keeps its sense. The recipe's values have none. */
+  limits?: Limits | undefined;
 }
 
 /** A candidate with the values to try for it, the widest choice first. Each choice is a parameter's `parts`. */

@@ -1,4 +1,4 @@
-import { dayNumberOf, type Spelling, spell } from "../../bundle/variants/spellings";
+import { dayNumberOf, MS_PER_DAY, type Spelling, spell } from "../../bundle/variants/spellings";
 import { valueAtIndex } from "../../bundle/variants/values";
 import { holdsWhole } from "../../bundle/variants/whole-words";
 import { datesIn, daysCountedBy } from "../../draft/values/dates";
@@ -18,8 +18,6 @@ export interface Surroundings {
   /** Those whose default is unknown. Only a value that was played is then known not to be it. */
   unread: readonly Candidate[];
 }
-
-const MS_PER_DAY = 86_400_000;
 
 const numbersOf = (texts: readonly string[]): number[] =>
   texts.flatMap((text) => text.match(/(?<![\p{L}\d.])\d+(?:\.\d+)?/gu) ?? []).map(Number);
@@ -113,7 +111,8 @@ export function chooseValues(candidates: readonly Candidate[], surroundings: Sur
   };
   const obstacleOf = ({ choices: [parts], singles, seedFiles, stated: from, given }: Ranged): string | undefined => {
     if (singles.length > 0) return undefined;
-    if (!parts) return "Each of its values collides with the seed, the prompt or another parameter.";
+    if (!parts)
+      return "Each of its values collides with the seed, the prompt or another parameter, or lies beyond the prompt's limits.";
     const odd = new Map(given && parts.flat().map((value) => [odditiesOf(value).sort().join(), value]));
     for (const to of [valueAtIndex({ parts }, 0), ...odd.values()]) {
       const obstacle = seedFiles

@@ -1,10 +1,11 @@
 import { dayNumberOf, dayOfNumber } from "../../bundle/variants/spellings";
-import type { Candidate } from "./candidate";
+import type { Candidate, Limits } from "./candidate";
 
 const FREE_VALUES = 1000;
 const MOST_VALUES = 2000;
 const FEWEST_DAYS = 5;
 const YEARS_AROUND = { before: 30, after: 5 };
+const NO_LIMITS: Limits = { above: -Infinity, below: Infinity };
 
 /** Which of how many parameters with as many decimals this is. Each takes every `count`th number. */
 export interface Share {
@@ -17,7 +18,7 @@ export interface Share {
  * bounds. No number ends in a zero after its point, which an application may or may not keep.
  */
 export function numberChoices(
-  { demonstrated }: Candidate,
+  { demonstrated, limits: { above, below } = NO_LIMITS }: Candidate,
   isPercent: boolean,
   share: Share,
   taken: ReadonlySet<number>,
@@ -36,7 +37,9 @@ export function numberChoices(
       units += step, tries++
     ) {
       const value = (units / 10 ** decimals).toFixed(decimals);
-      if (units !== own && !/\.\d*0$/.test(value) && !taken.has(Number(value))) values.push(value);
+      if (Number(value) >= below) break;
+      if (units !== own && Number(value) > above && !/\.\d*0$/.test(value) && !taken.has(Number(value)))
+        values.push(value);
     }
     return [values];
   };
@@ -52,7 +55,7 @@ export function numberChoices(
  * date. Where that leaves too few, the whole year is tried.
  */
 export function dateChoices(
-  { demonstrated, spelling }: Candidate,
+  { demonstrated, spelling, limits: { above, below } = NO_LIMITS }: Candidate,
   others: readonly number[],
   share: Share,
 ): string[][][] {
@@ -67,6 +70,7 @@ export function dateChoices(
   const between = (from: number, to: number) =>
     Array.from({ length: to - from + 1 }, (_, at) => from + at)
       .filter((day) => day !== own && day % share.count === share.index && !others.includes(day))
+      .filter((day) => above < day && day < below)
       .map(dayOfNumber)
       .filter((day) => !isAmbiguous(day));
   const near = between(

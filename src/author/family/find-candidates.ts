@@ -8,6 +8,7 @@ import { valuesStatedIn } from "../../draft/values/typed";
 import type { LogStep } from "../../driver/log/step";
 import { textsOf } from "../probes/nature";
 import { type Candidate, enteredIn, isAsked, type Sifted, sifted } from "./candidate";
+import { conditionOn, limitsOf } from "./conditions";
 import { withoutOverlaps, writtenIn } from "./occurrences";
 import { type GivenParameters, readingOf, readParameter } from "./recipe-parameters";
 import type { SeedStudy } from "./seed-study";
@@ -129,5 +130,10 @@ export function findCandidates(demonstrated: Demonstrated): Sifted<Candidate> {
     .map((value) => located({ name: nameFor(value.stated), ...value }, demonstrated))
     .filter((each) => each.typedAt !== undefined || isNameInSeed(each))
     .sort((left, right) => Number(isAsked(right)) - Number(isAsked(left)));
-  return sensible(all, demonstrated);
+  const fitting = sensible(all, demonstrated);
+  const { kept, dropped } = sifted(fitting.kept, (each) => conditionOn(each, all, task.prompt));
+  return {
+    kept: kept.map((each) => ({ ...each, limits: limitsOf(each, all, task.prompt) })),
+    dropped: [...fitting.dropped, ...dropped],
+  };
 }

@@ -36,7 +36,7 @@ export type Spelling = z.infer<typeof spellingSchema>;
 
 export const PLAIN: Spelling = { as: "text", form: "plain" };
 
-const MS_PER_DAY = 86_400_000;
+export const MS_PER_DAY = 86_400_000;
 const MONTHS = "January February March April May June July August September October November December".split(" ");
 
 /** Days since 1 January 1970. */

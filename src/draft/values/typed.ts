@@ -1,7 +1,7 @@
 import { type DateMention, datesIn, daysCountedBy, sameDay } from "./dates";
 import { magnitudeOf, numbersIn, sameMagnitude } from "./numbers";
 
-const QUOTED = /"([^"]+)"|[“„«]\s?([^“”»]+?)\s?[”“»]|「([^」]+)」|(?<![\p{L}\d])['‘]([^'’]+)['’](?![\p{L}\d])/gu;
+export const QUOTED = /"([^"]+)"|[“„«]\s?([^“”»]+?)\s?[”“»]|「([^」]+)」|(?<![\p{L}\d])['‘]([^'’]+)['’](?![\p{L}\d])/gu;
 
 /** The quoted texts, dates and numbers of a prompt. They are the same in any wording of it. */
 export function valuesStatedIn(prompt: string): string[] {
