@@ -70,16 +70,8 @@ export function applicationsOf(
   return [first, ...others];
 }
 
-/** All that a reader of format 1 knows. */
-const FIELDS_OF_FORMAT_1 = new Set([
-  ...["$schema", "description", "prompt"],
-  ...["desktop_entry", "executable", "arguments", "packages", "window_class"],
-]);
-
-/** Writes the lowest format that holds the definition. */
 export function writeDefinition(folder: string, { format_version: _, ...fields }: Definition): void {
-  const isOld = Object.entries(fields).every(([name, value]) => value === undefined || FIELDS_OF_FORMAT_1.has(name));
-  const stored = { format_version: isOld ? 1 : RECIPE_FORMAT_VERSION, ...fields };
+  const stored = { format_version: RECIPE_FORMAT_VERSION, ...fields };
   publishPrivateFile(join(folder, RECIPE_FILE), `${JSON.stringify(stored, null, 2)}\n`);
 }
 

@@ -1,7 +1,6 @@
 import { z } from "zod";
 import { PARAMETER_KINDS } from "../bundle/variants/family-schema";
-
-const verdictSchema = z.enum(["pass", "fail", "undecided"]);
+import { verdictSchema } from "./witness";
 
 /** One variant of the proof. It holds when only its own oracle passes. */
 const sampleSchema = z.object({

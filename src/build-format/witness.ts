@@ -7,7 +7,7 @@ import { QUIT_WAYS } from "../desktop/quit";
 export const WITNESS_FORMAT_VERSION = 2;
 export const WITNESS_FILE = "witness.json";
 
-const verdictSchema = z.enum(["pass", "fail", "undecided"]);
+export const verdictSchema = z.enum(["pass", "fail", "undecided"]);
 const milliseconds = z.number().nonnegative();
 
 const checkResultSchema = z.looseObject({

@@ -5,7 +5,7 @@ import { sha256 } from "../core/sha256";
 import { type ShippedTask, shippedTask } from "../episode/grading";
 import { join } from "../host/path";
 
-export const EPISODES_FOLDER = "episodes";
+const EPISODES_FOLDER = "episodes";
 
 export interface PlannedTask extends ShippedTask {
   /**

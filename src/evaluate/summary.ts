@@ -6,7 +6,7 @@ import { mean, passAtK, type Rate, rateOf, usualKs } from "./statistics";
 import { type Obstacle, obstacleIn, type Unfairness, unfairnessOf } from "./unfairness";
 
 export const EVAL_FILE = "eval.json";
-export const EVAL_FORMAT_VERSION = 2;
+const EVAL_FORMAT_VERSION = 2;
 const QUOTED_CHARACTERS = 300;
 
 /** What a summary needs of an episode. The rest stays on the disk, so that thousands fit in memory. */

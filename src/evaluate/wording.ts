@@ -20,7 +20,8 @@ export function percent(share: number): string {
 
 export const intervalWords = ({ interval }: Rate): string => interval?.map(percent).join(" to ") ?? "";
 
-export const scoreWords = (score: number | null): string => (score === null ? "–" : String(Number(score.toFixed(2))));
+export const scoreWords = (score: number | null | undefined): string =>
+  typeof score === "number" ? String(Number(score.toFixed(2))) : "–";
 
 export const unfairnessWords = ({ kind, description, attempts }: Unfairness): string =>
   `${counted(attempts.length, "episode")} failed only by the same ${kind === "choice" ? "held choice" : "guard"}: ${description}`;

@@ -136,7 +136,7 @@ export async function closeStage(
   return graded({ ...stage, timings_ms: { ...stage.timings_ms, settle, total: settle } }, end, context);
 }
 
-export function endStateOf({ folder, homeSpelling, quit, ending }: KeptProbe): EndState {
+export function endStateOf({ folder, homeSpelling, quit, ending }: Omit<KeptProbe, "name" | "description">): EndState {
   const home = join(folder, "home");
   return { home, homeSpelling, quit, ending, windows: windowsKeptBeside(home), files_settled: true, fault: undefined };
 }

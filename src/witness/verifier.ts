@@ -1,5 +1,5 @@
 import { z } from "zod";
-import type { VerifierAnswer } from "../build-format/witness";
+import { type VerifierAnswer, verdictSchema } from "../build-format/witness";
 import { windowsFileBeside } from "../bundle/windows-file";
 import type { TaskResult } from "../checks/result";
 import { shellQuote } from "../core/shell-quote";
@@ -8,7 +8,6 @@ import type { EndState } from "../episode/end-state";
 import { runProgram, selfCommand } from "../host/programs";
 
 const TIMEOUT_MS = 300_000;
-const verdictSchema = z.enum(["pass", "fail", "undecided"]);
 const answerSchema = z.object({
   verdict: verdictSchema,
   score: z.number().nullable().optional(),

@@ -2,7 +2,7 @@ import { afterEach, describe, expect, test } from "bun:test";
 import { existsSync, mkdirSync, readdirSync, readFileSync, symlinkSync, truncateSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { filesHolding, RecipePasswords } from "../../src/author/passwords";
-import { readRecipe, writeDefinition } from "../../src/author/recipe";
+import { readRecipe } from "../../src/author/recipe";
 import { GivenHome, isOwnHome } from "../../src/author/record/given-home";
 import { requireNoSecrets } from "../../src/author/record/home-secrets";
 import { passwordsIn, withPasswords } from "../../src/driver/log/passwords";
@@ -203,15 +203,4 @@ describe("passwords", () => {
     const home = scratchFolder({ ...stored, ...start, other: "tulip" });
     expect(filesHolding([password], scratchFolder(start), home)).toEqual(Object.keys(stored).sort());
   });
-});
-
-test("a recipe is written in the lowest format that holds it", () => {
-  const versionWith = (fields: object) => {
-    const folder = scratchFolder();
-    writeDefinition(folder, { executable: "a", prompt: "b", ...fields });
-    return readRecipe(folder).format_version;
-  };
-  expect([{}, { choices: undefined }, { choices: { a: "free" } }, { name: "n" }].map(versionWith)).toEqual([
-    1, 1, 2, 2,
-  ]);
 });

@@ -1,6 +1,5 @@
 import { existsSync, readFileSync, rmSync } from "node:fs";
 import type { Start } from "../../bundle/variants/start";
-import { windowsKeptBeside } from "../../bundle/windows-file";
 import { asReaError } from "../../core/errors";
 import { ExitStatus } from "../../core/exit-status";
 import { canonicalJson } from "../../core/json";
@@ -18,6 +17,7 @@ import { type Actor, play } from "../../episode/play";
 import { join } from "../../host/path";
 import { listNames } from "../../host/path-bytes";
 import { publishPrivateFile } from "../../host/private-files";
+import { endStateOf } from "../../witness/stage";
 import { readRunRecord, writeRunRecord } from "../calibration";
 import type { Build } from "../steps/build";
 import { fieldsIn } from "./field-values";
@@ -62,16 +62,7 @@ export class VariantPlayer {
     );
     if (trouble) return { trouble };
     const { home_spelling: homeSpelling, quit, ending, astray } = readRunRecord(folder);
-    const home = join(folder, "home");
-    const end = {
-      home,
-      homeSpelling,
-      quit,
-      ending,
-      windows: windowsKeptBeside(home),
-      files_settled: true,
-      fault: undefined,
-    };
+    const end = endStateOf({ folder, homeSpelling, quit, ending });
     const read = build.ifWritten(join(name, FIELDS_FILE));
     const fields = read ? JSON.parse(readFileSync(build.path(read), "utf8")) : [];
     return { end, astray, screenshot: build.ifWritten(join(name, "after.png")), fields };

@@ -111,11 +111,7 @@ export function episodePage(name: string, episode: EpisodeFile, trajectory: Traj
     ...headlineOf(episode),
     prompt,
     problems: [agent_error, grade?.application_error?.message].flatMap((problem) => (problem ? html`${problem}` : [])),
-    figures: [
-      [scoreWords(grade?.score ?? null), "score"],
-      tally(steps, "step"),
-      [duration(timings_ms.work), "of work"],
-    ],
+    figures: [[scoreWords(grade?.score), "score"], tally(steps, "step"), [duration(timings_ms.work), "of work"]],
     sections: [stepsSection(trajectory, size), gradeSection(episode)],
   };
 }

@@ -2,6 +2,7 @@ import type { BuildRun, PROBE_KINDS, RecipeBuild } from "../../build-format/buil
 import type { Stage } from "../../build-format/witness";
 import { counted } from "../../core/counted";
 import type { Job } from "../../core/progress";
+import { scoreWords } from "../../evaluate/wording";
 import { isHidden, transientKind } from "../../state/transient";
 import type { FileDiff } from "../../views/diff/paths";
 import { type Content, type Html, html } from "../html";
@@ -9,7 +10,6 @@ import type { Section } from "../page";
 import { badge, fold, remark } from "../widgets";
 import { changedFileList, keptChanges } from "./changed-files";
 import { Diffs } from "./diffs";
-import { scoreInWords } from "./proof";
 
 type ProbeKind = (typeof PROBE_KINDS)[number];
 
@@ -34,7 +34,7 @@ function gradeInWords({ verdict, score, goals = [] }: Stage): string {
   const outcome = { pass: "passes it, and must not", fail: "fails it", undecided: "is undecided" }[
     verdict ?? "undecided"
   ];
-  return ` The task ${outcome}, with the score ${scoreInWords(score)}.${missed.length > 0 ? ` It misses: ${missed.join("; ")}` : ""}`;
+  return ` The task ${outcome}, with the score ${scoreWords(score)}.${missed.length > 0 ? ` It misses: ${missed.join("; ")}` : ""}`;
 }
 
 function findingInWords(files: readonly FileDiff[], kind: ProbeKind): string {

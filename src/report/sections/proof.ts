@@ -2,6 +2,7 @@ import { type Outcome, type Stage, VERIFIER_WORDS, type WitnessResult } from "..
 import type { CheckResult } from "../../checks/result";
 import { counted } from "../../core/counted";
 import type { Verdict } from "../../core/exit-status";
+import { scoreWords } from "../../evaluate/wording";
 import { type Html, html } from "../html";
 import type { Figure, Headline, Section } from "../page";
 import { badge, numeral, type Tone, tally } from "../widgets";
@@ -51,9 +52,6 @@ export function flattened(checks: readonly CheckResult[], depth = 0): { check: C
 /** Every stage that was graded has the same checks in the same order. */
 export const checksOf = (stages: readonly Stage[]): CheckResult[] =>
   stages.find(({ checks }) => checks.length > 0)?.checks ?? [];
-
-export const scoreInWords = (score: number | null | undefined): string =>
-  typeof score === "number" ? String(Number(score.toFixed(2))) : "–";
 
 /** The wrong attempts and probes that were played, and those that the audit made. */
 function wrongSolutionFigures({ stages, audit }: WitnessResult): Figure[] {
@@ -109,7 +107,7 @@ export function checksSection({ stages }: WitnessResult): Section {
       across(`Goal: ${description}`, (stage) => verdictMark(stage.goals?.[at]?.verdict)),
     ),
     across("The task", ({ verdict }) => verdictMark(verdict)),
-    goals.length > 0 && across("The score", ({ score }) => scoreInWords(score)),
+    goals.length > 0 && across("The score", ({ score }) => scoreWords(score)),
     across("The bundle's verify.py", ({ verifier }) => html`<small>${VERIFIER_WORDS[verifier.status]}</small>`),
     across("The stage", statusBadge),
   ];
