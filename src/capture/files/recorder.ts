@@ -126,13 +126,13 @@ export class StateRecorder {
       changes.push({ path, kind, before: before ? versionOf(before, this.retained.get(path)) : null, after: version });
       if (after && version?.type === "file") wanted.push({ path, stamp: after, rank: rank(path), version });
     };
+    const looksUnchanged = this.silentWrites.candidates(sightings?.mappedFiles() ?? []);
     for (const difference of collecting(compare(this.previous, snapshot))) {
+      looksUnchanged.delete(difference.path);
       if (difference.confirmed) note(difference);
       else unconfirmed.push(difference.path);
     }
-    const seen = new Set([...changes.map(({ path }) => path), ...unconfirmed]);
-    const earlier = (path: string): string | undefined => (seen.has(path) ? undefined : this.retained.get(path));
-    for (const silent of await this.silentWrites.find(snapshot, sightings?.mappedFiles() ?? [], earlier)) note(silent);
+    for (const silent of await this.silentWrites.find(snapshot, looksUnchanged, this.retained)) note(silent);
     this.parts.reserve(recordBytes(changes, RECORD_BYTES.change));
     await this.retain(moment.name, wanted, sightings);
     for (const { path } of changes.sort(byPath)) this.retained.delete(path);
@@ -204,12 +204,12 @@ export class StateRecorder {
       if ("sha256" in outcome) file.version.sha256 = outcome.sha256;
       else omitted.set(file, { checkpoint, path: file.path, reason: outcome.omitted, detail: outcome.detail });
     };
-    const allowed = files.filter((file) => {
+    const allowed: Wanted[] = [];
+    for (const file of collecting(files)) {
       const guarding = secrets?.guard(file.path, sightings) ?? {};
       if ("withheld" in guarding) note(file, { omitted: "secret", detail: guarding.withheld });
-      else file.screening = guarding.screening;
-      return !("withheld" in guarding);
-    });
+      else allowed.push(Object.assign(file, guarding));
+    }
     await store.retain(allowed, note, this.counter(checkpoint, describe, total));
     const withoutRoom: string[] = [];
     for (const file of files) {

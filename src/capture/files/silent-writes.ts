@@ -39,15 +39,16 @@ export class SilentWrites {
     this.suspects = withinBudget([...files.slice(0, share), ...this.suspects]);
   }
 
-  /** `earlier` gives a path's SHA-256 at the last checkpoint, unless that is unknown or the walk has seen it change. */
-  async find(
-    snapshot: Snapshot,
-    mapped: Iterable<string>,
-    earlier: (path: string) => string | undefined,
-  ): Promise<Difference[]> {
-    const paths = new Set([...mapped, ...this.suspects.map(({ path }) => path)].filter(earlier));
+  /** The files that are worth reading again, unless the walk sees them change. */
+  candidates(mapped: Iterable<string>): Set<string> {
+    return new Set([...mapped, ...this.suspects.map(({ path }) => path)]);
+  }
+
+  /** `earlier` holds each path's SHA-256 at the last checkpoint, where that is known. */
+  async find(snapshot: Snapshot, paths: Iterable<string>, earlier: ReadonlyMap<string, string>): Promise<Difference[]> {
     const folders = new Map<string, Map<string, Entry>>();
     const files = [...paths].flatMap((path) => {
+      if (!earlier.has(path)) return [];
       const entries = snapshot.roots.has(path)
         ? entriesOf(snapshot.roots.get(path))
         : folders.getOrInsertComputed(dirname(path), (folder) => entriesOf(snapshot.folders.get(folder)));
@@ -57,7 +58,7 @@ export class SilentWrites {
     const outcomes = await this.workers.run("copyFiles", { files });
     return files.flatMap(({ path, stamp }, index) => {
       const outcome = outcomes[index];
-      const differs = outcome && "sha256" in outcome && outcome.sha256 !== earlier(path);
+      const differs = outcome && "sha256" in outcome && outcome.sha256 !== earlier.get(path);
       return differs ? [{ path, kind: "modified" as const, before: stamp, after: stamp, confirmed: true }] : [];
     });
   }

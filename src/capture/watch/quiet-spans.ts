@@ -49,9 +49,9 @@ export function writtenByOthers({ checkpoints }: CapturedState, quiet: Pick<Quie
     after.size > 0 &&
     (before?.type !== "file" || before.size !== after.size) &&
     quiet.covers(after.mtime_ms);
-  const changes = Map.groupBy(
-    checkpoints.flatMap((checkpoint) => checkpoint.changes),
-    ({ path }) => path,
-  );
-  return [...changes].flatMap(([path, all]) => (all.every(isForeign) && isCounted(path) ? path : []));
+  const foreign = new Set<string>();
+  for (const { changes } of checkpoints) for (const change of changes) if (isForeign(change)) foreign.add(change.path);
+  for (const { changes } of checkpoints)
+    for (const change of changes) if (!isForeign(change)) foreign.delete(change.path);
+  return [...foreign].filter(isCounted);
 }
