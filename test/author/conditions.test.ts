@@ -23,16 +23,15 @@ function reasonFor(prompt: string, stated: string): string | undefined {
 }
 
 test.each([
-  ["Add a parcel of 18 kg and pick the shipping class.", "18", '"pick"'],
+  ["Add a parcel of 18 kg and pick the shipping class.", "18", '"pick the"'],
   ["Book 14 March 2025 on the sheet for that month.", "14 March 2025", '"for that"'],
   ["Add Zimmer, and keep the list alphabetical.", "Zimmer", '"alphabetical"'],
   ["Add the city Lisbon and the country it belongs to.", "Lisbon", '"belongs"'],
-  ["Add a payment of 75.25 and, since that clears the balance, close the invoice.", "75.25", '"since"'],
-  ["Register 9 guests and reserve a table that seats them all.", "9", '"that seats"'],
   ["Set the score to 30, and make the highest score bold.", "30", '"highest"'],
-  ["Lower the bass to 30, and raise the treble.", "30", 'both "raise" and "Lower"'],
-  ["Trage 500 als Menge ein und hake Großauftrag an, wenn es mehr als hundert sind.", "500", "English"],
-  ["数量に 500 と入力し、百を超える場合は大口にチェックを入れてください。", "500", "English"],
+  ["Add a member aged 16, and choose Junior or Adult.", "16", '"or"'],
+  ["Do not close it. Enter 500, and tick Large if it is much or dear.", "500", '"if"'],
+  ["Trage 500 als Menge ein und hake Großauftrag an, wenn es mehr als hundert sind.", "500", '"wenn"'],
+  ["数量に 500 と入力し、百を超える場合は大口にチェックを入れてください。", "500", '"場合"'],
 ])("in %p, %p does not vary", (prompt, stated, cause) => {
   expect(reasonFor(prompt, stated)).toContain(cause);
 });
@@ -40,36 +39,26 @@ test.each([
 test.each([
   ['Add the note "Call if late, or write", and save when you are done.', "Call if late, or write"],
   ["In rules.txt, set the maximum width to 80. Leave the rest as it is.", "80"],
+  ["Select B2 and enter 40. Do not change or delete anything else.", "40"],
+  ["I need 12 copies for a class. If Calc asks, keep the format.", "12"],
+  ["Setze die Menge auf 40 und speichere die Datei.", "40"],
   ["Add an expense of 23.40 under Groceries.", "23.40"],
   ['Add an order of 12. Put row "Hinges" directly after row "Washers".', "12"],
 ])("in %p, nothing depends on %p", (prompt, stated) => {
   expect(reasonFor(prompt, stated)).toBeUndefined();
 });
 
-test("of the recipes, it keeps a value from varying only in some that have no family anyway", () => {
+test("of the recipes, none has a value that is kept from varying", () => {
   const refused = readdirSync(RECIPES).filter((name) => {
     const { prompt } = readDefinition(`${RECIPES}/${name}`);
     return ["Maple", ...valuesStatedIn(prompt)].some((stated) => reasonFor(prompt, stated));
   });
-  expect(refused.sort()).toEqual([
-    "gaupol",
-    "ktimetracker",
-    "libreoffice-calc-csv",
-    "libreoffice-impress-reorder",
-    "libreoffice-writer-format",
-    "poedit",
-    "sigil",
-    "sqlitebrowser-update",
-  ]);
+  expect(refused).toEqual([]);
 });
 
 test("the tutorial's values vary without a limit", () => {
   const [, prompt] = /--prompt '(.*)'/.exec(readFileSync(`${PROJECT}/docs/tutorial.md`, "utf8"));
   const all = ["12", "Hinges", "3.75"].map(candidateOf);
-  const open = { above: -Infinity, below: Infinity };
-  expect(all.map((each) => conditionOn(each, all, prompt) ?? limitsOf(each, all, prompt))).toEqual([
-    open,
-    undefined,
-    open,
-  ]);
+  for (const each of all)
+    expect([conditionOn(each, all, prompt), limitsOf(each, all, prompt)]).toEqual([undefined, undefined]);
 });

@@ -230,8 +230,8 @@ test("what was decided from a value is asked of no variant, unless the recipe gi
 test.each([
   ["Enter 500. From 400 on it goes to Assets.", 401, Infinity],
   ["Enter 500. From a thousand on it goes to Assets.", 250, 999],
-  ["Raise the amount to 500.", 501, Infinity],
-  ["Bring the amount down to 500.", 250, 499],
+  ["Trage 500 ein. Ab 400 gehört es zu den Anlagen.", 401, Infinity],
+  ["Enter 500 in the list of 600 things.", 250, Infinity],
 ])("%p keeps its values from %p to %p", async (prompt, lowest, highest) => {
   const values = valuesOf(await familyOf({ ...TICKED, prompt }), "500").map(Number);
   expect(values[0]).toBe(lowest);
@@ -399,7 +399,7 @@ test("a value that no check asks for is dropped", async () => {
 
 test("a name of the seed alone makes no family, since the demonstration would solve each variant", async () => {
   const made = await familyOf({
-    prompt: 'Put a cross beside "Birch".',
+    prompt: 'Mark "Birch" as done.',
     note: "Birch\n",
     typed: ["x"],
     application: (note) => `${note.trim()} x\n`,
