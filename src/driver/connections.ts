@@ -45,6 +45,8 @@ export class Connections {
   constructor(
     readonly access: DesktopAccess,
     readonly contexts: ContextStore,
+    /** The display is given up when it leaves a request unanswered for this long. */
+    private readonly silenceSeconds = Number.POSITIVE_INFINITY,
   ) {
     this.#wayland = access.wayland ?? false;
   }
@@ -59,6 +61,7 @@ export class Connections {
     if (this.#wayland) return undefined;
     if (this.#display?.x.isOpen) return this.#display;
     const x = this.#keep(await XConnection.open(this.access));
+    x.closeWhenSilentFor(this.silenceSeconds);
     const [xwayland, rootless, pid] = await Promise.all([
       isRecentXwayland(x),
       isRootless(x),

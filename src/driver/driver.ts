@@ -36,7 +36,9 @@ export class Driver {
     access: DesktopAccess,
     private readonly options: DriverOptions = {},
   ) {
-    this.connections = new Connections(access, options.contexts ?? new ContextStore());
+    // Listeners and replays ask the display too, outside any request's deadline.
+    const silenceSeconds = Math.ceil((2 * (options.deadlineMs ?? DEADLINE_MS)) / 1000);
+    this.connections = new Connections(access, options.contexts ?? new ContextStore(), silenceSeconds);
   }
 
   /** Never rejects: bad input, a lost desktop, the deadline and `signal` all come back as an error. */

@@ -3,6 +3,7 @@ import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { desktopAccessOf } from "../../src/driver/desktop-access";
 import { Driver } from "../../src/driver/driver";
+import { startRecorder } from "../../src/driver/recorder/recorder";
 import { until } from "../support/desktop";
 import {
   type DrivenDesktop,
@@ -173,6 +174,47 @@ test("a frozen application is reported, gets no input, and works again when it t
   desktop.form.kill("SIGCONT");
   await second.perform("typeText", { app, text: "after" });
   expect((await formState(desktop)).name).toBe("after");
+});
+
+test("nothing waits for ever on a frozen display", async () => {
+  await using desktop = await startDrivenDesktop();
+  using hurried = new Driver(desktopAccessOf(desktop.env), { deadlineMs: 4000 });
+  await using recorder = await startRecorder(
+    { ...desktop, address: { display: desktop.env.DISPLAY } },
+    { answerTimeoutMs: 10_000 },
+  );
+  const x = await hurried.connections.requireDisplay("a test");
+  desktop.server.kill("SIGSTOP");
+  const ends = await Promise.allSettled([x.sync(), recorder.countSteps(), recorder.stop()]);
+  desktop.server.kill("SIGCONT");
+  expect(ends.map(({ reason }) => reason.code)).toEqual(["session_unavailable", "recorder_failed", "recorder_failed"]);
+  expect((await hurried.connections.requireDisplay("a test")).isOpen).toBe(true);
+});
+
+describe("what a person cannot change", () => {
+  test("a read-only spin box of Qt keeps its value, though its tree does not tell", async () => {
+    await using desktop = await startDrivenDesktop();
+    await desktop.launch([...FORM_COMMANDS.qt, "--total"], { app, role: "slider" });
+    const [total, weight] = ["Total", "Weight"].map((name) => ({ app, target: element("spin button", name) }));
+    const { outcome } = await desktop.must("setValue", { ...total, value: 5 });
+    expect(outcome).toMatchObject({ state: "failed", error: { code: "value_not_settable" } });
+    expect((await desktop.must("setValue", { ...weight, value: 7.5 })).outcome.state).toBe("verified");
+    for (const each of [total, weight]) await desktop.must("performSecondaryAction", { ...each, action: "Increase" });
+    await until("the step", async () => (await formState(desktop)).weight === 8.5);
+    expect(await formState(desktop)).not.toHaveProperty("total");
+  });
+
+  test("a spin button in a disabled container of GTK 4, and a read-only text, are refused", async () => {
+    await using desktop = await startDrivenDesktop();
+    await desktop.launch([...FORM_COMMANDS.gtk4, app, "--total"], { app, role: "slider" }, { GSK_RENDERER: "cairo" });
+    const set = (target: object) => desktop.driver.perform("setValue", { app, target, value: 5 });
+    expect(await set(element("spin button"))).toMatchObject({
+      dispatched: false,
+      error: { code: "element_not_clickable" },
+    });
+    expect((await set(element("text", undefined, { text: "Line 1" }))).error.message).toBe("This text is read-only.");
+    expect(await formState(desktop)).not.toHaveProperty("total");
+  });
 });
 
 test("a display's cookie is read from the authority file", async () => {

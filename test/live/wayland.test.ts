@@ -75,17 +75,27 @@ describe("in a Wayland session", () => {
     await act("wait-for --role text --timeout-ms 60000");
     expect((await act("type-text --text hello --restore-window")).outcome.state).toBe("verified");
     const scrolled = await act("scroll --x 200 --y 200 --direction down");
-    expect(scrolled.outcome.state).toBe("verified");
+    expect(scrolled.outcome.state, scrolled.outcome.reason).toBe("verified");
     const withMenu = await act("click --x 200 --y 200 --mouse-button right");
     expect(withMenu.freshState.screenshot.data).not.toBe(scrolled.freshState.screenshot.data);
     await act("press-key --key Escape");
     // Mutter keeps a window mapped while it is minimized.
     await session.run("sh", "-c", "xdotool search --onlyvisible --name numbers.txt windowminimize");
     await until("the window to be minimized", async () => (await act("list-windows")).windows[0].minimized);
-    expect((await act("click --x 200 --y 200")).error.message).toBe("The window is minimized.");
-    expect((await act("click --x 200 --y 200 --restore-window")).freshState.snapshot.window.minimized).toBe(false);
+    expect((await act("click --x 200 --y 200")).error.message).toStartWith("The window is minimized");
+    const restored = await act("click --x 200 --y 200 --restore-window");
+    expect(restored.freshState?.snapshot.window.minimized, restored.error?.message).toBe(false);
+    // So it does on another workspace, whether the window or the user went there.
+    for (const leave of ["wmctrl -r numbers.txt -t 1", "wmctrl -s 2"]) {
+      await session.run("sh", "-c", leave);
+      await until("the window to be away", async () => (await act("list-windows")).windows[0].minimized);
+      for (const words of ["click --x 200 --y 200", "type-text --text lost"])
+        expect(await act(words), words).toMatchObject({ dispatched: false, outcome: { state: "not_attempted" } });
+      expect((await act("type-text --text + --restore-window")).outcome.state).toBe("verified");
+    }
     await act("hotkey --key ctrl+s");
-    expect(readFileSync(join(session.home, "numbers.txt"), "utf8")).toStartWith("hello1000");
+    const saved = readFileSync(join(session.home, "numbers.txt"), "utf8");
+    expect(saved).toMatch(/^hello1000[\d\n]*\+\+[\d\n]*$/);
     expect(await act("hotkey --key ctrl+q")).toMatchObject({ dispatched: true, outcome: { state: "indeterminate" } });
   });
 });

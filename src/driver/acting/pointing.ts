@@ -30,7 +30,8 @@ export async function obstacleAt(action: Action, point: Point, element?: Element
   const x = await action.connections.requireDisplay("moving the pointer");
   const { application, window } = action.subject;
   const at = `(${point.x - window.bounds.x}, ${point.y - window.bounds.y})`;
-  if (!window.client || window.minimized) return new DriverError("window_unavailable", "The window is minimized.");
+  if (!window.client || window.minimized)
+    return new DriverError("window_unavailable", "The window is minimized, or on another workspace.");
   const [screen, hit, own, popups] = await Promise.all([
     x.screen(),
     topLevelAt(x, point),

@@ -9,6 +9,8 @@ import { scrollDistance } from "./scroll-distance";
 const SCROLLING_ROLES = /^(scroll pane|document .*|table|tree|tree table|list|list box|terminal)$/;
 /** A browser tells of new places at most this often, so one that has stood for longer is final. */
 const PLACES_LAG_MS = 550;
+/** Under a Wayland compositor a window draws only once its last frame has been shown, and looks still until then. */
+const COMPOSITOR_LAG_MS = 1500;
 const LOOK_MS = 40;
 const ROUNDING_PIXELS = 2;
 
@@ -116,17 +118,27 @@ export class ScrollGauge {
     });
   }
 
+  /** By the pictures, the movement of each candidate since the last one was taken. */
+  async #seen(sign: number): Promise<(number | undefined)[]> {
+    const { action, candidates, area } = this;
+    const before = this.#picture;
+    const deadline = performance.now() + ((await action.connections.display())?.rootless ? COMPOSITOR_LAG_MS : 0);
+    for (; ; await Bun.sleep(LOOK_MS)) {
+      this.#picture = await this.look();
+      const seen = candidates.map(({ area: part }) => {
+        const [first, second] = [cropped(before, area, part), cropped(this.#picture, area, part)];
+        return first.data.equals(second.data) ? 0 : scrollDistance(first, second, this.axis === "y", sign);
+      });
+      if (seen.some(Boolean) || performance.now() >= deadline) return seen;
+    }
+  }
+
   /** What has moved in the direction of `sign` since the last call, and how far. */
   async movement(sign: number): Promise<Movement> {
     const { action, candidates, area } = this;
     await action.awaitPage();
     await action.settle();
-    const [before, after] = [this.#picture, await this.look()];
-    this.#picture = after;
-    const seen = candidates.map(({ area: part }) => {
-      const [first, second] = [cropped(before, area, part), cropped(after, area, part)];
-      return first.data.equals(second.data) ? 0 : scrollDistance(first, second, this.axis === "y", sign);
-    });
+    const seen = await this.#seen(sign);
     let [offsets, reported] = [this.#offsets, candidates.map(() => 0)];
     const hasMarkers = candidates.some(({ markers }) => markers.length > 0);
     for (let since = performance.now(); hasMarkers && performance.now() - since < PLACES_LAG_MS; ) {

@@ -3,7 +3,7 @@ import { type AccessibleApplication, NULL_PATH, type ObjectRef, unlessRefused } 
 import { type Element, isSecret, LABEL_ROLES, STRUCTURE_ROLES } from "./element";
 import { cellsOnShow, childAt } from "./grid";
 import { readPageNumber } from "./text-field";
-import { has, ROLES, renamed, type States } from "./vocabulary";
+import { has, ROLES, renamed, type States, without } from "./vocabulary";
 
 export const MAX_DEPTH = 64;
 export const MAX_VALUE_CHARACTERS = 500;
@@ -45,6 +45,8 @@ interface Position {
   amongTabs?: boolean;
   /** Among the panes of a LibreOffice document, or the sheets in them. */
   amongPanes?: boolean;
+  /** GTK 4 marks only the container that was disabled, and not what it holds. */
+  inDisabled?: boolean;
 }
 
 interface Basics {
@@ -191,11 +193,9 @@ export class TreeReader {
 
     const { childCount } = basics;
     const role = ROLES[basics.role] ?? "unknown";
+    const given = position.inDisabled ? without(basics.states, "enabled", "sensitive") : basics.states;
     // Qt calls the current tab focused, wherever the keyboard is.
-    const states =
-      application.toolkit === "qt" && role === "page tab"
-        ? renamed(basics.states, "focused", "selected")
-        : basics.states;
+    const states = application.toolkit === "qt" && role === "page tab" ? renamed(given, "focused", "selected") : given;
     const interfaces = basics.interfaces.map((name) => name.slice(name.lastIndexOf(".") + 1));
     const isLabel = LABEL_ROLES.has(role);
     const gtk4 = application.toolkit === "gtk4";
@@ -238,6 +238,7 @@ export class TreeReader {
       drift,
       amongPanes: drift && (role === "scroll pane" || role === "document spreadsheet"),
       amongTabs: role === "page tab list",
+      inDisabled: gtk4 && !has(states, "sensitive"),
     };
     const [text, value, children] = await Promise.all([
       interfaces.includes("Text") && !secret && !options.near

@@ -53,6 +53,11 @@ export function has(states: States, state: State): boolean {
   return (((states[bit >> 5] ?? 0) >>> (bit & 31)) & 1) === 1;
 }
 
+/** The states apart from some that lie in the first word. */
+export function without([first = 0, second = 0]: States, ...dropped: State[]): States {
+  return [dropped.reduce((word, state) => word & ~(1 << STATE_BITS[state]), first), second];
+}
+
 /** The states with `to` in place of `from`. Both lie in the first word. */
 export function renamed(states: States, from: State, to: State): States {
   const [first = 0, second = 0] = states;

@@ -1,7 +1,9 @@
 import * as z from "zod";
 import { defineAction } from "../acting/define-action";
 import { outcomeOf, runNamedAction } from "../acting/element-actions";
+import { requireNoMenuOver } from "../acting/open-menu";
 import { requireEnabled } from "../acting/pointing";
+import { needsArrowKey, pressArrowKey } from "../acting/values/qt-spin-box";
 import { DriverError } from "../errors";
 import { elementTarget } from "../schemas";
 
@@ -16,6 +18,12 @@ export const performSecondaryAction = defineAction({
     if (name === undefined) {
       const message = `The ${role} has no action "${wanted}". It has: ${actions.join(", ") || "none"}.`;
       throw new DriverError("action_not_supported", message, { details: { actions } });
+    }
+    const control = { action, application, element };
+    if (needsArrowKey(control) && /^(Increase|Decrease)$/.test(name)) {
+      await requireNoMenuOver(action, element);
+      await pressArrowKey(control, name === "Increase");
+      return outcomeOf(action, application, element, name, "keyboard");
     }
     if (await runNamedAction(action, element, name))
       return outcomeOf(action, application, element, name, "accessibility");

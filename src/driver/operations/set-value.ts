@@ -19,11 +19,13 @@ export const setValue = defineAction({
   fields: { target: elementTarget, value: z.union([enteredText, z.number(), z.boolean()]), protectedInput },
   async act(action, { target, value }) {
     const named = requireEnabled(await action.element("target", target));
-    const element = (named.role === "combo box" && flatten(named).findLast(isTextField)) || named;
+    const element = requireEnabled((named.role === "combo box" && flatten(named).findLast(isTextField)) || named);
     const { role, inPage, states } = element;
     const { application } = (await action.view()).tree;
     const setting = { action, application, element, target, value: String(value) };
     if (TOGGLE_ROLES.has(role) || role === "radio button") return setSwitch(setting);
+    if (has(states, "readOnly"))
+      throw notSettable(`This ${role} is read-only.`, "Make it editable first, or leave it.");
     await requireNoMenuOver(action, element);
     if (await isMomentField(setting)) return setMoment(setting);
     if (element.value !== undefined && !/progress|level|status/.test(role)) return setNumber(setting);

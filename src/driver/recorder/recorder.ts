@@ -9,6 +9,9 @@ const WORKER = Bun.main.startsWith("/$bunfs/")
   ? "./driver/recorder/recorder.worker.ts"
   : new URL("./recorder.worker.ts", import.meta.url).href;
 
+/** Far beyond what a busy machine takes to start or to stop a recording. */
+const ANSWER_TIMEOUT_MS = 120_000;
+
 /** A desktop that rea has started. The recorder hears every key, so it is never given the user's own display. */
 export interface PrivateDesktop {
   address: DisplayAddress;
@@ -21,6 +24,8 @@ export interface RecorderOptions {
   onPassword?(): void;
   /** Called now and then with all the steps so far. The last of them may still change. */
   onSteps?(steps: LogStep[]): void;
+  /** The recording fails when its start, a count or its stop takes longer, as on a display that is frozen. */
+  answerTimeoutMs?: number;
 }
 
 export interface Recorder extends AsyncDisposable {
@@ -37,13 +42,22 @@ export interface Recorder extends AsyncDisposable {
 export async function startRecorder(desktop: PrivateDesktop, options: RecorderOptions = {}): Promise<Recorder> {
   const access: DesktopAccess = { ...desktopAccessOf(desktop.env), ...desktop.address };
   const worker = new Worker(WORKER, { smol: true });
-  const order = (message: Order): void => worker.postMessage(message);
+  const { answerTimeoutMs = ANSWER_TIMEOUT_MS } = options;
   const started = Promise.withResolvers<void>();
   const stopped = Promise.withResolvers<LogStep[]>();
   const awaitingCount: ((count: number) => void)[] = [];
   const fail = (message: string): void => {
     const error = failure("recorder_failed", `The demonstration could not be recorded: ${message}`, "Try again.");
     for (const { reject } of [started, stopped]) reject(error);
+  };
+  const ask = <T>(order: Order, answer: Promise<T>): Promise<T> => {
+    worker.postMessage(order);
+    const timer = setTimeout(
+      fail,
+      answerTimeoutMs,
+      `the recorder did not ${order.kind} within ${answerTimeoutMs / 1000} s.`,
+    );
+    return answer.finally(() => clearTimeout(timer));
   };
   worker.onerror = ({ message }) => fail(message);
   worker.onmessage = ({ data }: MessageEvent<Report>) => {
@@ -55,20 +69,25 @@ export async function startRecorder(desktop: PrivateDesktop, options: RecorderOp
     else fail(data.message);
   };
   const ended = stopped.promise.catch(() => {}).then(() => worker.terminate());
-  order({ kind: "start", access, home: desktop.home, reportsSteps: options.onSteps !== undefined });
-  await started.promise;
+  await ask(
+    { kind: "start", access, home: desktop.home, reportsSteps: options.onSteps !== undefined },
+    started.promise,
+  );
 
   let stopping: Promise<LogStep[]> | undefined;
   const stop = (): Promise<LogStep[]> => {
-    if (!stopping) order({ kind: "stop" });
-    stopping ??= ended.then(() => stopped.promise);
+    stopping ??= ask(
+      { kind: "stop" },
+      ended.then(() => stopped.promise),
+    );
     return stopping;
   };
   return {
     countSteps() {
+      const atStop = stopped.promise.then((steps) => steps.length);
+      if (stopping) return atStop;
       const counted = new Promise<number>((resolve) => awaitingCount.push(resolve));
-      if (!stopping) order({ kind: "count" });
-      return Promise.race([counted, stopped.promise.then((steps) => steps.length)]);
+      return ask({ kind: "count" }, Promise.race([counted, atStop]));
     },
     stop,
     [Symbol.asyncDispose]: () =>

@@ -115,8 +115,6 @@ export class XConnection {
   reply<Reply>(start: (done: Callback<Reply>) => void): Promise<Reply> {
     return new Promise((resolve, reject) => {
       if (this.#lost) return reject(this.#lost);
-      this.#pending.add(reject);
-      this.#unanswered++;
       start((error, reply) => {
         this.#unanswered--;
         this.#silentSeconds = 0;
@@ -125,6 +123,9 @@ export class XConnection {
         else resolve(reply);
         return true;
       });
+      // Only now, since a request that the library cannot encode is thrown back and never answered.
+      this.#pending.add(reject);
+      this.#unanswered++;
     });
   }
 

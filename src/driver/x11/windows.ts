@@ -64,12 +64,13 @@ export async function boundsOf(x: XConnection, id: number): Promise<Box> {
   return { x: destX, y: destY, width, height };
 }
 
-async function isOnAnotherWorkspace(x: XConnection, id: number): Promise<boolean> {
-  const [[own = ALL_WORKSPACES], [current]] = await Promise.all([
+/** The window's workspace, unless that is the one on show. Mutter names that only once the user has left the first. */
+async function otherWorkspaceOf(x: XConnection, id: number): Promise<number | undefined> {
+  const [[own = ALL_WORKSPACES], [current = 0]] = await Promise.all([
     x.numbers(id, "_NET_WM_DESKTOP"),
     x.numbers(x.root, "_NET_CURRENT_DESKTOP"),
   ]);
-  return own !== ALL_WORKSPACES && own !== (current ?? own);
+  return own === ALL_WORKSPACES || own === current ? undefined : own;
 }
 
 async function describe(x: XConnection, id: number, active: number | undefined): Promise<ClientWindow> {
@@ -85,7 +86,7 @@ async function describe(x: XConnection, id: number, active: number | undefined):
       ownerPid(x, id),
       boundsOf(x, id),
       x.request("GetWindowAttributes", id),
-      isOnAnotherWorkspace(x, id),
+      otherWorkspaceOf(x, id).then((workspace) => workspace !== undefined),
     ]);
   const [instance = "", className = ""] = wmClass.split("\0");
   return {
@@ -236,7 +237,12 @@ export async function requestClose(x: XConnection, window: number): Promise<void
 
 /** Asks for a window to be shown, raised and focused. */
 export async function requestActivation(x: XConnection, window: number): Promise<void> {
-  if (await hasWindowManager(x)) return sendMessage(x, x.root, window, "_NET_ACTIVE_WINDOW", [FROM_A_PAGER, 0, 0]);
+  if (await hasWindowManager(x)) {
+    // Mutter would only mark a window on another workspace as wanting attention.
+    const workspace = await otherWorkspaceOf(x, window).catch(unlessGone);
+    if (workspace !== undefined) await sendMessage(x, x.root, x.root, "_NET_CURRENT_DESKTOP", [workspace, 0]);
+    return sendMessage(x, x.root, window, "_NET_ACTIVE_WINDOW", [FROM_A_PAGER, 0, 0]);
+  }
   x.send("ConfigureWindow", window, { stackMode: 0 });
   x.send("SetInputFocus", window, REVERT_TO_PARENT);
   await x.sync();

@@ -4,6 +4,7 @@ import { readField, readPageNumber } from "../../atspi/text-field";
 import { shortestSingle } from "../../atspi/tree-reader";
 import type { ActionOutcome } from "../define-action";
 import { takeKeyboard } from "../focus";
+import { needsArrowKey, pressArrowKey } from "./qt-spin-box";
 import { focusPart, judge, notSettable, numberOf, press, type Setting } from "./setting";
 import { replaceByKeyboard } from "./texts";
 
@@ -86,6 +87,15 @@ async function stepTo(setting: Setting, wanted: number): Promise<void> {
   for (let done = 1; done < whole; done++) await press(action, keyboard, toward);
 }
 
+/** Whether an arrow key moves the element toward `wanted`. One that is there already need not move. */
+async function followsArrowKey(setting: Setting, wanted: number): Promise<boolean> {
+  const read = () => numberOf(setting.application, setting.element.ref, "CurrentValue");
+  const from = (await read()) ?? wanted;
+  if (from === wanted) return true;
+  await pressArrowKey(setting, wanted > from);
+  return setting.action.readBack(async () => (await read()) !== from);
+}
+
 /** A page's number field is typed into, because a number that is handed to it arrives in single precision. */
 async function typeNumber(setting: Setting): Promise<ActionOutcome> {
   const { action, application, element, value: given } = setting;
@@ -117,6 +127,7 @@ export async function setNumber(setting: Setting): Promise<ActionOutcome> {
     () => readNumber(setting),
     (found) => standsFor(found, wanted),
     async () => {
+      if (needsArrowKey(setting) && !(await followsArrowKey(setting, wanted))) return;
       action.dispatch();
       await application.setNumber(element.ref, "Value", "CurrentValue", wanted).catch(unlessRefused);
       if (element.inPage && hasKeyboard) await stepTo(setting, wanted);

@@ -50,8 +50,11 @@ export async function judge<T>(
 export const press = (action: Action, keyboard: Keyboard, ...names: string[]): Promise<void> =>
   pressChord(action, keyboard, names.map(keysymNamed));
 
-/** Gives the keyboard to a part of a web page without a click, which might change its value. */
-export async function focusPart({ action, application }: Setting, part: Element): Promise<void> {
+/** Gives the keyboard to an element without a click, which might change its value. */
+export async function focusPart(
+  { action, application }: Pick<Setting, "action" | "application">,
+  part: Element,
+): Promise<void> {
   // Keys that are still on their way belong to the part before.
   await action.awaitPage();
   action.dispatch();
