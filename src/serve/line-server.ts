@@ -1,8 +1,7 @@
 import * as z from "zod";
 import { PROVIDER_PROTOCOL } from "../driver/driver";
 import { DriverError, errorJsonOf } from "../driver/errors";
-import type { Reply } from "../driver/operation";
-import { parseInput } from "../driver/operation";
+import { parseInput, type Reply } from "../driver/operation";
 import { requestLines } from "./request-lines";
 import { dispatcherOf, type Tool } from "./tools";
 

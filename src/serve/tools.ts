@@ -4,8 +4,7 @@ import { type Job, QUIET_JOB } from "../core/progress";
 import { Slots } from "../core/slots";
 import { cancellation, type Driver } from "../driver/driver";
 import { DriverError, errorJsonOf } from "../driver/errors";
-import type { Reply } from "../driver/operation";
-import { parseInput } from "../driver/operation";
+import { parseInput, type Reply } from "../driver/operation";
 import { OPERATION_NAMES, OPERATIONS, type OperationName } from "../driver/operations/table";
 
 /** An operation as the line server and the MCP server offer it. */

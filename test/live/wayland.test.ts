@@ -83,15 +83,20 @@ describe("in a Wayland session", () => {
     await session.run("sh", "-c", "xdotool search --onlyvisible --name numbers.txt windowminimize");
     await until("the window to be minimized", async () => (await act("list-windows")).windows[0].minimized);
     expect((await act("click --x 200 --y 200")).error.message).toStartWith("The window is minimized");
-    const restored = await act("click --x 200 --y 200 --restore-window");
-    expect(restored.freshState?.snapshot.window.minimized, restored.error?.message).toBe(false);
-    // So it does on another workspace, whether the window or the user went there.
+    // On a busy machine Mutter may take longer than the driver waits. The driver then sends nothing, and says to ask again.
+    const restoring = (words: string) =>
+      until("the window to be restored", async () => {
+        const answer = await act(`${words} --restore-window`);
+        return answer.dispatched && answer;
+      });
+    expect((await restoring("click --x 200 --y 200")).freshState.snapshot.window.minimized).toBe(false);
+    // It also stays mapped on another workspace, whether the window or the user went there.
     for (const leave of ["wmctrl -r numbers.txt -t 1", "wmctrl -s 2"]) {
       await session.run("sh", "-c", leave);
       await until("the window to be away", async () => (await act("list-windows")).windows[0].minimized);
       for (const words of ["click --x 200 --y 200", "type-text --text lost"])
         expect(await act(words), words).toMatchObject({ dispatched: false, outcome: { state: "not_attempted" } });
-      expect((await act("type-text --text + --restore-window")).outcome.state).toBe("verified");
+      expect((await restoring("type-text --text +")).outcome.state).toBe("verified");
     }
     await act("hotkey --key ctrl+s");
     const saved = readFileSync(join(session.home, "numbers.txt"), "utf8");

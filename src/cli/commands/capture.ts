@@ -4,9 +4,10 @@ import { companySchema } from "../../capture/company";
 import { ExitStatus } from "../../core/exit-status";
 import type { Job } from "../../core/progress";
 import { within } from "../../core/within";
-import { expandTilde, LIMITS, type LimitName } from "../../host/settings";
+import { LIMITS, type LimitName } from "../../host/settings";
 import { invoke } from "../invocation";
 import { newCommand, repeated } from "../new-command";
+import { path, paths } from "../path-options";
 import { CAPTURE_PROMPT, describeCapture } from "../render/capture";
 
 const limit = (name: LimitName) => (text: string) => {
@@ -14,9 +15,6 @@ const limit = (name: LimitName) => (text: string) => {
   if (value === undefined) throw new InvalidArgumentError(`Expected ${LIMITS[name].expected}.`);
   return value;
 };
-
-const path = (text: string) => expandTilde(text);
-const paths = (text: string, earlier: string[]) => repeated(path(text), earlier);
 
 export const command = newCommand("capture", {
   description: [

@@ -1,12 +1,12 @@
 import { recordAndBuild } from "../../author/record/record";
 import { ExitStatus } from "../../core/exit-status";
 import { slotsFor } from "../../episode/parallel";
-import { expandTilde } from "../../host/settings";
 import { EXIT_STATUS_OF } from "../../witness/outcome";
 import { bundleOptionsOf, targetOption } from "../bundle-options";
 import { conditionsOf, newScriptedCommand, toolsOption } from "../desktop-options";
 import { invoke } from "../invocation";
 import { repeated } from "../new-command";
+import { path, paths } from "../path-options";
 import { describeBuild } from "../render/build";
 import { command as buildCommand } from "./build";
 
@@ -17,9 +17,6 @@ The application opens in a private desktop, in a window on your display, on copi
   again   discard what you did, and begin again`;
 
 const OUTPUT_FLAGS = ["--output", "--format", "--json", "--debug"];
-
-const path = (text: string) => expandTilde(text);
-const paths = (text: string, earlier: string[]) => repeated(path(text), earlier);
 
 export const command = newScriptedCommand("record", {
   description: DESCRIPTION,

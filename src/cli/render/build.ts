@@ -4,7 +4,8 @@ import { shellQuote } from "../../core/shell-quote";
 import { join, relative } from "../../host/path";
 import { type Paint, printable, printableLines, table } from "../terminal";
 import { describeFamily } from "./family";
-import { describeLimitations, describeOutcome, describeStages } from "./witness";
+import { describeLimitations } from "./limitations";
+import { describeOutcome, describeStages } from "./witness";
 
 function shortPath(folder: string, name: string): string {
   const near = relative(process.cwd(), join(folder, name));

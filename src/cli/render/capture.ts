@@ -5,6 +5,7 @@ import { counted } from "../../core/counted";
 import type { Evidence } from "../../core/evidence";
 import { shellQuote } from "../../core/shell-quote";
 import { type Paint, printable, table } from "../terminal";
+import { describeLimitations } from "./limitations";
 
 export const CAPTURE_PROMPT = [
   "",
@@ -44,7 +45,7 @@ export function describeCapture(evidence: Evidence<CaptureResult>, folder: strin
     "",
     paint("bold", printable(`Captured ${application.name} in ${folder}`)),
     ...table(rows.map(([label, value = ""]) => [`  ${label}`, printable(value)])),
-    ...evidence.limitations.map((sentence) => `${paint("yellow", "note:")} ${printable(sentence)}`),
+    ...describeLimitations(evidence.limitations, paint),
     ...(session.windows.length > 0 ? ["", `Next: ${paint("cyan", printable(`rea state ${shellQuote(folder)}`))}`] : []),
   ];
 }

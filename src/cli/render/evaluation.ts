@@ -3,7 +3,7 @@ import type { EvalResult, FamilySummary, TaskSummary } from "../../evaluate/summ
 import { caveatsOf, intervalWords, labelOf, percent, scoreWords, unfairnessWords } from "../../evaluate/wording";
 import { join } from "../../host/path";
 import { type Paint, printable, table } from "../terminal";
-import { describeLimitations } from "./witness";
+import { describeLimitations } from "./limitations";
 
 const row = (name: string, counts: EvalResult | FamilySummary | TaskSummary): string[] => [
   name,

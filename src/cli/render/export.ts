@@ -4,6 +4,7 @@ import type { ExportResult } from "../../export/export-capture";
 import { listed } from "../../export/wording";
 import { type Paint, printable, table } from "../terminal";
 import { describeAudit } from "./audit";
+import { describeLimitations } from "./limitations";
 
 const NAMES_IN_A_ROW = 4;
 
@@ -41,7 +42,7 @@ export function describeExport(evidence: Evidence<ExportResult>, output: string,
       ...describeAudit(audit, paint),
       "",
     ]),
-    ...evidence.limitations.map((text) => `${paint("yellow", "note:")} ${printable(text)}`),
+    ...describeLimitations(evidence.limitations, paint),
     "",
     `Next: ${paint("cyan", printable(next))}`,
   ];

@@ -7,6 +7,7 @@ import type { PathVersion } from "../../state/versions";
 import { summarizeChanges } from "../../views/wording/changes";
 import { type Paint, printable } from "../terminal";
 import { describeChanges } from "./changes";
+import { describeLimitations } from "./limitations";
 
 const NAMES_IN_A_FOLD = 3;
 /** Past this many changes, a settings file is mostly the application's own housekeeping. */
@@ -118,7 +119,7 @@ export function describeState(
     ...(sections.length > 0 || foldedFirstRun.size > 0 ? sections : [paint("yellow", nothing), ""]),
     ...folds.flatMap(([label, entries]) => describeFold(label, entries, paint)),
     ...(folds.length > 0 ? [paint("dim", "(--all or --path shows these)"), ""] : []),
-    ...evidence.limitations.slice(1).map((text) => `${paint("yellow", "note:")} ${printable(text)}`),
+    ...describeLimitations(evidence.limitations.slice(1), paint),
     `Next: ${paint("cyan", `rea draft ${folder} --prompt "…" --output task.json`)}`,
   ];
 }

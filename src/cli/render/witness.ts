@@ -2,6 +2,7 @@ import { type Outcome, type Stage, VERIFIER_WORDS, type WitnessResult } from "..
 import type { Evidence } from "../../core/evidence";
 import { type Paint, printable, printableLines, type Style, table } from "../terminal";
 import { describeAudit } from "./audit";
+import { describeLimitations } from "./limitations";
 
 const STATUS_STYLES: Readonly<Record<Stage["status"], Style>> = {
   held: "green",
@@ -23,9 +24,6 @@ export function describeOutcome(outcome: Outcome, name: string, paint: Paint): s
   const [style, word, meaning] = OUTCOME_WORDS[outcome];
   return `${paint(style, word)}  ${printable(name)}: ${meaning}`;
 }
-
-export const describeLimitations = (limitations: readonly string[], paint: Paint): string[] =>
-  limitations.map((sentence) => `${paint("yellow", "note:")} ${printable(sentence)}`);
 
 export function describeStages({ stages, audit, reasons: unproven }: WitnessResult, paint: Paint): string[] {
   const header = ["stage", "expected", "verdict", "score", "verify.py", "", "time"].map((word) => paint("dim", word));

@@ -2,7 +2,7 @@ import { type Element, flatten } from "../atspi/element";
 import { DriverError } from "../errors";
 import { blockedByDialog } from "../observing/app-state";
 import { fingerprintOf, type Outline, outlineOf } from "../observing/outline";
-import { readWindowTree, type WindowTree } from "../observing/window-tree";
+import { meansNoTree, readWindowTree, type WindowTree } from "../observing/window-tree";
 import type { Call, LoggedStep } from "../operation";
 import type { ElementTarget } from "../schemas";
 import { select, selectorOf } from "../targets/selectors";
@@ -79,8 +79,7 @@ export class Action {
     try {
       return await this.view();
     } catch (error) {
-      const treeless = ["unsupported_capability", "accessibility_error", "window_not_found"];
-      if (error instanceof DriverError && treeless.includes(error.code)) return undefined;
+      if (meansNoTree(error)) return undefined;
       throw error;
     }
   }

@@ -1,3 +1,4 @@
+import { within } from "../../core/within";
 import type { Driver } from "../driver";
 import type { DisplayAddress } from "../x11/address";
 import { Clipboard } from "../x11/clipboard";
@@ -27,10 +28,7 @@ export async function handOverClipboard({ connections }: Driver, command: readon
   });
   holder.stdin.write(JSON.stringify(handOver));
   await holder.stdin.end();
-  const { promise: late, resolve } = Promise.withResolvers<void>();
-  const timer = setTimeout(resolve, HAND_OVER_TIMEOUT_MS);
-  await Promise.race([lost, holder.exited, late]);
-  clearTimeout(timer);
+  await within(HAND_OVER_TIMEOUT_MS, Promise.race([lost, holder.exited]));
   holder.unref();
 }
 

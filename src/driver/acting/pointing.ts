@@ -9,10 +9,8 @@ import { Keyboard, Pointer } from "../x11/input";
 import { isModifier, parseKey } from "../x11/keysyms";
 import { listPopups, topLevelAt, topLevelOf } from "../x11/windows";
 import type { Action } from "./action";
+import { msUntilSeparateClick } from "./double-click";
 import { pointOn } from "./under-point";
-
-const DOUBLE_CLICK_MS = 520;
-const DOUBLE_CLICK_DISTANCE = 8;
 
 export interface Aim {
   /** On the screen. */
@@ -142,10 +140,7 @@ export async function approach(action: Action, point: Point, toPress = true): Pr
   const held = (await action.connections.display())?.held;
   const [pointer] = await Promise.all([Pointer.open(x), requireHandsOff({ x, held }, "pointer", action.signal)]);
   const { contexts } = action.connections;
-  const last = toPress ? contexts.lastClick : undefined;
-  if (last && Math.hypot(last.x - point.x, last.y - point.y) <= DOUBLE_CLICK_DISTANCE) {
-    await Bun.sleep(Math.min(DOUBLE_CLICK_MS, Math.max(0, last.at + DOUBLE_CLICK_MS - Date.now())));
-  }
+  if (toPress) await Bun.sleep(msUntilSeparateClick(contexts, point));
   action.dispatch();
   // Menus take a press only from a pointer that they have seen moving.
   pointer.move({ x: point.x + 1, y: point.y });

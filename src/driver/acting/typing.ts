@@ -1,3 +1,4 @@
+import { within } from "../../core/within";
 import { isTextField } from "../atspi/element";
 import { insertAtCaret, readField, showsTyped } from "../atspi/text-field";
 import { has } from "../atspi/vocabulary";
@@ -113,20 +114,15 @@ export async function paste(
     );
     return givenBack;
   };
-  const { promise: late, resolve } = Promise.withResolvers<false>();
   // A cancelled request is abandoned soon, whatever it is waiting for. `finally` reports a failure to give back.
-  const cancel = (): void => {
-    resolve(false);
-    giveBack().catch(() => {});
-  };
+  const cancel = (): void => void giveBack().catch(() => {});
   action.signal.addEventListener("abort", cancel);
   try {
     await action.awaitApplication();
     await pressChord(action, keyboard, chord);
     await action.awaitApplication();
-    const timer = setTimeout(resolve, PASTE_TIMEOUT_MS, false);
-    const fetched = await Promise.race([clipboard.served.then(() => true), late]).finally(() => clearTimeout(timer));
-    action.signal.throwIfAborted();
+    const served = clipboard.served.then(() => true);
+    const fetched = (await within(PASTE_TIMEOUT_MS, served, action.signal)) ?? false;
     await action.settle();
     // A browser fetches the text once before the paste itself, so the clipboard stays until the field has changed.
     if (fetched && before) await action.readBack(async () => (await readFocusedField(focus))?.text !== before.text);

@@ -1,3 +1,4 @@
+import { within } from "../../core/within";
 import type { Box } from "../geometry";
 import { type AccessibleApplication, type ObjectRef, unlessRefused } from "./application";
 import { has, ROLES, type States } from "./vocabulary";
@@ -15,10 +16,8 @@ export interface Frame {
 }
 
 /** What `promise` gives, or undefined when it fails or takes longer. For asking applications that are not the target. */
-export async function briefly<T>(promise: Promise<T>, timeoutMs = NAME_TIMEOUT_MS): Promise<T | undefined> {
-  const { promise: late, resolve } = Promise.withResolvers<undefined>();
-  const timer = setTimeout(resolve, timeoutMs, undefined);
-  return Promise.race([promise.catch(() => undefined), late]).finally(() => clearTimeout(timer));
+export function briefly<T>(promise: Promise<T>, timeoutMs = NAME_TIMEOUT_MS): Promise<T | undefined> {
+  return within(timeoutMs, promise).catch(() => undefined);
 }
 
 export async function accessibleName(application: AccessibleApplication): Promise<string> {

@@ -55,6 +55,12 @@ export function noTreeError(name: string): DriverError {
   });
 }
 
+/** Whether there is no tree to read, as opposed to an application that has one and does not answer. */
+export function meansNoTree(error: unknown): boolean {
+  const codes = ["unsupported_capability", "accessibility_error", "window_not_found"];
+  return error instanceof DriverError && codes.includes(error.code);
+}
+
 async function findFrames(connections: Connections, { application, window }: Subject): Promise<[Frame, Frame[]]> {
   if (window.frame) {
     const frames = await listFrames(window.frame.application);

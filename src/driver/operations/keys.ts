@@ -5,23 +5,18 @@ import { focusOf, takeKeyboard } from "../acting/focus";
 import { pressChord } from "../acting/typing";
 import { DriverError } from "../errors";
 import { keyboardTarget, type PointTarget } from "../schemas";
-import { isCharacter, isModifier, keysymNamed, parseChord } from "../x11/keysyms";
+import { modifiersFirst, parseChord, writesText } from "../x11/keysyms";
 
 const MAX_KEYS = 5;
 const key = z.string().min(1).max(100);
-const COMMAND_MODIFIERS = ["Control_L", "Alt_L", "Super_L"].map(keysymNamed);
 
 async function press(action: Action, target: PointTarget | undefined, names: readonly string[]) {
   const keysyms = parseChord(names);
   if (keysyms.length > MAX_KEYS) throw new DriverError("invalid_argument", `A chord has at most ${MAX_KEYS} keys.`);
   const keyboard = await takeKeyboard(action, target);
-  const writes = keysyms.some(isCharacter) && !keysyms.some((keysym) => COMMAND_MODIFIERS.includes(keysym));
-  if (!writes) action.secret = false;
+  if (!writesText(keysyms)) action.secret = false;
   else if (action.call.log) await focusOf(action);
-  await pressChord(action, keyboard, [
-    ...keysyms.filter(isModifier),
-    ...keysyms.filter((keysym) => !isModifier(keysym)),
-  ]);
+  await pressChord(action, keyboard, modifiersFirst(keysyms));
   return indeterminate("The keys were delivered. Their effect cannot be read back; see freshState.");
 }
 

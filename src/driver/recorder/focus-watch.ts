@@ -8,12 +8,11 @@ import type { Connections } from "../connections";
 import { DriverError } from "../errors";
 import { SCREEN_SPACE } from "../geometry";
 import { readScene, type SceneWindow } from "../observing/scene";
-import { readWindowTree } from "../observing/window-tree";
+import { meansNoTree, readWindowTree } from "../observing/window-tree";
 
 /** Longer than any wait for an application to read its keys. */
 const HISTORY_MS = 120_000;
 const TRIES = 6;
-const NO_TREE = ["unsupported_capability", "accessibility_error", "window_not_found"];
 
 export interface Field {
   application: AccessibleApplication;
@@ -98,7 +97,7 @@ export class FocusWatch {
       if (focused && before === this.#current) this.#note(Promise.resolve(fieldOf(focused)));
       return elements.filter(({ secret }) => secret).map(fieldOf);
     } catch (error) {
-      if (!(error instanceof DriverError) || !NO_TREE.includes(error.code)) throw error;
+      if (!meansNoTree(error)) throw error;
       const { windows } = await readScene(this.connections);
       const isSilentTree = this.#hasReadTree && !this.#hasHeardAny;
       return isSilentTree && !windows.some(({ id }) => id === window.id) ? [undefined] : [];

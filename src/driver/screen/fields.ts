@@ -3,7 +3,7 @@ import { messageOf, ReaError } from "../../core/errors";
 import { isJsonObject } from "../../core/json";
 import { nearestName } from "../../core/nearest-name";
 import type { ScreenSize } from "../../core/screen-size";
-import { isModifier, parseChord } from "../x11/keysyms";
+import { modifiersFirst, parseChord } from "../x11/keysyms";
 
 export const LIMITS = {
   actions: 1000,
@@ -63,8 +63,7 @@ export function rowNamed<Row>(table: Readonly<Record<string, Row>>, name: unknow
 
 /** The keys of `ctrl+s`, modifiers first. Spaces do not count, so `ctrl + Page Down` is a chord too. */
 export function keysOf(chord: string): number[] {
-  const keysyms = parseChord([chord.replaceAll(" ", "") || chord.charAt(0)]);
-  return [...keysyms.filter(isModifier), ...keysyms.filter((keysym) => !isModifier(keysym))];
+  return modifiersFirst(parseChord([chord.replaceAll(" ", "") || chord.charAt(0)]));
 }
 
 function chordProblem(text: string): string | undefined {

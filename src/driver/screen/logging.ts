@@ -1,16 +1,12 @@
 import { focusedIn, isTextField } from "../atspi/element";
 import { has } from "../atspi/vocabulary";
-import { DriverError } from "../errors";
-import { readWindowTree } from "../observing/window-tree";
+import { meansNoTree, readWindowTree } from "../observing/window-tree";
 import type { Call, LoggedStep } from "../operation";
 import { listApplications } from "../targets/applications";
 import type { Subject } from "../targets/subject";
-import { isCharacter, keysymNamed } from "../x11/keysyms";
+import { writesText } from "../x11/keysyms";
 import type { ScreenAction } from "./actions";
 import { keysOf } from "./fields";
-
-const COMMAND_MODIFIERS = ["Control_L", "Alt_L", "Super_L"].map(keysymNamed);
-const TREELESS = ["unsupported_capability", "accessibility_error", "window_not_found"];
 
 /** Where an action is about to go. */
 export interface Destination {
@@ -23,8 +19,7 @@ export interface Destination {
 function writes(action: ScreenAction): boolean {
   if (action.action === "type") return /[^\t\r\n]/.test(action.text);
   if (!action.action.includes("key") || !("text" in action) || !action.text) return false;
-  const keysyms = keysOf(action.text);
-  return keysyms.some(isCharacter) && !keysyms.some((keysym) => COMMAND_MODIFIERS.includes(keysym));
+  return writesText(keysOf(action.text));
 }
 
 async function activeWindow({ connections }: Call): Promise<Subject | undefined> {
@@ -50,7 +45,7 @@ export async function destinationOf(call: Call, action: ScreenAction): Promise<D
   } catch (error) {
     call.signal.throwIfAborted();
     // An application that has a tree and does not answer may be asking for a password.
-    return { ...plain, secret: !(error instanceof DriverError && TREELESS.includes(error.code)) };
+    return { ...plain, secret: !meansNoTree(error) };
   }
 }
 

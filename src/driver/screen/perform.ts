@@ -1,9 +1,9 @@
 import type { Point } from "../geometry";
+import { WHEEL_BUTTONS } from "../x11/input";
 import { type ActionNamed, BUTTONS, pointsOf, type ScreenAction } from "./actions";
 import { type Coordinate, keysOf } from "./fields";
 import type { Hands } from "./hands";
 
-const WHEEL = { up: 4, down: 5, left: 6, right: 7 } as const;
 const CLICKS = {
   left_click: [BUTTONS.left, 1],
   double_click: [BUTTONS.left, 2],
@@ -53,7 +53,7 @@ export async function perform(hands: Hands, action: ScreenAction): Promise<void>
   if (isClick(action)) return click(CLICKS[action.action][0], CLICKS[action.action][1], action.text);
   switch (action.action) {
     case "scroll":
-      return click(WHEEL[action.scroll_direction], action.scroll_amount, action.text);
+      return click(WHEEL_BUTTONS[action.scroll_direction], action.scroll_amount, action.text);
     case "mouse_move":
       return hands.holding(heldKeys(action.text), () => hands.moveTo(pointAt(action.coordinate)));
     case "left_mouse_down":

@@ -1,15 +1,10 @@
+import { isSamePlace, msUntilSeparateClick } from "../acting/double-click";
 import type { Point } from "../geometry";
 import type { Call } from "../operation";
 import { pointsOf, type ScreenAction } from "./actions";
 import type { Hands } from "./hands";
 import { destinationOf, firstPiece, stepOf } from "./logging";
 import { isClick, onlyLooks, perform, pointAt } from "./perform";
-
-const DOUBLE_CLICK_MS = 520;
-const DOUBLE_CLICK_DISTANCE = 8;
-
-const isNear = (first: Point, second: Point): boolean =>
-  Math.hypot(first.x - second.x, first.y - second.y) <= DOUBLE_CLICK_DISTANCE;
 
 /** Where a click lands. Undefined for other actions. */
 function clickPoint(action: ScreenAction | undefined, cursor: Point): Point | undefined {
@@ -32,7 +27,7 @@ function takeGesture(queue: ScreenAction[], cursor: Point): ScreenAction[] {
   const point = clickPoint(queue[0], cursor);
   const isJoined = (action: ScreenAction): boolean => {
     const next = point && clickPoint(action, point);
-    return next !== undefined && isNear(next, point ?? next);
+    return next !== undefined && isSamePlace(next, point ?? next);
   };
   const end = queue.findIndex((action, at) => at > 0 && !isJoined(action));
   return queue.splice(0, end < 0 ? queue.length : end);
@@ -40,10 +35,7 @@ function takeGesture(queue: ScreenAction[], cursor: Point): ScreenAction[] {
 
 async function performGesture({ connections }: Call, hands: Hands, gesture: readonly ScreenAction[]): Promise<void> {
   const point = gesture[0] && pressPoint(gesture[0], hands.cursor);
-  const last = point && connections.contexts.lastClick;
-  if (point && last && isNear(last, point)) {
-    await hands.pause(Math.min(DOUBLE_CLICK_MS, Math.max(0, last.at + DOUBLE_CLICK_MS - Date.now())));
-  }
+  if (point) await hands.pause(msUntilSeparateClick(connections.contexts, point));
   const name = gesture[0]?.action;
   if (point || name === "scroll") await hands.requireHandsOff("pointer");
   else if (name === "type" || name === "key") await hands.requireHandsOff("keys");

@@ -62,9 +62,20 @@ export function isModifier(keysym: number): boolean {
 }
 
 /** Whether the key puts a character into a text field. */
-export function isCharacter(keysym: number): boolean {
+function isCharacter(keysym: number): boolean {
   const onKeypad = keysym >= keysymNamed("KP_Multiply") && keysym <= keysymNamed("KP_9");
   return keysym < 0xfe00 || keysym >= UNICODE_KEYSYMS || onKeypad;
+}
+
+const COMMAND_MODIFIERS = ["Control_L", "Alt_L", "Super_L"].map(keysymNamed);
+
+/** Whether a chord writes into a field, and so may be part of a password. */
+export function writesText(chord: readonly number[]): boolean {
+  return chord.some(isCharacter) && !chord.some((keysym) => COMMAND_MODIFIERS.includes(keysym));
+}
+
+export function modifiersFirst(chord: readonly number[]): number[] {
+  return [...chord.filter(isModifier), ...chord.filter((keysym) => !isModifier(keysym))];
 }
 
 /** What a key of a canonical keysym puts into a text field, if anything. */

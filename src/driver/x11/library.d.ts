@@ -34,7 +34,6 @@ declare module "x11" {
 
   /** Core requests, each with its arguments and its reply. */
   export interface Requests {
-    ChangeKeyboardMapping(first: number, keysymsPerKey: number, keysyms: number[]): undefined;
     ChangeProperty(
       mode: 0 | 2,
       window: number,
