@@ -223,6 +223,8 @@ const FIREFOX_FIELDS: Suite = {
   },
   cases: {
     ...only(FIELD_CASES, /dates and times/),
+    "setValue refuses a read-only number": (t) =>
+      refused(t, "setValue", { target: named("Fixed"), value: "-5" }, "value_not_settable"),
     "setValue sets a text and chooses an option": (t) =>
       sets(t, { Mail: `a${t.round}@b.example`, Wood: ["Maple", "Maple, red", "Oak"][t.round % 3] }),
   },

@@ -6,7 +6,7 @@ import { requireEnabled } from "../acting/pointing";
 import { isColourField, setColour, setOption, setSwitch } from "../acting/values/choices";
 import { isMomentField, setMoment } from "../acting/values/dates";
 import { setNumber } from "../acting/values/numbers";
-import { notSettable } from "../acting/values/setting";
+import { isReadOnly, notSettable } from "../acting/values/setting";
 import { setCell, setText } from "../acting/values/texts";
 import { flatten, isTextField } from "../atspi/element";
 import { has } from "../atspi/vocabulary";
@@ -24,7 +24,7 @@ export const setValue = defineAction({
     const { application } = (await action.view()).tree;
     const setting = { action, application, element, target, value: String(value) };
     if (TOGGLE_ROLES.has(role) || role === "radio button") return setSwitch(setting);
-    if (has(states, "readOnly"))
+    if (await isReadOnly(setting))
       throw notSettable(`This ${role} is read-only.`, "Make it editable first, or leave it.");
     await requireNoMenuOver(action, element);
     if (await isMomentField(setting)) return setMoment(setting);

@@ -23,6 +23,7 @@ export interface ClientWindow {
 }
 
 const VIEWABLE = 2;
+const ICONIC = 3;
 const ALL_WORKSPACES = 0xffffffff;
 const LOCAL_CLIENT_PID = 2;
 const FROM_A_PAGER = 2;
@@ -64,13 +65,16 @@ export async function boundsOf(x: XConnection, id: number): Promise<Box> {
   return { x: destX, y: destY, width, height };
 }
 
-/** The window's workspace, unless that is the one on show. Mutter names that only once the user has left the first. */
+/** The window's workspace, unless that is the one on show. */
 async function otherWorkspaceOf(x: XConnection, id: number): Promise<number | undefined> {
-  const [[own = ALL_WORKSPACES], [current = 0]] = await Promise.all([
+  const [[own = ALL_WORKSPACES], [current]] = await Promise.all([
     x.numbers(id, "_NET_WM_DESKTOP"),
     x.numbers(x.root, "_NET_CURRENT_DESKTOP"),
   ]);
-  return own === ALL_WORKSPACES || own === current ? undefined : own;
+  if (own === ALL_WORKSPACES) return undefined;
+  // Mutter names the workspace on show only after the user's first switch.
+  const isAway = current === undefined ? (await x.numbers(id, "WM_STATE"))[0] === ICONIC : own !== current;
+  return isAway ? own : undefined;
 }
 
 async function describe(x: XConnection, id: number, active: number | undefined): Promise<ClientWindow> {

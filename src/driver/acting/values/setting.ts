@@ -25,6 +25,13 @@ export function notSettable(message: string, remediation?: string): DriverError 
   return new DriverError("value_not_settable", message, { remediation });
 }
 
+/** Firefox tells it of a page's field only by leaving out "editable". */
+export async function isReadOnly({ application, element: { ref, states, inPage } }: Setting): Promise<boolean> {
+  if (has(states, "readOnly")) return true;
+  if (!application.isFirefox || !inPage || has(states, "editable")) return false;
+  return /^(number|date|time|datetime-local)$/.test((await application.attributes(ref))["text-input-type"] ?? "");
+}
+
 /** Verified when `read` gives what was wanted, failed when it gives what it gave before. */
 export async function judge<T>(
   action: Action,
