@@ -34,6 +34,7 @@ export async function placeWindow(
   signal: AbortSignal,
 ): Promise<void> {
   using x = await XConnection.open(desktop.address);
+  x.closeWhenSilentFor();
   const over = new AbortController();
   const expected = { windowClass: window.className, titleSigns: [window.title] };
   const redrawn = () =>

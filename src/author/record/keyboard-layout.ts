@@ -24,6 +24,7 @@ export async function adoptKeyboardLayout(desktop: Desktop, signal: AbortSignal)
 
   using outer = await XConnection.open(desktopAccessOf(process.env));
   using inner = await XConnection.open(desktop.address);
+  for (const x of [outer, inner]) x.closeWhenSilentFor();
   const [outerKeyboard, innerKeyboard] = await Promise.all([outer.extension("xkb"), inner.extension("xkb")]);
   if (!outerKeyboard || !innerKeyboard) return;
   const { lockedGroup } = await outer.reply<{ lockedGroup: number }>((done) =>

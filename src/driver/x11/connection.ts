@@ -89,7 +89,7 @@ export class XConnection {
    * Gives the connection up once a request has waited this long without any reply coming, as when the server is stopped.
    * Seconds are counted as they tick, so that a pause of rea's own is not taken for the server's.
    */
-  closeWhenSilentFor(seconds: number): void {
+  closeWhenSilentFor(seconds = 60): void {
     const timer = setInterval(() => {
       this.#silentSeconds = this.#unanswered > 0 ? this.#silentSeconds + 1 : 0;
       if (this.#silentSeconds <= seconds) return;
