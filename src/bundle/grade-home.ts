@@ -1,4 +1,3 @@
-import { statSync } from "node:fs";
 import { type Graded, gradeTask } from "../checks/grade";
 import type { TaskResult } from "../checks/result";
 import { readTaskFile } from "../checks/task/file";
@@ -7,7 +6,7 @@ import { overrulingOf } from "../desktop/bounds";
 import type { FileTree } from "../host/file-tree";
 import { folderTree } from "../host/folder-tree";
 import { join, resolve } from "../host/path";
-import { systemPath } from "../host/path-bytes";
+import { isFolder } from "../inventory/files";
 import { EPISODE_HOME, readEpisode } from "./episode-file";
 import { gradeAllowingForVersion } from "./other-version";
 import { windowsKeptBeside } from "./windows-file";
@@ -21,14 +20,6 @@ export interface GradeHomeOptions extends Pick<Graded, "ending" | "windows"> {
   homeSpelling?: string | undefined;
   /** The version of the application that left the home, where the task was made with another. */
   otherVersion?: string | undefined;
-}
-
-function isFolder(path: string): boolean {
-  try {
-    return statSync(systemPath(path)).isDirectory();
-  } catch {
-    return false;
-  }
 }
 
 /** A mistyped folder would look like a home in which every file is absent, and so like a failed task. */

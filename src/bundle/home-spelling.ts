@@ -1,5 +1,6 @@
 import type { CapturedHost } from "../capture-format/capture";
 import { systemPath } from "../host/path-bytes";
+import { asBuffer } from "../host/signatures";
 import { COMPUTER_HOME, type SeedFile } from "./plan-schema";
 
 export type HomeEncoding = NonNullable<SeedFile["home_encoding"]>;
@@ -21,7 +22,7 @@ export function encodingByMark(bytes: Uint8Array): HomeEncoding {
 
 export function asUtf8(bytes: Uint8Array): Buffer {
   const encoding = encodingByMark(bytes);
-  if (encoding === "utf-8") return Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
+  if (encoding === "utf-8") return asBuffer(bytes);
   return Buffer.from(new TextDecoder(encoding as "utf-16").decode(bytes));
 }
 
@@ -30,7 +31,7 @@ export function asUtf8(bytes: Uint8Array): Buffer {
  * in `/home/anna`, `/home/ann.old` or `/mnt/home/ann`. src/guest/rea_home_spelling.py holds the same rule.
  */
 export function homeOffsets(bytes: Uint8Array, home: string, encoding: HomeEncoding): number[] {
-  const text = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
+  const text = asBuffer(bytes);
   const needle = encode(home, encoding);
   const width = encoding === "utf-8" ? 1 : 2;
   const characterAt = (at: number): string => {

@@ -1,6 +1,5 @@
 import { z } from "zod";
-
-const sha256 = z.string().regex(/^[0-9a-f]{64}$/);
+import { sha256Schema } from "./state";
 
 /** From os-release: `{id: "ubuntu", name: "Ubuntu", version: "24.04", codename: "noble"}`. */
 export const distributionSchema = z.object({
@@ -29,7 +28,7 @@ const aptSourceSchema = z.object({
   /** The entry's `arch=` restriction; null when it has none. */
   architectures: z.array(z.string()).nullable().optional(),
   /** The one key that gpgv verified a vendor repository with. Its bytes are in `content/<sha256>`. */
-  signing_key: z.object({ sha256, fingerprint: z.string(), armored: z.boolean() }).optional(),
+  signing_key: z.object({ sha256: sha256Schema, fingerprint: z.string(), armored: z.boolean() }).optional(),
   signing_key_reason: z.string().optional(),
   /** The application's other packages, such as its libraries, that this repository lists and no distribution archive does. */
   supplies: z.array(z.string()).default([]),
@@ -39,7 +38,7 @@ const aptSourceSchema = z.object({
 
 const packageFileSchema = z.object({
   name: z.string(),
-  sha256,
+  sha256: sha256Schema,
   size: z.number(),
   architecture: z.string(),
   /** The first alternative of each Pre-Depends and Depends entry, as a bare name. */

@@ -1,4 +1,5 @@
 import { linkSync, readdirSync, readFileSync, realpathSync, symlinkSync } from "node:fs";
+import { attempt } from "../host/attempt";
 import { basename, isAbsolute, join } from "../host/path";
 import { createPrivateFile, makePrivateFolder } from "../host/private-files";
 import { SYSTEM_PATH } from "./requirements";
@@ -19,15 +20,6 @@ interface Registration {
   /** The real path of what it runs. */
   program: string | undefined;
   text: string;
-}
-
-/** The machine's files may be unreadable, dangling or gone. Nothing can be started through such a one. */
-function attempt<T>(read: () => T): T | undefined {
-  try {
-    return read();
-  } catch {
-    return undefined;
-  }
 }
 
 function realProgram(name: string): string | undefined {

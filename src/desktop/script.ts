@@ -6,9 +6,9 @@ import { resolve } from "../host/path";
 import { systemPath } from "../host/path-bytes";
 import { selfCommand } from "../host/programs";
 import type { Desktop } from "./desktop";
+import { describeStderr } from "./output";
 
 export const DEFAULT_SCRIPT_TIMEOUT_SECONDS = 600;
-const QUOTED_STDERR_CHARACTERS = 1500;
 
 /** A trusted program that works a desktop from the host. */
 export interface Script {
@@ -69,7 +69,7 @@ export async function runScript(
   const exit = await within(timeoutSeconds * 1000, child.exited, signal).finally(() => child.release(1000));
   if (exit?.code === 0) return;
   const stderr = child.stderrTail.trim();
-  const said = stderr && ` Its stderr ends:\n${stderr.slice(-QUOTED_STDERR_CHARACTERS)}`;
+  const said = stderr && ` ${describeStderr(stderr)}`;
   if (!exit) {
     const message = `${script.path} did not finish in ${timeoutSeconds} s.${said}`;
     throw failure("script_timed_out", message, "Mend the script, or raise --script-timeout.", { stderr });

@@ -1,17 +1,12 @@
 import { type StatsFs, statfsSync } from "node:fs";
 import { tmpdir } from "node:os";
+import { attempt } from "./attempt";
 
 /** With less than this, a copy of the largest file that a view reads may not fit. */
 const AMPLE_BYTES = 256 << 20;
 const IN_MEMORY = "/dev/shm";
 
-function statisticsOf(path: string): StatsFs | undefined {
-  try {
-    return statfsSync(path);
-  } catch {
-    return undefined;
-  }
-}
+const statisticsOf = (path: string): StatsFs | undefined => attempt(() => statfsSync(path));
 
 /** What can still be written to the file system of `path`. 0 when that is gone, or can take no more files. */
 export function freeBytes(path: string): number {

@@ -1,4 +1,5 @@
 import { closeSync, lstatSync, openSync, readdirSync, readFileSync, readlinkSync, readSync } from "node:fs";
+import { attempt } from "./attempt";
 import { pathFromBytes } from "./path-bytes";
 
 // A process may end, or belong to another user, at any moment. Every reader here answers "nothing" then.
@@ -16,14 +17,6 @@ export interface ProcessStatus extends ProcessIdentity {
   session: number;
   /** It has ended, and only waits for its parent to notice. */
   ended: boolean;
-}
-
-function attempt<T>(read: () => T): T | undefined {
-  try {
-    return read();
-  } catch {
-    return undefined;
-  }
 }
 
 export function listPids(): number[] {

@@ -4,6 +4,7 @@ import type { Capture } from "../capture-format/reader";
 import { type Version, withheldSecrets } from "../capture-format/state";
 import { messageOf } from "../core/errors";
 import type { FileTree } from "../host/file-tree";
+import { isSqlite } from "../host/signatures";
 import { dumpDconf } from "../views/formats/dconf";
 import { bystanderRule } from "./bystanders";
 import { checkpointTree, readAt } from "./checkpoint-tree";
@@ -89,7 +90,7 @@ function* claimsOf(
     const isDatabase = () =>
       state.checkpoints.some((_, index) => {
         const reading = readAt(capture, history, physical, index);
-        return reading.state === "file" && Buffer.from(reading.bytes.subarray(0, 15)).toString() === "SQLite format 3";
+        return reading.state === "file" && isSqlite(reading.bytes);
       });
     const isRootFile = root === physical && !isFolder;
     const rootPath = root === undefined || isRootFile ? undefined : homePaths.homePathOf(root);

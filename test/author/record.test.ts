@@ -78,6 +78,18 @@ describe("the starting home", () => {
     return { home, notes, text, admit, documents: given.documents, paths: folderTree(home).list("").paths };
   }
 
+  test("holds a file whose name is not UTF-8, and still searches it for secrets", () => {
+    const folderWith = (content: string) => {
+      const folder = join(scratchFolder({ "site/index.txt": "" }), "site");
+      writeFileSync(Buffer.concat([Buffer.from(folder), Buffer.from("/caf\xe9.txt", "latin1")]), content);
+      return laid({ files: [folder] });
+    };
+    const plain = folderWith("Two coffees and a tea.\n");
+    expect(plain.paths).toContain("Documents/site/caf\udce9.txt");
+    expect(plain.admit).not.toThrow();
+    expect(folderWith(KEY).admit).toThrow("a private key");
+  });
+
   test("holds each file once, a folder whole, and a database with its log", () => {
     const from = scratchFolder({
       "-Bücher 1.txt": "a",

@@ -3,10 +3,10 @@ import { refusal } from "../../core/errors";
 import { shellQuote } from "../../core/shell-quote";
 import type { PrivateDataWarning } from "../../export/seed/private-data";
 import { describeSecretFile, secretFiles, withStoredSecrets } from "../../export/seed/secret-files";
-import { isGzip, isZip } from "../../export/seed/seed-content";
 import { privateDataIn } from "../../export/seed/seed-file";
 import { listed } from "../../export/wording";
 import { folderTree } from "../../host/folder-tree";
+import { isGzip, isSqlite, isZip } from "../../host/signatures";
 import { DCONF_PATH } from "../../state/dconf-database";
 import { SECRET_SIGNS } from "../../state/secrets";
 import { isHidden } from "../../state/transient";
@@ -14,7 +14,7 @@ import { dumpDconf } from "../../views/formats/dconf";
 
 /** A picture or a sound shows the signs of a secret only by chance. */
 function holdsText(path: string, bytes: Uint8Array): boolean {
-  const isDatabase = Buffer.from(bytes.subarray(0, 15)).toString() === "SQLite format 3" || path.endsWith("-wal");
+  const isDatabase = isSqlite(bytes) || path.endsWith("-wal");
   const isPacked = isGzip(bytes) || isZip(bytes);
   return !bytes.includes(0) || encodingByMark(bytes) !== "utf-8" || isDatabase || isPacked || isHidden(path);
 }

@@ -16,13 +16,12 @@ import type { Recipe } from "../recipe";
 import { uncapturedSetup } from "../recipe-setup";
 import { layStartingHome } from "../session/starting-home";
 import { replaceFolder } from "../session/workspace";
+import { SOLUTION_LOG } from "../steps/build";
 import { requireNoSecrets } from "./home-secrets";
 import { adoptKeyboardLayout } from "./keyboard-layout";
 import type { RecordRequest } from "./plan";
 import { RecordedEnding } from "./recorded";
 import type { TerminalInput } from "./terminal-input";
-
-export const LOG_FILE = "solve.jsonl";
 
 /** What ends one take. The last two are the person's doing in the window. */
 type Cue = "done" | "start" | "again" | "quit" | "closed";
@@ -81,7 +80,7 @@ export class Studio implements AsyncDisposable {
   }
 
   private keep(steps: readonly LogStep[]): void {
-    const log = join(this.recipe.folder, LOG_FILE);
+    const log = join(this.recipe.folder, SOLUTION_LOG);
     if (steps.length > 0) writeActionLog(log, steps);
     else rmSync(log, { force: true });
     this.steps = steps;

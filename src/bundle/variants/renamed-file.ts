@@ -1,4 +1,5 @@
 import { isUtf8 } from "node:buffer";
+import { asBuffer, isGzip, isSqlite, isZip } from "../../host/signatures";
 import { gunzip, listZip, unzipMember } from "../../views/formats/unpack";
 import { Allowance } from "../../views/limits";
 import { renamedDatabase } from "./renamed-database";
@@ -32,15 +33,14 @@ function escapedFor(text: string, renames: readonly Rename[]): readonly Rename[]
  * changes. The result is not checked here: a build keeps a name only if each file then reads as it should.
  */
 export function renamedFile(content: Uint8Array, renames: readonly Rename[]): Uint8Array {
-  const bytes = Buffer.from(content.buffer, content.byteOffset, content.length);
-  const signature = bytes.toString("latin1", 0, 16);
-  if (signature === "SQLite format 3\0") return renamedDatabase(bytes, renames) ?? content;
-  if (signature.startsWith("\x1f\x8b")) {
+  const bytes = asBuffer(content);
+  if (isSqlite(bytes)) return renamedDatabase(bytes, renames) ?? content;
+  if (isGzip(bytes)) {
     const plain = gunzip(bytes, new Allowance());
     const changed = renamedFile(plain, renames);
     return changed === plain ? content : Bun.gzipSync(Buffer.from(changed));
   }
-  if (signature.startsWith("PK\x03\x04")) {
+  if (isZip(bytes)) {
     const members = listZip(bytes, new Allowance()).map((member) => {
       const plain = unzipMember(bytes, member);
       const changed = renamedFile(plain, renames);

@@ -7,6 +7,8 @@ import { shellQuote } from "../../core/shell-quote";
 import { isWithin } from "../../host/file-tree";
 import { folderTree } from "../../host/folder-tree";
 import { join, resolve } from "../../host/path";
+import { systemPath } from "../../host/path-bytes";
+import { isSqlite, SQLITE_SIGNATURE } from "../../host/signatures";
 import { mayBePassword, namesPassword, type SecretKind, secretByPath } from "../../state/secrets";
 import type { SqlValue } from "../../views/view";
 import { viewFile } from "../../views/view-file";
@@ -14,7 +16,6 @@ import { commandHoldsSecret, PRIVATE_DATA, type PrivateDataKind, type PrivateDat
 
 /** These are told, and stop no export. */
 const ONLY_TOLD: readonly PrivateDataKind[] = ["host_name", "user_name", "history"];
-const SQLITE = "SQLite format 3\0";
 /** No more than `{}` and a line end. */
 const EMPTY_BYTES = 4;
 const TOKEN_NAME = /(?:^|[_. -]|access|refresh|auth)(?:token|secret|api_?key|private_?key)$/i;
@@ -25,9 +26,9 @@ const ASSET = /\.(?:[cm]?js|css|html?|svg|png|py|lua)$/;
 
 function isDatabase(path: string): boolean {
   using descriptors = new DisposableStack();
-  const start = Buffer.alloc(SQLITE.length);
-  readSync(descriptors.adopt(openSync(path, "r"), closeSync), start);
-  return start.toString("latin1") === SQLITE;
+  const start = Buffer.alloc(SQLITE_SIGNATURE.length);
+  readSync(descriptors.adopt(openSync(systemPath(path), "r"), closeSync), start);
+  return isSqlite(start);
 }
 
 const textOf = (value: SqlValue | undefined): string =>

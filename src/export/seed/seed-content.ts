@@ -1,14 +1,10 @@
 import { encodingByMark, type HomeEncoding, homeOffsets, respellHome } from "../../bundle/home-spelling";
 import { COMPUTER_HOME } from "../../bundle/plan-schema";
+import { asBuffer, isGzip, isZip } from "../../host/signatures";
 import { decodeText } from "../../views/formats/decode";
 import { gunzip, listZip, unzipMember } from "../../views/formats/unpack";
 import { Allowance } from "../../views/limits";
 import { Unviewable } from "../../views/view";
-
-const asBuffer = (bytes: Uint8Array): Buffer => Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
-
-export const isGzip = (bytes: Uint8Array): boolean => bytes[0] === 0x1f && bytes[1] === 0x8b;
-export const isZip = (bytes: Uint8Array): boolean => bytes[0] === 0x50 && bytes[1] === 0x4b && bytes[2] === 3;
 
 /** What a gzip file or a zip archive holds. Nothing, for other content and for what cannot be unpacked. */
 export function unpackedParts(bytes: Uint8Array): Buffer[] {

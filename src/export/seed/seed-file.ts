@@ -7,12 +7,13 @@ import { sha256 } from "../../core/sha256";
 import { MAX_FILE_BYTES } from "../../host/file-tree";
 import { dirname } from "../../host/path";
 import { makePrivateFolder } from "../../host/private-files";
+import { isGzip, isSqlite, isZip } from "../../host/signatures";
 import { mayHoldRecoveryRecords, withoutRecoveryRecords } from "../../state/recovery-records";
 import { findSigns, SIGN_REACH, type Sign, secretByOpening } from "../../state/secrets";
 import type { Seed } from "../../state/seed";
 import { isHidden } from "../../state/transient";
 import { allSigns, identitySigns, type PrivateDataKind } from "./private-data";
-import { computerHomeEncoding, isGzip, isZip, unpackedParts, withComputerHome } from "./seed-content";
+import { computerHomeEncoding, unpackedParts, withComputerHome } from "./seed-content";
 
 /** Small enough to stay in the processor's cache while it is hashed, searched and written. */
 const CHUNK_BYTES = 256 * 1024;
@@ -81,7 +82,7 @@ export class SeedFileWriter {
       writeFileSync(destination, window.subarray(kept));
       if (kept === 0) {
         isText = !window.includes(0);
-        isDatabase = window.toString("latin1", 0, 15) === "SQLite format 3" || path.endsWith("-wal");
+        isDatabase = isSqlite(window) || path.endsWith("-wal");
         needsWholeRead ||= isGzip(window) || encodingByMark(window) !== "utf-8";
         needsWholeRead ||= isZip(window);
         const opening = secretByOpening(window);

@@ -1,4 +1,5 @@
 import { MAX_FILE_BYTES } from "../../host/file-tree";
+import { isZip, startsWith } from "../../host/signatures";
 import { listZip, unzipMember } from "../../views/formats/unpack";
 import { Allowance } from "../../views/limits";
 
@@ -8,9 +9,6 @@ const LIMIT = { maxOutputLength: MAX_FILE_BYTES };
 const LONGEST_HEADER = 256;
 /** xz, bzip2, 7z and LZ4 frames. */
 const UNREAD_PACKING = ["\xfd7zXZ", "BZh9", "7z\xbc\xaf", "\x04\x22\x4d\x18"];
-
-export const startsWith = (bytes: Buffer, magic: string): boolean =>
-  bytes.toString("latin1", 0, magic.length) === magic;
 
 /** Mozilla's wrapping of one LZ4 block. */
 function mozillaLz4(bytes: Buffer): Buffer {
@@ -58,8 +56,7 @@ export function packedParts(bytes: Buffer): Buffer[] | undefined {
     if (startsWith(bytes, "\x1f\x8b\x08")) return [zlib().gunzipSync(bytes, LIMIT)];
     if (startsWith(bytes, "\x28\xb5\x2f\xfd")) return [zlib().zstdDecompressSync(bytes, LIMIT)];
     if (startsWith(bytes, "mozLz40\0")) return [mozillaLz4(bytes)];
-    if (startsWith(bytes, "PK\x03\x04"))
-      return listZip(bytes, new Allowance()).map((member) => unzipMember(bytes, member));
+    if (isZip(bytes)) return listZip(bytes, new Allowance()).map((member) => unzipMember(bytes, member));
   } catch {
     return undefined;
   }

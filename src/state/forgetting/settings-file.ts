@@ -2,12 +2,13 @@ import { isUtf8 } from "node:buffer";
 import { SQLITE_LOG_SUFFIXES } from "../../core/sqlite-files";
 import type { FileTree } from "../../host/file-tree";
 import { basename } from "../../host/path";
+import { asBuffer, isSqlite, startsWith } from "../../host/signatures";
 import { withoutRows } from "./database-records";
 import { Judge } from "./labels";
 import { withoutLineRecords } from "./line-records";
 import type { Mentions, Reach } from "./mentions";
 import { withoutNestedRecords } from "./nested-records";
-import { packedParts, startsWith } from "./packed";
+import { packedParts } from "./packed";
 
 const PROGRAM_CODE = /\.(?:[cm]?js|ts|py|pl|rb|lua|sh|el|scm|vim|css|html?|md|map|so|wasm)$/;
 const DEEPEST_PACKING = 3;
@@ -21,7 +22,6 @@ export interface Forgotten {
   isDatabase: boolean;
 }
 
-const asBuffer = (bytes: Uint8Array): Buffer => Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
 const reachFor = (path: string): Reach => (PROGRAM_CODE.test(path) ? "home" : "text");
 
 /** A text with the way back to its bytes. */
@@ -77,8 +77,7 @@ export function forgetIn(tree: Pick<FileTree, "read">, path: string, mentions: M
   if (reading.state !== "file")
     return { bytes: reading.state === "too_large" ? null : undefined, dropped, isDatabase: false };
   const bytes = asBuffer(reading.bytes);
-  if (!startsWith(bytes, "SQLite format 3\0"))
-    return { bytes: withoutRecords(bytes, path, judge), dropped, isDatabase: false };
+  if (!isSqlite(bytes)) return { bytes: withoutRecords(bytes, path, judge), dropped, isDatabase: false };
 
   const files = new Map<string, Uint8Array>([["", bytes]]);
   for (const suffix of SQLITE_LOG_SUFFIXES) {
