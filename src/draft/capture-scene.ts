@@ -11,8 +11,8 @@ import { type ApplicationState, applicationStateOf } from "../state/application-
 import { isAuthored } from "../state/authored";
 import type { CheckpointSpan } from "../state/checkpoint-span";
 import { DCONF_PATH } from "../state/dconf-database";
+import { environmentTree } from "../state/environment-tree";
 import { isOwned } from "../state/owned-paths";
-import { environmentTree } from "../state/seed";
 import { isHidden } from "../state/transient";
 import { type Note, note } from "./notes";
 import type { FileRole, Scene } from "./scene";

@@ -10,7 +10,7 @@ import type { FileTree } from "../host/file-tree";
 import { applicationStateOf } from "../state/application-state";
 import { homeBeforeQuit } from "../state/before-quit";
 import { checkpointSpan } from "../state/checkpoint-span";
-import { environmentTree } from "../state/seed";
+import { environmentTree } from "../state/environment-tree";
 import { exampleHome, sceneOf, unownedNotes } from "./capture-scene";
 import type { Choice } from "./choices";
 import { draftChecks, type Lessons } from "./draft-checks";

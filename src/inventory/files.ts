@@ -1,18 +1,11 @@
 import { closeSync, constants, openSync, readFileSync, readlinkSync, readSync, type Stats, statSync } from "node:fs";
+import { attempt } from "../host/attempt";
 import { basename, dirname, join, resolve } from "../host/path";
 import { listNames, pathFromBytes, systemPath } from "../host/path-bytes";
 
 // The inventory probes many places that are usually not there. What cannot be read is no candidate.
 
 const MAX_LINKS = 40;
-
-function attempt<T>(read: () => T): T | undefined {
-  try {
-    return read();
-  } catch {
-    return undefined;
-  }
-}
 
 export function statOf(path: string): Stats | undefined {
   return attempt(() => statSync(systemPath(path)));

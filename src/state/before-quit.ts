@@ -1,7 +1,7 @@
 import type { FileTree } from "../host/file-tree";
 import type { ApplicationState } from "./application-state";
 import type { CheckpointSpan } from "./checkpoint-span";
-import { environmentTree } from "./seed";
+import { environmentTree } from "./environment-tree";
 
 /** A checkpoint this near the last sight of a window shows the home as it was before the application closed. */
 const FRESH_CHECKPOINT_MS = 15_000;

@@ -1,6 +1,7 @@
 import { expect, test } from "bun:test";
 import { generateKeyPairSync } from "node:crypto";
-import { type SecretKind, secretByContent, secretByPath } from "../../src/state/secrets";
+import { secretByPath } from "../../src/state/secret-places";
+import { type SecretKind, secretByContent } from "../../src/state/secrets";
 
 const PLACES: Record<string, SecretKind | undefined> = {
   ".ssh/work": "key_store",

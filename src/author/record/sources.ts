@@ -8,7 +8,7 @@ import { isWithin } from "../../host/file-tree";
 import { basename, join, relative, resolve } from "../../host/path";
 import { listNames, systemPath } from "../../host/path-bytes";
 import { isFile, physicalPath, statOf } from "../../inventory/files";
-import { secretByPath } from "../../state/secrets";
+import { secretByPath } from "../../state/secret-places";
 import { transientKind } from "../../state/transient";
 
 const MEBIBYTE = 1024 ** 2;
