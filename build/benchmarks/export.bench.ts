@@ -37,7 +37,7 @@ async function exportOf(
     megabytes = Math.max(megabytes, cost.megabytes);
     return cost.seconds;
   };
-  const { rea, cp } = await interleave(3, {
+  const { rea, cp } = await interleave(7, {
     rea: () => measure([REA, "export", capture]),
     cp: () => measure(["cp", "-r", join(seed, "envs/notes/seed")]),
   });
