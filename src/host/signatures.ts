@@ -4,8 +4,8 @@
 export const asBuffer = (bytes: Uint8Array): Buffer => Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
 
 /** `magic` spells each byte as a Latin-1 character. */
-export const startsWith = (bytes: Uint8Array, magic: string): boolean =>
-  asBuffer(bytes).toString("latin1", 0, magic.length) === magic;
+export const startsWith = (bytes: Uint8Array, magic: string, at = 0): boolean =>
+  asBuffer(bytes).toString("latin1", at, at + magic.length) === magic;
 
 export const SQLITE_SIGNATURE = "SQLite format 3\0";
 

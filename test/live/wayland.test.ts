@@ -82,7 +82,9 @@ describe("in a Wayland session", () => {
     // Mutter keeps a window mapped while it is minimized.
     await session.run("sh", "-c", "xdotool search --onlyvisible --name numbers.txt windowminimize");
     await until("the window to be minimized", async () => (await act("list-windows")).windows[0].minimized);
-    expect((await act("click --x 200 --y 200")).error.message).toStartWith("The window is minimized");
+    expect((await act("click --x 200 --y 200")).error.message).toBe(
+      "The window is minimized, or on another workspace.",
+    );
     // On a busy machine Mutter may take longer than the driver waits. The driver then sends nothing, and says to ask again.
     const restoring = (words: string) =>
       until("the window to be restored", async () => {

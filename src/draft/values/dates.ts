@@ -1,3 +1,5 @@
+import { MS_PER_DAY } from "../../bundle/variants/spellings";
+
 /** A day that a text names. `year` is absent in "3 May". */
 export interface Day {
   year?: number;
@@ -41,8 +43,6 @@ export function datesIn(text: string): DateMention[] {
   }
   return mentions;
 }
-
-const MS_PER_DAY = 86_400_000;
 
 /** The ways that programs count time: units in a day, and the count on 1 January 1970. */
 const CALENDARS = [

@@ -1,4 +1,5 @@
 import { isJsonObject, type Json } from "../../core/json";
+import { startsWith } from "../../host/signatures";
 import { cutArchive, cutDatabase, cutObject, cutText, cutXml } from "../cuts";
 import { type NumeralKind, type Numerals, numeralNamed } from "../numerals";
 import { type Document, type Format, type Layout, type Path, type ViewByFormat, valueAt, type ZipEntry } from "../view";
@@ -10,8 +11,6 @@ import type { Likeness, Reader } from "./reader";
 import { textView } from "./text";
 import { numeralInXml } from "./xml-numerals";
 
-const startsWith = (bytes: Buffer, magic: string, at = 0): boolean =>
-  bytes.toString("latin1", at, at + magic.length) === magic;
 const openingOf = (text: string): string | undefined => /[^ \t\r\n]/.exec(text)?.[0];
 
 const JSON_NAME = /\.(?:jsonc?|code-workspace|code-snippets)$/i;
