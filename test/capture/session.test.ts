@@ -161,8 +161,10 @@ test("the pid that a flatpak's window reports claims nothing", async () => {
 
 test("open files are recorded, documents lead changed_files, and a state folder made in another letter case counts", async () => {
   const home = scratchFolder({ "read.txt": "r", "z.txt": "old" });
-  const writes =
-    "mkdir -p .config/DEMO-App .cache; for n in {1..12}; do echo $n > .cache/$n; done; echo a > .config/DEMO-App/rc; echo new > z.txt";
+  const caches = Object.fromEntries(Array.from({ length: 12 }, (_, index) => [`.cache/${index}`, "c"]));
+  const staged = scratchFolder({ ...caches, ".config/DEMO-App/rc": "a", "z.txt": "new" });
+  // They are moved into place, since a sample could find the shell holding open a file that it writes.
+  const writes = `mkdir -p .config .cache; mv ${staged}/.cache/* .cache; mv ${staged}/.config/* .config; mv ${staged}/z.txt .`;
   await using capture = captureScript(desktop, `${writes}; exec 3<read.txt 4>.log 5</etc/passwd; ${WINDOW}`, {
     home,
     words: ["--argument", "z.txt"],
