@@ -21,6 +21,8 @@ export const unmeasuredWaitMs = (path: string): number =>
 export function saveWaitMs(task: Task, ownedPaths: readonly string[]): number {
   const measured = new Map(Object.entries(task.saved_within_ms ?? {}).map(([file, ms]) => [treePathOf(file), ms]));
   const paths = fileChecksOf(task.checks).flatMap((check) => {
+    // No run wrote the files that this looks for, so a wait for them would slow every grade for what may never come.
+    if (check.kind === "unchanged" && check.files === "settings") return [];
     const path = treePathOf(check.file);
     return check.kind === "unchanged" && path === "" ? guardedNames(check, path, ownedPaths) : path;
   });

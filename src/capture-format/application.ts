@@ -109,6 +109,8 @@ export const applicationSchema = z.object({
   names: z.array(z.string()),
   /** Absolute candidates, as named and not resolved. Most do not exist; a KDE `<name>rc` is a file. */
   state_directories: z.array(z.string()),
+  /** Those that its GSettings schemas declare, such as `/org/gnome/gnumeric/`. Absent in a capture of format 1. */
+  dconf_subtrees: z.array(z.string()).optional(),
   /** Candidates for either half of WM_CLASS, in lower case. */
   window_classes: z.array(z.string()),
   /** The system that it is installed on. `architecture` is in dpkg's spelling. */
@@ -121,6 +123,9 @@ export type DpkgPackage = z.infer<typeof dpkgPackageSchema>;
 export type AptSource = z.infer<typeof aptSourceSchema>;
 export type PackageFile = z.infer<typeof packageFileSchema>;
 export type Distribution = z.infer<typeof distributionSchema>;
+
+/** `DB Browser`, `db-browser` and `DBBrowser` are one name. */
+export const foldName = (name: string): string => name.toLowerCase().replace(/[^\p{L}\p{N}]/gu, "");
 
 type Classed = { class: string | null; instance: string | null };
 

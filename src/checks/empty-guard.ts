@@ -24,6 +24,8 @@ function holdsPlace(file: FileView, place: string): boolean {
 
 /** Says what a guard names that neither side has. That may be meant, to catch its coming, but it is how a typo looks. */
 export function namedInVain(check: CheckOf<"unchanged">, home: ViewSource, seed: ViewSource): string | undefined {
+  // These wait for settings that the application has yet to write.
+  if (check.files === "settings" || (check.if_absent === "pass" && check.defaults)) return undefined;
   const [homePath, seedPath] = [treePathOf(check.file), treePathOf(check.from ?? check.file)];
   if (!check.within && haveSameBytes(home, homePath, seed, seedPath)) return undefined;
   const compared = (source: ViewSource) => (comparesResolved(check) ? resolvedViews(source) : source);

@@ -1,5 +1,6 @@
 import { mailboxOrSelf, mailboxPathOf } from "../views/formats/mail/maildir";
 import { matchesGlob } from "../views/pointer/match";
+import { namesPreferencesFile } from "./sameness/preferences";
 import { type CheckOf, treePathOf } from "./task/schema";
 import { haveSameBytes, type ViewSource } from "./view-source";
 
@@ -28,7 +29,9 @@ const namesBelow = (folder: string, paths: readonly string[]): string[] =>
  */
 export function guardedNames(check: CheckOf<"unchanged">, folder: string, paths: readonly string[]): string[] {
   const globs = (check.except_files ?? []).map((glob) => treePathOf(glob).split("/"));
-  return namesBelow(folder, paths).filter((name) => !globs.some((glob) => matchesNames(name.split("/"), glob)));
+  return namesBelow(folder, paths)
+    .filter((name) => check.files !== "settings" || namesPreferencesFile(name))
+    .filter((name) => !globs.some((glob) => matchesNames(name.split("/"), glob)));
 }
 
 /** The guarded folder in the home or in the seed, with the paths below it. */

@@ -55,11 +55,12 @@ function placementOf({ after, before, adjacent, consecutive }: CheckOf<"lines_pr
   );
 }
 
-function guardOf({ from, within, except = [], except_files = [] }: CheckOf<"unchanged">): string {
+function guardOf({ from, within, files, except = [], except_files = [] }: CheckOf<"unchanged">): string {
   const exceptions = [...except, ...except_files];
+  const what = files === "settings" ? "the settings that" : "what";
   const apart = exceptions.length > 2 ? counted(exceptions.length, "named place") : exceptions.join(" and ");
   const scope = within ? ` within ${listed(within.map(showPointer))}` : "";
-  return `what the seed held${when(from, ` in ${from}`)}${scope}${apart && `, apart from ${apart}`}`;
+  return `${what} the seed held${when(from, ` in ${from}`)}${scope}${apart && `, apart from ${apart}`}`;
 }
 
 function matchOf(check: CheckOf<"matches">): string {

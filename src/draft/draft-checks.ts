@@ -11,6 +11,7 @@ import { checksAndGoals } from "./goals";
 import { meantChanges } from "./meant";
 import { type Note, note } from "./notes";
 import { type Runs, type Scene, withTildeForHome } from "./scene";
+import { studyUnwritten } from "./settings/unwritten";
 import { type Drafted, joined, settled } from "./study";
 import { valueNotes } from "./value-notes";
 import { holdsWords } from "./values/typed";
@@ -63,7 +64,8 @@ function studyHomes(runs: Runs, scene: Scene) {
     scene.typed.in(value).some((text) => text.length > 3 && value.length > text.length + 2 && isInEdited(text));
   const around = { runs, scene, echoes, hasEditedDocument: edited.length > 0 };
   const { covered, ...folders } = folderGuards(subjects, runs, scene);
-  const studies = subjects.filter((subject) => !covered.has(subject)).map((subject) => studyFile(subject, around));
+  const ofFiles = new Map(subjects.filter((each) => !covered.has(each)).map((each) => [each, studyFile(each, around)]));
+  const studies = [...ofFiles.values(), ...studyUnwritten(ofFiles, runs, around, scene)];
   studies.push(settled({ ...folders, requirements: emptyFolders(runs, scene) }));
   const choices = studies.flatMap((study) => study.choices);
   const drafts = new WeakMap<Decisions, Required<Drafted>>();

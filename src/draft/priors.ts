@@ -183,9 +183,11 @@ export const PRIORS: readonly Prior[] = [
   },
   {
     kind: "remembered",
-    because: "it is a count or no plain value, in a file where the application keeps much state of its own",
+    because: "it is a count or no plain value, and the application writes it with state of its own",
     applies: ({ area, change, shows }) =>
-      area === "settings" && change !== "none" && shows.isObscure === true && shows.fileIsBusy === true,
+      area === "settings" &&
+      change !== "none" &&
+      Boolean(shows.isObscure && (shows.fileIsBusy || shows.comesOnClosing)),
   },
   {
     kind: "upkeep",

@@ -36,6 +36,8 @@ export interface Row extends Naming {
     isObscure?: boolean;
     /** The application writes many keys of its own into this file of settings. */
     fileIsBusy?: boolean;
+    /** dconf stores a preference at once, and a right run that was still open lacked this key. */
+    comesOnClosing?: boolean;
     /** The seed lacks the file, and the application wrote it without the task. */
     isMadeOnStarting?: boolean;
     /** A time of modification in this file changed with the save. */

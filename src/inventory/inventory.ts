@@ -8,7 +8,7 @@ import { selfContainedPackage } from "./packages/self-contained";
 import { type DesktopEntry, findDesktopEntry } from "./program/desktop-entry";
 import { isElectron } from "./program/electron";
 import { findProgram } from "./program/program-lookup";
-import { stateDirectoryCandidates } from "./state-directories";
+import { declaredSubtrees, stateDirectoryCandidates } from "./state-directories";
 import { describeSystem } from "./system";
 import { TOOL_TIMEOUT_MS } from "./tools";
 
@@ -132,6 +132,7 @@ export async function takeInventory(request: InventoryRequest, signal: AbortSign
     electron: isElectron([resolvedPath, ...found.wrappedPrograms]),
     names,
     state_directories: stateDirectoryCandidates(names, found.package, program.env, home),
+    dconf_subtrees: declaredSubtrees(names, program.env, home),
     window_classes: distinct([entry?.startupWmClass, ...ownNames].map((name) => name?.toLowerCase())),
     system,
   };

@@ -1,8 +1,9 @@
 import type { ApplicationPackage } from "../capture-format/application";
+import { applicationSubtrees } from "../capture-format/dconf-subtrees";
 import { basename, dirname, isAbsolute, join } from "../host/path";
 import type { Variables } from "../host/programs";
-import { isFolder, namesIn } from "./files";
-import { xdgFolders } from "./xdg";
+import { bytesOf, isFolder, namesIn } from "./files";
+import { dataFolders, xdgFolders } from "./xdg";
 
 /** Adds each folder that is present beside a candidate under the same name in another letter case. */
 export function withCaseTwins(candidates: readonly string[]): string[] {
@@ -38,4 +39,13 @@ export function stateDirectoryCandidates(
   if (installed.kind === "snap") candidates.push(join(home, "snap", installed.name));
   // A program named "config" or "local" does not own everybody's folder.
   return withCaseTwins(candidates).filter((path) => !shared.some((folder) => `${folder}/`.startsWith(`${path}/`)));
+}
+
+/** The subtrees of dconf that the installed GSettings schemas give to an application with these names. */
+export function declaredSubtrees(names: string[], env: Variables, home: string): string[] {
+  const schemas = dataFolders(env, home, "glib-2.0/schemas").flatMap((folder) =>
+    namesIn(folder).flatMap((name) => (name.endsWith(".gschema.xml") ? join(folder, name) : [])),
+  );
+  const paths = schemas.flatMap((file) => String(bytesOf(file) ?? "").match(/(?<=\spath=["'])\/[^"']*/g) ?? []);
+  return applicationSubtrees(paths, { names });
 }

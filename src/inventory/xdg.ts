@@ -14,3 +14,9 @@ export function xdgFolders(env: Variables, home: string): XdgFolders {
     cache: folder(env.XDG_CACHE_HOME, ".cache"),
   };
 }
+
+/** The folder of this name in each place that holds data, the user's own first. */
+export function dataFolders(env: Variables, home: string, name: string): string[] {
+  const shared = (env.XDG_DATA_DIRS || "/usr/local/share:/usr/share").split(":").filter((path) => isAbsolute(path));
+  return [xdgFolders(env, home).data, ...shared].map((folder) => join(folder, name));
+}

@@ -1,4 +1,5 @@
 import { everyApplication } from "../capture-format/capture";
+import { applicationSubtrees, outermostSubtrees } from "../capture-format/dconf-subtrees";
 import { enclosing, type History, historyOf } from "../capture-format/history";
 import type { Capture } from "../capture-format/reader";
 import { type Version, withheldSecrets } from "../capture-format/state";
@@ -8,7 +9,7 @@ import { isSqlite } from "../host/signatures";
 import { dumpDconf } from "../views/formats/dconf";
 import { bystanderRule } from "./bystanders";
 import { checkpointTree, readAt } from "./checkpoint-tree";
-import { applicationSubtrees, dconfFolders, keysWithin, outermostSubtrees } from "./dconf-keys";
+import { dconfFolders, keysWithin } from "./dconf-keys";
 import { type HomePaths, homePathsOf, relativeTo } from "./home-paths";
 import { type Claim, ownedPathsOf } from "./owned-paths";
 import { type Classification, roleRule } from "./roles";
@@ -18,7 +19,7 @@ import { isHidden } from "./transient";
 export type DconfKeys = { keyfile: string } | { unknown: string };
 
 export interface ApplicationDconf {
-  /** Such as `/org/xfce/mousepad/`. Empty for an application that was not seen to use dconf. */
+  /** Such as `/org/xfce/mousepad/`. Empty for an application that has no schemas and was not seen to use dconf. */
   subtrees: string[];
   keysAt(checkpoint: number): DconfKeys;
 }
@@ -64,8 +65,12 @@ function applicationDconf(capture: Capture, history: History): ApplicationDconf 
   const dumps = state.checkpoints.map((_, index) => dump(index));
   const folders = dumps.map((each) => ("keyfile" in each ? dconfFolders(each.keyfile) : []));
   const startingHome = state.whole_home ? (folders[0] ?? []) : [];
-  const named = everyApplication(capture.result).flatMap((each) => applicationSubtrees(folders.flat(), each));
-  const subtrees = outermostSubtrees([...named, ...startingHome]);
+  const applications = everyApplication(capture.result);
+  const named = applications.flatMap((each) => applicationSubtrees(folders.flat(), each));
+  // An application that stored no key while it was watched stores one when an agent changes a preference.
+  const isRead = dumps.every((each) => "keyfile" in each);
+  const declared = isRead ? applications.flatMap((each) => each.dconf_subtrees ?? []) : [];
+  const subtrees = outermostSubtrees([...named, ...declared, ...startingHome]);
   return {
     subtrees,
     keysAt(checkpoint) {

@@ -1,3 +1,4 @@
+import { foldName } from "../capture-format/application";
 import { type CaptureResult, everyApplication } from "../capture-format/capture";
 import { enclosing } from "../capture-format/history";
 import type { CapturedWindow } from "../capture-format/session";
@@ -61,9 +62,6 @@ const DESKTOP_SERVICES: readonly (readonly [string, RegExp])[] = [
 /** Whether a file belongs to the desktop as a whole, and to no one application. */
 export const isDesktopService = (homePath: string): boolean =>
   DESKTOP_SERVICES.some(([, pattern]) => pattern.test(homePath));
-
-/** `DB Browser`, `db-browser` and `DBBrowser` are one name. */
-export const foldName = (name: string): string => name.toLowerCase().replace(/[^\p{L}\p{N}]/gu, "");
 
 const stemOf = (name: string): string => name.replace(/(?<=.)\.[^.]*$/, "");
 

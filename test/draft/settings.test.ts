@@ -1,4 +1,5 @@
 import { expect, test } from "bun:test";
+import { compileDconf, DCONF_PATH } from "../../src/state/dconf-database";
 import { drafted } from "../support/drafting";
 
 // Tasks whose change lies among an application's own files.
@@ -103,4 +104,15 @@ test("records that are kept under their names come and go as asked, and the rest
     kinds("Templates", "Talks"),
   ];
   expect(homes.map(draft.verdictOn)).toEqual(["pass", "fail", "fail", "fail"]);
+});
+
+test("a list that reaches dconf only as the application closes is its own, and one that came earlier is asked for", () => {
+  const [edited, listed] = [
+    { "Documents/a.txt": "new\n" },
+    { [DCONF_PATH]: compileDconf("[app]\nactive=['a', 'b']\n") },
+  ];
+  const end = { ...edited, ...listed };
+  const lesson = { prompt: "Edit it.", seed: { "Documents/a.txt": "old\n" }, end, replays: [end], idles: [{}] };
+  const [late, early] = [edited, end].map((beforeQuit) => drafted({ ...lesson, beforeQuit }));
+  expect([late.read_after, late.verdictOn(edited), early.verdictOn(edited)]).toEqual(["settle", "pass", "fail"]);
 });

@@ -209,6 +209,16 @@ describe("the program", () => {
   });
 });
 
+test("the subtrees of dconf are those that the installed schemas give to the application's names", async () => {
+  const { look, first, second } = machine();
+  const schemas = (...paths: string[]) =>
+    `<schemalist>${paths.map((path) => `<schema id="x"\n path='${path}'/>`).join("")}</schemalist>`;
+  expect((await look({ executable: "notes" })).dconf_subtrees).toEqual([]);
+  put(join(first, "glib-2.0/schemas/a.gschema.xml"), schemas("/org/example/notes/view/", "/org/example/notes/keys/"));
+  put(join(second, "glib-2.0/schemas/b.gschema.xml"), schemas("/org/example/notes-sync/", "/apps/Notes/"));
+  expect((await look({ executable: "notes" })).dconf_subtrees).toEqual(["/apps/Notes/", "/org/example/notes/"]);
+});
+
 describe("state directories", () => {
   test("are named after the program, the entry's id, its last part and its name, under each XDG folder and as dot-folders", async () => {
     const { entry, look, home } = machine();

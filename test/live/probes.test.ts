@@ -4,6 +4,7 @@ import { basename, join } from "node:path";
 import { buildResultSchema } from "../../src/build-format/build";
 import { startRea, typing } from "../support/private-desktop";
 import { FIXTURES, rea } from "../support/rea";
+import { recordedLog } from "../support/recipe-environment";
 import { scratchFolder } from "../support/scratch";
 
 const byName = (items, field) => Object.fromEntries(items.map((item) => [item.name, item[field]]));
@@ -76,4 +77,19 @@ test("a script that does what no recorder sees stays the replay and the solution
   expect([outcome, byName(witness.stages, "script").solution]).toEqual(["proven", join(recipe, "solve.sh")]);
   // The task asks for what the log missed.
   expect((await rea(["check", join(output, "bundle"), "--home", join(output, "runs/replay/home")])).exitCode).toBe(1);
+}, 300_000);
+
+test("hiding Gnumeric's toolbar is damage, whether or not the demonstration left a key in dconf", async () => {
+  const [recipe, output] = [recipeOf("gnumeric"), join(scratchFolder(), "built")];
+  const solution = readFileSync(recordedLog("gnumeric"), "utf8");
+  const hiding = ["alt+v", "t", "Return"].map((key) =>
+    JSON.stringify({ operation: "pressKey", input: { app: "gnumeric", key } }),
+  );
+  writeFileSync(join(recipe, "solve.jsonl"), solution);
+  writeFileSync(join(recipe, "collateral.jsonl"), `${solution}${hiding.join("\n")}\n`);
+  const { outcome, limitations } = await build(recipe, output);
+  expect([outcome, limitations.join()]).toEqual(["proven", expect.not.stringContaining("typo")]);
+  const { json } = await rea(["check", join(output, "bundle"), "--home", join(output, "witness/collateral/home")]);
+  const failed = json.normalized_result.checks.filter(({ verdict }) => verdict !== "pass");
+  expect(failed.map(({ found }) => found)).toEqual([expect.stringContaining("standard-visible")]);
 }, 300_000);

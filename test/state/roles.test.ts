@@ -1,8 +1,8 @@
 import { describe, expect, test } from "bun:test";
+import { applicationSubtrees } from "../../src/capture-format/dconf-subtrees";
 import { openCapture } from "../../src/capture-format/reader";
 import { applicationStateOf } from "../../src/state/application-state";
 import { compileDconf } from "../../src/state/dconf-database";
-import { applicationSubtrees } from "../../src/state/dconf-keys";
 import { transientKind } from "../../src/state/transient";
 import { sampleApplication } from "../support/application";
 import { type CaptureSpec, recordedCapture } from "../support/recorded-capture";

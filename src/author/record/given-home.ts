@@ -1,6 +1,7 @@
 import { readFileSync } from "node:fs";
 import { homeRespellings } from "../../bundle/home-spelling";
 import type { Application } from "../../capture-format/application";
+import { applicationSubtrees } from "../../capture-format/dconf-subtrees";
 import { messageOf, refusal } from "../../core/errors";
 import { SANDBOX_HOME } from "../../desktop/sandbox";
 import { withComputerHome } from "../../export/seed/seed-content";
@@ -12,7 +13,7 @@ import { createPrivateFile, makePrivateFolder } from "../../host/private-files";
 import { homeFolder } from "../../host/settings";
 import { isFile, isFolder, physicalPath } from "../../inventory/files";
 import { compileDconf, DCONF_PATH } from "../../state/dconf-database";
-import { applicationSubtrees, dconfFolders, keysWithin } from "../../state/dconf-keys";
+import { dconfFolders, keysWithin } from "../../state/dconf-keys";
 import { forgetDocuments } from "../../state/forgetting/forget-documents";
 import { withoutKeysNaming } from "../../state/forgetting/forgetful-home";
 import { isPlaceOfCopies } from "../../state/forgetting/private-names";

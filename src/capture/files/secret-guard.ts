@@ -1,10 +1,10 @@
+import { foldName } from "../../capture-format/application";
 import { enclosing } from "../../capture-format/history";
 import { SQLITE_LOG } from "../../core/sqlite-files";
 import { isWithin } from "../../host/file-tree";
 import { dirname, isAbsolute } from "../../host/path";
 import type { Variables } from "../../host/programs";
 import { physicalPath } from "../../inventory/files";
-import { foldName } from "../../state/roles";
 import { secretByPath } from "../../state/secret-places";
 import type { SecretKind } from "../../state/secrets";
 import { isHidden, isInTitle, type Sightings } from "../relevance";

@@ -76,7 +76,7 @@ function* guardDifferences(check: Guard, home: ViewSource, seed: ViewSource): Ge
     const base = SQLITE_COMPANION.test(name) && home.view(below(homePath, name.replace(SQLITE_COMPANION, "")));
     if (base && base.state === "file" && base.document.format === "sqlite") continue;
     try {
-      yield* compare(below(homePath, name), below(seedPath, name), false);
+      yield* compare(below(homePath, name), below(seedPath, name), check.files === "settings");
     } catch (error) {
       if (!(error instanceof Obstacle)) throw error;
       trouble ??= new Obstacle(error.verdict, `${below(homePath, name)}: ${error.message}`);

@@ -33,6 +33,10 @@ const BOOKKEEPING = anyOf(`metrics usage stats counter count seen shown first ve
   impressions promo tips? checksum hash salt updated modified accessed next initiali[sz]ed exit\\stype
   exited crashed`);
 
+const SETTINGS_FILE =
+  /(?:\.(?:conf|cfg|ini|properties)|(?<!\.\w)rc|(?:pref(?:erence)?s|settings|config|options)(?:\.(?:xml|json|js|ya?ml|toml|txt))?)$/i;
+const BY_PRODUCT = anyOf("\\w*cache[sd]? backups? te?mp logs? crash\\w* recovery geometry windows? \\w*state(?:rc)?");
+
 const NUMBERS = /^[[(]?(?:u?int\d\d )?-?\d[\d.]*(?:[ ,;:x+]+-?\d[\d.]*)*[ ;]*[\])]?$/;
 const SERIALIZED_LAYOUT = /^"?@(?:ByteArray|Point|Size|Rect|Invalid)\(/;
 
@@ -73,6 +77,13 @@ export function isBookkeeping(names: readonly string[], value: string): boolean 
   const { own, all } = wordsAround(names);
   if (/^\d{10,}(?:\.\d+)?$|^\d{4}-\d\d-\d\d|^"?@Variant\(|^[\da-f-]{32,}$/i.test(value)) return true;
   return BOOKKEEPING.test(all) && !(isSwitch(value) && ASKS.test(own));
+}
+
+/** Whether a path below an application's folder is named as a file of preferences, and not as one of what it remembers. */
+export function namesPreferencesFile(path: string): boolean {
+  if (!SETTINGS_FILE.test(path)) return false;
+  const words = spaced(path.split("/"));
+  return ![REMEMBERS, BY_PRODUCT, BOOKKEEPING].some((pattern) => pattern.test(words));
 }
 
 /** Whether a leaf only says which setting its element is, or of what type. */

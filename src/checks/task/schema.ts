@@ -208,6 +208,10 @@ const FILE_CHECKS = [
     file: relativePath.describe('A file or folder, relative to the home. "." is the home.'),
     ...comparison,
     except_files: z.array(z.string().min(1)).optional().describe("Globs, relative to the folder, that may differ."),
+    files: z
+      .enum(["all", "settings"])
+      .optional()
+      .describe("Which files of a folder are compared. With `settings`, one that the seed lacks counts as empty."),
     resolved: flag("Compare office files by their resolved view. Default: when a place leads into it."),
   }),
   z

@@ -36,7 +36,7 @@ export function emptyFolders({ seed, end, replays, idles, omits }: Runs, scene: 
 }
 
 /** Leaves out the times and ids in a name. */
-const globFor = (name: string): string =>
+export const globFor = (name: string): string =>
   /\d{6}/.test(name) || holdsRandomId(name) ? name.replace(/[\da-f]*\d[\da-fT:_-]*/gi, "*") : name;
 
 /**

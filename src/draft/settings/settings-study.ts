@@ -87,8 +87,10 @@ function requirementOf(versions: SettingsVersions, each: SettingRow, scene: Scen
 }
 
 /** The preferences that no run wrote, with their defaults. */
-function schemaDefaults(rows: readonly SettingRow[]): [string, Json][] {
-  const groups = new Set(rows.map(({ setting }) => String(setting.paths[0]?.[1]).split("/").slice(0, 3).join("/")));
+function schemaDefaults(rows: readonly SettingRow[], { subtrees }: Scene): [string, Json][] {
+  const written = rows.map(({ setting }) => String(setting.paths[0]?.[1]));
+  const own = subtrees.flatMap((subtree) => subtree.slice(1, -1) || []);
+  const groups = new Set([...written, ...own].map((group) => group.split("/").slice(0, 3).join("/")));
   const known = new Set(rows.map(({ place }) => place));
   return defaultChoices([...groups]).flatMap(({ group, key, value }) => {
     const place = formatPlace(["groups", group, key].map(keySegment));
@@ -103,7 +105,7 @@ export function studySettings(versions: SettingsVersions, beside: Beside, scene:
   const rows = tabulateSettings(versions, beside, scene);
   const choices = new Map(rows.map((each) => [each, choiceOf(file, each, scene)]));
   const format = (versions.end ?? versions.seed)?.format;
-  const fromSchemas = format === "dconf" ? schemaDefaults(rows) : [];
+  const fromSchemas = format === "dconf" ? schemaDefaults(rows, scene) : [];
   // However many keys an application writes out, a new one is none of its own if a replay wrote the same ones.
   const written = new Set(settingsIn(versions.end).keys());
   const isSteady = (replay: Document | undefined) => written.symmetricDifference(settingsIn(replay)).size === 0;

@@ -163,6 +163,7 @@ export function tabulateSettings(versions: SettingsVersions, beside: Beside, sce
         hasIdles: idles.length > 0,
         looksGenerated: generated.length > 0 && !hasSteadyPart,
         fileIsBusy,
+        comesOnClosing: versions.end?.format === "dconf" && others.some((run) => same(at(run), seeded)),
         isObscure:
           (seeded === undefined && idles.length === 0 && (text === "" || FOLLOWS_DESKTOP.test(place))) ||
           (beside.hasEditedDocument &&

@@ -1,9 +1,9 @@
 import { refusal } from "../../core/errors";
 import { nearestName } from "../../core/nearest-name";
-import { basename, isAbsolute, join, relative, resolve } from "../../host/path";
+import { basename, join, relative, resolve } from "../../host/path";
 import type { Variables } from "../../host/programs";
 import { bytesOf, isFile, isFolder, namesIn } from "../files";
-import { xdgFolders } from "../xdg";
+import { dataFolders } from "../xdg";
 import { ExecLineError, expandExecLine } from "./exec-line";
 
 export interface DesktopEntry {
@@ -20,11 +20,6 @@ export interface DesktopEntry {
 
 const SUFFIX = ".desktop";
 const ESCAPES: Readonly<Record<string, string>> = { s: " ", n: "\n", t: "\t", r: "\r", "\\": "\\" };
-
-function dataFolders(env: Variables, home: string, name: string): string[] {
-  const shared = (env.XDG_DATA_DIRS || "/usr/local/share:/usr/share").split(":").filter((path) => isAbsolute(path));
-  return [xdgFolders(env, home).data, ...shared].map((folder) => join(folder, name));
-}
 
 /** An id spells the path below `applications/` with hyphens for slashes, so any hyphen may stand for a subfolder. */
 function findById(folder: string, fileId: string): string | undefined {
