@@ -106,7 +106,7 @@ function studyHomes(runs: Runs, scene: Scene) {
 
 /**
  * Leaves out what would fail a right run for no fault of its own: a check that the demonstration fails, and a guard on a
- * hidden file that the application changes by itself.
+ * hidden file that the application changes by itself. Of a file of preferences, that is a loss which a note must tell.
  */
 function withoutUnsound(
   drafted: Required<Drafted>,
@@ -122,7 +122,7 @@ function withoutUnsound(
     const homes = isGuard && hidden.has(file) ? [runs.end, ...witnesses] : [runs.end];
     if (!first || homes.every((home) => passes([check], home, runs.seed))) return true;
     if (!isGuard) notes.push(note("check_dropped", { file, what: expectationOf(first) }));
-    else if (hidden.has(file) && !drafted.requirements.some((each) => each.file === file))
+    else if (hidden.has(file) && !("new_keys" in first) && !drafted.requirements.some((each) => each.file === file))
       freed.push({ file, by: "run", because: "it changes when the application is merely used" });
     else notes.push(note("unguarded", { file }));
     return false;

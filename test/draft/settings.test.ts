@@ -116,3 +116,56 @@ test("a list that reaches dconf only as the application closes is its own, and o
   const [late, early] = [edited, end].map((beforeQuit) => drafted({ ...lesson, beforeQuit }));
   expect([late.read_after, late.verdictOn(edited), early.verdictOn(edited)]).toEqual(["settle", "pass", "fail"]);
 });
+
+test.each([
+  ["sort_dirs_first", "fail"],
+  ["SortHiddenLast", "fail"],
+  ["ReopenLastTabs", "fail"],
+  ["autoloadMostRecent", "fail"],
+  ["checkForNewVersion", "fail"],
+  ["fit-on-fullscreen", "fail"],
+  ["FirstRun", "pass"],
+  ["LastWindowMaximized", "pass"],
+  ["last_sort_reversed", "pass"],
+])("a new switch %s: %s", (key, verdict) => {
+  const draft = drafted({ prompt: "Turn on wrap.", seed: conf({ wrap: false }), end: conf({ wrap: true }) });
+  expect(draft.verdictOn(conf({ wrap: true, [key]: true }))).toBe(verdict);
+});
+
+test("a seeded setting that the application drops leaves the file's other preferences guarded", () => {
+  const item = ([path, name, value]: string[]) => `<item path="${path}"><prop name="${name}">${value}</prop></item>`;
+  const xml = (...items: string[][]) => ({ ".config/app/settings.xml": `<items>${items.map(item).join("")}</items>` });
+  const [held, dropped] = [
+    ["/Misc", "Spelling", "false"],
+    ["/Jobs", "AutoCheck", "false"],
+  ];
+  const [written, remembered] = [
+    ["/Misc", "Persona", "plain"],
+    ["/Misc", "LastTab", "2"],
+  ];
+  const edited = { "Documents/a.txt": "new\n" };
+  const end = { ...edited, ...xml(held, written) };
+  const seed = { "Documents/a.txt": "old\n", ...xml(held, dropped) };
+  const draft = drafted({ prompt: "Edit it.", seed, end, replays: [end], idles: [xml(held, written)] });
+  const homes = [
+    [held, remembered],
+    [held, written, ["/View", "Grid", "true"]],
+    [held, ["/Misc", "Persona", "dark"]],
+    [written],
+  ];
+  expect(homes.map((items) => draft.verdictOn({ ...edited, ...xml(...items) }))).toEqual([
+    "pass",
+    "fail",
+    "fail",
+    "fail",
+  ]);
+});
+
+test("a key that the application writes twice leaves the file's preferences guarded", () => {
+  const twice = (wrap: boolean) => ({ [FILE]: `[main]\nwin_height=700\nwin_height=700\nwrap=${wrap}\n` });
+  const edited = { "Documents/a.txt": "new\n" };
+  const end = { ...edited, ...twice(false) };
+  const seed = { "Documents/a.txt": "old\n" };
+  const draft = drafted({ prompt: "Edit it.", seed, end, replays: [end], idles: [twice(false)] });
+  expect([end, { ...edited, ...twice(true) }].map(draft.verdictOn)).toEqual(["pass", "fail"]);
+});

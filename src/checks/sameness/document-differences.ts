@@ -7,7 +7,7 @@ import { textView } from "../../views/formats/text";
 import { type IsRespelled, isFloatNoise, isResaved } from "../../views/numerals";
 import { findAll } from "../../views/pointer/resolve";
 import { parsePlace, type Segment } from "../../views/pointer/syntax";
-import type { Document, Format, Unviewed } from "../../views/view";
+import type { Document, Format, Path, Unviewed } from "../../views/view";
 import { addressedAsKeyFile, addressesLines } from "../addressed-view";
 import { Obstacle } from "../result";
 import { type CheckOf, placesNamedBy } from "../task/schema";
@@ -17,7 +17,7 @@ import { contentDifferences } from "./content-differences";
 import { isCompared, keptUnviewed } from "./kept-unviewed";
 import type { Rules } from "./marks";
 import { normalForm } from "./normal-form";
-import { isPreference, settingsAt } from "./preferences";
+import { isLabel, isPreference, settingsAt } from "./preferences";
 
 /** The fields that say how two documents are compared. */
 export type Comparison = Omit<CheckOf<"matches">, "kind" | "file"> & { kind?: "matches" | "unchanged" };
@@ -113,11 +113,10 @@ function harmlessAmongSettings(
   forms: (Json | undefined)[],
 ) {
   let listed: Set<string> | undefined;
-  return ({ kind, oldPath, newPath }: Difference): boolean => {
-    if (kind === "moved" || kind === "changed") return kind === "moved";
+  const isHarmless = (kind: "added" | "removed", at: Path): boolean => {
     const side = Number(kind === "added");
     const view = views[side] ?? null;
-    const settings = [...settingsAt(format, view, newPath ?? oldPath ?? [])];
+    const settings = [...settingsAt(format, view, at)];
     if (kind === "removed" && settings.length === 0) return false;
     return settings.every(({ path, names, text }) => {
       if (!isCompared(forms[side], path)) return true;
@@ -125,6 +124,13 @@ function harmlessAmongSettings(
       listed ??= new Set(defaults.flatMap(([place]) => findAll(view, place).map((found) => found.path.join())));
       return !listed.has(path.join()) && (check.new_keys === "listed" || !isPreference(names, text));
     });
+  };
+  return ({ kind, oldPath = [], newPath = [] }: Difference): boolean => {
+    if (kind === "moved") return true;
+    if (kind !== "changed") return isHarmless(kind, kind === "added" ? newPath : oldPath);
+    // Where one setting went and another came, the two elements may have been paired as one that got another name.
+    const isRenamed = isLabel(views[0] ?? null, oldPath) && isLabel(views[1] ?? null, newPath);
+    return isRenamed && isHarmless("removed", oldPath.slice(0, -2)) && isHarmless("added", newPath.slice(0, -2));
   };
 }
 

@@ -17,8 +17,8 @@ export function isCompared(form: Json | undefined, path: Path): boolean {
 }
 
 /**
- * What a document's view leaves out, at the nodes that its normal form compares. How a key is spelled is not compared
- * where the `other` side lacks it, since a new key may be harmless.
+ * What a document's view leaves out, at the nodes that its normal form compares. How a key is spelled or repeated is
+ * not compared where the `other` side lacks it, since a new key may be harmless.
  */
 export function keptUnviewed(
   { unviewed = [] }: Document,
@@ -32,7 +32,7 @@ export function keptUnviewed(
   };
   return unviewed
     .filter(
-      ({ kind, path }) => kind === wanted && isCompared(form, path) && (kind !== "spelling" || isOnBothSides(path)),
+      ({ kind, path }) => kind === wanted && isCompared(form, path) && (kind === "comment" || isOnBothSides(path)),
     )
     .map(({ text }) => text);
 }

@@ -10,11 +10,11 @@ const anyOf = (words: string): RegExp => new RegExp(`\\b(?:${words.trim().split(
 
 /** These ask for something, so `remember-recent-files` is a preference. */
 const ASKS = anyOf(`prefs? show hide enabled? disabled? use remember restore save always auto confirm default keep allow
-  start startup ask warn clear`);
+  start startup ask warn clear ^(?:auto)?(?:check|load|reopen|close|purge|apply|leave|fit|store)`);
 const SETS_A_BOUND = anyOf("max maximum limit default");
-const REMEMBERS =
-  anyOf(`last\\w* recents? recently history mru sessions? states? search find replace(?:ment)? dialogs? chooser
-  tab\\s(?:pages|index) filedialog previous visited remembered`);
+/** In `sort-hidden-last`, "last" is an order. */
+const REMEMBERS = anyOf(`last(?<!sort.{0,24})\\w* recents? recently history mru sessions? states? search find
+  replace(?:ment)? dialogs? chooser tab\\s(?:pages|index) (?:panel|deck)\\slist filedialog previous visited remembered`);
 const STATE_SECTION = anyOf("states? dialogs (?:search|find)\\soptions");
 const POINTS_AT_VIEW =
   /\b(?:active|current|selected|open|opened) (?:tab|sheet|page|view|node|item|pane|panel|file|dir|folder|path|row|index|account)/;
@@ -29,9 +29,9 @@ const MEASURE = anyOf(
 const SIZES_CONTENT = anyOf(
   "font tabs? icons? indent margin wrap lines? cache buffer image thumbnails? page paper file",
 );
-const BOOKKEEPING = anyOf(`metrics usage stats counter count seen shown first version migrat\\w+ timestamp engagement
-  impressions promo tips? checksum hash salt updated modified accessed next initiali[sz]ed exit\\stype
-  exited crashed`);
+const BOOKKEEPING = anyOf(`metrics usage stats counter count seen shown first\\s?(?:run|start|launch|load|time|use)\\w*
+  version(?!\\scontrol) migrat\\w+ timestamp engagement impressions promo tips? checksum hash salt updated modified accessed next
+  initiali[sz]ed exit\\stype exited crashed`);
 
 const SETTINGS_FILE =
   /(?:\.(?:conf|cfg|ini|properties)|(?<!\.\w)rc|(?:pref(?:erence)?s|settings|config|options)(?:\.(?:xml|json|js|ya?ml|toml|txt))?)$/i;
