@@ -107,7 +107,8 @@ export async function playRun(
       { ...setup, names, title: application.name, windowClass, launch },
       { ...conditions, patient: true, ...(replaying && { hostname: REPLAY_HOSTNAME }) },
     );
-    const logged = replaying && run.steps && script ? loggedActor(script, conditions) : undefined;
+    const logged =
+      replaying && run.steps && script ? loggedActor(script, conditions, { prompt: recipe.prompt }) : undefined;
     let played: LogStep[] | undefined;
     const actor: Actor = async (...context) => {
       await (logged?.actor ?? (script ? scripted(script, conditions) : nobody))(...context);

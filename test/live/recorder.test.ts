@@ -194,6 +194,32 @@ test("what is typed into Calc's cells is no password, although each cell's edito
   expect(brief(steps)).toEqual(["Hinges", "<Tab>", "12", "<Tab>", "3", "<Tab>"]);
 });
 
+/** Holds back what the applications announce, as a busy machine does, so that a field is gone before rea hears of it. */
+const unheard = (hands: string) => `
+  ask() { dbus-send --print-reply=literal "$@" | awk '{ print $NF }'; }
+  bus=$(ask --dest=org.a11y.Bus /org/a11y/bus org.a11y.Bus.GetAddress)
+  pid=$(ask --bus="$bus" --dest=org.freedesktop.DBus / org.freedesktop.DBus.GetConnectionUnixProcessID string:org.freedesktop.DBus)
+  sees() { until xdotool getactivewindow getwindowname | grep -q "$1"; do sleep 0.05; done; }
+  trap 'kill -CONT $pid' EXIT
+  kill -STOP $pid
+  ${hands}`;
+
+test("a dialog that is gone before rea hears of it hides earlier text only if it had a field", async () => {
+  await using desktop = await startDrivenDesktop({ recipe: "libreoffice-calc" });
+  await desktop.launch(["localc", "--nologo"], { app: "libreoffice", name: "B2" });
+  const leave = "xdotool key Escape; sees Untitled";
+  const visitDialog = `xdotool key ctrl+plus; sees Insert; ${leave}`;
+  // No cell shows a formula as it was typed.
+  expect(brief(await record(desktop, unheard(`xdotool type $'=6+7\\n'; ${visitDialog}`)))).toContain("=6+7");
+
+  // The second dialog shows that the first one is gone altogether.
+  const naming = (name: string) =>
+    unheard(`xdotool key ctrl+s; sees Save; xdotool type ${name}; ${leave}; ${visitDialog}`);
+  expect(brief(await record(desktop, naming("Spring")))).toContain("(withheld)");
+  const prompt = "Save it as Summer.";
+  expect(brief(await record(desktop, naming("Summer"), undefined, { prompt }))).toContain("Summer");
+});
+
 test("the steps survive the loss of the display", async () => {
   await using desktop = await startDrivenDesktop();
   await desktop.launch(FORM_COMMANDS.gtk3, { app: "form", name: "Add" });

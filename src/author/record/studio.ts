@@ -109,6 +109,7 @@ export class Studio implements AsyncDisposable {
       "That is a password field, or it closed before rea could tell. What you type there is not recorded, and the build will need it from you.";
     this.hasTypedPassword = false;
     this.recorder = await startRecorder(desktop, {
+      prompt: this.recipe.prompt,
       onSteps: (steps) => this.keepMeanwhile(steps),
       onPassword: () => {
         this.hasTypedPassword = true;

@@ -1,8 +1,12 @@
 import type { Box } from "../geometry";
 import { BusConnection, BusError, socketOf } from "./dbus";
+import type { States } from "./vocabulary";
 
 /** An accessible object: the bus name of its process, and its path. */
 export type ObjectRef = readonly [bus: string, path: string];
+
+/** Itself, its application and parent, its index and child count, interfaces, name, role, description and states. */
+export type CacheItem = [ObjectRef, ObjectRef, ObjectRef, number, number, string[], string, number, string, States];
 
 export const ROOT_PATH = "/org/a11y/atspi/accessible/root";
 export const NULL_PATH = "/org/a11y/atspi/null";

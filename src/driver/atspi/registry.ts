@@ -1,8 +1,9 @@
 import { dirname } from "../../host/path";
-import { AccessibleApplication, type ObjectRef, ROOT_PATH, unlessRefused } from "./application";
+import { AccessibleApplication, type CacheItem, type ObjectRef, ROOT_PATH, unlessRefused } from "./application";
 import { BusConnection, BusError, socketOf } from "./dbus";
 
 const FOCUS_SIGNALS = "type='signal',interface='org.a11y.atspi.Event.Object',member='StateChanged',arg0='focused'";
+const NEW_OBJECT_SIGNALS = "type='signal',interface='org.a11y.atspi.Cache',member='AddAccessible'";
 
 function open(address: string, runtimeFolder?: string): Promise<BusConnection> {
   const socket = socketOf(address, runtimeFolder);
@@ -74,12 +75,18 @@ export class Registry {
     return application;
   }
 
-  /** Tells of each object that gains the keyboard's focus from now on. Applications say so only once somebody asks. */
-  async onFocus(listener: (ref: ObjectRef) => void): Promise<void> {
-    this.bus.onSignal = ({ sender, path, member }, [state, gained]) => {
-      if (member === "StateChanged" && state === "focused" && gained === 1) listener([sender, path]);
+  /**
+   * Tells of each object that gains the keyboard's focus from now on, and of the role of each new one. Applications say so
+   * only once somebody asks, and Qt says nothing of new objects.
+   */
+  async listen(listener: { onFocus(ref: ObjectRef): void; onNew(ref: ObjectRef, role: number): void }): Promise<void> {
+    this.bus.onSignal = ({ sender, path, member }, [first, gained]) => {
+      if (member === "StateChanged" && first === "focused" && gained === 1) listener.onFocus([sender, path]);
+      if (member !== "AddAccessible" || !Array.isArray(first)) return;
+      const [ref, , , , , , , role] = first as CacheItem;
+      if (Array.isArray(ref) && typeof role === "number") listener.onNew(ref, role);
     };
-    await this.bus.askTheBus("AddMatch", FOCUS_SIGNALS);
+    for (const signals of [FOCUS_SIGNALS, NEW_OBJECT_SIGNALS]) await this.bus.askTheBus("AddMatch", signals);
     const registry = { destination: "org.a11y.atspi.Registry", path: "/org/a11y/atspi/registry" };
     const event = { signature: "sass", body: ["object:state-changed:focused", [], ""] };
     await this.bus.call({ ...registry, interface: registry.destination, member: "RegisterEvent", ...event });

@@ -1,5 +1,5 @@
 import { type Box, inSpace, intersection, onScreen, type Point, SCREEN_SPACE, type Space, shifted } from "../geometry";
-import { type AccessibleApplication, NULL_PATH, type ObjectRef, unlessRefused } from "./application";
+import { type AccessibleApplication, type CacheItem, NULL_PATH, type ObjectRef, unlessRefused } from "./application";
 import { type Element, isSecret, LABEL_ROLES, STRUCTURE_ROLES } from "./element";
 import { cellsOnShow, childAt } from "./grid";
 import { readPageNumber } from "./text-field";
@@ -16,8 +16,13 @@ const TIME_LIMIT_MS = 10_000;
 const LABELLED_BY = 2;
 const CLIPPING_ROLES = /^(scroll pane|viewport|document |table$|tree)/;
 const OPENING_ROLES = new Set(["menu", "popup menu", "combo box"]);
-const NEVER_SECRET_ROLES = new Set(["panel", "root pane", "table", "table cell", "push button", "check box"]);
 const LABELLED_ROLES = new Set(["text", "entry", "password text", "spin button", "combo box", "slider", "switch"]);
+
+/** Undefined where an object's name or label would have to tell. */
+export function isSecretByRole(role: string): boolean | undefined {
+  if (role === "password text") return true;
+  return LABELLED_ROLES.has(role) || /^(unknown|invalid|redundant object|section)$/.test(role) ? undefined : false;
+}
 
 export type CutReason = "element_limit" | "depth_limit" | "children_limit" | "time_limit" | "size_limit";
 
@@ -57,8 +62,6 @@ interface Basics {
   childCount: number;
   states: States;
 }
-
-type CacheItem = [ObjectRef, ObjectRef, ObjectRef, number, number, string[], string, number, string, States];
 
 /**
  * LibreOffice's own widgets, which hang under a root pane, leave the menu bar out of their places, while the GTK widgets
@@ -113,9 +116,8 @@ export class TreeReader {
       this.#basics(ref, 0).catch(unlessRefused),
     ]);
     const role = (number !== undefined && ROLES[number]) || "unknown";
-    if (role === "password text") return true;
-    // An object that has gone may still tell its role. The editor of a spreadsheet's cell lives for only a few keys.
-    if (!basics) return NEVER_SECRET_ROLES.has(role) ? false : undefined;
+    // An object that has gone may still tell its role.
+    if (!basics || role === "password text") return isSecretByRole(role);
     const other = await this.#otherNames(ref, role, basics);
     return isSecret({ role, name: `${basics.name} ${other.name}`, id: other.id, states: basics.states });
   }

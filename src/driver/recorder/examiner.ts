@@ -11,9 +11,15 @@ const LOOK_INTERVAL_MS = 100;
 /** A browser announces its focus and its text from another process, some time after it has read the keys. */
 const BROWSER_DELAYS_MS = [200, 300, 500, 1000];
 
+export interface Secrecy {
+  prompt: string;
+  onPassword(): void;
+}
+
 /**
  * Decides whether typed text went to a password field. Keys are heard after the fact, when the focus may have moved on, so
- * text is public only if no password field had the focus meanwhile, or if an ordinary field is seen to hold it.
+ * text is public only if no password field had the focus meanwhile, or if an ordinary field is seen to hold it. Where
+ * neither is known, text that the prompt states is public too, since the prompt is.
  */
 export class Examiner {
   readonly #holders = new Set<Holder>();
@@ -21,12 +27,13 @@ export class Examiner {
   #unexaminedSince: number | undefined;
   #searched = false;
   #wasOrdinary = false;
+  #sawSecret = false;
   #work: Promise<void> | undefined;
 
   constructor(
     private readonly text: TypedText,
     private readonly window: SceneWindow,
-    private readonly context: { x: XConnection; focus: FocusWatch; onPassword(): void },
+    private readonly context: { x: XConnection; focus: FocusWatch } & Secrecy,
   ) {}
 
   /** To be called with the time of each key. Resolves when all the keys so far have been judged. */
@@ -46,6 +53,7 @@ export class Examiner {
       const from = since;
       // When the desktop has gone, what was last known of the field decides.
       isPublic = await patiently(() => this.#isPublic(from)).catch(() => this.#wasOrdinary);
+      isPublic ||= !this.#sawSecret && this.context.prompt.includes(this.text.keys.join(""));
       if (!isPublic) break;
     }
     this.#work = undefined;
@@ -70,6 +78,7 @@ export class Examiner {
       if (delayMs) await Bun.sleep(delayMs);
       const fields = await fieldsSoFar();
       this.#wasOrdinary = fields.every((field) => field?.secret === false);
+      this.#sawSecret = fields.some((field) => field?.secret);
       const wanted = !this.#wasOrdinary || inBrowser || keys.includes(BACKSPACE);
       if (
         wanted &&

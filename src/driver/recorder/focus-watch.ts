@@ -2,8 +2,8 @@ import { type AccessibleApplication, type ObjectRef, unlessRefused } from "../at
 import { BusSilence } from "../atspi/dbus";
 import { type Element, focusedIn } from "../atspi/element";
 import type { Registry } from "../atspi/registry";
-import { TreeReader } from "../atspi/tree-reader";
-import { has, type States } from "../atspi/vocabulary";
+import { isSecretByRole, TreeReader } from "../atspi/tree-reader";
+import { has, ROLES, type States } from "../atspi/vocabulary";
 import type { Connections } from "../connections";
 import { DriverError } from "../errors";
 import { SCREEN_SPACE } from "../geometry";
@@ -13,6 +13,8 @@ import { meansNoTree, readWindowTree } from "../observing/window-tree";
 /** Longer than any wait for an application to read its keys. */
 const HISTORY_MS = 120_000;
 const TRIES = 6;
+/** Several times what a large dialog or a page adds at once. */
+const ROLES_KEPT = 20_000;
 
 export interface Field {
   application: AccessibleApplication;
@@ -43,6 +45,8 @@ export class FocusWatch {
   #hasHeardAny = false;
   /** A password field stays one when its text is made visible. */
   readonly #secrets = new Set<string>();
+  /** Of the newest objects. A cell's editor or a dialog's button may be gone before it can be asked. */
+  #roles = [new Map<string, number>(), new Map<string, number>()] as const;
 
   private constructor(
     private readonly connections: Connections,
@@ -54,9 +58,10 @@ export class FocusWatch {
     const found = await connections.registry();
     const registry = found instanceof DriverError ? undefined : found;
     const watch = new FocusWatch(connections, registry, signal);
-    await registry?.onFocus((ref) =>
-      watch.#note(patiently(() => watch.#identify(registry, ref)).catch(() => undefined)),
-    );
+    await registry?.listen({
+      onFocus: (ref) => watch.#note(patiently(() => watch.#identify(registry, ref)).catch(() => undefined)),
+      onNew: (ref, role) => watch.#noteRole(ref, role),
+    });
     return watch;
   }
 
@@ -115,6 +120,17 @@ export class FocusWatch {
     });
   }
 
+  #noteRole(ref: ObjectRef, role: number): void {
+    const [newest] = this.#roles;
+    if (newest.set(ref.join(""), role).size >= ROLES_KEPT) this.#roles = [new Map(), newest];
+  }
+
+  async #wasSecret(registry: Registry, ref: ObjectRef): Promise<boolean | undefined> {
+    await registry.hearOut(ref[0]);
+    const [role] = this.#roles.flatMap((roles) => roles.get(ref.join("")) ?? []);
+    return isSecretByRole((role !== undefined && ROLES[role]) || "unknown");
+  }
+
   #field(application: AccessibleApplication, ref: ObjectRef, secret: boolean): Field {
     if (secret) this.#secrets.add(ref.join(""));
     return { application, ref, secret: this.#secrets.has(ref.join("")) };
@@ -124,7 +140,8 @@ export class FocusWatch {
     this.#hasHeardAny = true;
     const application = await registry.applicationOf(ref);
     if (!application) return undefined;
-    const secret = await new TreeReader(application, { signal: this.signal, space: SCREEN_SPACE }).isSecret(ref);
+    const reader = new TreeReader(application, { signal: this.signal, space: SCREEN_SPACE });
+    const secret = (await reader.isSecret(ref)) ?? (await this.#wasSecret(registry, ref));
     return secret === undefined ? undefined : this.#field(application, ref, secret);
   }
 }

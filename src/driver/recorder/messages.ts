@@ -3,7 +3,9 @@ import type { LogStep } from "../log/step";
 
 /** To the recorder's thread. */
 export type Order =
-  { kind: "start"; access: DesktopAccess; home: string; reportsSteps: boolean } | { kind: "count" } | { kind: "stop" };
+  | { kind: "start"; access: DesktopAccess; home: string; prompt: string; reportsSteps: boolean }
+  | { kind: "count" }
+  | { kind: "stop" };
 
 /** From the recorder's thread. */
 export type Report =

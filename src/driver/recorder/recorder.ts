@@ -20,6 +20,8 @@ export interface PrivateDesktop {
 }
 
 export interface RecorderOptions {
+  /** Text that it states is recorded even where its field was gone too soon to tell. */
+  prompt?: string | undefined;
   /** Called once for each password, as soon as its keys are known to go to a password field. */
   onPassword?(): void;
   /** Called now and then with all the steps so far. The last of them may still change. */
@@ -42,7 +44,7 @@ export interface Recorder extends AsyncDisposable {
 export async function startRecorder(desktop: PrivateDesktop, options: RecorderOptions = {}): Promise<Recorder> {
   const access: DesktopAccess = { ...desktopAccessOf(desktop.env), ...desktop.address };
   const worker = new Worker(WORKER, { smol: true });
-  const { answerTimeoutMs = ANSWER_TIMEOUT_MS } = options;
+  const { answerTimeoutMs = ANSWER_TIMEOUT_MS, prompt = "" } = options;
   const started = Promise.withResolvers<void>();
   const stopped = Promise.withResolvers<LogStep[]>();
   const awaitingCount: ((count: number) => void)[] = [];
@@ -70,7 +72,7 @@ export async function startRecorder(desktop: PrivateDesktop, options: RecorderOp
   };
   const ended = stopped.promise.catch(() => {}).then(() => worker.terminate());
   await ask(
-    { kind: "start", access, home: desktop.home, reportsSteps: options.onSteps !== undefined },
+    { kind: "start", access, home: desktop.home, prompt, reportsSteps: options.onSteps !== undefined },
     started.promise,
   );
 

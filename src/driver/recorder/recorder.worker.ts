@@ -22,7 +22,8 @@ function reportChanges(of: Recording, reported?: bigint | number): void {
 
 async function obey(order: Order): Promise<void> {
   if (order.kind === "start") {
-    recording = await Recording.start(order.access, order.home, () => report({ kind: "password" }));
+    const { access, home, prompt } = order;
+    recording = await Recording.start(access, home, { prompt, onPassword: () => report({ kind: "password" }) });
     if (order.reportsSteps) reportChanges(recording);
     report({ kind: "started" });
   } else if (order.kind === "count") {

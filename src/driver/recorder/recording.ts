@@ -10,7 +10,7 @@ import { required } from "../x11/input";
 import { Keymap } from "../x11/keymap";
 import { watchRoot, watchWindow } from "../x11/windows";
 import { type Announcement, announcementIn } from "./announcements";
-import { Examiner } from "./examiner";
+import { Examiner, type Secrecy } from "./examiner";
 import { FocusWatch } from "./focus-watch";
 import { KeyReader, type Stroke } from "./keys";
 import { Lookout } from "./lookout";
@@ -64,7 +64,7 @@ export class Recording {
     private readonly desktop: Awaited<ReturnType<typeof prepare>>,
     private readonly files: WrittenFiles,
     private readonly over: AbortController,
-    private readonly onPassword: () => void,
+    private readonly secrecy: Secrecy,
   ) {
     this.#transcript = new Transcript(files);
     this.#pointing = new Pointing(this.#transcript, new Lookout(connections, over.signal), (work) =>
@@ -72,14 +72,14 @@ export class Recording {
     );
   }
 
-  static async start(access: DesktopAccess, home: string, onPassword: () => void): Promise<Recording> {
+  static async start(access: DesktopAccess, home: string, secrecy: Secrecy): Promise<Recording> {
     const connections = new Connections(access, new ContextStore());
     const over = new AbortController();
     const desktop = await prepare(connections, over.signal);
     // The field that has the focus from the start never announces it.
     const first = activeWindow(await readScene(connections));
     if (first) await desktop.focus.search(first).catch(() => {});
-    const recording = new Recording(connections, desktop, new WrittenFiles(home), over, onPassword);
+    const recording = new Recording(connections, desktop, new WrittenFiles(home), over, secrecy);
     watchRoot(desktop.x);
     recording.#readSceneAgain(Date.now());
     recording.#tap = await openTap(desktop.x, (tapped) => recording.#hear(tapped));
@@ -203,7 +203,7 @@ export class Recording {
     const entry = this.#transcript.add(at, { scene, window }, { actions: [action] });
     Object.assign(entry, { endedAt: now.at, byDriver: true });
     if (titled.length === 0) entry.place.window = named;
-    if (action.withheld) this.onPassword();
+    if (action.withheld) this.secrecy.onPassword();
   }
 
   #type(stroke: Stroke, at: number, scene: Scene): void {
@@ -237,7 +237,7 @@ export class Recording {
     }
     if (!typing) {
       const text = new TypedText(scene.popups.length > 0);
-      const examiner = new Examiner(text, window, { ...this.desktop, onPassword: this.onPassword });
+      const examiner = new Examiner(text, window, { ...this.desktop, ...this.secrecy });
       typing = this.#typing = { entry: this.#transcript.add(at, { scene, window }, text), text, examiner };
     }
     typing.text.keys.push(key);
