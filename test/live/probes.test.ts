@@ -90,6 +90,6 @@ test("hiding Gnumeric's toolbar is damage, whether or not the demonstration left
   const { outcome, limitations } = await build(recipe, output);
   expect([outcome, limitations.join()]).toEqual(["proven", expect.not.stringContaining("typo")]);
   const { json } = await rea(["check", join(output, "bundle"), "--home", join(output, "witness/collateral/home")]);
-  const failed = json.normalized_result.checks.filter(({ verdict }) => verdict !== "pass");
+  const failed = json.checks.filter(({ verdict }) => verdict !== "pass");
   expect(failed.map(({ found }) => found)).toEqual([expect.stringContaining("standard-visible")]);
 }, 300_000);
