@@ -1,8 +1,8 @@
-import { type Dirent, readdirSync, readFileSync } from "node:fs";
+import { type Dirent, lstatSync, readdirSync, readFileSync } from "node:fs";
 import { z } from "zod";
 import { readInput } from "../host/input-file";
 import { join } from "../host/path";
-import { systemPath } from "../host/path-bytes";
+import { listNames, systemPath } from "../host/path-bytes";
 
 // Where the answers to tasks lie. They are found by what they look like, so no bundle has to hold a path of this machine.
 
@@ -24,9 +24,17 @@ const KINDS: readonly (readonly [mark: string, companion: RegExp, answers: RegEx
 
 const buildSchema = z.object({ normalized_result: z.object({ recipes: z.array(z.object({ recipe: z.string() })) }) });
 
-function entriesOf(folder: string): Dirent[] {
+type Entry = Pick<Dirent, "name" | "isDirectory">;
+
+function entriesOf(folder: string): Entry[] {
   try {
-    return readdirSync(systemPath(folder), { withFileTypes: true });
+    const entries = readdirSync(systemPath(folder), { withFileTypes: true });
+    if (!entries.some(({ name }) => name.includes("\ufffd"))) return entries;
+    // Bun gives an entry's type or the bytes of its name, not both.
+    return listNames(folder).map((name) => {
+      const isFolder = lstatSync(systemPath(join(folder, name)), { throwIfNoEntry: false })?.isDirectory() === true;
+      return { name, isDirectory: () => isFolder };
+    });
   } catch {
     // What this user cannot list, the desktop cannot either.
     return [];
@@ -43,7 +51,7 @@ function statesEnding(recipe: string): boolean {
 }
 
 /** The folder and its answers, each named too: a folder that is itself shown cannot be hidden, and a script may be a link. */
-function answersAmong(folder: string, entries: readonly Dirent[]): string[] {
+function answersAmong(folder: string, entries: readonly Entry[]): string[] {
   const names = entries.map(({ name }) => name);
   if (names.includes("recipe.json") && statesEnding(join(folder, "recipe.json")))
     return [folder, ...names.filter((name) => /\.(?:sh|jsonl?)$/.test(name)).map((name) => join(folder, name))];
@@ -57,7 +65,9 @@ export const answersIn = (folder: string): string[] => answersAmong(folder, entr
 /** The recipes that the build in this folder was made from. */
 export function recipesBuiltIn(folder: string): string[] {
   try {
-    const build = buildSchema.parse(JSON.parse(readFileSync(join(folder, "build.json"), "utf8")), { jitless: true });
+    const build = buildSchema.parse(JSON.parse(readFileSync(systemPath(join(folder, "build.json")), "utf8")), {
+      jitless: true,
+    });
     return build.normalized_result.recipes.flatMap(({ recipe }) => answersIn(recipe));
   } catch {
     return [];

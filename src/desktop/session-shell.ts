@@ -3,7 +3,7 @@ import { failure } from "../core/errors";
 import { randomBytes } from "../core/random-bytes";
 import { shellQuote } from "../core/shell-quote";
 import { join } from "../host/path";
-import { systemPath } from "../host/path-bytes";
+import { spawnable, systemPath } from "../host/path-bytes";
 import { createPrivateFile } from "../host/private-files";
 import { follow, TAIL_CHARACTERS } from "./output";
 import script from "./session.sh" with { type: "text" };
@@ -91,7 +91,8 @@ export async function startSessionShell({
 }: SessionShellOptions): Promise<SessionShell> {
   writeWindowManagerSettings(settings.host);
   createPrivateFile(join(settings.host, "session.sh"), script);
-  const shell = Bun.spawn([...prefix, "/bin/sh", join(settings.inside, "session.sh"), settings.inside, ...limits], {
+  const command = [...prefix, "/bin/sh", join(settings.inside, "session.sh"), settings.inside, ...limits];
+  const shell = Bun.spawn(spawnable(command), {
     env,
     cwd,
     stdio: ["pipe", "pipe", "pipe", "pipe"],

@@ -1,8 +1,8 @@
-import { existsSync, lstatSync, readlinkSync, realpathSync, statSync } from "node:fs";
+import { existsSync, lstatSync, readlinkSync, statSync } from "node:fs";
 import { homedir } from "node:os";
 import { isWithin } from "../host/file-tree";
 import { join, relative } from "../host/path";
-import { listNames } from "../host/path-bytes";
+import { listNames, realPath, systemPath } from "../host/path-bytes";
 import { answersBelow, answersIn } from "./answers";
 
 /** Installed software, and what its packages generate on installation. */
@@ -40,7 +40,7 @@ const firstWord = (name: string): string => name.toLowerCase().split(/[-._\d]/)[
 
 /** Root's desktop reads files as their owner, so what other users may not read is left out. */
 function isPublic(path: string): boolean {
-  return ((statSync(path, { throwIfNoEntry: false })?.mode ?? 0) & 0o004) !== 0;
+  return ((statSync(systemPath(path), { throwIfNoEntry: false })?.mode ?? 0) & 0o004) !== 0;
 }
 
 function entriesOf(folder: string, wanted: (name: string) => boolean): string[] {
@@ -49,14 +49,14 @@ function entriesOf(folder: string, wanted: (name: string) => boolean): string[] 
 }
 
 function privatePartsOf(path: string): string[] {
-  const found = lstatSync(path, { throwIfNoEntry: false });
+  const found = lstatSync(systemPath(path), { throwIfNoEntry: false });
   if (!found || found.isSymbolicLink()) return [];
   if (!isPublic(path)) return [path];
   return found.isDirectory() ? listNames(path).flatMap((name) => privatePartsOf(`${path}/${name}`)) : [];
 }
 
 function show(path: string, hidden: readonly string[]): string[] {
-  const found = lstatSync(path, { throwIfNoEntry: false });
+  const found = lstatSync(systemPath(path), { throwIfNoEntry: false });
   if (!found) return [];
   const isMergedFolder = found.isSymbolicLink() && path.lastIndexOf("/") === 0;
   return isMergedFolder
@@ -66,12 +66,12 @@ function show(path: string, hidden: readonly string[]): string[] {
 
 /** Covers each of the real paths `hidden` that lies below `folder`, which may be a link to where they are. */
 function hideBelow(folder: string, hidden: readonly string[]): string[] {
-  if (!existsSync(folder)) return [];
-  const real = realpathSync(folder);
+  if (!existsSync(systemPath(folder))) return [];
+  const real = realPath(folder);
   return hidden
     .filter((path) => path !== real && isWithin(path, real))
     .flatMap((path) => [
-      ...(statSync(path).isDirectory() ? ["--tmpfs"] : ["--ro-bind", "/dev/null"]),
+      ...(statSync(systemPath(path)).isDirectory() ? ["--tmpfs"] : ["--ro-bind", "/dev/null"]),
       join(folder, relative(real, path)),
     ]);
 }
@@ -88,7 +88,7 @@ export function systemFolderArguments(visibility: Visibility): string[] {
   ];
   // Longest first: a path below one that is already hidden would be created again as its own mount point.
   const hidden = [...WORK_FOLDERS, homedir(), ...own.flatMap(privatePartsOf), ...new Set(answers)]
-    .flatMap((path) => (existsSync(path) ? realpathSync(path) : []))
+    .flatMap((path) => (existsSync(systemPath(path)) ? realPath(path) : []))
     .sort((a, b) => b.length - a.length);
   // Shortest first, so that a program which lies in a hidden folder of an exposed one is shown again.
   const exposed = (visibility.readOnly ?? []).toSorted((a, b) => a.length - b.length);

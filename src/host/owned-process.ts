@@ -1,8 +1,8 @@
 import { closeSync } from "node:fs";
 import { randomBytes } from "../core/random-bytes";
-import { shellQuote } from "../core/shell-quote";
 import { within } from "../core/within";
 import { Lineage } from "./lineage";
+import { spawnable } from "./path-bytes";
 import { drainElsewhere, openPipe } from "./pipe";
 import { isAlive, listPids, type ProcessIdentity, type ProcessStatus, readStatus, readVariable } from "./procfs";
 import type { Variables } from "./programs";
@@ -26,20 +26,6 @@ export interface Cleanup {
   terminated: number[];
   killed: number[];
   remaining: number[];
-}
-
-/** Bun passes only UTF-8 to a program. A shell can spell the other bytes, and then becomes the program. */
-function spawnable(command: readonly string[]): string[] {
-  if (command.every((word) => word.isWellFormed())) return [...command];
-  const spell = (piece: string, index: number): string =>
-    index % 2 ? `"$(printf '\\${(piece.charCodeAt(0) - 0xdc00).toString(8)}')"` : shellQuote(piece);
-  const words = command.map((word) =>
-    word
-      .split(/([\udc80-\udcff])/u)
-      .map(spell)
-      .join(""),
-  );
-  return ["/bin/sh", "-c", `exec ${words.join(" ")}`];
 }
 
 /**

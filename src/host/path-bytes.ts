@@ -1,5 +1,6 @@
 import { isUtf8 } from "node:buffer";
-import { readdirSync } from "node:fs";
+import { readdirSync, realpathSync } from "node:fs";
+import { shellQuote } from "../core/shell-quote";
 
 // Linux names are bytes. A byte that is not part of valid UTF-8 is held in a string as the lone surrogate
 // U+DC00 + byte. Python spells such names the same way, and the spelling survives JSON.
@@ -27,8 +28,19 @@ export function systemPath(path: string): string | Buffer {
   );
 }
 
+export const realPath = (path: string): string => pathFromBytes(realpathSync(systemPath(path), "buffer"));
+
 export function listNames(folder: string): string[] {
   const names = readdirSync(systemPath(folder));
   if (!names.some((name) => name.includes("\ufffd"))) return names;
   return readdirSync(systemPath(folder), { encoding: "buffer" }).map(pathFromBytes);
+}
+
+/** Bun passes only UTF-8 to a program. A shell can spell the other bytes, and then becomes the program. */
+export function spawnable(command: readonly string[]): string[] {
+  if (command.every((word) => word.isWellFormed())) return [...command];
+  const spell = (piece: string, index: number): string =>
+    index % 2 ? `"$(printf '\\${(piece.charCodeAt(0) - 0xdc00).toString(8)}')"` : shellQuote(piece);
+  const words = command.map((word) => word.split(ESCAPED_BYTE).map(spell).join(""));
+  return ["/bin/sh", "-c", `exec ${words.join(" ")}`];
 }

@@ -1,9 +1,9 @@
-import { closeSync, existsSync, openSync, readSync, realpathSync, statSync } from "node:fs";
+import { closeSync, existsSync, openSync, readSync, statSync } from "node:fs";
 import { errnoOf, messageOf, refusal } from "../core/errors";
 import { type FileTree, MAX_FILE_BYTES, memoryTree } from "../host/file-tree";
 import { folderTree } from "../host/folder-tree";
 import { basename, dirname } from "../host/path";
-import { pathFromBytes, systemPath } from "../host/path-bytes";
+import { realPath, systemPath } from "../host/path-bytes";
 
 export interface Side {
   tree: FileTree;
@@ -39,7 +39,7 @@ export function openPath(given: string, streamName = "-"): Side {
   if (given === "/dev/null") return held(null);
   try {
     if (STANDARD_INPUT.includes(given) || INHERITED.test(given)) return held(readStream(given));
-    const real = pathFromBytes(realpathSync(systemPath(given), "buffer"));
+    const real = realPath(given);
     const found = statSync(systemPath(real));
     if (found.isDirectory()) return { tree: folderTree(real), path: "", folder: real };
     if (found.isFile()) return { tree: folderTree(dirname(real)), path: basename(real) };

@@ -94,6 +94,20 @@ describe("isolation", () => {
     expect(readFileSync(join(kept, "seen.txt"), "utf8")).toBe(`${exposed}/tool.txt\n`);
   });
 
+  test("recipes stay hidden below a folder whose name is not UTF-8", async () => {
+    const exposed = scratchFolder({
+      "old/tool.txt": "Maple",
+      "old/edit/recipe.json": "{}",
+      "old/edit/solve.sh": "Maple",
+      "old/question/recipe.json": '{"answer": "Maple"}',
+    });
+    renameSync(join(exposed, "old"), Buffer.concat([Buffer.from(exposed), Buffer.from("/café", "latin1")]));
+    const command = ["sh", "-c", `cd ${exposed}/caf*; grep -rls Maple . > ~/seen.txt; cd; exec mousepad note.txt`];
+    const kept = join(scratchFolder(), "home");
+    await runBundle([plainBundle({ command }), "--keep-home", kept, "--expose", exposed, "--", "true"]);
+    expect(readFileSync(join(kept, "seen.txt"), "utf8")).toBe("./tool.txt\n");
+  });
+
   test("the desktop sees none of the caller's files, variables, processes or network", async () => {
     const home = scratchFolder({ "diary.txt": "private" });
     const exposed = scratchFolder({ "shared.txt": "shared" });
