@@ -1,4 +1,4 @@
-import { type Freed, fileChecksOf } from "../checks/task/schema";
+import { type Freed, fileChecksOf } from "../checks/task/check-schema";
 import type { Json } from "../core/json";
 import type { Difference } from "../views/diff/change";
 import { Locator } from "../views/diff/locator";

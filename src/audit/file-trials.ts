@@ -1,4 +1,4 @@
-import { type Freed, fileChecksOf } from "../checks/task/schema";
+import { type Freed, fileChecksOf } from "../checks/task/check-schema";
 import { haveSameBytes } from "../checks/view-source";
 import { resolvedDocument } from "../views/formats/office/resolved-view";
 import type { Document, FileView } from "../views/view";

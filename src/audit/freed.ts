@@ -1,5 +1,5 @@
 import { guardedNames } from "../checks/guarded-files";
-import { type Freed, treePathOf } from "../checks/task/schema";
+import { type Freed, treePathOf } from "../checks/task/check-schema";
 import type { Json } from "../core/json";
 import type { Difference } from "../views/diff/change";
 import { numeralsOf } from "../views/formats/table";

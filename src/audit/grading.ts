@@ -1,5 +1,5 @@
 import { gradeViews } from "../checks/grade";
-import type { Check } from "../checks/task/schema";
+import type { Check } from "../checks/task/check-schema";
 import type { ViewSource } from "../checks/view-source";
 import type { Verdict } from "../core/exit-status";
 import { isWithin } from "../host/file-tree";

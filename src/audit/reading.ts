@@ -1,4 +1,4 @@
-import { fileChecksOf } from "../checks/task/schema";
+import { fileChecksOf } from "../checks/task/check-schema";
 import type { Json } from "../core/json";
 import { asStated, resolvedDocument } from "../views/formats/office/resolved-view";
 import { layoutOf } from "../views/formats/table";

@@ -1,5 +1,5 @@
 import { guardedNames } from "../checks/guarded-files";
-import { type Check, type FileCheck, fileChecksOf, treePathOf } from "../checks/task/schema";
+import { type Check, type FileCheck, fileChecksOf, treePathOf } from "../checks/task/check-schema";
 import { haveSameBytes, type ViewSource } from "../checks/view-source";
 import { SQLITE_COMPANION } from "../core/sqlite-files";
 import { isWithin } from "../host/file-tree";

@@ -1,5 +1,6 @@
 import { USUAL_SAVE_MS, unmeasuredWaitMs } from "../bundle/late-saves";
-import { fileChecksOf, MAX_SAVE_MS, type Task, treePathOf, withIds } from "../checks/task/schema";
+import { fileChecksOf, treePathOf, withIds } from "../checks/task/check-schema";
+import { MAX_SAVE_MS, type Task } from "../checks/task/schema";
 import { SQLITE_LOG_SUFFIXES } from "../core/sqlite-files";
 import type { LogStep } from "../driver/log/step";
 

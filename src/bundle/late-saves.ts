@@ -1,5 +1,6 @@
 import { guardedNames } from "../checks/guarded-files";
-import { fileChecksOf, type Task, treePathOf } from "../checks/task/schema";
+import { fileChecksOf, treePathOf } from "../checks/task/check-schema";
+import type { Task } from "../checks/task/schema";
 import { DCONF_PATH } from "../state/dconf-database";
 
 /** Many applications save a moment after the last change. */

@@ -1,6 +1,7 @@
 import { scored } from "../checks/goals";
 import { type CheckResult, type TaskResult, verdictOfAll } from "../checks/result";
-import type { Check, Task } from "../checks/task/schema";
+import type { Check } from "../checks/task/check-schema";
+import type { Task } from "../checks/task/schema";
 import type { Plan } from "./plan-schema";
 
 const guardsNewSettings = (check: Check): boolean =>

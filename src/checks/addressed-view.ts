@@ -9,7 +9,7 @@ import { keySegment, parsePlace, type Segment } from "../views/pointer/syntax";
 import type { Document, Format, ZipEntry } from "../views/view";
 import { sameNumeralIn } from "./kinds/compare";
 import { Obstacle } from "./result";
-import { type CheckOf, placesNamedBy } from "./task/schema";
+import { type CheckOf, placesNamedBy } from "./task/check-schema";
 import { formatName, obstacleOf, wrongFormat } from "./view-source";
 
 /** The format that a pointer with this first key takes a file for. Only a basic format is meant whatever the name. */

@@ -5,7 +5,7 @@ import { findAll } from "../views/pointer/resolve";
 import { parsePlace } from "../views/pointer/syntax";
 import type { FileView } from "../views/view";
 import { addressedAsKeyFile, addressesLines, comparesResolved } from "./addressed-view";
-import { type CheckOf, treePathOf } from "./task/schema";
+import { type CheckOf, treePathOf } from "./task/check-schema";
 import { haveSameBytes, resolvedViews, type ViewSource } from "./view-source";
 import { listed } from "./wording";
 

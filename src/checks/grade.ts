@@ -20,9 +20,9 @@ import {
   type GroupCheck,
   isGroup,
   type SourceCheck,
-  type Task,
   treePathOf,
-} from "./task/schema";
+} from "./task/check-schema";
+import type { Task } from "./task/schema";
 import { describeFile, obstacleOf, type Sources, statedSources, viewsOf } from "./view-source";
 import { expectationOf, listed } from "./wording";
 

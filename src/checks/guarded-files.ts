@@ -1,7 +1,7 @@
 import { mailboxOrSelf, mailboxPathOf } from "../views/formats/mail/maildir";
 import { matchesGlob } from "../views/pointer/match";
 import { namesPreferencesFile } from "./sameness/preferences";
-import { type CheckOf, treePathOf } from "./task/schema";
+import { type CheckOf, treePathOf } from "./task/check-schema";
 import { haveSameBytes, type ViewSource } from "./view-source";
 
 function matchesNames(names: readonly string[], globs: readonly string[]): boolean {

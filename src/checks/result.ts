@@ -1,5 +1,5 @@
 import type { Verdict } from "../core/exit-status";
-import type { Check, Source } from "./task/schema";
+import type { Check, Source } from "./task/check-schema";
 
 export interface CheckResult {
   /** The check's own id, or else its kind and position, such as `value_equals-2`. */

@@ -2,7 +2,8 @@ import { memoryTree } from "../host/file-tree";
 import type { Document } from "../views/view";
 import { viewFile } from "../views/view-file";
 import { Obstacle } from "./result";
-import { type Check, type Source, sourceChecksOf, type Task } from "./task/schema";
+import { type Check, type Source, sourceChecksOf } from "./task/check-schema";
+import type { Task } from "./task/schema";
 import type { Sources } from "./view-source";
 
 // What a check can read besides the home: how the episode ended, and the windows that it left.

@@ -4,7 +4,7 @@ import { readableJson } from "../views/formats/table";
 import { joinedText } from "../views/joined-text";
 import { isElement, isTagged, type XmlElement } from "../views/view";
 import { fileBoundOf } from "./kinds/any-file";
-import { type Bound, type Check, type CheckOf, type FileCheck, isGroup, type SourceCheck } from "./task/schema";
+import { type Bound, type Check, type CheckOf, type FileCheck, isGroup, type SourceCheck } from "./task/check-schema";
 
 const MAX_SHOWN_CHARACTERS = 200;
 const MAX_SHOWN_ITEMS = 5;

@@ -1,4 +1,4 @@
-import type { Held } from "../checks/task/schema";
+import type { Held } from "../checks/task/check-schema";
 import { refusal } from "../core/errors";
 import { nearestName } from "../core/nearest-name";
 import { sha256 } from "../core/sha256";

@@ -1,4 +1,5 @@
-import { type Check, type Freed, fileChecksOf, type Task } from "../checks/task/schema";
+import { type Check, type Freed, fileChecksOf } from "../checks/task/check-schema";
+import type { Task } from "../checks/task/schema";
 import type { ViewSource } from "../checks/view-source";
 import { expectationOf } from "../checks/wording";
 import { basename } from "../host/path";

@@ -1,5 +1,5 @@
 import { gradeViews } from "../checks/grade";
-import { type Check, fileChecksOf } from "../checks/task/schema";
+import { type Check, fileChecksOf } from "../checks/task/check-schema";
 import type { ViewSource } from "../checks/view-source";
 import type { OpenChoice } from "./choices";
 import { type Note, note } from "./notes";

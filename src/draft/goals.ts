@@ -1,4 +1,5 @@
-import { type Check, fileChecksOf, type Goal } from "../checks/task/schema";
+import { type Check, fileChecksOf } from "../checks/task/check-schema";
+import type { Goal } from "../checks/task/schema";
 import { counted } from "../core/counted";
 import { canonicalJson } from "../core/json";
 import { basename } from "../host/path";

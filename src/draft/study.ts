@@ -1,4 +1,4 @@
-import type { Check, Freed } from "../checks/task/schema";
+import type { Check, Freed } from "../checks/task/check-schema";
 import type { IsHeld, OpenChoice } from "./choices";
 import type { Note } from "./notes";
 

@@ -1,5 +1,6 @@
 import { gradeViews } from "../checks/grade";
-import { type Check, type Held, isGroup, type Task } from "../checks/task/schema";
+import { type Check, type Held, isGroup } from "../checks/task/check-schema";
+import type { Task } from "../checks/task/schema";
 import type { ViewSource } from "../checks/view-source";
 import type { Ending } from "../core/ending";
 

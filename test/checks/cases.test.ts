@@ -1,6 +1,6 @@
 import { expect, test } from "bun:test";
 import cases from "../../fixtures/checks/cases.yaml";
-import { CHECK_SCHEMAS } from "../../src/checks/task/schema";
+import { CHECK_SCHEMAS } from "../../src/checks/task/check-schema";
 import { gradeFolders, layOut, taskOf } from "./support";
 
 const withFile = (check, file) =>

@@ -1,5 +1,5 @@
 import type { CheckResult } from "../../checks/result";
-import { type Check, isGroup } from "../../checks/task/schema";
+import { type Check, isGroup } from "../../checks/task/check-schema";
 import type { Candidate } from "./candidate";
 import { isAsWritten } from "./occurrences";
 import { sitesOf } from "./task-sites";

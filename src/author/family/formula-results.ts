@@ -1,5 +1,6 @@
 import { patchesOf, unpacked } from "../../checks/sameness/changes";
-import { type Change, type Check, isGroup, type Task, treePathOf } from "../../checks/task/schema";
+import { type Change, type Check, isGroup, treePathOf } from "../../checks/task/check-schema";
+import type { Task } from "../../checks/task/schema";
 import type { ViewSource } from "../../checks/view-source";
 import { isJsonObject, type Json } from "../../core/json";
 import { resolvedDocument } from "../../views/formats/office/resolved-view";

@@ -1,4 +1,5 @@
-import { fileChecksOf, type Task, treePathOf } from "../../checks/task/schema";
+import { fileChecksOf, treePathOf } from "../../checks/task/check-schema";
+import type { Task } from "../../checks/task/schema";
 import type { ViewSource } from "../../checks/view-source";
 import { DCONF_PATH } from "../../state/dconf-database";
 import { defaultChoices } from "../../state/dconf-defaults";

@@ -1,4 +1,5 @@
-import type { Freed, Task } from "../../checks/task/schema";
+import type { Freed } from "../../checks/task/check-schema";
+import type { Task } from "../../checks/task/schema";
 import { type Evidence, evidenceIdOf } from "../../core/evidence";
 import { type DraftRequest, type DraftResult, draftTask, nameFrom } from "../../draft/draft-task";
 import type { Note } from "../../draft/notes";

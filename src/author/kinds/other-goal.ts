@@ -1,12 +1,6 @@
+import { type Check, type Freed, fileChecksOf } from "../../checks/task/check-schema";
 import { parseTask } from "../../checks/task/file";
-import {
-  type Check,
-  type Freed,
-  fileChecksOf,
-  type Goal,
-  TASK_FORMAT_VERSION,
-  type Task,
-} from "../../checks/task/schema";
+import { type Goal, TASK_FORMAT_VERSION, type Task } from "../../checks/task/schema";
 import { failure } from "../../core/errors";
 import type { FileTree } from "../../host/file-tree";
 import { isHidden } from "../../state/transient";

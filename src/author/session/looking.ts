@@ -1,6 +1,6 @@
 import { addressedView } from "../../checks/addressed-view";
 import { Obstacle } from "../../checks/result";
-import { treePathOf } from "../../checks/task/schema";
+import { treePathOf } from "../../checks/task/check-schema";
 import { refusal } from "../../core/errors";
 import type { Json } from "../../core/json";
 import type { Job } from "../../core/progress";

@@ -1,6 +1,7 @@
 import { z } from "zod";
+import { CHECK_SCHEMAS, withIds } from "../../checks/task/check-schema";
 import { formatTask, MAX_TASK_BYTES, parseTaskText } from "../../checks/task/file";
-import { CHECK_SCHEMAS, type Task, withIds } from "../../checks/task/schema";
+import type { Task } from "../../checks/task/schema";
 import { refusal } from "../../core/errors";
 import { publishPrivateFile } from "../../host/private-files";
 import { abridged, page, shortList } from "./brief";

@@ -1,7 +1,7 @@
 import type { Verdict } from "../../core/exit-status";
 import type { FileTree, Listing } from "../../host/file-tree";
 import { matchesGlob } from "../../views/pointer/match";
-import { type Bound, type Check, isGroup, treePathOf } from "../task/schema";
+import { type Bound, type Check, isGroup, treePathOf } from "../task/check-schema";
 
 /** The files directly in the glob's folder whose names match. */
 export function filesMatching(glob: string, tree: Pick<FileTree, "list">): Listing {

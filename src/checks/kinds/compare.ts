@@ -3,7 +3,7 @@ import { areAlike, numeralsOf } from "../../views/formats/table";
 import { type SameNumeral, sameAcrossSaves, sameNumber } from "../../views/numerals";
 import { withinTolerance } from "../../views/pointer/match";
 import type { Format, Path } from "../../views/view";
-import type { Bound } from "../task/schema";
+import type { Bound } from "../task/check-schema";
 
 export interface Leniency {
   tolerance?: number | undefined;

@@ -2,7 +2,7 @@ import { counted } from "../../core/counted";
 import { linesOf } from "../../views/formats/text";
 import type { Document } from "../../views/view";
 import { type CheckOutcome, outcome } from "../result";
-import type { CheckOf } from "../task/schema";
+import type { CheckOf } from "../task/check-schema";
 import { wrongFormat } from "../view-source";
 import { listed, show } from "../wording";
 import { folded, isInBound } from "./compare";

@@ -7,7 +7,7 @@ import { type CheckOutcome, Obstacle, outcome } from "../result";
 import { digestApartFrom } from "../sameness/byte-ranges";
 import { type Patch, patchesOf, unpacked, withPatches } from "../sameness/changes";
 import { differencesInWords, documentDifferences, SHOWN_DIFFERENCES } from "../sameness/document-differences";
-import { type CheckOf, treePathOf } from "../task/schema";
+import { type CheckOf, treePathOf } from "../task/check-schema";
 import { describeFile, obstacleOf, type Sources } from "../view-source";
 import { show } from "../wording";
 

@@ -11,7 +11,7 @@ import { addressedView, formatOfView } from "../addressed-view";
 import { isSameAnswer } from "../answers";
 import { type CheckOutcome, Obstacle, outcome } from "../result";
 import { mergeRuns } from "../sameness/joined-runs";
-import type { CheckOf } from "../task/schema";
+import type { CheckOf } from "../task/check-schema";
 import { show } from "../wording";
 import { collapseWhitespace, equalValues, folded, isInBound, sameNumeralIn } from "./compare";
 

@@ -2,7 +2,7 @@ import { counted } from "../../core/counted";
 import type { Json } from "../../core/json";
 import type { Document, SqlRow } from "../../views/view";
 import { type CheckOutcome, Obstacle, outcome } from "../result";
-import type { CheckOf } from "../task/schema";
+import type { CheckOf } from "../task/check-schema";
 import { wrongFormat } from "../view-source";
 import { listed, show } from "../wording";
 import { equalValues, isInBound } from "./compare";

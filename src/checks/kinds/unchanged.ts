@@ -14,7 +14,7 @@ import {
   SHOWN_DIFFERENCES,
   wholeFile,
 } from "../sameness/document-differences";
-import { type CheckOf, treePathOf } from "../task/schema";
+import { type CheckOf, treePathOf } from "../task/check-schema";
 import { describeFile, haveSameBytes, obstacleOf, resolvedViews, type Sources, type ViewSource } from "../view-source";
 
 type Guard = CheckOf<"unchanged">;

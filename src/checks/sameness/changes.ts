@@ -4,7 +4,7 @@ import { resolvePointer } from "../../views/pointer/resolve";
 import { parsePointer } from "../../views/pointer/syntax";
 import { asData, isElement, type Path, valueAt } from "../../views/view";
 import { Obstacle } from "../result";
-import { type Change, changesSchema } from "../task/schema";
+import { type Change, changesSchema } from "../task/check-schema";
 
 /** More than the view of the largest file that is read. */
 const MAX_UNPACKED_BYTES = 1024 * 1024 * 1024;

@@ -10,7 +10,7 @@ import { parsePlace, type Segment } from "../../views/pointer/syntax";
 import type { Document, Format, Path, Unviewed } from "../../views/view";
 import { addressedAsKeyFile, addressesLines } from "../addressed-view";
 import { Obstacle } from "../result";
-import { type CheckOf, placesNamedBy } from "../task/schema";
+import { type CheckOf, placesNamedBy } from "../task/check-schema";
 import { describeFile, obstacleOf } from "../view-source";
 import { listed, show, showPointer } from "../wording";
 import { contentDifferences } from "./content-differences";

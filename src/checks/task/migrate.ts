@@ -1,4 +1,5 @@
-import { type Check, isGroup, placesNamedBy, sourceChecksOf, TASK_FORMAT_VERSION, type Task } from "./schema";
+import { type Check, isGroup, placesNamedBy, sourceChecksOf } from "./check-schema";
+import { TASK_FORMAT_VERSION, type Task } from "./schema";
 
 const RESOLVED_PLACE = /^\/(?:document|page_styles)(?:\/|$)/;
 /** Their views are as they were in format 1, and `document` may be a key of any JSON. */

@@ -2,7 +2,8 @@ import type { z } from "zod";
 import { isJsonObject, type Json } from "../../core/json";
 import { nearestName } from "../../core/nearest-name";
 import { type Path, valueAt } from "../../views/view";
-import { CHECK_SCHEMAS, type Check, ENTRY_FIELDS, isGroup, type Task, taskSchema, withIds } from "./schema";
+import { CHECK_SCHEMAS, type Check, isGroup, withIds } from "./check-schema";
+import { ENTRY_FIELDS, type Task, taskSchema } from "./schema";
 
 export interface TaskProblem {
   path: Path;

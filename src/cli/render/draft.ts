@@ -1,4 +1,4 @@
-import { type Check, isGroup } from "../../checks/task/schema";
+import { type Check, isGroup } from "../../checks/task/check-schema";
 import { expectationOf } from "../../checks/wording";
 import type { Choice } from "../../draft/choices";
 import type { DraftResult } from "../../draft/draft-task";

@@ -1,6 +1,6 @@
 import { withPatches } from "../../checks/sameness/changes";
 import { fitsPattern } from "../../checks/sameness/patterns";
-import { type CheckOf, MAX_OPTIONAL_NAMES } from "../../checks/task/schema";
+import { type CheckOf, MAX_OPTIONAL_NAMES } from "../../checks/task/check-schema";
 import { counted } from "../../core/counted";
 import { basename } from "../../host/path";
 import { textOf } from "../../views/pointer/match";

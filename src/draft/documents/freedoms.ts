@@ -1,5 +1,5 @@
 import { trailingBlanks } from "../../checks/kinds/matches";
-import type { CheckOf, Freed } from "../../checks/task/schema";
+import type { CheckOf, Freed } from "../../checks/task/check-schema";
 import type { Json } from "../../core/json";
 import { textOf } from "../../views/pointer/match";
 import { resolvePlace } from "../../views/pointer/resolve";

@@ -1,5 +1,5 @@
 import { packed } from "../../checks/sameness/changes";
-import type { Change } from "../../checks/task/schema";
+import type { Change } from "../../checks/task/check-schema";
 import { isJsonObject, type Json } from "../../core/json";
 import { formatPointer, keySegment, pointerOfPath } from "../../views/pointer/syntax";
 import { type Path, valueAt } from "../../views/view";

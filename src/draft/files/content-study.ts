@@ -1,6 +1,6 @@
 import { comparedDocument, storageOf } from "../../checks/kinds/matches";
 import { differingRanges, digestApartFrom } from "../../checks/sameness/byte-ranges";
-import type { Check } from "../../checks/task/schema";
+import type { Check } from "../../checks/task/check-schema";
 import { haveSameBytes, type ViewSource } from "../../checks/view-source";
 import { commentsOf, layoutOf } from "../../views/formats/table";
 import type { Document, Format } from "../../views/view";

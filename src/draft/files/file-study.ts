@@ -1,4 +1,4 @@
-import type { Check, Freed } from "../../checks/task/schema";
+import type { Check, Freed } from "../../checks/task/check-schema";
 import type { ViewSource } from "../../checks/view-source";
 import { basename } from "../../host/path";
 import type { Document } from "../../views/view";

@@ -1,6 +1,6 @@
 import { guardedNames } from "../../checks/guarded-files";
 import { unchangedDifferences } from "../../checks/kinds/unchanged";
-import type { Check, CheckOf, Freed } from "../../checks/task/schema";
+import type { Check, CheckOf, Freed } from "../../checks/task/check-schema";
 import type { ViewSource } from "../../checks/view-source";
 import { isWithin } from "../../host/file-tree";
 import { basename, dirname, extname } from "../../host/path";

@@ -1,5 +1,5 @@
 import { isPreference, isSwitch } from "../../checks/sameness/preferences";
-import type { Check, CheckOf, Freed } from "../../checks/task/schema";
+import type { Check, CheckOf, Freed } from "../../checks/task/check-schema";
 import type { Json } from "../../core/json";
 import { basename } from "../../host/path";
 import { defaultChoices } from "../../state/dconf-defaults";

@@ -1,5 +1,6 @@
+import { fileChecksOf, treePathOf } from "../../checks/task/check-schema";
 import { readTaskFile } from "../../checks/task/file";
-import { fileChecksOf, PLACEHOLDER_PROMPT, type Task, treePathOf } from "../../checks/task/schema";
+import { PLACEHOLDER_PROMPT, type Task } from "../../checks/task/schema";
 import { refusal } from "../../core/errors";
 import { isWithin } from "../../host/file-tree";
 import type { Seed } from "../../state/seed";
