@@ -4,6 +4,7 @@ import { isWithin } from "../host/file-tree";
 import { join, relative } from "../host/path";
 import { listNames, realPath, systemPath } from "../host/path-bytes";
 import { answersBelow, answersIn } from "./answers";
+import { handFilledFolders } from "./hand-filled-folders";
 
 /** Installed software, and what its packages generate on installation. */
 const SOFTWARE = [
@@ -23,9 +24,6 @@ const TLS_SETTINGS = ["/etc/ssl/certs", "/etc/ssl/openssl.cnf"];
 
 /** Below the allow-list, yet where people keep their own work. */
 const WORK_FOLDERS = ["/usr/src", "/usr/local/src"];
-
-/** Shown folders that people fill by hand, and that are small enough to search for recipes at each start. */
-const SEARCHED_FOLDERS = ["/opt", "/usr/local"];
 
 export interface Visibility {
   /** The application's package and program names. Entries of /etc and /var/lib that are named after one are shown. */
@@ -81,7 +79,7 @@ export function systemFolderArguments(visibility: Visibility): string[] {
   const words = new Set((visibility.names ?? []).map(firstWord).filter((word) => word.length > 1));
   const own = ["/etc", "/var/lib"].flatMap((folder) => entriesOf(folder, (name) => words.has(firstWord(name))));
   const shown = [...SOFTWARE, ...entriesOf("/etc", (name) => SHARED_SETTINGS.test(name)), ...TLS_SETTINGS, ...own];
-  const searched = visibility.hidden ? [...SEARCHED_FOLDERS, ...(visibility.readOnly ?? [])] : [];
+  const searched = visibility.hidden ? [...handFilledFolders(), ...(visibility.readOnly ?? [])] : [];
   const answers = [
     ...searched.flatMap(answersBelow),
     ...(visibility.hidden ?? []).flatMap((path) => [path, ...answersIn(path)]),

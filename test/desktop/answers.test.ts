@@ -1,6 +1,6 @@
 import { expect, test } from "bun:test";
-import { symlinkSync } from "node:fs";
-import { join } from "node:path";
+import { readdirSync, symlinkSync } from "node:fs";
+import { dirname, join } from "node:path";
 import { recipesBuiltIn } from "../../src/desktop/answers";
 import { systemFolderArguments, type Visibility } from "../../src/desktop/system-folders";
 import { run } from "../support/rea";
@@ -52,3 +52,21 @@ test("a build tells where its recipe is", () => {
   const built = scratchFolder({ "build.json": JSON.stringify({ normalized_result: { recipes: [{ recipe }] } }) });
   expect(recipesBuiltIn(built)).toEqual([recipe, join(recipe, "solve.sh")]);
 });
+
+test.each(["/usr/tasks", "/usr/share/tasks", "/usr/lib/tasks", "/usr/local/tasks"])(
+  "a recipe in %s is hidden although nothing names it",
+  async (place) => {
+    const folder = scratchFolder({ ...recipeIn("deep/one"), "plain.txt": "plain" });
+    // The machine's own /usr is left alone: the search runs in a view of it that has one folder more.
+    const view = ["/usr", "/usr/share", "/usr/lib", "/usr/local"].flatMap((parent) => [
+      ...["--tmpfs", parent],
+      ...(dirname(place) === parent ? ["--ro-bind", folder, place] : []),
+      ...readdirSync(parent).flatMap((name) => ["--ro-bind-try", join(parent, name), join(parent, name)]),
+    ]);
+    const source = join(import.meta.dir, "../../src/desktop/system-folders.ts");
+    const script = `console.log(require(${JSON.stringify(source)}).systemFolderArguments({ hidden: [] }).join(" "))`;
+    const { stdout } = await run(["bwrap", "--dev-bind", "/", "/", ...view, process.execPath, "-e", script]);
+    expect(stdout).toContain(`--tmpfs ${place}/deep/one `);
+    expect(stdout).not.toContain(`--tmpfs ${place} `);
+  },
+);
