@@ -69,7 +69,7 @@ export async function captureDemonstration(
   await using logged = loggedActor(
     recipe.demonstration ?? (conditions.show ? demonstrator(recipe) : nobody),
     conditions,
-    { prompt: recipe.prompt },
+    { prompt: recipe.prompt, byPerson: !recipe.demonstration },
   );
   const afterRest = async (): Promise<void> => {
     // The capture is worth keeping even without a log, and the build says that it has none.

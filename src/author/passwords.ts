@@ -100,10 +100,11 @@ export class RecipePasswords {
 
   /** What a reader of the build has to know about the passwords of its log. */
   limitationsOf(log: string): string[] {
-    if (!existsSync(log) || !readActionLog(log).some(missingField)) return [];
-    return [
-      `The demonstration types a password that is not shipped. An agent has to learn it from somewhere, and the log replays only with ${PASSWORD_VARIABLE} set. If it may be shipped, ${this.howToShip}.`,
-    ];
+    const steps = existsSync(log) ? readActionLog(log) : [];
+    const doubtful = steps.filter(({ maybePassword }) => maybePassword).map(({ line }) => String(line));
+    const notShipped = `The demonstration types a password that is not shipped. An agent has to learn it from somewhere, and the log replays only with ${PASSWORD_VARIABLE} set. If it may be shipped, ${this.howToShip}.`;
+    const unjudged = `Whether the log holds a password is unknown, since the application does not say which fields are for one. Before you share the bundle, read the text in solve.jsonl at line ${listed(doubtful)}.`;
+    return [...(steps.some(missingField) ? [notShipped] : []), ...(doubtful.length > 0 ? [unjudged] : [])];
   }
 }
 

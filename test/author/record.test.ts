@@ -3,8 +3,10 @@ import { existsSync, mkdirSync, readdirSync, readFileSync, symlinkSync, truncate
 import { join } from "node:path";
 import { filesHolding, RecipePasswords } from "../../src/author/passwords";
 import { readRecipe } from "../../src/author/recipe";
+import { withDoubtsJudged } from "../../src/author/record/doubtful-texts";
 import { GivenHome, isOwnHome } from "../../src/author/record/given-home";
 import { requireNoSecrets } from "../../src/author/record/home-secrets";
+import { writeActionLog } from "../../src/driver/log/action-log";
 import { passwordsIn, withPasswords } from "../../src/driver/log/passwords";
 import { folderTree } from "../../src/host/folder-tree";
 import { compileDconf, DCONF_PATH } from "../../src/state/dconf-database";
@@ -164,6 +166,63 @@ describe("the starting home", () => {
     const files = [join(scratchFolder({ "key.txt": KEY }), "key.txt")];
     expect(laid({ files }).admit).toThrow("~/Documents/key.txt");
     expect(laid({ files, allowPrivate: files }).admit).not.toThrow();
+  });
+});
+
+describe("texts that may be passwords", () => {
+  const inWindow = (number: number) => ({ window: { title: `W${number}`, dialog: false, number } });
+  const text = (text: string, number = 1) => ({
+    operation: "typeText",
+    input: { app: "a", text },
+    maybePassword: true,
+    ...inWindow(number),
+  });
+  const key = (key: string, more = {}) => ({
+    operation: "pressKey",
+    input: { app: "a", key },
+    ...inWindow(1),
+    ...more,
+  });
+  const erase = key("BackSpace", { maybePassword: true });
+  const steps = [
+    text("Ada"),
+    key("Tab"),
+    text("tulip8"),
+    erase,
+    text("7"),
+    text("Oak", 2),
+    key("Tab"),
+    text("x"),
+    erase,
+  ];
+
+  async function answering(answers: (string | undefined)[], isAttended = true) {
+    const asked: string[] = [];
+    const terminal = { isAttended, answer: async (ask) => ask() ?? answers.shift() };
+    const job = { signal: new AbortController().signal, progress: ({ message }) => void asked.push(message) };
+    const kept = await withDoubtsJudged(steps, terminal, job);
+    return { asked, kept, words: kept.map(({ input }) => input.text ?? input.key ?? "(withheld)").join(" ") };
+  }
+
+  test("those that the person names are withheld whole, and the question shows none", async () => {
+    const { asked, kept, words } = await answering(["5", "tulip7", "2, 4"]);
+    expect(words).toBe("Ada Tab (withheld) Oak Tab");
+    expect(kept.filter(({ maybePassword }) => maybePassword)).toEqual([]);
+    expect(asked).toHaveLength(3);
+    expect(asked[0]).toContain('2. 6 characters in "W1"\n  3. 3 characters in "W2"');
+    expect(asked.join()).not.toMatch(/Ada|tulip|Oak/);
+    expect((await answering([""])).words).toBe("Ada Tab tulip8 BackSpace 7 Oak Tab x BackSpace");
+  });
+
+  test("without an answer the build says that it does not know", async () => {
+    for (const { kept } of [await answering([undefined]), await answering(["1"], false)]) {
+      const log = join(scratchFolder(), "solve.jsonl");
+      writeActionLog(log, kept);
+      const limitations = new RecipePasswords(
+        readRecipe(scratchFolder({ "recipe.json": '{"executable": "mousepad", "prompt": "Log in."}' })),
+      ).limitationsOf(log);
+      expect(limitations).toEqual([expect.stringContaining("line 1, 3, 4, 5, 6, 8, 9.")]);
+    }
   });
 });
 

@@ -214,3 +214,38 @@ test("a password is announced, asked for unseen, and shipped only when the recip
     expect.arrayContaining(["solve.jsonl", expect.stringMatching(/^bundle.*solution.*\.jsonl$/)]),
   );
 });
+
+test("where the application has no tree, the person is asked which text was a password", async () => {
+  const program = join(scratchFolder({ vault: "" }), "vault");
+  const lines = [
+    "#!/bin/sh",
+    "typed=$(NO_AT_BRIDGE=1 GTK_A11Y=none zenity --password --username --title Vault) || exit 0",
+    '[ "$typed" = "$(echo "77-pilut|adA" | rev)" ] && echo open >door.txt',
+    "exit 0",
+  ];
+  writeFileSync(program, lines.join("\n"));
+  chmodSync(program, 0o755);
+  const output = join(scratchFolder(), "out");
+  const words = ["--executable", program, "--prompt", "Open the door.", "--target", "harbor", "--output", output];
+
+  await using person = atTerminal(words);
+  await person.sees("Recording.");
+  await focus();
+  await hands("type", "Ada\ttulip-78\b7");
+  const log = join(output, "recipe/solve.jsonl");
+  await until("the recorder's judgement", () => existsSync(log) && typedIn(log).at(-1) === "7");
+  await hands("key", "Return");
+  await person.sees('1. 3 characters in "Vault"');
+  await person.sees('2. 8 characters in "Vault"');
+  person.type("2\n");
+  await person.sees("Type it here");
+  person.type("tulip-77\n");
+  await person.sees("PROVEN");
+  await person.child.exited;
+  const holding = folderTree(output)
+    .list("")
+    .paths.filter((path) => readFileSync(join(output, path)).includes("tulip-7"));
+  expect([holding, person.shown().includes("tulip-7")]).toEqual([[], false]);
+  expect(typedIn(join(output, "solve.jsonl"))).toEqual(["Ada"]);
+  expect(person.shown()).not.toContain("Whether the log holds a password");
+});

@@ -17,6 +17,7 @@ import { uncapturedSetup } from "../recipe-setup";
 import { layStartingHome } from "../session/starting-home";
 import { replaceFolder } from "../session/workspace";
 import { SOLUTION_LOG } from "../steps/build";
+import { withDoubtsJudged } from "./doubtful-texts";
 import { requireNoSecrets } from "./home-secrets";
 import { adoptKeyboardLayout } from "./keyboard-layout";
 import type { RecordRequest } from "./plan";
@@ -110,6 +111,7 @@ export class Studio implements AsyncDisposable {
     this.hasTypedPassword = false;
     this.recorder = await startRecorder(desktop, {
       prompt: this.recipe.prompt,
+      byPerson: true,
       onSteps: (steps) => this.keepMeanwhile(steps),
       onPassword: () => {
         this.hasTypedPassword = true;
@@ -122,7 +124,11 @@ export class Studio implements AsyncDisposable {
   async demonstrate(): Promise<void> {
     for (;;) {
       const { cue, before } = await this.take();
-      if (cue !== "start" && cue !== "again") return this.steps.length > 0 ? this.keepEnding(cue, before) : undefined;
+      if (cue !== "start" && cue !== "again") {
+        if (this.steps.length === 0) return;
+        await this.keepEnding(cue, before);
+        return this.keep(await withDoubtsJudged(this.steps, this.terminal, this.job));
+      }
       if (cue === "start") await this.startFromHere();
       this.keep([]);
       // The next window then opens in this one's place, and not beside it.

@@ -32,14 +32,19 @@ export class TerminalInput implements Disposable {
     return this.lines.shift();
   }
 
-  /** A line that is typed after `ask`, and that the terminal does not show. */
+  /** A line that is typed after `ask`, so that a stray Enter from before answers nothing. */
+  answer(ask: () => void, signal: AbortSignal): Promise<string | undefined> {
+    this.lines.length = 0;
+    ask();
+    return this.next(signal);
+  }
+
+  /** An answer that the terminal does not show. */
   async unseen(ask: () => void, signal: AbortSignal): Promise<string | undefined> {
     const stty = (setting: string) => Bun.spawnSync(["stty", setting], { stdin: "inherit" }).success;
     if (!stty("-echo")) return undefined;
     try {
-      this.lines.length = 0;
-      ask();
-      return await this.next(signal);
+      return await this.answer(ask, signal);
     } finally {
       stty("echo");
     }

@@ -56,6 +56,8 @@ export const stepSchema = z.object({
   withheld: z.array(z.string()).optional(),
   /** Which of the log's passwords that was. It counts from 1. */
   password: z.int().min(1).optional(),
+  /** A person typed this where no password field can be told, and has not said whether it is one. */
+  maybePassword: z.boolean().optional(),
 });
 
 /** One line of an action log. */

@@ -13,13 +13,16 @@ const BROWSER_DELAYS_MS = [200, 300, 500, 1000];
 
 export interface Secrecy {
   prompt: string;
+  /** A script is written to be shared, whereas a person may type a password of their own. */
+  byPerson: boolean;
   onPassword(): void;
 }
 
 /**
  * Decides whether typed text went to a password field. Keys are heard after the fact, when the focus may have moved on, so
  * text is public only if no password field had the focus meanwhile, or if an ordinary field is seen to hold it. Where
- * neither is known, text that the prompt states is public too, since the prompt is.
+ * neither is known, text that the prompt states is public too, since the prompt is. A terminal, and an application without
+ * a tree, have no password fields to tell. What a person types there is kept, and marked for them to judge.
  */
 export class Examiner {
   readonly #holders = new Set<Holder>();
@@ -28,6 +31,7 @@ export class Examiner {
   #searched = false;
   #wasOrdinary = false;
   #sawSecret = false;
+  #sawTerminal = false;
   #work: Promise<void> | undefined;
 
   constructor(
@@ -57,7 +61,10 @@ export class Examiner {
       if (!isPublic) break;
     }
     this.#work = undefined;
-    this.text.verdict = isPublic ? "public" : "password";
+    const { byPerson, focus, prompt } = this.context;
+    const isBlind = this.#sawTerminal || (this.#searched && !focus.hasTree(this.window));
+    const isDoubtful = byPerson && isBlind && !prompt.includes(this.text.keys.join(""));
+    this.text.verdict = !isPublic ? "password" : isDoubtful ? "doubtful" : "public";
     if (!isPublic) this.context.onPassword();
   }
 
@@ -79,6 +86,7 @@ export class Examiner {
       const fields = await fieldsSoFar();
       this.#wasOrdinary = fields.every((field) => field?.secret === false);
       this.#sawSecret = fields.some((field) => field?.secret);
+      this.#sawTerminal = fields.some((field) => field?.isTerminal);
       const wanted = !this.#wasOrdinary || inBrowser || keys.includes(BACKSPACE);
       if (
         wanted &&

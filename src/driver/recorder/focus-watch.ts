@@ -20,6 +20,8 @@ export interface Field {
   application: AccessibleApplication;
   ref: ObjectRef;
   secret: boolean;
+  /** A program in a terminal may be asking for a password, and nothing in the tree says so. */
+  isTerminal: boolean;
 }
 
 /** An object that has had the keyboard. It is undefined when it was gone before it could be asked what it is. */
@@ -43,6 +45,7 @@ export class FocusWatch {
   #history: { holder: Holder; until: number }[] = [];
   #hasReadTree = false;
   #hasHeardAny = false;
+  readonly #pidsWithTree = new Set<number | null | undefined>();
   /** A password field stays one when its text is made visible. */
   readonly #secrets = new Set<string>();
   /** Of the newest objects. A cell's editor or a dialog's button may be gone before it can be asked. */
@@ -68,6 +71,11 @@ export class FocusWatch {
   /** All that may have had the focus since a time of `Date.now()`. An announcement comes late, never early. */
   holdersSince(time: number): Holder[] {
     return this.#history.filter(({ until }) => until >= time).map(({ holder }) => holder);
+  }
+
+  /** Whether the window's application has announced a focus, or shown a tree to a search. */
+  hasTree({ application }: SceneWindow): boolean {
+    return this.#pidsWithTree.has(application.pid);
   }
 
   get #current(): Holder | undefined {
@@ -97,8 +105,9 @@ export class FocusWatch {
         textLimit: 1,
       });
       this.#hasReadTree = true;
+      this.#pidsWithTree.add(window.application.pid);
       const focused = focusedIn(elements);
-      const fieldOf = ({ ref, secret }: Element): Field => this.#field(application, ref, secret);
+      const fieldOf = ({ ref, secret, role }: Element): Field => this.#field(application, ref, secret, role);
       if (focused && before === this.#current) this.#note(Promise.resolve(fieldOf(focused)));
       return elements.filter(({ secret }) => secret).map(fieldOf);
     } catch (error) {
@@ -131,17 +140,20 @@ export class FocusWatch {
     return isSecretByRole((role !== undefined && ROLES[role]) || "unknown");
   }
 
-  #field(application: AccessibleApplication, ref: ObjectRef, secret: boolean): Field {
+  #field(application: AccessibleApplication, ref: ObjectRef, secret: boolean, role: string | undefined): Field {
     if (secret) this.#secrets.add(ref.join(""));
-    return { application, ref, secret: this.#secrets.has(ref.join("")) };
+    return { application, ref, secret: this.#secrets.has(ref.join("")), isTerminal: role === "terminal" };
   }
 
   async #identify(registry: Registry, ref: ObjectRef): Promise<Field | undefined> {
     this.#hasHeardAny = true;
     const application = await registry.applicationOf(ref);
     if (!application) return undefined;
+    this.#pidsWithTree.add(application.pid);
     const reader = new TreeReader(application, { signal: this.signal, space: SCREEN_SPACE });
     const secret = (await reader.isSecret(ref)) ?? (await this.#wasSecret(registry, ref));
-    return secret === undefined ? undefined : this.#field(application, ref, secret);
+    if (secret === undefined) return undefined;
+    const role = await application.call<number>(ref, "Accessible", "GetRole").catch(() => undefined);
+    return this.#field(application, ref, secret, role === undefined ? undefined : ROLES[role]);
   }
 }

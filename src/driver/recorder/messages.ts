@@ -3,7 +3,7 @@ import type { LogStep } from "../log/step";
 
 /** To the recorder's thread. */
 export type Order =
-  | { kind: "start"; access: DesktopAccess; home: string; prompt: string; reportsSteps: boolean }
+  | { kind: "start"; access: DesktopAccess; home: string; prompt: string; byPerson: boolean; reportsSteps: boolean }
   | { kind: "count" }
   | { kind: "stop" };
 

@@ -22,6 +22,8 @@ export interface PrivateDesktop {
 export interface RecorderOptions {
   /** Text that it states is recorded even where its field was gone too soon to tell. */
   prompt?: string | undefined;
+  /** Then text is marked `maybePassword` where the application cannot say whether it is one. */
+  byPerson?: boolean;
   /** Called once for each password, as soon as its keys are known to go to a password field. */
   onPassword?(): void;
   /** Called now and then with all the steps so far. The last of them may still change. */
@@ -44,7 +46,7 @@ export interface Recorder extends AsyncDisposable {
 export async function startRecorder(desktop: PrivateDesktop, options: RecorderOptions = {}): Promise<Recorder> {
   const access: DesktopAccess = { ...desktopAccessOf(desktop.env), ...desktop.address };
   const worker = new Worker(WORKER, { smol: true });
-  const { answerTimeoutMs = ANSWER_TIMEOUT_MS, prompt = "" } = options;
+  const { answerTimeoutMs = ANSWER_TIMEOUT_MS, prompt = "", byPerson = false } = options;
   const started = Promise.withResolvers<void>();
   const stopped = Promise.withResolvers<LogStep[]>();
   const awaitingCount: ((count: number) => void)[] = [];
@@ -72,7 +74,7 @@ export async function startRecorder(desktop: PrivateDesktop, options: RecorderOp
   };
   const ended = stopped.promise.catch(() => {}).then(() => worker.terminate());
   await ask(
-    { kind: "start", access, home: desktop.home, prompt, reportsSteps: options.onSteps !== undefined },
+    { kind: "start", access, home: desktop.home, prompt, byPerson, reportsSteps: options.onSteps !== undefined },
     started.promise,
   );
 

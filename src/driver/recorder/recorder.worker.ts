@@ -22,8 +22,12 @@ function reportChanges(of: Recording, reported?: bigint | number): void {
 
 async function obey(order: Order): Promise<void> {
   if (order.kind === "start") {
-    const { access, home, prompt } = order;
-    recording = await Recording.start(access, home, { prompt, onPassword: () => report({ kind: "password" }) });
+    const { access, home, prompt, byPerson } = order;
+    recording = await Recording.start(access, home, {
+      prompt,
+      byPerson,
+      onPassword: () => report({ kind: "password" }),
+    });
     if (order.reportsSteps) reportChanges(recording);
     report({ kind: "started" });
   } else if (order.kind === "count") {

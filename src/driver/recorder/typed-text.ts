@@ -2,7 +2,7 @@ import type { LogStep } from "../log/step";
 
 export const BACKSPACE = "\b";
 
-export type Action = Pick<LogStep, "operation" | "input" | "withheld">;
+export type Action = Pick<LogStep, "operation" | "input" | "withheld" | "maybePassword">;
 
 /** The text after each BackSpace has taken back the character before it. */
 export function corrected(keys: readonly string[]): string {
@@ -19,7 +19,7 @@ export class TypedText {
   /** Characters, and BackSpace where it follows one that is still there. */
   readonly keys: string[] = [];
   /** Text that is not yet judged is treated as a password. */
-  verdict: "public" | "password" | undefined;
+  verdict: "public" | "doubtful" | "password" | undefined;
   /**
    * For this many keys, the field was seen to hold the corrected text. Otherwise a BackSpace may have removed a suggested
    * completion, or undone an automatic correction, and it stays in the log.
@@ -33,7 +33,7 @@ export class TypedText {
   }
 
   get actions(): Action[] {
-    if (this.verdict !== "public") {
+    if (this.verdict === undefined || this.verdict === "password") {
       return corrected(this.keys) ? [{ operation: "typeText", input: {}, withheld: ["text"] }] : [];
     }
     const keys = corrected(this.keys.slice(0, this.correctedKeys)) + this.keys.slice(this.correctedKeys).join("");
@@ -42,6 +42,7 @@ export class TypedText {
     return keys
       .split(new RegExp(`(${BACKSPACE})`))
       .filter(Boolean)
-      .map((text) => (text === BACKSPACE ? press("BackSpace") : { operation: "typeText", input: { text } }));
+      .map((text): Action => (text === BACKSPACE ? press("BackSpace") : { operation: "typeText", input: { text } }))
+      .map((action) => (this.verdict === "doubtful" ? { ...action, maybePassword: true } : action));
   }
 }
