@@ -187,22 +187,23 @@ test.each(Object.keys(FORM_COMMANDS))(
   },
 );
 
-test("what a person types in a terminal is in doubt unless the prompt states it, and what they type in a field is not", async () => {
+test("what a person types in a terminal is in doubt unless the prompt states it, unlike in a field", async () => {
   await using desktop = await startDrivenDesktop();
   const doubted = async (hands: string, byPerson = true) =>
     brief((await record(desktop, hands, undefined, { byPerson, prompt: "Run pwd." })).filter((s) => s.maybePassword));
   await desktop.launch(FORM_COMMANDS.gtk3, { app: "form", name: "Add" });
   await desktop.must("click", { app: "form", target: { kind: "element", role: "textbox", name: "Name" } });
   expect(await doubted("xdotool type Ada")).toEqual([]);
-  await desktop.launch(["lxterminal", "--no-remote", "--command=cat"], { app: "lxterminal", name: "Terminal" });
-  expect(await doubted("xdotool type $'pwd\\nswordfish\\n'")).toEqual(["swordfish"]);
-  expect(await doubted("xdotool type $'swordfish\\n'", false)).toEqual([]);
+  await desktop.launch(["qterminal", "-e", "cat"], { app: "qterminal", name: "File" });
+  expect(await doubted("xdotool type pwd; xdotool key Return; xdotool type swordfish")).toEqual(["swordfish"]);
+  expect(await doubted("xdotool type swordfish", false)).toEqual([]);
 });
 
 test("what is typed into Calc's cells is no password, although each cell's editor is gone at once", async () => {
   await using desktop = await startDrivenDesktop({ recipe: "libreoffice-calc" });
   await desktop.launch(["localc", "--nologo"], { app: "libreoffice", name: "B2" });
-  const steps = await record(desktop, "xdotool type --delay 0 $'Hinges\\t12\\t3\\t'");
+  const steps = await record(desktop, "xdotool type --delay 0 $'Hinges\\t12\\t3\\t'", undefined, { byPerson: true });
+  expect(steps.filter(({ maybePassword }) => maybePassword)).toEqual([]);
   expect(brief(steps)).toEqual(["Hinges", "<Tab>", "12", "<Tab>", "3", "<Tab>"]);
 });
 

@@ -31,7 +31,7 @@ export class Examiner {
   #searched = false;
   #wasOrdinary = false;
   #sawSecret = false;
-  #sawTerminal = false;
+  #sawOpaque = false;
   #work: Promise<void> | undefined;
 
   constructor(
@@ -62,7 +62,7 @@ export class Examiner {
     }
     this.#work = undefined;
     const { byPerson, focus, prompt } = this.context;
-    const isBlind = this.#sawTerminal || (this.#searched && !focus.hasTree(this.window));
+    const isBlind = this.#sawOpaque || (this.#searched && !focus.hasTree(this.window));
     const isDoubtful = byPerson && isBlind && !prompt.includes(this.text.keys.join(""));
     this.text.verdict = !isPublic ? "password" : isDoubtful ? "doubtful" : "public";
     if (!isPublic) this.context.onPassword();
@@ -86,7 +86,7 @@ export class Examiner {
       const fields = await fieldsSoFar();
       this.#wasOrdinary = fields.every((field) => field?.secret === false);
       this.#sawSecret = fields.some((field) => field?.secret);
-      this.#sawTerminal = fields.some((field) => field?.isTerminal);
+      this.#sawOpaque = fields.some((field) => field?.isOpaque);
       const wanted = !this.#wasOrdinary || inBrowser || keys.includes(BACKSPACE);
       if (
         wanted &&

@@ -15,13 +15,15 @@ const HISTORY_MS = 120_000;
 const TRIES = 6;
 /** Several times what a large dialog or a page adds at once. */
 const ROLES_KEPT = 20_000;
+/** Qt calls a widget that does not describe itself a filler. */
+const OPAQUE_ROLES = /^(?:terminal|filler|canvas|drawing area)$/;
 
 export interface Field {
   application: AccessibleApplication;
   ref: ObjectRef;
   secret: boolean;
-  /** A program in a terminal may be asking for a password, and nothing in the tree says so. */
-  isTerminal: boolean;
+  /** The application draws it by itself, as it does a terminal, so the tree would not show that it asks for a password. */
+  isOpaque: boolean;
 }
 
 /** An object that has had the keyboard. It is undefined when it was gone before it could be asked what it is. */
@@ -140,9 +142,9 @@ export class FocusWatch {
     return isSecretByRole((role !== undefined && ROLES[role]) || "unknown");
   }
 
-  #field(application: AccessibleApplication, ref: ObjectRef, secret: boolean, role: string | undefined): Field {
+  #field(application: AccessibleApplication, ref: ObjectRef, secret: boolean, role: string): Field {
     if (secret) this.#secrets.add(ref.join(""));
-    return { application, ref, secret: this.#secrets.has(ref.join("")), isTerminal: role === "terminal" };
+    return { application, ref, secret: this.#secrets.has(ref.join("")), isOpaque: OPAQUE_ROLES.test(role) };
   }
 
   async #identify(registry: Registry, ref: ObjectRef): Promise<Field | undefined> {
@@ -154,6 +156,6 @@ export class FocusWatch {
     const secret = (await reader.isSecret(ref)) ?? (await this.#wasSecret(registry, ref));
     if (secret === undefined) return undefined;
     const role = await application.call<number>(ref, "Accessible", "GetRole").catch(() => undefined);
-    return this.#field(application, ref, secret, role === undefined ? undefined : ROLES[role]);
+    return this.#field(application, ref, secret, (role !== undefined && ROLES[role]) || "unknown");
   }
 }
